@@ -1,0 +1,49 @@
+package dev.sluice.fsm;
+
+import java.util.Objects;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+
+/**
+ * A named condition on the facts and the event. The name is what a refusal reports and a diagram shows.
+ *
+ * @param <F> the facts it reads
+ * @param <E> the event it reads
+ */
+public final class Guard<F, E> {
+    private final String name;
+    private final BiPredicate<? super F, ? super E> condition;
+
+    private Guard(String name, BiPredicate<? super F, ? super E> condition) {
+        this.name = Objects.requireNonNull(name);
+        this.condition = Objects.requireNonNull(condition);
+    }
+
+    /** A guard on the facts and the event. The condition must be pure. */
+    public static <F, E> Guard<F, E> of(String name, BiPredicate<? super F, ? super E> condition) {
+        return new Guard<>(name, condition);
+    }
+
+    /** A guard on the facts alone, which fits a row on any event. */
+    public static <F> Guard<F, Object> onFacts(String name, Predicate<? super F> condition) {
+        return new Guard<>(name, (facts, event) -> condition.test(facts));
+    }
+
+    /** The opposite of a guard, named "not" and its name. */
+    public static <F, E> Guard<F, E> not(Guard<F, E> guard) {
+        return new Guard<>("not " + guard.name, guard.condition.negate());
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public boolean test(F facts, E event) {
+        return condition.test(facts, event);
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}
