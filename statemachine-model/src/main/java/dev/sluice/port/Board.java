@@ -1,0 +1,34 @@
+package dev.sluice.port;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+
+/** An issue board. It knows nothing of workflows: it reports cards and carries out moves. */
+public interface Board extends Service {
+    /** The columns' names, as the board spells them. */
+    List<String> columns();
+
+    /**
+     * Lists cards. Without a cursor, that is every card in scope that isn't archived. With one, it is at least every card
+     * that changed since the listing that gave it, including cards that left the scope; repeats are harmless. A board that
+     * returns no cursor is listed in full each time.
+     */
+    Listing poll(Optional<String> cursor);
+
+    /**
+     * Reads these cards and their blockers afresh, whether or not they are archived or in scope. A card that is neither
+     * listed nor marked unreadable counts as deleted.
+     */
+    Listing read(Set<String> cardIds);
+
+    /** Puts a card in a column, spelled as in {@link #columns()}, and returns the card as written. */
+    Card move(String cardId, String column);
+
+    /** Adds a comment in Markdown, unless one with this id (a version 4 UUID) was added before. */
+    void comment(String cardId, UUID commentId, String text);
+
+    /** Shows a pull request on a card. Repeating it must be harmless. */
+    default void link(String cardId, PullRequest pullRequest) {}
+}

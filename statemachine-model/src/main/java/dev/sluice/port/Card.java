@@ -1,0 +1,93 @@
+package dev.sluice.port;
+
+import dev.sluice.port.internal.ValueStyle;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.immutables.value.Value;
+
+/** A ticket as its board shows it. Only the id, key, title and column are required. */
+@Value.Immutable
+@ValueStyle
+public abstract class Card {
+    Card() {}
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** The board's identifier, which never changes. */
+    public abstract String id();
+
+    /** What people call the card, such as {@code ENG-12}. */
+    public abstract String key();
+
+    public abstract String title();
+
+    @Value.Default
+    public String body() {
+        return "";
+    }
+
+    /** The column's name, as the board spells it. */
+    public abstract String column();
+
+    @Value.Default
+    public Progress progress() {
+        return Progress.OPEN;
+    }
+
+    /** From 1 (urgent) to 4 (low), or 0 for none, which sorts last. */
+    @Value.Default
+    public int priority() {
+        return 0;
+    }
+
+    /** The card's place in the board's own order; lower comes first. */
+    @Value.Default
+    public double position() {
+        return 0;
+    }
+
+    @Value.Default
+    public Instant createdAt() {
+        return Instant.EPOCH;
+    }
+
+    /**
+     * When the card last changed, moves included. With it, Sluice can tell a read from a lagging replica, which it
+     * ignores.
+     */
+    public abstract Optional<Instant> updatedAt();
+
+    public abstract List<Blocker> blockers();
+
+    /** False once the card has lost the scope label or left the team. */
+    @Value.Default
+    public boolean inScope() {
+        return true;
+    }
+
+    @Value.Default
+    public boolean archived() {
+        return false;
+    }
+
+    public abstract Optional<String> url();
+
+    /** The branch for this card's work. By default it is {@code agent/} and the key in lower case. */
+    @Value.Default
+    public String branch() {
+        return "agent/" + key().toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9_-]", "-");
+    }
+
+    public final Builder toBuilder() {
+        return builder().from(this);
+    }
+
+    /** Builds a card. */
+    public static final class Builder extends ImmutableCard.Builder {
+        Builder() {}
+    }
+}

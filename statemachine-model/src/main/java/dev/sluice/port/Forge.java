@@ -1,0 +1,35 @@
+package dev.sluice.port;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+
+/** Where pull requests live. Sluice itself pushes the branch, with git, before it asks for one. */
+public interface Forge extends Service {
+    /** The pull requests, in any state, whose head is this branch of the repository itself. Never a fork's. */
+    List<PullRequest> onBranch(String branch);
+
+    /**
+     * Opens a pull request. If the branch already has an open one, that is returned instead, after its title, body and
+     * draft status are made to match.
+     */
+    PullRequest open(Proposal proposal);
+
+    /** Reads these pull requests, leaving out any that doesn't exist. Called at each poll, so it should be cheap. */
+    List<PullRequest> read(Set<Long> numbers);
+
+    /** Adds a comment in Markdown, unless one with this id was added before. */
+    void comment(long number, UUID commentId, String text);
+
+    /** Adds a label, creating it if need be. Repeating it must be harmless. */
+    default void addLabel(long number, String label) {}
+
+    /** Removes a label, if it is there. */
+    default void removeLabel(long number, String label) {}
+
+    /** What git should present to the repository over HTTP. Without it, git uses the operator's own credentials. */
+    default Optional<GitCredentials> gitCredentials() {
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,23 @@
+package dev.sluice.port;
+
+import java.util.Optional;
+
+/**
+ * What boards, forges and chats share. Sluice makes one call at a time to each instance, from varying threads, except
+ * to its {@link #webhook()}. A call that fails should throw {@link ServiceException}; any other exception counts as an
+ * outage. Calls must time out rather than hang, and never sleep or retry: Sluice does both.
+ */
+public interface Service {
+    /**
+     * Names the rate limit that this instance draws on. Instances with the same name share one wait. The name is stored,
+     * so it must not reveal a secret.
+     */
+    default Optional<String> quota() {
+        return Optional.empty();
+    }
+
+    /** Checks this service's webhook deliveries, if it is set up for any. */
+    default Optional<Webhook> webhook() {
+        return Optional.empty();
+    }
+}

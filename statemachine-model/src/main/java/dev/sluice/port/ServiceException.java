@@ -1,0 +1,54 @@
+package dev.sluice.port;
+
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A call to a service failed. The message reaches logs, the journal and chat, so it must hold no secret. */
+public final class ServiceException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    /** What Sluice should make of the failure. More kinds may be added. */
+    public enum Kind {
+        /** The call had no effect and may work later. It is retried with a growing delay. */
+        UNAVAILABLE,
+        /** No clear reply came, so a write may have been applied, or may yet be. It is retried. */
+        TIMED_OUT,
+        /** Every call to the service waits. */
+        RATE_LIMITED,
+        /** The credentials are wrong. A person is told once, and the service is probed every five minutes. */
+        UNAUTHORIZED,
+        /** This call can never succeed. It isn't retried, and the ticket's machine is told. */
+        REJECTED
+    }
+
+    private final Kind kind;
+    private final @Nullable Duration retryAfter;
+
+    private ServiceException(Kind kind, String message, @Nullable Duration retryAfter, @Nullable Throwable cause) {
+        super(message, cause);
+        this.kind = kind;
+        this.retryAfter = retryAfter;
+    }
+
+    public ServiceException(Kind kind, String message) {
+        this(kind, message, null, null);
+    }
+
+    public ServiceException(Kind kind, String message, Throwable cause) {
+        this(kind, message, null, cause);
+    }
+
+    /** A rate limit whose end is known. Without an end, use the constructor, and Sluice picks a growing wait. */
+    public static ServiceException rateLimited(String message, Duration retryAfter) {
+        return new ServiceException(Kind.RATE_LIMITED, message, retryAfter, null);
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public Optional<Duration> retryAfter() {
+        return Optional.ofNullable(retryAfter);
+    }
+}

@@ -1,0 +1,44 @@
+package dev.sluice.workflow;
+
+import dev.sluice.port.Answer;
+import dev.sluice.port.internal.ValueStyle;
+import java.util.List;
+import java.util.Optional;
+import org.immutables.value.Value;
+
+/** What a job answered, and what it left on the ticket's branch. */
+@Value.Immutable
+@ValueStyle
+public abstract class JobResult {
+    JobResult() {}
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** The {@link JobOrder#number() order's number}. */
+    public abstract int number();
+
+    /** Empty if the agent wasn't called, because the order {@link JobOrder#needsChanges() needs changes}. */
+    public abstract Optional<Answer> answer();
+
+    /** The commit at the tip of the branch. For a stage that changes no files, the one that the agent was shown. */
+    public abstract String head();
+
+    /** Whether the branch's files differ from those of the base that it forked from. */
+    public abstract boolean differsFromBase();
+
+    /** Whether this job changed any file. */
+    @Value.Default
+    public boolean changedFiles() {
+        return false;
+    }
+
+    /** The protected paths that pushing the branch would change. */
+    public abstract List<String> protectedPaths();
+
+    /** Builds a result. */
+    public static final class Builder extends ImmutableJobResult.Builder {
+        Builder() {}
+    }
+}
