@@ -1,0 +1,55 @@
+package dev.sluice.runner;
+
+import dev.sluice.port.Stage;
+import dev.sluice.port.internal.ValueStyle;
+import java.util.List;
+import java.util.Map;
+import org.immutables.value.Value;
+
+/** A coding agent that runs as a program of its own, so that its jobs outlive the runner. */
+@Value.Immutable
+@ValueStyle
+public abstract class AgentProgram {
+    AgentProgram() {}
+
+    /** How the program is called and its output read. More may be added. */
+    public enum Type {
+        CLAUDE,
+        CODEX,
+        /** Any program that takes its prompt on standard input and writes its answer to {@code $SLUICE_ANSWER}. */
+        COMMAND
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    public static AgentProgram of(Type type, String... command) {
+        return builder().type(type).addCommand(command).build();
+    }
+
+    public abstract Type type();
+
+    /** The program and its leading arguments. If empty, {@code claude} or {@code codex} from the path. */
+    public abstract List<String> command();
+
+    /** The names of environment variables to pass on, beyond a safe base set. */
+    public abstract List<String> env();
+
+    /** By stage, arguments that replace the built-in permission flags. */
+    public abstract Map<Stage, List<String>> args();
+
+    public abstract Map<Stage, String> models();
+
+    @Value.Check
+    void check() {
+        if (type() == Type.COMMAND && command().isEmpty()) {
+            throw new UsageException("an agent of type command needs a command");
+        }
+    }
+
+    /** Builds an agent program. */
+    public static final class Builder extends ImmutableAgentProgram.Builder {
+        Builder() {}
+    }
+}

@@ -1,0 +1,45 @@
+package dev.sluice.runner;
+
+import dev.sluice.port.Stage;
+import dev.sluice.port.internal.ValueStyle;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import org.immutables.value.Value;
+
+/** One agent call, under way or ended. */
+@Value.Immutable
+@ValueStyle
+public abstract class JobStatus {
+    JobStatus() {}
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    public abstract String project();
+
+    public abstract String key();
+
+    /** Counts the ticket's jobs from 1. */
+    public abstract int number();
+
+    public abstract Stage stage();
+
+    public abstract Instant startedAt();
+
+    /** False as soon as the job has ended, even if no engine has collected its result yet. */
+    public abstract boolean running();
+
+    /** The files that the agent's output goes to. They may not exist. */
+    public abstract List<Path> logs();
+
+    public abstract long tokens();
+
+    public abstract double costUsd();
+
+    /** Builds a status. */
+    public static final class Builder extends ImmutableJobStatus.Builder {
+        Builder() {}
+    }
+}

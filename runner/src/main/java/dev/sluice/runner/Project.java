@@ -1,0 +1,115 @@
+package dev.sluice.runner;
+
+import dev.sluice.port.Agent;
+import dev.sluice.port.Board;
+import dev.sluice.port.Chat;
+import dev.sluice.port.Forge;
+import dev.sluice.port.Stage;
+import dev.sluice.port.internal.ValueStyle;
+import dev.sluice.workflow.Column;
+import dev.sluice.workflow.Policy;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.immutables.value.Value;
+
+/** One repository, with the board that feeds it and the agent that works on it. Only the name and repo are required. */
+@Value.Immutable
+@ValueStyle
+public abstract class Project {
+    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}._-]{0,63}");
+
+    Project() {}
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** Names the project's folders and rows in the state folder, so renaming it starts afresh. */
+    public abstract String name();
+
+    /** Anything that git clones. Sluice works in a clone of its own. */
+    @Value.Redacted
+    public abstract String repo();
+
+    /** The branch to merge into. By default, the repository's default branch. */
+    public abstract Optional<String> base();
+
+    /** A disabled project is neither polled nor worked on, but its tickets can still be looked at. */
+    @Value.Default
+    public boolean enabled() {
+        return true;
+    }
+
+    /** How many tickets are worked on at once. */
+    @Value.Default
+    public int slots() {
+        return 2;
+    }
+
+    /** By default, the local board. */
+    public abstract Optional<Board> board();
+
+    /** By default, the local forge. */
+    public abstract Optional<Forge> forge();
+
+    /** Where alerts go, besides the log and the listeners. */
+    public abstract List<Chat> chats();
+
+    /** The board's names for the columns that it doesn't call by their usual names. */
+    public abstract Map<Column, String> statuses();
+
+    /** An agent in the host's process, used in place of {@link #agentProgram()}. */
+    public abstract Optional<Agent> agent();
+
+    @Value.Default
+    public AgentProgram agentProgram() {
+        return AgentProgram.of(AgentProgram.Type.CLAUDE);
+    }
+
+    /** How long one job may run. */
+    @Value.Default
+    public Duration agentTimeout() {
+        return Duration.ofHours(1);
+    }
+
+    /** By stage, a Mustache template to use in place of the built-in prompt. It is read again for each job. */
+    public abstract Map<Stage, Path> prompts();
+
+    @Value.Default
+    public Policy policy() {
+        return Policy.defaults();
+    }
+
+    /** Globs for the paths that an agent's change may not touch. */
+    @Value.Default
+    public List<String> protectedPaths() {
+        return List.of(".github/workflows/**", ".claude/**", ".mcp.json", "sluice.yaml");
+    }
+
+    public final Builder toBuilder() {
+        return builder().from(this);
+    }
+
+    @Value.Check
+    void check() {
+        if (!NAME.matcher(name()).matches()) {
+            throw new UsageException(
+                    "a project's name is up to 64 letters, digits, dots, dashes and underscores, not '" + name() + "'");
+        }
+        if (slots() < 1) {
+            throw new UsageException("project " + name() + " needs at least 1 slot");
+        }
+        if (agentTimeout().isNegative() || agentTimeout().isZero()) {
+            throw new UsageException("project " + name() + " needs a positive agent timeout");
+        }
+    }
+
+    /** Builds a project. */
+    public static final class Builder extends ImmutableProject.Builder {
+        Builder() {}
+    }
+}

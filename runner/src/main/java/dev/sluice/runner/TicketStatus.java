@@ -1,0 +1,50 @@
+package dev.sluice.runner;
+
+import dev.sluice.port.Finding;
+import dev.sluice.port.PullRequest;
+import dev.sluice.port.internal.ValueStyle;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.immutables.value.Value;
+
+/** Where a tracked ticket stands. */
+@Value.Immutable
+@ValueStyle
+public abstract class TicketStatus {
+    TicketStatus() {}
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    public abstract String project();
+
+    public abstract String key();
+
+    public abstract String title();
+
+    /** In lower snake case, such as {@code pr_open}. */
+    public abstract String state();
+
+    /** When the ticket entered its state. */
+    public abstract Instant since();
+
+    /** The board's name for the column that the card was last seen in. */
+    public abstract String column();
+
+    /** What must happen for the ticket to move on, in plain words. Empty once it is finished. */
+    public abstract Optional<String> waitingFor();
+
+    public abstract String branch();
+
+    public abstract Optional<PullRequest> pullRequest();
+
+    /** What the latest review found. */
+    public abstract List<Finding> findings();
+
+    /** Builds a status. */
+    public static final class Builder extends ImmutableTicketStatus.Builder {
+        Builder() {}
+    }
+}

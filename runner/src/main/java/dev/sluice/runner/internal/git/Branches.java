@@ -1,0 +1,30 @@
+package dev.sluice.runner.internal.git;
+
+import dev.sluice.port.ServiceException;
+import java.io.OutputStream;
+
+/**
+ * What the engine asks of a project's git repository. Calls are safe to repeat and may come from several threads.
+ * A failure is a {@link ServiceException}: rejected if it can never succeed.
+ */
+public interface Branches {
+    /** The name of the branch that work is merged into. */
+    String base();
+
+    /**
+     * Fetches, takes in whatever people have pushed to the branch, and pushes it only if its tip is still {@code commit}.
+     * Never forces. A push that would change a protected path is rejected, naming the path.
+     *
+     * @return the branch's tip, which is {@code commit} exactly when it was pushed
+     */
+    String publish(String branch, String commit);
+
+    /** Removes the branch's worktree, if any. Its commits stay on the branch. */
+    void dropWorktree(String branch);
+
+    /** Removes the worktree and the clone's own copy of a branch that was merged, so that later work starts afresh. */
+    void retire(String branch);
+
+    /** Writes the patch from where the branch forked from the base to its tip, even once retired. Changes nothing. */
+    void diff(String branch, OutputStream patch);
+}

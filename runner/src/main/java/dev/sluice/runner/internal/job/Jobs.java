@@ -1,0 +1,31 @@
+package dev.sluice.runner.internal.job;
+
+import dev.sluice.port.ServiceException;
+import dev.sluice.workflow.JobResult;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * One project's jobs. Every call is safe to repeat, in this process or a later one. Calls for one branch come one at a
+ * time, except for the two that only look. A failure is a {@link ServiceException}: rejected if it can never succeed.
+ */
+public interface Jobs extends AutoCloseable {
+    /** Fetches, readies the worktree and launches the agent, unless this job was launched before. */
+    void start(JobRequest request);
+
+    /** Whether a started job has finished or vanished. It only looks, and is cheap enough to ask ten times a second. */
+    boolean hasEnded(JobId job);
+
+    /** Ends whatever the job left running, commits or discards its changes, and returns its result. */
+    JobResult collect(JobId job);
+
+    /** Ends the job's whole process tree and waits for that. Work that it may keep is committed. It need not exist. */
+    void stop(JobId job);
+
+    /** The files that the job's output goes to. It only looks. */
+    List<Path> logs(JobId job);
+
+    /** Interrupts agents that run in this process. Agent programs live on. */
+    @Override
+    void close();
+}
