@@ -13,6 +13,11 @@
 
   <modules>
     <module>statemachine-model</module>
+    <module>adapters-common</module>
+    <module>simulators</module>
+    <module>adapters-linear</module>
+    <module>adapters-github</module>
+    <module>model-docs</module>
     <module>runner</module>
   </modules>
 
@@ -35,6 +40,31 @@
       <dependency>
         <groupId>dev.sluice</groupId>
         <artifactId>statemachine-model</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>adapters-common</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>simulators</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>adapters-linear</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>adapters-github</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>model-docs</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
