@@ -178,6 +178,8 @@
               <palantirJavaFormat>
                 <version>2.103.0</version>
               </palantirJavaFormat>
+              <!-- For the machines' tables, which read best at one row to a line or two. -->
+              <toggleOffOn/>
             </java>
           </configuration>
         </plugin>

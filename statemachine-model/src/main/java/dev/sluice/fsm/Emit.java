@@ -12,20 +12,35 @@ import java.util.function.BiFunction;
  */
 public final class Emit<F, E, X> {
     private final String name;
+    private final BiFunction<F, ? super E, F> note;
     private final BiFunction<? super F, ? super E, ? extends X> recipe;
 
-    private Emit(String name, BiFunction<? super F, ? super E, ? extends X> recipe) {
+    private Emit(String name, BiFunction<F, ? super E, F> note, BiFunction<? super F, ? super E, ? extends X> recipe) {
         this.name = Objects.requireNonNull(name);
+        this.note = Objects.requireNonNull(note);
         this.recipe = Objects.requireNonNull(recipe);
     }
 
-    /** An effect made from the updated facts and the event. The recipe must be pure. */
+    /** An effect made from the facts and the event. The recipe must be pure. */
     public static <F, E, X> Emit<F, E, X> of(String name, BiFunction<? super F, ? super E, ? extends X> recipe) {
-        return new Emit<>(name, recipe);
+        return new Emit<>(name, (facts, event) -> facts, recipe);
+    }
+
+    /**
+     * An effect that the facts must remember, such as a request whose reply is awaited. {@code note} changes the facts
+     * just before the effect is made from them, so that no row can emit the one and forget the other.
+     */
+    public static <F, E, X> Emit<F, E, X> noted(
+            String name, BiFunction<F, ? super E, F> note, BiFunction<? super F, ? super E, ? extends X> recipe) {
+        return new Emit<>(name, note, recipe);
     }
 
     public String name() {
         return name;
+    }
+
+    F note(F facts, E event) {
+        return note.apply(facts, event);
     }
 
     X make(F facts, E event) {

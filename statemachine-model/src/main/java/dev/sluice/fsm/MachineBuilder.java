@@ -146,8 +146,8 @@ public final class MachineBuilder<S extends Enum<S>, F, E, X> {
 
         @SafeVarargs
         @SuppressWarnings("unchecked") // The row is only ever given events of type T.
-        public final Then<T> emit(Emit<? super F, ? super T, ? extends X>... emits) {
-            for (Emit<? super F, ? super T, ? extends X> emit : emits) {
+        public final Then<T> emit(Emit<F, ? super T, ? extends X>... emits) {
+            for (Emit<F, ? super T, ? extends X> emit : emits) {
                 draft.emits.add((Emit<F, E, X>) emit);
             }
             return this;

@@ -92,18 +92,12 @@ public final class Row<S extends Enum<S>, F, E, X> {
         for (BiFunction<F, E, F> update : updates) {
             updated = update.apply(updated, event);
         }
-        return new Decision.Taken<>(name, state, target == null ? state : target, updated, effects(updated, event));
-    }
-
-    private List<X> effects(F facts, E event) {
-        if (emits.isEmpty()) {
-            return List.of();
-        }
-        List<X> effects = new ArrayList<>(emits.size());
+        List<X> effects = emits.isEmpty() ? List.of() : new ArrayList<>(emits.size());
         for (Emit<F, E, X> emit : emits) {
-            effects.add(emit.make(facts, event));
+            updated = emit.note(updated, event);
+            effects.add(emit.make(updated, event));
         }
-        return effects;
+        return new Decision.Taken<>(name, state, target == null ? state : target, updated, effects);
     }
 
     @Override
