@@ -1,9 +1,12 @@
 package dev.sluice.workflow;
 
 import dev.sluice.port.Answer;
+import dev.sluice.port.Finding;
 import dev.sluice.port.internal.ValueStyle;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.immutables.value.Value;
 
 /** What a job answered, and what it left on the ticket's branch. */
@@ -36,6 +39,21 @@ public abstract class JobResult {
 
     /** The protected paths that pushing the branch would change. */
     public abstract List<String> protectedPaths();
+
+    /** The verdict or failure in lower snake case, and the answer's text. */
+    public final String summary() {
+        return answer().map(JobResult::summary).orElse("nothing to review");
+    }
+
+    private static String summary(Answer answer) {
+        String outcome = answer.failure()
+                .map(Enum::name)
+                .orElseGet(() -> answer.verdict().orElseThrow().name());
+        String text = answer.findings().isEmpty()
+                ? answer.text()
+                : answer.findings().stream().map(Finding::title).collect(Collectors.joining("; "));
+        return outcome.toLowerCase(Locale.ROOT) + (text.isBlank() ? "" : ": " + text.strip());
+    }
 
     /** Builds a result. */
     public static final class Builder extends ImmutableJobResult.Builder {

@@ -1,0 +1,151 @@
+package dev.sluice.workflow;
+
+import dev.sluice.port.PullRequest;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Something that happened to one ticket. Later releases add kinds of event, so the interface isn't sealed.
+ *
+ * <p>A <em>mark</em> orders reads against writes without trusting a clock. It is a number that never falls: a read
+ * carries the mark at which it began, and a write that ends raises it.
+ */
+public interface Event {
+    /** When the engine learned of it. This is a machine's only source of time. */
+    Instant at();
+
+    /** The event in a line of plain words. */
+    String summary();
+
+    /** A read found the card in this column. {@code changedAt} is when the board says that the card last changed. */
+    record CardSeen(Instant at, long mark, Column column, Instant changedAt) implements Event {
+        @Override
+        public String summary() {
+            return "the card is in " + column.label();
+        }
+    }
+
+    /** The card was canceled, archived or deleted, or left the scope. */
+    record CardGone(Instant at, String reason) implements Event {
+        @Override
+        public String summary() {
+            return "the card " + reason;
+        }
+    }
+
+    /** Answers {@link Effect.ConfirmCard}: the card is still there. */
+    record CardConfirmed(Instant at, Column column) implements Event {
+        @Override
+        public String summary() {
+            return "the card is still there, in " + column.label();
+        }
+    }
+
+    /** The board shows the column that the move of this number asked for. */
+    record MoveDone(Instant at, long mark, int move) implements Event {
+        @Override
+        public String summary() {
+            return "the board took the move";
+        }
+    }
+
+    /**
+     * Nothing was written, because the card wasn't where the move expected it. If the move hadn't {@code waited}, it was
+     * tried as soon as it was decided, so the card must have left before the decision.
+     */
+    record MoveSkipped(Instant at, long mark, int move, Column found, boolean waited) implements Event {
+        @Override
+        public String summary() {
+            return "the card had been moved to " + found.label();
+        }
+    }
+
+    /** A write of this column got no clear reply, so it may land later. The move is still being tried. */
+    record MoveTimedOut(Instant at, Column column) implements Event {
+        @Override
+        public String summary() {
+            return "no reply to the move to " + column.label();
+        }
+    }
+
+    /** The board will never take this move. The card stays in {@code found}. */
+    record MoveRejected(Instant at, long mark, int move, Column found, String reason) implements Event {
+        @Override
+        public String summary() {
+            return reason;
+        }
+    }
+
+    /** The scheduler offers the ticket a slot. Its card and blockers have just been read. */
+    record Dispatch(Instant at, Brief brief) implements Event {
+        @Override
+        public String summary() {
+            return brief.title();
+        }
+    }
+
+    /** These tickets, this one among them, block each other. One member is the {@code first} to be told. */
+    record CycleFound(Instant at, List<String> members, boolean first) implements Event {
+        @Override
+        public String summary() {
+            return "circular dependency among " + String.join(", ", members);
+        }
+    }
+
+    /** The ticket waits for one that was canceled. Repeated for as long as that holds. */
+    record BlockerCanceled(Instant at, String blocker) implements Event {
+        @Override
+        public String summary() {
+            return "its blocker " + blocker + " was canceled";
+        }
+    }
+
+    record JobEnded(Instant at, JobResult result) implements Event {
+        @Override
+        public String summary() {
+            return result.summary();
+        }
+    }
+
+    /** The job of this number can never be started, or its work never collected. */
+    record JobAborted(Instant at, int job, String reason) implements Event {
+        @Override
+        public String summary() {
+            return reason;
+        }
+    }
+
+    /** Answers {@link Effect.OpenPr} for this commit: a pull request was opened or adopted. */
+    record PrOpened(Instant at, String commit, PullRequest pullRequest) implements Event {
+        @Override
+        public String summary() {
+            return pullRequest.url().orElse("pull request " + pullRequest.number());
+        }
+    }
+
+    /** Answers {@link Effect.OpenPr} for this commit: nothing was pushed, since the branch is now at {@code head}. */
+    record BranchMoved(Instant at, String commit, String head) implements Event {
+        @Override
+        public String summary() {
+            return "someone pushed to the branch";
+        }
+    }
+
+    /** Answers {@link Effect.OpenPr} for this commit: it can never be pushed or proposed. */
+    record PrRejected(Instant at, String commit, String reason) implements Event {
+        @Override
+        public String summary() {
+            return reason;
+        }
+    }
+
+    /** A read found a pull request like this. It is {@code asked} if the read answers {@link Effect.ConfirmPr}. */
+    record PrSeen(Instant at, PullRequest pullRequest, boolean asked) implements Event {
+        @Override
+        public String summary() {
+            return "pull request " + pullRequest.number() + " is "
+                    + pullRequest.state().name().toLowerCase(Locale.ROOT);
+        }
+    }
+}

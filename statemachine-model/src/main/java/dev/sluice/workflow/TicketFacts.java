@@ -1,0 +1,26 @@
+package dev.sluice.workflow;
+
+import dev.sluice.port.Finding;
+import dev.sluice.port.PullRequest;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The facts that each of Sluice's machines keeps. Hosts read this interface but don't implement it.
+ *
+ * @param <F> the machine's own type of facts
+ */
+public interface TicketFacts<F extends TicketFacts<F>> {
+    CardSync card();
+
+    F withCard(CardSync card);
+
+    /** The number of the latest job; 0 before the first. */
+    int job();
+
+    /** The pull request that Sluice opened or adopted, as last seen. */
+    Optional<PullRequest> pullRequest();
+
+    /** What the latest review found. */
+    List<Finding> findings();
+}

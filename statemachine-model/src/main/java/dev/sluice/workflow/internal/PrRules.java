@@ -1,0 +1,31 @@
+package dev.sluice.workflow.internal;
+
+import dev.sluice.fsm.Guard;
+import dev.sluice.port.PullRequest;
+import dev.sluice.workflow.Event.PrSeen;
+import dev.sluice.workflow.TicketFacts;
+import java.util.Locale;
+
+/** Guards on what a forge shows. */
+public final class PrRules {
+    /** By number, because an old pull request may have had the same branch. */
+    public static final Guard<TicketFacts<?>, PrSeen> OUR_PR = Guard.of(
+            "this ticket's PR",
+            (facts, seen) -> facts.pullRequest()
+                    .filter(ours -> ours.number() == seen.pullRequest().number())
+                    .isPresent());
+
+    public static final Guard<TicketFacts<?>, PrSeen> PR_CHANGED = Guard.of(
+            "PR changed",
+            (facts, seen) -> !seen.pullRequest().equals(facts.pullRequest().orElse(null)));
+
+    public static final Guard<Object, PrSeen> ASKED = Guard.of("read was asked for", (facts, seen) -> seen.asked());
+
+    private PrRules() {}
+
+    public static Guard<Object, PrSeen> prIs(PullRequest.State state) {
+        return Guard.of(
+                "PR is " + state.name().toLowerCase(Locale.ROOT),
+                (facts, seen) -> seen.pullRequest().state() == state);
+    }
+}

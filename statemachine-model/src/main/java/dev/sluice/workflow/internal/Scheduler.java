@@ -1,0 +1,158 @@
+package dev.sluice.workflow.internal;
+
+import dev.sluice.port.Blocker;
+import dev.sluice.port.Card;
+import dev.sluice.port.Progress;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The choices that span tickets: order, slots, blockers and cycles. It is pure; its results reach the machines as events. */
+public final class Scheduler {
+    private static final Comparator<Entry> BY_PRIORITY = Comparator.comparingInt(entry ->
+            entry.card().priority() == 0 ? Integer.MAX_VALUE : entry.card().priority());
+
+    private static final Comparator<Entry> BY_AGE =
+            Comparator.comparing((Entry entry) -> entry.card().createdAt()).thenComparingLong(Entry::ticket);
+
+    private static final Comparator<Entry> DISPATCH_ORDER =
+            BY_PRIORITY.thenComparingDouble(entry -> entry.card().position()).thenComparing(BY_AGE);
+
+    /**
+     * One ticket.
+     *
+     * @param ready whether its machine would take a slot now
+     * @param busy whether it holds a slot, or a job of its own is still ending
+     */
+    public record Entry(long ticket, Card card, Phase phase, boolean ready, boolean busy) {}
+
+    /** One project's tickets. With a {@code hold}, none of them starts, for that reason. */
+    public record Pool(int slots, Optional<String> hold, List<Entry> entries) {}
+
+    /**
+     * What should happen now.
+     *
+     * @param starts the tickets to dispatch, most urgent first
+     * @param cycles the members of each cycle that has a queued one
+     * @param canceledBlockers by ticket, the keys of the canceled cards that it waits for
+     * @param waits by queued ticket, what the scheduler keeps it waiting for
+     * @param crowdedOut the tickets that lack only a slot
+     */
+    public record Plan(
+            List<Entry> starts,
+            List<List<Entry>> cycles,
+            Map<Long, List<String>> canceledBlockers,
+            Map<Long, String> waits,
+            Set<Long> crowdedOut) {}
+
+    private final Plan plan =
+            new Plan(new ArrayList<>(), new ArrayList<>(), new LinkedHashMap<>(), new HashMap<>(), new HashSet<>());
+
+    private Scheduler() {}
+
+    public static Plan plan(List<Pool> pools, int maxWorkers) {
+        Scheduler scheduler = new Scheduler();
+        scheduler.shareOut(pools.stream().map(scheduler::lineUp).toList(), maxWorkers);
+        return scheduler.plan;
+    }
+
+    private Line lineUp(Pool pool) {
+        Dependencies dependencies = new Dependencies(pool.entries());
+        plan.cycles().addAll(dependencies.cycles());
+        List<Entry> eligible = new ArrayList<>();
+        for (Entry entry : pool.entries()) {
+            if (entry.phase() != Phase.QUEUED) {
+                continue;
+            }
+            List<Blocker> blockers = dependencies.unsatisfied(entry);
+            if (!blockers.isEmpty()) {
+                block(entry, blockers);
+            } else if (pool.hold().isPresent()) {
+                plan.waits().put(entry.ticket(), pool.hold().get());
+            } else if (entry.ready() && !entry.busy()) {
+                eligible.add(entry);
+            }
+        }
+        eligible.sort(DISPATCH_ORDER);
+        return new Line(
+                pool.slots(), (int) pool.entries().stream().filter(Entry::busy).count(), eligible);
+    }
+
+    private void block(Entry entry, List<Blocker> blockers) {
+        plan.waits()
+                .put(entry.ticket(), blockers.stream().map(Scheduler::describe).collect(Collectors.joining(", ")));
+        List<String> canceled = blockers.stream()
+                .filter(blocker -> blocker.progress() == Progress.CANCELED)
+                .map(Blocker::key)
+                .toList();
+        if (!canceled.isEmpty()) {
+            plan.canceledBlockers().put(entry.ticket(), canceled);
+        }
+    }
+
+    /** Boards' own orders can't be compared, so among equal priorities the least busy project goes first. */
+    private void shareOut(List<Line> lines, int maxWorkers) {
+        Comparator<Line> turn = Comparator.comparing(Line::first, BY_PRIORITY)
+                .thenComparingInt(line -> line.busy)
+                .thenComparing(Line::first, BY_AGE);
+        for (int busy = lines.stream().mapToInt(line -> line.busy).sum(); busy < maxWorkers; busy++) {
+            Optional<Line> next = lines.stream().filter(Line::canStart).min(turn);
+            if (next.isEmpty()) {
+                break;
+            }
+            plan.starts().add(next.get().start());
+        }
+        for (Line line : lines) {
+            String wait = line.busy >= line.slots
+                    ? "a free slot (the project has " + line.slots + ")"
+                    : "a free worker (maxWorkers is " + maxWorkers + ")";
+            for (Entry entry : line.waiting) {
+                plan.waits().put(entry.ticket(), wait);
+                plan.crowdedOut().add(entry.ticket());
+            }
+        }
+    }
+
+    private static String describe(Blocker blocker) {
+        return "blocker " + blocker.key()
+                + switch (blocker.progress()) {
+                    case CANCELED -> " (canceled: remove the dependency)";
+                    case UNKNOWN -> " (not on the board)";
+                    case OPEN, COMPLETED -> "";
+                };
+    }
+
+    private static final class Line {
+        final int slots;
+        final Deque<Entry> waiting;
+        int busy;
+
+        Line(int slots, int busy, List<Entry> waiting) {
+            this.slots = slots;
+            this.busy = busy;
+            this.waiting = new ArrayDeque<>(waiting);
+        }
+
+        boolean canStart() {
+            return busy < slots && !waiting.isEmpty();
+        }
+
+        Entry first() {
+            return waiting.element();
+        }
+
+        Entry start() {
+            busy++;
+            return waiting.remove();
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package dev.sluice.workflow.internal;
+
+import dev.sluice.fsm.Machine;
+import dev.sluice.workflow.Column;
+import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Event;
+import dev.sluice.workflow.TicketFacts;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A machine, and what the engine must know to run it. The engine knows nothing else of any workflow.
+ *
+ * @param <S> the states
+ * @param <F> the facts
+ */
+public interface Workflow<S extends Enum<S>, F extends TicketFacts<F>> {
+    Machine<S, F, Event, Effect> machine();
+
+    F initialFacts();
+
+    Class<F> factsType();
+
+    /** The columns that the board must have, from left to right. */
+    List<Column> columns();
+
+    /** Where a person puts a card to have it worked on. */
+    Column startColumn();
+
+    /** Whether a card first seen in this column becomes a ticket. */
+    boolean admits(Column column);
+
+    Phase phase(S state, F facts);
+
+    /** A time at which the machine would answer differently, though nothing else changes. */
+    Optional<Instant> wakeAt(S state, F facts);
+
+    /** Whether an effect that hasn't been carried out yet still should be. */
+    boolean wants(F facts, Effect effect);
+
+    /** What the ticket waits for, in plain words. Empty if it is finished, or waits only for the scheduler. */
+    Optional<String> waitingFor(S state, F facts, Instant now);
+}
