@@ -1,0 +1,289 @@
+package dev.sluice.pipeline;
+
+import static dev.sluice.fsm.Guard.not;
+import static dev.sluice.pipeline.PipelineEffects.ALERT_BLOCKER;
+import static dev.sluice.pipeline.PipelineEffects.ALERT_FAILURE;
+import static dev.sluice.pipeline.PipelineEffects.ALERT_FLAGGED;
+import static dev.sluice.pipeline.PipelineEffects.ALERT_MOVE;
+import static dev.sluice.pipeline.PipelineEffects.ALERT_RESUMES;
+import static dev.sluice.pipeline.PipelineEffects.COMMENT_FAILURE;
+import static dev.sluice.pipeline.PipelineEffects.CONFIRM_CARD;
+import static dev.sluice.pipeline.PipelineEffects.CONFIRM_PR;
+import static dev.sluice.pipeline.PipelineEffects.DROP_WORKTREE;
+import static dev.sluice.pipeline.PipelineEffects.LINK_PR;
+import static dev.sluice.pipeline.PipelineEffects.OPEN_PR;
+import static dev.sluice.pipeline.PipelineEffects.RETIRE_BRANCH;
+import static dev.sluice.pipeline.PipelineEffects.START_DEVELOP;
+import static dev.sluice.pipeline.PipelineEffects.START_REVIEW;
+import static dev.sluice.pipeline.PipelineGuards.CURRENT_JOB;
+import static dev.sluice.pipeline.PipelineGuards.FIRST_MEMBER;
+import static dev.sluice.pipeline.PipelineGuards.HEAD_ALREADY_FAILED;
+import static dev.sluice.pipeline.PipelineGuards.HEAD_PASSED;
+import static dev.sluice.pipeline.PipelineGuards.NOT_YET_REPORTED;
+import static dev.sluice.pipeline.PipelineGuards.RESUMED_TOO_OFTEN;
+import static dev.sluice.pipeline.PipelineGuards.RETRY_DUE;
+import static dev.sluice.pipeline.PipelineGuards.awaitedPr;
+import static dev.sluice.pipeline.PipelineGuards.awaiting;
+import static dev.sluice.pipeline.PipelineGuards.currentJob;
+import static dev.sluice.pipeline.PipelineGuards.entersAt;
+import static dev.sluice.pipeline.PipelineGuards.lastRound;
+import static dev.sluice.pipeline.PipelineGuards.retriesLeft;
+import static dev.sluice.pipeline.PipelineUpdates.backOff;
+import static dev.sluice.pipeline.PipelineUpdates.resumeAt;
+import static dev.sluice.pipeline.Status.FAILED;
+import static dev.sluice.pipeline.Status.MERGED;
+import static dev.sluice.pipeline.Status.PAUSED;
+import static dev.sluice.pipeline.Status.PENDING;
+import static dev.sluice.pipeline.Status.PR_OPEN;
+import static dev.sluice.pipeline.Status.REVIEWING;
+import static dev.sluice.pipeline.Status.RUNNING;
+import static dev.sluice.workflow.Column.BACKLOG;
+import static dev.sluice.workflow.Column.DONE;
+import static dev.sluice.workflow.Column.IN_PROGRESS;
+import static dev.sluice.workflow.Column.IN_REVIEW;
+import static dev.sluice.workflow.Column.TODO;
+import static dev.sluice.workflow.internal.CardRules.CHANGED;
+import static dev.sluice.workflow.internal.CardRules.DRIFTED_EARLIER;
+import static dev.sluice.workflow.internal.CardRules.FRESH;
+import static dev.sluice.workflow.internal.CardRules.NOT_STUCK;
+import static dev.sluice.workflow.internal.CardRules.OWN_LATE_WRITE;
+import static dev.sluice.workflow.internal.CardRules.PRESENT;
+import static dev.sluice.workflow.internal.CardRules.SETTLED;
+import static dev.sluice.workflow.internal.CardRules.currentMove;
+import static dev.sluice.workflow.internal.CardRules.in;
+import static dev.sluice.workflow.internal.CardRules.lastIn;
+import static dev.sluice.workflow.internal.CardRules.move;
+import static dev.sluice.workflow.internal.CardRules.moveAgain;
+import static dev.sluice.workflow.internal.CardRules.moveBack;
+import static dev.sluice.workflow.internal.JobRules.AGENT_UNUSABLE;
+import static dev.sluice.workflow.internal.JobRules.DENIED_A_TOOL;
+import static dev.sluice.workflow.internal.JobRules.FAILED_JOB;
+import static dev.sluice.workflow.internal.JobRules.NO_CHANGES;
+import static dev.sluice.workflow.internal.JobRules.QUOTA_SPENT;
+import static dev.sluice.workflow.internal.JobRules.TOUCHED_PROTECTED_PATH;
+import static dev.sluice.workflow.internal.JobRules.TRANSIENT;
+import static dev.sluice.workflow.internal.JobRules.holdAgent;
+import static dev.sluice.workflow.internal.JobRules.stopJob;
+import static dev.sluice.workflow.internal.JobRules.verdict;
+import static dev.sluice.workflow.internal.PrRules.ASKED;
+import static dev.sluice.workflow.internal.PrRules.OUR_PR;
+import static dev.sluice.workflow.internal.PrRules.PR_CHANGED;
+import static dev.sluice.workflow.internal.PrRules.prIs;
+
+import dev.sluice.fsm.Machine;
+import dev.sluice.fsm.MachineBuilder;
+import dev.sluice.pipeline.PipelineFacts.Awaiting;
+import dev.sluice.port.PullRequest;
+import dev.sluice.port.Verdict;
+import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Event;
+import dev.sluice.workflow.Event.BlockerCanceled;
+import dev.sluice.workflow.Event.BranchMoved;
+import dev.sluice.workflow.Event.CardConfirmed;
+import dev.sluice.workflow.Event.CardGone;
+import dev.sluice.workflow.Event.CardSeen;
+import dev.sluice.workflow.Event.CycleFound;
+import dev.sluice.workflow.Event.Dispatch;
+import dev.sluice.workflow.Event.JobAborted;
+import dev.sluice.workflow.Event.JobEnded;
+import dev.sluice.workflow.Event.MoveDone;
+import dev.sluice.workflow.Event.MoveRejected;
+import dev.sluice.workflow.Event.MoveSkipped;
+import dev.sluice.workflow.Event.MoveTimedOut;
+import dev.sluice.workflow.Event.PrOpened;
+import dev.sluice.workflow.Event.PrRejected;
+import dev.sluice.workflow.Event.PrSeen;
+import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.internal.CardRules;
+import java.util.List;
+import java.util.function.BiFunction;
+
+/** The pipeline's table. Within each method, rows are tried from the top. */
+public final class Pipeline {
+    private static final List<Status> ANY = List.of(Status.values());
+    private static final List<Status> UNMERGED = List.of(PENDING, PAUSED, RUNNING, REVIEWING, PR_OPEN, FAILED);
+
+    private final MachineBuilder<Status, PipelineFacts, Event, Effect> table = Machine.builder("pipeline", PENDING);
+    private final Policy policy;
+
+    private Pipeline(Policy policy) {
+        this.policy = policy;
+    }
+
+    /** The machine with the default caps and delays. */
+    public static Machine<Status, PipelineFacts, Event, Effect> machine() {
+        return machine(Policy.defaults());
+    }
+
+    public static Machine<Status, PipelineFacts, Event, Effect> machine(Policy policy) {
+        Pipeline pipeline = new Pipeline(policy);
+        pipeline.gates();
+        pipeline.lostCards();
+        pipeline.moves();
+        pipeline.dispatch();
+        pipeline.failedJobs();
+        pipeline.reviewLoop();
+        pipeline.openingThePr();
+        pipeline.watchingThePr();
+        return pipeline.table.finalStates(MERGED).build();
+    }
+
+    // spotless:off
+    private void gates() {
+        table.row("undo late write").from(ANY).on(CardSeen.class).when(FRESH, PRESENT, OWN_LATE_WRITE)
+                .stay().emit(moveBack());
+
+        table.row("pause gate").from(PENDING).on(CardSeen.class).when(FRESH, in(BACKLOG))
+                .to(PAUSED).update(CardRules::see);
+
+        table.row("resume later").from(PAUSED, FAILED).on(CardSeen.class)
+                .when(FRESH, in(TODO, IN_PROGRESS, IN_REVIEW), NOT_STUCK, RESUMED_TOO_OFTEN)
+                .to(PENDING).update(PipelineUpdates::resumeLater).emit(ALERT_RESUMES);
+        table.row("resume in full").from(PAUSED, FAILED).on(CardSeen.class).when(FRESH, in(TODO, IN_PROGRESS), NOT_STUCK)
+                .to(PENDING).update(resumeAt(EntryPoint.FULL));
+        table.row("resume at PR").from(PAUSED, FAILED).on(CardSeen.class).when(FRESH, in(IN_REVIEW), NOT_STUCK, HEAD_PASSED)
+                .to(PENDING).update(resumeAt(EntryPoint.PR));
+        table.row("resume at review").from(PAUSED, FAILED).on(CardSeen.class).when(FRESH, in(IN_REVIEW), NOT_STUCK)
+                .to(PENDING).update(resumeAt(EntryPoint.REVIEW));
+
+        table.row("reverse-sync to In Review").from(PR_OPEN).on(CardSeen.class)
+                .when(FRESH, in(BACKLOG, TODO, IN_PROGRESS), NOT_STUCK)
+                .stay().update(CardRules::see).emit(move(IN_REVIEW));
+        table.row("check PR before reverse-sync").from(PR_OPEN).on(CardSeen.class)
+                .when(FRESH, in(DONE), NOT_STUCK, awaiting(Awaiting.NOTHING))
+                .stay().update(CardRules::see).emit(CONFIRM_PR);
+        table.row("reverse-sync to Done").from(MERGED).on(CardSeen.class)
+                .when(FRESH, in(BACKLOG, TODO, IN_PROGRESS, IN_REVIEW), NOT_STUCK)
+                .stay().update(CardRules::see).emit(move(DONE));
+        table.row("reverse-sync to Backlog").from(FAILED).on(CardSeen.class).when(FRESH, in(DONE), NOT_STUCK)
+                .stay().update(CardRules::see).emit(move(BACKLOG));
+
+        table.row("queued").from(PENDING).on(CardSeen.class).when(FRESH, CHANGED, in(TODO, IN_PROGRESS))
+                .stay().update(PipelineUpdates::startOver);
+        table.row("queued elsewhere").from(PENDING).on(CardSeen.class).when(FRESH, CHANGED)
+                .stay().update(CardRules::see);
+        table.row("drift").from(PAUSED, RUNNING, REVIEWING, PR_OPEN, MERGED, FAILED).on(CardSeen.class).when(FRESH, CHANGED)
+                .stay().update(CardRules::see);
+    }
+
+    private void lostCards() {
+        table.row("card gone at work").from(RUNNING, REVIEWING).on(CardGone.class)
+                .to(PAUSED).update(CardRules::lose).update(PipelineUpdates::interrupt).emit(stopJob());
+        table.row("card gone").from(PENDING, PAUSED, PR_OPEN, FAILED).on(CardGone.class).when(PRESENT)
+                .to(PAUSED).update(CardRules::lose).update(PipelineUpdates::awaitNothing);
+        table.row("card gone after merge").from(MERGED).on(CardGone.class).when(PRESENT)
+                .stay().update(CardRules::lose);
+    }
+
+    private void moves() {
+        table.row("move done").from(ANY).on(MoveDone.class).when(currentMove(MoveDone::move))
+                .stay().update(CardRules::moveDone);
+        table.row("overwrite drift").from(ANY).on(MoveSkipped.class).when(currentMove(MoveSkipped::move), DRIFTED_EARLIER)
+                .stay().emit(moveAgain());
+        table.row("move dropped").from(ANY).on(MoveSkipped.class).when(currentMove(MoveSkipped::move))
+                .stay().update(CardRules::moveSkipped);
+        table.row("move timed out").from(ANY).on(MoveTimedOut.class)
+                .stay().update(CardRules::moveTimedOut);
+        table.row("move rejected").from(ANY).on(MoveRejected.class).when(currentMove(MoveRejected::move))
+                .stay().update(CardRules::moveRejected).emit(ALERT_MOVE);
+    }
+
+    private void dispatch() {
+        var active = lastIn(TODO, IN_PROGRESS, IN_REVIEW, DONE);
+        table.row("pick up at PR").from(PENDING).on(Dispatch.class)
+                .when(entersAt(EntryPoint.PR), SETTLED, active, RETRY_DUE, HEAD_PASSED)
+                .to(REVIEWING).update(PipelineUpdates::claim).emit(OPEN_PR);
+        table.row("pick up at review").from(PENDING).on(Dispatch.class)
+                .when(not(entersAt(EntryPoint.FULL)), SETTLED, active, RETRY_DUE)
+                .to(REVIEWING).update(PipelineUpdates::claim).emit(START_REVIEW);
+        table.row("pick up from Done").from(PENDING).on(Dispatch.class).when(lastIn(DONE), SETTLED, RETRY_DUE)
+                .to(RUNNING).update(PipelineUpdates::claim).emit(START_DEVELOP);
+        table.row("pick up").from(PENDING).on(Dispatch.class).when(SETTLED, active, RETRY_DUE)
+                .to(RUNNING).update(PipelineUpdates::claim).emit(move(IN_PROGRESS), START_DEVELOP);
+
+        table.row("cycle").from(PENDING).on(CycleFound.class).when(active, FIRST_MEMBER)
+                .to(FAILED).update(PipelineUpdates::interrupt).emit(move(BACKLOG), COMMENT_FAILURE, ALERT_FAILURE);
+        table.row("cycle, already reported").from(PENDING).on(CycleFound.class).when(active)
+                .to(FAILED).update(PipelineUpdates::interrupt).emit(move(BACKLOG), COMMENT_FAILURE);
+        table.row("blocker canceled").from(PENDING).on(BlockerCanceled.class).when(NOT_YET_REPORTED)
+                .stay().update(PipelineUpdates::reportBlocker).emit(ALERT_BLOCKER);
+    }
+
+    private void failedJobs() {
+        jobEnded("wait for quota", RUNNING, REVIEWING).when(QUOTA_SPENT)
+                .to(PENDING).update(PipelineUpdates::requeue).emit(holdAgent());
+        jobEnded("wait for agent", RUNNING, REVIEWING).when(AGENT_UNUSABLE)
+                .to(PENDING).update(PipelineUpdates::requeue).emit(holdAgent());
+        jobEnded("retry later", RUNNING, REVIEWING).when(TRANSIENT, retriesLeft(policy))
+                .to(PENDING).update(backOff(policy));
+        fail(jobEnded("job failed", RUNNING, REVIEWING).when(FAILED_JOB), PipelineUpdates::jobFailed);
+        fail(jobEnded("agent needs a person", RUNNING).when(verdict(Verdict.NEEDS_HUMAN)), PipelineUpdates::agentGaveUp);
+        fail(jobEnded("tool denied", RUNNING).when(DENIED_A_TOOL), PipelineUpdates::deniedTools);
+        fail(jobEnded("protected path", RUNNING).when(TOUCHED_PROTECTED_PATH), PipelineUpdates::touchedProtectedPaths);
+        fail(table.row("job aborted").from(RUNNING, REVIEWING).on(JobAborted.class).when(currentJob(JobAborted::job)),
+                PipelineUpdates::interrupt);
+    }
+
+    private void reviewLoop() {
+        fail(jobEnded("no changes in the last round", RUNNING, REVIEWING).when(NO_CHANGES, lastRound(policy)),
+                PipelineUpdates::wasteRound);
+        jobEnded("no changes", RUNNING, REVIEWING).when(NO_CHANGES)
+                .to(RUNNING).update(PipelineUpdates::wasteRound).emit(move(IN_PROGRESS), START_DEVELOP);
+        jobEnded("findings left in the last round", RUNNING).when(HEAD_ALREADY_FAILED, lastRound(policy))
+                .to(REVIEWING).update(PipelineUpdates::wasteRound).emit(CONFIRM_CARD);
+        jobEnded("findings left", RUNNING).when(HEAD_ALREADY_FAILED)
+                .stay().update(PipelineUpdates::wasteRound).emit(START_DEVELOP);
+        jobEnded("developed", RUNNING).when(verdict(Verdict.DONE))
+                .to(REVIEWING).update(PipelineUpdates::developed).emit(move(IN_REVIEW), START_REVIEW);
+
+        jobEnded("review passed", REVIEWING).when(verdict(Verdict.PASS))
+                .stay().update(PipelineUpdates::reviewed).emit(CONFIRM_CARD);
+        jobEnded("last review failed", REVIEWING).when(verdict(Verdict.FAIL), lastRound(policy))
+                .stay().update(PipelineUpdates::reviewed).emit(CONFIRM_CARD);
+        jobEnded("review failed", REVIEWING).when(verdict(Verdict.FAIL))
+                .to(RUNNING).update(PipelineUpdates::reviewed).emit(move(IN_PROGRESS), START_DEVELOP);
+    }
+
+    private void openingThePr() {
+        table.row("card still wanted").from(REVIEWING).on(CardConfirmed.class).when(awaiting(Awaiting.CARD))
+                .stay().emit(OPEN_PR);
+        table.row("ready to merge").from(REVIEWING).on(PrOpened.class).when(awaitedPr(PrOpened::commit), HEAD_PASSED)
+                .to(PR_OPEN).update(PipelineUpdates::prOpened).emit(move(IN_REVIEW), LINK_PR);
+        table.row("flagged").from(REVIEWING).on(PrOpened.class).when(awaitedPr(PrOpened::commit))
+                .to(PR_OPEN).update(PipelineUpdates::prOpened).emit(move(IN_REVIEW), LINK_PR, ALERT_FLAGGED);
+        table.row("PR opened too late").from(UNMERGED).on(PrOpened.class)
+                .stay().update(PipelineUpdates::notePr);
+        table.row("review the new head").from(REVIEWING).on(BranchMoved.class).when(awaitedPr(BranchMoved::commit))
+                .stay().update(PipelineUpdates::followBranch).emit(START_REVIEW);
+        fail(table.row("PR rejected").from(REVIEWING).on(PrRejected.class).when(awaitedPr(PrRejected::commit)),
+                PipelineUpdates::interrupt);
+    }
+
+    private void watchingThePr() {
+        table.row("merged at work").from(RUNNING, REVIEWING).on(PrSeen.class).when(OUR_PR, prIs(PullRequest.State.MERGED))
+                .to(MERGED).update(PipelineUpdates::prMerged).emit(move(DONE), stopJob(), RETIRE_BRANCH);
+        table.row("merged").from(PENDING, PAUSED, PR_OPEN, FAILED).on(PrSeen.class)
+                .when(OUR_PR, prIs(PullRequest.State.MERGED))
+                .to(MERGED).update(PipelineUpdates::prMerged).emit(move(DONE), RETIRE_BRANCH);
+        table.row("PR closed").from(PR_OPEN).on(PrSeen.class).when(OUR_PR, prIs(PullRequest.State.CLOSED))
+                .to(PAUSED).update(PipelineUpdates::prClosed).emit(move(BACKLOG));
+        table.row("reverse-sync from Done").from(PR_OPEN).on(PrSeen.class).when(OUR_PR, ASKED, lastIn(DONE), SETTLED)
+                .stay().update(PipelineUpdates::prAnswered).emit(move(IN_REVIEW));
+        table.row("card already left Done").from(PR_OPEN).on(PrSeen.class).when(OUR_PR, ASKED)
+                .stay().update(PipelineUpdates::prAnswered);
+        table.row("PR changed").from(UNMERGED).on(PrSeen.class).when(OUR_PR, PR_CHANGED)
+                .stay().update(PipelineUpdates::seePr);
+    }
+    // spotless:on
+
+    private MachineBuilder<Status, PipelineFacts, Event, Effect>.When<JobEnded> jobEnded(String row, Status... from) {
+        return table.row(row).from(from).on(JobEnded.class).when(CURRENT_JOB);
+    }
+
+    /** Ends a row with a permanent failure. {@code reason} sets the setback that people are told of. */
+    private static <E extends Event> void fail(
+            MachineBuilder<Status, PipelineFacts, Event, Effect>.When<E> row,
+            BiFunction<PipelineFacts, ? super E, PipelineFacts> reason) {
+        row.to(FAILED).update(reason).emit(move(BACKLOG), COMMENT_FAILURE, ALERT_FAILURE, DROP_WORKTREE);
+    }
+}

@@ -1,0 +1,203 @@
+package dev.sluice.pipeline;
+
+import dev.sluice.pipeline.PipelineFacts.Awaiting;
+import dev.sluice.port.Answer;
+import dev.sluice.port.Finding;
+import dev.sluice.port.Verdict;
+import dev.sluice.workflow.Column;
+import dev.sluice.workflow.Event;
+import dev.sluice.workflow.Event.BlockerCanceled;
+import dev.sluice.workflow.Event.BranchMoved;
+import dev.sluice.workflow.Event.CardSeen;
+import dev.sluice.workflow.Event.Dispatch;
+import dev.sluice.workflow.Event.JobEnded;
+import dev.sluice.workflow.Event.PrOpened;
+import dev.sluice.workflow.Event.PrSeen;
+import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.internal.CardRules;
+import dev.sluice.workflow.internal.JobRules;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+
+/** How the pipeline's rows change its facts. */
+final class PipelineUpdates {
+    private PipelineUpdates() {}
+
+    /** Begins a new run, with fresh counters. */
+    static BiFunction<PipelineFacts, CardSeen, PipelineFacts> resumeAt(EntryPoint entry) {
+        return (facts, seen) ->
+                resume(CardRules.see(facts, seen), entry, seen.at()).build();
+    }
+
+    static PipelineFacts resumeLater(PipelineFacts facts, CardSeen seen) {
+        Instant due = facts.resumes().get(0).plus(PipelineGuards.RESUME_WINDOW);
+        EntryPoint afterDevelop = facts.headPassed() ? EntryPoint.PR : EntryPoint.REVIEW;
+        EntryPoint entry = seen.column() == Column.IN_REVIEW ? afterDevelop : EntryPoint.FULL;
+        return resume(CardRules.see(facts, seen), entry, due).nextRetryAt(due).build();
+    }
+
+    static PipelineFacts startOver(PipelineFacts facts, CardSeen seen) {
+        return CardRules.see(facts, seen).toBuilder()
+                .entryPoint(EntryPoint.FULL)
+                .build();
+    }
+
+    static PipelineFacts claim(PipelineFacts facts, Dispatch dispatch) {
+        return facts.toBuilder()
+                .brief(dispatch.brief())
+                .runStartedAt(facts.runStartedAt().orElse(dispatch.at()))
+                .nextRetryAt(Optional.empty())
+                .entryPoint(EntryPoint.FULL)
+                .build();
+    }
+
+    /** Queues the stage that just ended to be run again. */
+    static PipelineFacts requeue(PipelineFacts facts, JobEnded ended) {
+        return endJob(facts, ended)
+                .entryPoint(facts.awaiting() == Awaiting.REVIEW ? EntryPoint.REVIEW : EntryPoint.FULL)
+                .build();
+    }
+
+    static BiFunction<PipelineFacts, JobEnded, PipelineFacts> backOff(Policy policy) {
+        return (facts, ended) -> requeue(facts, ended).toBuilder()
+                .nextRetryAt(JobRules.retryAt(policy, ended, facts.retries()))
+                .retries(facts.retries() + 1)
+                .setback(stageFailed(facts, ended))
+                .build();
+    }
+
+    static PipelineFacts developed(PipelineFacts facts, JobEnded ended) {
+        return endJob(facts, ended)
+                .summary(JobRules.answer(ended).text())
+                .setback(Optional.empty())
+                .build();
+    }
+
+    static PipelineFacts reviewed(PipelineFacts facts, JobEnded ended) {
+        Answer answer = JobRules.answer(ended);
+        boolean passed = answer.verdict().orElseThrow() == Verdict.PASS;
+        boolean unexplained = !passed && answer.findings().isEmpty();
+        return endJob(facts, ended)
+                .addReviewCycles(new ReviewCycle(ended.result().head(), passed))
+                .failedRounds(facts.failedRounds() + (passed ? 0 : 1))
+                .findings(
+                        unexplained
+                                ? List.of(new Finding("The review failed", answer.text(), true))
+                                : answer.findings())
+                .setback(Optional.empty())
+                .build();
+    }
+
+    static PipelineFacts wasteRound(PipelineFacts facts, JobEnded ended) {
+        return endJob(facts, ended)
+                .failedRounds(facts.failedRounds() + 1)
+                .setback(
+                        facts.awaiting() == Awaiting.REVIEW
+                                ? "The branch had no changes to review."
+                                : "The agent finished without changing anything.")
+                .build();
+    }
+
+    static PipelineFacts jobFailed(PipelineFacts facts, JobEnded ended) {
+        String retries = facts.retries() == 0 ? "" : " (retries used: " + facts.retries() + ")";
+        return endJob(facts, ended).setback(stageFailed(facts, ended) + retries).build();
+    }
+
+    static PipelineFacts agentGaveUp(PipelineFacts facts, JobEnded ended) {
+        String reason = JobRules.answer(ended).text();
+        return endJob(facts, ended)
+                .setback("The agent needs a person" + (reason.isBlank() ? "." : ": " + reason))
+                .build();
+    }
+
+    static PipelineFacts deniedTools(PipelineFacts facts, JobEnded ended) {
+        return endJob(facts, ended)
+                .setback("The agent changed nothing and was denied: "
+                        + String.join(", ", JobRules.answer(ended).deniedTools()) + ". Allow that under agent.args.")
+                .build();
+    }
+
+    static PipelineFacts touchedProtectedPaths(PipelineFacts facts, JobEnded ended) {
+        return endJob(facts, ended)
+                .setback("Nothing was pushed, because the branch changes protected paths, which must be put back: "
+                        + String.join(", ", ended.result().protectedPaths()))
+                .build();
+    }
+
+    /** Gives up whatever was awaited, for the reason that the event gives. */
+    static PipelineFacts interrupt(PipelineFacts facts, Event event) {
+        return facts.toBuilder()
+                .awaiting(Awaiting.NOTHING)
+                .setback("Work stopped: " + event.summary())
+                .build();
+    }
+
+    static PipelineFacts awaitNothing(PipelineFacts facts, Event event) {
+        return facts.toBuilder().awaiting(Awaiting.NOTHING).build();
+    }
+
+    static PipelineFacts followBranch(PipelineFacts facts, BranchMoved moved) {
+        return facts.toBuilder().head(moved.head()).build();
+    }
+
+    static PipelineFacts notePr(PipelineFacts facts, PrOpened opened) {
+        return facts.toBuilder().pullRequest(opened.pullRequest()).build();
+    }
+
+    static PipelineFacts prOpened(PipelineFacts facts, PrOpened opened) {
+        return notePr(facts, opened).toBuilder()
+                .awaiting(Awaiting.NOTHING)
+                .retries(0)
+                .build();
+    }
+
+    static PipelineFacts seePr(PipelineFacts facts, PrSeen seen) {
+        return facts.toBuilder().pullRequest(seen.pullRequest()).build();
+    }
+
+    static PipelineFacts prAnswered(PipelineFacts facts, PrSeen seen) {
+        return seePr(facts, seen).toBuilder().awaiting(Awaiting.NOTHING).build();
+    }
+
+    static PipelineFacts prClosed(PipelineFacts facts, PrSeen seen) {
+        return prAnswered(facts, seen).toBuilder()
+                .setback("A person closed pull request " + seen.pullRequest().number() + " without merging it.")
+                .build();
+    }
+
+    /** Merged tickets stay in memory for good, so they let go of their text. */
+    static PipelineFacts prMerged(PipelineFacts facts, PrSeen seen) {
+        return prAnswered(facts, seen).toBuilder()
+                .brief(Optional.empty())
+                .summary("")
+                .setback(Optional.empty())
+                .build();
+    }
+
+    static PipelineFacts reportBlocker(PipelineFacts facts, BlockerCanceled canceled) {
+        return facts.toBuilder().addReportedBlockers(canceled.blocker()).build();
+    }
+
+    private static PipelineFacts.Builder resume(PipelineFacts facts, EntryPoint entry, Instant at) {
+        List<Instant> earlier = facts.resumes();
+        return facts.toBuilder()
+                .entryPoint(entry)
+                .runStartedAt(Optional.empty())
+                .retries(0)
+                .failedRounds(0)
+                .nextRetryAt(Optional.empty())
+                .resumes(earlier.subList(
+                        Math.max(0, earlier.size() - PipelineGuards.RESUMES_PER_WINDOW + 1), earlier.size()))
+                .addResumes(at);
+    }
+
+    private static PipelineFacts.Builder endJob(PipelineFacts facts, JobEnded ended) {
+        return facts.toBuilder().awaiting(Awaiting.NOTHING).head(ended.result().head());
+    }
+
+    private static String stageFailed(PipelineFacts facts, JobEnded ended) {
+        return (facts.awaiting() == Awaiting.REVIEW ? "The review" : "Development") + " ended with " + ended.summary();
+    }
+}

@@ -1,0 +1,121 @@
+package dev.sluice.pipeline.internal;
+
+import dev.sluice.fsm.Machine;
+import dev.sluice.pipeline.Pipeline;
+import dev.sluice.pipeline.PipelineFacts;
+import dev.sluice.pipeline.PipelineFacts.Awaiting;
+import dev.sluice.pipeline.Status;
+import dev.sluice.workflow.Column;
+import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Effect.OpenPr;
+import dev.sluice.workflow.Effect.StartJob;
+import dev.sluice.workflow.Event;
+import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.internal.CardRules;
+import dev.sluice.workflow.internal.Phase;
+import dev.sluice.workflow.internal.Workflow;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+
+/** What the pipeline's states mean to the engine and to people. */
+public final class PipelineWorkflow implements Workflow<Status, PipelineFacts> {
+    private final Machine<Status, PipelineFacts, Event, Effect> machine;
+
+    public PipelineWorkflow(Policy policy) {
+        this.machine = Pipeline.machine(policy);
+    }
+
+    @Override
+    public Machine<Status, PipelineFacts, Event, Effect> machine() {
+        return machine;
+    }
+
+    @Override
+    public PipelineFacts initialFacts() {
+        return PipelineFacts.initial();
+    }
+
+    @Override
+    public Class<PipelineFacts> factsType() {
+        return PipelineFacts.class;
+    }
+
+    @Override
+    public List<Column> columns() {
+        return List.of(Column.BACKLOG, Column.TODO, Column.IN_PROGRESS, Column.IN_REVIEW, Column.DONE);
+    }
+
+    @Override
+    public Column startColumn() {
+        return Column.TODO;
+    }
+
+    @Override
+    public boolean admits(Column column) {
+        return column != Column.DONE && column != Column.UNMAPPED;
+    }
+
+    @Override
+    public Phase phase(Status state, PipelineFacts facts) {
+        return switch (state) {
+            case PENDING -> Phase.QUEUED;
+            case RUNNING, REVIEWING -> Phase.WORKING;
+            case PR_OPEN -> Phase.AWAITING;
+            case PAUSED -> Phase.RELEASED;
+            case FAILED -> Phase.FAILED;
+            case MERGED -> Phase.FINISHED;
+        };
+    }
+
+    @Override
+    public Optional<Instant> wakeAt(Status state, PipelineFacts facts) {
+        return state == Status.PENDING ? facts.nextRetryAt() : Optional.empty();
+    }
+
+    @Override
+    public boolean wants(PipelineFacts facts, Effect effect) {
+        if (effect instanceof StartJob start) {
+            return start.order().number() == facts.job()
+                    && (facts.awaiting() == Awaiting.DEVELOP || facts.awaiting() == Awaiting.REVIEW);
+        }
+        if (effect instanceof OpenPr open) {
+            return facts.awaiting() == Awaiting.PR
+                    && open.commit().equals(facts.head().orElse(null))
+                    && open.draft() != facts.headPassed();
+        }
+        return CardRules.wants(facts.card(), effect);
+    }
+
+    @Override
+    public Optional<String> waitingFor(Status state, PipelineFacts facts, Instant now) {
+        String because = facts.setback().map(setback -> ". " + setback).orElse("");
+        return switch (state) {
+            case PENDING -> whilePending(facts, now, because);
+            case PAUSED ->
+                Optional.of(facts.card()
+                        .gone()
+                        .map(reason -> "a person: the card " + reason)
+                        .orElse("a person to move the card to Todo" + because));
+            case RUNNING -> Optional.of("the agent");
+            case REVIEWING ->
+                Optional.of(facts.awaiting() == Awaiting.REVIEW ? "the reviewer" : "the pull request to open");
+            case PR_OPEN ->
+                Optional.of("a person to merge pull request "
+                        + facts.pullRequest().orElseThrow().number()
+                        + (facts.headPassed() ? "" : ", which failed review"));
+            case FAILED -> Optional.of("a person to move the card to Todo" + because);
+            case MERGED -> Optional.empty();
+        };
+    }
+
+    private static Optional<String> whilePending(PipelineFacts facts, Instant now, String because) {
+        if (facts.card().column() == Column.UNMAPPED) {
+            return Optional.of("a person to move the card to one of the pipeline's columns");
+        }
+        return facts.nextRetryAt()
+                .filter(now::isBefore)
+                .map(due -> "a retry at " + due.truncatedTo(ChronoUnit.SECONDS) + because);
+    }
+}
