@@ -4,6 +4,7 @@ import dev.sluice.port.Agent;
 import dev.sluice.port.Board;
 import dev.sluice.port.Chat;
 import dev.sluice.port.Forge;
+import dev.sluice.port.MergeGate;
 import dev.sluice.port.Stage;
 import dev.sluice.port.internal.ValueStyle;
 import dev.sluice.workflow.Column;
@@ -42,6 +43,11 @@ public abstract class Project {
     @Value.Default
     public boolean enabled() {
         return true;
+    }
+
+    @Value.Default
+    public WorkflowType workflow() {
+        return WorkflowType.PIPELINE;
     }
 
     /** How many tickets are worked on at once. */
@@ -89,6 +95,32 @@ public abstract class Project {
     public List<String> protectedPaths() {
         return List.of(".github/workflows/**", ".claude/**", ".mcp.json", "sluice.yaml");
     }
+
+    @Value.Default
+    public Hooks hooks() {
+        return Hooks.builder().build();
+    }
+
+    /** For the local forge: a shell command that stands for CI. It runs in a checkout of each pull request's head. */
+    public abstract Optional<String> checkCommand();
+
+    /** Lifecycle: a shell command that must pass, in the agent's environment, before a ticket leaves Ready. */
+    public abstract Optional<String> preflight();
+
+    /** Lifecycle: how a deploy is verified. Without it, a merged ticket is Done at once. */
+    public abstract Optional<Verify> verify();
+
+    /** Lifecycle: globs for the only paths that the {@code lessons} stage may change. */
+    @Value.Default
+    public List<String> lessonPaths() {
+        return List.of("CLAUDE.md", "AGENTS.md");
+    }
+
+    /** Lifecycle: the folder for run notes. By default, {@code notes} in the state folder. */
+    public abstract Optional<Path> notes();
+
+    /** Lifecycle: the host's own conditions for merging. */
+    public abstract List<MergeGate> mergeGates();
 
     public final Builder toBuilder() {
         return builder().from(this);

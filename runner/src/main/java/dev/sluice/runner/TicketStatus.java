@@ -3,6 +3,7 @@ package dev.sluice.runner;
 import dev.sluice.port.Finding;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.internal.ValueStyle;
+import dev.sluice.workflow.Spend;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -42,6 +43,15 @@ public abstract class TicketStatus {
 
     /** What the latest review found. */
     public abstract List<Finding> findings();
+
+    /** What all its jobs have used. */
+    @Value.Default
+    public Spend spend() {
+        return Spend.NONE;
+    }
+
+    /** The card's page on its board. */
+    public abstract Optional<String> url();
 
     /** Builds a status. */
     public static final class Builder extends ImmutableTicketStatus.Builder {

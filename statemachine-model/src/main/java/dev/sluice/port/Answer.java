@@ -36,6 +36,12 @@ public abstract class Answer {
 
     public abstract List<Finding> findings();
 
+    /** With {@link Verdict#PLANNED}: how much review the change needs. */
+    @Value.Default
+    public Lane lane() {
+        return Lane.STANDARD;
+    }
+
     /** With {@link Failure#RATE_LIMIT}: when the agent's quota comes back. */
     public abstract Optional<Instant> resetsAt();
 

@@ -2,6 +2,8 @@ package dev.sluice.port;
 
 import dev.sluice.port.internal.ValueStyle;
 import java.nio.file.Path;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
 import org.immutables.value.Value;
 
 /** What an agent is given. */
@@ -26,6 +28,11 @@ public abstract class Assignment {
 
     /** A file that the agent may append its output to, for {@code sluice logs}. */
     public abstract Path log();
+
+    /** What remains of the ticket's and the day's budget in dollars, for an agent that can cap itself. */
+    public abstract OptionalDouble remainingUsd();
+
+    public abstract OptionalLong remainingTokens();
 
     /** Builds an assignment. */
     public static final class Builder extends ImmutableAssignment.Builder {

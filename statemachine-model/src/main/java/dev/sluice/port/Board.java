@@ -31,4 +31,20 @@ public interface Board extends Service {
 
     /** Shows a pull request on a card. Repeating it must be harmless. */
     default void link(String cardId, PullRequest pullRequest) {}
+
+    /** Puts a card last in the board's own order. */
+    default void defer(String cardId) {}
+
+    /** Closes the card's issue as completed, where a column alone doesn't, and returns whether a fresh read shows that. */
+    default boolean close(String cardId) {
+        return true;
+    }
+
+    /** Archives a card. Repeating it must be harmless. */
+    default void archive(String cardId) {}
+
+    /** Files a new issue that follows up a card and that nothing will pick up, unless one with this id was filed before. */
+    default void fileFollowUp(String cardId, UUID followUpId, String title, String body) {
+        comment(cardId, followUpId, "**" + title + "**\n\n" + body);
+    }
 }

@@ -74,6 +74,12 @@ public abstract class Card {
         return false;
     }
 
+    /** Whether someone without write access edited the title or body after the card entered its column. */
+    @Value.Default
+    public boolean editedByStranger() {
+        return false;
+    }
+
     public abstract Optional<String> url();
 
     /** The branch for this card's work. By default it is {@code agent/} and the key in lower case. */

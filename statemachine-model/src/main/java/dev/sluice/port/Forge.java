@@ -1,6 +1,7 @@
 package dev.sluice.port;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -16,7 +17,7 @@ public interface Forge extends Service {
      */
     PullRequest open(Proposal proposal);
 
-    /** Reads these pull requests, leaving out any that doesn't exist. Called at each poll, so it should be cheap. */
+    /** Reads these pull requests, leaving out any that doesn't exist. Only here must checks, mergeability, change requests and labels be filled in. Called at each poll, so it should be cheap. */
     List<PullRequest> read(Set<Long> numbers);
 
     /** Adds a comment in Markdown, unless one with this id was added before. */
@@ -31,5 +32,28 @@ public interface Forge extends Service {
     /** What git should present to the repository over HTTP. Without it, git uses the operator's own credentials. */
     default Optional<GitCredentials> gitCredentials() {
         return Optional.empty();
+    }
+
+    /**
+     * Squash-merges with exactly this message, only if the pull request is still at {@code head}. It never bypasses
+     * protection. Sluice reads the pull request back, so returning proves nothing.
+     *
+     * @throws ServiceException of kind {@code REJECTED}, if the head moved or the forge won't merge
+     */
+    default void merge(long number, String head, String title, String body) {
+        throw new ServiceException(ServiceException.Kind.REJECTED, "this forge can't merge");
+    }
+
+    /** Deletes a merged pull request's branch, if it is still there and still at {@code head}. */
+    default void deleteBranch(String branch, String head) {}
+
+    /** The unresolved review threads, each as plain text with its place. Only people with write access are quoted. */
+    default List<String> unresolvedThreads(long number) {
+        return List.of();
+    }
+
+    /** The end of what each failing check printed for this commit, by the check's name. */
+    default Map<String, String> failingOutput(String commit) {
+        return Map.of();
     }
 }

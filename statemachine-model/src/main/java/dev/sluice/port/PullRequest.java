@@ -2,6 +2,7 @@ package dev.sluice.port;
 
 import dev.sluice.port.internal.ValueStyle;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.immutables.value.Value;
 
@@ -16,6 +17,18 @@ public abstract class PullRequest {
         OPEN,
         CLOSED,
         MERGED
+    }
+
+    /** What the forge says of merging now. More may be added. */
+    public enum Mergeability {
+        /** The forge is still working it out. */
+        UNKNOWN,
+        MERGEABLE,
+        CONFLICTING,
+        /** Protection wants the branch to hold the base's tip first. */
+        BEHIND,
+        /** Protection wants something else first, such as an approval. */
+        BLOCKED
     }
 
     public static Builder builder() {
@@ -43,6 +56,19 @@ public abstract class PullRequest {
 
     /** The commit that the merge put on the base. Empty until then. */
     public abstract Optional<String> mergeCommit();
+
+    /** Every check on the head, by name. */
+    public abstract List<Check> checks();
+
+    @Value.Default
+    public Mergeability mergeability() {
+        return Mergeability.MERGEABLE;
+    }
+
+    /** The reviews that still ask for changes: of each reviewer with write access, the latest verdict if it is such. */
+    public abstract List<ChangeRequest> changeRequests();
+
+    public abstract List<String> labels();
 
     public final Builder toBuilder() {
         return builder().from(this);

@@ -1,5 +1,6 @@
 package dev.sluice.port;
 
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -19,5 +20,19 @@ public interface Service {
     /** Checks this service's webhook deliveries, if it is set up for any. */
     default Optional<Webhook> webhook() {
         return Optional.empty();
+    }
+
+    /** Whether anyone can read what Sluice writes here. If so, security findings and command output are left out. */
+    default boolean isPublic() {
+        return false;
+    }
+
+    /**
+     * Proves with a cheap call that the credentials work, or throws. It posts nothing.
+     *
+     * @return warnings for the operator, such as an automation that will fight Sluice, each saying how to mend it
+     */
+    default List<String> diagnose() {
+        return List.of();
     }
 }

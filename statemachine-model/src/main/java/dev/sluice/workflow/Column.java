@@ -7,6 +7,11 @@ public enum Column {
     IN_PROGRESS("In Progress"),
     IN_REVIEW("In Review"),
     DONE("Done"),
+    READY("Ready"),
+    PLANNING("Planning"),
+    AI_REVIEWING("AI reviewing"),
+    DEPLOYING("Building & Deploying"),
+    NEEDS_HUMAN("Needs Human"),
     /** A column that the workflow has no use for, such as Triage. Sluice neither acts on it nor writes over it. */
     UNMAPPED("an unmapped column");
 

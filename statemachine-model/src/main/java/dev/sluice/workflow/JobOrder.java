@@ -1,6 +1,8 @@
 package dev.sluice.workflow;
 
 import dev.sluice.port.Finding;
+import dev.sluice.port.Lens;
+import dev.sluice.port.PullRequest;
 import dev.sluice.port.Stage;
 import dev.sluice.port.internal.ValueStyle;
 import java.util.List;
@@ -27,7 +29,7 @@ public abstract class JobOrder {
     /** What happened before that the agent should know, such as why the last attempt failed. */
     public abstract Optional<String> history();
 
-    /** What the last review found. */
+    /** What the last review found. For {@link Stage#REFUTE}, the one finding to examine. */
     public abstract List<Finding> findings();
 
     /** Whether this is the run's first job, before which a branch left by a merged pull request is discarded. */
@@ -41,6 +43,27 @@ public abstract class JobOrder {
     public boolean needsChanges() {
         return false;
     }
+
+    /** What the {@link Stage#PLAN} stage wrote. */
+    public abstract Optional<String> plan();
+
+    /** What this review looks for. Without a lens it looks for everything. */
+    public abstract Optional<Lens> lens();
+
+    /** What people have asked for: operators' replies, and requests for changes. */
+    public abstract List<String> guidance();
+
+    /** The open pull request that this job reworks. Its unresolved threads and failing output join the prompt. */
+    public abstract Optional<PullRequest> reworks();
+
+    /** Whether the base is merged into the branch first, with any conflicts left for the agent. */
+    @Value.Default
+    public boolean mergesBase() {
+        return false;
+    }
+
+    /** For {@link Stage#WATCH}: the commit that must be live. */
+    public abstract Optional<String> mergeCommit();
 
     /** Builds an order. */
     public static final class Builder extends ImmutableJobOrder.Builder {

@@ -28,6 +28,15 @@ public abstract class JobResult {
     /** The commit at the tip of the branch. For a stage that changes no files, the one that the agent was shown. */
     public abstract String head();
 
+    /** The commit that the job started from, which holds whatever people had pushed. */
+    @Value.Default
+    public String startedFrom() {
+        return head();
+    }
+
+    /** The files in which the agent left conflict markers. If there are any, none of its work was committed. */
+    public abstract List<String> conflicts();
+
     /** Whether the branch's files differ from those of the base that it forked from. */
     public abstract boolean differsFromBase();
 

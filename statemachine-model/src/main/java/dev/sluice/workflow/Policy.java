@@ -3,6 +3,8 @@ package dev.sluice.workflow;
 import dev.sluice.port.internal.ValueStyle;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.immutables.value.Value;
 
@@ -55,6 +57,51 @@ public abstract class Policy {
     @Value.Default
     public List<Duration> networkDelays() {
         return GROWING;
+    }
+
+    @Value.Default
+    public Budget budget() {
+        return Budget.builder().build();
+    }
+
+    /** Pipeline: whether a person's move to Backlog or Done stops the work, rather than being recorded and overwritten. */
+    @Value.Default
+    public boolean obeyHumanMoves() {
+        return false;
+    }
+
+    /** Lifecycle: how many defers, or dispatch attempts, escalate. */
+    @Value.Default
+    public int maxDefers() {
+        return 3;
+    }
+
+    /** Lifecycle: what the labels {@code PREFIX:merge-ready} and {@code PREFIX:deploy-checked} start with. */
+    @Value.Default
+    public String labelPrefix() {
+        return "echo";
+    }
+
+    /** Lifecycle: how long one commit's checks may stay pending. */
+    @Value.Default
+    public Duration checksTimeout() {
+        return Duration.ofHours(1);
+    }
+
+    /** Lifecycle: the checks that must be present. Unset, there must be at least one; an empty list allows none at all. */
+    public abstract Optional<List<String>> requiredChecks();
+
+    /** Lifecycle: whether merges wait while a deploy is watched, or its failure is unanswered. */
+    @Value.Default
+    public boolean waitForDeploy() {
+        return true;
+    }
+
+    /** Lifecycle: the most lines that a change may add and remove and still be merged. */
+    public abstract OptionalInt maxChangedLines();
+
+    public final Builder toBuilder() {
+        return builder().from(this);
     }
 
     @Value.Check

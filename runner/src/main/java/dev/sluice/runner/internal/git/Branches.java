@@ -2,6 +2,7 @@ package dev.sluice.runner.internal.git;
 
 import dev.sluice.port.ServiceException;
 import java.io.OutputStream;
+import java.util.List;
 
 /**
  * What the engine asks of a project's git repository. Calls are safe to repeat and may come from several threads.
@@ -27,4 +28,22 @@ public interface Branches {
 
     /** Writes the patch from where the branch forked from the base to its tip, even once retired. Changes nothing. */
     void diff(String branch, OutputStream patch);
+
+    /** What merging a commit would change, counted from where it forked from the base. */
+    record Change(int lines, List<String> protectedPaths) {}
+
+    /** Fetches and measures a commit of the branch. */
+    Change measure(String branch, String commit);
+
+    /** How merging the base into a branch ended. With {@code conflicts}, or if someone had pushed, nothing was changed. */
+    record BaseMerge(boolean merged, String head, List<String> conflicts) {}
+
+    /**
+     * Fetches, merges the base into the branch if its tip is {@code commit}, and pushes the result. A repeat finds the merge
+     * that it made before, and reports it as {@code merged} again; it never takes anyone else's commit for its own.
+     */
+    BaseMerge mergeBase(String branch, String commit);
+
+    /** Proves that the repository can be read and pushed to, and that the base exists. Changes nothing there. */
+    void checkAccess();
 }

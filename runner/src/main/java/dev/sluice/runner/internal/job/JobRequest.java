@@ -1,14 +1,33 @@
 package dev.sluice.runner.internal.job;
 
 import dev.sluice.workflow.JobOrder;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /**
  * A job to start.
  *
  * @param mergedHeads the tips of the branch's merged pull requests: a branch left at one of them is spent
+ * @param threads the unresolved review threads of the pull request that the job reworks
+ * @param failingOutput what that pull request's failing checks printed, by name
+ * @param remainingUsd what is left of the ticket's and the day's budget, whichever is less
  */
-public record JobRequest(String branch, JobOrder order, Set<String> mergedHeads) {
+public record JobRequest(
+        String branch,
+        JobOrder order,
+        Set<String> mergedHeads,
+        List<String> threads,
+        Map<String, String> failingOutput,
+        OptionalDouble remainingUsd,
+        OptionalLong remainingTokens) {
+    public static JobRequest of(String branch, JobOrder order) {
+        return new JobRequest(
+                branch, order, Set.of(), List.of(), Map.of(), OptionalDouble.empty(), OptionalLong.empty());
+    }
+
     public JobId id() {
         return new JobId(branch, order.number());
     }

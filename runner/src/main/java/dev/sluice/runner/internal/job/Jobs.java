@@ -4,6 +4,7 @@ import dev.sluice.port.ServiceException;
 import dev.sluice.workflow.JobResult;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One project's jobs. Every call is safe to repeat, in this process or a later one. Calls for one branch come one at a
@@ -24,6 +25,15 @@ public interface Jobs extends AutoCloseable {
 
     /** The files that the job's output goes to. It only looks. */
     List<Path> logs(JobId job);
+
+    /** Runs the project's preflight command, if it has one, and returns why it failed. */
+    Optional<String> preflight();
+
+    /** Runs the hook that precedes it, then removes the branch's worktree. A {@code merged} branch is retired too. */
+    void dropWorktree(String branch, boolean merged);
+
+    /** Deletes an ended job's folder. */
+    void forget(JobId job);
 
     /** Interrupts agents that run in this process. Agent programs live on. */
     @Override

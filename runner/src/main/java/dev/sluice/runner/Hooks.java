@@ -1,0 +1,40 @@
+package dev.sluice.runner;
+
+import dev.sluice.port.internal.ValueStyle;
+import java.time.Duration;
+import java.util.Optional;
+import org.immutables.value.Value;
+
+/** Shell commands that run in a ticket's worktree. Files that they make are never committed. */
+@Value.Immutable
+@ValueStyle
+public abstract class Hooks {
+    Hooks() {}
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** Runs once in a new worktree. If it fails, so does the job. */
+    public abstract Optional<String> afterCreate();
+
+    /** Runs before each agent call. If it fails, so does the job. */
+    public abstract Optional<String> beforeRun();
+
+    /** Runs after each agent call. A failure is only logged. */
+    public abstract Optional<String> afterRun();
+
+    /** Runs before a worktree is removed. A failure is only logged. */
+    public abstract Optional<String> beforeRemove();
+
+    /** How long each may run. */
+    @Value.Default
+    public Duration timeout() {
+        return Duration.ofMinutes(10);
+    }
+
+    /** Builds the value. */
+    public static final class Builder extends ImmutableHooks.Builder {
+        Builder() {}
+    }
+}

@@ -1,0 +1,15 @@
+package dev.sluice.port;
+
+import java.util.Optional;
+
+/**
+ * A host's own condition for merging, asked once Sluice's gates are all open and just before each attempt to merge. It
+ * may call a service. An exception counts as an outage: nothing is merged, and the gate is asked again later.
+ */
+public interface MergeGate {
+    /** What a hold reports. */
+    String name();
+
+    /** Empty to allow the merge; otherwise why the pull request is held for a person. */
+    Optional<String> objection(Card card, PullRequest pullRequest);
+}

@@ -1,0 +1,31 @@
+package dev.sluice.workflow;
+
+import dev.sluice.port.internal.ValueStyle;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+import org.immutables.value.Value;
+
+/** Caps on what agents may use. Each is off unless set. A day runs from midnight UTC. */
+@Value.Immutable
+@ValueStyle
+public abstract class Budget {
+    Budget() {}
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** A ticket's caps count from the last time that a person started it. */
+    public abstract OptionalLong tokensPerTicket();
+
+    public abstract OptionalDouble usdPerTicket();
+
+    public abstract OptionalLong tokensPerDay();
+
+    public abstract OptionalDouble usdPerDay();
+
+    /** Builds a budget. */
+    public static final class Builder extends ImmutableBudget.Builder {
+        Builder() {}
+    }
+}
