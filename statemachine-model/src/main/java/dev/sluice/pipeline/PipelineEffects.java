@@ -52,8 +52,8 @@ final class PipelineEffects {
     static final Emit<PipelineFacts, Event, Effect> COMMENT_FAILURE = Emit.of(
             "comment",
             (facts, event) -> new CommentOnCard(
-                    "Sluice couldn't finish this ticket. To try again, move it out of the backlog.\n\n"
-                            + Prose.verbatim(facts.setback().orElseThrow())));
+                    "Sluice couldn't finish this ticket. To try again, move it out of the backlog.",
+                    Prose.verbatim(facts.setback().orElseThrow())));
 
     static final Emit<PipelineFacts, Event, Effect> ALERT_FAILURE =
             alert((facts, event) -> "failed. " + facts.setback().orElseThrow());

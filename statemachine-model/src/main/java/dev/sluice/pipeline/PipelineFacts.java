@@ -5,6 +5,7 @@ import dev.sluice.port.PullRequest;
 import dev.sluice.port.internal.ValueStyle;
 import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.CardSync;
+import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.TicketFacts;
 import java.time.Instant;
 import java.util.List;
@@ -97,6 +98,12 @@ public abstract class PipelineFacts implements TicketFacts<PipelineFacts> {
 
     /** When the last few resumes took effect, oldest first. */
     public abstract List<Instant> resumes();
+
+    @Override
+    @Value.Default
+    public Spend spent() {
+        return Spend.NONE;
+    }
 
     /** What last went wrong, for people and for the next agent. */
     public abstract Optional<String> setback();

@@ -24,6 +24,18 @@ public abstract class Budget {
 
     public abstract OptionalDouble usdPerDay();
 
+    public final boolean endsTicket(Spend spent) {
+        return reaches(spent, tokensPerTicket(), usdPerTicket());
+    }
+
+    public final boolean endsDay(Spend spent) {
+        return reaches(spent, tokensPerDay(), usdPerDay());
+    }
+
+    private static boolean reaches(Spend spent, OptionalLong tokens, OptionalDouble usd) {
+        return spent.tokens() >= tokens.orElse(Long.MAX_VALUE) || spent.usd() >= usd.orElse(Double.MAX_VALUE);
+    }
+
     /** Builds a budget. */
     public static final class Builder extends ImmutableBudget.Builder {
         Builder() {}

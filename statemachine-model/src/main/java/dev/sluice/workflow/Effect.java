@@ -52,7 +52,8 @@ public interface Effect {
         }
     }
 
-    record CommentOnCard(String text) implements Effect {
+    /** {@code detail}, which may be empty, follows the text unless the board is public. */
+    record CommentOnCard(String text, String detail) implements Effect {
         @Override
         public Destination destination() {
             return Destination.BOARD;
@@ -141,6 +142,32 @@ public interface Effect {
         @Override
         public String summary() {
             return "reread the pull request";
+        }
+    }
+
+    /** {@code detail}, which may be empty, follows the text unless the forge is public. */
+    record CommentOnPr(long number, String text, String detail) implements Effect {
+        @Override
+        public Destination destination() {
+            return Destination.FORGE;
+        }
+
+        @Override
+        public String summary() {
+            return "comment on the pull request";
+        }
+    }
+
+    /** Merges the base into the branch and pushes that, if the branch is still at this commit and nothing conflicts. */
+    record MergeBase(String commit) implements Effect {
+        @Override
+        public Destination destination() {
+            return Destination.FORGE;
+        }
+
+        @Override
+        public String summary() {
+            return "merge the base into the branch";
         }
     }
 

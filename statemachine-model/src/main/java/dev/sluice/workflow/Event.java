@@ -124,7 +124,7 @@ public interface Event {
         }
     }
 
-    /** Answers {@link Effect.OpenPr} for this commit: nothing was pushed, since the branch is now at {@code head}. */
+    /** Answers {@link Effect.OpenPr} or {@link Effect.MergeBase} for this commit: nothing was pushed, since the branch is now at {@code head}. */
     record BranchMoved(Instant at, String commit, String head) implements Event {
         @Override
         public String summary() {
@@ -132,7 +132,7 @@ public interface Event {
         }
     }
 
-    /** Answers {@link Effect.OpenPr} for this commit: it can never be pushed or proposed. */
+    /** Answers {@link Effect.OpenPr} or {@link Effect.MergeBase} for this commit: it can never be pushed or proposed. */
     record PrRejected(Instant at, String commit, String reason) implements Event {
         @Override
         public String summary() {
@@ -146,6 +146,30 @@ public interface Event {
         public String summary() {
             return "pull request " + pullRequest.number() + " is "
                     + pullRequest.state().name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** Answers {@link Effect.MergeBase} for this commit: {@code head} is it and a clean merge of the base, and is pushed. */
+    record BaseMerged(Instant at, String commit, String head) implements Event {
+        @Override
+        public String summary() {
+            return "the base merged cleanly";
+        }
+    }
+
+    /** Answers {@link Effect.MergeBase} for this commit: nothing was changed, because these files conflict. */
+    record BaseConflicts(Instant at, String commit, List<String> files) implements Event {
+        @Override
+        public String summary() {
+            return "conflicts with the base in " + String.join(", ", files);
+        }
+    }
+
+    /** An operator's order. If no row takes it, the operator is told that it doesn't apply. */
+    record Commanded(Instant at, Command command, String text) implements Event {
+        @Override
+        public String summary() {
+            return "an operator says " + command.name().toLowerCase(Locale.ROOT) + (text.isBlank() ? "" : ": " + text);
         }
     }
 }

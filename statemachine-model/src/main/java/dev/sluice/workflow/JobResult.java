@@ -49,6 +49,11 @@ public abstract class JobResult {
     /** The protected paths that pushing the branch would change. */
     public abstract List<String> protectedPaths();
 
+    public final Spend spend() {
+        return answer().map(answer -> new Spend(answer.tokens(), answer.costUsd()))
+                .orElse(Spend.NONE);
+    }
+
     /** The verdict or failure in lower snake case, and the answer's text. */
     public final String summary() {
         return answer().map(JobResult::summary).orElse("nothing to review");

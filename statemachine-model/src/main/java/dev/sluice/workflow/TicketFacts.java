@@ -23,4 +23,7 @@ public interface TicketFacts<F extends TicketFacts<F>> {
 
     /** What the latest review found. */
     List<Finding> findings();
+
+    /** What its jobs have used since a person last started it. The ticket's budget caps this. */
+    Spend spent();
 }

@@ -68,6 +68,14 @@ public final class JobRules {
                 answer -> answer.verdict().orElse(null) == verdict);
     }
 
+    /** With the job that just ended, the ticket has used all that it may. */
+    public static Guard<TicketFacts<?>, JobEnded> overBudget(Policy policy) {
+        return Guard.of(
+                "ticket's budget is spent",
+                (facts, ended) -> policy.budget()
+                        .endsTicket(facts.spent().plus(ended.result().spend())));
+    }
+
     public static <F> Emit<F, JobEnded, Effect> holdAgent() {
         return Emit.of("hold agent", (facts, ended) -> new HoldAgent(ended.summary(), quotaResetsAt(ended)));
     }

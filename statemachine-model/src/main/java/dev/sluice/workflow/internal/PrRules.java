@@ -1,9 +1,11 @@
 package dev.sluice.workflow.internal;
 
 import dev.sluice.fsm.Guard;
+import dev.sluice.port.Check;
 import dev.sluice.port.PullRequest;
 import dev.sluice.workflow.Event.PrSeen;
 import dev.sluice.workflow.TicketFacts;
+import java.util.List;
 import java.util.Locale;
 
 /** Guards on what a forge shows. */
@@ -27,5 +29,13 @@ public final class PrRules {
         return Guard.of(
                 "PR is " + state.name().toLowerCase(Locale.ROOT),
                 (facts, seen) -> seen.pullRequest().state() == state);
+    }
+
+    /** The names of the checks on the pull request's head that are in this state. */
+    public static List<String> checks(PullRequest pullRequest, Check.State state) {
+        return pullRequest.checks().stream()
+                .filter(check -> check.state() == state)
+                .map(Check::name)
+                .toList();
     }
 }
