@@ -21,5 +21,10 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>simulators</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

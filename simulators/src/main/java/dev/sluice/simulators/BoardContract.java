@@ -1,0 +1,299 @@
+package dev.sluice.simulators;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import dev.sluice.port.Blocker;
+import dev.sluice.port.Board;
+import dev.sluice.port.Card;
+import dev.sluice.port.Listing;
+import dev.sluice.port.Progress;
+import dev.sluice.port.ServiceException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/**
+ * What every {@link Board} does. A subclass gives each test an empty board that has the columns {@link #todo()},
+ * {@link #doing()} and {@link #done()}, and acts on it as a person would, behind the board's back.
+ */
+public abstract class BoardContract {
+    /** The board under test: the same instance throughout a test. */
+    protected abstract Board board();
+
+    /** Adds a card that is in scope, and returns its id. */
+    protected abstract String addCard(String title, String body, String column);
+
+    protected abstract void moveCard(String cardId, String column);
+
+    /** Sets a priority from 1 to 4. */
+    protected abstract void setPriority(String cardId, int priority);
+
+    protected abstract void block(String cardId, String blockerId);
+
+    /** The text of a card's comments, oldest first. It may include hidden markers. */
+    protected abstract List<String> comments(String cardId);
+
+    /** Finishes a card, so that the board counts it as completed. */
+    protected void complete(String cardId) {
+        moveCard(cardId, done());
+    }
+
+    /** Deletes a card for good. */
+    protected void deleteCard(String cardId) {
+        abort("cards on this board can't be deleted");
+    }
+
+    /** Takes away whatever put a card in scope. */
+    protected void takeOutOfScope(String cardId) {
+        abort("every card on this board is in scope");
+    }
+
+    /** An id of the right form that names no card. */
+    protected String unknownId() {
+        return "00000000-0000-4000-8000-000000000000";
+    }
+
+    protected String todo() {
+        return "Todo";
+    }
+
+    protected String doing() {
+        return "In Progress";
+    }
+
+    protected String done() {
+        return "Done";
+    }
+
+    @Test
+    public void namesItsColumns() {
+        assertThat(board().columns()).contains(todo(), doing(), done()).doesNotHaveDuplicates();
+    }
+
+    @Test
+    public void anEmptyBoardListsNothing() {
+        assertThat(everything().cards()).isEmpty();
+        assertThat(board().read(Set.of()).cards()).isEmpty();
+    }
+
+    @Test
+    public void showsACardAsItWasWritten() {
+        String title = "Say \"h\u00e9llo\" \ud83d\ude00 to $HOME & <b>{x}</b>";
+        String body = "First line\n\n`code` \\ '; DROP TABLE card; --";
+        String id = addCard(title, body, todo());
+
+        Card card = read(id);
+
+        assertThat(everything().cards()).containsExactly(card);
+        assertThat(card.title()).isEqualTo(title);
+        assertThat(card.body()).isEqualTo(body);
+        assertThat(card.column()).isEqualTo(todo());
+        assertThat(card.key()).isNotBlank();
+        assertThat(card.progress()).isEqualTo(Progress.OPEN);
+        assertThat(card.priority()).isZero();
+        assertThat(card.inScope()).isTrue();
+        assertThat(card.archived()).isFalse();
+    }
+
+    @Test
+    public void listsAndReadsMoreCardsThanFitOnAPage() {
+        Set<String> ids = IntStream.range(0, 260).mapToObj(n -> add()).collect(Collectors.toSet());
+
+        assertThat(everything().cards()).extracting(Card::id).containsExactlyInAnyOrderElementsOf(ids);
+        assertThat(board().read(ids).cards()).extracting(Card::id).containsExactlyInAnyOrderElementsOf(ids);
+    }
+
+    @Test
+    public void aLaterPollSeesWhatChanged() {
+        String moved = add();
+        Optional<String> cursor = everything().cursor();
+        moveCard(moved, doing());
+        String added = add();
+
+        assertThat(board().poll(cursor).cards())
+                .extracting(Card::id, Card::column)
+                .contains(tuple(moved, doing()), tuple(added, todo()));
+    }
+
+    @Test
+    public void aCursorFromElsewhereLosesNothing() {
+        String id = add();
+
+        assertThat(board().poll(Optional.of("not a cursor")).cards())
+                .extracting(Card::id)
+                .containsExactly(id);
+    }
+
+    @Test
+    public void reportsPriority() {
+        String id = add();
+        setPriority(id, 2);
+
+        assertThat(read(id).priority()).isEqualTo(2);
+    }
+
+    @Test
+    public void aBlockerHoldsTheOtherCardAndShowsItsProgress() {
+        String first = add();
+        String second = add();
+        block(second, first);
+        String key = read(first).key();
+
+        assertThat(read(first).blockers()).isEmpty();
+        assertThat(read(second).blockers()).containsExactly(new Blocker(first, key, Progress.OPEN));
+
+        complete(first);
+
+        assertThat(read(first).progress()).isEqualTo(Progress.COMPLETED);
+        assertThat(read(second).blockers()).containsExactly(new Blocker(first, key, Progress.COMPLETED));
+    }
+
+    @Test
+    public void aMoveReturnsTheCardAsWrittenAndCanBeRepeated() {
+        String id = add();
+        String blocker = add();
+        block(id, blocker);
+
+        board().move(id, doing());
+        Card written = board().move(id, doing());
+
+        assertThat(written.column()).isEqualTo(doing());
+        assertThat(written).isEqualTo(read(id));
+        assertThat(read(blocker).column()).isEqualTo(todo());
+    }
+
+    @Test
+    public void aMoveThatCanNeverSucceedIsRejected() {
+        String id = add();
+
+        assertRejected(() -> board().move(id, "No such column"));
+        assertRejected(() -> board().move(unknownId(), doing()));
+        assertThat(read(id).column()).isEqualTo(todo());
+    }
+
+    @Test
+    public void aRepeatedCommentIsAddedOnce() {
+        String id = add();
+        UUID commentId = UUID.randomUUID();
+
+        board().comment(id, commentId, "Started");
+        board().comment(id, commentId, "Started");
+        assertThat(comments(id)).singleElement().asString().contains("Started");
+
+        board().comment(id, UUID.randomUUID(), "Started");
+        assertThat(comments(id)).hasSize(2);
+    }
+
+    @Test
+    public void anUnknownCardSpoilsNoOtherInARead() {
+        String id = add();
+
+        Listing listing = board().read(Set.of(id, unknownId()));
+
+        assertThat(listing.cards()).extracting(Card::id).containsExactly(id);
+        assertThat(listing.unreadable()).isEmpty();
+    }
+
+    @Test
+    public void aDeletedCardIsNeitherListedNorRead() {
+        String id = add();
+        deleteCard(id);
+
+        assertThat(everything().cards()).isEmpty();
+        assertThat(board().read(Set.of(id))).isEqualTo(Listing.of(List.of()));
+    }
+
+    @Test
+    public void anArchivedCardIsReadButNotListed() {
+        String id = add();
+
+        board().archive(id);
+        board().archive(id);
+
+        assertThat(everything().cards()).isEmpty();
+        assertThat(read(id).archived()).isTrue();
+    }
+
+    @Test
+    public void aCardThatLeftTheScopeSaysSo() {
+        String id = add();
+        Optional<String> cursor = everything().cursor();
+        takeOutOfScope(id);
+
+        assertThat(read(id).inScope()).isFalse();
+        assertThat(everything().cards()).noneMatch(Card::inScope);
+        if (cursor.isPresent()) {
+            assertThat(board().poll(cursor).cards())
+                    .extracting(Card::id, Card::inScope)
+                    .contains(tuple(id, false));
+        }
+    }
+
+    @Test
+    public void aDeferredCardComesLast() {
+        List<String> ids = List.of(add(), add(), add());
+
+        for (String id : List.of(ids.get(1), ids.get(0), ids.get(2))) {
+            board().defer(id);
+        }
+
+        assertThat(everything().cards().stream().sorted(Comparator.comparingDouble(Card::position)))
+                .extracting(Card::id)
+                .containsExactly(ids.get(1), ids.get(0), ids.get(2));
+    }
+
+    @Test
+    public void aCardInDoneCanBeClosed() {
+        String id = add();
+        board().move(id, done());
+
+        assertThat(board().close(id)).isTrue();
+        assertThat(board().close(id)).isTrue();
+        assertThat(read(id).progress()).isEqualTo(Progress.COMPLETED);
+    }
+
+    @Test
+    public void aFollowUpIsNotQueuedForWork() {
+        String id = add();
+        UUID followUpId = UUID.randomUUID();
+
+        board().fileFollowUp(id, followUpId, "Tidy up", "Details");
+        List<Card> once = everything().cards();
+        board().fileFollowUp(id, followUpId, "Tidy up", "Details");
+
+        assertThat(everything().cards()).hasSameSizeAs(once);
+        assertThat(once)
+                .filteredOn(card -> card.inScope() && card.column().equals(todo()))
+                .extracting(Card::id)
+                .containsExactly(id);
+    }
+
+    private String add() {
+        return addCard("A task", "", todo());
+    }
+
+    private Listing everything() {
+        return board().poll(Optional.empty());
+    }
+
+    private Card read(String id) {
+        List<Card> cards = board().read(Set.of(id)).cards();
+        assertThat(cards).extracting(Card::id).containsExactly(id);
+        return cards.get(0);
+    }
+
+    private static void assertRejected(Runnable call) {
+        assertThatThrownBy(call::run)
+                .isInstanceOfSatisfying(
+                        ServiceException.class,
+                        failure -> assertThat(failure.kind()).isEqualTo(ServiceException.Kind.REJECTED));
+    }
+}
