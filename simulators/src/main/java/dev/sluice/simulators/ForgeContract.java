@@ -1,0 +1,254 @@
+package dev.sluice.simulators;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.sluice.port.Forge;
+import dev.sluice.port.Proposal;
+import dev.sluice.port.PullRequest;
+import dev.sluice.port.PullRequest.Mergeability;
+import dev.sluice.port.PullRequest.State;
+import dev.sluice.port.ServiceException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+
+/** What Sluice relies on in every forge. A subclass supplies the forge, and does what only a person can do to it. */
+public abstract class ForgeContract {
+    protected static final String BASE = "main";
+    private static final String BRANCH = "agent/t-1";
+
+    /** The forge under test, the same one throughout a test. */
+    protected abstract Forge forge();
+
+    /** The bare repository that the forge serves. Its {@link #BASE} holds at least one commit. */
+    protected abstract Path repository();
+
+    /** Closes a pull request without merging it, as a person would. */
+    protected abstract void closeByHand(long number);
+
+    /** The comments on a pull request, oldest first. */
+    protected abstract List<String> comments(long number);
+
+    @Test
+    protected void anOpenedPullRequestIsFoundByNumberAndByBranch() {
+        String head = git().commit(BRANCH, "a.txt", "a\n");
+
+        PullRequest opened = forge().open(proposal(BRANCH).build());
+
+        assertThat(List.of(opened, read(opened), forge().onBranch(BRANCH).get(0)))
+                .allSatisfy(seen -> {
+                    assertThat(seen.number()).isEqualTo(opened.number());
+                    assertThat(seen.state()).isEqualTo(State.OPEN);
+                    assertThat(seen.branch()).isEqualTo(BRANCH);
+                    assertThat(seen.head()).isEqualTo(head);
+                    assertThat(seen.draft()).isFalse();
+                    assertThat(seen.mergeCommit()).isEmpty();
+                });
+        assertThat(read(opened).mergeability()).isEqualTo(Mergeability.MERGEABLE);
+    }
+
+    @Test
+    protected void aBranchListsOnlyItsOwnPullRequests() {
+        open("agent/t-12");
+
+        assertThat(forge().onBranch(BRANCH)).isEmpty();
+    }
+
+    @Test
+    protected void openingAgainAdoptsThePullRequestAndMatchesItsDraftStatus() {
+        PullRequest first = open(BRANCH);
+
+        PullRequest draft = forge().open(proposal(BRANCH).draft(true).build());
+        assertThat(List.of(draft, read(first))).allMatch(PullRequest::draft);
+
+        PullRequest ready = forge().open(proposal(BRANCH).build());
+        assertThat(List.of(ready, read(first))).noneMatch(PullRequest::draft);
+        assertThat(forge().onBranch(BRANCH)).extracting(PullRequest::number).containsExactly(first.number());
+    }
+
+    @Test
+    protected void aBranchThatWasNeverPushedIsRejected() {
+        assertRejected(() -> forge().open(proposal(BRANCH).build()));
+    }
+
+    @Test
+    protected void aReadLeavesOutWhatDoesNotExist() {
+        PullRequest opened = open(BRANCH);
+
+        assertThat(forge().read(Set.of(opened.number(), 9999L)))
+                .extracting(PullRequest::number)
+                .containsExactly(opened.number());
+        assertThat(forge().read(Set.of())).isEmpty();
+    }
+
+    @Test
+    protected void theHeadFollowsAPush() {
+        PullRequest opened = open(BRANCH);
+
+        String pushed = git().commit(BRANCH, "more.txt", "more\n");
+
+        assertThat(read(opened).head()).isEqualTo(pushed);
+    }
+
+    @Test
+    protected void aClosedPullRequestIsNeitherMergedNorAdopted() {
+        PullRequest closed = open(BRANCH);
+        closeByHand(closed.number());
+
+        assertRejected(() -> merge(closed));
+        assertThat(read(closed).state()).isEqualTo(State.CLOSED);
+        assertThat(read(closed).mergeCommit()).isEmpty();
+        assertThat(forge().open(proposal(BRANCH).build()).number()).isGreaterThan(closed.number());
+    }
+
+    @Test
+    protected void aMergeIsOneCommitWithExactlyTheGivenMessage() {
+        git().commit(BRANCH, "first.txt", "first\n");
+        PullRequest opened = open(BRANCH);
+        String before = git().commit(BASE, "meanwhile.txt", "meanwhile\n");
+
+        forge().merge(opened.number(), opened.head(), "Add a basket", "Refs T-1\n\n# Not a comment: naïve");
+
+        PullRequest merged = read(opened);
+        assertThat(merged.state()).isEqualTo(State.MERGED);
+        assertThat(merged.head()).isEqualTo(opened.head());
+        assertThat(merged.mergeCommit()).isEqualTo(git().tip(BASE));
+        assertThat(git().run("log", "-1", "--format=%P", BASE)).isEqualTo(before);
+        assertThat(git().message(BASE)).isEqualTo("Add a basket\n\nRefs T-1\n\n# Not a comment: naïve");
+        assertThat(git().files(BASE)).contains("first.txt", "meanwhile.txt", "agent-t-1.txt");
+    }
+
+    @Test
+    protected void aMergeIsRejectedOnceTheHeadHasMoved() {
+        PullRequest reviewed = open(BRANCH);
+        git().commit(BRANCH, "unreviewed.txt", "unreviewed\n");
+        Optional<String> base = git().tip(BASE);
+
+        assertRejected(() -> merge(reviewed));
+
+        assertThat(git().tip(BASE)).isEqualTo(base);
+        assertThat(read(reviewed).state()).isEqualTo(State.OPEN);
+    }
+
+    @Test
+    protected void aConflictIsReportedAndNotMerged() {
+        PullRequest opened = open(BRANCH);
+        String base = git().commit(BASE, "agent-t-1.txt", "something else\n");
+
+        assertThat(read(opened).mergeability()).isEqualTo(Mergeability.CONFLICTING);
+        assertRejected(() -> merge(opened));
+        assertThat(git().tip(BASE)).contains(base);
+    }
+
+    @Test
+    protected void aReusedBranchGetsANewPullRequestBesideItsMergedOne() {
+        PullRequest old = open(BRANCH);
+        merge(old);
+        forge().deleteBranch(BRANCH, old.head());
+        git().commit(BRANCH, "again.txt", "again\n");
+
+        PullRequest fresh = forge().open(proposal(BRANCH).build());
+
+        assertThat(fresh.number()).isGreaterThan(old.number());
+        assertThat(forge().onBranch(BRANCH))
+                .extracting(PullRequest::number, PullRequest::state)
+                .containsExactlyInAnyOrder(tuple(old.number(), State.MERGED), tuple(fresh.number(), State.OPEN));
+        assertThat(read(old).head()).isEqualTo(old.head());
+    }
+
+    @Test
+    protected void deletingABranchTwiceIsHarmlessAndSparesItsNamesakes() {
+        PullRequest opened = open(BRANCH);
+        String namesake = git().commit(BRANCH + "2", "b.txt", "b\n");
+        merge(opened);
+
+        forge().deleteBranch(BRANCH, opened.head());
+        forge().deleteBranch(BRANCH, opened.head());
+
+        assertThat(git().tip(BRANCH)).isEmpty();
+        assertThat(git().tip(BRANCH + "2")).contains(namesake);
+    }
+
+    @Test
+    protected void aBranchThatMovedAfterTheMergeIsKept() {
+        PullRequest opened = open(BRANCH);
+        merge(opened);
+        String later = git().commit(BRANCH, "later.txt", "later\n");
+
+        forge().deleteBranch(BRANCH, opened.head());
+
+        assertThat(git().tip(BRANCH)).contains(later);
+    }
+
+    @Test
+    protected void aCommentIsAddedOncePerId() {
+        long number = open(BRANCH).number();
+        UUID id = UUID.randomUUID();
+
+        forge().comment(number, id, "Reviewed ✓");
+        forge().comment(number, id, "Reviewed ✓");
+        forge().comment(number, UUID.randomUUID(), "Reviewed ✓");
+
+        assertThat(comments(number)).hasSize(2).allMatch(comment -> comment.contains("Reviewed ✓"));
+    }
+
+    @Test
+    protected void addingAndRemovingALabelCanBeRepeated() {
+        PullRequest opened = open(BRANCH);
+        forge().addLabel(opened.number(), "keep");
+
+        forge().addLabel(opened.number(), "echo:merge-ready");
+        forge().addLabel(opened.number(), "echo:merge-ready");
+        assertThat(read(opened).labels()).containsExactlyInAnyOrder("keep", "echo:merge-ready");
+
+        forge().removeLabel(opened.number(), "echo:merge-ready");
+        forge().removeLabel(opened.number(), "echo:merge-ready");
+        assertThat(read(opened).labels()).containsExactly("keep");
+    }
+
+    @Test
+    protected void anUntouchedPullRequestHasNothingToRework() {
+        PullRequest opened = open(BRANCH);
+
+        assertThat(read(opened).changeRequests()).isEmpty();
+        assertThat(forge().unresolvedThreads(opened.number())).isEmpty();
+        assertThat(forge().failingOutput(opened.head())).isEmpty();
+    }
+
+    private BareRepository git() {
+        return new BareRepository(repository());
+    }
+
+    private PullRequest open(String branch) {
+        git().commit(branch, branch.replace('/', '-') + ".txt", "work\n");
+        return forge().open(proposal(branch).build());
+    }
+
+    private PullRequest read(PullRequest pullRequest) {
+        return forge().read(Set.of(pullRequest.number())).get(0);
+    }
+
+    private void merge(PullRequest pullRequest) {
+        forge().merge(pullRequest.number(), pullRequest.head(), "Add a basket", "Refs T-1");
+    }
+
+    private static Proposal.Builder proposal(String branch) {
+        return Proposal.builder()
+                .branch(branch)
+                .base(BASE)
+                .title("Add a basket")
+                .body("Refs T-1");
+    }
+
+    private static void assertRejected(Runnable call) {
+        assertThatExceptionOfType(ServiceException.class)
+                .isThrownBy(call::run)
+                .extracting(ServiceException::kind)
+                .isEqualTo(ServiceException.Kind.REJECTED);
+    }
+}
