@@ -9,6 +9,8 @@ public enum Failure {
     SCHEMA_INVALID,
     /** The job's process vanished without a result. */
     LOST,
+    /** The agent stopped itself at the budget that it was given. */
+    OVER_BUDGET,
     AUTH,
     BILLING,
     /** The agent's program couldn't be found or run. */

@@ -172,4 +172,12 @@ public interface Event {
             return "an operator says " + command.name().toLowerCase(Locale.ROOT) + (text.isBlank() ? "" : ": " + text);
         }
     }
+
+    /** Comes in place of {@link Dispatch} when someone without write access edited the card after it was queued. */
+    record EditedByStranger(Instant at) implements Event {
+        @Override
+        public String summary() {
+            return "someone without write access edited the ticket after it was queued";
+        }
+    }
 }

@@ -26,8 +26,13 @@ public final class JobRules {
     private static final Set<Failure> NEEDS_A_PERSON =
             EnumSet.of(Failure.AUTH, Failure.BILLING, Failure.MISSING_PROGRAM);
 
-    private static final Set<Failure> MAY_PASS =
-            EnumSet.of(Failure.RATE_LIMIT, Failure.TIMEOUT, Failure.NETWORK, Failure.SCHEMA_INVALID, Failure.LOST);
+    private static final Set<Failure> MAY_PASS = EnumSet.of(
+            Failure.RATE_LIMIT,
+            Failure.TIMEOUT,
+            Failure.NETWORK,
+            Failure.SCHEMA_INVALID,
+            Failure.LOST,
+            Failure.OVER_BUDGET);
 
     public static final Guard<Object, JobEnded> FAILED_JOB =
             onAnswer("job failed", answer -> answer.failure().isPresent());

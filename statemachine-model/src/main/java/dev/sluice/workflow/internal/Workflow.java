@@ -7,6 +7,7 @@ import dev.sluice.workflow.Event;
 import dev.sluice.workflow.TicketFacts;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /**
@@ -41,4 +42,20 @@ public interface Workflow<S extends Enum<S>, F extends TicketFacts<F>> {
 
     /** What the ticket waits for, in plain words. Empty if it is finished, or waits only for the scheduler. */
     Optional<String> waitingFor(S state, F facts, Instant now);
+
+    /** Whether only a person can move the ticket on, so that a long wait is no fault. */
+    default boolean waitsForPerson(S state, F facts) {
+        Phase phase = phase(state, facts);
+        return phase == Phase.FAILED || phase == Phase.RELEASED;
+    }
+
+    /** What {@code status} calls a state. */
+    default String stateName(S state) {
+        return state.name().toLowerCase(Locale.ROOT);
+    }
+
+    /** What a board is expected to call a column, unless the project says otherwise. */
+    default String columnName(Column column) {
+        return column.label();
+    }
 }
