@@ -11,4 +11,19 @@
 
   <artifactId>statemachine-model</artifactId>
   <description>The state-machine library, Sluice's machines and its ports. No I/O, clock or threads.</description>
+
+  <dependencies>
+    <!-- Only for dev.sluice.fsm.spring and the jqwik arbitraries. A host that uses those declares these itself. -->
+    <dependency>
+      <groupId>org.springframework.statemachine</groupId>
+      <artifactId>spring-statemachine-core</artifactId>
+      <version>4.0.2</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <optional>true</optional>
+    </dependency>
+  </dependencies>
 </project>

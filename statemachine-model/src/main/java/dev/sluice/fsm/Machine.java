@@ -56,6 +56,23 @@ public final class Machine<S extends Enum<S>, F, E, X> {
         return new Decision.Refused<>(state, facts, List.of(blocked));
     }
 
+    /**
+     * This machine with the guard of this name taken out of every row. A property that still holds without the guard
+     * doesn't test it.
+     *
+     * @throws IllegalArgumentException if no row has such a guard
+     */
+    public Machine<S, F, E, X> withoutGuard(String guard) {
+        if (rows.stream().noneMatch(row -> row.guards().contains(guard))) {
+            throw new IllegalArgumentException("machine '" + name + "' has no guard named '" + guard + "'");
+        }
+        return new Machine<>(
+                name,
+                initial,
+                finalStates,
+                rows.stream().map(row -> row.without(guard)).toList());
+    }
+
     public String name() {
         return name;
     }

@@ -77,6 +77,12 @@ public final class Row<S extends Enum<S>, F, E, X> {
         return emits.stream().map(Emit::name).toList();
     }
 
+    Row<S, F, E, X> without(String guard) {
+        List<Guard<F, E>> kept =
+                guards.stream().filter(other -> !other.name().equals(guard)).toList();
+        return new Row<>(name, from, eventType, kept, target, updates, emits);
+    }
+
     /** The first guard that stops the row, or null if none does. */
     Decision.@Nullable Blocked blockedBy(F facts, E event) {
         for (int i = 0; i < guards.size(); i++) {
