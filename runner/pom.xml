@@ -201,6 +201,16 @@
         </dependencies>
       </plugin>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- For the tests of what a job may see of the runner's environment. -->
+          <environmentVariables>
+            <TEST_PASSED>a-listed-value</TEST_PASSED>
+            <TEST_WITHHELD>an-unlisted-value</TEST_WITHHELD>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.2</version>
         <executions>

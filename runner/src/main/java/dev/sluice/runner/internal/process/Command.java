@@ -1,0 +1,48 @@
+package dev.sluice.runner.internal.process;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What a supervisor runs.
+ *
+ * @param passedNames the runner's variables that it gets beyond the {@link Environment#isSafe safe} ones
+ * @param variables more variables. They travel as process arguments, so none may be a secret
+ * @param timeout rounded up to whole seconds
+ * @param after run once the result is in place, with the runner's whole environment and its directory
+ */
+public record Command(
+        List<String> arguments,
+        Path directory,
+        Duration timeout,
+        List<String> passedNames,
+        Map<String, String> variables,
+        Optional<LastWords> lastWords,
+        List<String> after) {
+
+    /** A program that prints a line matching this extended regular expression, then hangs, is ended after the grace. */
+    public record LastWords(String pattern, Duration grace) {}
+
+    public static Command of(List<String> arguments, Path directory, Duration timeout) {
+        return new Command(arguments, directory, timeout, List.of(), Map.of(), Optional.empty(), List.of());
+    }
+
+    public static Command shell(String script, Path directory, Duration timeout) {
+        return of(List.of("/bin/sh", "-c", script), directory, timeout);
+    }
+
+    public Command withEnvironment(List<String> names, Map<String, String> values) {
+        return new Command(arguments, directory, timeout, names, values, lastWords, after);
+    }
+
+    public Command withLastWords(Optional<LastWords> words) {
+        return new Command(arguments, directory, timeout, passedNames, variables, words, after);
+    }
+
+    public Command followedBy(List<String> command) {
+        return new Command(arguments, directory, timeout, passedNames, variables, lastWords, command);
+    }
+}
