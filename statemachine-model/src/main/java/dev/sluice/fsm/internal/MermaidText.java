@@ -4,8 +4,14 @@ import java.util.regex.Pattern;
 
 /** Makes any text safe as a label in a Mermaid diagram. */
 public final class MermaidText {
-    /** Mermaid takes "direction LR" for a statement wherever it stands in a line. */
-    private static final Pattern SPECIAL = Pattern.compile("[^\\p{L}\\p{N} ,.'/?!=+-]|(?<=(?i:direction)) |(?<=-)-");
+    private static final Pattern SPECIAL = Pattern.compile(String.join(
+            "|",
+            "[^\\p{L}\\p{N} ,.'/?!=+_-]",
+            // An underscore inside a word starts no emphasis.
+            "(?<![\\p{L}\\p{N}])_|_(?![\\p{L}\\p{N}])",
+            "(?<=-)-",
+            // Mermaid takes "direction LR" for a statement wherever it stands in a line.
+            "(?<=(?i:direction)) "));
 
     private MermaidText() {}
 
