@@ -1,0 +1,96 @@
+package dev.sluice.runner.internal.git;
+
+import dev.sluice.port.GitCredentials;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Where the project's repository is, and the login for it. A login inside the URL is taken out of it. */
+final class Address {
+    private static final Pattern HTTP = Pattern.compile("(?i)(https?://)(?:([^/]*)@)?([^/]*)(.*)");
+    private static final Pattern ELSEWHERE = Pattern.compile("[^/]*:.*");
+
+    /** A name this long with no password is a token. */
+    private static final int SHORTEST_TOKEN = 20;
+
+    private static final String HELPER = "!f() { test \"$1\" != get || printf 'username=%s\\npassword=%s\\n'"
+            + " \"$SLUICE_GIT_USER\" \"$SLUICE_GIT_PASSWORD\"; }; f";
+
+    private final String url;
+    private final String site;
+    private final Optional<GitCredentials> login;
+
+    private Address(String url, String site, Optional<GitCredentials> login) {
+        this.url = url;
+        this.site = site;
+        this.login = login;
+    }
+
+    static Address of(String repo, Optional<GitCredentials> credentials) {
+        Matcher http = HTTP.matcher(repo);
+        if (!http.matches()) {
+            boolean path = !ELSEWHERE.matcher(repo).matches();
+            return new Address(
+                    path ? Path.of(repo).toAbsolutePath().normalize().toString() : repo, "", Optional.empty());
+        }
+        String host = http.group(3);
+        String site = http.group(1).toLowerCase(Locale.ROOT) + host;
+        String userInfo = Objects.requireNonNullElse(http.group(2), "");
+        Optional<GitCredentials> login = loginIn(userInfo, host)
+                .or(() -> credentials.filter(offered -> offered.host().equalsIgnoreCase(host)
+                        || offered.host().equalsIgnoreCase(host.replaceFirst(":\\d+$", ""))));
+        return new Address(login.isPresent() ? site + http.group(4) : repo, site, login);
+    }
+
+    private static Optional<GitCredentials> loginIn(String userInfo, String host) {
+        String[] parts = userInfo.split(":", 2);
+        return parts.length == 2 || userInfo.length() >= SHORTEST_TOKEN
+                ? Optional.of(new GitCredentials(host, decode(parts[0]), parts.length == 2 ? decode(parts[1]) : ""))
+                : Optional.empty();
+    }
+
+    private static String decode(String text) {
+        return URLDecoder.decode(
+                text.replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25"), StandardCharsets.UTF_8);
+    }
+
+    /** Git that knows this repository as {@code origin}. */
+    Git reach(Git git) {
+        Git connected = git.setting("remote.origin.url", url);
+        // The empty helper drops the operator's own, which would save the login to disk.
+        return login.map(known -> connected
+                        .setting("credential.helper", "")
+                        .setting("credential." + site + ".helper", HELPER)
+                        .variable("SLUICE_GIT_USER", known.user())
+                        .variable("SLUICE_GIT_PASSWORD", known.password()))
+                .orElse(connected);
+    }
+
+    /** The repository's folder, if it is on this machine. */
+    Optional<Path> folder() {
+        String path = url.startsWith("file://") ? decode(url.substring("file://".length())) : url;
+        return path.startsWith("/") ? Optional.of(Path.of(path)).filter(Files::isDirectory) : Optional.empty();
+    }
+
+    /** A server may quote the login in its refusal. */
+    String redact(String text) {
+        return login.map(known -> known.password().length() < known.user().length()
+                                && known.user().length() >= SHORTEST_TOKEN
+                        ? known.user()
+                        : known.password())
+                .filter(secret -> !secret.isEmpty())
+                .map(secret -> text.replace(secret, "***"))
+                .orElse(text);
+    }
+
+    @Override
+    public String toString() {
+        return url.replaceFirst("(://[^/:@]*):[^/]*@", "$1@");
+    }
+}

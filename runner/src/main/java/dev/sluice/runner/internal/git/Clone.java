@@ -1,0 +1,355 @@
+package dev.sluice.runner.internal.git;
+
+import dev.sluice.port.GitCredentials;
+import dev.sluice.port.ServiceException;
+import dev.sluice.workflow.internal.Prose;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/**
+ * Sluice's own clone of a project's repository, with a worktree for each ticket's branch. Threads and processes may share
+ * it: calls that change one branch take turns, and each first mends what a crash or an agent left.
+ */
+public final class Clone implements Branches {
+    private static final int PUSH_ATTEMPTS = 3;
+
+    private final Path projectFolder;
+    private final Globs protectedPaths;
+    private final Address address;
+    private final Locks locks;
+    private final Store store;
+    private final Remote remote;
+
+    public Clone(
+            Path projectFolder,
+            String repo,
+            Optional<String> base,
+            List<String> protectedPaths,
+            Optional<GitCredentials> credentials) {
+        this(projectFolder, repo, base, protectedPaths, credentials, Map.of());
+    }
+
+    /** With variables that git gets on top of this process's own. */
+    Clone(
+            Path projectFolder,
+            String repo,
+            Optional<String> base,
+            List<String> protectedPaths,
+            Optional<GitCredentials> credentials,
+            Map<String, String> environment) {
+        this.projectFolder = projectFolder.toAbsolutePath().normalize();
+        this.protectedPaths = new Globs(protectedPaths);
+        this.address = Address.of(repo.strip(), credentials);
+        this.locks = new Locks(this.projectFolder.resolve("locks"));
+        this.store = new Store(this.projectFolder.resolve("clone.git"), address, environment);
+        this.remote = new Remote(store, address, locks, base.map(String::strip));
+    }
+
+    @Override
+    public String base() {
+        return remote.base();
+    }
+
+    /**
+     * Fetches, takes in people's pushes, and returns a clean worktree at the branch's tip. A branch with no work of its own,
+     * or left at one of {@code mergedHeads}, starts from the base.
+     */
+    public Path prepare(String branch, Set<String> mergedHeads) {
+        return changing(branch, () -> {
+            Remote.Tips fetched = remote.fetch(branch);
+            if (store.get(Mark.TIP, branch)
+                    .filter(tip -> isSpent(tip, mergedHeads))
+                    .isPresent()) {
+                new Pushes(store, branch).retire();
+            }
+            Optional<String> pushed = fetched.branch();
+            if (pushed.filter(mergedHeads::contains).isPresent()) {
+                pushed = remote.delete(branch, pushed.get())
+                        ? Optional.empty()
+                        : remote.fetch(branch).branch();
+            }
+            if (store.get(Mark.TIP, branch)
+                    .filter(tip -> store.isAncestor(tip, fetched.base()))
+                    .isPresent()) {
+                store.clear(Mark.TIP, branch);
+            }
+            String tip = pushed.map(new Pushes(store, branch)::takeIn)
+                    .or(() -> store.get(Mark.TIP, branch))
+                    .orElse(fetched.base());
+            store.set(Mark.TIP, branch, tip);
+            Worktree worktree = worktreeOf(branch);
+            worktree.reset(tip, remote);
+            return worktree.folder();
+        });
+    }
+
+    private boolean isSpent(String tip, Set<String> mergedHeads) {
+        return mergedHeads.contains(tip)
+                || mergedHeads.stream().anyMatch(merged -> store.has(merged) && store.isAncestor(tip, merged));
+    }
+
+    /** The branch's worktree, if it has one. It only looks. */
+    public Optional<Path> worktree(String branch) {
+        return Optional.of(worktreeOf(branch)).filter(Worktree::exists).map(Worktree::folder);
+    }
+
+    /** The branch's tip. An agent's own commits count once {@link #commitLeftovers} has taken them in. */
+    public String head(String branch) {
+        return store.tip(branch);
+    }
+
+    /** Whether the branch's files differ from the base's where it forked. */
+    public boolean differsFromBase(String branch) {
+        store.mend();
+        String tip = store.tip(branch);
+        return store.forkPoint(remote.baseTip(), List.of(tip))
+                .map(fork -> store.differ(fork, tip))
+                .orElse(true);
+    }
+
+    /** Whether two commits hold different files. */
+    public boolean differ(String commitA, String commitB) {
+        store.mend();
+        return store.differ(Names.commit(commitA), Names.commit(commitB));
+    }
+
+    /** The protected paths that any commit touches which a push of the branch would add to the repository. */
+    public List<String> protectedChanges(String branch) {
+        store.mend();
+        return protectedChanges(branch, store.tip(branch));
+    }
+
+    private List<String> protectedChanges(String branch, String commit) {
+        List<String> published = new ArrayList<>(List.of(remote.baseTip()));
+        store.get(Mark.FETCHED, branch).ifPresent(published::add);
+        store.get(Mark.SHARED, branch).ifPresent(published::add);
+        return protectedPaths.among(store.touchedPaths(commit, published));
+    }
+
+    /** A file's text in the base as last fetched. A link within the repository is followed. */
+    public Optional<String> baseFile(String path) {
+        store.mend();
+        byte[] request = (remote.baseTip() + ":" + path + "\0").getBytes(StandardCharsets.UTF_8);
+        GitResult result =
+                store.git().attempt(request, List.of("cat-file", "-z", "--batch=%(objecttype)", "--follow-symlinks"));
+        String reply = new String(result.orThrow().output(), StandardCharsets.UTF_8);
+        return reply.startsWith("blob\n")
+                ? Optional.of(reply.substring("blob\n".length(), reply.length() - 1))
+                : Optional.empty();
+    }
+
+    /** The worktree's changed, deleted and new files, other than ignored ones. */
+    public Set<String> dirtyPaths(String branch) {
+        return changing(
+                branch, () -> worktree(branch).isPresent() ? worktreeOf(branch).dirtyPaths() : Set.of());
+    }
+
+    /**
+     * Commits whatever the agent did since {@code startCommit}, except to {@code excludedPaths}, and concludes a merge of the base.
+     *
+     * @return the files with conflict markers; if there are any, the agent's work was dropped instead
+     */
+    public List<String> commitLeftovers(String branch, String startCommit, String message, Set<String> excludedPaths) {
+        return changing(
+                branch,
+                () -> worktree(branch).isPresent()
+                        ? leftovers(branch).commit(Names.commit(startCommit), message, excludedPaths)
+                        : List.of());
+    }
+
+    /** Puts the branch and its worktree back at a commit. */
+    public void discardChanges(String branch, String commit) {
+        change(branch, () -> {
+            store.set(Mark.TIP, branch, known(commit));
+            if (worktree(branch).isPresent()) {
+                worktreeOf(branch).reset(commit, remote);
+            }
+        });
+    }
+
+    /** Drops every change since {@code startCommit} outside the globs, committed or not. */
+    public void keepOnly(String branch, String startCommit, List<String> globs) {
+        change(branch, () -> {
+            ensureWorktree(branch);
+            leftovers(branch).keepOnly(Names.commit(startCommit), new Globs(globs));
+        });
+    }
+
+    /** Merges the base into the worktree without committing, and returns the files with conflicts. */
+    public List<String> beginBaseMerge(String branch) {
+        return changing(branch, () -> {
+            String tip = store.tip(branch);
+            String baseTip = remote.baseTip();
+            if (store.isAncestor(baseTip, tip)) {
+                return List.of();
+            }
+            Store.Merge merge = store.merge(tip, baseTip);
+            Worktree worktree = ensureWorktree(branch);
+            worktree.renewGitFolder(tip, remote);
+            worktree.beginMerge(merge, baseTip, baseMergeMessage());
+            return merge.conflicts();
+        });
+    }
+
+    @Override
+    public String publish(String branch, String commit) {
+        return changing(branch, () -> {
+            for (int attempt = 0; attempt < PUSH_ATTEMPTS; attempt++) {
+                Remote.Tips fetched = remote.fetch(branch);
+                String tip = tipWith(branch, fetched);
+                if (!tip.equals(commit) || push(branch, commit, fetched)) {
+                    return tip;
+                }
+            }
+            throw new ServiceException(ServiceException.Kind.UNAVAILABLE, "someone keeps pushing to " + branch);
+        });
+    }
+
+    @Override
+    public BaseMerge mergeBase(String branch, String commit) {
+        return changing(branch, () -> {
+            Remote.Tips fetched = remote.fetch(branch);
+            String tip = tipWith(branch, fetched);
+            if (!tip.equals(commit)) {
+                boolean madeBefore = store.get(Mark.BASE_MERGE, branch).equals(Optional.of(tip))
+                        && store.parents(tip).get(0).equals(commit);
+                return new BaseMerge(madeBefore, tip, List.of());
+            }
+            String merged = commit;
+            if (!store.isAncestor(fetched.base(), commit)) {
+                Store.Merge merge = store.merge(commit, fetched.base());
+                if (!merge.clean()) {
+                    return new BaseMerge(false, commit, merge.conflicts());
+                }
+                merged = store.commit(merge.tree(), List.of(commit, fetched.base()), baseMergeMessage());
+                store.set(Mark.BASE_MERGE, branch, merged);
+            }
+            return push(branch, merged, fetched)
+                    ? new BaseMerge(true, merged, List.of())
+                    : new BaseMerge(false, tipWith(branch, remote.fetch(branch)), List.of());
+        });
+    }
+
+    private String baseMergeMessage() {
+        return "Merge " + Prose.inert(base(), "");
+    }
+
+    private String tipWith(String branch, Remote.Tips fetched) {
+        return fetched.branch().map(new Pushes(store, branch)::takeIn).orElseGet(() -> store.tip(branch));
+    }
+
+    private boolean push(String branch, String commit, Remote.Tips fetched) {
+        if (!fetched.branch().equals(Optional.of(commit))) {
+            List<String> forbidden = protectedChanges(branch, commit);
+            if (!forbidden.isEmpty()) {
+                throw new ServiceException(
+                        ServiceException.Kind.REJECTED,
+                        branch + " wasn't pushed, because it changes a protected path: "
+                                + String.join(", ", forbidden));
+            }
+            store.set(Mark.PUSHED_AGAINST, branch, fetched.base());
+            if (!remote.push(commit, branch)) {
+                return false;
+            }
+        }
+        store.set(Mark.TIP, branch, commit);
+        store.set(Mark.SHARED, branch, commit);
+        return true;
+    }
+
+    @Override
+    public Change measure(String branch, String commit) {
+        store.mend();
+        String baseTip = remote.fetch(branch).base();
+        return Patches.measure(store, baseTip, known(commit), protectedPaths);
+    }
+
+    @Override
+    public void diff(String branch, OutputStream patch) {
+        Optional<String> tip = store.get(Mark.TIP, branch).or(() -> store.get(Mark.RETIRED, branch));
+        if (tip.isPresent()) {
+            store.mend();
+            String baseTip = remote.baseTip();
+            String against = store.get(Mark.PUSHED_AGAINST, branch)
+                    .filter(earlier -> store.get(Mark.SHARED, branch)
+                            .or(() -> store.get(Mark.RETIRED, branch))
+                            .equals(tip))
+                    .filter(earlier -> store.isAncestor(tip.get(), baseTip))
+                    .orElse(baseTip);
+            Patches.write(store, against, tip.get(), patch);
+        }
+    }
+
+    @Override
+    public void dropWorktree(String branch) {
+        locks.run(Names.file(branch), worktreeOf(branch)::remove);
+    }
+
+    @Override
+    public void retire(String branch) {
+        change(branch, () -> {
+            worktreeOf(branch).remove();
+            new Pushes(store, branch).retire();
+        });
+        store.tidy();
+    }
+
+    @Override
+    public void checkAccess() {
+        store.mend();
+        remote.rehearsePush(remote.fetch(base()).base());
+    }
+
+    private String known(String commit) {
+        if (!store.has(Names.commit(commit))) {
+            throw new ServiceException(ServiceException.Kind.REJECTED, "there is no commit " + commit);
+        }
+        return commit;
+    }
+
+    private Worktree worktreeOf(String branch) {
+        String name = Names.file(branch);
+        return new Worktree(
+                store,
+                branch,
+                projectFolder.resolve("worktrees").resolve(name),
+                store.folder().resolve("indexes").resolve(name));
+    }
+
+    private Worktree ensureWorktree(String branch) {
+        Worktree worktree = worktreeOf(branch);
+        if (!worktree.exists()) {
+            worktree.reset(store.tip(branch), remote);
+        }
+        return worktree;
+    }
+
+    private Leftovers leftovers(String branch) {
+        return new Leftovers(store, remote, worktreeOf(branch), branch);
+    }
+
+    private <T> T changing(String branch, Supplier<T> work) {
+        return locks.holding(Names.file(branch), () -> {
+            store.mend();
+            if (branch.equals(base())) {
+                throw new ServiceException(
+                        ServiceException.Kind.REJECTED, "a ticket can't work on the base, " + branch);
+            }
+            return work.get();
+        });
+    }
+
+    private void change(String branch, Runnable work) {
+        changing(branch, () -> {
+            work.run();
+            return true;
+        });
+    }
+}

@@ -1,0 +1,117 @@
+package dev.sluice.runner.internal.git;
+
+import dev.sluice.port.ServiceException;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** File operations that fail as a service does, so that a full disk is retried and reported like any outage. */
+public final class Disk {
+    private Disk() {}
+
+    public static ServiceException failure(IOException cause) {
+        return new ServiceException(ServiceException.Kind.UNAVAILABLE, "can't use the disk: " + cause, cause);
+    }
+
+    static Optional<String> read(Path file) {
+        try {
+            return Files.isRegularFile(file)
+                    ? Optional.of(new String(Files.readAllBytes(file), StandardCharsets.UTF_8))
+                    : Optional.empty();
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    static void write(Path file, String text) {
+        try {
+            Files.createDirectories(Objects.requireNonNull(file.getParent()));
+            Files.writeString(file, text);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Writes all or nothing, even across a power cut. Git overlooks the draft because of its name. */
+    static void replace(Path file, String text) {
+        try {
+            Path folder = Files.createDirectories(Objects.requireNonNull(file.getParent()));
+            Path draft = Files.createTempFile(folder, ".draft", ".lock");
+            Files.writeString(draft, text, StandardOpenOption.WRITE, StandardOpenOption.DSYNC);
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Keeps the file's time, by which git knows which entries of an index it can trust. */
+    static void copy(Path from, Path to) {
+        try {
+            Files.copy(from, to, StandardCopyOption.REPLACE_EXISTING, StandardCopyOption.COPY_ATTRIBUTES);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    static void move(Path from, Path to) {
+        try {
+            Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    static boolean isFolder(Path path) {
+        return Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS);
+    }
+
+    /** Makes a real folder, in place of any file or link. */
+    static void makeFolder(Path folder) {
+        try {
+            if (!isFolder(folder)) {
+                if (Files.isSymbolicLink(folder) || Files.isRegularFile(folder)) {
+                    Files.delete(folder);
+                }
+                Files.createDirectories(folder);
+            }
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    public static List<Path> children(Path folder) {
+        if (!isFolder(folder)) {
+            return List.of();
+        }
+        try (Stream<Path> children = Files.list(folder)) {
+            return children.toList();
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Deletes a file or a whole tree, read-only folders included, without following links. */
+    public static void delete(Path path) {
+        try {
+            if (isFolder(path)) {
+                Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
+                children(path).forEach(Disk::delete);
+            }
+            Files.deleteIfExists(path);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+}

@@ -1,0 +1,177 @@
+package dev.sluice.runner.internal.git;
+
+import dev.sluice.port.ServiceException;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+
+/** Runs git with a deadline and no prompts. An instance is an immutable folder, environment and set of settings. */
+final class Git {
+    private static final Duration DEADLINE = Duration.ofMinutes(30);
+
+    /** What would point git at another repository, change what a path means, or make it print a login. */
+    private static final Pattern UNWANTED_VARIABLE = Pattern.compile("GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|CONFIG"
+            + "|PREFIX|NAMESPACE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH|GRAFT_FILE|SHALLOW_FILE"
+            + "|DIFF_OPTS|EXTERNAL_DIFF|\\w+_PATHSPECS|TRACE\\w*|CURL_VERBOSE)");
+
+    private final Path folder;
+    private final Map<String, String> variables;
+    private final List<Map.Entry<String, String>> settings;
+    private final Duration deadline;
+
+    private Git(
+            Path folder, Map<String, String> variables, List<Map.Entry<String, String>> settings, Duration deadline) {
+        this.folder = folder;
+        this.variables = variables;
+        this.settings = settings;
+        this.deadline = deadline;
+    }
+
+    /** Git as the operator has set it up, less hooks and background work. */
+    static Git in(Path folder, Map<String, String> overrides) {
+        return new Git(folder, overrides, List.of(), DEADLINE)
+                .variable("LC_ALL", "C")
+                .variable("GIT_TERMINAL_PROMPT", "0")
+                .variable("GCM_INTERACTIVE", "never")
+                .variable("GIT_NO_REPLACE_OBJECTS", "1")
+                .setting("core.hooksPath", "/dev/null")
+                .setting("core.fsmonitor", "false")
+                .setting("core.quotePath", "false")
+                .setting("maintenance.auto", "false")
+                .setting("submodule.recurse", "false");
+    }
+
+    Git at(Path other) {
+        return new Git(other, variables, settings, deadline);
+    }
+
+    Git within(Duration limit) {
+        return new Git(folder, variables, settings, limit);
+    }
+
+    Git variable(String name, Object value) {
+        Map<String, String> more = new HashMap<>(variables);
+        more.put(name, value.toString());
+        return new Git(folder, more, settings, deadline);
+    }
+
+    /** A setting that outranks every file. It travels in the environment, so it shows in no process list. */
+    Git setting(String name, String value) {
+        List<Map.Entry<String, String>> more = new ArrayList<>(settings);
+        more.add(Map.entry(name, value));
+        return new Git(folder, variables, more, deadline);
+    }
+
+    boolean hasVariable(String name) {
+        return variables.containsKey(name) || System.getenv(name) != null;
+    }
+
+    /** The output, without surrounding space. */
+    String run(String... arguments) {
+        return attempt(arguments).orThrow().text();
+    }
+
+    String feed(byte[] input, String... arguments) {
+        return attempt(input, List.of(arguments)).orThrow().text();
+    }
+
+    GitResult attempt(String... arguments) {
+        return attempt(new byte[0], List.of(arguments));
+    }
+
+    GitResult attempt(byte[] input, List<String> arguments) {
+        ByteArrayOutputStream output = new ByteArrayOutputStream();
+        GitResult result = stream(input, output, arguments);
+        return new GitResult(result.command(), result.exit(), output.toByteArray(), result.error());
+    }
+
+    /** Files stand in for pipes, which a lingering child such as a shared ssh connection would hold open. */
+    GitResult stream(byte[] input, OutputStream output, List<String> arguments) {
+        try (Scratch in = new Scratch();
+                Scratch out = new Scratch();
+                Scratch err = new Scratch()) {
+            Files.write(in.file, input);
+            Process process = start(command(arguments)
+                    .redirectInput(in.file.toFile())
+                    .redirectOutput(out.file.toFile())
+                    .redirectError(err.file.toFile()));
+            int exit = await(process, arguments.get(0));
+            Files.copy(out.file, output);
+            String error = new String(Files.readAllBytes(err.file), StandardCharsets.UTF_8);
+            return new GitResult(arguments.get(0), exit, new byte[0], error);
+        } catch (IOException e) {
+            throw Disk.failure(e);
+        }
+    }
+
+    private ProcessBuilder command(List<String> arguments) {
+        ProcessBuilder builder = new ProcessBuilder("git").directory(folder.toFile());
+        builder.command().addAll(arguments);
+        Map<String, String> environment = builder.environment();
+        environment.keySet().removeIf(UNWANTED_VARIABLE.asMatchPredicate());
+        environment.putAll(variables);
+        String inherited = environment.getOrDefault("GIT_CONFIG_COUNT", "");
+        int count = inherited.matches("\\d{1,6}") ? Integer.parseInt(inherited) : 0;
+        for (Map.Entry<String, String> setting : settings) {
+            environment.put("GIT_CONFIG_KEY_" + count, setting.getKey());
+            environment.put("GIT_CONFIG_VALUE_" + count++, setting.getValue());
+        }
+        environment.put("GIT_CONFIG_COUNT", Integer.toString(count));
+        return builder;
+    }
+
+    private static Process start(ProcessBuilder command) {
+        try {
+            return command.start();
+        } catch (IOException e) {
+            throw new ServiceException(
+                    ServiceException.Kind.UNAVAILABLE, "can't run git (is it on the PATH?): " + e.getMessage(), e);
+        }
+    }
+
+    private int await(Process process, String command) {
+        try {
+            if (process.waitFor(deadline.toMillis(), TimeUnit.MILLISECONDS)) {
+                return process.exitValue();
+            }
+            end(process);
+            throw new ServiceException(
+                    ServiceException.Kind.TIMED_OUT,
+                    "git " + command + " didn't end within " + deadline.toSeconds() + " s");
+        } catch (InterruptedException e) {
+            end(process);
+            Thread.currentThread().interrupt();
+            throw new ServiceException(ServiceException.Kind.TIMED_OUT, "git " + command + " was interrupted", e);
+        }
+    }
+
+    /** Git itself gets SIGTERM, on which it removes its lock files. */
+    private static void end(Process process) {
+        List<ProcessHandle> helpers = process.descendants().toList();
+        process.destroy();
+        helpers.forEach(ProcessHandle::destroy);
+    }
+
+    private static final class Scratch implements AutoCloseable {
+        final Path file;
+
+        Scratch() throws IOException {
+            file = Files.createTempFile("sluice-git", null);
+        }
+
+        @Override
+        public void close() throws IOException {
+            Files.deleteIfExists(file);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.sluice.runner.internal.git;
+
+import dev.sluice.port.ServiceException;
+import dev.sluice.workflow.internal.Prose;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** How one run of git ended. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and a file's name need not be text.
+record GitResult(String command, int exit, byte[] output, String error) {
+    private static final Pattern HOPELESS = Pattern.compile(
+            "bad object|bad revision|not a valid|not a tree|invalid path|unrelated histories|no merge base",
+            Pattern.CASE_INSENSITIVE);
+
+    boolean succeeded() {
+        return exit == 0;
+    }
+
+    GitResult orThrow() {
+        if (succeeded()) {
+            return this;
+        }
+        throw new ServiceException(
+                HOPELESS.matcher(error).find() ? ServiceException.Kind.REJECTED : ServiceException.Kind.UNAVAILABLE,
+                "git " + command + " failed: " + reason());
+    }
+
+    /** For the commands that say no by exiting with 1. */
+    boolean answer() {
+        return exit != 1 && orThrow().succeeded();
+    }
+
+    String text() {
+        return new String(output, StandardCharsets.UTF_8).strip();
+    }
+
+    /** The output of a command run with {@code -z}. */
+    List<String> fields() {
+        return rawFields().stream().map(GitResult::readable).toList();
+    }
+
+    /** The same with one character for each byte, so that any file's name can be handed back to git. */
+    List<String> rawFields() {
+        return Arrays.stream(new String(output, StandardCharsets.ISO_8859_1).split("\0"))
+                .filter(field -> !field.isEmpty())
+                .toList();
+    }
+
+    static String readable(String rawField) {
+        return new String(rawField.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8);
+    }
+
+    static byte[] asInput(List<String> rawFields) {
+        return rawFields.stream()
+                .map(field -> field + '\0')
+                .collect(Collectors.joining())
+                .getBytes(StandardCharsets.ISO_8859_1);
+    }
+
+    String reason() {
+        String said = error.lines().filter(line -> !line.startsWith("hint:")).collect(Collectors.joining(" "));
+        return said.isBlank() ? "exit status " + exit : Prose.line(said, 1000);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.sluice.runner.internal.git;
+
+/** The commits that the clone remembers for each branch. */
+enum Mark {
+    TIP("refs/heads/"),
+    /** The branch in the repository, as last fetched. */
+    FETCHED("refs/remotes/origin/"),
+    /** The last commit that both the branch and the repository's copy were known to hold. */
+    SHARED("refs/sluice/shared/"),
+    /** The base when the branch was last pushed, from which its change still shows once it is merged. */
+    PUSHED_AGAINST("refs/sluice/pushed-against/"),
+    /** The last merge of the base that Sluice made by itself. */
+    BASE_MERGE("refs/sluice/base-merge/"),
+    /** Unpushed work that gave way to a person's conflicting push. */
+    SET_ASIDE("refs/sluice/set-aside/"),
+    RETIRED("refs/sluice/retired/");
+
+    private final String prefix;
+
+    Mark(String prefix) {
+        this.prefix = prefix;
+    }
+
+    String of(String branch) {
+        return prefix + Names.branch(branch);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.sluice.runner.internal.git;
+
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** A git folder's refs, as files. That takes no process and leaves no lock behind; callers hold the branch's own lock. */
+final class Refs {
+    private final Path gitFolder;
+
+    Refs(Path gitFolder) {
+        this.gitFolder = gitFolder;
+    }
+
+    Optional<String> get(String name) {
+        return Disk.read(gitFolder.resolve(name))
+                .map(String::strip)
+                .or(() -> packed(name))
+                .filter(Names::isCommit);
+    }
+
+    /** The commit that is checked out. */
+    Optional<String> head() {
+        Optional<String> head = Disk.read(gitFolder.resolve("HEAD")).map(String::strip);
+        return head.filter(text -> text.matches("ref: refs/[!-~]+") && !text.contains(".."))
+                .flatMap(text -> get(text.substring("ref: ".length())))
+                .or(() -> head.filter(Names::isCommit));
+    }
+
+    void set(String name, String commit) {
+        if (!get(name).equals(Optional.of(commit))) {
+            Disk.replace(gitFolder.resolve(name), commit + "\n");
+        }
+    }
+
+    /** Sluice packs no refs, but a person's {@code git gc} does. */
+    void delete(String name, Git git) {
+        if (packed(name).isPresent()) {
+            git.run("update-ref", "-d", name);
+        }
+        Disk.delete(gitFolder.resolve(name));
+    }
+
+    private Optional<String> packed(String name) {
+        return Disk.read(gitFolder.resolve("packed-refs")).stream()
+                .flatMap(String::lines)
+                .filter(line -> line.endsWith(" " + name))
+                .map(line -> line.substring(0, line.indexOf(' ')))
+                .findFirst();
+    }
+}
