@@ -180,4 +180,20 @@ public interface Event {
             return "someone without write access edited the ticket after it was queued";
         }
     }
+
+    /** The job of this number was launched. It comes before that job's {@link JobEnded}, and may be repeated. */
+    record JobStarted(Instant at, int job) implements Event {
+        @Override
+        public String summary() {
+            return "the job is running";
+        }
+    }
+
+    /** Nothing happened outside, but the last row may have left something to do, or a timer may have run out. */
+    record Pulse(Instant at) implements Event {
+        @Override
+        public String summary() {
+            return "next step";
+        }
+    }
 }

@@ -76,6 +76,18 @@ public abstract class Policy {
         return 3;
     }
 
+    /** Lifecycle: how long a deferred item rests. The runner replaces this with its poll interval. */
+    @Value.Default
+    public Duration deferDelay() {
+        return Duration.ofSeconds(30);
+    }
+
+    /** Lifecycle: whether a merge is watched before it is Done. The runner sets this from the project's {@code verify}. */
+    @Value.Default
+    public boolean watchDeploys() {
+        return false;
+    }
+
     /** Lifecycle: what the labels {@code PREFIX:merge-ready} and {@code PREFIX:deploy-checked} start with. */
     @Value.Default
     public String labelPrefix() {

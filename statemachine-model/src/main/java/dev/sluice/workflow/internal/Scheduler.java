@@ -3,6 +3,8 @@ package dev.sluice.workflow.internal;
 import dev.sluice.port.Blocker;
 import dev.sluice.port.Card;
 import dev.sluice.port.Progress;
+import dev.sluice.workflow.internal.Standing.Role;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,7 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The choices that span tickets: order, slots, blockers and cycles. It is pure; its results reach the machines as events. */
+/** The choices that span tickets: order, slots, blockers, cycles and turns to merge. It is pure; its results reach the machines as events. */
 public final class Scheduler {
     private static final Comparator<Entry> BY_PRIORITY = Comparator.comparingInt(entry ->
             entry.card().priority() == 0 ? Integer.MAX_VALUE : entry.card().priority());
@@ -24,7 +26,9 @@ public final class Scheduler {
     private static final Comparator<Entry> BY_AGE =
             Comparator.comparing((Entry entry) -> entry.card().createdAt()).thenComparingLong(Entry::ticket);
 
-    private static final Comparator<Entry> DISPATCH_ORDER =
+    private static final Comparator<Entry> DEFERRED_LAST =
+            Comparator.comparing(entry -> entry.standing().deferredAt().orElse(Instant.MIN));
+    private static final Comparator<Entry> BOARD_ORDER =
             BY_PRIORITY.thenComparingDouble(entry -> entry.card().position()).thenComparing(BY_AGE);
 
     /**
@@ -33,7 +37,11 @@ public final class Scheduler {
      * @param ready whether its machine would take a slot now
      * @param busy whether it holds a slot, or a job of its own is still ending
      */
-    public record Entry(long ticket, Card card, Phase phase, boolean ready, boolean busy) {}
+    public record Entry(long ticket, Card card, Phase phase, boolean ready, boolean busy, Standing standing) {
+        public Entry(long ticket, Card card, Phase phase, boolean ready, boolean busy) {
+            this(ticket, card, phase, ready, busy, Standing.PLAIN);
+        }
+    }
 
     /** One project's tickets. With a {@code hold}, none of them starts, for that reason. */
     public record Pool(int slots, Optional<String> hold, List<Entry> entries) {}
@@ -54,6 +62,9 @@ public final class Scheduler {
             Map<Long, String> waits,
             Set<Long> crowdedOut) {}
 
+    /** Whose turn it is to merge, and by ticket, what the others whose gates are open wait for. */
+    public record Merges(Optional<Entry> turn, Map<Long, String> waits) {}
+
     private final Plan plan =
             new Plan(new ArrayList<>(), new ArrayList<>(), new LinkedHashMap<>(), new HashMap<>(), new HashSet<>());
 
@@ -63,6 +74,35 @@ public final class Scheduler {
         Scheduler scheduler = new Scheduler();
         scheduler.shareOut(pools.stream().map(scheduler::lineUp).toList(), maxWorkers);
         return scheduler.plan;
+    }
+
+    /**
+     * Who merges next in one project. There, an entry is {@code ready} if its gates are open.
+     *
+     * @param hold why nothing may be merged, if that is so
+     */
+    public static Merges merges(List<Entry> entries, Optional<String> hold) {
+        List<Entry> queue = entries.stream()
+                .filter(entry -> entry.standing().role() == Role.WANTS_MERGE && entry.ready())
+                .sorted(BOARD_ORDER)
+                .toList();
+        Optional<String> obstacle = hold.or(() -> first(entries, Role.DEPLOY_FAILED)
+                        .map(entry -> "a person to answer the failed deploy of "
+                                + entry.card().key()))
+                .or(() -> first(entries, Role.DEPLOYING)
+                        .map(entry -> "the deploy of " + entry.card().key()))
+                .or(() -> first(entries, Role.MERGING).map(Scheduler::mergeOf));
+        Optional<Entry> turn =
+                obstacle.isPresent() ? Optional.empty() : queue.stream().findFirst();
+        Map<Long, String> waits = new HashMap<>();
+        queue.stream()
+                .skip(turn.isPresent() ? 1 : 0)
+                .forEach(entry -> waits.put(entry.ticket(), obstacle.orElseGet(() -> mergeOf(queue.get(0)))));
+        return new Merges(turn, waits);
+    }
+
+    private static String mergeOf(Entry entry) {
+        return "the merge of " + entry.card().key();
     }
 
     private Line lineUp(Pool pool) {
@@ -82,9 +122,33 @@ public final class Scheduler {
                 eligible.add(entry);
             }
         }
-        eligible.sort(DISPATCH_ORDER);
-        return new Line(
-                pool.slots(), (int) pool.entries().stream().filter(Entry::busy).count(), eligible);
+        eligible.sort(DEFERRED_LAST.thenComparing(BOARD_ORDER));
+        int busy = (int) pool.entries().stream().filter(Entry::busy).count();
+        return new Line(pool.slots(), busy, busy < pool.slots() ? singleFlight(pool, eligible) : eligible);
+    }
+
+    /** Of the tickets that must be vetted before they start, one at a time is. */
+    private List<Entry> singleFlight(Pool pool, List<Entry> eligible) {
+        Optional<Entry> ahead = first(pool.entries(), Role.IN_VETTING);
+        List<Entry> free = new ArrayList<>();
+        for (Entry entry : eligible) {
+            if (entry.standing().role() != Role.WANTS_VETTING) {
+                free.add(entry);
+            } else if (ahead.isPresent()) {
+                plan.waits()
+                        .put(
+                                entry.ticket(),
+                                "the dispatch of " + ahead.get().card().key());
+            } else {
+                ahead = Optional.of(entry);
+                free.add(entry);
+            }
+        }
+        return free;
+    }
+
+    private static Optional<Entry> first(List<Entry> entries, Role role) {
+        return entries.stream().filter(entry -> entry.standing().role() == role).min(BOARD_ORDER);
     }
 
     private void block(Entry entry, List<Blocker> blockers) {

@@ -58,4 +58,9 @@ public interface Workflow<S extends Enum<S>, F extends TicketFacts<F>> {
     default String columnName(Column column) {
         return column.label();
     }
+
+    /** How the ticket stands in its project's queues, beyond its phase. */
+    default Standing standing(S state, F facts) {
+        return Standing.PLAIN;
+    }
 }

@@ -1,0 +1,268 @@
+package dev.sluice.lifecycle;
+
+import dev.sluice.port.Finding;
+import dev.sluice.port.Lane;
+import dev.sluice.port.Lens;
+import dev.sluice.port.PullRequest;
+import dev.sluice.port.internal.ValueStyle;
+import dev.sluice.workflow.Brief;
+import dev.sluice.workflow.CardSync;
+import dev.sluice.workflow.Spend;
+import dev.sluice.workflow.TicketFacts;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.immutables.value.Value;
+
+/** What the lifecycle remembers of a ticket besides its {@link Step}. */
+@Value.Immutable
+@ValueStyle
+public abstract class LifecycleFacts implements TicketFacts<LifecycleFacts> {
+    LifecycleFacts() {}
+
+    /** The reply that the machine awaits. More may be added. */
+    public enum Awaiting {
+        NOTHING,
+        JOB,
+        PREFLIGHT,
+        /** A read of the card, before a push or a merge. */
+        CARD,
+        PUSH,
+        /** A read of the pull request. */
+        PR,
+        BASE_MERGE,
+        INSPECTION,
+        MERGE,
+        CLOSE
+    }
+
+    /** Why the branch goes back to the agent. More may be added. */
+    public enum Rework {
+        FINDINGS,
+        REQUEST,
+        RED_CI,
+        CONFLICT
+    }
+
+    /** What is known of the deploy of this run's merge. */
+    public enum Deploy {
+        UNCHECKED,
+        WATCHED,
+        /** The watch passed, or the project has none. */
+        HEALTHY,
+        FAILED
+    }
+
+    /** What went wrong. The {@code detail}, which may be empty, isn't for the public. */
+    public record Setback(String reason, String detail) {}
+
+    /** A finding, and the review that raised it. */
+    public record Raised(Lens lens, Finding finding) {}
+
+    /** A question to a person, and the ids of the chat messages that asked it. */
+    public record Escalation(int number, List<String> questions) {}
+
+    /** What merging would change. */
+    public record Size(int lines, List<String> protectedPaths) {}
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** The facts of a ticket that was just ingested. */
+    public static LifecycleFacts initial() {
+        return builder().build();
+    }
+
+    @Override
+    @Value.Default
+    public CardSync card() {
+        return CardSync.builder().build();
+    }
+
+    @Value.Default
+    public Awaiting awaiting() {
+        return Awaiting.NOTHING;
+    }
+
+    @Value.Default
+    public boolean holdsSlot() {
+        return false;
+    }
+
+    @Override
+    @Value.Default
+    public int job() {
+        return 0;
+    }
+
+    @Override
+    @Value.Default
+    public Spend spent() {
+        return Spend.NONE;
+    }
+
+    /** Dispatch attempts, defers included, since a person queued the ticket. */
+    @Value.Default
+    public int attempts() {
+        return 0;
+    }
+
+    public abstract Optional<Instant> deferredAt();
+
+    /** Retries after transient failures, since the last push. */
+    @Value.Default
+    public int retries() {
+        return 0;
+    }
+
+    /** The current step isn't tried again before this. */
+    public abstract Optional<Instant> notBefore();
+
+    /** When the last few drags to Ready took effect, oldest first. */
+    public abstract List<Instant> resumes();
+
+    /** The canceled blockers that a person has been told of. */
+    public abstract List<String> reportedBlockers();
+
+    /** What last went wrong, for people and for the next agent. */
+    public abstract Optional<Setback> setback();
+
+    /** Present exactly in {@link Step#NEEDS_HUMAN}. */
+    public abstract Optional<Escalation> escalation();
+
+    /** What people have asked for since the ticket was last done. */
+    public abstract List<String> guidance();
+
+    public abstract Optional<Brief> brief();
+
+    public abstract Optional<Instant> runStartedAt();
+
+    public abstract Optional<String> plan();
+
+    @Value.Default
+    public Lane lane() {
+        return Lane.STANDARD;
+    }
+
+    /** What the agent said it had done, before the pull request opened. */
+    @Value.Default
+    public String summary() {
+        return "";
+    }
+
+    /** The branch's tip, as Sluice last left or accepted it. */
+    public abstract Optional<String> head();
+
+    /** The last few tips before that. A forge that shows one of them is lagging, not reporting a push. */
+    public abstract List<String> formerHeads();
+
+    @Override
+    public abstract Optional<PullRequest> pullRequest();
+
+    /** Whether this run opened or adopted {@link #pullRequest()}. */
+    @Value.Default
+    public boolean adopted() {
+        return false;
+    }
+
+    /** The number of the pull request that was known before this run, or 0. */
+    @Value.Default
+    public long earlierPr() {
+        return 0;
+    }
+
+    /** Until when one move to In progress counts as the board's own reaction to the pull request. */
+    public abstract Optional<Instant> automationUntil();
+
+    /** Since when the head's checks, or another gate with a time limit, have been awaited. */
+    public abstract Optional<Instant> waitingSince();
+
+    /** How many of the lane's lenses have reviewed the head. */
+    @Value.Default
+    public int lensesDone() {
+        return 0;
+    }
+
+    /** The findings that are yet to be put to a refuter. */
+    public abstract List<Raised> doubted();
+
+    /** The findings that survived: this round's, and earlier rounds' that didn't block. */
+    public abstract List<Raised> confirmed();
+
+    /** Failed rounds, those in which nothing changed included, since a person asked for work. */
+    @Value.Default
+    public int failedRounds() {
+        return 0;
+    }
+
+    @Value.Default
+    public boolean followUpFiled() {
+        return false;
+    }
+
+    /** The commit that may be merged: the one that passed review, plus at most lessons and clean merges of the base. */
+    public abstract Optional<String> approved();
+
+    /** Whether this run's lessons were written. */
+    @Value.Default
+    public boolean learned() {
+        return false;
+    }
+
+    /** Whether the forge has shown the merge-ready label since it was added. */
+    @Value.Default
+    public boolean labelSeen() {
+        return false;
+    }
+
+    /** The work that the agent owes, until it is pushed. */
+    public abstract Optional<Rework> owed();
+
+    /** What the agent said of a rework that is yet to be pushed. */
+    public abstract Optional<String> reworkSummary();
+
+    /** This run's reworks that no person asked for. */
+    @Value.Default
+    public int unaskedReworks() {
+        return 0;
+    }
+
+    /** Operators' revisions that no rework has taken up yet. */
+    public abstract List<String> revisions();
+
+    /** The ids of the reviews that have had their rework. */
+    public abstract List<String> answeredReviews();
+
+    /** As measured for the current turn to merge. */
+    public abstract Optional<Size> size();
+
+    @Value.Default
+    public Deploy deploy() {
+        return Deploy.UNCHECKED;
+    }
+
+    @Override
+    public final List<Finding> findings() {
+        return confirmed().stream().map(Raised::finding).toList();
+    }
+
+    /** Whether this run's pull request is in this state. */
+    public final boolean prIs(PullRequest.State state) {
+        return adopted() && pr().state() == state;
+    }
+
+    /** For use once a pull request is known. */
+    final PullRequest pr() {
+        return pullRequest().orElseThrow();
+    }
+
+    public final Builder toBuilder() {
+        return builder().from(this);
+    }
+
+    /** Builds the facts, for tests that start from the middle. */
+    public static final class Builder extends ImmutableLifecycleFacts.Builder {
+        Builder() {}
+    }
+}

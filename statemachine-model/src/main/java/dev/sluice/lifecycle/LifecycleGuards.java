@@ -1,0 +1,274 @@
+package dev.sluice.lifecycle;
+
+import static dev.sluice.workflow.internal.JobRules.AGENT_UNUSABLE;
+import static dev.sluice.workflow.internal.JobRules.QUOTA_SPENT;
+
+import dev.sluice.fsm.Guard;
+import dev.sluice.lifecycle.LifecycleEvent.Asked;
+import dev.sluice.lifecycle.LifecycleEvent.CloseAnswered;
+import dev.sluice.lifecycle.LifecycleEvent.PreflightEnded;
+import dev.sluice.lifecycle.LifecycleEvent.Replied;
+import dev.sluice.lifecycle.LifecycleEvent.RequestRejected;
+import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
+import dev.sluice.lifecycle.LifecycleFacts.Deploy;
+import dev.sluice.lifecycle.LifecycleFacts.Rework;
+import dev.sluice.port.Finding;
+import dev.sluice.port.PullRequest;
+import dev.sluice.port.PullRequest.Mergeability;
+import dev.sluice.workflow.Event;
+import dev.sluice.workflow.Event.BlockerCanceled;
+import dev.sluice.workflow.Event.CardConfirmed;
+import dev.sluice.workflow.Event.CardSeen;
+import dev.sluice.workflow.Event.JobAborted;
+import dev.sluice.workflow.Event.JobEnded;
+import dev.sluice.workflow.Event.JobStarted;
+import dev.sluice.workflow.Event.PrOpened;
+import dev.sluice.workflow.Event.PrSeen;
+import dev.sluice.workflow.Policy;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+
+/** The conditions that are particular to the lifecycle, apart from its merge gates. */
+final class LifecycleGuards {
+    static final int MAX_UNASKED_REWORKS = 2;
+    static final int RESUMES_PER_WINDOW = 3;
+    static final Duration RESUME_WINDOW = Duration.ofHours(1);
+
+    static final Guard<LifecycleFacts, Object> IDLE = awaiting(Awaiting.NOTHING);
+
+    static final Guard<LifecycleFacts, Object> HOLDS_SLOT = Guard.onFacts("holds a slot", LifecycleFacts::holdsSlot);
+
+    static final Guard<LifecycleFacts, Event> DUE = Guard.of(
+            "rest is over",
+            (facts, event) -> facts.notBefore().filter(event.at()::isBefore).isEmpty());
+
+    /** After a rejected move the card's column is nobody's wish. */
+    static final Guard<LifecycleFacts, Object> MOVABLE =
+            Guard.onFacts("card is not stuck", facts -> !facts.card().stuck());
+
+    static final Guard<LifecycleFacts, CardConfirmed> FOUND_ELSEWHERE = Guard.of(
+            "card is elsewhere",
+            (facts, found) -> found.column() != facts.card().column()
+                    && !found.at().isBefore(facts.card().lateWrites().getOrDefault(found.column(), Instant.MIN)));
+
+    static final Guard<LifecycleFacts, CardSeen> PR_JUST_OPENED = Guard.of(
+            "PR just opened",
+            (facts, seen) -> facts.automationUntil()
+                    .filter(until ->
+                            seen.at().isBefore(until) || seen.changedAt().isBefore(until))
+                    .isPresent());
+
+    static final Guard<LifecycleFacts, Event> RESUMED_TOO_OFTEN = Guard.of(
+            "three resumes within the hour",
+            (facts, event) -> facts.resumes().size() >= RESUMES_PER_WINDOW
+                    && event.at().isBefore(facts.resumes().get(0).plus(RESUME_WINDOW)));
+
+    static final Guard<LifecycleFacts, BlockerCanceled> NOT_YET_REPORTED = Guard.of(
+            "not yet reported", (facts, canceled) -> !facts.reportedBlockers().contains(canceled.blocker()));
+
+    static final Guard<LifecycleFacts, Asked> FOR_OPEN_ESCALATION = Guard.of(
+            "for the open escalation",
+            (facts, asked) -> facts.escalation()
+                    .filter(open -> open.number() == asked.escalation())
+                    .isPresent());
+
+    static final Guard<LifecycleFacts, Replied> ANSWERS_OPEN_ESCALATION = Guard.of(
+            "answers the open escalation",
+            (facts, replied) -> facts.escalation()
+                    .filter(open -> open.questions().contains(replied.reply().question()))
+                    .isPresent());
+
+    static final Guard<LifecycleFacts, JobStarted> STARTED_JOB = currentJob(JobStarted::job);
+    static final Guard<LifecycleFacts, JobAborted> ABORTED_JOB = currentJob(JobAborted::job);
+    static final Guard<LifecycleFacts, JobEnded> CURRENT_JOB =
+            currentJob(ended -> ended.result().number());
+
+    static final Guard<LifecycleFacts, JobEnded> AGENT_UNAVAILABLE = Guard.of(
+            "agent is out of quota or unusable",
+            (facts, ended) -> QUOTA_SPENT.test(facts, ended) || AGENT_UNUSABLE.test(facts, ended));
+
+    static final Guard<LifecycleFacts, JobEnded> SAW_HEAD = Guard.of(
+            "job ended at the head",
+            (facts, ended) -> isHead(facts, ended.result().head()));
+
+    static final Guard<LifecycleFacts, JobEnded> BEGAN_AT_APPROVED = Guard.of(
+            "job began at the reviewed commit",
+            (facts, ended) -> facts.approved()
+                    .filter(ended.result().startedFrom()::equals)
+                    .isPresent());
+
+    static final Guard<LifecycleFacts, JobEnded> MARKERS_LEFT = Guard.of(
+            "conflict markers left",
+            (facts, ended) -> !ended.result().conflicts().isEmpty());
+
+    static final Guard<LifecycleFacts, JobEnded> FRUITLESS = Guard.of(
+            "nothing new to push",
+            (facts, ended) -> MARKERS_LEFT.test(facts, ended)
+                    || !ended.result().differsFromBase()
+                    || (facts.adopted()
+                            && SAW_HEAD.test(facts, ended)
+                            && isHead(facts, facts.pr().head())));
+
+    static final Guard<LifecycleFacts, PreflightEnded> PREFLIGHT_PASSED =
+            Guard.of("preflight passed", (facts, ended) -> ended.failure().isEmpty());
+
+    static final Guard<LifecycleFacts, RequestRejected> REJECTS_AWAITED =
+            Guard.of("awaited request", (facts, rejected) -> rejected.reply() == facts.awaiting());
+
+    static final Guard<LifecycleFacts, CloseAnswered> CLOSE_CONFIRMED =
+            Guard.of("read back as closed and done", (facts, answered) -> answered.confirmed());
+
+    static final Guard<LifecycleFacts, PrOpened> FOR_HEAD =
+            Guard.of("for the head", (facts, opened) -> isHead(facts, opened.commit()));
+
+    static final Guard<LifecycleFacts, Object> KNOWS_A_PR = Guard.onFacts(
+            "an earlier run had a PR", facts -> facts.pullRequest().isPresent());
+
+    static final Guard<LifecycleFacts, Object> ADOPTED = Guard.onFacts("this run has a PR", LifecycleFacts::adopted);
+    static final Guard<LifecycleFacts, Object> PR_OPEN = runsPr(PullRequest.State.OPEN);
+    static final Guard<LifecycleFacts, Object> PR_CLOSED = runsPr(PullRequest.State.CLOSED);
+    static final Guard<LifecycleFacts, Object> PR_MERGED = runsPr(PullRequest.State.MERGED);
+
+    /** A merge can't be undone, so a read that shows otherwise is old. */
+    static final Guard<LifecycleFacts, PrSeen> NOT_KNOWN_MERGED = Guard.of(
+            "read isn't from before the merge",
+            (facts, seen) -> facts.pr().state() != PullRequest.State.MERGED
+                    || seen.pullRequest().state() == PullRequest.State.MERGED);
+
+    static final Guard<LifecycleFacts, Object> SHOWS_HEAD =
+            Guard.onFacts("PR shows the head", facts -> isHead(facts, facts.pr().head()));
+
+    static final Guard<LifecycleFacts, Object> SOMEONE_PUSHED = Guard.onFacts(
+            "someone else pushed",
+            facts -> !isHead(facts, facts.pr().head())
+                    && !facts.formerHeads().contains(facts.pr().head()));
+
+    static final Guard<LifecycleFacts, Object> UNPUSHED = Guard.onFacts(
+            "finished work is unpushed",
+            facts -> facts.formerHeads().contains(facts.pr().head())
+                    && (facts.owed().isEmpty() || facts.reworkSummary().isPresent()));
+
+    static final Guard<LifecycleFacts, Object> WORK_REQUESTED = Guard.onFacts(
+            "a person asks for changes",
+            facts -> !facts.revisions().isEmpty()
+                    || !ReviewUpdates.unanswered(facts).isEmpty());
+
+    static final Guard<LifecycleFacts, Object> NOTHING_OWED =
+            Guard.onFacts("no rework is owed", facts -> facts.owed().isEmpty());
+
+    static final Guard<LifecycleFacts, Object> UNASKED = Guard.onFacts(
+            "rework is for CI or a conflict",
+            facts -> facts.owed()
+                    .filter(cause -> cause == Rework.RED_CI || cause == Rework.CONFLICT)
+                    .isPresent());
+
+    static final Guard<LifecycleFacts, Object> LENSES_LEFT = Guard.onFacts(
+            "a lens is left",
+            facts -> facts.lensesDone() < facts.lane().lenses().size());
+
+    static final Guard<LifecycleFacts, Object> FINDINGS_IN_DOUBT =
+            Guard.onFacts("a finding is in doubt", facts -> !facts.doubted().isEmpty());
+
+    static final Guard<LifecycleFacts, Object> BLOCKING_FINDINGS =
+            Guard.onFacts("a finding blocks", facts -> facts.findings().stream().anyMatch(Finding::blocking));
+
+    static final Guard<LifecycleFacts, Object> FOLLOW_UP_DUE =
+            Guard.onFacts("findings to file", facts -> !facts.confirmed().isEmpty() && !facts.followUpFiled());
+
+    static final Guard<LifecycleFacts, Object> APPROVED = Guard.onFacts(
+            "head passed review",
+            facts -> facts.approved().isPresent() && facts.approved().equals(facts.head()));
+
+    static final Guard<LifecycleFacts, Object> LEARNED = Guard.onFacts("lessons are written", LifecycleFacts::learned);
+
+    static final Guard<LifecycleFacts, Object> CLOCK_RUNS =
+            Guard.onFacts("the wait has begun", facts -> facts.waitingSince().isPresent());
+
+    static final Guard<LifecycleFacts, Object> INSPECTED =
+            Guard.onFacts("just inspected", facts -> facts.size().isPresent());
+
+    /** A board's automation may move the card to Done before the merge is read back. */
+    static final Guard<LifecycleFacts, Object> MERGE_IN_DOUBT = Guard.onFacts(
+            "merge may have happened", facts -> facts.awaiting() == Awaiting.MERGE || facts.awaiting() == Awaiting.PR);
+
+    private LifecycleGuards() {}
+
+    static Guard<LifecycleFacts, Object> awaiting(Awaiting reply) {
+        return Guard.onFacts("awaiting " + words(reply), facts -> facts.awaiting() == reply);
+    }
+
+    /** The event answers the request that is awaited now, not one for another commit. */
+    static <E> Guard<LifecycleFacts, E> answers(Awaiting reply, Function<E, String> commit) {
+        return Guard.of(
+                "awaited " + words(reply),
+                (facts, event) -> facts.awaiting() == reply && isHead(facts, commit.apply(event)));
+    }
+
+    static Guard<LifecycleFacts, Object> mergeability(Mergeability first, Mergeability... rest) {
+        Set<Mergeability> kinds = EnumSet.of(first, rest);
+        return Guard.onFacts(
+                "PR is " + kinds.stream().map(LifecycleGuards::words).collect(Collectors.joining(" or ")),
+                facts -> kinds.contains(facts.pr().mergeability()));
+    }
+
+    static Guard<LifecycleFacts, Object> deployIs(Deploy deploy) {
+        return Guard.onFacts("deploy is " + words(deploy), facts -> facts.deploy() == deploy);
+    }
+
+    static Guard<LifecycleFacts, Object> watchesDeploys(Policy policy) {
+        return Guard.onFacts("deploys are watched", facts -> policy.watchDeploys());
+    }
+
+    static Guard<LifecycleFacts, Event> overdue(Policy policy) {
+        return Guard.of(
+                "past the time limit",
+                (facts, event) -> facts.waitingSince()
+                        .filter(since -> !event.at().isBefore(since.plus(policy.checksTimeout())))
+                        .isPresent());
+    }
+
+    static Guard<LifecycleFacts, Object> budgetSpent(Policy policy) {
+        return Guard.onFacts(
+                "ticket's budget is spent", facts -> policy.budget().endsTicket(facts.spent()));
+    }
+
+    static Guard<LifecycleFacts, Object> attemptsLeft(Policy policy) {
+        return Guard.onFacts("attempts left", facts -> facts.attempts() < policy.maxDefers());
+    }
+
+    static Guard<LifecycleFacts, Object> retriesLeft(Policy policy) {
+        return Guard.onFacts("retries left", facts -> facts.retries() < policy.maxRetries());
+    }
+
+    static Guard<LifecycleFacts, Object> reworksLeft() {
+        return Guard.onFacts("reworks left", facts -> facts.unaskedReworks() < MAX_UNASKED_REWORKS);
+    }
+
+    static Guard<LifecycleFacts, Object> lastRound(Policy policy) {
+        return Guard.onFacts("last round", facts -> facts.failedRounds() + 1 >= policy.maxRounds());
+    }
+
+    private static Guard<LifecycleFacts, Object> runsPr(PullRequest.State state) {
+        return Guard.onFacts("this run's PR is " + words(state), facts -> facts.prIs(state));
+    }
+
+    private static <E> Guard<LifecycleFacts, E> currentJob(ToIntFunction<E> number) {
+        return Guard.of(
+                "current job",
+                (facts, event) -> facts.awaiting() == Awaiting.JOB && facts.job() == number.applyAsInt(event));
+    }
+
+    private static boolean isHead(LifecycleFacts facts, String commit) {
+        return facts.head().filter(commit::equals).isPresent();
+    }
+
+    private static String words(Enum<?> value) {
+        return value.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
+}

@@ -1,0 +1,87 @@
+package dev.sluice.lifecycle;
+
+import static dev.sluice.fsm.Guard.not;
+import static dev.sluice.lifecycle.LifecycleEffects.CONFIRM_CARD;
+import static dev.sluice.lifecycle.LifecycleEffects.INSPECT;
+import static dev.sluice.lifecycle.LifecycleEffects.MERGE;
+import static dev.sluice.lifecycle.LifecycleEffects.READ_PR;
+import static dev.sluice.lifecycle.LifecycleGuards.CLOCK_RUNS;
+import static dev.sluice.lifecycle.LifecycleGuards.DUE;
+import static dev.sluice.lifecycle.LifecycleGuards.IDLE;
+import static dev.sluice.lifecycle.LifecycleGuards.INSPECTED;
+import static dev.sluice.lifecycle.LifecycleGuards.REJECTS_AWAITED;
+import static dev.sluice.lifecycle.LifecycleGuards.awaiting;
+import static dev.sluice.lifecycle.LifecycleGuards.retriesLeft;
+import static dev.sluice.lifecycle.Step.GATING;
+import static dev.sluice.lifecycle.Step.MERGE_READY;
+import static dev.sluice.lifecycle.Step.MERGING;
+import static dev.sluice.workflow.internal.CardRules.SETTLED;
+
+import dev.sluice.lifecycle.LifecycleEvent.Inspected;
+import dev.sluice.lifecycle.LifecycleEvent.MergeAnswered;
+import dev.sluice.lifecycle.LifecycleEvent.MergeLapsed;
+import dev.sluice.lifecycle.LifecycleEvent.MergeTurn;
+import dev.sluice.lifecycle.LifecycleEvent.MergeVetoed;
+import dev.sluice.lifecycle.LifecycleEvent.RequestRejected;
+import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
+import dev.sluice.workflow.Event.CardConfirmed;
+import dev.sluice.workflow.Event.Pulse;
+import dev.sluice.workflow.Policy;
+import java.util.List;
+
+/** The gated merge. The gates are asked twice: of the last poll, and again of fresh reads just before the call. */
+final class MergeRows {
+    private MergeRows() {}
+
+    static void declare(Table table) {
+        holds(table, table.policy);
+        gate(table, table.policy);
+        merge(table, table.policy);
+    }
+
+    // spotless:off
+    private static void holds(Table table, Policy policy) {
+        for (Gate gate : List.of(Gate.OPEN, Gate.LABEL, Gate.CHECKS, Gate.REQUIRED_CHECKS, Gate.PROTECTED_PATHS, Gate.SIZE)) {
+            table.escalate(table.next("held: " + gate.label(), MERGE_READY).when(gate.shut(policy)), gate.hold(policy));
+        }
+        table.next("wait for a gate", MERGE_READY).when(Gate.anyPending(policy), not(CLOCK_RUNS))
+                .stay().update(PrUpdates::startClock);
+        table.next("waited for a gate", MERGE_READY).when(not(Gate.anyPending(policy)), CLOCK_RUNS)
+                .stay().update(PrUpdates::stopClock);
+    }
+
+    private static void gate(Table table, Policy policy) {
+        var turn = table.row("turn to merge").from(MERGE_READY).on(MergeTurn.class).when(IDLE, SETTLED);
+        Gate.ALL.forEach(gate -> turn.when(gate.open(policy)));
+        turn.when(DUE).to(GATING).update(PrUpdates::takeTurn).emit(CONFIRM_CARD);
+
+        table.row("inspect").from(GATING).on(CardConfirmed.class).when(awaiting(Awaiting.CARD))
+                .stay().emit(INSPECT);
+        table.row("inspected").from(GATING).on(Inspected.class).when(awaiting(Awaiting.INSPECTION))
+                .stay().update((facts, inspected) -> PrUpdates.inspected(facts, inspected, policy));
+        table.escalate(table.row("inspection rejected").from(GATING).on(RequestRejected.class).when(REJECTS_AWAITED),
+                Setbacks.because("The pull request couldn't be inspected."));
+
+        var merge = table.row("merge").from(GATING).on(Pulse.class).when(IDLE, SETTLED, INSPECTED);
+        Gate.ALL.forEach(gate -> merge.when(gate.open(policy)));
+        merge.to(MERGING).emit(MERGE);
+
+        table.next("back to the gates", GATING)
+                .to(MERGE_READY);
+    }
+
+    private static void merge(Table table, Policy policy) {
+        var awaited = awaiting(Awaiting.MERGE);
+        table.row("read the merge back").from(MERGING).on(MergeAnswered.class).when(awaited)
+                .stay().update(PrUpdates::mergeAnswered).emit(READ_PR);
+        table.row("merge lapsed").from(MERGING).on(MergeLapsed.class).when(awaited)
+                .to(MERGE_READY).emit(READ_PR);
+        table.escalate(table.row("held: the host's gate").from(MERGING).on(MergeVetoed.class).when(awaited), Setbacks::vetoed);
+        table.row("a gate shut meanwhile").from(MERGING).on(Pulse.class).when(IDLE, SETTLED, not(Gate.allOpen(policy)))
+                .to(MERGE_READY);
+        table.next("not merged", MERGING).when(retriesLeft(policy))
+                .to(MERGE_READY).update((facts, pulse) -> RunUpdates.tryLater(facts, pulse, policy));
+        table.escalate(table.next("held: never merged", MERGING), Setbacks::neverMerged);
+    }
+    // spotless:on
+}

@@ -1,0 +1,21 @@
+package dev.sluice.workflow.internal;
+
+import java.time.Instant;
+import java.util.Optional;
+
+/** A ticket's place in the queues that its project takes one at a time. A deferred ticket sorts last. */
+public record Standing(Role role, Optional<Instant> deferredAt) {
+    public static final Standing PLAIN = new Standing(Role.NONE, Optional.empty());
+
+    /** What the ticket wants of the scheduler, or keeps others from. */
+    public enum Role {
+        NONE,
+        WANTS_VETTING,
+        /** It has been selected, and its worker isn't running yet. */
+        IN_VETTING,
+        WANTS_MERGE,
+        MERGING,
+        DEPLOYING,
+        DEPLOY_FAILED
+    }
+}
