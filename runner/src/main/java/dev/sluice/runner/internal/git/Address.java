@@ -1,6 +1,7 @@
 package dev.sluice.runner.internal.git;
 
 import dev.sluice.port.GitCredentials;
+import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -76,6 +77,21 @@ final class Address {
     Optional<Path> folder() {
         String path = url.startsWith("file://") ? decode(url.substring("file://".length())) : url;
         return path.startsWith("/") ? Optional.of(Path.of(path)).filter(Files::isDirectory) : Optional.empty();
+    }
+
+    String identity() {
+        return folder().map(Address::realPath)
+                .orElse(toString().replaceFirst("^(\\w+://)?([^/]*@)?", "").replace(':', '/'))
+                .replaceFirst("/?(\\.git)?/*$", "")
+                .toLowerCase(Locale.ROOT);
+    }
+
+    private static String realPath(Path folder) {
+        try {
+            return folder.toRealPath().toString();
+        } catch (IOException e) {
+            throw Disk.failure(e);
+        }
     }
 
     /** A server may quote the login in its refusal. */

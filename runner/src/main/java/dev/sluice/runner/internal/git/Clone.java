@@ -52,6 +52,11 @@ public final class Clone implements Branches {
         this.remote = new Remote(store, address, locks, base.map(String::strip));
     }
 
+    /** The repository itself, for the local forge. */
+    public Repository repository() {
+        return new Repository(store, remote, address);
+    }
+
     @Override
     public String base() {
         return remote.base();
@@ -162,6 +167,11 @@ public final class Clone implements Branches {
                 () -> worktree(branch).isPresent()
                         ? leftovers(branch).commit(Names.commit(startCommit), message, excludedPaths)
                         : List.of());
+    }
+
+    /** Has these paths, which a hook made, left alone and never committed for as long as the worktree lasts. */
+    public void spare(String branch, Set<String> paths) {
+        change(branch, () -> ensureWorktree(branch).spared().add(paths));
     }
 
     /** Puts the branch and its worktree back at a commit. */

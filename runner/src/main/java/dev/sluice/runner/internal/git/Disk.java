@@ -97,6 +97,8 @@ public final class Disk {
         }
         try (Stream<Path> children = Files.list(folder)) {
             return children.toList();
+        } catch (NoSuchFileException deletedMeanwhile) {
+            return List.of();
         } catch (IOException e) {
             throw failure(e);
         }

@@ -33,7 +33,9 @@ final class Leftovers {
         AgentHistory agent = AgentHistory.read(store, worktree, branch, start);
         // On a repeat, the worktree is already at the commit that the first call made.
         String from = agent.tip().equals(tip) ? tip : start;
-        Predicate<String> excluded = covering(excludedPaths).and(Predicate.not(worktree.conflicts()::contains));
+        Predicate<String> excluded = covering(excludedPaths)
+                .or(covering(worktree.spared().paths()))
+                .and(Predicate.not(worktree.conflicts()::contains));
         String snapshot = worktree.snapshot(Optional.of(agent.head()).filter(head -> !head.equals(from)), excluded);
         Store.Merge work = withBranchLeftBehind(agent, snapshot);
         List<String> parents = parents(agent, from);
@@ -60,7 +62,9 @@ final class Leftovers {
         String tip = store.tip(branch);
         Predicate<String> unwanted = Predicate.not(globs::matches);
         AgentHistory agent = AgentHistory.read(store, worktree, branch, start);
-        String snapshot = worktree.snapshot(Optional.of(agent.head()).filter(head -> !head.equals(tip)), path -> false);
+        String snapshot = worktree.snapshot(
+                Optional.of(agent.head()).filter(head -> !head.equals(tip)),
+                covering(worktree.spared().paths()));
         worktree.adoptSnapshot();
         String files = withBranchLeftBehind(agent, snapshot).tree();
         String kept = worktree.without(files, store.differences(start, files), unwanted);

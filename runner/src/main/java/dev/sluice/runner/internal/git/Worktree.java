@@ -37,6 +37,10 @@ final class Worktree {
         return folder;
     }
 
+    Spared spared() {
+        return new Spared(folder, records);
+    }
+
     Path gitFolder() {
         return folder.resolve(".git");
     }
@@ -52,12 +56,18 @@ final class Worktree {
         Disk.delete(records);
     }
 
-    /** Makes the files match a commit. Ignored files, such as a build's caches, stay. */
+    /** Makes the files match a commit. Spared files stay, and so do ignored ones such as a build's caches. */
     void reset(String commit, Remote remote) {
         if (exists()) {
             try {
-                restore(commit, remote);
-                git(index()).run("clean", "-ffdq");
+                renewGitFolder(commit, remote);
+                spared().shelteredFrom(
+                                () -> {
+                                    git(index()).run("read-tree", "--reset", "-u", commit);
+                                    git(index()).run("clean", "-ffdq");
+                                },
+                                List.of());
+                shareIndex();
                 return;
             } catch (ServiceException damaged) {
                 LoggerFactory.getLogger(Worktree.class).warn("Rebuilding {}: {}", folder, damaged.getMessage());
@@ -77,7 +87,11 @@ final class Worktree {
     }
 
     void checkOut(String tree) {
-        git(index()).run("read-tree", "--reset", "-u", tree);
+        checkOut(tree, List.of());
+    }
+
+    private void checkOut(String tree, List<String> evenIfSpared) {
+        spared().shelteredFrom(() -> git(index()).run("read-tree", "--reset", "-u", tree), evenIfSpared);
     }
 
     /** Counts every file that differs from the commit as an uncommitted change. */
@@ -111,7 +125,7 @@ final class Worktree {
 
     /** Leaves things as {@code git merge --no-commit} would. */
     void beginMerge(Store.Merge merge, String theirs, String message) {
-        checkOut(merge.tree());
+        checkOut(merge.tree(), merge.conflicts());
         List<String> entries = new ArrayList<>();
         merge.stages().forEach(stage -> entries.add("0 " + "0".repeat(40) + stage.substring(stage.indexOf('\t'))));
         entries.addAll(merge.stages());

@@ -1,0 +1,154 @@
+package dev.sluice.runner.internal.git;
+
+import dev.sluice.port.ServiceException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What a forge does to the project's repository, carried out through the clone. */
+public final class Repository {
+    private final Store store;
+    private final Remote remote;
+    private final Address address;
+
+    Repository(Store store, Remote remote, Address address) {
+        this.store = store;
+        this.remote = remote;
+        this.address = address;
+    }
+
+    /** The same for the usual ways of spelling one repository's address. It holds no login. */
+    public static String identify(String repo) {
+        return Address.of(repo.strip(), Optional.empty()).identity();
+    }
+
+    /** Each branch's tip, without fetching. */
+    public Map<String, String> heads() {
+        store.mend();
+        return remote.heads();
+    }
+
+    /** The tips of a pull request's two branches. Its own may be gone. */
+    public record Tips(String base, Optional<String> head) {}
+
+    public Tips fetch(String base, String branch) {
+        store.mend();
+        // The branch comes first: once it is seen deleted, the merge that preceded that must be seen too.
+        Remote.Tips fetched = remote.fetch(branch);
+        String baseTip = base.equals(remote.base())
+                ? fetched.base()
+                : remote.fetch(base).branch().orElseThrow(() -> rejected(address + " has no branch " + base));
+        return new Tips(baseTip, fetched.branch());
+    }
+
+    public boolean holds(String tip, String commit) {
+        return store.has(commit) && store.isAncestor(commit, tip);
+    }
+
+    /** The commit with which {@code head} entered a base that holds it. */
+    public String entry(String baseTip, String head) {
+        List<String> later = store.git()
+                .run("rev-list", "--reverse", "--first-parent", "--ancestry-path", head + ".." + baseTip, "--")
+                .lines()
+                .toList();
+        return later.isEmpty() || store.parents(later.get(0)).get(0).equals(head) ? head : later.get(0);
+    }
+
+    public boolean conflict(String baseTip, String head) {
+        return store.forkPoint(baseTip, List.of(head)).isEmpty()
+                || !store.merge(baseTip, head).clean();
+    }
+
+    /** Makes, in the clone only, the one commit that adds a branch's change to the base. */
+    public String squash(String baseTip, String head, String message) {
+        Store.Merge merge = store.merge(baseTip, head);
+        if (!merge.clean()) {
+            throw rejected("it conflicts with the base in " + String.join(", ", merge.conflicts()));
+        }
+        return store.commit(merge.tree(), List.of(baseTip), message);
+    }
+
+    /** Fast-forwards a branch, and the working tree in which it is checked out. False if someone moved the branch first. */
+    public boolean advance(String branch, String commit) {
+        return workingTreeOn(branch)
+                .map(folder -> fastForward(folder, commit))
+                .orElseGet(() -> remote.push(commit, branch));
+    }
+
+    private Optional<Path> workingTreeOn(String branch) {
+        List<String> fields = address.folder()
+                .map(folder -> store.gitIn(folder)
+                        .attempt("worktree", "list", "--porcelain", "-z")
+                        .fields())
+                .orElse(List.of());
+        // Each working tree is listed as its path, its commit, then its branch.
+        int found = fields.indexOf("branch " + Mark.TIP.of(branch));
+        return found < 2
+                ? Optional.empty()
+                : Optional.of(Path.of(fields.get(found - 2).substring("worktree ".length())))
+                        .filter(Files::isDirectory);
+    }
+
+    private boolean fastForward(Path folder, String commit) {
+        Git git = store.gitIn(folder).setting("protocol.version", "2").setting("protocol.file.allow", "always");
+        git.run(
+                "fetch",
+                "--quiet",
+                "--no-tags",
+                "--no-write-fetch-head",
+                "--no-recurse-submodules",
+                store.folder().toString(),
+                commit);
+        GitResult result = git.attempt(
+                "merge",
+                "--quiet",
+                "--ff-only",
+                "--no-squash",
+                "--commit",
+                "--no-autostash",
+                "--no-overwrite-ignore",
+                "--no-verify-signatures",
+                commit);
+        if (result.succeeded() || result.error().contains("Not possible to fast-forward")) {
+            return result.succeeded();
+        }
+        List<String> files = result.error()
+                .lines()
+                .filter(line -> line.startsWith("\t"))
+                .map(String::strip)
+                .toList();
+        if (!files.isEmpty()) {
+            throw rejected("it would overwrite your changes to " + String.join(", ", files) + " in " + folder
+                    + ". Commit or stash them, then merge again");
+        }
+        boolean busy = result.error().contains(".lock");
+        throw new ServiceException(
+                busy ? ServiceException.Kind.UNAVAILABLE : ServiceException.Kind.REJECTED,
+                "git can't update " + folder + ": " + result.reason());
+    }
+
+    /** Deletes a branch if it is still at {@code head}. */
+    public void deleteBranch(String branch, String head) {
+        if (head.equals(heads().get(branch))) {
+            remote.delete(branch, head);
+        }
+    }
+
+    /** Writes a commit's files, as that branch, to a new folder inside {@code scratch}, and returns the folder. */
+    public Path checkOut(String branch, String commit, Path scratch) {
+        store.mend();
+        if (!store.has(commit)) {
+            remote.fetch(branch);
+        }
+        Disk.delete(scratch);
+        Worktree worktree = new Worktree(store, branch, scratch.resolve("files"), scratch.resolve("records"));
+        worktree.reset(Names.commit(commit), remote);
+        return worktree.folder();
+    }
+
+    private static ServiceException rejected(String reason) {
+        return new ServiceException(ServiceException.Kind.REJECTED, reason);
+    }
+}

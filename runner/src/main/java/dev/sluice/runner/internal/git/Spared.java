@@ -1,0 +1,69 @@
+package dev.sluice.runner.internal.git;
+
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The files that a workspace hook made in a worktree, which outlast every clean-up and are never committed. */
+final class Spared {
+    private final Path worktree;
+    private final Path list;
+    private final Path shelter;
+
+    Spared(Path worktree, Path records) {
+        this.worktree = worktree;
+        this.list = records.resolve("spared");
+        this.shelter = records.resolve("shelter");
+    }
+
+    Set<String> paths() {
+        return new TreeSet<>(
+                Disk.read(list).map(text -> List.of(text.split("\0"))).orElse(List.of()));
+    }
+
+    void add(Set<String> more) {
+        Set<String> paths = paths();
+        if (paths.addAll(more)) {
+            Disk.replace(list, String.join("\0", paths));
+        }
+    }
+
+    /** Moves the files out of git's way during the work. After a crash, the next call brings them back. */
+    void shelteredFrom(Runnable work, Collection<String> except) {
+        Set<String> paths = paths();
+        except.forEach(paths::remove);
+        paths.forEach(path -> move(worktree, shelter, path));
+        try {
+            work.run();
+        } finally {
+            paths.forEach(path -> move(shelter, worktree, path));
+        }
+    }
+
+    /** Nothing is moved through a link, nor to where a file has taken the place of its folder. */
+    private static void move(Path fromRoot, Path toRoot, String path) {
+        Path from = fromRoot.resolve(path).normalize();
+        Path to = toRoot.resolve(path).normalize();
+        if (Files.exists(from, LinkOption.NOFOLLOW_LINKS) && isPlainlyIn(fromRoot, from) && isPlainlyIn(toRoot, to)) {
+            Disk.makeFolder(Objects.requireNonNull(to.getParent()));
+            Disk.delete(to);
+            Disk.move(from, to);
+        }
+    }
+
+    private static boolean isPlainlyIn(Path root, Path path) {
+        Path folder = path.getParent();
+        while (folder != null && !folder.equals(root)) {
+            if (Files.exists(folder, LinkOption.NOFOLLOW_LINKS) && !Disk.isFolder(folder)) {
+                return false;
+            }
+            folder = folder.getParent();
+        }
+        return folder != null;
+    }
+}

@@ -1,0 +1,244 @@
+package dev.sluice.runner.internal.local;
+
+import dev.sluice.port.Check;
+import dev.sluice.port.Forge;
+import dev.sluice.port.Proposal;
+import dev.sluice.port.PullRequest;
+import dev.sluice.port.PullRequest.Mergeability;
+import dev.sluice.port.PullRequest.State;
+import dev.sluice.port.ServiceException;
+import dev.sluice.runner.LocalForge;
+import dev.sluice.runner.SluiceException;
+import dev.sluice.runner.UsageException;
+import dev.sluice.runner.internal.git.Clone;
+import dev.sluice.runner.internal.git.Locks;
+import dev.sluice.runner.internal.git.Repository;
+import dev.sluice.runner.internal.store.Database;
+import dev.sluice.runner.internal.store.schema.tables.records.LocalPullRecord;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Pull requests that live in the state folder, and are merged straight into the project's repository. */
+public final class SqliteForge implements Forge, LocalForge, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(SqliteForge.class);
+    private static final Duration CHECK_DEADLINE = Duration.ofMinutes(50);
+
+    private final PullTable table;
+    private final Repository repository;
+    private final Pulls pulls;
+    private final Optional<Checks> checks;
+
+    public SqliteForge(
+            Database db, String project, Path projectFolder, Clone clone, Optional<String> checkCommand, Clock clock) {
+        this(db, project, projectFolder, clone, checkCommand, clock, CHECK_DEADLINE);
+    }
+
+    SqliteForge(
+            Database db,
+            String project,
+            Path projectFolder,
+            Clone clone,
+            Optional<String> checkCommand,
+            Clock clock,
+            Duration checkDeadline) {
+        Path folder = projectFolder.toAbsolutePath();
+        Locks locks = new Locks(folder.resolve("locks"));
+        this.table = new PullTable(db, project);
+        this.repository = clone.repository();
+        this.pulls = new Pulls(table, repository, locks, clock);
+        this.checks = checkCommand.map(
+                command -> new Checks(folder.resolve("checks"), command, checkDeadline, clone.repository(), locks));
+    }
+
+    @Override
+    public List<PullRequest> onBranch(String branch) {
+        return pulls.current(table.onBranch(branch)).stream()
+                .map(pull -> show(pull).build())
+                .toList();
+    }
+
+    @Override
+    public PullRequest open(Proposal proposal) {
+        LocalPullRecord pull = pulls.open(proposal);
+        checks.ifPresent(ci -> ci.start(pull.getBranch(), pull.getHead()));
+        return show(pull).build();
+    }
+
+    @Override
+    public List<PullRequest> read(Set<Long> numbers) {
+        Set<Path> announced = checks.map(Checks::announced).orElse(Set.of());
+        List<PullRequest> found = inFull(pulls.current(table.numbered(numbers)));
+        checks.ifPresent(ci -> {
+            ci.letGo(announced);
+            ci.keepOnly(table::openHeads);
+        });
+        return found;
+    }
+
+    /** Whether a check command is running. It only looks. */
+    public boolean checksUnderWay() {
+        return checks.filter(Checks::underWay).isPresent();
+    }
+
+    /** Whether a check has ended that no {@link #read} has reported. Any later read clears that. It only looks. */
+    public boolean checkEnded() {
+        return checks.filter(Checks::ended).isPresent();
+    }
+
+    @Override
+    public Map<String, String> failingOutput(String commit) {
+        return checks.map(ci -> ci.failingOutput(commit)).orElse(Map.of());
+    }
+
+    @Override
+    public void comment(long number, UUID commentId, String text) {
+        requireForSluice(number);
+        table.comment(number, commentId, text);
+    }
+
+    @Override
+    public void addLabel(long number, String label) {
+        requireForSluice(number);
+        table.addLabel(number, label);
+    }
+
+    @Override
+    public void removeLabel(long number, String label) {
+        table.removeLabel(number, label);
+    }
+
+    @Override
+    public void merge(long number, String head, String title, String body) {
+        try {
+            pulls.merge(number, title + "\n\n" + body, pull -> {
+                if (!pull.getHead().equals(head)) {
+                    throw Pulls.rejected("its head has moved to " + pull.getHead());
+                }
+                if (pull.getDraft() && PullTable.isOpen(pull)) {
+                    throw Pulls.rejected("it is a draft");
+                }
+            });
+        } catch (ServiceException e) {
+            throw new ServiceException(e.kind(), cannotMerge(number, e), e);
+        }
+    }
+
+    @Override
+    public void deleteBranch(String branch, String head) {
+        repository.deleteBranch(branch, head);
+    }
+
+    @Override
+    public PullRequest merge(long number) {
+        Proposal proposal = proposal(number);
+        boolean wasOpen = PullTable.isOpen(requireForPerson(number));
+        LocalPullRecord merged;
+        try {
+            merged = pulls.merge(number, proposal.title() + "\n\n" + proposal.body(), pull -> {});
+        } catch (ServiceException e) {
+            throw new SluiceException(cannotMerge(number, e), e);
+        }
+        try {
+            if (wasOpen) {
+                deleteBranch(merged.getBranch(), merged.getHead());
+            }
+        } catch (ServiceException e) {
+            LOG.warn("Merged, but the branch {} is still there: {}", merged.getBranch(), e.getMessage());
+        }
+        return show(merged).build();
+    }
+
+    private static String cannotMerge(long number, ServiceException cause) {
+        return "can't merge pull request " + number + ": " + cause.getMessage();
+    }
+
+    @Override
+    public PullRequest close(long number) {
+        requireForPerson(number);
+        LocalPullRecord pull;
+        try {
+            pull = pulls.close(number);
+        } catch (ServiceException e) {
+            throw new SluiceException("can't close pull request " + number + ": " + e.getMessage(), e);
+        }
+        if (PullTable.state(pull) == State.MERGED) {
+            throw new SluiceException("can't close pull request " + number + ": it is already merged");
+        }
+        return show(pull).build();
+    }
+
+    @Override
+    public Proposal proposal(long number) {
+        LocalPullRecord pull = requireForPerson(number);
+        return Proposal.builder()
+                .branch(pull.getBranch())
+                .base(pull.getBase())
+                .title(pull.getTitle())
+                .body(pull.getBody())
+                .draft(pull.getDraft())
+                .build();
+    }
+
+    @Override
+    public List<String> comments(long number) {
+        requireForPerson(number);
+        return table.comments(number);
+    }
+
+    /** Running checks live on, for the next process to adopt. */
+    @Override
+    public void close() {}
+
+    private List<PullRequest> inFull(List<LocalPullRecord> found) {
+        Map<Long, List<String>> labels =
+                table.labels(found.stream().map(LocalPullRecord::getNumber).collect(Collectors.toSet()));
+        return found.stream()
+                .map(pull -> show(pull)
+                        .labels(labels.getOrDefault(pull.getNumber(), List.of()))
+                        .checks(checksOf(pull))
+                        .build())
+                .toList();
+    }
+
+    private List<Check> checksOf(LocalPullRecord pull) {
+        return checks.filter(ci -> PullTable.isOpen(pull))
+                .map(ci -> List.of(ci.report(pull.getBranch(), pull.getHead())))
+                .orElse(List.of());
+    }
+
+    private static PullRequest.Builder show(LocalPullRecord pull) {
+        State state = PullTable.state(pull);
+        return PullRequest.builder()
+                .number(pull.getNumber())
+                .state(state)
+                .branch(pull.getBranch())
+                .head(pull.getHead())
+                .createdAt(Instant.ofEpochMilli(pull.getCreatedAt()))
+                .draft(pull.getDraft())
+                .mergeCommit(state == State.MERGED ? Optional.of(pull.getMergeCommit()) : Optional.empty())
+                .mergeability(
+                        state == State.OPEN && pull.getConflicting()
+                                ? Mergeability.CONFLICTING
+                                : Mergeability.MERGEABLE);
+    }
+
+    private void requireForSluice(long number) {
+        if (table.find(number).isEmpty()) {
+            throw Pulls.rejected("there is no pull request " + number);
+        }
+    }
+
+    private LocalPullRecord requireForPerson(long number) {
+        return table.find(number).orElseThrow(() -> new UsageException("there is no pull request " + number));
+    }
+}
