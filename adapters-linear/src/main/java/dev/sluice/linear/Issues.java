@@ -1,0 +1,147 @@
+package dev.sluice.linear;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.linear.LinearApi.Page;
+import dev.sluice.port.Card;
+import dev.sluice.port.Listing;
+import dev.sluice.port.ServiceException.Kind;
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Lists and reads the issues of one scope. */
+final class Issues {
+    private static final String AT = "/issues";
+    private static final int PAGE = 250;
+    /** A poll's first page is small, because Linear prices a query by how much it asks for. */
+    private static final int FIRST_PAGE = 25;
+    /** How many issues have their many relations read together. */
+    private static final int CROWD = 25;
+
+    private static final Pattern ID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+    private final LinearApi api;
+    private final Scope scope;
+
+    Issues(LinearApi api, Scope scope) {
+        this.api = api;
+        this.scope = scope;
+    }
+
+    Listing all() {
+        // Taken first, so that whatever changes while the pages are read falls to the next poll.
+        Watermark start = Watermark.start(scope);
+        Watermark watermark = start.after(latest(start).nodes());
+        Listing.Builder listing = Listing.builder().cursor(watermark.cursor());
+        list(variables(scope.filter(), "createdAt", false, PAGE), listing);
+        return listing.build();
+    }
+
+    /** Filters by team alone, so that an issue that has lost the label is seen. */
+    Listing changedSince(Watermark before) {
+        Page latest = latest(before);
+        Watermark after = before.after(latest.nodes());
+        Listing.Builder listing = Listing.builder().cursor(after.cursor());
+        if (!after.equals(before)) {
+            api.follow(latest, Query.ISSUES, changes(before, PAGE), AT, nodes -> add(nodes, listing));
+        }
+        return listing.build();
+    }
+
+    /** Uses a filter, since asking for a missing issue by id, or for a malformed id, fails the whole query. */
+    Listing read(Set<String> ids) {
+        Listing.Builder listing = Listing.builder();
+        for (List<String> batch :
+                batches(ids.stream().filter(ID.asMatchPredicate()).toList(), PAGE)) {
+            list(variables(Map.of("id", Map.of("in", batch)), "createdAt", true, batch.size()), listing);
+        }
+        return listing.build();
+    }
+
+    /** The card for an issue that a mutation returned. */
+    Card card(JsonNode issue) {
+        Listing.Builder listing = Listing.builder();
+        add(List.of(issue), listing);
+        return listing.build().cards().stream()
+                .findFirst()
+                .orElseThrow(() -> api.failure(Kind.TIMED_OUT, "accepted a change but didn't show its result"));
+    }
+
+    private Page latest(Watermark watermark) {
+        return api.page(Query.ISSUES, changes(watermark, FIRST_PAGE), AT, Optional.empty());
+    }
+
+    private Map<String, Object> changes(Watermark watermark, int first) {
+        var filter = new HashMap<>(scope.teamFilter());
+        filter.put("updatedAt", Map.of("gte", watermark.since().toString()));
+        return variables(filter, "updatedAt", true, first);
+    }
+
+    private Map<String, Object> variables(Map<String, ?> filter, String orderBy, boolean archived, int first) {
+        return scope.variables(Map.of("filter", filter, "orderBy", orderBy, "archived", archived, "first", first));
+    }
+
+    private void list(Map<String, Object> variables, Listing.Builder listing) {
+        Page first = api.page(Query.ISSUES, variables, AT, Optional.empty());
+        api.follow(first, Query.ISSUES, variables, AT, nodes -> add(nodes, listing));
+    }
+
+    private void add(List<JsonNode> issues, Listing.Builder listing) {
+        Map<String, List<JsonNode>> relations = relations(issues);
+        for (JsonNode issue : issues) {
+            String id = issue.path("id").asText();
+            if (!relations.containsKey(id)) {
+                listing.putUnreadable(id, "Linear didn't show all of its relations");
+                continue;
+            }
+            try {
+                listing.addCards(Cards.of(issue, relations.get(id), scope));
+            } catch (IllegalArgumentException | DateTimeException e) {
+                listing.putUnreadable(id, "Linear's reply is malformed: " + e.getMessage());
+            }
+        }
+    }
+
+    /** Each issue's incoming relations. They have no filter, so a blocker may be pages behind the merely related. */
+    private Map<String, List<JsonNode>> relations(List<JsonNode> issues) {
+        var relations = new HashMap<String, List<JsonNode>>();
+        var crowded = new ArrayList<String>();
+        for (JsonNode issue : issues) {
+            JsonNode connection = issue.path("inverseRelations");
+            if (connection.at("/pageInfo/hasNextPage").asBoolean()) {
+                crowded.add(issue.path("id").asText());
+            } else if (connection.has("nodes")) {
+                relations.put(issue.path("id").asText(), api.page(connection).nodes());
+            }
+        }
+        for (List<String> batch : batches(crowded, CROWD)) {
+            for (JsonNode issue : api.all(Query.RELATIONS, Map.of("ids", batch, "first", batch.size()), AT)) {
+                relations.put(issue.path("id").asText(), everyRelation(issue));
+            }
+        }
+        return relations;
+    }
+
+    private List<JsonNode> everyRelation(JsonNode issue) {
+        var all = new ArrayList<JsonNode>();
+        api.follow(
+                api.page(issue.path("inverseRelations")),
+                Query.RELATIONS,
+                Map.of("ids", List.of(issue.path("id").asText()), "first", 1),
+                "/issues/nodes/0/inverseRelations",
+                all::addAll);
+        return all;
+    }
+
+    private static List<List<String>> batches(List<String> ids, int size) {
+        return IntStream.iterate(0, from -> from < ids.size(), from -> from + size)
+                .mapToObj(from -> ids.subList(from, Math.min(from + size, ids.size())))
+                .toList();
+    }
+}

@@ -1,0 +1,65 @@
+package dev.sluice.linear;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.adapters.internal.Signatures;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * How far polling has got, in Linear's own time, so that this machine's clock doesn't matter.
+ *
+ * @param newest the latest change seen
+ * @param digest of the latest few changes. While it holds, nothing has happened, however many changes the overlap covers.
+ */
+record Watermark(String scope, Instant newest, String digest) {
+    /** A change can become visible after one that was made later, so each poll looks back this far. */
+    private static final Duration OVERLAP = Duration.ofMinutes(2);
+
+    private static final Pattern CURSOR = Pattern.compile("linear1 (\\w+) (\\d{1,15}) (\\w+)");
+
+    static Watermark start(Scope scope) {
+        return new Watermark(scope.fingerprint(), Instant.EPOCH.plus(OVERLAP), "none");
+    }
+
+    /** Empty if the cursor came from another board, team or label. */
+    static Optional<Watermark> parse(String cursor, Scope scope) {
+        Matcher parts = CURSOR.matcher(cursor);
+        if (!parts.matches() || !parts.group(1).equals(scope.fingerprint())) {
+            return Optional.empty();
+        }
+        Instant newest = Instant.ofEpochMilli(Long.parseLong(parts.group(2)));
+        return Optional.of(new Watermark(parts.group(1), newest, parts.group(3)));
+    }
+
+    Instant since() {
+        return newest.minus(OVERLAP);
+    }
+
+    /** The watermark once the team's most recently changed issues have been seen. It never goes back. */
+    Watermark after(List<JsonNode> latest) {
+        Instant reached = Stream.concat(Stream.of(newest), latest.stream().map(Watermark::updatedAt))
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+        String changes = latest.stream()
+                .filter(issue -> !updatedAt(issue).isBefore(reached.minus(OVERLAP)))
+                .map(issue -> issue.path("id").asText() + updatedAt(issue) + issue.path("archivedAt"))
+                .sorted()
+                .collect(Collectors.joining(" ", "[", "]"));
+        return new Watermark(scope, reached, Signatures.fingerprint(changes));
+    }
+
+    String cursor() {
+        return "linear1 " + scope + " " + newest.toEpochMilli() + " " + digest;
+    }
+
+    private static Instant updatedAt(JsonNode issue) {
+        return Instant.parse(issue.path("updatedAt").asText());
+    }
+}

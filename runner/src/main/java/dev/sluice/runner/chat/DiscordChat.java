@@ -1,0 +1,235 @@
+package dev.sluice.runner.chat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.adapters.internal.Settings;
+import dev.sluice.adapters.internal.Signatures;
+import dev.sluice.adapters.internal.Text;
+import dev.sluice.port.Chat;
+import dev.sluice.port.Replies;
+import dev.sluice.port.Reply;
+import dev.sluice.port.ServiceException.Kind;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Posts to a Discord channel as a bot, and takes its operators' replies to questions there. */
+public final class DiscordChat implements Chat {
+    private static final int MAX_CONTENT = 2000;
+    private static final int PAGE = 100;
+    private static final int REPLY = 19;
+    private static final int SUPPRESS_EMBEDS = 1 << 2;
+    /** The application flags for the Message Content intent, as granted to large bots and to small ones. */
+    private static final long MESSAGE_CONTENT = 1 << 18 | 1 << 19;
+
+    private static final String INTENT_ADVICE =
+            "Turn on the bot's Message Content intent in Discord's developer portal, or mention the bot in each reply.";
+    private static final String HOW_TO_ANSWER = "\n\nReply to this message to answer.";
+
+    private final DiscordApi api;
+    private final String channel;
+    private final Set<String> operators;
+    private final String quota;
+
+    private DiscordChat(Builder builder) {
+        api = new DiscordApi(builder.endpoint, builder.token);
+        channel = "/channels/" + builder.channel;
+        operators = builder.operators;
+        quota = "discord " + Signatures.fingerprint(builder.endpoint + " " + builder.token);
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    @Override
+    public void send(String text) {
+        post(plain(text, MAX_CONTENT), Map.of());
+    }
+
+    /** Without operators nobody could answer, so the question is only posted. */
+    @Override
+    public Optional<String> ask(UUID token, String text) {
+        String ending = operators.isEmpty() ? "" : HOW_TO_ANSWER;
+        String id = post(plain(text, MAX_CONTENT - ending.length()) + ending, once(token.toString()));
+        return operators.isEmpty() ? Optional.empty() : Optional.of(id);
+    }
+
+    @Override
+    public Replies replies(String cursor) {
+        NavigableMap<Long, JsonNode> messages = messagesAfter(Long.parseLong(cursor));
+        var replies = new ArrayList<Reply>();
+        for (JsonNode message : messages.values()) {
+            if (!isOperatorsReply(message)) {
+                continue;
+            }
+            Reply reply = reply(message);
+            if (!reply.text().isEmpty()) {
+                replies.add(reply);
+            } else if (answersThisBot(message)) {
+                explainEmpty(reply);
+            }
+        }
+        return new Replies(
+                replies,
+                Optional.of(messages.isEmpty() ? cursor : messages.lastKey().toString()));
+    }
+
+    @Override
+    public Optional<String> quota() {
+        return Optional.of(quota);
+    }
+
+    @Override
+    public List<String> diagnose() {
+        boolean hasMessages = api.get(channel).hasNonNull("last_message_id");
+        if (operators.isEmpty()) {
+            return List.of("Nobody can answer in Discord. List the user ids of those who may in discord.operators.");
+        }
+        var warnings = new ArrayList<String>();
+        if (hasMessages && api.get(channel + "/messages?limit=1").isEmpty()) {
+            warnings.add("Discord shows the bot no messages in the channel. Allow it Read Message History there.");
+        }
+        if ((api.get("/applications/@me").path("flags").asLong() & MESSAGE_CONTENT) == 0) {
+            warnings.add("Discord hides the text of replies from the bot. " + INTENT_ADVICE);
+        }
+        return warnings;
+    }
+
+    /**
+     * Discord doesn't say whether a full page holds the oldest messages after a cursor or the newest. Going back from
+     * the newest is right either way.
+     */
+    private NavigableMap<Long, JsonNode> messagesAfter(long cursor) {
+        var messages = new TreeMap<Long, JsonNode>();
+        String before = "";
+        while (true) {
+            JsonNode page = api.get(channel + "/messages?limit=" + PAGE + before);
+            int known = messages.size();
+            page.forEach(message -> messages.put(message.path("id").asLong(), message));
+            if (messages.size() - known < PAGE || messages.firstKey() <= cursor) {
+                return messages.tailMap(cursor, false);
+            }
+            before = "&before=" + messages.firstKey();
+        }
+    }
+
+    private boolean isOperatorsReply(JsonNode message) {
+        return message.path("type").asInt() == REPLY
+                && message.path("message_reference").hasNonNull("message_id")
+                && operators.contains(message.at("/author/id").asText());
+    }
+
+    /** Discord may leave out the message replied to. */
+    private static boolean answersThisBot(JsonNode message) {
+        return !message.hasNonNull("referenced_message")
+                || message.at("/referenced_message/content").asText().endsWith(HOW_TO_ANSWER);
+    }
+
+    private static Reply reply(JsonNode message) {
+        return new Reply(
+                message.path("id").asText(),
+                message.at("/message_reference/message_id").asText(),
+                message.at("/author/username").asText(),
+                message.path("content")
+                        .asText()
+                        .replaceFirst("^\\s*<@!?\\d+>", "")
+                        .strip());
+    }
+
+    /** Otherwise the operator would wait for a ticket that never moves. */
+    private void explainEmpty(Reply reply) {
+        var fields = new HashMap<String, Object>(once(reply.id()));
+        fields.put("message_reference", Map.of("message_id", reply.id(), "fail_if_not_exists", false));
+        post("Sluice sees no text in this reply, so it didn't count. " + INTENT_ADVICE + " Then answer again.", fields);
+    }
+
+    private String post(String content, Map<String, ?> fields) {
+        var message = new HashMap<String, Object>(fields);
+        message.put("content", content);
+        message.put("allowed_mentions", Map.of("parse", List.of()));
+        message.put("flags", SUPPRESS_EMBEDS);
+        String id = api.post(channel + "/messages", message).path("id").asText();
+        if (id.isEmpty()) {
+            throw api.failure(Kind.TIMED_OUT, "accepted a message but gave no id for it");
+        }
+        return id;
+    }
+
+    /** For a few minutes, Discord answers a repeated nonce with the earlier message. A UUID is too long for one. */
+    private static Map<String, Object> once(String key) {
+        return Map.of("nonce", Signatures.fingerprint(key), "enforce_nonce", true);
+    }
+
+    /** Escapes Markdown, outside URLs, so that a ticket's title can't hide a link or swallow what follows. */
+    private static String plain(String text, int limit) {
+        String escaped = Pattern.compile("(https?://[^\\s<>\\[\\]()`|]+)|[\\\\*_~`|<\\[\\]]|(?m:^[#>-])")
+                .matcher(text)
+                .replaceAll(match -> match.group(1) == null ? "\\\\$0" : "$0");
+        return Text.cut(escaped, limit);
+    }
+
+    /** Builds a chat. The token and the channel are required. */
+    public static final class Builder {
+        private String token = "";
+        private String channel = "";
+        private Set<String> operators = Set.of();
+        private URI endpoint = URI.create("https://discord.com");
+
+        private Builder() {}
+
+        /** The bot's token. */
+        public Builder token(String token) {
+            this.token = token.strip().replaceFirst("(?i)^Bot\\s+", "");
+            return this;
+        }
+
+        /** The channel's numeric id. */
+        public Builder channel(String id) {
+            channel = numeric("The Discord channel", id);
+            return this;
+        }
+
+        /** The numeric user ids of those whose replies count. Names won't do, as they can change hands. */
+        public Builder operators(Collection<String> userIds) {
+            operators = userIds.stream()
+                    .map(id -> numeric("A Discord operator", id))
+                    .collect(Collectors.toUnmodifiableSet());
+            return this;
+        }
+
+        /** Where Discord is, with or without {@code /api/v10}. The default is {@code https://discord.com}. */
+        public Builder endpoint(URI endpoint) {
+            this.endpoint = Settings.webAddress("The Discord endpoint", endpoint);
+            return this;
+        }
+
+        /**
+         * Builds the chat, without calling Discord.
+         *
+         * @throws IllegalArgumentException if the token or the channel is missing
+         */
+        public DiscordChat build() {
+            Settings.required("The Discord token", token);
+            Settings.required("The Discord channel", channel);
+            return new DiscordChat(this);
+        }
+
+        private static String numeric(String what, String id) {
+            if (!id.strip().matches("\\d+")) {
+                throw new IllegalArgumentException(
+                        what + " must be a numeric id, not a name. Copy it in Discord with Developer Mode on.");
+            }
+            return id.strip();
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Slack and Discord as a {@link dev.sluice.port.Chat}. */
+@NullMarked
+package dev.sluice.runner.chat;
+
+import org.jspecify.annotations.NullMarked;
