@@ -1,0 +1,162 @@
+package dev.sluice.lifecycle;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.lifecycle.LifecycleEffect.Ask;
+import dev.sluice.lifecycle.LifecycleEffect.CloseIssue;
+import dev.sluice.lifecycle.LifecycleEvent.Asked;
+import dev.sluice.lifecycle.LifecycleEvent.PreflightEnded;
+import dev.sluice.lifecycle.LifecycleEvent.Replied;
+import dev.sluice.port.Reply;
+import dev.sluice.port.Stage;
+import dev.sluice.port.Verdict;
+import dev.sluice.workflow.Column;
+import dev.sluice.workflow.Command;
+import dev.sluice.workflow.Effect.Alert;
+import dev.sluice.workflow.Effect.OpenPr;
+import dev.sluice.workflow.Effect.StopJob;
+import dev.sluice.workflow.Event.CardConfirmed;
+import dev.sluice.workflow.Event.CardGone;
+import dev.sluice.workflow.Event.MoveRejected;
+import dev.sluice.workflow.Event.MoveSkipped;
+import dev.sluice.workflow.Event.MoveTimedOut;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** People's moves, the board's faults, and replies. */
+abstract class CardCases {
+    @ParameterizedTest
+    @EnumSource(names = {"PLANNING", "DEVELOPING", "REVIEWING", "MERGE_READY", "WATCHING", "DONE"})
+    void aDragToReadyRequeuesWithNoVerdictOrMergeCarriedOver(Step from) {
+        Run run = new Run(Run.WATCHED).to(from).drag(Column.READY).is(Step.READY);
+
+        assertThat(run.facts.approved()).isEmpty();
+        assertThat(run.facts.adopted()).isFalse();
+        assertThat(run.last(StopJob.class).job()).isEqualTo(run.facts.job());
+    }
+
+    @Test
+    void aFourthDragWithinAnHourWaitsAndAlerts() {
+        Run run = new Run();
+        for (int drags = 0; drags < 4; drags++) {
+            run.to(Step.PLANNING).drag(Column.READY);
+        }
+
+        run.dispatch().is(Step.READY).after(Duration.ofHours(1)).dispatch().is(Step.PREVALIDATING);
+        assertThat(run.all(Alert.class)).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "READY, PLANNING, no run owns it",
+        "DONE, IN_PROGRESS, no run owns it",
+        "PLANNING, AI_REVIEWING, its run stopped",
+        "DEVELOPING, PLANNING, its run stopped",
+        "REVIEWING, DEPLOYING, its run stopped",
+        "MERGE_READY, IN_PROGRESS, card still in AI reviewing",
+        "WATCHING, AI_REVIEWING, its run stopped",
+        "DEVELOPING, NEEDS_HUMAN, A person moved the card here"
+    })
+    void aCardOutOfItsStepsColumnEscalatesOnce(Step from, Column to, String reason) {
+        Run run = new Run(Run.WATCHED).to(from).drag(to).escalated(reason).drag(Column.NEEDS_HUMAN);
+
+        assertThat(run.all(Ask.class)).hasSize(1);
+    }
+
+    @Test
+    void aDragToDoneEndsTheRunWithoutCallingItDone() {
+        Run run = new Run().to(Step.MERGE_READY).drag(Column.DONE).is(Step.ABANDONED);
+
+        assertThat(run.all(CloseIssue.class)).isEmpty();
+    }
+
+    @Test
+    void inAnUnmappedColumnTheJobFinishesAndNothingElseStarts() {
+        Run run = new Run().to(Step.REVIEWING).drag(Column.UNMAPPED).is(Step.REVIEWING);
+
+        run.answer(Verdict.PASS).is(Step.ABANDONED);
+        assertThat(run.jobs(Stage.REVIEW)).isOne();
+    }
+
+    @Test
+    void aLabelledCardDraggedBackReturnsToTheGates() {
+        Run run = new Run().to(Step.MERGE_READY).drag(Column.UNMAPPED).is(Step.ABANDONED);
+
+        run.drag(Column.AI_REVIEWING).is(Step.MERGE_READY).to(Step.DONE);
+        assertThat(run.jobs(Stage.DEVELOP)).isOne();
+    }
+
+    @Test
+    void aSkippedFlipStartsNoAgent() {
+        Run run = new Run().to(Step.PREFLIGHT);
+        run.boardAnswers = false;
+        run.on(new PreflightEnded(run.now, Optional.empty()));
+
+        run.on(new MoveSkipped(run.now, 0, run.move(), Column.UNMAPPED, false)).is(Step.ABANDONED);
+        assertThat(run.jobs(Stage.PLAN)).isZero();
+    }
+
+    @Test
+    void aCardFoundElsewhereJustBeforeThePushGetsNoPr() {
+        Run run = new Run().to(Step.OPENING_PR);
+
+        run.on(new CardConfirmed(run.now, Column.READY)).is(Step.READY);
+        assertThat(run.all(OpenPr.class)).isEmpty();
+    }
+
+    @Test
+    void aGoneCardEndsTheRunButAFinishedTicketStaysFinished() {
+        Run working = new Run().to(Step.DEVELOPING);
+        Run finished = new Run().to(Step.DONE);
+
+        working.on(new CardGone(working.now, "was canceled")).is(Step.ABANDONED);
+        finished.on(new CardGone(finished.now, "was archived")).is(Step.DONE);
+    }
+
+    @Test
+    void aWriteThatLandsLateIsUndoneAndNotTakenForAPersonsMove() {
+        Run run = new Run().to(Step.DEVELOPING);
+
+        run.on(new MoveTimedOut(run.now, Column.PLANNING)).drag(Column.PLANNING).is(Step.DEVELOPING);
+        assertThat(run.facts.card().column()).isEqualTo(Column.IN_PROGRESS);
+    }
+
+    @Test
+    void theBoardsAutomationIsCorrectedOnceAndNeverFought() {
+        Run run = new Run().to(Step.CHECKING).drag(Column.IN_PROGRESS).is(Step.CHECKING);
+        assertThat(run.facts.card().column()).isEqualTo(Column.AI_REVIEWING);
+
+        run.drag(Column.IN_PROGRESS).escalated("its run stopped");
+    }
+
+    @Test
+    void aBoardThatRejectsEveryMoveCausesNoLoop() {
+        Run run = new Run().to(Step.PREFLIGHT);
+        run.boardAnswers = false;
+        run.on(new PreflightEnded(run.now, Optional.empty()));
+
+        run.on(new MoveRejected(run.now, 0, run.move(), Column.READY, "forbidden"))
+                .escalated("refused");
+        run.on(new MoveRejected(run.now, 0, run.move(), Column.READY, "forbidden"))
+                .drag(Column.READY)
+                .is(Step.NEEDS_HUMAN);
+        assertThat(run.all(Alert.class)).hasSize(1);
+    }
+
+    @Test
+    void aChatReplyCountsOnceAndOnlyForTheOpenEscalation() {
+        Run run = new Run().to(Step.PLANNING).order(Command.STOP).escalated("stopped");
+        Replied reply = new Replied(run.now, new Reply("r", "q1", "operator", "try harder"));
+        run.on(new Asked(run.now, run.move(), List.of("q1"))).on(reply).is(Step.READY);
+
+        run.to(Step.PLANNING).order(Command.STOP).on(new Asked(run.now, run.move(), List.of("q2")));
+
+        run.on(reply).is(Step.NEEDS_HUMAN).order(Command.REPLY).to(Step.DEVELOPING);
+        assertThat(run.lastOrder().guidance()).containsExactly("try harder", "use the new API");
+    }
+}

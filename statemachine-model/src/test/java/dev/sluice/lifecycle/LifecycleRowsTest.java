@@ -1,0 +1,30 @@
+package dev.sluice.lifecycle;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.fsm.Row;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Nested;
+
+/** Runs the cases for each part of the table, and fails if they leave any row untaken. */
+class LifecycleRowsTest {
+    @Nested
+    class Cards extends CardCases {}
+
+    @Nested
+    class Work extends WorkCases {}
+
+    @Nested
+    class OpenPullRequests extends PullRequestCases {}
+
+    @Nested
+    class Finishing extends FinishCases {}
+
+    @AfterAll
+    static void everyRowWasTaken() {
+        assertThat(Lifecycle.machine().rows().stream().map(Row::name))
+                .filteredOn(row -> !Run.ROWS_TAKEN.contains(row))
+                .as("rows that no case takes")
+                .isEmpty();
+    }
+}

@@ -1,0 +1,265 @@
+package dev.sluice.lifecycle;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.fsm.Decision;
+import dev.sluice.fsm.Machine;
+import dev.sluice.lifecycle.LifecycleEffect.Ask;
+import dev.sluice.lifecycle.LifecycleEvent.CloseAnswered;
+import dev.sluice.lifecycle.LifecycleEvent.Inspected;
+import dev.sluice.lifecycle.LifecycleEvent.MergeAnswered;
+import dev.sluice.lifecycle.LifecycleEvent.MergeTurn;
+import dev.sluice.lifecycle.LifecycleEvent.PreflightEnded;
+import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
+import dev.sluice.lifecycle.LifecycleFacts.Size;
+import dev.sluice.port.Answer;
+import dev.sluice.port.Check;
+import dev.sluice.port.Failure;
+import dev.sluice.port.Finding;
+import dev.sluice.port.PullRequest;
+import dev.sluice.port.PullRequest.State;
+import dev.sluice.port.Stage;
+import dev.sluice.port.Verdict;
+import dev.sluice.workflow.Brief;
+import dev.sluice.workflow.Column;
+import dev.sluice.workflow.Command;
+import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Effect.MoveCard;
+import dev.sluice.workflow.Effect.StartJob;
+import dev.sluice.workflow.Event;
+import dev.sluice.workflow.Event.CardConfirmed;
+import dev.sluice.workflow.Event.CardSeen;
+import dev.sluice.workflow.Event.Commanded;
+import dev.sluice.workflow.Event.Dispatch;
+import dev.sluice.workflow.Event.JobAborted;
+import dev.sluice.workflow.Event.JobEnded;
+import dev.sluice.workflow.Event.JobStarted;
+import dev.sluice.workflow.Event.MoveDone;
+import dev.sluice.workflow.Event.PrOpened;
+import dev.sluice.workflow.Event.PrSeen;
+import dev.sluice.workflow.Event.Pulse;
+import dev.sluice.workflow.JobOrder;
+import dev.sluice.workflow.JobResult;
+import dev.sluice.workflow.Policy;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/** One ticket in the bare machine, with the answers that an engine would bring it. */
+final class Run {
+    static final Set<String> ROWS_TAKEN = ConcurrentHashMap.newKeySet();
+    static final Policy WATCHED = Policy.builder().watchDeploys(true).build();
+
+    private final Machine<Step, LifecycleFacts, Event, Effect> machine;
+    final List<Effect> effects = new ArrayList<>();
+    Step step = Step.READY;
+    LifecycleFacts facts = LifecycleFacts.initial();
+    Instant now = Instant.parse("2026-01-01T00:00:00Z");
+    boolean boardAnswers = true;
+    PullRequest pr = PullRequest.builder()
+            .number(7)
+            .state(State.OPEN)
+            .branch("agent/t-1")
+            .head("c1")
+            .createdAt(now)
+            .build();
+
+    Run() {
+        this(Policy.defaults());
+    }
+
+    Run(Policy policy) {
+        machine = Lifecycle.machine(policy);
+        drag(Column.READY);
+    }
+
+    /** Decides the event and the pulses after it, and lets the board take any move. */
+    Run on(Event event) {
+        take(event);
+        for (int pulses = 0; take(new Pulse(now)); pulses++) {
+            assertThat(pulses).as("pulses in a row").isLessThan(20);
+        }
+        Optional<MoveCard> move = facts.card().move();
+        return boardAnswers && move.isPresent()
+                ? on(new MoveDone(now, 0, move.get().number()))
+                : this;
+    }
+
+    private boolean take(Event event) {
+        if (!(machine.step(step, facts, event) instanceof Decision.Taken<Step, LifecycleFacts, Effect> taken)) {
+            return false;
+        }
+        ROWS_TAKEN.add(taken.row());
+        step = taken.to();
+        facts = taken.facts();
+        effects.addAll(taken.effects());
+        return true;
+    }
+
+    /** Takes the happy path as far as this step. */
+    Run to(Step goal) {
+        for (int turns = 0; step != goal; turns++) {
+            assertThat(turns).as("turns on the way from %s to %s", step, goal).isLessThan(50);
+            advance();
+        }
+        return this;
+    }
+
+    private Run advance() {
+        return switch (facts.awaiting()) {
+            case NOTHING ->
+                switch (step) {
+                    case CHECKING -> checks(Check.State.PASSED);
+                    case MERGE_READY -> checks(Check.State.PASSED).on(new MergeTurn(now));
+                    default -> dispatch();
+                };
+            case JOB -> step == Step.SPAWNING || step == Step.LAUNCHING ? started() : succeed();
+            case PREFLIGHT -> on(new PreflightEnded(now, Optional.empty()));
+            case CARD -> on(new CardConfirmed(now, facts.card().column()));
+            case PUSH -> {
+                pr = pr.toBuilder().head(head()).checks(List.of()).build();
+                yield on(new PrOpened(now, head(), pr));
+            }
+            case PR -> read();
+            case BASE_MERGE -> throw new AssertionError("a base merge has no usual answer");
+            case INSPECTION -> on(new Inspected(now, pr, new Size(10, List.of())));
+            case MERGE -> {
+                pr = merged();
+                yield on(new MergeAnswered(now, Optional.empty()));
+            }
+            case CLOSE -> on(new CloseAnswered(now, true));
+        };
+    }
+
+    /** Takes the happy path until the step awaits this reply. */
+    Run to(Step goal, Awaiting reply) {
+        to(goal);
+        while (facts.awaiting() != reply) {
+            assertThat(advance().step).isEqualTo(goal);
+        }
+        return this;
+    }
+
+    private Run succeed() {
+        Stage stage = lastOrder().stage();
+        Answer answer = Answer.of(stage.verdicts().get(0));
+        return stage == Stage.DEVELOP ? end(result(answer).head("c" + facts.job())) : end(result(answer));
+    }
+
+    Run dispatch() {
+        return on(new Dispatch(now, new Brief("T-1", "Add a thing", "")));
+    }
+
+    Run started() {
+        return on(new JobStarted(now, facts.job()));
+    }
+
+    Run abort() {
+        return on(new JobAborted(now, facts.job(), "no room on the disk"));
+    }
+
+    Run answer(Verdict verdict, Finding... findings) {
+        return end(
+                result(Answer.builder().verdict(verdict).addFindings(findings).build()));
+    }
+
+    Run fail(Failure failure) {
+        return end(result(Answer.failed(failure, "it broke")));
+    }
+
+    JobResult.Builder result(Answer answer) {
+        return JobResult.builder()
+                .number(facts.job())
+                .answer(answer)
+                .head(head())
+                .differsFromBase(true);
+    }
+
+    JobResult.Builder done() {
+        return result(Answer.of(Verdict.DONE));
+    }
+
+    Run end(JobResult.Builder result) {
+        return on(new JobEnded(now, result.build()));
+    }
+
+    Run drag(Column column) {
+        return on(new CardSeen(now, 0, column, now));
+    }
+
+    Run order(Command command) {
+        return on(new Commanded(now, command, "use the new API"));
+    }
+
+    Run checks(Check.State state) {
+        return see(next -> next.checks(List.of(new Check("build", state))));
+    }
+
+    Run see(Consumer<PullRequest.Builder> change) {
+        PullRequest.Builder next = pr.toBuilder();
+        change.accept(next);
+        pr = next.build();
+        return on(new PrSeen(now, pr, false));
+    }
+
+    Run read() {
+        return on(new PrSeen(now, pr, true));
+    }
+
+    Run mergeByHand() {
+        pr = merged();
+        return on(new PrSeen(now, pr, false));
+    }
+
+    Run after(Duration wait) {
+        now = now.plus(wait);
+        return on(new Pulse(now));
+    }
+
+    Run is(Step expected) {
+        assertThat(step).as("step, with setback %s", facts.setback()).isEqualTo(expected);
+        return this;
+    }
+
+    Run escalated(String reason) {
+        is(Step.NEEDS_HUMAN);
+        assertThat(last(Ask.class).text()).contains(reason);
+        return this;
+    }
+
+    String head() {
+        return facts.head().orElse("base");
+    }
+
+    int move() {
+        return facts.card().moves();
+    }
+
+    JobOrder lastOrder() {
+        return last(StartJob.class).order();
+    }
+
+    long jobs(Stage stage) {
+        return all(StartJob.class).stream()
+                .filter(start -> start.order().stage() == stage)
+                .count();
+    }
+
+    <T extends Effect> List<T> all(Class<T> kind) {
+        return effects.stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+
+    <T extends Effect> T last(Class<T> kind) {
+        List<T> all = all(kind);
+        return all.get(all.size() - 1);
+    }
+
+    private PullRequest merged() {
+        return pr.toBuilder().state(State.MERGED).mergeCommit("squash").build();
+    }
+}
