@@ -7,6 +7,7 @@ import dev.sluice.lifecycle.LifecycleFacts.Rework;
 import dev.sluice.lifecycle.LifecycleFacts.Setback;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Check;
+import dev.sluice.port.Failure;
 import dev.sluice.port.Finding;
 import dev.sluice.port.Verdict;
 import dev.sluice.workflow.Event;
@@ -137,10 +138,15 @@ final class Setbacks {
     }
 
     static Setback unverified(JobEnded ended) {
-        Verdict verdict = ended.result().answer().flatMap(Answer::verdict).orElse(null);
-        String outcome =
-                verdict == null ? "ended without a verdict" : verdict == Verdict.FAILED ? "failed" : "stood down";
-        return new Setback("The pull request is merged, but the deploy watch " + outcome + ".", ended.summary());
+        return new Setback("The pull request is merged, but the deploy watch " + outcome(ended) + ".", ended.summary());
+    }
+
+    private static String outcome(JobEnded watch) {
+        Answer answer = JobRules.answer(watch);
+        if (answer.verdict().isPresent()) {
+            return answer.verdict().get() == Verdict.FAILED ? "failed" : "stood down";
+        }
+        return answer.failure().orElseThrow() == Failure.TIMEOUT ? "ran out of time" : "ended without a verdict";
     }
 
     private static String reworksUsed() {

@@ -1,0 +1,95 @@
+package dev.sluice.workflow.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.port.Card;
+import dev.sluice.workflow.internal.Scheduler.Entry;
+import dev.sluice.workflow.internal.Standing.Role;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The scheduler's one-at-a-time queues: vetting and merging. */
+class TurnsTest {
+    private static Entry entry(int ticket, int priority, Role role) {
+        return entry(ticket, priority, new Standing(role, Optional.empty()));
+    }
+
+    private static Entry entry(int ticket, int priority, Standing standing) {
+        Card card = Card.builder()
+                .id("id" + ticket)
+                .key("T-" + ticket)
+                .title("t")
+                .column("c")
+                .priority(priority)
+                .build();
+        Phase phase = switch (standing.role()) {
+            case NONE, WANTS_VETTING -> Phase.QUEUED;
+            case IN_VETTING -> Phase.WORKING;
+            default -> Phase.AWAITING;
+        };
+        return new Entry(ticket, card, phase, true, phase == Phase.WORKING, standing);
+    }
+
+    private static Scheduler.Plan plan(int slots, Entry... entries) {
+        return Scheduler.plan(List.of(new Scheduler.Pool(slots, Optional.empty(), List.of(entries))), 10);
+    }
+
+    @Test
+    void oneItemIsVettedAtATimeWhileReworkTakesTheOtherSlots() {
+        Scheduler.Plan plan =
+                plan(5, entry(1, 2, Role.WANTS_VETTING), entry(2, 1, Role.WANTS_VETTING), entry(3, 4, Role.NONE));
+
+        assertThat(plan.starts()).extracting(Entry::ticket).containsExactly(2L, 3L);
+        assertThat(plan.waits()).containsEntry(1L, "the dispatch of T-2");
+        assertThat(plan(5, entry(1, 1, Role.WANTS_VETTING), entry(2, 4, Role.IN_VETTING))
+                        .starts())
+                .isEmpty();
+    }
+
+    @Test
+    void withNoFreeSlotAnItemIsCrowdedOutRatherThanBehindADispatch() {
+        assertThat(plan(1, entry(1, 1, Role.WANTS_VETTING), entry(2, 1, Role.IN_VETTING))
+                        .crowdedOut())
+                .containsExactly(1L);
+    }
+
+    @Test
+    void aDeferredItemSortsLastWhateverItsPriority() {
+        Entry deferred = entry(1, 1, new Standing(Role.WANTS_VETTING, Optional.of(Instant.EPOCH)));
+
+        assertThat(plan(2, deferred, entry(2, 0, Role.WANTS_VETTING)).starts())
+                .extracting(Entry::ticket)
+                .containsExactly(2L);
+    }
+
+    @Test
+    void theMostUrgentPrWhoseGatesAreOpenMergesFirst() {
+        Entry urgent = entry(1, 1, Role.WANTS_MERGE);
+        Entry shut = new Entry(1, urgent.card(), urgent.phase(), false, false, urgent.standing());
+
+        Scheduler.Merges merges = Scheduler.merges(
+                List.of(shut, entry(2, 3, Role.WANTS_MERGE), entry(3, 2, Role.WANTS_MERGE)), Optional.empty());
+
+        assertThat(merges.turn()).map(Entry::ticket).contains(3L);
+        assertThat(merges.waits()).isEqualTo(Map.of(2L, "the merge of T-3"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "MERGING, the merge of T-2",
+        "DEPLOYING, the deploy of T-2",
+        "DEPLOY_FAILED, a person to answer the failed deploy of T-2"
+    })
+    void mergesWaitForOtherTickets(Role role, String wait) {
+        Scheduler.Merges merges =
+                Scheduler.merges(List.of(entry(1, 1, Role.WANTS_MERGE), entry(2, 4, role)), Optional.empty());
+
+        assertThat(merges.turn()).isEmpty();
+        assertThat(merges.waits()).isEqualTo(Map.of(1L, wait));
+    }
+}
