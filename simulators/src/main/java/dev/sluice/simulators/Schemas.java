@@ -77,6 +77,11 @@ final class Schemas implements WiringFactory {
         }
 
         @Override
+        public Value<?> valueToLiteral(Object input, GraphQLContext context, Locale locale) {
+            return StringValue.of(parseValue(input, context, locale));
+        }
+
+        @Override
         public String parseValue(Object input, GraphQLContext context, Locale locale) {
             if (input instanceof String text) {
                 return text;

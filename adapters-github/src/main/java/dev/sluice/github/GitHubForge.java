@@ -1,0 +1,173 @@
+package dev.sluice.github;
+
+import dev.sluice.adapters.internal.Http;
+import dev.sluice.github.internal.Account;
+import dev.sluice.github.internal.CheckOutput;
+import dev.sluice.github.internal.Deliveries;
+import dev.sluice.github.internal.Diagnosis;
+import dev.sluice.github.internal.Graph;
+import dev.sluice.github.internal.PullReader;
+import dev.sluice.github.internal.PullWriter;
+import dev.sluice.github.internal.Rest;
+import dev.sluice.port.Forge;
+import dev.sluice.port.GitCredentials;
+import dev.sluice.port.Proposal;
+import dev.sluice.port.PullRequest;
+import dev.sluice.port.Webhook;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** One GitHub repository's pull requests. Reading up to 100 of them, with their checks and reviews, is one request. */
+public final class GitHubForge implements Forge {
+    private final Account account;
+    private final Optional<Webhook> webhook;
+    private final Graph graph;
+    private final PullReader reader;
+    private final PullWriter writer;
+    private final CheckOutput checkOutput;
+
+    private GitHubForge(Builder builder) {
+        account = Account.of(builder.endpoint, builder.repository, builder.token);
+        webhook = Optional.ofNullable(builder.webhookSecret).map(Deliveries::signedWith);
+        Http http = Http.to("GitHub").secret(account.token()).timeout(builder.timeout);
+        Rest rest = new Rest(account, http);
+        graph = new Graph(account, http);
+        reader = new PullReader(graph);
+        writer = new PullWriter(rest, graph, reader);
+        checkOutput = new CheckOutput(graph, rest, http);
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    @Override
+    public List<PullRequest> onBranch(String branch) {
+        return reader.onBranch(branch);
+    }
+
+    @Override
+    public PullRequest open(Proposal proposal) {
+        return writer.open(proposal);
+    }
+
+    @Override
+    public List<PullRequest> read(Set<Long> numbers) {
+        return reader.read(numbers);
+    }
+
+    @Override
+    public void comment(long number, UUID commentId, String text) {
+        writer.comment(number, commentId, text);
+    }
+
+    @Override
+    public void addLabel(long number, String label) {
+        writer.addLabel(number, label);
+    }
+
+    @Override
+    public void removeLabel(long number, String label) {
+        writer.removeLabel(number, label);
+    }
+
+    @Override
+    public Optional<GitCredentials> gitCredentials() {
+        return Optional.of(new GitCredentials(account.gitHost(), "x-access-token", account.token()));
+    }
+
+    @Override
+    public void merge(long number, String head, String title, String body) {
+        writer.merge(number, head, title, body);
+    }
+
+    @Override
+    public void deleteBranch(String branch, String head) {
+        writer.deleteBranch(branch, head);
+    }
+
+    @Override
+    public List<String> unresolvedThreads(long number) {
+        return reader.unresolvedThreads(number);
+    }
+
+    @Override
+    public Map<String, String> failingOutput(String commit) {
+        return checkOutput.failing(commit);
+    }
+
+    @Override
+    public Optional<String> quota() {
+        return Optional.of(account.quota());
+    }
+
+    @Override
+    public Optional<Webhook> webhook() {
+        return webhook;
+    }
+
+    @Override
+    public boolean isPublic() {
+        return graph.isPublic();
+    }
+
+    @Override
+    public List<String> diagnose() {
+        return Diagnosis.ofRepository(graph);
+    }
+
+    /** Builds a forge. The repository and the token are required. */
+    public static final class Builder {
+        private String repository = "";
+        private String token = "";
+        private URI endpoint = Account.GITHUB_COM;
+        private Duration timeout = Duration.ofSeconds(30);
+        private @Nullable String webhookSecret;
+
+        private Builder() {}
+
+        /** As {@code owner/name}. */
+        public Builder repository(String repository) {
+            this.repository = repository;
+            return this;
+        }
+
+        public Builder token(String token) {
+            this.token = token;
+            return this;
+        }
+
+        /** The root of the REST API. For GitHub Enterprise Server, that is {@code https://HOST/api/v3}. */
+        public Builder endpoint(URI endpoint) {
+            this.endpoint = endpoint;
+            return this;
+        }
+
+        /** Without one, no webhook delivery is accepted. */
+        public Builder webhookSecret(String webhookSecret) {
+            this.webhookSecret = webhookSecret;
+            return this;
+        }
+
+        /** How long one request may take. The default is 30 seconds. */
+        public Builder timeout(Duration timeout) {
+            this.timeout = timeout;
+            return this;
+        }
+
+        /**
+         * Makes no call to GitHub.
+         *
+         * @throws IllegalArgumentException naming a setting that is missing or malformed
+         */
+        public GitHubForge build() {
+            return new GitHubForge(this);
+        }
+    }
+}

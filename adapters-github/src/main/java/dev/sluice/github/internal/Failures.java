@@ -1,0 +1,102 @@
+package dev.sluice.github.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.adapters.internal.Response;
+import dev.sluice.port.ServiceException;
+import dev.sluice.port.ServiceException.Kind;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What GitHub's refusals mean to Sluice. */
+final class Failures {
+    private static final Pattern THROTTLED = Pattern.compile("(?i)rate limit|abuse detection|submitted too quickly");
+    private static final Pattern NO_ACCESS =
+            Pattern.compile("(?i)not accessible|SAML|scope|token|suspended|IP allow list|must have .*(access|rights)");
+    private static final Duration WITHOUT_ADVICE = Duration.ofSeconds(60);
+    private static final String ADVICE = " Check the token and its permissions.";
+
+    private Failures() {}
+
+    /** For a status of 400 or more. */
+    static ServiceException of(Response response) {
+        int status = response.status();
+        String reason = reason(response);
+        boolean throttled = response.retryAfter().isPresent() || quotaSpent(response);
+        if (status == 429
+                || (status == 403 && throttled)
+                || (status < 500 && THROTTLED.matcher(reason).find())) {
+            return rateLimited(response);
+        }
+        if (status == 401 || (status == 403 && NO_ACCESS.matcher(reason).find())) {
+            return response.failure(Kind.UNAUTHORIZED, "refused the token (" + reason + ")." + ADVICE);
+        }
+        if (status == 408 || status >= 500) {
+            return response.failure();
+        }
+        // Another merge got in first, which is no fault of this one.
+        Kind kind = reason.startsWith("Base branch was modified") ? Kind.UNAVAILABLE : Kind.REJECTED;
+        return response.failure(kind, "answered " + status + ": " + reason);
+    }
+
+    /** For one of a GraphQL reply's errors. */
+    static ServiceException of(Response response, JsonNode error) {
+        String message = error.path("message").asText();
+        if (isRateLimit(error)) {
+            return rateLimited(response);
+        }
+        return switch (error.path("type").asText()) {
+            case "FORBIDDEN", "INSUFFICIENT_SCOPES" ->
+                response.failure(Kind.UNAUTHORIZED, "refused the token (" + message + ")." + ADVICE);
+            case "NOT_FOUND", "UNPROCESSABLE", "VALIDATION" -> response.failure(Kind.REJECTED, "refused: " + message);
+            default ->
+                error.at("/extensions/code").isTextual()
+                        ? response.failure(Kind.REJECTED, "doesn't know this query, and may be too old: " + message)
+                        : response.unclear("failed: " + message);
+        };
+    }
+
+    static boolean isRateLimit(JsonNode error) {
+        return error.path("type").asText().startsWith("RATE_LIMIT")
+                || THROTTLED.matcher(error.path("message").asText()).find();
+    }
+
+    /** The message and each error's detail, which is a string, a message, or just a field and a code. */
+    static String reason(Response response) {
+        JsonNode body = response.jsonOrMissing();
+        Stream<String> details = body.path("errors")
+                .valueStream()
+                .map(error -> error.isTextual()
+                        ? error.asText()
+                        : error.path("message")
+                                .asText(error.path("field").asText() + " is "
+                                        + error.path("code").asText()));
+        return Stream.concat(Stream.of(body.path("message").asText(response.text())), details)
+                .collect(Collectors.joining(": "));
+    }
+
+    private static ServiceException rateLimited(Response response) {
+        return response.rateLimited(
+                response.retryAfter().or(() -> untilReset(response)).or(() -> Optional.of(WITHOUT_ADVICE)));
+    }
+
+    /** Counted on GitHub's clock, since this machine's may be off. */
+    private static Optional<Duration> untilReset(Response response) {
+        Instant now = response.header("Date")
+                .map(date -> ZonedDateTime.parse(date, DateTimeFormatter.RFC_1123_DATE_TIME)
+                        .toInstant())
+                .orElseGet(Instant::now);
+        return response.header("X-RateLimit-Reset")
+                .filter(seconds -> quotaSpent(response) && seconds.matches("\\d{1,12}"))
+                .map(seconds -> Duration.ofSeconds(Math.max(0, Long.parseLong(seconds) - now.getEpochSecond()) + 1));
+    }
+
+    private static boolean quotaSpent(Response response) {
+        return response.header("X-RateLimit-Remaining").equals(Optional.of("0"));
+    }
+}

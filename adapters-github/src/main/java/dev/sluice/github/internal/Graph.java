@@ -1,0 +1,153 @@
+package dev.sluice.github.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.adapters.internal.GraphQl;
+import dev.sluice.adapters.internal.Http;
+import dev.sluice.adapters.internal.Response;
+import dev.sluice.port.ServiceException;
+import dev.sluice.port.ServiceException.Kind;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** GitHub's GraphQL API. A query that declares {@code $owner} and {@code $name} gets the repository's. */
+public final class Graph {
+    private final Account account;
+    private final Http http;
+    private final GraphQl graphQl;
+    private volatile @Nullable Boolean isPrivate;
+
+    public Graph(Account account, Http http) {
+        this.account = account;
+        this.http = http;
+        graphQl = new GraphQl(http.header("Authorization", "Bearer " + account.token()), account.graphQl());
+    }
+
+    /** The data of a reply that has no errors. */
+    JsonNode send(Document document, Map<String, ?> variables) {
+        return partial(document, variables).whole(error -> false);
+    }
+
+    /** A reply that may have errors beside its data. One that spoils the whole call is thrown. */
+    Reply partial(Document document, Map<String, ?> variables) {
+        return check(attempt(document, variables));
+    }
+
+    GraphQl.Result attempt(Document document, Map<String, ?> variables) {
+        Map<String, Object> all = new HashMap<>(variables);
+        if (document.text().contains("$name:")) {
+            all.putAll(Map.of("owner", account.owner(), "name", account.name()));
+        }
+        return graphQl.send(document.text(), all);
+    }
+
+    Reply check(GraphQl.Result result) {
+        Response response = result.response();
+        if (!response.ok()) {
+            throw Failures.of(response);
+        }
+        for (JsonNode error : result.errors()) {
+            if (isNotFound(error) && path(error).equals("/repository")) {
+                throw invisible(http, "the repository " + account.repository());
+            }
+            if (Failures.isRateLimit(error) || !result.data().isObject() || !error.has("path")) {
+                throw Failures.of(response, error);
+            }
+        }
+        if (!result.data().isObject()) {
+            throw response.unclear("answered without data");
+        }
+        if (result.data().at("/repository/isPrivate").isBoolean()) {
+            isPrivate = result.data().at("/repository/isPrivate").asBoolean();
+        }
+        return new Reply(response, result.data(), result.errors());
+    }
+
+    /** Every poll notes this in passing, so it seldom costs a call. */
+    public boolean isPublic() {
+        if (isPrivate == null) {
+            send(Document.named("Visibility"), Map.of());
+        }
+        return !Boolean.TRUE.equals(isPrivate);
+    }
+
+    /** All of a connection's nodes. Pages after the one given are asked for by cursor. */
+    static List<JsonNode> nodes(JsonNode connection, Function<String, JsonNode> pageAfter) {
+        List<JsonNode> nodes = new ArrayList<>();
+        JsonNode page = connection;
+        page.path("nodes").forEach(nodes::add);
+        while (hasMore(page)) {
+            page = pageAfter.apply(page.at("/pageInfo/endCursor").asText());
+            if (!page.path("nodes").isArray()) {
+                throw new ServiceException(Kind.UNAVAILABLE, "GitHub lost a list while it was being read");
+            }
+            page.path("nodes").forEach(nodes::add);
+        }
+        return nodes;
+    }
+
+    /** All the nodes of one of an object's connections. The named query reads the later pages, by id and cursor. */
+    List<JsonNode> nodes(JsonNode owner, String field, String query) {
+        return nodes(
+                owner.path(field),
+                after -> send(
+                                Document.named(query),
+                                Map.of("id", owner.path("id").asText(), "after", after))
+                        .path("node")
+                        .path(field));
+    }
+
+    static boolean hasMore(JsonNode connection) {
+        return connection.at("/pageInfo/hasNextPage").asBoolean();
+    }
+
+    static <T> List<List<T>> batches(Collection<T> all, int size) {
+        List<T> list = List.copyOf(all);
+        return IntStream.iterate(0, from -> from < list.size(), from -> from + size)
+                .mapToObj(from -> list.subList(from, Math.min(list.size(), from + size)))
+                .toList();
+    }
+
+    static boolean isNotFound(JsonNode error) {
+        return error.path("type").asText().equals("NOT_FOUND");
+    }
+
+    /** Where in the data an error lies, as a JSON pointer. */
+    static String path(JsonNode error) {
+        return error.path("path").valueStream().map(step -> "/" + step.asText()).collect(Collectors.joining());
+    }
+
+    static Instant instant(JsonNode value) {
+        return Instant.parse(value.asText());
+    }
+
+    ServiceException invisible(String what) {
+        return invisible(http, what);
+    }
+
+    /** GitHub hides what a token may not see, so this is mended like a bad token, and must not pass for a deletion. */
+    static ServiceException invisible(Http http, String what) {
+        return http.failure(
+                Kind.UNAUTHORIZED, "can't find " + what + ". Check the name, and that the token has access to it.");
+    }
+
+    record Reply(Response response, JsonNode data, List<JsonNode> errors) {
+        /** The data, unless there is an error that isn't harmless. */
+        JsonNode whole(Predicate<JsonNode> harmless) {
+            for (JsonNode error : errors) {
+                if (!harmless.test(error)) {
+                    throw Failures.of(response, error);
+                }
+            }
+            return data;
+        }
+    }
+}

@@ -1,0 +1,134 @@
+package dev.sluice.github.internal;
+
+import dev.sluice.adapters.internal.Response;
+import dev.sluice.port.Proposal;
+import dev.sluice.port.PullRequest;
+import dev.sluice.port.ServiceException;
+import dev.sluice.port.ServiceException.Kind;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import org.kohsuke.github.GHFileNotFoundException;
+import org.kohsuke.github.GHIssueComment;
+import org.kohsuke.github.GHPullRequest;
+import org.kohsuke.github.GHRef;
+
+/** Changes pull requests, in ways that are all safe to repeat. */
+public final class PullWriter {
+    private final Rest rest;
+    private final Graph graph;
+    private final PullReader reader;
+
+    public PullWriter(Rest rest, Graph graph, PullReader reader) {
+        this.rest = rest;
+        this.graph = graph;
+        this.reader = reader;
+    }
+
+    public PullRequest open(Proposal proposal) {
+        return adopt(proposal)
+                .or(() -> create(proposal))
+                .or(() -> adopt(proposal))
+                .orElseThrow(() -> new ServiceException(
+                        Kind.UNAVAILABLE,
+                        "GitHub has a pull request for " + proposal.branch() + " but doesn't list it yet"));
+    }
+
+    public void comment(long number, UUID id, String text) {
+        rest.call(repository -> {
+            GHPullRequest pull = repository.getPullRequest(Math.toIntExact(number));
+            for (GHIssueComment comment : pull.listComments().withPageSize(100)) {
+                if (Bodies.isMarked(id, comment.getBody())) {
+                    return comment;
+                }
+            }
+            return pull.comment(Bodies.marked(id, text));
+        });
+    }
+
+    public void addLabel(long number, String label) {
+        rest.call(
+                repository -> repository.getPullRequest(Math.toIntExact(number)).addLabels(label));
+    }
+
+    public void removeLabel(long number, String label) {
+        rest.callUnless(
+                refusal -> refusal.status() == 404,
+                repository -> repository.getPullRequest(Math.toIntExact(number)).removeLabel(label));
+    }
+
+    /** github-api can't send the title, and GitHub's default one could hold a closing keyword. */
+    public void merge(long number, String head, String title, String body) {
+        Response response = rest.direct(
+                "PUT",
+                "/pulls/" + number + "/merge",
+                Map.of("merge_method", "squash", "sha", head, "commit_title", title, "commit_message", body));
+        if (!response.ok()) {
+            throw Failures.of(response);
+        }
+    }
+
+    public void deleteBranch(String branch, String head) {
+        rest.callUnless(refusal -> refusal.status() == 404 || refusal.says("Reference does not exist"), repository -> {
+            try {
+                GHRef ref = repository.getRef("heads/" + branch);
+                if (ref.getObject().getSha().equals(head)) {
+                    ref.delete();
+                }
+                return true;
+            } catch (GHFileNotFoundException onlyLongerNamesMatch) {
+                return false;
+            }
+        });
+    }
+
+    private Optional<PullRequest> create(Proposal proposal) {
+        return rest.callUnless(refusal -> refusal.says("A pull request already exists"), repository -> {
+            GHPullRequest created = repository.createPullRequest(
+                    Bodies.title(proposal.title()),
+                    proposal.branch(),
+                    proposal.base(),
+                    Bodies.body(proposal.body()),
+                    true,
+                    proposal.draft());
+            return PullRequest.builder()
+                    .number(created.getNumber())
+                    .state(PullRequest.State.OPEN)
+                    .branch(proposal.branch())
+                    .head(created.getHead().getSha())
+                    .createdAt(created.getCreatedAt().toInstant())
+                    .draft(proposal.draft())
+                    .url(created.getHtmlUrl().toString())
+                    .mergeability(PullRequest.Mergeability.UNKNOWN)
+                    .build();
+        });
+    }
+
+    private Optional<PullRequest> adopt(Proposal proposal) {
+        return reader.onBranch(proposal.branch()).stream()
+                .filter(pull -> pull.state() == PullRequest.State.OPEN)
+                .max(Comparator.comparingLong(PullRequest::number))
+                .map(pull -> match(pull, proposal));
+    }
+
+    private PullRequest match(PullRequest open, Proposal proposal) {
+        String title = Bodies.title(proposal.title());
+        String body = Bodies.body(proposal.body());
+        String id = rest.call(repository -> {
+            GHPullRequest pull = repository.getPullRequest(Math.toIntExact(open.number()));
+            if (!title.equals(pull.getTitle())) {
+                pull.setTitle(title);
+            }
+            if (!body.equals(Objects.requireNonNullElse(pull.getBody(), ""))) {
+                pull.setBody(body);
+            }
+            return pull.getNodeId();
+        });
+        if (open.draft() != proposal.draft()) {
+            graph.send(Document.named(proposal.draft() ? "MakeDraft" : "MakeReady"), Map.of("id", id));
+        }
+        return open.toBuilder().draft(proposal.draft()).build();
+    }
+}

@@ -1,0 +1,156 @@
+package dev.sluice.simulators.github;
+
+import dev.sluice.simulators.BareRepository;
+import dev.sluice.simulators.Delivery;
+import dev.sluice.simulators.Operation;
+import dev.sluice.simulators.Request;
+import dev.sluice.simulators.Response;
+import dev.sluice.simulators.Simulator;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * GitHub on loopback, with one repository and one project. Pull requests sit on a real bare repository, which is pushed
+ * to by its path. A test acts as a person through {@link #pulls()} and {@link #project()}, and as CI through
+ * {@link #checks()}.
+ */
+public final class GitHubSimulator extends Simulator {
+    public static final String OWNER = "acme";
+    public static final String REPOSITORY = "acme/shop";
+    public static final String TOKEN = "simulated-github-token";
+    public static final String WEBHOOK_SECRET = "simulated-github-webhook-secret";
+
+    /** The account that {@link #TOKEN} belongs to. */
+    public static final String BOT = "sluice-bot";
+
+    /** An account with write access. */
+    public static final String MAINTAINER = "maintainer";
+
+    /** An account without it. */
+    public static final String STRANGER = "stranger";
+
+    private static final String ENTERPRISE_REST = "/api/v3";
+
+    private final Hub hub;
+    private final Checks checks;
+    private final ProjectBoard project;
+    private final PullRequests pulls;
+    private final RestApi rest;
+    private final GraphApi graph;
+    private String restPath = "";
+    private boolean secondaryLimits;
+    private boolean revoked;
+
+    /** Serves a bare repository that exists. */
+    public GitHubSimulator(Path repository, Clock clock) {
+        super(clock);
+        hub = new Hub(this, clock, new BareRepository(repository), table(), table(), table());
+        checks = new Checks(hub);
+        project = new ProjectBoard(hub);
+        pulls = new PullRequests(hub, checks, project);
+        rest = new RestApi(hub, pulls, checks, this::endpoint);
+        PullGraph pullGraph = new PullGraph(hub, pulls, checks);
+        graph = new GraphApi(hub, pullGraph, new ProjectGraph(hub, project, pullGraph));
+    }
+
+    /** Serves a new repository, made in this folder. */
+    public static GitHubSimulator in(Path folder, Clock clock) {
+        return new GitHubSimulator(
+                BareRepository.create(folder.resolve("shop.git")).path(), clock);
+    }
+
+    /** The root of the REST API. */
+    public synchronized URI endpoint() {
+        return URI.create(address() + restPath);
+    }
+
+    public BareRepository git() {
+        return hub.git;
+    }
+
+    public PullRequests pulls() {
+        return pulls;
+    }
+
+    public Checks checks() {
+        return checks;
+    }
+
+    public ProjectBoard project() {
+        return project;
+    }
+
+    public RepositorySettings settings() {
+        return hub.settings;
+    }
+
+    /** Moves the APIs to where GitHub Enterprise Server has them. */
+    public synchronized void beEnterprise() {
+        restPath = ENTERPRISE_REST;
+    }
+
+    public synchronized void grantWrite(String login) {
+        hub.writers.add(login);
+    }
+
+    public synchronized void tokenRevoked(boolean revoked) {
+        this.revoked = revoked;
+    }
+
+    /** Has rate limits take the form of a secondary limit, instead of a spent quota. */
+    public synchronized void useSecondaryLimits() {
+        secondaryLimits = true;
+    }
+
+    /** The signed webhook deliveries so far, oldest first. */
+    public synchronized List<Delivery> deliveries() {
+        return List.copyOf(hub.deliveries);
+    }
+
+    /** What a GraphQL request costs of the hourly quota, by GitHub's published formula. */
+    public synchronized long points(Request request) {
+        return graph.points(Operation.of(request));
+    }
+
+    @Override
+    protected Response handle(Request request) {
+        if (request.path().startsWith("/logs/")) {
+            return rest.log(request);
+        }
+        if (revoked || !request.header("Authorization").orElse("").matches("(Bearer|token) " + TOKEN)) {
+            return RestApi.message(401, "Bad credentials");
+        }
+        if (request.isWrite() && hub.settings.readOnlyToken) {
+            String message = "Resource not accessible by personal access token";
+            return request.isGraphQl() ? GraphApi.error("FORBIDDEN", message) : RestApi.message(403, message);
+        }
+        pulls.followPushes();
+        if (request.path().equals(restPath.isEmpty() ? "/graphql" : "/api/graphql")) {
+            return graph.handle(request);
+        }
+        if (!request.header("X-GitHub-Api-Version").equals(Optional.of("2022-11-28"))) {
+            return RestApi.message(400, "Only API version 2022-11-28 is simulated");
+        }
+        return request.path().startsWith(restPath)
+                ? rest.handle(request, request.path().substring(restPath.length()))
+                : RestApi.message(404, "Not Found");
+    }
+
+    @Override
+    protected Response rateLimited(Request request, Duration remaining) {
+        if (secondaryLimits) {
+            return RestApi.message(403, "You have exceeded a secondary rate limit.")
+                    .header("Retry-After", remaining.toSeconds());
+        }
+        String message = "API rate limit exceeded for user ID 1.";
+        // The server overwrites the Date header with the real time, so the reset is counted from that.
+        return (request.isGraphQl() ? GraphApi.error("RATE_LIMITED", message) : RestApi.message(403, message))
+                .header("X-RateLimit-Remaining", 0)
+                .header("X-RateLimit-Reset", Instant.now().plus(remaining).getEpochSecond());
+    }
+}

@@ -1,0 +1,190 @@
+package dev.sluice.simulators.github;
+
+import static dev.sluice.simulators.github.Graph.argument;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.simulators.GraphQlServer;
+import dev.sluice.simulators.Operation;
+import dev.sluice.simulators.Request;
+import dev.sluice.simulators.Response;
+import graphql.GraphqlErrorBuilder;
+import graphql.execution.DataFetcherResult;
+import graphql.normalized.ExecutableNormalizedField;
+import graphql.schema.DataFetchingEnvironment;
+import graphql.schema.GraphQLCodeRegistry;
+import graphql.schema.idl.RuntimeWiring;
+import graphql.schema.idl.TypeRuntimeWiring;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** The GraphQL endpoint: its root fields, its errors and its prices. */
+final class GraphApi {
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final int MAX_NODES = 500_000;
+
+    private final Hub hub;
+    private final PullGraph pulls;
+    private final ProjectGraph project;
+    private final GraphQlServer server;
+    private final Map<String, Cost> costs = new HashMap<>();
+
+    GraphApi(Hub hub, PullGraph pulls, ProjectGraph project) {
+        this.hub = hub;
+        this.pulls = pulls;
+        this.project = project;
+        RuntimeWiring.Builder wiring = RuntimeWiring.newRuntimeWiring()
+                .codeRegistry(GraphQLCodeRegistry.newCodeRegistry().defaultDataFetcher(field -> Graph.FETCHER))
+                .type("Query", this::queries)
+                .type("Mutation", this::mutations);
+        server = new GraphQlServer(GraphApi.class, "schema.graphql", wiring);
+    }
+
+    static Response error(String type, String message) {
+        return Response.json(200, Map.of("errors", List.of(Map.of("type", type, "message", message))));
+    }
+
+    Response handle(Request request) {
+        Operation operation = Operation.of(request);
+        ObjectNode reply = JSON.valueToTree(server.execute(operation));
+        if (reply.has("data") && cost(operation).nodes() > MAX_NODES) {
+            return error("MAX_NODE_LIMIT_EXCEEDED", "This query requests more than 500,000 possible nodes.");
+        }
+        // GitHub gives an error's type beside its message.
+        for (JsonNode error : reply.path("errors")) {
+            JsonNode type = ((ObjectNode) error).remove("extensions").path("type");
+            if (type.isTextual()) {
+                ((ObjectNode) error).set("type", type);
+            } else if (!error.has("path")) {
+                ((ObjectNode) error).putObject("extensions").put("code", "undefinedField");
+            }
+        }
+        return Response.json(200, reply);
+    }
+
+    long points(Operation operation) {
+        return Math.max(1, Math.round(cost(operation).fetches() / 100.0));
+    }
+
+    private Cost cost(Operation operation) {
+        long ids = operation.variables().get("ids") instanceof List<?> list ? list.size() : 1;
+        return costs.computeIfAbsent(
+                ids + operation.document(),
+                key -> cost(server.normalize(operation).getTopLevelFields(), 1));
+    }
+
+    /** The worst case for fields that are each selected this many times. */
+    private static Cost cost(List<ExecutableNormalizedField> fields, long times) {
+        long fetches = 0;
+        long nodes = 0;
+        for (ExecutableNormalizedField field : fields) {
+            Map<String, Object> arguments = field.getResolvedArguments();
+            long each = arguments.get("ids") instanceof List<?> ids ? ids.size() : 1;
+            if (arguments.getOrDefault("first", arguments.get("last")) instanceof Integer size) {
+                each = size;
+                fetches += times;
+                nodes += times * each;
+            }
+            Cost nested = cost(field.getChildren(), times * each);
+            fetches += nested.fetches();
+            nodes += nested.nodes();
+        }
+        return new Cost(fetches, nodes);
+    }
+
+    private TypeRuntimeWiring.Builder queries(TypeRuntimeWiring.Builder type) {
+        return type.dataFetcher("repository", this::repository)
+                .dataFetcher("repositoryOwner", call -> project.owner(argument(call, "login", String.class)))
+                .dataFetcher("nodes", this::nodes)
+                .dataFetcher("node", call -> {
+                    String id = argument(call, "id", String.class);
+                    return node(id).orElseThrow(() -> Graph.noSuchNode(id));
+                });
+    }
+
+    private TypeRuntimeWiring.Builder mutations(TypeRuntimeWiring.Builder type) {
+        Map<String, Function<JsonNode, Map<String, Object>>> mutations = Map.of(
+                "addComment", project::comment,
+                "archiveProjectV2Item", project::archive,
+                "closeIssue", project::close,
+                "createIssue", project::createIssue,
+                "updateProjectV2ItemFieldValue", project::setField,
+                "updateProjectV2ItemPosition", project::reposition,
+                "convertPullRequestToDraft", input -> pulls.setDraft(input, true),
+                "markPullRequestReadyForReview", input -> pulls.setDraft(input, false));
+        mutations.forEach((name, mutation) -> type.dataFetcher(name, call -> mutation.apply(Graph.input(call))));
+        return type;
+    }
+
+    private Optional<Map<String, Object>> node(String id) {
+        return project.node(id).or(() -> pulls.node(id));
+    }
+
+    private DataFetcherResult<Object> nodes(DataFetchingEnvironment call) {
+        DataFetcherResult.Builder<Object> result = DataFetcherResult.newResult();
+        List<Optional<Map<String, Object>>> nodes = new ArrayList<>();
+        List<?> ids = argument(call, "ids", List.class);
+        if (ids.size() > 100) {
+            throw Graph.refusal("ARGUMENT_LIMIT", "You may not provide more than 100 node ids.");
+        }
+        for (Object id : ids) {
+            Optional<Map<String, Object>> node = node(id.toString());
+            if (node.isEmpty()) {
+                result.error(GraphqlErrorBuilder.newError()
+                        .message("Could not resolve to a node with the global id of '%s'", id)
+                        .path(List.of("nodes", nodes.size()))
+                        .extensions(Map.of("type", "NOT_FOUND"))
+                        .build());
+            }
+            nodes.add(node);
+        }
+        return result.data(nodes).build();
+    }
+
+    private Map<String, Object> repository(DataFetchingEnvironment root) {
+        String name = argument(root, "owner", String.class) + "/" + argument(root, "name", String.class);
+        if (!name.equalsIgnoreCase(GitHubSimulator.REPOSITORY)) {
+            throw Graph.refusal("NOT_FOUND", "Could not resolve to a Repository with the name '" + name + "'.");
+        }
+        return Graph.object("Repository")
+                .with("id", ProjectGraph.repositoryId(GitHubSimulator.REPOSITORY))
+                .with("nameWithOwner", GitHubSimulator.REPOSITORY)
+                .with("isPrivate", !hub.settings.isPublic)
+                .with("isArchived", false)
+                .with("squashMergeAllowed", hub.settings.squashAllowed)
+                .with("viewerPermission", hub.settings.readOnlyToken ? "READ" : "WRITE")
+                .with("mergeQueue", hub.settings.mergeQueue ? Map.of("id", "MQ_1") : null)
+                .lazy(
+                        "label",
+                        call -> hub.issues.replica().values().stream()
+                                .flatMap(issue -> issue.labels().stream())
+                                .filter(argument(call, "name", String.class)::equalsIgnoreCase)
+                                .findFirst()
+                                .map(label -> Map.of("name", label)))
+                .lazy("object", call -> pulls.commit(argument(call, "oid", String.class)))
+                .lazy("issues", project::issues)
+                .lazy("pullRequest", call -> {
+                    int number = argument(call, "number", Integer.class);
+                    return pulls.node("PR_" + number)
+                            .orElseThrow(() -> Graph.refusal(
+                                    "NOT_FOUND",
+                                    "Could not resolve to a PullRequest with the number of " + number + "."));
+                })
+                .lazy(
+                        "pullRequests",
+                        call -> Graph.page(
+                                call,
+                                hub.pulls.replica().values().stream()
+                                        .filter(pull -> pull.branch().equals(call.getArgument("headRefName")))
+                                        .toList(),
+                                pulls::pullRequest))
+                .build();
+    }
+
+    private record Cost(long fetches, long nodes) {}
+}
