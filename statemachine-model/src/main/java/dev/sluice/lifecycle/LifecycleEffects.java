@@ -37,8 +37,9 @@ final class LifecycleEffects {
     /** How long a reading of the gates is good for. */
     private static final Duration GATES_LAST = Duration.ofMinutes(1);
 
+    /** It asks nothing of the forge, whose credentials are for the preflight to judge. */
     static final Emit<LifecycleFacts, Event, Effect> START_PREVALIDATE =
-            start(Stage.PREVALIDATE, (facts, order) -> order.opensRun(true));
+            start(Stage.PREVALIDATE, (facts, order) -> order);
 
     static final Emit<LifecycleFacts, Event, Effect> START_PLAN =
             start(Stage.PLAN, (facts, order) -> order.opensRun(true));

@@ -9,6 +9,7 @@ import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.CardSync;
 import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.TicketFacts;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -18,6 +19,9 @@ import org.immutables.value.Value;
 @Value.Immutable
 @ValueStyle
 public abstract class LifecycleFacts implements TicketFacts<LifecycleFacts> {
+    /** How long the reads before a merge may take, so that one unreadable ticket doesn't keep the others from merging. */
+    static final Duration TURN = Duration.ofMinutes(5);
+
     LifecycleFacts() {}
 
     /** The reply that the machine awaits. More may be added. */
@@ -175,7 +179,7 @@ public abstract class LifecycleFacts implements TicketFacts<LifecycleFacts> {
     /** Until when one move to In progress counts as the board's own reaction to the pull request. */
     public abstract Optional<Instant> automationUntil();
 
-    /** Since when the head's checks, or another gate with a time limit, have been awaited. */
+    /** Since when something with a time limit has been awaited: the head's checks, a gate, or the reads before a merge. */
     public abstract Optional<Instant> waitingSince();
 
     /** How many of the lane's lenses have reviewed the head. */
@@ -250,6 +254,11 @@ public abstract class LifecycleFacts implements TicketFacts<LifecycleFacts> {
     /** Whether this run's pull request is in this state. */
     public final boolean prIs(PullRequest.State state) {
         return adopted() && pr().state() == state;
+    }
+
+    /** When the reads before a merge are given up, if that is what is awaited. */
+    public final Optional<Instant> turnEndsAt() {
+        return waitingSince().map(since -> since.plus(TURN));
     }
 
     /** For use once a pull request is known. */

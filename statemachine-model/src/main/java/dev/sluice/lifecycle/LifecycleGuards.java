@@ -190,6 +190,11 @@ final class LifecycleGuards {
     static final Guard<LifecycleFacts, Object> CLOCK_RUNS =
             Guard.onFacts("the wait has begun", facts -> facts.waitingSince().isPresent());
 
+    static final Guard<LifecycleFacts, Event> TURN_IS_OVER = Guard.of(
+            "turn is over",
+            (facts, event) ->
+                    facts.turnEndsAt().filter(end -> !event.at().isBefore(end)).isPresent());
+
     static final Guard<LifecycleFacts, Object> INSPECTED =
             Guard.onFacts("just inspected", facts -> facts.size().isPresent());
 

@@ -10,6 +10,7 @@ import static dev.sluice.lifecycle.LifecycleGuards.DUE;
 import static dev.sluice.lifecycle.LifecycleGuards.IDLE;
 import static dev.sluice.lifecycle.LifecycleGuards.INSPECTED;
 import static dev.sluice.lifecycle.LifecycleGuards.REJECTS_AWAITED;
+import static dev.sluice.lifecycle.LifecycleGuards.TURN_IS_OVER;
 import static dev.sluice.lifecycle.LifecycleGuards.awaiting;
 import static dev.sluice.lifecycle.LifecycleGuards.retriesLeft;
 import static dev.sluice.lifecycle.Step.GATING;
@@ -61,6 +62,9 @@ final class MergeRows {
                 .stay().update((facts, inspected) -> PrUpdates.inspected(facts, inspected, policy));
         table.escalate(table.row("inspection rejected").from(GATING).on(RequestRejected.class).when(REJECTS_AWAITED),
                 Setbacks.because("The pull request couldn't be inspected."));
+
+        table.row("give up the turn").from(GATING).on(Pulse.class).when(not(IDLE), TURN_IS_OVER)
+                .to(MERGE_READY).update(PrUpdates::giveUpTurn);
 
         var merge = table.row("merge").from(GATING).on(Pulse.class).when(IDLE, SETTLED, INSPECTED);
         Gate.ALL.forEach(gate -> merge.when(gate.open(policy)));

@@ -104,14 +104,24 @@ final class PrUpdates {
 
     static LifecycleFacts takeTurn(LifecycleFacts facts, Event event) {
         return facts.toBuilder()
+                .waitingSince(event.at())
                 .size(Optional.empty())
                 .notBefore(Optional.empty())
+                .build();
+    }
+
+    static LifecycleFacts giveUpTurn(LifecycleFacts facts, Event event) {
+        return facts.toBuilder()
+                .awaiting(Awaiting.NOTHING)
+                .waitingSince(Optional.empty())
+                .notBefore(event.at().plus(LifecycleFacts.TURN))
                 .build();
     }
 
     static LifecycleFacts inspected(LifecycleFacts facts, Inspected inspected, Policy policy) {
         return read(facts, inspected.pullRequest(), policy).toBuilder()
                 .size(inspected.size())
+                .waitingSince(Optional.empty())
                 .build();
     }
 

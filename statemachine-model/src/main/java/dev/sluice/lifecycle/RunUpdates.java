@@ -27,6 +27,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** How rows change the facts as a run begins, pauses and ends. */
 final class RunUpdates {
@@ -78,8 +79,11 @@ final class RunUpdates {
     }
 
     static LifecycleFacts asked(LifecycleFacts facts, Asked asked) {
+        List<String> questions = Stream.concat(
+                        facts.escalation().orElseThrow().questions().stream(), asked.questions().stream())
+                .toList();
         return facts.toBuilder()
-                .escalation(new Escalation(asked.escalation(), asked.questions()))
+                .escalation(new Escalation(asked.escalation(), questions))
                 .build();
     }
 

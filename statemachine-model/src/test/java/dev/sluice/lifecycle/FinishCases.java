@@ -187,4 +187,11 @@ abstract class FinishCases {
 
         assertThat(run.drag(Column.DONE).to(Step.DONE).all(WriteNote.class)).hasSize(1);
     }
+
+    @Test
+    void aTicketThatCannotBeReadGivesUpItsTurnAndRests() {
+        Run run = new Run().to(Step.GATING).after(Duration.ofMinutes(5)).is(Step.MERGE_READY);
+
+        run.on(new MergeTurn(run.now)).is(Step.MERGE_READY).after(LONG).to(Step.DONE);
+    }
 }

@@ -17,6 +17,7 @@ import dev.sluice.port.Check;
 import dev.sluice.port.PullRequest;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Effect.ConfirmCard;
 import dev.sluice.workflow.Effect.MergeBase;
 import dev.sluice.workflow.Effect.OpenPr;
 import dev.sluice.workflow.Effect.StartJob;
@@ -128,6 +129,9 @@ public final class LifecycleWorkflow implements Workflow<Step, LifecycleFacts> {
 
     @Override
     public Optional<Instant> wakeAt(Step step, LifecycleFacts facts) {
+        if (step == Step.GATING) {
+            return facts.turnEndsAt();
+        }
         return facts.notBefore().or(() -> facts.waitingSince().map(since -> since.plus(policy.checksTimeout())));
     }
 
@@ -152,6 +156,8 @@ public final class LifecycleWorkflow implements Workflow<Step, LifecycleFacts> {
             return awaiting == Awaiting.INSPECTION && inspect.commit().equals(head);
         } else if (effect instanceof Merge merge) {
             return awaiting == Awaiting.MERGE && merge.commit().equals(head);
+        } else if (effect instanceof ConfirmCard) {
+            return awaiting == Awaiting.CARD;
         } else if (effect instanceof Preflight) {
             return awaiting == Awaiting.PREFLIGHT;
         } else if (effect instanceof CloseIssue) {

@@ -127,24 +127,27 @@ public final class Scheduler {
         return new Line(pool.slots(), busy, busy < pool.slots() ? singleFlight(pool, eligible) : eligible);
     }
 
-    /** Of the tickets that must be vetted before they start, one at a time is. */
+    /** Of the tickets that must be vetted before they start, one at a time is, and none in the middle of a merge. */
     private List<Entry> singleFlight(Pool pool, List<Entry> eligible) {
-        Optional<Entry> ahead = first(pool.entries(), Role.IN_VETTING);
+        Optional<String> ahead = first(pool.entries(), Role.IN_VETTING)
+                .map(Scheduler::dispatchOf)
+                .or(() -> first(pool.entries(), Role.MERGING).map(Scheduler::mergeOf));
         List<Entry> free = new ArrayList<>();
         for (Entry entry : eligible) {
             if (entry.standing().role() != Role.WANTS_VETTING) {
                 free.add(entry);
             } else if (ahead.isPresent()) {
-                plan.waits()
-                        .put(
-                                entry.ticket(),
-                                "the dispatch of " + ahead.get().card().key());
+                plan.waits().put(entry.ticket(), ahead.get());
             } else {
-                ahead = Optional.of(entry);
+                ahead = Optional.of(dispatchOf(entry));
                 free.add(entry);
             }
         }
         return free;
+    }
+
+    private static String dispatchOf(Entry entry) {
+        return "the dispatch of " + entry.card().key();
     }
 
     private static Optional<Entry> first(List<Entry> entries, Role role) {

@@ -92,4 +92,11 @@ class TurnsTest {
         assertThat(merges.turn()).isEmpty();
         assertThat(merges.waits()).isEqualTo(Map.of(1L, wait));
     }
+
+    @Test
+    void aDispatchWaitsForAMergeThatIsUnderWay() {
+        assertThat(plan(2, entry(1, 1, Role.WANTS_VETTING), entry(2, 4, Role.MERGING))
+                        .waits())
+                .containsEntry(1L, "the merge of T-2");
+    }
 }
