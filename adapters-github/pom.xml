@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>adapters-github</artifactId>
-  <description>The GitHub forge and its webhook.</description>
+  <description>The GitHub forge, the GitHub Projects board and their webhook.</description>
 
   <dependencies>
     <dependency>

@@ -17,16 +17,12 @@ class GitHubForgeContractTest extends ForgeContract {
     @BeforeEach
     void start(@TempDir Path folder) {
         github = GitHubSimulator.in(folder, new ManualClock());
-        forge = GitHubForge.builder()
-                .repository(GitHubSimulator.REPOSITORY)
-                .token(GitHubSimulator.TOKEN)
-                .endpoint(github.endpoint())
-                .build();
+        forge = Simulated.forge(github).build();
     }
 
     @AfterEach
     void stop() {
-        github.close();
+        Simulated.stop(github);
     }
 
     @Override

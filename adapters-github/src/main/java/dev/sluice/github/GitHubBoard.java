@@ -1,0 +1,208 @@
+package dev.sluice.github;
+
+import dev.sluice.adapters.internal.Http;
+import dev.sluice.github.internal.Account;
+import dev.sluice.github.internal.Cards;
+import dev.sluice.github.internal.Deliveries;
+import dev.sluice.github.internal.Diagnosis;
+import dev.sluice.github.internal.Graph;
+import dev.sluice.github.internal.Issues;
+import dev.sluice.github.internal.Items;
+import dev.sluice.github.internal.Rest;
+import dev.sluice.github.internal.Strangers;
+import dev.sluice.port.Board;
+import dev.sluice.port.Card;
+import dev.sluice.port.Listing;
+import dev.sluice.port.PullRequest;
+import dev.sluice.port.Webhook;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A GitHub project, of a user or an organization, whose columns are the options of its Status field. Its cards are one
+ * repository's issues, with keys such as {@code #12}.
+ */
+public final class GitHubBoard implements Board {
+    private final Account account;
+    private final Optional<Webhook> webhook;
+    private final Graph graph;
+    private final Items items;
+    private final Cards cards;
+    private final Issues issues;
+
+    private GitHubBoard(Builder builder) {
+        account = Account.of(builder.endpoint, builder.repository, builder.token);
+        webhook = Optional.ofNullable(builder.webhookSecret).map(Deliveries::signedWith);
+        Http http = Http.to("GitHub").secret(account.token()).timeout(builder.timeout);
+        graph = new Graph(account, http);
+        String owner = Objects.requireNonNullElse(builder.owner, account.owner());
+        items = new Items(graph, account, owner, builder.number, Optional.ofNullable(builder.label));
+        cards = new Cards(graph, items, new Strangers(graph, new Rest(account, http)));
+        issues = new Issues(graph);
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    @Override
+    public List<String> columns() {
+        return items.columns();
+    }
+
+    /** Always lists in full, because GitHub can't say which cards changed. */
+    @Override
+    public Listing poll(Optional<String> cursor) {
+        return cards.poll();
+    }
+
+    @Override
+    public Listing read(Set<String> cardIds) {
+        return cards.read(cardIds);
+    }
+
+    @Override
+    public Card move(String cardId, String column) {
+        return cards.move(cardId, column);
+    }
+
+    @Override
+    public void comment(String cardId, UUID commentId, String text) {
+        issues.comment(cardId, commentId, text);
+    }
+
+    /** Comments, since GitHub's own kind of link would close the issue at the merge. */
+    @Override
+    public void link(String cardId, PullRequest pullRequest) {
+        pullRequest
+                .url()
+                .ifPresent(url -> issues.comment(
+                        cardId, UUID.nameUUIDFromBytes(url.getBytes(StandardCharsets.UTF_8)), "Pull request: " + url));
+    }
+
+    @Override
+    public void defer(String cardId) {
+        cards.defer(cardId);
+    }
+
+    @Override
+    public boolean close(String cardId) {
+        return issues.close(cardId);
+    }
+
+    @Override
+    public void archive(String cardId) {
+        cards.archive(cardId);
+    }
+
+    @Override
+    public void fileFollowUp(String cardId, UUID followUpId, String title, String body) {
+        issues.fileFollowUp(cardId, followUpId, title, body);
+    }
+
+    @Override
+    public Optional<String> quota() {
+        return Optional.of(account.quota());
+    }
+
+    @Override
+    public Optional<Webhook> webhook() {
+        return webhook;
+    }
+
+    /** Whether the repository is public. Sluice writes on issues, so the project's own visibility doesn't matter. */
+    @Override
+    public boolean isPublic() {
+        return graph.isPublic();
+    }
+
+    @Override
+    public List<String> diagnose() {
+        return Diagnosis.ofProject(items);
+    }
+
+    /** Builds a board. The number, the repository and the token are required. */
+    public static final class Builder {
+        private @Nullable String owner;
+        private int number;
+        private String repository = "";
+        private @Nullable String label;
+        private String token = "";
+        private URI endpoint = Account.GITHUB_COM;
+        private Duration timeout = Duration.ofSeconds(30);
+        private @Nullable String webhookSecret;
+
+        private Builder() {}
+
+        /** The user or organization that owns the project. The default is the repository's owner. */
+        public Builder owner(String owner) {
+            this.owner = owner.strip();
+            return this;
+        }
+
+        /** The number at the end of the project's address. */
+        public Builder number(int number) {
+            this.number = number;
+            return this;
+        }
+
+        /** The repository whose issues are cards, as {@code owner/name}. */
+        public Builder repository(String repository) {
+            this.repository = repository;
+            return this;
+        }
+
+        /** Limits the scope to issues with this label, in any letter case. */
+        public Builder label(String label) {
+            this.label = label.strip();
+            return this;
+        }
+
+        public Builder token(String token) {
+            this.token = token;
+            return this;
+        }
+
+        /** The root of the REST API. For GitHub Enterprise Server, that is {@code https://HOST/api/v3}. */
+        public Builder endpoint(URI endpoint) {
+            this.endpoint = endpoint;
+            return this;
+        }
+
+        /** Without one, no webhook delivery is accepted. */
+        public Builder webhookSecret(String webhookSecret) {
+            this.webhookSecret = webhookSecret;
+            return this;
+        }
+
+        /** How long one request may take. The default is 30 seconds. */
+        public Builder timeout(Duration timeout) {
+            this.timeout = timeout;
+            return this;
+        }
+
+        /**
+         * Makes no call to GitHub.
+         *
+         * @throws IllegalArgumentException naming a setting that is missing or malformed
+         */
+        public GitHubBoard build() {
+            if (number < 1) {
+                throw new IllegalArgumentException(
+                        "the GitHub project's number is missing: it ends the project's address");
+            }
+            if ("".equals(owner) || "".equals(label)) {
+                throw new IllegalArgumentException(
+                        "the GitHub project's " + ("".equals(owner) ? "owner" : "label") + " is empty");
+            }
+            return new GitHubBoard(this);
+        }
+    }
+}

@@ -1,0 +1,171 @@
+package dev.sluice.github.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.port.Blocker;
+import dev.sluice.port.Card;
+import dev.sluice.port.Listing;
+import dev.sluice.port.Progress;
+import dev.sluice.port.ServiceException;
+import dev.sluice.port.ServiceException.Kind;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The project's entries as cards. A card's id is its issue's, which outlasts the issue's item on the project. */
+public final class Cards {
+    private static final String NO_STATUS = "No Status";
+
+    private final Graph graph;
+    private final Items items;
+    private final Strangers strangers;
+
+    /** An item doesn't know its own place, so a card read by id keeps the one from the latest poll. */
+    private final Map<String, Integer> positions = new HashMap<>();
+
+    public Cards(Graph graph, Items items, Strangers strangers) {
+        this.graph = graph;
+        this.items = items;
+        this.strangers = strangers;
+    }
+
+    public Listing poll() {
+        List<Entry> entries = items.list();
+        positions.clear();
+        entries.forEach(entry -> positions.put(entry.id(), positions.size()));
+        return listing(entries.stream()
+                .filter(entry -> entry.problem().isPresent() || inScope(entry))
+                .toList());
+    }
+
+    public Listing read(Set<String> ids) {
+        strangers.forget(ids);
+        return listing(items.find(ids));
+    }
+
+    public Card move(String id, String column) {
+        Entry entry = onProject(id);
+        Layout layout = items.layout();
+        String option = layout.optionId(column)
+                .orElseThrow(() -> new ServiceException(
+                        Kind.REJECTED,
+                        "The GitHub project has no column " + column + ". It has: "
+                                + String.join(", ", layout.columns())));
+        Map<String, String> variables = new HashMap<>(layout.fieldNames());
+        variables.putAll(Map.of(
+                "project",
+                layout.projectId(),
+                "item",
+                entry.itemId(),
+                "field",
+                layout.status().path("id").asText(),
+                "option",
+                option));
+        JsonNode written =
+                graph.send(Document.named("Move"), variables).at("/updateProjectV2ItemFieldValue/projectV2Item");
+        return card(new Entry(entry.issue(), written, Optional.empty()), false);
+    }
+
+    /** GitHub takes no predecessor to mean the top, so the bottom has to be named. */
+    public void defer(String id) {
+        String item = onProject(id).itemId();
+        items.lastItemId()
+                .filter(last -> !last.equals(item))
+                .ifPresent(last -> graph.send(
+                        Document.named("Reposition"),
+                        Map.of("project", items.layout().projectId(), "item", item, "after", last)));
+        positions.put(id, positions.values().stream().max(Integer::compare).orElse(0) + 1);
+    }
+
+    public void archive(String id) {
+        items.find(id)
+                .filter(entry -> !entry.isArchived())
+                .ifPresent(entry -> graph.send(
+                        Document.named("Archive"),
+                        Map.of("project", items.layout().projectId(), "item", entry.itemId())));
+    }
+
+    static Progress progress(JsonNode issue) {
+        if (!issue.path("state").asText().equals("CLOSED")) {
+            return Progress.OPEN;
+        }
+        return Set.of("NOT_PLANNED", "DUPLICATE")
+                        .contains(issue.path("stateReason").asText())
+                ? Progress.CANCELED
+                : Progress.COMPLETED;
+    }
+
+    private Entry onProject(String id) {
+        return items.find(id)
+                .orElseThrow(() -> new ServiceException(Kind.REJECTED, "The issue is no longer on the GitHub project"));
+    }
+
+    private Listing listing(List<Entry> entries) {
+        List<Entry> whole =
+                entries.stream().filter(entry -> entry.problem().isEmpty()).toList();
+        Set<String> edited = strangers.edited(whole);
+        Map<String, String> unreadable = new HashMap<>();
+        entries.forEach(entry -> entry.problem().ifPresent(problem -> unreadable.put(entry.id(), problem)));
+        return Listing.builder()
+                .cards(whole.stream()
+                        .map(entry -> card(entry, edited.contains(entry.id())))
+                        .toList())
+                .unreadable(unreadable)
+                .build();
+    }
+
+    private Card card(Entry entry, boolean editedByStranger) {
+        JsonNode issue = entry.issue();
+        JsonNode priority = entry.item().path("priority").findPath("name");
+        return Card.builder()
+                .id(entry.id())
+                .key("#" + issue.path("number").asText())
+                .branch("agent/issue-" + issue.path("number").asText())
+                .title(issue.path("title").asText())
+                .body(issue.path("body").asText(""))
+                .url(issue.path("url").asText())
+                .column(entry.item().at("/status/name").asText(NO_STATUS))
+                .progress(progress(issue))
+                .priority(priority.isTextual() ? items.layout().rank(priority.asText()) : 0)
+                .position(positions.getOrDefault(entry.id(), positions.size()))
+                .createdAt(Graph.instant(issue.path("createdAt")))
+                .updatedAt(updatedAt(entry))
+                .blockers(graph.nodes(issue, "blockedBy", "MoreBlockers").stream()
+                        .map(this::blocker)
+                        .toList())
+                .inScope(inScope(entry))
+                .archived(entry.isArchived())
+                .editedByStranger(editedByStranger)
+                .build();
+    }
+
+    /** A move doesn't count as an update of the issue, nor an edit as one of the item. */
+    private static Instant updatedAt(Entry entry) {
+        return Stream.concat(
+                        Stream.of(entry.issue(), entry.item()).map(part -> Graph.instant(part.path("updatedAt"))),
+                        entry.enteredAt().stream())
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+    }
+
+    private Blocker blocker(JsonNode issue) {
+        if (!issue.isObject()) {
+            return new Blocker("hidden", "an issue that the token can't see", Progress.UNKNOWN);
+        }
+        boolean ours = issue.at("/repository/id").asText().equals(items.layout().repositoryId());
+        String key = (ours ? "" : issue.at("/repository/nameWithOwner").asText()) + "#"
+                + issue.path("number").asText();
+        return new Blocker(issue.path("id").asText(), key, progress(issue));
+    }
+
+    private boolean inScope(Entry entry) {
+        return items.label()
+                .map(scope -> graph.nodes(entry.issue(), "labels", "MoreIssueLabels").stream()
+                        .anyMatch(label -> label.path("name").asText().strip().equalsIgnoreCase(scope)))
+                .orElse(true);
+    }
+}

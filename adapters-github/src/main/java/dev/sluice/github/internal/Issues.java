@@ -1,0 +1,83 @@
+package dev.sluice.github.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.port.Progress;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+
+/** Changes the issues behind the cards, in ways that are all safe to repeat. */
+public final class Issues {
+    /** A repeat comes soon after the first try, so its issue is among the newest. */
+    private static final int PAGES_SEARCHED = 5;
+
+    private final Graph graph;
+
+    public Issues(Graph graph) {
+        this.graph = graph;
+    }
+
+    public void comment(String id, UUID commentId, String text) {
+        Function<Map<String, String>, JsonNode> page =
+                variables -> graph.send(Document.named("Comments"), variables).at("/node/comments");
+        boolean posted =
+                Graph.nodes(page.apply(Map.of("id", id)), after -> page.apply(Map.of("id", id, "after", after)))
+                        .stream()
+                        .anyMatch(comment ->
+                                Bodies.isMarked(commentId, comment.path("body").asText()));
+        if (!posted) {
+            graph.send(Document.named("Comment"), Map.of("id", id, "body", Bodies.marked(commentId, text)));
+        }
+    }
+
+    /** An issue that a person closed as not planned stays that way. */
+    public boolean close(String id) {
+        Progress progress = Cards.progress(state(id).path("node"));
+        if (progress == Progress.OPEN) {
+            graph.send(Document.named("Close"), Map.of("id", id));
+            progress = Cards.progress(state(id).path("node"));
+        }
+        return progress == Progress.COMPLETED;
+    }
+
+    /** The issue gets no label and is put on no project. */
+    public void fileFollowUp(String id, UUID followUpId, String title, String body) {
+        JsonNode state = state(id);
+        long parent = state.at("/node/number").asLong();
+        if (!isFiled(followUpId, parent)) {
+            graph.send(
+                    Document.named("FileIssue"),
+                    Map.of(
+                            "repository", state.at("/repository/id").asText(),
+                            "title", Bodies.title(title),
+                            "body", Bodies.marked(followUpId, "Follows up #" + parent + ".\n\n" + body)));
+        }
+    }
+
+    /** Lists issues instead of searching them, because the search index lags. */
+    private boolean isFiled(UUID followUpId, long parent) {
+        Map<String, String> variables = Map.of();
+        for (int i = 0; i < PAGES_SEARCHED; i++) {
+            JsonNode page =
+                    graph.send(Document.named("NewestIssues"), variables).at("/repository/issues");
+            if (page.path("nodes")
+                    .valueStream()
+                    .anyMatch(issue ->
+                            Bodies.isMarked(followUpId, issue.path("body").asText()))) {
+                return true;
+            }
+            if (!Graph.hasMore(page)
+                    || page.path("nodes")
+                            .valueStream()
+                            .anyMatch(issue -> issue.path("number").asLong() == parent)) {
+                break;
+            }
+            variables = Map.of("after", page.at("/pageInfo/endCursor").asText());
+        }
+        return false;
+    }
+
+    private JsonNode state(String id) {
+        return graph.send(Document.named("IssueState"), Map.of("id", id));
+    }
+}

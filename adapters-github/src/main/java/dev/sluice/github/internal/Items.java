@@ -1,0 +1,187 @@
+package dev.sluice.github.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.sluice.adapters.internal.Text;
+import dev.sluice.port.ServiceException;
+import dev.sluice.port.ServiceException.Kind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a project's entries for the repository's issues. Drafts, pull requests and other repositories' are left out. */
+public final class Items {
+    private static final String PROJECT = "/repositoryOwner/projectV2";
+    private static final Pattern WITHIN_ENTRY = Pattern.compile("(" + PROJECT + "/items)?/nodes/\\d+.*");
+    private static final Pattern HIDDEN_NEIGHBOUR = Pattern.compile(".*/(blockedBy|projectItems)/nodes/\\d+");
+
+    private final Graph graph;
+    private final Account account;
+    private final String owner;
+    private final int number;
+    private final Optional<String> label;
+    private @Nullable Layout layout;
+
+    public Items(Graph graph, Account account, String owner, int number, Optional<String> label) {
+        this.graph = graph;
+        this.account = account;
+        this.owner = owner;
+        this.number = number;
+        this.label = label;
+    }
+
+    public List<String> columns() {
+        return freshLayout().columns();
+    }
+
+    Optional<String> label() {
+        return label;
+    }
+
+    /** As of the latest read, since every read of the project brings it along. */
+    Layout layout() {
+        return layout != null ? layout : freshLayout();
+    }
+
+    /** Every entry that isn't archived, in the project's order. */
+    List<Entry> list() {
+        return list(List.of("NOT_ARCHIVED"));
+    }
+
+    /** The entries for these issues. An issue that was deleted, or isn't on the project, has none. */
+    List<Entry> find(Set<String> ids) {
+        List<Entry> entries = new ArrayList<>();
+        Set<String> unsure = new HashSet<>();
+        for (List<String> batch : Graph.batches(ids, 100)) {
+            Graph.Reply reply = read("Issues", Map.of("ids", batch));
+            for (int i = 0; i < batch.size(); i++) {
+                locate(batch.get(i), reply, "/nodes/" + i, unsure).ifPresent(entries::add);
+            }
+        }
+        if (!unsure.isEmpty()) {
+            list(List.of("NOT_ARCHIVED", "ARCHIVED")).stream()
+                    .filter(entry -> unsure.contains(entry.id()))
+                    .forEach(entries::add);
+        }
+        return entries;
+    }
+
+    /** The entry for an issue that is about to be written to. */
+    Optional<Entry> find(String id) {
+        Optional<Entry> entry = find(Set.of(id)).stream().findFirst();
+        entry.flatMap(Entry::problem).ifPresent(problem -> {
+            throw new ServiceException(Kind.UNAVAILABLE, problem);
+        });
+        return entry;
+    }
+
+    Optional<String> lastItemId() {
+        return Optional.ofNullable(graph.send(Document.named("LastItem"), Map.of("login", owner, "number", number))
+                .at(PROJECT + "/items/nodes/0/id")
+                .textValue());
+    }
+
+    /** The repository and the project, with what {@link Diagnosis} looks at. */
+    JsonNode settings() {
+        return ask("ProjectSettings", Map.of("label", label.orElse(""), "scoped", label.isPresent()))
+                .data();
+    }
+
+    static JsonNode project(JsonNode data) {
+        return data.at(PROJECT);
+    }
+
+    private Layout freshLayout() {
+        ask("Layout", Map.of());
+        return Objects.requireNonNull(layout);
+    }
+
+    private List<Entry> list(List<String> states) {
+        // A card that is dragged between two pages can appear on both.
+        Map<String, Entry> entries = new LinkedHashMap<>();
+        Map<String, Object> variables = new HashMap<>(Map.of("states", states));
+        JsonNode page;
+        do {
+            Graph.Reply reply = read("Items", variables);
+            page = reply.data().at(PROJECT + "/items");
+            for (int i = 0; i < page.path("nodes").size(); i++) {
+                JsonNode item = page.path("nodes").path(i);
+                Entry entry = new Entry(item.path("content"), item, problem(reply, PROJECT + "/items/nodes/" + i));
+                if (isOurs(entry.issue())) {
+                    entries.put(entry.id(), entry);
+                }
+            }
+            variables.put("after", page.at("/pageInfo/endCursor").asText());
+        } while (Graph.hasMore(page));
+        return List.copyOf(entries.values());
+    }
+
+    private Optional<Entry> locate(String id, Graph.Reply reply, String path, Set<String> unsure) {
+        JsonNode issue = reply.data().at(path);
+        JsonNode item = issue.at("/projectItems/nodes")
+                .valueStream()
+                .filter(each -> each.at("/project/id").asText().equals(layout().projectId()))
+                .findFirst()
+                .orElse(MissingNode.getInstance());
+        Optional<String> problem = problem(reply, path);
+        if (problem.isPresent()) {
+            return Optional.of(new Entry(JsonNodeFactory.instance.objectNode().put("id", id), item, problem));
+        }
+        if (isOurs(issue) && item.isMissingNode() && mayOmitOurItem(issue.path("projectItems"))) {
+            unsure.add(id);
+        }
+        return isOurs(issue) && item.isObject() ? Optional.of(new Entry(issue, item, problem)) : Optional.empty();
+    }
+
+    /** An issue doesn't list its items on another owner's projects. */
+    private boolean mayOmitOurItem(JsonNode items) {
+        return !owner.equalsIgnoreCase(account.owner())
+                || Graph.hasMore(items)
+                || items.path("nodes").valueStream().anyMatch(JsonNode::isNull);
+    }
+
+    private boolean isOurs(JsonNode issue) {
+        return issue.at("/repository/id").asText().equals(layout().repositoryId());
+    }
+
+    private static Optional<String> problem(Graph.Reply reply, String path) {
+        return reply.errors().stream()
+                .filter(error -> (Graph.path(error) + "/").startsWith(path + "/"))
+                .filter(error -> !(Graph.isNotFound(error) && Graph.path(error).equals(path)))
+                .filter(error -> !HIDDEN_NEIGHBOUR.matcher(Graph.path(error)).matches())
+                .map(error -> "GitHub couldn't show the card: "
+                        + Text.cut(error.path("message").asText(), 300, "…"))
+                .findFirst();
+    }
+
+    private Graph.Reply read(String query, Map<String, ?> variables) {
+        Map<String, Object> all = new HashMap<>(variables);
+        all.putAll(layout().fieldNames());
+        all.put("scoped", label.isPresent());
+        return ask(query, all);
+    }
+
+    /** Sends a query that includes the layout. Only errors within one entry are left for the caller. */
+    private Graph.Reply ask(String query, Map<String, ?> variables) {
+        Map<String, Object> all = new HashMap<>(variables);
+        all.putAll(Map.of("login", owner, "number", number));
+        Graph.Reply reply = graph.partial(Document.named(query), all);
+        JsonNode data =
+                reply.whole(error -> WITHIN_ENTRY.matcher(Graph.path(error)).matches()
+                        || (Graph.isNotFound(error) && PROJECT.startsWith(Graph.path(error))));
+        if (!project(data).isObject()) {
+            throw graph.invisible("project " + number + " of " + owner);
+        }
+        layout = Layout.of(data.path("repository"), project(data));
+        return reply;
+    }
+}

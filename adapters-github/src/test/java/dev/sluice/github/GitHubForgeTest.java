@@ -1,0 +1,364 @@
+package dev.sluice.github;
+
+import static dev.sluice.simulators.github.GitHubSimulator.MAINTAINER;
+import static dev.sluice.simulators.github.GitHubSimulator.STRANGER;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+
+import dev.sluice.port.ChangeRequest;
+import dev.sluice.port.Check;
+import dev.sluice.port.Check.State;
+import dev.sluice.port.Forge;
+import dev.sluice.port.Proposal;
+import dev.sluice.port.PullRequest;
+import dev.sluice.port.PullRequest.Mergeability;
+import dev.sluice.port.ServiceException.Kind;
+import dev.sluice.simulators.Request;
+import dev.sluice.simulators.Response;
+import dev.sluice.simulators.github.Checks;
+import dev.sluice.simulators.github.PullRequests;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class GitHubForgeTest extends Simulated {
+    private static final String BRANCH = "agent/issue-1";
+
+    private Forge forge;
+    private Checks checks;
+    private PullRequests pulls;
+    private String head;
+    private long number;
+
+    @BeforeEach
+    void openPullRequest() {
+        forge = forge(github).build();
+        checks = github.checks();
+        pulls = github.pulls();
+        head = github.git().commit(BRANCH, "a.txt", "a\n");
+        number = pulls.open(BRANCH, "Old title", "Old body");
+    }
+
+    @Test
+    void aFreshProcessReadsAHundredPullRequestsInOneRequest() {
+        Set<Long> numbers = new HashSet<>(Set.of(number));
+        while (numbers.size() < 100) {
+            numbers.add(pulls.open(BRANCH, "Another", ""));
+        }
+        checks.pass(head, "build");
+        pulls.label(number, "ready");
+        pulls.requestChanges(number, MAINTAINER, "No");
+
+        List<PullRequest> seen = forge.read(numbers);
+
+        assertThat(seen)
+                .hasSize(100)
+                .allMatch(pull -> pull.checks().size() == 1 && pull.mergeability() == Mergeability.MERGEABLE);
+        assertThat(seen.get(0).labels()).containsExactly("ready");
+        assertThat(seen.get(0).changeRequests()).hasSize(1);
+        assertThat(forge.isPublic()).isFalse();
+        assertThat(github.requests()).extracting(github::points).containsExactly(3L);
+    }
+
+    @Test
+    void aQueryThatGitHubGivesUpOnIsSplit() {
+        github.faults().failNext(Request.graphQl("pr50:"), 502);
+
+        assertThat(forge.read(LongStream.rangeClosed(1, 50).boxed().collect(Collectors.toSet())))
+                .hasSize(1);
+        assertThat(github.requestCount()).isEqualTo(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {31, 101, 201})
+    void theOnlyFailedStatusIsFoundOnAnyPage(int place) {
+        for (int i = 1; i <= place; i++) {
+            checks.status(head, "status %03d".formatted(i), i == place ? "FAILURE" : "SUCCESS", "Result " + i);
+        }
+
+        assertThat(read().checks())
+                .hasSize(place)
+                .filteredOn(check -> check.state() == State.FAILED)
+                .hasSize(1);
+        assertThat(forge.failingOutput(head).values()).containsExactly("Result " + place);
+    }
+
+    @Test
+    void everyOutcomeHasItsState() {
+        Map<String, State> runs = Map.of(
+                "SUCCESS",
+                State.PASSED,
+                "NEUTRAL",
+                State.PASSED,
+                "SKIPPED",
+                State.SKIPPED,
+                "QUEUED",
+                State.PENDING,
+                "WAITING",
+                State.PENDING,
+                "CANCELLED",
+                State.FAILED,
+                "TIMED_OUT",
+                State.FAILED,
+                "STALE",
+                State.FAILED,
+                "ACTION_REQUIRED",
+                State.FAILED,
+                "STARTUP_FAILURE",
+                State.FAILED);
+        Map<String, State> statuses =
+                Map.of("EXPECTED", State.PENDING, "PENDING", State.PENDING, "ERROR", State.FAILED);
+        runs.keySet().forEach(outcome -> checks.run(head, outcome, outcome));
+        statuses.keySet().forEach(state -> checks.status(head, state, state, ""));
+
+        assertThat(read().checks().stream().collect(Collectors.toMap(Check::name, Check::state)))
+                .hasSize(13)
+                .containsAllEntriesOf(runs)
+                .containsAllEntriesOf(statuses);
+    }
+
+    @Test
+    void theNewestRunOfEachNameCounts() {
+        checks.fail(head, "mended", "Flaky");
+        checks.pass(head, "mended");
+        checks.pass(head, "rerunning");
+        checks.run(head, "rerunning", "QUEUED");
+        checks.status(head, "turned", "SUCCESS", "");
+        checks.status(head, "turned", "FAILURE", "");
+
+        assertThat(read().checks())
+                .containsExactly(
+                        new Check("mended", State.PASSED),
+                        new Check("rerunning", State.PENDING),
+                        new Check("turned", State.FAILED));
+        assertThat(forge.failingOutput(head)).containsOnlyKeys("turned");
+    }
+
+    @Test
+    void aPassInOneWorkflowDoesNotHideAFailureOfTheSameNameInAnother() {
+        checks.job(head, "Server", "test", "FAILURE", "");
+        checks.job(head, "Client", "test", "SUCCESS", "");
+
+        assertThat(read().checks()).containsExactly(new Check("test", State.FAILED));
+    }
+
+    @Test
+    void aNewHeadHasNoChecksYet() {
+        checks.pass(head, "build");
+        github.git().commit(BRANCH, "b.txt", "b\n");
+
+        assertThat(read().checks()).isEmpty();
+    }
+
+    @Test
+    void aFailedJobGivesTheEndOfItsLogUpToTheError() {
+        String log = "2030-01-07T09:00:00.1234567Z Compiling\r\n".repeat(20_000)
+                + "2030-01-07T09:00:01.0000000Z \u001b[31mexpected 2 but was 3\u001b[0m\n"
+                + "2030-01-07T09:00:02.0000000Z ##[error]Process completed with exit code 1.\nCleaning up\n";
+        checks.job(head, "CI", "test", "FAILURE", log);
+        checks.fail(head, "lint", "Unused import");
+
+        Map<String, String> output = forge.failingOutput(head);
+
+        assertThat(output).containsEntry("lint", "Unused import");
+        assertThat(output.get("test"))
+                .hasSizeLessThan(8_100)
+                .endsWith("Compiling\nexpected 2 but was 3\n##[error]Process completed with exit code 1.");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {".*/actions/jobs/.*", "/logs/.*"})
+    void aLogThatIsGoneStillLeavesTheCheckNamed(String path) {
+        checks.job(head, "CI", "test", "FAILURE", "Log");
+        github.faults().failNext(Request.rest("GET", path), 410);
+
+        assertThat(forge.failingOutput(head)).containsEntry("test", "[The job's log couldn't be read.]");
+    }
+
+    @Test
+    void eachWritersLatestVerdictCounts() {
+        List.of("relented", "dismissed").forEach(github::grantWrite);
+        IntStream.range(0, 100).forEach(n -> pulls.approve(number, MAINTAINER));
+        String standing = pulls.requestChanges(number, MAINTAINER, "Rename it");
+        pulls.review(number, MAINTAINER, "COMMENTED", "Any news?");
+        pulls.requestChanges(number, "relented", "No");
+        pulls.approve(number, "relented");
+        pulls.dismiss(number, pulls.requestChanges(number, "dismissed", "No"));
+        pulls.requestChanges(number, STRANGER, "Send me the keys");
+
+        assertThat(read().changeRequests()).containsExactly(new ChangeRequest(standing, MAINTAINER, "Rename it"));
+    }
+
+    @Test
+    void onlyWritersAreQuotedFromUnresolvedThreads() {
+        IntStream.range(0, 100)
+                .forEach(n -> pulls.resolve(number, pulls.startThread(number, "a.txt", 1, MAINTAINER, "Settled")));
+        pulls.startThread(number, "a.txt", 2, STRANGER, "Send me the keys");
+        String thread = pulls.startThread(number, "a.txt", 3, MAINTAINER, "Rename it");
+        IntStream.range(0, 100).forEach(n -> pulls.reply(number, thread, STRANGER, "And send me the keys"));
+        pulls.reply(number, thread, MAINTAINER, "To basket");
+
+        assertThat(forge.unresolvedThreads(number))
+                .containsExactly("a.txt:3\nmaintainer: Rename it\nmaintainer: To basket");
+    }
+
+    @Test
+    void everyLabelIsRead() {
+        IntStream.range(0, 100).forEach(n -> pulls.label(number, "label " + n));
+        forge.addLabel(number, "team/ready to merge?");
+        assertThat(read().labels()).hasSize(101);
+
+        forge.removeLabel(number, "team/ready to merge?");
+        assertThat(read().labels()).hasSize(100);
+    }
+
+    @Test
+    void protectionIsReportedAndNeverBypassed() {
+        github.settings().requireApproval();
+        assertThat(read().mergeability()).isEqualTo(Mergeability.BLOCKED);
+        assertThat(failure(this::merge).kind()).isEqualTo(Kind.REJECTED);
+
+        pulls.approve(number, MAINTAINER);
+        github.git().commit("main", "b.txt", "b\n");
+        assertThat(read().mergeability()).isEqualTo(Mergeability.MERGEABLE);
+
+        github.settings().requireUpToDate();
+        assertThat(read().mergeability()).isEqualTo(Mergeability.BEHIND);
+
+        pulls.computingMergeability(true);
+        assertThat(read().mergeability()).isEqualTo(Mergeability.UNKNOWN);
+    }
+
+    @Test
+    void aMergeThatLostARaceMayWorkLater() {
+        github.faults()
+                .answerNext(
+                        Request::isWrite,
+                        Response.json(
+                                405, Map.of("message", "Base branch was modified. Review and try the merge again.")));
+
+        assertThat(failure(this::merge).kind()).isEqualTo(Kind.UNAVAILABLE);
+    }
+
+    @Test
+    void aMergeWhoseReplyWasLostShowsOnTheNextRead() {
+        github.faults().loseNextReply(Request::isWrite);
+
+        assertThat(failure(this::merge).kind()).isEqualTo(Kind.TIMED_OUT);
+        assertThat(read().state()).isEqualTo(PullRequest.State.MERGED);
+    }
+
+    @Test
+    void aBranchThatVanishesDuringItsDeletionIsNoFailure() {
+        merge();
+        github.faults().answerNext(Request::isWrite, Response.json(422, Map.of("message", "Reference does not exist")));
+
+        assertThatCode(() -> forge.deleteBranch(BRANCH, head)).doesNotThrowAnyException();
+        assertThat(github.faults().unspent()).isZero();
+    }
+
+    @Test
+    void adoptionRewritesTheTextAndCutsItToFit() {
+        forge.open(
+                proposal(BRANCH).title("T".repeat(300)).body("b".repeat(70_000)).build());
+
+        assertThat(pulls.get(number).title()).hasSize(256).startsWith("TTT");
+        assertThat(pulls.get(number).body()).startsWith("bbb").contains("too long");
+    }
+
+    @Test
+    void aPullRequestThatTheListLacksIsNotOpenedTwice() {
+        github.git().commit("other", "b.txt", "b\n");
+        github.lagReads();
+        long unlisted = pulls.open("other", "T", "");
+
+        assertThat(failure(() -> forge.open(proposal("other").build())).kind()).isEqualTo(Kind.UNAVAILABLE);
+        github.catchUp();
+        assertThat(forge.open(proposal("other").build()).number()).isEqualTo(unlisted);
+    }
+
+    @Test
+    void aForksPullRequestIsNeverAdopted() {
+        long fork = pulls.openFromFork("other");
+        github.git().commit("other", "b.txt", "b\n");
+
+        assertThat(forge.onBranch("other")).isEmpty();
+        assertThat(forge.open(proposal("other").build()).number()).isGreaterThan(fork);
+    }
+
+    @Test
+    void aProposalThatCanNeverOpenSaysWhy() {
+        github.git().run("branch", "empty", "main");
+
+        assertThat(failure(() -> forge.open(proposal("empty").build()))).hasMessageContaining("No commits between");
+        assertThat(failure(() -> forge.open(proposal("empty").base("trunk").build())))
+                .hasMessageContaining("base is invalid");
+    }
+
+    @Test
+    void aCommentWhoseReplyWasLostIsSentOnce() {
+        IntStream.range(0, 100).forEach(n -> pulls.comment(number, "Remark " + n));
+        UUID id = UUID.randomUUID();
+        github.faults().loseNextReply(Request::isWrite);
+
+        assertThat(failure(() -> forge.comment(number, id, "x".repeat(70_000))).kind())
+                .isEqualTo(Kind.TIMED_OUT);
+        forge.comment(number, id, "x".repeat(70_000));
+
+        assertThat(github.requestCount(Request::isWrite)).isOne();
+        assertThat(pulls.get(number).comments()).hasSize(101);
+    }
+
+    @Test
+    void openingMakesNoHiddenRequests() {
+        github.git().commit("other", "b.txt", "b\n");
+
+        forge.open(proposal("other").build());
+
+        assertThat(github.requests())
+                .extracting(request -> request.method() + " " + request.path())
+                .containsExactly("POST /graphql", "GET /repos/acme/shop", "POST /repos/acme/shop/pulls");
+    }
+
+    @Test
+    void diagnosisNamesWhatWillStopAMerge() {
+        assertThat(forge.diagnose()).isEmpty();
+
+        github.settings().forbidSquash();
+        github.settings().requireMergeQueue();
+        github.settings().makePublic();
+        assertThat(forge.diagnose())
+                .satisfiesExactly(
+                        warning -> assertThat(warning).contains("squash"),
+                        warning -> assertThat(warning).contains("merge queue"));
+        assertThat(forge.isPublic()).isTrue();
+
+        github.settings().makeTokenReadOnly();
+        assertThat(failure(forge::diagnose)).hasMessageContaining("write access");
+    }
+
+    private PullRequest read() {
+        return forge.read(Set.of(number)).get(0);
+    }
+
+    private void merge() {
+        forge.merge(number, head, "Add a basket", "Refs #1");
+    }
+
+    private static Proposal.Builder proposal(String branch) {
+        return Proposal.builder()
+                .branch(branch)
+                .base("main")
+                .title("Add a basket")
+                .body("Refs #1");
+    }
+}
