@@ -7,6 +7,7 @@ import dev.sluice.adapters.internal.Text;
 import dev.sluice.port.Chat;
 import dev.sluice.port.Replies;
 import dev.sluice.port.Reply;
+import dev.sluice.port.ServiceException;
 import dev.sluice.port.ServiceException.Kind;
 import java.net.URI;
 import java.util.ArrayList;
@@ -67,18 +68,18 @@ public final class DiscordChat implements Chat {
     @Override
     public Replies replies(String cursor) {
         NavigableMap<Long, JsonNode> messages = messagesAfter(Long.parseLong(cursor));
-        var replies = new ArrayList<Reply>();
-        for (JsonNode message : messages.values()) {
-            if (!isOperatorsReply(message)) {
-                continue;
-            }
-            Reply reply = reply(message);
-            if (!reply.text().isEmpty()) {
-                replies.add(reply);
-            } else if (answersThisBot(message)) {
-                explainEmpty(reply);
-            }
-        }
+        List<JsonNode> answers =
+                messages.values().stream().filter(this::isOperatorsReply).toList();
+        answers.stream()
+                .filter(DiscordChat::mayAnswerAQuestion)
+                .map(DiscordChat::reply)
+                .filter(reply -> reply.text().isEmpty())
+                .findFirst()
+                .ifPresent(this::explainEmpty);
+        List<Reply> replies = answers.stream()
+                .map(DiscordChat::reply)
+                .filter(reply -> !reply.text().isEmpty())
+                .toList();
         return new Replies(
                 replies,
                 Optional.of(messages.isEmpty() ? cursor : messages.lastKey().toString()));
@@ -105,22 +106,39 @@ public final class DiscordChat implements Chat {
         return warnings;
     }
 
-    /**
-     * Discord doesn't say whether a full page holds the oldest messages after a cursor or the newest. Going back from
-     * the newest is right either way.
-     */
+    /** The messages after a cursor: all of them, or as many of the oldest as the rate limit allows. */
     private NavigableMap<Long, JsonNode> messagesAfter(long cursor) {
-        var messages = new TreeMap<Long, JsonNode>();
-        String before = "";
-        while (true) {
-            JsonNode page = api.get(channel + "/messages?limit=" + PAGE + before);
-            int known = messages.size();
-            page.forEach(message -> messages.put(message.path("id").asLong(), message));
-            if (messages.size() - known < PAGE || messages.firstKey() <= cursor) {
-                return messages.tailMap(cursor, false);
+        NavigableMap<Long, JsonNode> batch = batchAfter(cursor);
+        var messages = new TreeMap<>(batch);
+        try {
+            while (batch.size() >= PAGE) {
+                batch = batchAfter(batch.lastKey());
+                messages.putAll(batch);
             }
-            before = "&before=" + messages.firstKey();
+        } catch (ServiceException e) {
+            if (e.kind() != Kind.RATE_LIMITED) {
+                throw e;
+            }
         }
+        return messages;
+    }
+
+    /** Discord doesn't promise that a full page holds the oldest messages, so this looks for a gap before it. */
+    private NavigableMap<Long, JsonNode> batchAfter(long cursor) {
+        NavigableMap<Long, JsonNode> page = page("after=" + cursor);
+        var batch = new TreeMap<>(page);
+        while (page.size() == PAGE && page.firstKey() > cursor) {
+            page = page("before=" + page.firstKey());
+            batch.putAll(page);
+        }
+        return batch.tailMap(cursor, false);
+    }
+
+    private NavigableMap<Long, JsonNode> page(String where) {
+        var page = new TreeMap<Long, JsonNode>();
+        api.get(channel + "/messages?limit=" + PAGE + "&" + where)
+                .forEach(message -> page.put(message.path("id").asLong(), message));
+        return page;
     }
 
     private boolean isOperatorsReply(JsonNode message) {
@@ -130,7 +148,7 @@ public final class DiscordChat implements Chat {
     }
 
     /** Discord may leave out the message replied to. */
-    private static boolean answersThisBot(JsonNode message) {
+    private static boolean mayAnswerAQuestion(JsonNode message) {
         return !message.hasNonNull("referenced_message")
                 || message.at("/referenced_message/content").asText().endsWith(HOW_TO_ANSWER);
     }

@@ -1,0 +1,38 @@
+package dev.sluice.linear;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.simulators.OfficialSchema;
+import dev.sluice.simulators.Operation;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+
+class LinearSchemaTest extends OnLinear {
+    @Test
+    void everyOperationFitsTheOfficialSchema() {
+        OfficialSchema schema = OfficialSchema.named("linear");
+        String id = linear.add("A task", "Todo");
+        linear.importIssues(60, "Todo").forEach(blocker -> linear.block(id, blocker));
+
+        board.diagnose();
+        Optional<String> cursor = everything().cursor();
+        board.move(id, "Done");
+        board.poll(cursor);
+        board.comment(id, UUID.randomUUID(), "Hello");
+        board.link(id, pullRequest(1));
+        board.defer(id);
+        board.fileFollowUp(id, UUID.randomUUID(), "Title", "Body");
+        board.archive(id);
+        builder(linear).build().poll(Optional.empty());
+        failure(() -> builder(linear).team("NONE").build().columns());
+        failure(() -> builder(linear).label("none").build().diagnose());
+
+        assertThat(linear.operations().stream().map(Operation::document).distinct())
+                .containsExactlyInAnyOrderElementsOf(Arrays.stream(Query.values())
+                        .map(query -> query.document)
+                        .toList());
+        schema.assertAccepts(linear.operations());
+    }
+}
