@@ -2,11 +2,9 @@ package dev.sluice.runner.internal.git;
 
 import dev.sluice.port.GitCredentials;
 import dev.sluice.port.ServiceException;
-import dev.sluice.workflow.internal.Prose;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +16,6 @@ import java.util.function.Supplier;
  * it: calls that change one branch take turns, and each first mends what a crash or an agent left.
  */
 public final class Clone implements Branches {
-    private static final int PUSH_ATTEMPTS = 3;
 
     private final Path projectFolder;
     private final Globs protectedPaths;
@@ -68,36 +65,11 @@ public final class Clone implements Branches {
      */
     public Path prepare(String branch, Set<String> mergedHeads) {
         return changing(branch, () -> {
-            Remote.Tips fetched = remote.fetch(branch);
-            if (store.get(Mark.TIP, branch)
-                    .filter(tip -> isSpent(tip, mergedHeads))
-                    .isPresent()) {
-                new Pushes(store, branch).retire();
-            }
-            Optional<String> pushed = fetched.branch();
-            if (pushed.filter(mergedHeads::contains).isPresent()) {
-                pushed = remote.delete(branch, pushed.get())
-                        ? Optional.empty()
-                        : remote.fetch(branch).branch();
-            }
-            if (store.get(Mark.TIP, branch)
-                    .filter(tip -> store.isAncestor(tip, fetched.base()))
-                    .isPresent()) {
-                store.clear(Mark.TIP, branch);
-            }
-            String tip = pushed.map(new Pushes(store, branch)::takeIn)
-                    .or(() -> store.get(Mark.TIP, branch))
-                    .orElse(fetched.base());
-            store.set(Mark.TIP, branch, tip);
+            String tip = branch(branch).refresh(mergedHeads);
             Worktree worktree = worktreeOf(branch);
             worktree.reset(tip, remote);
             return worktree.folder();
         });
-    }
-
-    private boolean isSpent(String tip, Set<String> mergedHeads) {
-        return mergedHeads.contains(tip)
-                || mergedHeads.stream().anyMatch(merged -> store.has(merged) && store.isAncestor(tip, merged));
     }
 
     /** The branch's worktree, if it has one. It only looks. */
@@ -128,14 +100,7 @@ public final class Clone implements Branches {
     /** The protected paths that any commit touches which a push of the branch would add to the repository. */
     public List<String> protectedChanges(String branch) {
         store.mend();
-        return protectedChanges(branch, store.tip(branch));
-    }
-
-    private List<String> protectedChanges(String branch, String commit) {
-        List<String> published = new ArrayList<>(List.of(remote.baseTip()));
-        store.get(Mark.FETCHED, branch).ifPresent(published::add);
-        store.get(Mark.SHARED, branch).ifPresent(published::add);
-        return protectedPaths.among(store.touchedPaths(commit, published));
+        return branch(branch).protectedChanges(store.tip(branch));
     }
 
     /** A file's text in the base as last fetched. A link within the repository is followed. */
@@ -159,7 +124,7 @@ public final class Clone implements Branches {
     /**
      * Commits whatever the agent did since {@code startCommit}, except to {@code excludedPaths}, and concludes a merge of the base.
      *
-     * @return the files with conflict markers; if there are any, the agent's work was dropped instead
+     * @return the files with conflict markers; if there are any, the agent's work was dropped instead, and a repeat names them again
      */
     public List<String> commitLeftovers(String branch, String startCommit, String message, Set<String> excludedPaths) {
         return changing(
@@ -167,6 +132,12 @@ public final class Clone implements Branches {
                 () -> worktree(branch).isPresent()
                         ? leftovers(branch).commit(Names.commit(startCommit), message, excludedPaths)
                         : List.of());
+    }
+
+    /** The worktree's ignored files. A folder that is ignored as a whole is one path, which ends in a slash. */
+    public Set<String> ignoredPaths(String branch) {
+        return changing(
+                branch, () -> worktree(branch).isPresent() ? worktreeOf(branch).ignoredPaths() : Set.of());
     }
 
     /** Has these paths, which a hook made, left alone and never committed for as long as the worktree lasts. */
@@ -203,75 +174,19 @@ public final class Clone implements Branches {
             Store.Merge merge = store.merge(tip, baseTip);
             Worktree worktree = ensureWorktree(branch);
             worktree.renewGitFolder(tip, remote);
-            worktree.beginMerge(merge, baseTip, baseMergeMessage());
+            worktree.beginMerge(merge, baseTip, branch(branch).baseMergeMessage());
             return merge.conflicts();
         });
     }
 
     @Override
     public String publish(String branch, String commit) {
-        return changing(branch, () -> {
-            for (int attempt = 0; attempt < PUSH_ATTEMPTS; attempt++) {
-                Remote.Tips fetched = remote.fetch(branch);
-                String tip = tipWith(branch, fetched);
-                if (!tip.equals(commit) || push(branch, commit, fetched)) {
-                    return tip;
-                }
-            }
-            throw new ServiceException(ServiceException.Kind.UNAVAILABLE, "someone keeps pushing to " + branch);
-        });
+        return changing(branch, () -> branch(branch).publish(commit));
     }
 
     @Override
     public BaseMerge mergeBase(String branch, String commit) {
-        return changing(branch, () -> {
-            Remote.Tips fetched = remote.fetch(branch);
-            String tip = tipWith(branch, fetched);
-            if (!tip.equals(commit)) {
-                boolean madeBefore = store.get(Mark.BASE_MERGE, branch).equals(Optional.of(tip))
-                        && store.parents(tip).get(0).equals(commit);
-                return new BaseMerge(madeBefore, tip, List.of());
-            }
-            String merged = commit;
-            if (!store.isAncestor(fetched.base(), commit)) {
-                Store.Merge merge = store.merge(commit, fetched.base());
-                if (!merge.clean()) {
-                    return new BaseMerge(false, commit, merge.conflicts());
-                }
-                merged = store.commit(merge.tree(), List.of(commit, fetched.base()), baseMergeMessage());
-                store.set(Mark.BASE_MERGE, branch, merged);
-            }
-            return push(branch, merged, fetched)
-                    ? new BaseMerge(true, merged, List.of())
-                    : new BaseMerge(false, tipWith(branch, remote.fetch(branch)), List.of());
-        });
-    }
-
-    private String baseMergeMessage() {
-        return "Merge " + Prose.inert(base(), "");
-    }
-
-    private String tipWith(String branch, Remote.Tips fetched) {
-        return fetched.branch().map(new Pushes(store, branch)::takeIn).orElseGet(() -> store.tip(branch));
-    }
-
-    private boolean push(String branch, String commit, Remote.Tips fetched) {
-        if (!fetched.branch().equals(Optional.of(commit))) {
-            List<String> forbidden = protectedChanges(branch, commit);
-            if (!forbidden.isEmpty()) {
-                throw new ServiceException(
-                        ServiceException.Kind.REJECTED,
-                        branch + " wasn't pushed, because it changes a protected path: "
-                                + String.join(", ", forbidden));
-            }
-            store.set(Mark.PUSHED_AGAINST, branch, fetched.base());
-            if (!remote.push(commit, branch)) {
-                return false;
-            }
-        }
-        store.set(Mark.TIP, branch, commit);
-        store.set(Mark.SHARED, branch, commit);
-        return true;
+        return changing(branch, () -> branch(branch).mergeBase(commit));
     }
 
     @Override
@@ -306,7 +221,7 @@ public final class Clone implements Branches {
     public void retire(String branch) {
         change(branch, () -> {
             worktreeOf(branch).remove();
-            new Pushes(store, branch).retire();
+            branch(branch).retire();
         });
         store.tidy();
     }
@@ -341,8 +256,12 @@ public final class Clone implements Branches {
         return worktree;
     }
 
+    private Branch branch(String name) {
+        return new Branch(store, remote, protectedPaths, name);
+    }
+
     private Leftovers leftovers(String branch) {
-        return new Leftovers(store, remote, worktreeOf(branch), branch);
+        return new Leftovers(store, remote, worktreeOf(branch), branch(branch));
     }
 
     private <T> T changing(String branch, Supplier<T> work) {

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -33,6 +34,17 @@ public final class Disk {
         } catch (IOException e) {
             throw failure(e);
         }
+    }
+
+    static List<String> readList(Path file) {
+        return read(file)
+                .filter(text -> !text.isEmpty())
+                .map(text -> List.of(text.split("\0")))
+                .orElse(List.of());
+    }
+
+    static void replaceList(Path file, Collection<String> items) {
+        replace(file, String.join("\0", items));
     }
 
     static void write(Path file, String text) {

@@ -3,6 +3,7 @@ package dev.sluice.runner.internal.git;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -12,6 +13,8 @@ import java.util.stream.Collectors;
  */
 final class Globs {
     private static final Pattern TOKEN = Pattern.compile("\\*\\*/|\\*\\*|\\{[^{}]*}|\\[!?[\\w.-]+]|.", Pattern.DOTALL);
+
+    private static final Pattern RANGE = Pattern.compile("[\\w.-]-[\\w.-]");
 
     private final List<Pattern> patterns;
 
@@ -38,13 +41,20 @@ final class Globs {
         return TOKEN.matcher(glob).results().map(token -> piece(token.group())).collect(Collectors.joining());
     }
 
+    private static boolean rangesAscend(String set) {
+        return RANGE.matcher(set)
+                .results()
+                .map(MatchResult::group)
+                .allMatch(range -> range.charAt(0) <= range.charAt(2));
+    }
+
     private static String piece(String token) {
         if (token.startsWith("{") && token.endsWith("}")) {
             return Arrays.stream(token.substring(1, token.length() - 1).split(",", -1))
                     .map(Globs::regex)
                     .collect(Collectors.joining("|", "(", ")"));
         }
-        if (token.startsWith("[") && token.endsWith("]")) {
+        if (token.startsWith("[") && token.endsWith("]") && rangesAscend(token)) {
             return token.replace('!', '^');
         }
         return switch (token) {

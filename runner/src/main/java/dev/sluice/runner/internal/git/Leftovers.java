@@ -18,9 +18,9 @@ final class Leftovers {
     private final Store store;
     private final Remote remote;
     private final Worktree worktree;
-    private final String branch;
+    private final Branch branch;
 
-    Leftovers(Store store, Remote remote, Worktree worktree, String branch) {
+    Leftovers(Store store, Remote remote, Worktree worktree, Branch branch) {
         this.store = store;
         this.remote = remote;
         this.worktree = worktree;
@@ -29,8 +29,11 @@ final class Leftovers {
 
     /** Returns the files with conflicts, in which case nothing was committed. */
     List<String> commit(String start, String message, Set<String> excludedPaths) {
-        String tip = store.tip(branch);
-        AgentHistory agent = AgentHistory.read(store, worktree, branch, start);
+        if (!worktree.unresolved().isEmpty()) {
+            return worktree.unresolved();
+        }
+        String tip = store.tip(branch.name());
+        AgentHistory agent = AgentHistory.read(store, worktree, branch.name(), start);
         // On a repeat, the worktree is already at the commit that the first call made.
         String from = agent.tip().equals(tip) ? tip : start;
         Predicate<String> excluded = covering(excludedPaths)
@@ -41,15 +44,16 @@ final class Leftovers {
         List<String> parents = parents(agent, from);
         List<String> conflicts = work.clean() ? Markers.addedTo(store, work.tree(), parents) : work.conflicts();
         if (!conflicts.isEmpty()) {
+            worktree.noteUnresolved(conflicts);
             worktree.adoptSnapshot();
             worktree.restore(from, remote);
             return conflicts;
         }
         String made = record(agent, work.tree(), parents, message, excluded);
-        String result = tip.equals(from) ? made : join(tip, made);
-        store.set(Mark.TIP, branch, result);
+        String result = tip.equals(from) ? branch.withoutUndoneTrespass(from, made, message) : join(tip, made);
+        store.set(Mark.TIP, branch.name(), result);
         worktree.adoptSnapshot();
-        if (!result.equals(made) || !work.tree().equals(snapshot)) {
+        if (!tip.equals(from) || !work.tree().equals(snapshot)) {
             worktree.checkOut(result);
         }
         worktree.renewGitFolder(result, remote);
@@ -59,9 +63,9 @@ final class Leftovers {
 
     /** What is kept stays committed if Sluice had committed it, and is otherwise left for {@link #commit}. */
     void keepOnly(String start, Globs globs) {
-        String tip = store.tip(branch);
+        String tip = store.tip(branch.name());
         Predicate<String> unwanted = Predicate.not(globs::matches);
-        AgentHistory agent = AgentHistory.read(store, worktree, branch, start);
+        AgentHistory agent = AgentHistory.read(store, worktree, branch.name(), start);
         String snapshot = worktree.snapshot(
                 Optional.of(agent.head()).filter(head -> !head.equals(tip)),
                 covering(worktree.spared().paths()));
@@ -74,7 +78,7 @@ final class Leftovers {
             String tree = worktree.without(tip, store.differences(start, tip), unwanted);
             result = store.differ(start, tree) ? store.commit(tree, List.of(start), store.message(tip)) : start;
         }
-        store.set(Mark.TIP, branch, result);
+        store.set(Mark.TIP, branch.name(), result);
         worktree.checkOut(kept);
         worktree.renewGitFolder(result, remote);
         worktree.track(result);
@@ -132,7 +136,7 @@ final class Leftovers {
 
     /** Oldest first, with messages that can close or mention nothing. */
     private List<AgentCommit> commitsOf(AgentHistory agent, String from) {
-        String ownKey = branch.substring(branch.lastIndexOf('/') + 1);
+        String ownKey = branch.name().substring(branch.name().lastIndexOf('/') + 1);
         return store
                 .git()
                 .attempt(
@@ -182,6 +186,6 @@ final class Leftovers {
         if (!store.differ(tip, made) || store.isAncestor(made, tip)) {
             return tip;
         }
-        return new Pushes(store, branch).combine(made, tip);
+        return branch.combine(made, tip);
     }
 }

@@ -1,6 +1,8 @@
 package dev.sluice.runner.internal.git;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -12,9 +14,8 @@ record Operator(Map<String, String> identity, boolean signs, boolean choosesSsh)
 
     /** A repository on this machine may have an identity of its own, which then outranks the global one. */
     static Operator read(Git inClone, Optional<Git> inRepository) {
-        Map<String, String> settings = new TreeMap<>(list(inClone, "--system"));
-        settings.putAll(list(inClone, "--global"));
-        inRepository.ifPresent(git -> settings.putAll(list(git, "--local")));
+        Map<String, String> settings = new TreeMap<>(list(inClone, List.of()));
+        inRepository.ifPresent(git -> settings.putAll(list(git, List.of("--local"))));
         boolean choosesSsh = settings.remove("core.sshcommand") != null
                 || inClone.hasVariable("GIT_SSH")
                 || inClone.hasVariable("GIT_SSH_COMMAND");
@@ -26,10 +27,12 @@ record Operator(Map<String, String> identity, boolean signs, boolean choosesSsh)
         return new Operator(settings, signs, choosesSsh);
     }
 
-    private static Map<String, String> list(Git git, String scope) {
+    private static Map<String, String> list(Git git, List<String> scope) {
+        List<String> command = new ArrayList<>(List.of("config"));
+        command.addAll(scope);
+        command.addAll(List.of("--includes", "-z", "--get-regexp", WANTED));
         Map<String, String> settings = new HashMap<>();
-        for (String entry : git.attempt("config", scope, "--includes", "-z", "--get-regexp", WANTED)
-                .fields()) {
+        for (String entry : git.attempt(new byte[0], command).fields()) {
             String[] parts = entry.split("\n", 2);
             if (parts.length == 1 || !parts[1].isBlank()) {
                 settings.put(parts[0], parts.length == 1 ? "true" : parts[1]);

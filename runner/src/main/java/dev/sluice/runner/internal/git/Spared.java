@@ -1,10 +1,12 @@
 package dev.sluice.runner.internal.git;
 
+import java.net.URI;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Collection;
-import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -22,14 +24,13 @@ final class Spared {
     }
 
     Set<String> paths() {
-        return new TreeSet<>(
-                Disk.read(list).map(text -> List.of(text.split("\0"))).orElse(List.of()));
+        return new TreeSet<>(Disk.readList(list));
     }
 
     void add(Set<String> more) {
         Set<String> paths = paths();
         if (paths.addAll(more)) {
-            Disk.replace(list, String.join("\0", paths));
+            Disk.replaceList(list, paths);
         }
     }
 
@@ -47,13 +48,22 @@ final class Spared {
 
     /** Nothing is moved through a link, nor to where a file has taken the place of its folder. */
     private static void move(Path fromRoot, Path toRoot, String path) {
-        Path from = fromRoot.resolve(path).normalize();
-        Path to = toRoot.resolve(path).normalize();
+        Path from = resolve(fromRoot, path);
+        Path to = resolve(toRoot, path);
         if (Files.exists(from, LinkOption.NOFOLLOW_LINKS) && isPlainlyIn(fromRoot, from) && isPlainlyIn(toRoot, to)) {
             Disk.makeFolder(Objects.requireNonNull(to.getParent()));
             Disk.delete(to);
             Disk.move(from, to);
         }
+    }
+
+    /** By way of a URI, since in the POSIX locale that cron gives it, Java refuses a name that isn't ASCII. */
+    private static Path resolve(Path root, String path) {
+        String encoded = URLEncoder.encode(path, StandardCharsets.UTF_8)
+                .replace("+", "%20")
+                .replace("%2F", "/");
+        return Path.of(URI.create(root.toUri().toString().replaceFirst("/?$", "/") + encoded))
+                .normalize();
     }
 
     private static boolean isPlainlyIn(Path root, Path path) {

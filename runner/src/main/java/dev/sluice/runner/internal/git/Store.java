@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class Store {
     private static final Pattern VERSION = Pattern.compile("(\\d+)\\.(\\d+)");
 
+    private static final String UNBORN = "ref: refs/heads/unused\n";
+
     private final Path folder;
     private final Git plainGit;
     private final Git git;
@@ -53,12 +55,9 @@ final class Store {
     void mend() {
         Disk.makeFolder(folder.resolve("objects/pack"));
         Disk.makeFolder(folder.resolve("refs"));
-        ensure("HEAD", "ref: refs/heads/unused\n");
+        ensure("HEAD", UNBORN);
         for (String setting : List.of("commondir", "info/attributes", "info/exclude", "info/grafts")) {
             Disk.delete(folder.resolve(setting));
-        }
-        if (operator == null && !Disk.read(folder.resolve("config")).orElse("").startsWith(core(true))) {
-            ensure("config", core(true));
         }
         ensure("config", config(true));
     }
@@ -70,26 +69,34 @@ final class Store {
     }
 
     String config(boolean bare) {
-        return core(bare) + operator().asConfig();
-    }
-
-    private String core(boolean bare) {
-        return "[core]\n\trepositoryformatversion = 0\n\tbare = %s\n\tignorecase = %s\n\tprecomposeunicode = true\n"
-                .formatted(bare, Files.exists(folder.resolve("head")));
+        boolean ignoresCase = Files.exists(folder.resolve("head"));
+        return "[core]\n\trepositoryformatversion = 0\n\tbare = %s\n\tignorecase = %s\n\tprecomposeunicode = true\n%s"
+                .formatted(bare, ignoresCase, operator().asConfig());
     }
 
     Operator operator() {
         Operator known = operator;
         if (known == null) {
-            requireRecentGit();
-            known = Operator.read(git, address.folder().map(this::gitIn));
+            Git unconfigured = address.reach(emptyRepository());
+            requireRecentGit(unconfigured);
+            known = Operator.read(unconfigured, address.folder().map(this::gitIn));
             operator = known;
         }
         return known;
     }
 
+    /** In here git sees the operator's settings, those that depend on place or remote included, and none of the store's. */
+    private Git emptyRepository() {
+        Path empty = folder.resolve("empty");
+        Disk.makeFolder(empty.resolve("objects"));
+        Disk.makeFolder(empty.resolve("refs"));
+        Disk.delete(empty.resolve("config"));
+        ensure("empty/HEAD", UNBORN);
+        return plainGit.variable("GIT_DIR", empty);
+    }
+
     /** Merging without a working tree came with git 2.38. */
-    private void requireRecentGit() {
+    private static void requireRecentGit(Git git) {
         Matcher version = VERSION.matcher(git.run("version"));
         if (version.find() && Integer.parseInt(version.group(1)) * 1000 + Integer.parseInt(version.group(2)) < 2038) {
             throw new ServiceException(

@@ -4,13 +4,15 @@ import dev.sluice.port.ServiceException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -18,6 +20,8 @@ import org.slf4j.LoggerFactory;
  * remote, and is made anew for each job. Sluice never runs git on it, but on the store, with an index kept outside.
  */
 final class Worktree {
+    private static final Logger LOG = LoggerFactory.getLogger(Worktree.class);
+
     /** These belong to what a hook set up, and are costly to get again. */
     private static final Set<String> KEPT_GIT_FOLDERS = Set.of("modules", "lfs");
 
@@ -68,9 +72,10 @@ final class Worktree {
                                 },
                                 List.of());
                 shareIndex();
+                Disk.delete(unresolvedFile());
                 return;
             } catch (ServiceException damaged) {
-                LoggerFactory.getLogger(Worktree.class).warn("Rebuilding {}: {}", folder, damaged.getMessage());
+                LOG.warn("Rebuilding {}: {}", folder, damaged.getMessage());
             }
         }
         remove();
@@ -132,18 +137,44 @@ final class Worktree {
         Disk.copy(index(), draftIndex());
         git(draftIndex()).feed(GitResult.asInput(entries), "update-index", "-z", "--index-info");
         Disk.move(draftIndex(), gitFolder().resolve("index"));
-        Disk.write(conflictsFile(), String.join("\0", merge.conflicts()));
+        Disk.replaceList(conflictsFile(), merge.conflicts());
         Disk.write(gitFolder().resolve("MERGE_MSG"), message + "\n");
         Disk.write(gitFolder().resolve("MERGE_HEAD"), theirs + "\n");
     }
 
     /** The files that {@link #beginMerge} left for the agent. */
     List<String> conflicts() {
-        return Disk.read(conflictsFile()).map(text -> List.of(text.split("\0"))).orElse(List.of());
+        return Disk.readList(conflictsFile());
+    }
+
+    /** The files for whose conflicts the last job's work was dropped, until the worktree is next reset. */
+    List<String> unresolved() {
+        return Disk.readList(unresolvedFile());
+    }
+
+    void noteUnresolved(List<String> files) {
+        Disk.replaceList(unresolvedFile(), files);
     }
 
     Set<String> dirtyPaths() {
-        return dirty(index()).stream().map(GitResult::readable).collect(Collectors.toCollection(TreeSet::new));
+        return new TreeSet<>(git(index())
+                .attempt("ls-files", "-z", "--modified", "--others", "--exclude-standard")
+                .orThrow()
+                .fields());
+    }
+
+    Set<String> ignoredPaths() {
+        List<String> paths = git(index())
+                .attempt("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+                .orThrow()
+                .fields();
+        // Git also lists a folder that merely has nothing else in it, just before its ignored files.
+        return IntStream.range(0, paths.size())
+                .filter(i -> !paths.get(i).endsWith("/")
+                        || i + 1 == paths.size()
+                        || !paths.get(i + 1).startsWith(paths.get(i)))
+                .mapToObj(paths::get)
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     /**
@@ -160,13 +191,36 @@ final class Worktree {
             git.run("read-tree", "--reset", committed.get());
             undo(store.differences(checkedOut, committed.get()), excluded);
         }
-        List<String> changed = dirty(draftIndex()).stream()
-                .filter(path -> !excluded.test(GitResult.readable(path)))
-                .toList();
-        if (!changed.isEmpty()) {
-            git.feed(GitResult.asInput(changed), "update-index", "--add", "--remove", "--replace", "-z", "--stdin");
-        }
+        stage(git, rawPath -> !excluded.test(GitResult.readable(rawPath)));
         return git.run("write-tree");
+    }
+
+    /** Deleted files go first and by force, since a file or link may have taken the place of their folder. */
+    private void stage(Git git, Predicate<String> wanted) {
+        List<String> deleted = new ArrayList<>();
+        List<String> written = new ArrayList<>();
+        Iterator<String> changes = git.attempt("diff-files", "-z", "--name-status", "--ignore-submodules=dirty")
+                .orThrow()
+                .rawFields()
+                .iterator();
+        while (changes.hasNext()) {
+            (changes.next().equals("D") ? deleted : written).add(changes.next());
+        }
+        updateIndex(git, "--force-remove", deleted.stream().filter(wanted).toList());
+        written.addAll(git.attempt("ls-files", "-z", "--others", "--exclude-standard")
+                .orThrow()
+                .rawFields());
+        written.removeIf(wanted.negate());
+        written.stream()
+                .filter(path -> path.endsWith("/"))
+                .forEach(path -> LOG.warn("Not committing {} on {}: it is a git repository of its own", path, branch));
+        updateIndex(git, "--add", written);
+    }
+
+    private static void updateIndex(Git git, String action, List<String> rawPaths) {
+        if (!rawPaths.isEmpty()) {
+            git.feed(GitResult.asInput(rawPaths), "update-index", action, "--replace", "-z", "--stdin");
+        }
     }
 
     /** Takes the last snapshot for what is checked out. */
@@ -191,19 +245,6 @@ final class Worktree {
         }
     }
 
-    /** Deleted files come first, since a file or link may have taken the place of their folder. */
-    private List<String> dirty(Path index) {
-        return git(index)
-                .attempt("ls-files", "-z", "-t", "--deleted", "--modified", "--others", "--exclude-standard")
-                .orThrow()
-                .rawFields()
-                .stream()
-                .sorted(Comparator.comparing(entry -> entry.charAt(0) == '?'))
-                .map(entry -> entry.substring(2))
-                .distinct()
-                .toList();
-    }
-
     /** The caller holds the branch's lock, so a lock on the index was left by a crash. */
     private Git git(Path index) {
         Disk.delete(index.resolveSibling(index.getFileName() + ".lock"));
@@ -211,6 +252,7 @@ final class Worktree {
                 .at(folder)
                 .variable("GIT_WORK_TREE", folder)
                 .variable("GIT_INDEX_FILE", index)
+                .variable("GIT_LFS_SKIP_SMUDGE", "1")
                 .setting("core.splitIndex", "false")
                 .setting("core.sparseCheckout", "false")
                 .setting("core.untrackedCache", "false")
@@ -224,6 +266,10 @@ final class Worktree {
 
     private Path draftIndex() {
         return records.resolve("draft-index");
+    }
+
+    private Path unresolvedFile() {
+        return records.resolve("unresolved");
     }
 
     private Path conflictsFile() {

@@ -1,0 +1,179 @@
+package dev.sluice.runner.internal.git;
+
+import dev.sluice.port.ServiceException;
+import dev.sluice.runner.internal.git.Branches.BaseMerge;
+import dev.sluice.workflow.internal.Prose;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Keeps the clone's copy of a ticket's branch in step with the repository's. The caller holds the branch's lock. */
+record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
+    private static final int PUSH_ATTEMPTS = 3;
+
+    /** Fetches, and moves the branch to the commit from which the next job starts. */
+    String refresh(Set<String> mergedHeads) {
+        Remote.Tips fetched = remote.fetch(name);
+        if (store.get(Mark.TIP, name)
+                .filter(tip -> isSpent(tip, fetched, mergedHeads))
+                .isPresent()) {
+            retire();
+        }
+        Optional<String> pushed = fetched.branch();
+        if (pushed.filter(mergedHeads::contains).isPresent()) {
+            pushed = remote.delete(name, pushed.get())
+                    ? Optional.empty()
+                    : remote.fetch(name).branch();
+        }
+        Optional<String> work = store.get(Mark.TIP, name).filter(tip -> !store.isAncestor(tip, fetched.base()));
+        String tip = pushed.map(theirs -> takeIn(work, theirs)).or(() -> work).orElse(fetched.base());
+        store.set(Mark.TIP, name, tip);
+        return tip;
+    }
+
+    /** A merged head that was never fetched is a person's push, made just before the merge and the branch's deletion. */
+    private boolean isSpent(String tip, Remote.Tips fetched, Set<String> mergedHeads) {
+        boolean pushedThenDeleted = fetched.branch().isEmpty() && isAt(Mark.SHARED, tip);
+        return mergedHeads.contains(tip)
+                || mergedHeads.stream()
+                        .anyMatch(merged -> store.has(merged) ? store.isAncestor(tip, merged) : pushedThenDeleted);
+    }
+
+    /** Keeps a merged branch's last commit for {@code diff}, and frees its name. */
+    void retire() {
+        store.get(Mark.TIP, name).ifPresent(tip -> store.set(Mark.RETIRED, name, tip));
+        for (Mark mark : List.of(Mark.BASE_MERGE, Mark.TIP, Mark.SHARED)) {
+            store.clear(mark, name);
+        }
+    }
+
+    String publish(String commit) {
+        for (int attempt = 0; attempt < PUSH_ATTEMPTS; attempt++) {
+            Remote.Tips fetched = remote.fetch(name);
+            String tip = tipWith(fetched);
+            if (!tip.equals(commit) || push(commit, fetched)) {
+                return tip;
+            }
+        }
+        throw new ServiceException(ServiceException.Kind.UNAVAILABLE, "someone keeps pushing to " + name);
+    }
+
+    BaseMerge mergeBase(String commit) {
+        Remote.Tips fetched = remote.fetch(name);
+        String tip = tipWith(fetched);
+        if (!tip.equals(commit)) {
+            boolean madeBefore =
+                    isAt(Mark.BASE_MERGE, tip) && store.parents(tip).get(0).equals(commit);
+            return new BaseMerge(madeBefore, tip, List.of());
+        }
+        String merged = commit;
+        if (!store.isAncestor(fetched.base(), commit)) {
+            Store.Merge merge = store.merge(commit, fetched.base());
+            if (!merge.clean()) {
+                return new BaseMerge(false, commit, merge.conflicts());
+            }
+            merged = store.commit(merge.tree(), List.of(commit, fetched.base()), baseMergeMessage());
+            store.set(Mark.BASE_MERGE, name, merged);
+        }
+        return push(merged, fetched)
+                ? new BaseMerge(true, merged, List.of())
+                : new BaseMerge(false, tipWith(remote.fetch(name)), List.of());
+    }
+
+    String baseMergeMessage() {
+        return "Merge " + Prose.inert(remote.base(), "");
+    }
+
+    private boolean push(String commit, Remote.Tips fetched) {
+        if (!fetched.branch().equals(Optional.of(commit))) {
+            List<String> forbidden = protectedChanges(commit);
+            if (!forbidden.isEmpty()) {
+                throw new ServiceException(
+                        ServiceException.Kind.REJECTED,
+                        name + " wasn't pushed, because it changes a protected path: " + String.join(", ", forbidden));
+            }
+            store.set(Mark.PUSHED_AGAINST, name, fetched.base());
+            if (!remote.push(commit, name)) {
+                return false;
+            }
+        }
+        store.set(Mark.TIP, name, commit);
+        store.set(Mark.SHARED, name, commit);
+        return true;
+    }
+
+    List<String> protectedChanges(String commit) {
+        return protectedPaths.among(store.touchedPaths(commit, published()));
+    }
+
+    private List<String> published() {
+        return Stream.of(store.get(Mark.SHARED, name), store.get(Mark.FETCHED, name), Optional.of(remote.baseTip()))
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    /**
+     * An earlier job's change to a protected path would bar the branch for ever, even once undone. So when a later job has
+     * undone it, the unpushed commits are folded into one that never touched the path.
+     */
+    String withoutUndoneTrespass(String before, String after, String message) {
+        if (before.equals(after)
+                || published().contains(before)
+                || protectedChanges(before).isEmpty()) {
+            return after;
+        }
+        List<String> command = new ArrayList<>(List.of("merge-base", "--independent"));
+        published().forEach(commit -> store.forkPoint(commit, List.of(after)).ifPresent(command::add));
+        List<String> parents = store.git()
+                .attempt(new byte[0], command)
+                .orThrow()
+                .text()
+                .lines()
+                .toList();
+        String folded = store.commit(after + "^{tree}", parents, message);
+        return protectedChanges(folded).isEmpty() ? folded : after;
+    }
+
+    private String tipWith(Remote.Tips fetched) {
+        return fetched.branch()
+                .map(pushed -> takeIn(store.get(Mark.TIP, name), pushed))
+                .orElseGet(() -> store.tip(name));
+    }
+
+    /** With nothing of its own at stake, the branch follows even a rewrite, so that what a person dropped stays out. */
+    private String takeIn(Optional<String> own, String pushed) {
+        String tip = own.filter(commit -> !isAt(Mark.SHARED, commit))
+                .map(commit -> combine(commit, pushed))
+                .orElse(pushed);
+        store.set(Mark.TIP, name, tip);
+        store.set(Mark.SHARED, name, pushed);
+        return tip;
+    }
+
+    /** If the two conflict, the person's side becomes the branch, and the failure says where the other is kept. */
+    String combine(String own, String pushed) {
+        if (store.isAncestor(pushed, own)) {
+            return own;
+        }
+        if (store.isAncestor(own, pushed)) {
+            return pushed;
+        }
+        Store.Merge merge = store.merge(own, pushed);
+        if (merge.clean()) {
+            return store.commit(merge.tree(), List.of(own, pushed), "Merge what was pushed to the branch");
+        }
+        store.set(Mark.SET_ASIDE, name, own);
+        store.set(Mark.TIP, name, pushed);
+        throw new ServiceException(
+                ServiceException.Kind.REJECTED,
+                "someone's push to " + name + " conflicts with the agent's unpushed work in "
+                        + String.join(", ", merge.conflicts()) + ". The next run continues from their push;"
+                        + " the agent's work is kept as " + Mark.SET_ASIDE.of(name) + " in " + store.folder());
+    }
+
+    private boolean isAt(Mark mark, String commit) {
+        return store.get(mark, name).equals(Optional.of(commit));
+    }
+}

@@ -1,0 +1,70 @@
+package dev.sluice.runner.internal.git;
+
+import static dev.sluice.port.ServiceException.Kind.REJECTED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ProtectedPathsTest extends CloneFixture {
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "echo more >> sluice.yaml | sluice.yaml",
+                "mv sluice.yaml other.yaml | sluice.yaml",
+                "chmod +x sluice.yaml | sluice.yaml",
+                "mkdir .Claude; mv README.md .Claude/x | .Claude/x",
+                "ln -s docs .claude | .claude",
+                "git rm -q sluice.yaml; git commit -qm Drop; git revert --no-edit HEAD; touch a | sluice.yaml"
+            })
+    void noKindOfChangeToAProtectedPathIsPushed(String script, String path) {
+        repo.commit("main", "sluice.yaml", "poll: 1s\n");
+        String commit = job(script);
+
+        assertThat(clone.protectedChanges(BRANCH)).containsExactly(path);
+        assertFails(REJECTED, () -> clone.publish(BRANCH, commit)).contains(path);
+        assertThat(repo.hasBranch(BRANCH)).isFalse();
+    }
+
+    @Test
+    void whatAPersonPushedDoesNotBarTheAgentButShowsInTheMeasure() {
+        repo.commit("main", "sluice.yaml", "a\nb\nc\nd\ne\n");
+        published("touch a");
+        repo.commit(BRANCH, "sluice.yaml", "A\nb\nc\nd\ne\n");
+        repo.commit("main", "sluice.yaml", "a\nb\nc\nd\nE\n");
+
+        Branches.BaseMerge merge = clone.mergeBase(BRANCH, published("mv README.md moved.md"));
+
+        assertThat(merge.merged()).isTrue();
+        assertThat(clone.measure(BRANCH, merge.head())).isEqualTo(new Branches.Change(2, List.of("sluice.yaml")));
+    }
+
+    @Test
+    void undoingTheBasesChangeInsideAMergeCounts() {
+        published("touch a");
+        repo.commit("main", "sluice.yaml", "poll: 1s\n");
+        prepare();
+        assertThat(clone.beginBaseMerge(BRANCH)).isEmpty();
+        agent("rm sluice.yaml");
+
+        commit();
+
+        assertThat(clone.protectedChanges(BRANCH)).containsExactly("sluice.yaml");
+    }
+
+    @Test
+    void aLaterJobThatUndoesTheChangeFreesTheBranch() {
+        String pushed = published("touch a");
+        job("touch b sluice.yaml");
+        job("touch c");
+        assertThat(clone.protectedChanges(BRANCH)).containsExactly("sluice.yaml");
+
+        published("rm sluice.yaml");
+
+        assertThat(repo.files(BRANCH)).containsExactly("README.md", "a", "b", "c");
+        assertThat(repo.git("rev-parse", BRANCH + "^@")).isEqualTo(pushed);
+    }
+}
