@@ -3,6 +3,7 @@ package dev.sluice.runner.internal.git;
 import dev.sluice.port.ServiceException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -105,9 +106,10 @@ final class Git {
                     .redirectInput(in.file.toFile())
                     .redirectOutput(out.file.toFile())
                     .redirectError(err.file.toFile()));
+            List.of(in, out, err).forEach(Scratch::unlink);
             int exit = await(process, arguments.get(0));
-            Files.copy(out.file, output);
-            String error = new String(Files.readAllBytes(err.file), StandardCharsets.UTF_8);
+            out.content.transferTo(output);
+            String error = new String(err.content.readAllBytes(), StandardCharsets.UTF_8);
             return new GitResult(arguments.get(0), exit, new byte[0], error);
         } catch (IOException e) {
             throw Disk.failure(e);
@@ -162,16 +164,24 @@ final class Git {
         helpers.forEach(ProcessHandle::destroy);
     }
 
+    /** A temporary file that stays readable once it has no name, so that a crash leaves nothing behind. */
     private static final class Scratch implements AutoCloseable {
         final Path file;
+        final InputStream content;
 
         Scratch() throws IOException {
             file = Files.createTempFile("sluice-git", null);
+            content = Files.newInputStream(file);
+        }
+
+        void unlink() {
+            Disk.delete(file);
         }
 
         @Override
         public void close() throws IOException {
-            Files.deleteIfExists(file);
+            content.close();
+            unlink();
         }
     }
 }

@@ -27,6 +27,9 @@ final class Remote {
     private static final Pattern PASSING_REFUSAL = Pattern.compile(
             "(?i)cannot lock|failed to (update|lock)|unable to (create|migrate)|unpacker error|internal (server )?error");
 
+    /** A branch named {@code agent} leaves no room for {@code agent/t-1}. */
+    private static final String NAME_TAKEN = "exists; cannot create";
+
     private final Store store;
     private final Address address;
     private final Locks locks;
@@ -176,7 +179,7 @@ final class Remote {
             String why =
                     Prose.line(address.redact(refusal.substring(refusal.indexOf(']') + 1)), 300) + " " + reason(result);
             throw new ServiceException(
-                    PASSING_REFUSAL.matcher(why).find()
+                    PASSING_REFUSAL.matcher(why).find() && !why.contains(NAME_TAKEN)
                             ? ServiceException.Kind.UNAVAILABLE
                             : ServiceException.Kind.REJECTED,
                     address + " refused the push to " + branch + " " + why);

@@ -143,8 +143,9 @@ final class CardTable {
                 .join(other)
                 .on(other.PROJECT.eq(LOCAL_BLOCKER.PROJECT), other.NUMBER.eq(LOCAL_BLOCKER.BLOCKER))
                 .where(mine(), which)
-                .orderBy(other.NUMBER)
-                .fetchGroups(
+                .fetch()
+                .sortAsc(other.NUMBER)
+                .intoGroups(
                         LOCAL_CARD.NUMBER,
                         row -> new Blocker(id(row.value2()), key(row.value2()), columns.progress(row.value3())));
     }

@@ -246,6 +246,14 @@ class ResilienceTest extends CloneFixture {
     }
 
     @Test
+    void aBranchWhoseNameIsTakenIsRejectedNotRetried() {
+        repo.git("branch", "agent", "main");
+        String commit = job("echo 1 > a");
+
+        assertFails(REJECTED, () -> clone.publish(BRANCH, commit)).contains("refs/heads/agent");
+    }
+
+    @Test
     void noNameBecomesAnOptionOrAPath() {
         for (String name : List.of("--force", "../out", "a b", "a:b", "a*", "", "a\nb", "main")) {
             assertFails(REJECTED, () -> clone.prepare(name, Set.of()));
