@@ -3,26 +3,25 @@ package dev.sluice.pipeline;
 import static dev.sluice.fsm.Guard.not;
 import static dev.sluice.pipeline.PipelineEffects.ALERT_BLOCKER;
 import static dev.sluice.pipeline.PipelineEffects.ALERT_FAILURE;
-import static dev.sluice.pipeline.PipelineEffects.ALERT_FLAGGED;
 import static dev.sluice.pipeline.PipelineEffects.ALERT_MOVE;
 import static dev.sluice.pipeline.PipelineEffects.ALERT_RESUMES;
 import static dev.sluice.pipeline.PipelineEffects.COMMENT_FAILURE;
 import static dev.sluice.pipeline.PipelineEffects.CONFIRM_CARD;
 import static dev.sluice.pipeline.PipelineEffects.CONFIRM_PR;
 import static dev.sluice.pipeline.PipelineEffects.DROP_WORKTREE;
-import static dev.sluice.pipeline.PipelineEffects.LINK_PR;
 import static dev.sluice.pipeline.PipelineEffects.OPEN_PR;
-import static dev.sluice.pipeline.PipelineEffects.RETIRE_BRANCH;
 import static dev.sluice.pipeline.PipelineEffects.START_DEVELOP;
 import static dev.sluice.pipeline.PipelineEffects.START_REVIEW;
+import static dev.sluice.pipeline.PipelineGuards.CONFIRMED_PARKED;
 import static dev.sluice.pipeline.PipelineGuards.CURRENT_JOB;
 import static dev.sluice.pipeline.PipelineGuards.FIRST_MEMBER;
+import static dev.sluice.pipeline.PipelineGuards.FOUND_PARKED;
 import static dev.sluice.pipeline.PipelineGuards.HEAD_ALREADY_FAILED;
 import static dev.sluice.pipeline.PipelineGuards.HEAD_PASSED;
+import static dev.sluice.pipeline.PipelineGuards.LEFT_MARKERS;
 import static dev.sluice.pipeline.PipelineGuards.NOT_YET_REPORTED;
 import static dev.sluice.pipeline.PipelineGuards.RESUMED_TOO_OFTEN;
 import static dev.sluice.pipeline.PipelineGuards.RETRY_DUE;
-import static dev.sluice.pipeline.PipelineGuards.awaitedPr;
 import static dev.sluice.pipeline.PipelineGuards.awaiting;
 import static dev.sluice.pipeline.PipelineGuards.currentJob;
 import static dev.sluice.pipeline.PipelineGuards.entersAt;
@@ -30,6 +29,9 @@ import static dev.sluice.pipeline.PipelineGuards.lastRound;
 import static dev.sluice.pipeline.PipelineGuards.retriesLeft;
 import static dev.sluice.pipeline.PipelineUpdates.backOff;
 import static dev.sluice.pipeline.PipelineUpdates.resumeAt;
+import static dev.sluice.pipeline.ReworkRules.NOTHING_TO_PUSH;
+import static dev.sluice.pipeline.ReworkRules.REPORT_NO_CHANGE;
+import static dev.sluice.pipeline.ReworkRules.REWORKING;
 import static dev.sluice.pipeline.Status.FAILED;
 import static dev.sluice.pipeline.Status.MERGED;
 import static dev.sluice.pipeline.Status.PAUSED;
@@ -55,6 +57,7 @@ import static dev.sluice.workflow.internal.CardRules.lastIn;
 import static dev.sluice.workflow.internal.CardRules.move;
 import static dev.sluice.workflow.internal.CardRules.moveAgain;
 import static dev.sluice.workflow.internal.CardRules.moveBack;
+import static dev.sluice.workflow.internal.CommandRules.says;
 import static dev.sluice.workflow.internal.JobRules.AGENT_UNUSABLE;
 import static dev.sluice.workflow.internal.JobRules.DENIED_A_TOOL;
 import static dev.sluice.workflow.internal.JobRules.FAILED_JOB;
@@ -63,45 +66,39 @@ import static dev.sluice.workflow.internal.JobRules.QUOTA_SPENT;
 import static dev.sluice.workflow.internal.JobRules.TOUCHED_PROTECTED_PATH;
 import static dev.sluice.workflow.internal.JobRules.TRANSIENT;
 import static dev.sluice.workflow.internal.JobRules.holdAgent;
+import static dev.sluice.workflow.internal.JobRules.overBudget;
 import static dev.sluice.workflow.internal.JobRules.stopJob;
 import static dev.sluice.workflow.internal.JobRules.verdict;
-import static dev.sluice.workflow.internal.PrRules.ASKED;
-import static dev.sluice.workflow.internal.PrRules.OUR_PR;
-import static dev.sluice.workflow.internal.PrRules.PR_CHANGED;
-import static dev.sluice.workflow.internal.PrRules.prIs;
 
 import dev.sluice.fsm.Machine;
 import dev.sluice.fsm.MachineBuilder;
 import dev.sluice.pipeline.PipelineFacts.Awaiting;
-import dev.sluice.port.PullRequest;
 import dev.sluice.port.Verdict;
+import dev.sluice.workflow.Command;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.BlockerCanceled;
-import dev.sluice.workflow.Event.BranchMoved;
 import dev.sluice.workflow.Event.CardConfirmed;
 import dev.sluice.workflow.Event.CardGone;
 import dev.sluice.workflow.Event.CardSeen;
+import dev.sluice.workflow.Event.Commanded;
 import dev.sluice.workflow.Event.CycleFound;
 import dev.sluice.workflow.Event.Dispatch;
+import dev.sluice.workflow.Event.EditedByStranger;
 import dev.sluice.workflow.Event.JobAborted;
 import dev.sluice.workflow.Event.JobEnded;
 import dev.sluice.workflow.Event.MoveDone;
 import dev.sluice.workflow.Event.MoveRejected;
 import dev.sluice.workflow.Event.MoveSkipped;
 import dev.sluice.workflow.Event.MoveTimedOut;
-import dev.sluice.workflow.Event.PrOpened;
-import dev.sluice.workflow.Event.PrRejected;
-import dev.sluice.workflow.Event.PrSeen;
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.internal.CardRules;
 import java.util.List;
 import java.util.function.BiFunction;
 
-/** The pipeline's table. Within each method, rows are tried from the top. */
+/** The pipeline's table, up to the last review; the pull request's rows follow these. Within each method, rows are tried from the top. */
 public final class Pipeline {
     private static final List<Status> ANY = List.of(Status.values());
-    private static final List<Status> UNMERGED = List.of(PENDING, PAUSED, RUNNING, REVIEWING, PR_OPEN, FAILED);
 
     private final MachineBuilder<Status, PipelineFacts, Event, Effect> table = Machine.builder("pipeline", PENDING);
     private final Policy policy;
@@ -117,21 +114,44 @@ public final class Pipeline {
 
     public static Machine<Status, PipelineFacts, Event, Effect> machine(Policy policy) {
         Pipeline pipeline = new Pipeline(policy);
+        pipeline.lateWrites();
+        if (policy.obeyHumanMoves()) {
+            pipeline.obeyingPeople();
+        }
         pipeline.gates();
-        pipeline.lostCards();
+        pipeline.interruptions();
         pipeline.moves();
         pipeline.dispatch();
         pipeline.failedJobs();
         pipeline.reviewLoop();
-        pipeline.openingThePr();
-        pipeline.watchingThePr();
+        PullRequestRows.addTo(pipeline.table);
         return pipeline.table.finalStates(MERGED).build();
     }
 
     // spotless:off
-    private void gates() {
+    private void lateWrites() {
         table.row("undo late write").from(ANY).on(CardSeen.class).when(FRESH, PRESENT, OWN_LATE_WRITE)
                 .stay().emit(moveBack());
+    }
+
+    /** These come before the rows that would record or overwrite the same moves. */
+    private void obeyingPeople() {
+        table.row("obey at work").from(RUNNING, REVIEWING).on(CardSeen.class).when(FRESH, CHANGED, in(BACKLOG, DONE))
+                .to(PAUSED).update(CardRules::see).update(PipelineUpdates::interrupt).emit(stopJob());
+        table.row("obey Done").from(PENDING, PR_OPEN, FAILED).on(CardSeen.class).when(FRESH, CHANGED, in(DONE))
+                .to(PAUSED).update(CardRules::see).update(PipelineUpdates::awaitNothing);
+        table.row("obey Backlog").from(PR_OPEN).on(CardSeen.class).when(FRESH, CHANGED, in(BACKLOG))
+                .to(PAUSED).update(CardRules::see).update(PipelineUpdates::awaitNothing);
+        table.row("obey after merge").from(MERGED).on(CardSeen.class).when(FRESH, in(BACKLOG))
+                .stay().update(CardRules::see);
+        table.row("obey before writing").from(ANY).on(MoveSkipped.class).when(currentMove(MoveSkipped::move), FOUND_PARKED)
+                .stay().update(CardRules::moveSkipped);
+        table.row("obey before the PR").from(REVIEWING).on(CardConfirmed.class)
+                .when(awaiting(Awaiting.CARD), SETTLED, CONFIRMED_PARKED)
+                .to(PAUSED).update(PipelineUpdates::interrupt);
+    }
+
+    private void gates() {
 
         table.row("pause gate").from(PENDING).on(CardSeen.class).when(FRESH, in(BACKLOG))
                 .to(PAUSED).update(CardRules::see);
@@ -166,11 +186,13 @@ public final class Pipeline {
                 .stay().update(CardRules::see);
     }
 
-    private void lostCards() {
+    private void interruptions() {
         table.row("card gone at work").from(RUNNING, REVIEWING).on(CardGone.class)
                 .to(PAUSED).update(CardRules::lose).update(PipelineUpdates::interrupt).emit(stopJob());
         table.row("card gone").from(PENDING, PAUSED, PR_OPEN, FAILED).on(CardGone.class).when(PRESENT)
                 .to(PAUSED).update(CardRules::lose).update(PipelineUpdates::awaitNothing);
+        table.row("stop").from(PENDING, RUNNING, REVIEWING).on(Commanded.class).when(says(Command.STOP))
+                .to(PAUSED).update(PipelineUpdates::interrupt).emit(move(BACKLOG), stopJob());
         table.row("card gone after merge").from(MERGED).on(CardGone.class).when(PRESENT)
                 .stay().update(CardRules::lose);
     }
@@ -201,6 +223,7 @@ public final class Pipeline {
         table.row("pick up").from(PENDING).on(Dispatch.class).when(SETTLED, active, RETRY_DUE)
                 .to(RUNNING).update(PipelineUpdates::claim).emit(move(IN_PROGRESS), START_DEVELOP);
 
+        fail(table.row("edited by a stranger").from(PENDING).on(EditedByStranger.class), PipelineUpdates::interrupt);
         table.row("cycle").from(PENDING).on(CycleFound.class).when(active, FIRST_MEMBER)
                 .to(FAILED).update(PipelineUpdates::interrupt).emit(move(BACKLOG), COMMENT_FAILURE, ALERT_FAILURE);
         table.row("cycle, already reported").from(PENDING).on(CycleFound.class).when(active)
@@ -210,6 +233,8 @@ public final class Pipeline {
     }
 
     private void failedJobs() {
+        fail(jobEnded("over budget", RUNNING, REVIEWING).when(overBudget(policy), not(verdict(Verdict.PASS))),
+                PipelineUpdates::overBudget);
         jobEnded("wait for quota", RUNNING, REVIEWING).when(QUOTA_SPENT)
                 .to(PENDING).update(PipelineUpdates::requeue).emit(holdAgent());
         jobEnded("wait for agent", RUNNING, REVIEWING).when(AGENT_UNUSABLE)
@@ -225,6 +250,12 @@ public final class Pipeline {
     }
 
     private void reviewLoop() {
+        fail(jobEnded("conflict markers in the last round", RUNNING).when(LEFT_MARKERS, lastRound(policy)),
+                PipelineUpdates::wasteRound);
+        jobEnded("conflict markers", RUNNING).when(LEFT_MARKERS)
+                .stay().update(PipelineUpdates::wasteRound).emit(START_DEVELOP);
+        jobEnded("nothing to rework", RUNNING).when(REWORKING, NOTHING_TO_PUSH)
+                .to(PR_OPEN).update(ReworkRules::unchanged).emit(move(IN_REVIEW), REPORT_NO_CHANGE);
         fail(jobEnded("no changes in the last round", RUNNING, REVIEWING).when(NO_CHANGES, lastRound(policy)),
                 PipelineUpdates::wasteRound);
         jobEnded("no changes", RUNNING, REVIEWING).when(NO_CHANGES)
@@ -243,37 +274,6 @@ public final class Pipeline {
         jobEnded("review failed", REVIEWING).when(verdict(Verdict.FAIL))
                 .to(RUNNING).update(PipelineUpdates::reviewed).emit(move(IN_PROGRESS), START_DEVELOP);
     }
-
-    private void openingThePr() {
-        table.row("card still wanted").from(REVIEWING).on(CardConfirmed.class).when(awaiting(Awaiting.CARD))
-                .stay().emit(OPEN_PR);
-        table.row("ready to merge").from(REVIEWING).on(PrOpened.class).when(awaitedPr(PrOpened::commit), HEAD_PASSED)
-                .to(PR_OPEN).update(PipelineUpdates::prOpened).emit(move(IN_REVIEW), LINK_PR);
-        table.row("flagged").from(REVIEWING).on(PrOpened.class).when(awaitedPr(PrOpened::commit))
-                .to(PR_OPEN).update(PipelineUpdates::prOpened).emit(move(IN_REVIEW), LINK_PR, ALERT_FLAGGED);
-        table.row("PR opened too late").from(UNMERGED).on(PrOpened.class)
-                .stay().update(PipelineUpdates::notePr);
-        table.row("review the new head").from(REVIEWING).on(BranchMoved.class).when(awaitedPr(BranchMoved::commit))
-                .stay().update(PipelineUpdates::followBranch).emit(START_REVIEW);
-        fail(table.row("PR rejected").from(REVIEWING).on(PrRejected.class).when(awaitedPr(PrRejected::commit)),
-                PipelineUpdates::interrupt);
-    }
-
-    private void watchingThePr() {
-        table.row("merged at work").from(RUNNING, REVIEWING).on(PrSeen.class).when(OUR_PR, prIs(PullRequest.State.MERGED))
-                .to(MERGED).update(PipelineUpdates::prMerged).emit(move(DONE), stopJob(), RETIRE_BRANCH);
-        table.row("merged").from(PENDING, PAUSED, PR_OPEN, FAILED).on(PrSeen.class)
-                .when(OUR_PR, prIs(PullRequest.State.MERGED))
-                .to(MERGED).update(PipelineUpdates::prMerged).emit(move(DONE), RETIRE_BRANCH);
-        table.row("PR closed").from(PR_OPEN).on(PrSeen.class).when(OUR_PR, prIs(PullRequest.State.CLOSED))
-                .to(PAUSED).update(PipelineUpdates::prClosed).emit(move(BACKLOG));
-        table.row("reverse-sync from Done").from(PR_OPEN).on(PrSeen.class).when(OUR_PR, ASKED, lastIn(DONE), SETTLED)
-                .stay().update(PipelineUpdates::prAnswered).emit(move(IN_REVIEW));
-        table.row("card already left Done").from(PR_OPEN).on(PrSeen.class).when(OUR_PR, ASKED)
-                .stay().update(PipelineUpdates::prAnswered);
-        table.row("PR changed").from(UNMERGED).on(PrSeen.class).when(OUR_PR, PR_CHANGED)
-                .stay().update(PipelineUpdates::seePr);
-    }
     // spotless:on
 
     private MachineBuilder<Status, PipelineFacts, Event, Effect>.When<JobEnded> jobEnded(String row, Status... from) {
@@ -281,7 +281,7 @@ public final class Pipeline {
     }
 
     /** Ends a row with a permanent failure. {@code reason} sets the setback that people are told of. */
-    private static <E extends Event> void fail(
+    static <E extends Event> void fail(
             MachineBuilder<Status, PipelineFacts, Event, Effect>.When<E> row,
             BiFunction<PipelineFacts, ? super E, PipelineFacts> reason) {
         row.to(FAILED).update(reason).emit(move(BACKLOG), COMMENT_FAILURE, ALERT_FAILURE, DROP_WORKTREE);

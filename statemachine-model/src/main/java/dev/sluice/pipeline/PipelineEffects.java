@@ -21,6 +21,7 @@ import dev.sluice.workflow.internal.Prose;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
@@ -87,6 +88,9 @@ final class PipelineEffects {
                         .findings(facts.findings())
                         .opensRun(facts.head().isEmpty())
                         .needsChanges(stage == Stage.REVIEW)
+                        .guidance(facts.guidance())
+                        .reworks(facts.pullRequest().filter(pr -> facts.rework().isPresent()))
+                        .mergesBase(stage == Stage.DEVELOP && facts.rework().equals(Optional.of(Rework.CONFLICT)))
                         .build()));
     }
 

@@ -28,7 +28,9 @@ public abstract class PipelineFacts implements TicketFacts<PipelineFacts> {
         /** The pull request's opening. */
         PR,
         /** A read of the pull request, before a card in Done is corrected. */
-        PR_STATE
+        PR_STATE,
+        /** A merge of the base into the branch. */
+        BASE
     }
 
     public static Builder builder() {
@@ -110,6 +112,27 @@ public abstract class PipelineFacts implements TicketFacts<PipelineFacts> {
 
     @Override
     public abstract Optional<PullRequest> pullRequest();
+
+    /** Why the pull request is with the agent again, until the rework is pushed or the pull request is closed. */
+    public abstract Optional<Rework> rework();
+
+    /** What people asked of this rework. */
+    public abstract List<String> guidance();
+
+    /** What the agent said it had changed in this rework. */
+    @Value.Default
+    public String reworkSummary() {
+        return "";
+    }
+
+    /** How often this pull request was reworked though no person had asked. */
+    @Value.Default
+    public int unaskedReworks() {
+        return 0;
+    }
+
+    /** The reviews and commits of this pull request that were acted on, since each triggers once. */
+    public abstract List<String> handled();
 
     /** The canceled blockers that a person has been told of. */
     public abstract List<String> reportedBlockers();

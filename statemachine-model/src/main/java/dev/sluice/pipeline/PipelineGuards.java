@@ -2,10 +2,13 @@ package dev.sluice.pipeline;
 
 import dev.sluice.fsm.Guard;
 import dev.sluice.pipeline.PipelineFacts.Awaiting;
+import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.BlockerCanceled;
+import dev.sluice.workflow.Event.CardConfirmed;
 import dev.sluice.workflow.Event.CycleFound;
 import dev.sluice.workflow.Event.JobEnded;
+import dev.sluice.workflow.Event.MoveSkipped;
 import dev.sluice.workflow.Policy;
 import java.time.Duration;
 import java.util.Locale;
@@ -40,6 +43,18 @@ final class PipelineGuards {
 
     static final Guard<PipelineFacts, BlockerCanceled> NOT_YET_REPORTED = Guard.of(
             "not yet reported", (facts, canceled) -> !facts.reportedBlockers().contains(canceled.blocker()));
+
+    static final Guard<Object, JobEnded> LEFT_MARKERS = Guard.of(
+            "conflict markers left",
+            (facts, ended) -> !ended.result().conflicts().isEmpty());
+
+    static final Guard<Object, MoveSkipped> FOUND_PARKED =
+            Guard.of("card found in Backlog or Done", (facts, skipped) -> isParked(skipped.found()));
+
+    static final Guard<PipelineFacts, CardConfirmed> CONFIRMED_PARKED = Guard.of(
+            "card moved to Backlog or Done",
+            (facts, confirmed) -> isParked(confirmed.column())
+                    && confirmed.column() != facts.card().column());
 
     private PipelineGuards() {}
 
@@ -76,5 +91,9 @@ final class PipelineGuards {
 
     private static String words(Enum<?> value) {
         return value.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
+
+    private static boolean isParked(Column column) {
+        return column == Column.BACKLOG || column == Column.DONE;
     }
 }

@@ -3,6 +3,7 @@ package dev.sluice.pipeline;
 import dev.sluice.pipeline.PipelineFacts.Awaiting;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Finding;
+import dev.sluice.port.PullRequest;
 import dev.sluice.port.Verdict;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Event;
@@ -13,7 +14,9 @@ import dev.sluice.workflow.Event.Dispatch;
 import dev.sluice.workflow.Event.JobEnded;
 import dev.sluice.workflow.Event.PrOpened;
 import dev.sluice.workflow.Event.PrSeen;
+import dev.sluice.workflow.JobResult;
 import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.internal.CardRules;
 import dev.sluice.workflow.internal.JobRules;
 import java.time.Instant;
@@ -44,9 +47,10 @@ final class PipelineUpdates {
                 .build();
     }
 
+    /** A retry or a rework belongs to the same run, and keeps its text. */
     static PipelineFacts claim(PipelineFacts facts, Dispatch dispatch) {
         return facts.toBuilder()
-                .brief(dispatch.brief())
+                .brief(facts.runStartedAt().flatMap(started -> facts.brief()).orElse(dispatch.brief()))
                 .runStartedAt(facts.runStartedAt().orElse(dispatch.at()))
                 .nextRetryAt(Optional.empty())
                 .entryPoint(EntryPoint.FULL)
@@ -69,10 +73,9 @@ final class PipelineUpdates {
     }
 
     static PipelineFacts developed(PipelineFacts facts, JobEnded ended) {
-        return endJob(facts, ended)
-                .summary(JobRules.answer(ended).text())
-                .setback(Optional.empty())
-                .build();
+        String summary = JobRules.answer(ended).text();
+        PipelineFacts.Builder next = endJob(facts, ended).setback(Optional.empty());
+        return (facts.rework().isPresent() ? next.reworkSummary(summary) : next.summary(summary)).build();
     }
 
     static PipelineFacts reviewed(PipelineFacts facts, JobEnded ended) {
@@ -93,16 +96,20 @@ final class PipelineUpdates {
     static PipelineFacts wasteRound(PipelineFacts facts, JobEnded ended) {
         return endJob(facts, ended)
                 .failedRounds(facts.failedRounds() + 1)
-                .setback(
-                        facts.awaiting() == Awaiting.REVIEW
-                                ? "The branch had no changes to review."
-                                : "The agent finished without changing anything.")
+                .setback(whyWasted(facts, ended.result()))
                 .build();
     }
 
     static PipelineFacts jobFailed(PipelineFacts facts, JobEnded ended) {
         String retries = facts.retries() == 0 ? "" : " (retries used: " + facts.retries() + ")";
         return endJob(facts, ended).setback(stageFailed(facts, ended) + retries).build();
+    }
+
+    static PipelineFacts overBudget(PipelineFacts facts, JobEnded ended) {
+        return endJob(facts, ended)
+                .setback("The ticket's budget is spent: "
+                        + facts.spent().plus(ended.result().spend()) + ".")
+                .build();
     }
 
     static PipelineFacts agentGaveUp(PipelineFacts facts, JobEnded ended) {
@@ -142,27 +149,23 @@ final class PipelineUpdates {
         return facts.toBuilder().head(moved.head()).build();
     }
 
-    static PipelineFacts notePr(PipelineFacts facts, PrOpened opened) {
-        return facts.toBuilder().pullRequest(opened.pullRequest()).build();
-    }
-
     static PipelineFacts prOpened(PipelineFacts facts, PrOpened opened) {
-        return notePr(facts, opened).toBuilder()
+        return ReworkRules.notePr(facts, opened).toBuilder()
                 .awaiting(Awaiting.NOTHING)
                 .retries(0)
                 .build();
     }
 
-    static PipelineFacts seePr(PipelineFacts facts, PrSeen seen) {
-        return facts.toBuilder().pullRequest(seen.pullRequest()).build();
-    }
-
     static PipelineFacts prAnswered(PipelineFacts facts, PrSeen seen) {
-        return seePr(facts, seen).toBuilder().awaiting(Awaiting.NOTHING).build();
+        return ReworkRules.see(facts, seen).toBuilder()
+                .awaiting(Awaiting.NOTHING)
+                .build();
     }
 
     static PipelineFacts prClosed(PipelineFacts facts, PrSeen seen) {
         return prAnswered(facts, seen).toBuilder()
+                .rework(Optional.empty())
+                .guidance(List.of())
                 .setback("A person closed pull request " + seen.pullRequest().number() + " without merging it.")
                 .build();
     }
@@ -172,6 +175,9 @@ final class PipelineUpdates {
         return prAnswered(facts, seen).toBuilder()
                 .brief(Optional.empty())
                 .summary("")
+                .reworkSummary("")
+                .guidance(List.of())
+                .handled(List.of())
                 .setback(Optional.empty())
                 .build();
     }
@@ -185,6 +191,9 @@ final class PipelineUpdates {
         return facts.toBuilder()
                 .entryPoint(entry)
                 .runStartedAt(Optional.empty())
+                .spent(Spend.NONE)
+                .rework(facts.rework()
+                        .filter(why -> facts.pullRequest().orElseThrow().state() == PullRequest.State.OPEN))
                 .retries(0)
                 .failedRounds(0)
                 .nextRetryAt(Optional.empty())
@@ -194,10 +203,23 @@ final class PipelineUpdates {
     }
 
     private static PipelineFacts.Builder endJob(PipelineFacts facts, JobEnded ended) {
-        return facts.toBuilder().awaiting(Awaiting.NOTHING).head(ended.result().head());
+        return facts.toBuilder()
+                .awaiting(Awaiting.NOTHING)
+                .head(ended.result().head())
+                .spent(facts.spent().plus(ended.result().spend()));
     }
 
     private static String stageFailed(PipelineFacts facts, JobEnded ended) {
         return (facts.awaiting() == Awaiting.REVIEW ? "The review" : "Development") + " ended with " + ended.summary();
+    }
+
+    private static String whyWasted(PipelineFacts facts, JobResult result) {
+        if (!result.conflicts().isEmpty()) {
+            return "The agent's work was discarded, because it left conflict markers in "
+                    + String.join(", ", result.conflicts()) + ".";
+        }
+        return facts.awaiting() == Awaiting.REVIEW
+                ? "The branch had no changes to review."
+                : "The agent finished without changing anything.";
     }
 }

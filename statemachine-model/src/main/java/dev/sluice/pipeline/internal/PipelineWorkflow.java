@@ -5,14 +5,18 @@ import dev.sluice.pipeline.Pipeline;
 import dev.sluice.pipeline.PipelineFacts;
 import dev.sluice.pipeline.PipelineFacts.Awaiting;
 import dev.sluice.pipeline.Status;
+import dev.sluice.port.Check;
+import dev.sluice.port.PullRequest;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Effect.MergeBase;
 import dev.sluice.workflow.Effect.OpenPr;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.internal.CardRules;
 import dev.sluice.workflow.internal.Phase;
+import dev.sluice.workflow.internal.PrRules;
 import dev.sluice.workflow.internal.Workflow;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -85,6 +89,9 @@ public final class PipelineWorkflow implements Workflow<Status, PipelineFacts> {
                     && open.commit().equals(facts.head().orElse(null))
                     && open.draft() != facts.headPassed();
         }
+        if (effect instanceof MergeBase) {
+            return facts.awaiting() == Awaiting.BASE;
+        }
         return CardRules.wants(facts.card(), effect);
     }
 
@@ -101,13 +108,28 @@ public final class PipelineWorkflow implements Workflow<Status, PipelineFacts> {
             case RUNNING -> Optional.of("the agent");
             case REVIEWING ->
                 Optional.of(facts.awaiting() == Awaiting.REVIEW ? "the reviewer" : "the pull request to open");
-            case PR_OPEN ->
-                Optional.of("a person to merge pull request "
-                        + facts.pullRequest().orElseThrow().number()
-                        + (facts.headPassed() ? "" : ", which failed review"));
+            case PR_OPEN -> Optional.of(whileOpen(facts));
             case FAILED -> Optional.of("a person to move the card to Todo" + because);
             case MERGED -> Optional.empty();
         };
+    }
+
+    @Override
+    public boolean waitsForPerson(Status state, PipelineFacts facts) {
+        return state == Status.PENDING
+                ? facts.card().column() == Column.UNMAPPED
+                : state != Status.RUNNING && state != Status.REVIEWING;
+    }
+
+    private static String whileOpen(PipelineFacts facts) {
+        PullRequest pr = facts.pullRequest().orElseThrow();
+        if (facts.awaiting() == Awaiting.BASE) {
+            return "the base to be merged into pull request " + pr.number();
+        }
+        List<String> red = PrRules.checks(pr, Check.State.FAILED);
+        return "a person to merge pull request " + pr.number() + (facts.headPassed() ? "" : ", which failed review")
+                + (pr.mergeability() == PullRequest.Mergeability.CONFLICTING ? "; it conflicts with the base" : "")
+                + (red.isEmpty() ? "" : "; failing checks: " + String.join(", ", red));
     }
 
     private static Optional<String> whilePending(PipelineFacts facts, Instant now, String because) {

@@ -1,0 +1,9 @@
+package dev.sluice.pipeline;
+
+/** Why an open pull request went back to the agent. More may be added. */
+public enum Rework {
+    /** A reviewer or an operator asked for changes. */
+    REQUESTED,
+    RED_CI,
+    CONFLICT
+}
