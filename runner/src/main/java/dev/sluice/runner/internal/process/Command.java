@@ -34,6 +34,11 @@ public record Command(
         return of(List.of("/bin/sh", "-c", script), directory, timeout);
     }
 
+    /** The text as one word of a shell command. */
+    public static String quote(String text) {
+        return "'" + text.replace("'", "'\\''") + "'";
+    }
+
     public Command withEnvironment(List<String> names, Map<String, String> values) {
         return new Command(arguments, directory, timeout, names, values, lastWords, after);
     }

@@ -45,7 +45,7 @@ final class Launcher {
         line.addAll(List.of("/bin/sh", install(folder), "run", token, folder.toString(), seconds(command.timeout())));
         line.add(command.lastWords().map(Command.LastWords::pattern).orElse(""));
         line.add(command.lastWords().map(words -> seconds(words.grace())).orElse("0"));
-        line.add(command.after().stream().map(Launcher::quote).collect(Collectors.joining(" ")));
+        line.add(command.after().stream().map(Command::quote).collect(Collectors.joining(" ")));
 
         ProcessBuilder builder = builder(folder);
         Set<String> names = builder.environment().keySet();
@@ -101,9 +101,5 @@ final class Launcher {
 
     private static String seconds(Duration duration) {
         return Long.toString(Math.max(1, duration.plusMillis(999).toSeconds()));
-    }
-
-    private static String quote(String word) {
-        return "'" + word.replace("'", "'\\''") + "'";
     }
 }

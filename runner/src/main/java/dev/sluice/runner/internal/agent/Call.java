@@ -1,0 +1,39 @@
+package dev.sluice.runner.internal.agent;
+
+import dev.sluice.port.Assignment;
+import dev.sluice.port.Stage;
+import dev.sluice.runner.internal.process.Command;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * One call of an agent program.
+ *
+ * @param folder the job's own, outside the worktree
+ * @param passedNames the runner's variables that the program gets, beyond the safe ones
+ * @param variables what the stage adds to the protocol's variables
+ */
+public record Call(
+        Assignment assignment,
+        Path folder,
+        Duration timeout,
+        Optional<String> model,
+        List<String> passedNames,
+        Map<String, String> variables) {
+
+    Stage stage() {
+        return assignment.stage();
+    }
+
+    Command command(List<String> arguments, Map<String, String> moreVariables) {
+        Map<String, String> all = new TreeMap<>(variables);
+        all.put("SLUICE_STAGE", Words.of(stage()));
+        all.put("SLUICE_TICKET", assignment.ticket());
+        all.putAll(moreVariables);
+        return Command.of(arguments, assignment.worktree(), timeout).withEnvironment(passedNames, all);
+    }
+}

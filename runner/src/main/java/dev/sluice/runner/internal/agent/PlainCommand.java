@@ -1,0 +1,49 @@
+package dev.sluice.runner.internal.agent;
+
+import dev.sluice.port.Answer;
+import dev.sluice.port.Failure;
+import dev.sluice.runner.AgentProgram;
+import dev.sluice.runner.internal.process.Command;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Any program that writes its answer to the file that {@code SLUICE_ANSWER} names. */
+final class PlainCommand implements Dialect {
+    private static final String ANSWER = "answer.json";
+
+    @Override
+    public Command command(AgentProgram agent, Call call) {
+        List<String> arguments = new ArrayList<>(agent.command());
+        arguments.addAll(agent.args().getOrDefault(call.stage(), List.of()));
+        Map<String, String> variables = new HashMap<>();
+        variables.put("SLUICE_ANSWER", call.folder().resolve(ANSWER).toString());
+        call.model().ifPresent(model -> variables.put("SLUICE_MODEL", model));
+        call.assignment().remainingUsd().ifPresent(usd -> variables.put("SLUICE_REMAINING_USD", Dollars.cap(usd)));
+        call.assignment()
+                .remainingTokens()
+                .ifPresent(tokens -> variables.put("SLUICE_REMAINING_TOKENS", Long.toString(tokens)));
+        return call.command(arguments, variables);
+    }
+
+    /** A reported error counts however the program ended. A verdict counts only after a clean exit. */
+    @Override
+    public Answer answer(Ended call) throws IOException {
+        Optional<Answer> written =
+                Answers.read(call.stage(), call.run().stdout().resolveSibling(ANSWER));
+        if (call.exit().succeeded()) {
+            return written.orElseGet(
+                    () -> Answer.failed(Failure.SCHEMA_INVALID, "the agent wrote no answer to $SLUICE_ANSWER"));
+        }
+        if (written.flatMap(Answer::failure)
+                .filter(failure -> failure != Failure.SCHEMA_INVALID)
+                .isPresent()) {
+            return written.orElseThrow();
+        }
+        Answer failure = call.failure(call.output());
+        return written.map(paid -> Answers.chargedLike(paid, failure)).orElse(failure);
+    }
+}

@@ -1,0 +1,138 @@
+package dev.sluice.runner.internal.agent;
+
+import dev.sluice.port.Lens;
+import dev.sluice.runner.AgentProgram;
+import dev.sluice.runner.Project;
+import dev.sluice.runner.Verify;
+import dev.sluice.workflow.Brief;
+import dev.sluice.workflow.JobOrder;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The variables of one prompt. Each is always there, and empty if it doesn't apply. */
+final class PromptValues {
+    private static final int DIFF_BYTES = 200_000;
+    private static final int SECTION_CHARACTERS = 100_000;
+    private static final int OUTPUT_CHARACTERS = 20_000;
+
+    /** Chosen after all the text was written, so no text can close its own fence. */
+    private final String mark = UUID.randomUUID().toString().substring(0, 8);
+
+    private final Map<String, Object> values = new TreeMap<>();
+
+    private PromptValues() {}
+
+    static Map<String, Object> of(Project project, Briefing briefing) {
+        PromptValues prompt = new PromptValues();
+        prompt.addTicket(briefing);
+        prompt.addFeedback(briefing);
+        prompt.addChange(briefing);
+        prompt.addProject(project, briefing);
+        return prompt.values;
+    }
+
+    private void addTicket(Briefing briefing) {
+        JobOrder order = briefing.order();
+        Brief brief = order.brief();
+        values.put("mark", mark);
+        values.put("stage", Words.of(order.stage()));
+        values.put("key", brief.key());
+        values.put("title", brief.title());
+        values.put("body", brief.body());
+        values.put("ticket", fence("ticket", brief.title() + "\n\n" + brief.body()));
+        values.put("branch", briefing.branch());
+        values.put("base", briefing.base());
+        section("plan", order.plan().orElse(""));
+    }
+
+    private void addFeedback(Briefing briefing) {
+        JobOrder order = briefing.order();
+        section("history", order.history().orElse(""));
+        section("guidance", numbered(order.guidance().stream()));
+        section("threads", numbered(briefing.threads().stream()));
+        section(
+                "findings",
+                numbered(order.findings().stream()
+                        .map(finding -> (finding.blocking() ? "[blocking] " : "[not blocking] ") + finding.title()
+                                + "\n" + finding.detail())));
+        section(
+                "failingOutput",
+                numbered(new TreeMap<>(briefing.failingOutput())
+                        .entrySet().stream().map(check -> check.getKey() + "\n" + end(check.getValue()))));
+        section("conflicts", String.join("\n", briefing.conflicts()));
+    }
+
+    private void addChange(Briefing briefing) {
+        PromptDiff diff = briefing.patch()
+                .map(patch -> PromptDiff.read(patch, DIFF_BYTES))
+                .orElse(PromptDiff.NONE);
+        values.put("diff", fence("diff", diff.text()));
+        values.put("diffCut", diff.cut());
+        Optional<Lens> chosen = briefing.order().lens();
+        values.put("lens", chosen.map(Words::of).orElse(""));
+        for (Lens lens : Lens.values()) {
+            values.put(Words.of(lens), chosen.orElse(lens) == lens);
+        }
+        values.put("mergeCommit", briefing.order().mergeCommit().orElse(""));
+    }
+
+    private void addProject(Project project, Briefing briefing) {
+        values.put(
+                "conventions",
+                fence(
+                        "conventions",
+                        new TreeMap<>(briefing.conventions())
+                                .entrySet().stream()
+                                        .map(file -> "From " + file.getKey() + ":\n\n"
+                                                + Words.cut(file.getValue().strip(), SECTION_CHARACTERS))
+                                        .collect(Collectors.joining("\n\n"))));
+        values.put("protectedPaths", String.join(", ", project.protectedPaths()));
+        values.put("lessonPaths", String.join(", ", project.lessonPaths()));
+        values.put("verifyScript", "./" + VerifyScript.NAME);
+        section("verifyCommand", project.verify().map(Verify::command).orElse(""));
+        values.put(
+                "verifySeconds",
+                project.verify().map(verify -> verify.timeout().toSeconds()).orElse(0L));
+        values.put(
+                "intervalSeconds",
+                project.verify()
+                        .map(verify -> Math.max(1, verify.interval().toSeconds()))
+                        .orElse(0L));
+        values.put("answerSchema", AnswerSchema.of(briefing.order().stage()));
+        values.put(
+                "answersInFile",
+                project.agent().isEmpty() && project.agentProgram().type() == AgentProgram.Type.COMMAND);
+    }
+
+    private void section(String name, String text) {
+        values.put(name, fence(name, Words.cut(text, SECTION_CHARACTERS)));
+    }
+
+    private String fence(String name, String text) {
+        String tag = name + "-" + mark;
+        return text.isBlank()
+                ? ""
+                : "<" + tag + ">\n" + text.replace("\r\n", "\n").stripTrailing() + "\n</" + tag + ">";
+    }
+
+    private static String numbered(Stream<String> items) {
+        List<String> list = items.toList();
+        return IntStream.range(0, list.size())
+                .mapToObj(i -> (i + 1) + ". " + list.get(i).strip())
+                .collect(Collectors.joining("\n\n"));
+    }
+
+    /** A failing build says why at its end. */
+    private static String end(String output) {
+        return output.codePointCount(0, output.length()) <= OUTPUT_CHARACTERS
+                ? output
+                : "(the start is left out) …"
+                        + output.substring(output.offsetByCodePoints(output.length(), -OUTPUT_CHARACTERS));
+    }
+}

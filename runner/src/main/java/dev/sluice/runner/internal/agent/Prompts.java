@@ -1,0 +1,131 @@
+package dev.sluice.runner.internal.agent;
+
+import com.samskivert.mustache.Mustache;
+import com.samskivert.mustache.MustacheException;
+import com.samskivert.mustache.Template;
+import dev.sluice.port.Stage;
+import dev.sluice.runner.Project;
+import dev.sluice.runner.UsageException;
+import dev.sluice.workflow.Brief;
+import dev.sluice.workflow.JobOrder;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** Renders each stage's prompt from its built-in Mustache template, or from the project's own. */
+public final class Prompts {
+    private static final List<String> PARTS = List.of("setting", "conventions", "change", "answer");
+
+    private static final Mustache.Compiler MUSTACHE = Mustache.compiler()
+            .escapeHTML(false)
+            .emptyStringIsFalse(true)
+            .withLoader(name -> new StringReader(builtIn("parts/" + name)));
+
+    private Prompts() {}
+
+    /** Throws a {@link UsageException} if one of the project's templates is missing, malformed or misspells a name. */
+    public static void check(Project project) {
+        project.prompts().keySet().forEach(stage -> {
+            JobOrder order = JobOrder.builder()
+                    .number(1)
+                    .stage(stage)
+                    .brief(new Brief("", "", ""))
+                    .build();
+            render(project, new Briefing(order, "", "", Map.of(), Optional.empty(), List.of(), Map.of(), List.of()));
+        });
+    }
+
+    /** Reads the project's template afresh. A fault in it is a {@link UsageException}. */
+    public static String render(Project project, Briefing briefing) {
+        Stage stage = briefing.order().stage();
+        Map<String, Object> values = PromptValues.of(project, briefing);
+        Path file = project.prompts().get(stage);
+        if (file == null) {
+            return MUSTACHE.compile(builtIn(Words.of(stage))).execute(values);
+        }
+        String subject = "the " + Words.of(stage) + " prompt " + file;
+        try {
+            Template template = MUSTACHE.compile(read(file, subject));
+            template.visit(new Names(subject, values.keySet()));
+            return template.execute(values);
+        } catch (MustacheException e) {
+            throw new UsageException(subject + " isn't a valid template: " + e.getMessage(), e);
+        }
+    }
+
+    private static String read(Path file, String subject) {
+        try {
+            String text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8).replaceFirst("^\uFEFF", "");
+            if (text.isBlank()) {
+                throw new UsageException(subject + " is empty");
+            }
+            return text.replace("\r\n", "\n");
+        } catch (NoSuchFileException e) {
+            throw new UsageException(subject + " doesn't exist", e);
+        } catch (IOException e) {
+            throw new UsageException(subject + " can't be read: " + e, e);
+        }
+    }
+
+    private static String builtIn(String name) {
+        try (InputStream template =
+                Objects.requireNonNull(Prompts.class.getResourceAsStream(name + ".mustache"), name)) {
+            return new String(template.readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Mustache would take a misspelt section for an empty one, and look at no name inside it. */
+    private record Names(String subject, Set<String> variables) implements Mustache.Visitor {
+        @Override
+        public void visitText(String text) {}
+
+        @Override
+        public void visitVariable(String name) {
+            if (!name.equals(".")) {
+                require("variable", name, variables);
+            }
+        }
+
+        @Override
+        public boolean visitInclude(String name) {
+            require("part", name, PARTS);
+            return false;
+        }
+
+        @Override
+        public boolean visitParent(String name) {
+            return visitInclude(name);
+        }
+
+        @Override
+        public boolean visitSection(String name) {
+            require("variable", name, variables);
+            return true;
+        }
+
+        @Override
+        public boolean visitInvertedSection(String name) {
+            return visitSection(name);
+        }
+
+        private void require(String kind, String name, Collection<String> known) {
+            if (!known.contains(name)) {
+                throw new UsageException(subject + " uses the unknown " + kind + " '" + name + "'. The " + kind
+                        + "s are: " + String.join(", ", known));
+            }
+        }
+    }
+}

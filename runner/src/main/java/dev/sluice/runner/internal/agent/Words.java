@@ -1,0 +1,40 @@
+package dev.sluice.runner.internal.agent;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** The protocol's spelling of constants. */
+public final class Words {
+    private static final Pattern SEPARATORS = Pattern.compile("[\\s_-]+");
+
+    private Words() {}
+
+    public static String of(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+
+    static String list(List<? extends Enum<?>> constants) {
+        return constants.stream().map(Words::of).collect(Collectors.joining(", "));
+    }
+
+    /** The same for {@code needs_human}, {@code Needs Human} and {@code needsHuman}. */
+    static String loose(String word) {
+        return SEPARATORS.matcher(word).replaceAll("").toLowerCase(Locale.ROOT);
+    }
+
+    static <E extends Enum<E>> Optional<E> find(String word, List<E> among) {
+        String wanted = loose(word);
+        return among.stream()
+                .filter(constant -> loose(constant.name()).equals(wanted))
+                .findFirst();
+    }
+
+    static String cut(String text, int characters) {
+        return text.codePointCount(0, text.length()) <= characters
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, characters)) + "… (cut short)";
+    }
+}
