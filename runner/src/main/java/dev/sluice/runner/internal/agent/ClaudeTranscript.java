@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Failure;
-import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -40,7 +39,7 @@ final class ClaudeTranscript {
         }
     }
 
-    Answer answer(Ended call, boolean endsTooLong) throws IOException {
+    Answer answer(Ended call, boolean endsTooLong) {
         Answer outcome;
         if (!result.isMissingNode()) {
             outcome = outcome(call);

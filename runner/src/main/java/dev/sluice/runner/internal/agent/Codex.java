@@ -4,10 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
+import dev.sluice.runner.internal.git.Disk;
 import dev.sluice.runner.internal.process.Command;
-import dev.sluice.runner.internal.process.Disk;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,9 +22,9 @@ final class Codex implements Dialect {
             new Command.LastWords("^[{] *\"type\" *: *\"turn[.](completed|failed)\"", Duration.ofSeconds(30));
 
     @Override
-    public Command command(AgentProgram agent, Call call) throws IOException {
+    public Command command(AgentProgram agent, Call call) {
         Path schema = call.folder().resolve("schema.json");
-        Disk.replace(schema, AnswerSchema.of(call.stage()).getBytes(StandardCharsets.UTF_8));
+        Disk.replace(schema, AnswerSchema.of(call.stage()));
         List<String> arguments = new ArrayList<>(Dialect.program(agent));
         arguments.addAll(List.of("exec", "--json", "--output-schema", schema.toString()));
         if (call.model().isPresent()) {

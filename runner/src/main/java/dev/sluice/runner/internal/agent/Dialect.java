@@ -22,7 +22,7 @@ public interface Dialect {
     }
 
     /** The command, which reads the prompt from its standard input. Files that it needs are put in the call's folder. */
-    Command command(AgentProgram agent, Call call) throws IOException;
+    Command command(AgentProgram agent, Call call);
 
     /** What an ended call answered. Whatever the program wrote, this is a valid answer to the stage or a failure. */
     Answer answer(Ended call) throws IOException;

@@ -3,10 +3,9 @@ package dev.sluice.runner.internal.agent;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Failure;
 import dev.sluice.port.Stage;
-import dev.sluice.runner.internal.process.Disk;
 import dev.sluice.runner.internal.process.Exit;
 import dev.sluice.runner.internal.process.Supervised;
-import java.io.IOException;
+import dev.sluice.runner.internal.process.Tail;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -14,21 +13,21 @@ import java.util.Optional;
 public record Ended(Stage stage, Supervised run, Exit exit, Instant now) {
     private static final int QUOTED_BYTES = 2000;
 
-    /** The failure that the way of ending stands for, when the program itself said nothing of use. */
-    Answer failure(String output) {
+    /** The failure that a way of ending stands for. Its first line is the reason, and any output follows a blank line. */
+    public static Answer failure(String subject, Exit exit, String output) {
         Failure failure = switch (exit.cause()) {
             case DEADLINE -> Failure.TIMEOUT;
             case MISSING -> Failure.MISSING_PROGRAM;
             default -> exit.wasCutShort() ? Failure.LOST : Failure.AGENT_ERROR;
         };
-        return Answer.failed(failure, ("the agent " + exit.describe() + "\n\n" + output).strip());
+        return Answer.failed(failure, (subject + " " + exit.describe() + "\n\n" + output).strip());
     }
 
     /** For a command-line tool that printed no final event. What it last complained of may still tell why. */
-    Answer unfinished(Optional<Answer> lastComplaint) throws IOException {
-        String errors = Disk.tail(run.stderr(), QUOTED_BYTES);
+    Answer unfinished(Optional<Answer> lastComplaint) {
+        String errors = Tail.of(run.stderr(), QUOTED_BYTES);
         if (exit.cause() != Exit.Cause.EXITED || exit.wasCutShort()) {
-            return failure(errors);
+            return failure("the agent", exit, errors);
         }
         if (exit.status() == 126 || exit.status() == 127) {
             return Answer.failed(Failure.MISSING_PROGRAM, "the agent's program couldn't run\n\n" + errors);
@@ -37,7 +36,7 @@ public record Ended(Stage stage, Supervised run, Exit exit, Instant now) {
                 .or(() -> Complaints.classify(errors, now))
                 .orElseGet(() -> exit.succeeded()
                         ? Answer.failed(Failure.SCHEMA_INVALID, "the agent ended without a result")
-                        : failure(errors));
+                        : failure("the agent", exit, errors));
     }
 
     String output() {

@@ -43,7 +43,7 @@ final class PlainCommand implements Dialect {
                 .isPresent()) {
             return written.orElseThrow();
         }
-        Answer failure = call.failure(call.output());
+        Answer failure = Ended.failure("the agent", call.exit(), call.output());
         return written.map(paid -> Answers.chargedLike(paid, failure)).orElse(failure);
     }
 }

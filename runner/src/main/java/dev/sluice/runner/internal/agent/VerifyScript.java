@@ -1,10 +1,9 @@
 package dev.sluice.runner.internal.agent;
 
 import dev.sluice.runner.Verify;
+import dev.sluice.runner.internal.git.Disk;
 import dev.sluice.runner.internal.process.Command;
-import dev.sluice.runner.internal.process.Disk;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -35,7 +34,7 @@ public final class VerifyScript {
                 Command.quote(mergeCommit),
                 seconds(verify.interval()),
                 Command.quote(verify.command()));
-        Disk.replace(script, text.getBytes(StandardCharsets.UTF_8));
+        Disk.replace(script, text);
         Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
         return script;
     }

@@ -57,7 +57,7 @@ public final class Disk {
     }
 
     /** Writes all or nothing, even across a power cut. Git overlooks the draft because of its name. */
-    static void replace(Path file, String text) {
+    public static void replace(Path file, String text) {
         try {
             Path folder = Files.createDirectories(Objects.requireNonNull(file.getParent()));
             Path draft = Files.createTempFile(folder, ".draft", ".lock");

@@ -1,8 +1,10 @@
 package dev.sluice.runner.internal.process;
 
+import dev.sluice.runner.internal.git.Disk;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -84,7 +86,7 @@ final class Launcher {
 
     private static String install(Path folder) throws IOException {
         try (InputStream script = Objects.requireNonNull(Launcher.class.getResourceAsStream(SCRIPT))) {
-            Disk.replace(folder.resolve(SCRIPT), script.readAllBytes());
+            Disk.replace(folder.resolve(SCRIPT), new String(script.readAllBytes(), StandardCharsets.UTF_8));
         }
         return folder.resolve(SCRIPT).toString();
     }

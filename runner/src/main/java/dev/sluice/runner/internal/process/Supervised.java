@@ -1,8 +1,8 @@
 package dev.sluice.runner.internal.process;
 
 import dev.sluice.port.ServiceException;
+import dev.sluice.runner.internal.git.Disk;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -59,7 +59,7 @@ public final class Supervised {
             supervisor.onExit().thenRun(onEnd);
             pauseUntil(() -> wasLaunched() || !supervisor.isAlive());
             if (!wasLaunched()) {
-                throw new IOException("its supervisor failed: " + Disk.tail(folder.resolve(Launcher.LOG), 500));
+                throw new IOException("its supervisor failed: " + Tail.of(folder.resolve(Launcher.LOG), 500));
             }
         } catch (IOException e) {
             throw failure("start", e);
@@ -107,7 +107,7 @@ public final class Supervised {
                 return;
             }
             if (claimForNobody()) {
-                Disk.replace(folder.resolve("result"), "stopped 0\n".getBytes(StandardCharsets.UTF_8));
+                Disk.replace(folder.resolve("result"), "stopped 0\n");
             } else {
                 endTree(claim());
             }
@@ -118,21 +118,13 @@ public final class Supervised {
 
     /** The end of each of the command's two output streams, up to so many bytes each. */
     public String tail(int bytes) {
-        try {
-            return (Disk.tail(stdout(), bytes) + "\n" + Disk.tail(stderr(), bytes)).strip();
-        } catch (IOException e) {
-            throw failure("read the output of", e);
-        }
+        return (Tail.of(stdout(), bytes) + "\n" + Tail.of(stderr(), bytes)).strip();
     }
 
     /** Stops the command and deletes its folder. */
     public void delete() {
         stop();
-        try {
-            Disk.deleteTree(folder);
-        } catch (IOException e) {
-            throw failure("delete", e);
-        }
+        Disk.delete(folder);
     }
 
     private boolean claimForNobody() throws IOException {
@@ -156,8 +148,8 @@ public final class Supervised {
     }
 
     /** A result that a power cut left unwritten is no result. */
-    private Optional<Exit> result() throws IOException {
-        Matcher result = RESULT.matcher(Disk.tail(folder.resolve("result"), 100));
+    private Optional<Exit> result() {
+        Matcher result = RESULT.matcher(Tail.of(folder.resolve("result"), 100));
         return result.matches()
                 ? Optional.of(new Exit(
                         Exit.Cause.valueOf(result.group(1).toUpperCase(Locale.ROOT)),

@@ -1,0 +1,157 @@
+package dev.sluice.runner.internal.job;
+
+import dev.sluice.port.Answer;
+import dev.sluice.port.Failure;
+import dev.sluice.port.Finding;
+import dev.sluice.port.Stage;
+import dev.sluice.port.Verdict;
+import dev.sluice.runner.Project;
+import dev.sluice.runner.internal.agent.Dialect;
+import dev.sluice.runner.internal.agent.Ended;
+import dev.sluice.runner.internal.git.Clone;
+import dev.sluice.runner.internal.git.Disk;
+import dev.sluice.runner.internal.job.JobFolder.Callee;
+import dev.sluice.runner.internal.job.JobFolder.Start;
+import dev.sluice.runner.internal.process.Environment;
+import dev.sluice.workflow.JobResult;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/** Takes a job from its end to its result: reads the answer, then commits or discards what was changed. */
+final class Collector {
+    private static final int QUOTED_BYTES = 2000;
+
+    private final Project project;
+    private final Clone clone;
+    private final Clock clock;
+    private final Workspaces workspaces;
+    private final HostAgents hostAgents;
+
+    Collector(Project project, Clone clone, Clock clock, Workspaces workspaces, HostAgents hostAgents) {
+        this.project = project;
+        this.clone = clone;
+        this.clock = clock;
+        this.workspaces = workspaces;
+        this.hostAgents = hostAgents;
+    }
+
+    /** Whatever still runs is ended first, so that nothing writes to the worktree while it is committed. */
+    JobResult collect(JobFolder job) {
+        Optional<Start> start = job.start().read();
+        JobResult result = job.result().once(() -> {
+            Answer answer = end(job, start);
+            return start.map(started -> settle(job, started, answer)).orElseGet(() -> withoutStart(job.id(), answer));
+        });
+        hostAgents.forget(job.id());
+        Disk.delete(job.scratch());
+        start.filter(started -> started.stage() != Stage.WATCH && job.wasCalled())
+                .ifPresent(started -> workspaces.afterRun(job, started));
+        return result;
+    }
+
+    private Answer end(JobFolder job, Optional<Start> start) {
+        job.hook(Hook.AFTER_CREATE).stop();
+        job.hook(Hook.BEFORE_RUN).stop();
+        if (job.runsInHost()) {
+            Answer answer = hostAgents.end(job);
+            return job.answer().once(() -> answer);
+        }
+        if (start.isEmpty() || !job.wasCalled()) {
+            return job.answer()
+                    .once(() ->
+                            Answer.failed(Failure.LOST, "the job vanished or was stopped before its agent started"));
+        }
+        job.agent().stop();
+        Ended ended =
+                new Ended(start.orElseThrow().stage(), job.agent(), job.agent().await(), clock.instant());
+        return job.answer().once(() -> withoutSecrets(read(job.callee().read().orElseThrow(), ended)));
+    }
+
+    private static Answer read(Callee callee, Ended ended) {
+        try {
+            return callee.program().isPresent()
+                    ? Dialect.of(callee.program().orElseThrow()).answer(ended)
+                    : verdictOfCommand(ended);
+        } catch (IOException e) {
+            throw Disk.failure(e);
+        }
+    }
+
+    private static Answer verdictOfCommand(Ended ended) {
+        String output = ended.run().tail(QUOTED_BYTES);
+        return ended.exit().succeeded()
+                ? Answer.builder()
+                        .verdict(Verdict.HEALTHY)
+                        .text(("the verify command passed\n\n" + output).strip())
+                        .build()
+                : Ended.failure("the verify command", ended.exit(), output);
+    }
+
+    /** An answer is published, and a failing program may well print the key that it was given. */
+    private Answer withoutSecrets(Answer answer) {
+        List<String> names = new ArrayList<>(project.agentProgram().env());
+        project.verify().ifPresent(verify -> names.addAll(verify.env()));
+        UnaryOperator<String> redact = text -> Environment.redact(text, names);
+        return answer.toBuilder()
+                .text(redact.apply(answer.text()))
+                .findings(answer.findings().stream()
+                        .map(finding -> new Finding(
+                                redact.apply(finding.title()), redact.apply(finding.detail()), finding.blocking()))
+                        .toList())
+                .build();
+    }
+
+    private JobResult settle(JobFolder job, Start start, Answer answer) {
+        JobResult.Builder result =
+                JobResult.builder().number(job.id().number()).answer(answer).startedFrom(start.commit());
+        if (start.stage() == Stage.WATCH) {
+            return result.head(start.commit()).differsFromBase(false).build();
+        }
+        String branch = job.id().branch();
+        if (keepsChanges(job, start.stage(), answer)) {
+            if (start.stage() == Stage.LESSONS) {
+                clone.keepOnly(branch, start.commit(), project.lessonPaths());
+            }
+            result.conflicts(clone.commitLeftovers(branch, start.commit(), start.commitMessage(), Set.of()));
+        } else {
+            clone.discardChanges(branch, start.commit());
+        }
+        String head = clone.head(branch);
+        return result.head(head)
+                .changedFiles(!head.equals(start.commit()) && clone.differ(start.commit(), head))
+                .differsFromBase(clone.differsFromBase(branch))
+                .protectedPaths(clone.protectedChanges(branch))
+                .build();
+    }
+
+    /**
+     * Unfinished development is kept for the next attempt. Unfinished lessons aren't, since nobody reviews them; nor is an
+     * unfinished merge, in which a conflict that has no markers would pass for resolved.
+     */
+    private static boolean keepsChanges(JobFolder job, Stage stage, Answer answer) {
+        boolean mustFinish = stage == Stage.LESSONS
+                || job.ready()
+                        .read()
+                        .filter(ready -> !ready.conflicts().isEmpty())
+                        .isPresent();
+        return stage.changesFiles()
+                && job.wasCalled()
+                && (!mustFinish || answer.verdict().equals(Optional.of(Verdict.DONE)));
+    }
+
+    /** Someone deleted the job's folder, or it was stopped before it had a worktree. */
+    private JobResult withoutStart(JobId job, Answer answer) {
+        boolean exists = clone.worktree(job.branch()).isPresent();
+        return JobResult.builder()
+                .number(job.number())
+                .answer(answer)
+                .head(exists ? clone.head(job.branch()) : "")
+                .differsFromBase(exists && clone.differsFromBase(job.branch()))
+                .build();
+    }
+}

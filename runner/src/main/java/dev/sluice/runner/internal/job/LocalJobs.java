@@ -1,0 +1,144 @@
+package dev.sluice.runner.internal.job;
+
+import dev.sluice.runner.Project;
+import dev.sluice.runner.internal.agent.Ended;
+import dev.sluice.runner.internal.git.Clone;
+import dev.sluice.runner.internal.git.Disk;
+import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Environment;
+import dev.sluice.runner.internal.process.Exit;
+import dev.sluice.runner.internal.process.Supervised;
+import dev.sluice.workflow.JobResult;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Runs a project's jobs on this machine, each with a folder of its own under the project's. */
+public final class LocalJobs implements Jobs {
+    private static final Duration PREFLIGHT_TIMEOUT = Duration.ofMinutes(1);
+    private static final int QUOTED_BYTES = 2000;
+
+    private final Project project;
+    private final Supervised preflight;
+    private final Workspaces workspaces;
+    private final HostAgents hostAgents;
+    private final Starter starter;
+    private final Collector collector;
+
+    /**
+     * Reads and writes nothing yet.
+     *
+     * @param onJobEnd called, on any thread, when a job that this object started has ended
+     * @param afterJob if not empty, a command that each job's supervisor runs once the job has ended, with this process's
+     *     whole environment and its directory
+     */
+    public LocalJobs(
+            Project project, Path projectFolder, Clone clone, Clock clock, Runnable onJobEnd, List<String> afterJob) {
+        Path folder = projectFolder.toAbsolutePath().normalize();
+        this.project = project;
+        this.preflight = new Supervised(folder.resolve("preflight"));
+        this.workspaces = new Workspaces(project, folder.resolve("jobs"), clone);
+        this.hostAgents = new HostAgents(onJobEnd);
+        this.starter = new Starter(project, clone, workspaces, hostAgents, onJobEnd, afterJob);
+        this.collector = new Collector(project, clone, clock, workspaces, hostAgents);
+    }
+
+    @Override
+    public void start(JobRequest request) {
+        JobFolder job = folder(request.id());
+        if (job.wasCalled() || job.answer().exists() || job.result().exists()) {
+            return;
+        }
+        try {
+            starter.start(job, request);
+        } catch (IOException e) {
+            throw Disk.failure(e);
+        } catch (UncheckedIOException e) {
+            throw Disk.failure(Objects.requireNonNull(e.getCause()));
+        }
+    }
+
+    @Override
+    public boolean hasEnded(JobId id) {
+        JobFolder job = folder(id);
+        if (job.answer().exists() || job.result().exists() || !Files.isDirectory(job.path())) {
+            return true;
+        }
+        return job.agent().wasLaunched()
+                ? job.agent().exit().isPresent()
+                : job.callee()
+                        .read()
+                        .filter(callee -> callee.hostPid().isPresent() && hostAgents.hasEnded(job, callee))
+                        .isPresent();
+    }
+
+    @Override
+    public JobResult collect(JobId job) {
+        return collector.collect(folder(job));
+    }
+
+    @Override
+    public void stop(JobId id) {
+        JobFolder job = folder(id);
+        if (Files.isDirectory(job.path())) {
+            collector.collect(job);
+        }
+    }
+
+    @Override
+    public List<Path> logs(JobId id) {
+        JobFolder job = folder(id);
+        return Stream.of(job.hook(Hook.AFTER_CREATE), job.hook(Hook.BEFORE_RUN), job.agent(), job.hook(Hook.AFTER_RUN))
+                .filter(run ->
+                        run.wasLaunched() || run.stdout().equals(job.agent().stdout()))
+                .flatMap(run -> Stream.of(run.stdout(), run.stderr()))
+                .toList();
+    }
+
+    @Override
+    public synchronized Optional<String> preflight() {
+        return project.preflight().flatMap(script -> {
+            List<String> passed = project.agentProgram().env();
+            preflight.delete();
+            Exit exit = preflight.run(
+                    Command.shell(script, Path.of(""), PREFLIGHT_TIMEOUT).withEnvironment(passed, Map.of()));
+            String output = Environment.redact(preflight.tail(QUOTED_BYTES), passed);
+            return exit.succeeded()
+                    ? Optional.empty()
+                    : Optional.of(
+                            Ended.failure("the preflight command", exit, output).text());
+        });
+    }
+
+    @Override
+    public void dropWorktree(String branch, boolean merged) {
+        workspaces.drop(branch, merged);
+    }
+
+    @Override
+    public void forget(JobId id) {
+        JobFolder job = folder(id);
+        job.agent().delete();
+        hostAgents.forget(id);
+        if (Disk.children(workspaces.folder(id.branch())).isEmpty()) {
+            Disk.delete(workspaces.folder(id.branch()));
+        }
+    }
+
+    @Override
+    public void close() {
+        hostAgents.close();
+    }
+
+    private JobFolder folder(JobId job) {
+        return new JobFolder(workspaces.folder(job.branch()), job);
+    }
+}

@@ -1,0 +1,242 @@
+package dev.sluice.runner.internal.job;
+
+import dev.sluice.port.Answer;
+import dev.sluice.port.Assignment;
+import dev.sluice.port.Failure;
+import dev.sluice.port.ServiceException;
+import dev.sluice.port.Stage;
+import dev.sluice.runner.AgentProgram;
+import dev.sluice.runner.Project;
+import dev.sluice.runner.UsageException;
+import dev.sluice.runner.Verify;
+import dev.sluice.runner.internal.agent.Briefing;
+import dev.sluice.runner.internal.agent.Call;
+import dev.sluice.runner.internal.agent.Dialect;
+import dev.sluice.runner.internal.agent.Prompts;
+import dev.sluice.runner.internal.agent.ReadOnlyCommand;
+import dev.sluice.runner.internal.agent.VerifyScript;
+import dev.sluice.runner.internal.agent.Words;
+import dev.sluice.runner.internal.git.Clone;
+import dev.sluice.runner.internal.git.Disk;
+import dev.sluice.runner.internal.job.JobFolder.Callee;
+import dev.sluice.runner.internal.job.JobFolder.Ready;
+import dev.sluice.runner.internal.job.JobFolder.Start;
+import dev.sluice.runner.internal.process.Command;
+import dev.sluice.workflow.JobOrder;
+import dev.sluice.workflow.JobResult;
+import dev.sluice.workflow.internal.Prose;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Takes a job from its order to a running agent. */
+final class Starter {
+    private static final List<String> CONVENTIONS = List.of("CLAUDE.md", "AGENTS.md");
+    private static final Set<Stage> SHOWN_THE_CHANGE =
+            EnumSet.of(Stage.PLAN, Stage.REVIEW, Stage.REFUTE, Stage.LESSONS);
+
+    private final Project project;
+    private final Clone clone;
+    private final Workspaces workspaces;
+    private final HostAgents hostAgents;
+    private final Runnable onJobEnd;
+    private final List<String> afterJob;
+
+    Starter(
+            Project project,
+            Clone clone,
+            Workspaces workspaces,
+            HostAgents hostAgents,
+            Runnable onJobEnd,
+            List<String> afterJob) {
+        this.project = project;
+        this.clone = clone;
+        this.workspaces = workspaces;
+        this.hostAgents = hostAgents;
+        this.onJobEnd = onJobEnd;
+        this.afterJob = List.copyOf(afterJob);
+    }
+
+    void start(JobFolder job, JobRequest request) throws IOException {
+        JobOrder order = request.order();
+        boolean watches = order.stage() == Stage.WATCH;
+        if (watches) {
+            refuseUnfitWatch(order);
+        }
+        Files.createDirectories(job.path());
+        Start start = job.start().once(() -> watches ? checkOutBase(job, order) : prepareWorktree(request));
+        if (order.needsChanges() && !watches && !clone.differsFromBase(request.branch())) {
+            job.result()
+                    .write(JobResult.builder()
+                            .number(order.number())
+                            .head(start.commit())
+                            .differsFromBase(false)
+                            .build());
+            onJobEnd.run();
+            return;
+        }
+        Optional<Answer> failure = job.ready().exists() ? Optional.empty() : getReady(job, request, start);
+        if (failure.isPresent()) {
+            job.answer().write(failure.orElseThrow());
+            onJobEnd.run();
+        } else {
+            launch(job, request, Path.of(start.directory()));
+        }
+    }
+
+    private void refuseUnfitWatch(JobOrder order) {
+        Verify verify =
+                project.verify().orElseThrow(() -> rejected("project " + project.name() + " has no verify command"));
+        Optional<String> refusal = ReadOnlyCommand.refusal(verify.command());
+        if (refusal.isPresent()) {
+            throw rejected(refusal.orElseThrow());
+        }
+        // A check such as grep "$SLUICE_MERGE_SHA" would pass for any release.
+        if (order.mergeCommit().orElse("").isBlank()) {
+            throw rejected("the commit that should be live isn't known");
+        }
+    }
+
+    /** The ticket's branch is merged and may be gone, so a watch gets a checkout of its own. */
+    private Start checkOutBase(JobFolder job, JobOrder order) {
+        String base = clone.base();
+        String tip = clone.repository().fetch(base, base).base();
+        return started(order, clone.repository().checkOut(base, tip, job.scratch()), tip);
+    }
+
+    private Start prepareWorktree(JobRequest request) {
+        Path worktree = workspaces.prepare(request.branch(), request.mergedHeads());
+        return started(request.order(), worktree, clone.head(request.branch()));
+    }
+
+    private static Start started(JobOrder order, Path directory, String commit) {
+        String key = order.brief().key();
+        String subject = order.stage() == Stage.LESSONS
+                ? "Record what was learnt"
+                : Prose.line(order.brief().title(), 100);
+        return new Start(order.stage(), key, directory.toString(), commit, key + ": " + Prose.inert(subject, key));
+    }
+
+    /** Returns the job's answer if it can't go on. */
+    private Optional<Answer> getReady(JobFolder job, JobRequest request, Start start) throws IOException {
+        JobOrder order = request.order();
+        List<String> conflicts = List.of();
+        if (order.stage() == Stage.WATCH) {
+            VerifyScript.install(
+                    Path.of(start.directory()),
+                    project.verify().orElseThrow(),
+                    start.ticket(),
+                    order.mergeCommit().orElseThrow());
+        } else {
+            Optional<Answer> failedHook = workspaces.beforeRun(job, start);
+            if (failedHook.isPresent()) {
+                return failedHook;
+            }
+            conflicts = order.mergesBase() ? clone.beginBaseMerge(request.branch()) : List.of();
+        }
+        if (!needsNoAgent(order)) {
+            try {
+                Disk.replace(job.agent().stdin(), Prompts.render(project, briefing(job, request, conflicts)));
+            } catch (UsageException badTemplate) {
+                // Like a missing program it is no ticket's fault, so it should hold dispatch and fail none.
+                return Optional.of(Answer.failed(Failure.MISSING_PROGRAM, String.valueOf(badTemplate.getMessage())));
+            }
+        }
+        job.ready().write(new Ready(conflicts));
+        return Optional.empty();
+    }
+
+    private Briefing briefing(JobFolder job, JobRequest request, List<String> conflicts) throws IOException {
+        Stage stage = request.order().stage();
+        Map<String, String> conventions = new HashMap<>();
+        for (String name : CONVENTIONS) {
+            // One is often a link to the other.
+            clone.baseFile(name)
+                    .filter(text -> !text.isBlank() && !conventions.containsValue(text))
+                    .ifPresent(text -> conventions.put(name, text));
+        }
+        boolean showsChange = SHOWN_THE_CHANGE.contains(stage)
+                || (stage != Stage.WATCH && project.prompts().containsKey(stage));
+        if (showsChange) {
+            try (OutputStream patch = Files.newOutputStream(job.patch())) {
+                clone.diff(request.branch(), patch);
+            }
+        }
+        return new Briefing(
+                request.order(),
+                request.branch(),
+                clone.base(),
+                conventions,
+                showsChange ? Optional.of(job.patch()) : Optional.empty(),
+                request.threads(),
+                request.failingOutput(),
+                conflicts);
+    }
+
+    private void launch(JobFolder job, JobRequest request, Path directory) throws IOException {
+        if (needsNoAgent(request.order())) {
+            Verify verify = project.verify().orElseThrow();
+            job.callee().write(Callee.VERIFY_COMMAND);
+            supervise(
+                    job,
+                    Command.shell(VerifyScript.untilItPasses(), directory, verify.timeout())
+                            .withEnvironment(verify.env(), Map.of()));
+            return;
+        }
+        Call call = call(job, request, directory);
+        if (project.agent().isPresent()) {
+            hostAgents.start(job, project.agent().orElseThrow(), call.assignment(), call.timeout());
+        } else {
+            AgentProgram program = project.agentProgram();
+            job.callee().write(Callee.of(program.type()));
+            supervise(job, Dialect.of(program.type()).command(program, call));
+        }
+    }
+
+    private Call call(JobFolder job, JobRequest request, Path directory) throws IOException {
+        JobOrder order = request.order();
+        Assignment assignment = Assignment.builder()
+                .stage(order.stage())
+                .ticket(order.brief().key())
+                .prompt(Files.readString(job.agent().stdin()))
+                .worktree(directory)
+                .log(job.agent().stdout())
+                .remainingUsd(request.remainingUsd())
+                .remainingTokens(request.remainingTokens())
+                .build();
+        Optional<Verify> watch = project.verify().filter(verify -> order.stage() == Stage.WATCH);
+        AgentProgram program = project.agentProgram();
+        Map<String, String> variables = new HashMap<>();
+        order.lens().ifPresent(lens -> variables.put("SLUICE_LENS", Words.of(lens)));
+        order.mergeCommit().ifPresent(commit -> variables.put("SLUICE_MERGE_SHA", commit));
+        return new Call(
+                assignment,
+                job.path(),
+                watch.map(Verify::timeout).orElse(project.agentTimeout()),
+                watch.flatMap(Verify::watchModel)
+                        .or(() -> Optional.ofNullable(program.models().get(order.stage()))),
+                Stream.concat(program.env().stream(), watch.stream().flatMap(verify -> verify.env().stream()))
+                        .toList(),
+                variables);
+    }
+
+    private void supervise(JobFolder job, Command command) {
+        job.agent().launch(command.followedBy(afterJob), onJobEnd);
+    }
+
+    private boolean needsNoAgent(JobOrder order) {
+        return order.stage() == Stage.WATCH && project.verify().orElseThrow().type() == Verify.Type.COMMAND;
+    }
+
+    private static ServiceException rejected(String reason) {
+        return new ServiceException(ServiceException.Kind.REJECTED, reason);
+    }
+}

@@ -1,0 +1,121 @@
+package dev.sluice.runner.internal.job;
+
+import dev.sluice.port.Answer;
+import dev.sluice.runner.Project;
+import dev.sluice.runner.internal.agent.Ended;
+import dev.sluice.runner.internal.agent.Words;
+import dev.sluice.runner.internal.git.Clone;
+import dev.sluice.runner.internal.git.Disk;
+import dev.sluice.runner.internal.job.JobFolder.Start;
+import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Environment;
+import dev.sluice.runner.internal.process.Supervised;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The tickets' worktrees and their hooks. A hook is supervised like a job, so a restart waits for it and doesn't repeat it. */
+final class Workspaces {
+    private static final Logger LOG = LoggerFactory.getLogger(Workspaces.class);
+    private static final int QUOTED_BYTES = 2000;
+
+    private final Project project;
+    private final Path jobsFolder;
+    private final Clone clone;
+
+    Workspaces(Project project, Path jobsFolder, Clone clone) {
+        this.project = project;
+        this.jobsFolder = jobsFolder;
+        this.clone = clone;
+    }
+
+    /** Holds the branch's jobs. */
+    Path folder(String branch) {
+        return jobsFolder.resolve(URLEncoder.encode(branch, StandardCharsets.UTF_8)
+                .replace("%2F", "+")
+                .replace(".", "%2E"));
+    }
+
+    Path prepare(String branch, Set<String> mergedHeads) {
+        if (clone.worktree(branch).isEmpty()) {
+            Disk.delete(owner(branch).file());
+        }
+        return clone.prepare(branch, mergedHeads);
+    }
+
+    /** Runs the hooks that precede an agent call, and returns the job's answer if one fails. */
+    Optional<Answer> beforeRun(JobFolder job, Start start) {
+        JobFolder.Entry<String> owner = owner(job.id().branch());
+        if (!owner.exists()) {
+            Optional<Answer> failure = runAndSpare(Hook.AFTER_CREATE, job, start);
+            if (failure.isPresent()) {
+                return failure;
+            }
+            owner.write(start.ticket());
+        }
+        return runAndSpare(Hook.BEFORE_RUN, job, start);
+    }
+
+    /** The job's work is committed by now, and the next job starts from a clean worktree, so these files go nowhere. */
+    void afterRun(JobFolder job, Start start) {
+        if (job.hook(Hook.AFTER_RUN).exit().isEmpty()
+                && clone.worktree(job.id().branch()).isPresent()) {
+            run(Hook.AFTER_RUN, job, start).ifPresent(failure -> warn(start.ticket(), failure));
+        }
+    }
+
+    void drop(String branch, boolean merged) {
+        Supervised hook = new Supervised(folder(branch).resolve(Hook.BEFORE_REMOVE.key()));
+        String ticket = owner(branch).read().orElse("");
+        clone.worktree(branch)
+                .flatMap(worktree -> run(Hook.BEFORE_REMOVE, hook, worktree, Map.of("SLUICE_TICKET", ticket)))
+                .ifPresent(failure -> warn(branch, failure));
+        if (merged) {
+            clone.retire(branch);
+        } else {
+            clone.dropWorktree(branch);
+        }
+        hook.delete();
+        Disk.delete(owner(branch).file());
+    }
+
+    /** The ticket whose worktree is fully set up. Until this is written, each job tries the first hook again. */
+    private JobFolder.Entry<String> owner(String branch) {
+        return new JobFolder.Entry<>(folder(branch).resolve("worktree.json"), String.class);
+    }
+
+    private Optional<Answer> runAndSpare(Hook hook, JobFolder job, Start start) {
+        Optional<Answer> failure = run(hook, job, start);
+        if (failure.isEmpty() && job.hook(hook).wasLaunched()) {
+            clone.spare(job.id().branch(), clone.dirtyPaths(job.id().branch()));
+        }
+        return failure;
+    }
+
+    private Optional<Answer> run(Hook hook, JobFolder job, Start start) {
+        Map<String, String> variables =
+                Map.of("SLUICE_TICKET", start.ticket(), "SLUICE_STAGE", Words.of(start.stage()));
+        return run(hook, job.hook(hook), Path.of(start.directory()), variables);
+    }
+
+    private Optional<Answer> run(Hook hook, Supervised run, Path worktree, Map<String, String> variables) {
+        List<String> passed = project.agentProgram().env();
+        return hook.script(project.hooks())
+                .map(script ->
+                        run.run(Command.shell(script, worktree, project.hooks().timeout())
+                                .withEnvironment(passed, variables)))
+                .filter(exit -> !exit.succeeded())
+                .map(exit -> Ended.failure(
+                        "the " + hook.key() + " hook", exit, Environment.redact(run.tail(QUOTED_BYTES), passed)));
+    }
+
+    private static void warn(String subject, Answer failure) {
+        LOG.warn("{}: {}", subject, failure.text());
+    }
+}
