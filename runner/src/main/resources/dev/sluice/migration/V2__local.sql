@@ -29,7 +29,7 @@ CREATE TABLE local_blocker (
     blocker INTEGER NOT NULL,
     PRIMARY KEY (project, card, blocker)
 );
-CREATE INDEX local_blocker_by_blocker ON local_blocker (project, blocker);
+CREATE INDEX local_blocker_by_blocker ON local_blocker (project, blocker, card);
 
 CREATE TABLE local_pull (
     project      TEXT    NOT NULL,
