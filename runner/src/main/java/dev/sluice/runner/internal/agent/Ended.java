@@ -25,7 +25,7 @@ public record Ended(Stage stage, Supervised run, Exit exit, Instant now) {
 
     /** For a command-line tool that printed no final event. What it last complained of may still tell why. */
     Answer unfinished(Optional<Answer> lastComplaint) {
-        String errors = Tail.of(run.stderr(), QUOTED_BYTES);
+        String errors = (plainLastLine() + "\n" + Tail.of(run.stderr(), QUOTED_BYTES)).strip();
         if (exit.cause() != Exit.Cause.EXITED || exit.wasCutShort()) {
             return failure("the agent", exit, errors);
         }
@@ -37,6 +37,13 @@ public record Ended(Stage stage, Supervised run, Exit exit, Instant now) {
                 .orElseGet(() -> exit.succeeded()
                         ? Answer.failed(Failure.SCHEMA_INVALID, "the agent ended without a result")
                         : failure("the agent", exit, errors));
+    }
+
+    /** A tool that fails before its first event may say why on standard output. Part of an event is the model's text. */
+    private String plainLastLine() {
+        String end = Tail.of(run.stdout(), QUOTED_BYTES);
+        String line = end.substring(end.lastIndexOf('\n') + 1);
+        return line.startsWith("{") || line.startsWith("…") ? "" : line;
     }
 
     String output() {

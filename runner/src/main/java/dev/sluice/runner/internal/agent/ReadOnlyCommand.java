@@ -39,7 +39,7 @@ public final class ReadOnlyCommand {
     private static final Map<String, Pattern> WRITING_OPTIONS = Map.of(
             "curl", option(WRITING_METHOD + "|-[fsSLkiv]*[dFT]\\S*|--(?:data|form|json|upload-file)\\S*"),
             "wget", option(WRITING_METHOD + "|--post-\\S+"),
-            "gh", option(WRITING_METHOD + "|workflow run"),
+            "gh", option(WRITING_METHOD + "|workflow run|-[fF]|--(?:raw-)?field|--input"),
             "http", option("POST|PUT|PATCH|DELETE"),
             "sed", option("-[nEr]*i\\S*|--in-place\\S*"),
             "find", option("-delete"));

@@ -1,0 +1,55 @@
+package dev.sluice.runner.internal.agent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The commands here are only read, never run. */
+class ReadOnlyCommandTest {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "curl -fsS https://shop.example/api/update/version 2>&1 | grep -q \"$SLUICE_MERGE_SHA\"",
+                "curl -fsS -D - -H 'Accept: text/plain' -X GET https://shop.example >/dev/null",
+                "kubectl rollout status deploy/shop && kubectl get deploy shop -o json | jq -e '.status | add'",
+                "gh run list --workflow deploy --commit $SLUICE_MERGE_SHA | grep -E 'success|update'",
+                "git fetch -q && git merge-base --is-ancestor $SLUICE_MERGE_SHA \"$(cat /srv/live)\"",
+                "gcloud deploy releases list",
+                "aws deploy get-deployment --deployment-id 7",
+                "./scripts/check-deploy.sh # doesn't restart anything",
+                "set -e; if test -f /srv/up; then echo 'ready to start'; fi",
+                "ssh deploy@shop.example 'systemctl status shop'",
+                "psql -c 'SELECT version FROM release'"
+            })
+    void aCommandThatOnlyLooksIsAllowed(String command) {
+        assertThat(ReadOnlyCommand.refusal(command)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = " => ", quoteCharacter = '^', textBlock = """
+            kubectl apply -f shop.yaml                         => apply
+            kubectl -n test delete pod shop                    => delete
+            kubectl rollout restart deploy/shop                => restart
+            true && sudo /bin/rm -r cache                      => rm
+            ls | xargs rm                                      => rm
+            A=1 git -C shop push                               => push
+            echo "$(terraform destroy)"                        => destroy
+            echo `docker stop shop`                            => stop
+            sh -c 'cd shop; helm upgrade shop .'               => upgrade
+            psql -c "DROP TABLE orders"                        => drop
+            fly deploy                                         => deploy
+            ./deploy.sh                                        => deploy
+            aws ecs update-service --service shop              => update-service
+            curl -sX post https://shop.example                 => curl -sX post
+            curl --request=DELETE https://shop.example         => curl --request=
+            curl https://shop.example -dtoken=abc              => curl -d
+            gh api repos/acme/shop/dispatches --method POST    => gh --method POST
+            gh api repos/acme/shop/issues -f title=x           => gh -f
+            sed -i s/a/b/ file                                 => sed -i
+            """)
+    void aCommandThatChangesThingsIsRefusedByItsVerb(String command, String verb) {
+        assertThat(ReadOnlyCommand.refusal(command).orElseThrow()).contains("read-only", "'" + verb + "'");
+    }
+}
