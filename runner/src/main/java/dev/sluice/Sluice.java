@@ -1,0 +1,381 @@
+package dev.sluice;
+
+import dev.sluice.port.Service;
+import dev.sluice.runner.Diagnosis;
+import dev.sluice.runner.Explanation;
+import dev.sluice.runner.JobStatus;
+import dev.sluice.runner.Listener;
+import dev.sluice.runner.LocalBoard;
+import dev.sluice.runner.LocalForge;
+import dev.sluice.runner.Project;
+import dev.sluice.runner.SluiceException;
+import dev.sluice.runner.TickResult;
+import dev.sluice.runner.TicketStatus;
+import dev.sluice.runner.Transition;
+import dev.sluice.runner.UsageException;
+import dev.sluice.runner.internal.assembly.Driver;
+import dev.sluice.runner.internal.assembly.Parts;
+import dev.sluice.runner.internal.assembly.Setup;
+import dev.sluice.runner.internal.engine.Doctor;
+import dev.sluice.runner.internal.engine.Reports;
+import dev.sluice.runner.internal.store.Database;
+import dev.sluice.runner.internal.store.Inbox;
+import dev.sluice.runner.internal.store.Queries;
+import dev.sluice.runner.internal.store.StateFolder;
+import dev.sluice.workflow.Command;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * Runs projects' tickets through their machines. Build one, then call {@link #start()}, or {@link #tick()} on a schedule
+ * of your own. The other methods work with or without a running engine, in this process or another, and from any thread.
+ */
+public final class Sluice implements AutoCloseable {
+    private static final int ORDER_LIMIT = 1 << 20;
+
+    private final Database database;
+    private final Setup setup;
+    private final Driver driver;
+
+    private Sluice(Builder builder) {
+        StateFolder state = StateFolder.open(builder.state);
+        this.database = state.connect();
+        List<Parts> projects = builder.projects.stream()
+                .map(project -> new Parts(project, state, database, builder.poll, builder.clock))
+                .toList();
+        this.setup = new Setup(
+                state,
+                projects,
+                builder.poll,
+                builder.maxWorkers,
+                builder.clock,
+                List.copyOf(builder.listeners),
+                builder.afterJob,
+                builder.lockPatience);
+        this.driver = new Driver(setup);
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /**
+     * Makes one sweep on this thread. It waits up to two minutes for prevalidation and due writes, and leaves other jobs
+     * running. The state folder stays locked until {@link #stop()} or {@link #close()}.
+     *
+     * @return one result for each enabled project
+     */
+    public List<TickResult> tick() {
+        return driver.tick();
+    }
+
+    /**
+     * Sweeps on a thread of its own until stopped. Returns once each board's columns have been asked for.
+     *
+     * @throws SluiceException if another engine holds the state folder, or a board lacks a column
+     */
+    public void start() {
+        driver.start();
+    }
+
+    /** Waits until the engine that {@link #start()} began has stopped, and throws if a failure stopped it. */
+    public void await() {
+        driver.await();
+    }
+
+    /**
+     * Sweeps on this thread until no job, check or write is under way and nothing can start now.
+     *
+     * @return what was still failing at the end, such as a service that is down
+     */
+    public List<String> runUntilIdle() {
+        return driver.runUntilIdle();
+    }
+
+    /** Stops the engine and frees the state folder. Agent programs live on, for the next engine to adopt. */
+    public void stop() {
+        driver.stop();
+    }
+
+    /** What one sweep would decide now. Boards and forges are read; nothing is stored, written or started. */
+    public List<Transition> dryRun() {
+        List<Transition> decided = new ArrayList<>();
+        List<Parts> withoutChecks = setup.projects().stream()
+                .map(parts -> new Parts(
+                        parts.project().toBuilder()
+                                .checkCommand(Optional.empty())
+                                .build(),
+                        setup.state(),
+                        database,
+                        setup.poll(),
+                        setup.clock()))
+                .toList();
+        Driver.rehearse(new Setup(
+                setup.state(),
+                withoutChecks,
+                setup.poll(),
+                setup.maxWorkers(),
+                setup.clock(),
+                List.of(decided::add),
+                List.of(),
+                Duration.ZERO));
+        return decided;
+    }
+
+    /** Tries each enabled project's services, repository, agent and templates, and changes nothing. */
+    public List<Diagnosis> diagnose() {
+        return driver.settings().projects().stream()
+                .filter(wiring -> wiring.project().enabled())
+                .flatMap(wiring -> Doctor.examine(
+                        wiring, reports().trackedCards(wiring.project().name()))
+                        .stream())
+                .toList();
+    }
+
+    /**
+     * Takes a webhook delivery, which only makes the engine read the service now.
+     *
+     * @param name the service, such as {@code github}
+     * @return whether the delivery is authentic for some project
+     */
+    public boolean receiveWebhook(String name, Map<String, String> headers, byte[] body) {
+        Map<String, String> lowerCase = new HashMap<>();
+        headers.forEach((header, value) -> lowerCase.put(header.toLowerCase(Locale.ROOT), value));
+        Function<Service, Optional<Set<String>>> verify = service -> service.webhook()
+                .filter(hook -> hook.name().equals(name))
+                .flatMap(hook -> hook.verify(lowerCase, body));
+        boolean authentic = false;
+        for (Project project : projects()) {
+            Optional<Set<String>> cards = project.board().flatMap(verify);
+            boolean fromForge = project.forge().flatMap(verify).isPresent();
+            cards.ifPresent(ids -> driver.wake(engine -> engine.wakeBoard(project.name(), ids)));
+            if (fromForge) {
+                driver.wake(engine -> engine.wakeForge(project.name()));
+            }
+            authentic |= cards.isPresent() || fromForge;
+        }
+        return authentic;
+    }
+
+    /** Has the running engine read a project's board and forge now, for a host that hears of changes in its own way. */
+    public void wake(String project) {
+        String name = name(project);
+        driver.wake(engine -> {
+            engine.wakeBoard(name, Set.of());
+            engine.wakeForge(name);
+        });
+    }
+
+    public List<Project> projects() {
+        return setup.projects().stream().map(Parts::project).toList();
+    }
+
+    /** Every tracked ticket, by project and then oldest first. */
+    public List<TicketStatus> status() {
+        return reports().status();
+    }
+
+    public TicketStatus status(String project, String key) {
+        return explain(project, key).status();
+    }
+
+    public Explanation explain(String project, String key) {
+        return reports().explain(name(project), key);
+    }
+
+    /** The ticket's journal, oldest first. */
+    public List<Transition> history(String project, String key) {
+        return reports().history(name(project), key);
+    }
+
+    public List<JobStatus> jobs(String project, String key) {
+        return reports().jobs(name(project), key);
+    }
+
+    public List<JobStatus> runningJobs() {
+        return reports().runningJobs();
+    }
+
+    /** Writes the change on the ticket's branch as a patch. */
+    public void diff(String project, String key, OutputStream patch) {
+        parts(project)
+                .branches()
+                .diff(reports().ticket(name(project), key).card().branch(), patch);
+    }
+
+    /** Holds all new jobs and merges until {@link #resume()}, across restarts. Running jobs go on. */
+    public void pause() {
+        Inbox.pause(database, setup.clock().instant());
+    }
+
+    public void resume() {
+        Inbox.resume(database);
+    }
+
+    public boolean isPaused() {
+        return Queries.on(database, Queries::paused);
+    }
+
+    /**
+     * Answers a ticket's escalation. Like the next two orders, it is stored for the engine, and throws
+     * {@link SluiceException} if it doesn't apply to the ticket as it stands.
+     */
+    public void reply(String project, String key, String guidance) {
+        order(project, key, Command.REPLY, text(guidance));
+    }
+
+    /** Repeats only the held gate or deploy watch. */
+    public void retry(String project, String key) {
+        order(project, key, Command.RETRY, "");
+    }
+
+    /** Sends the ticket's open pull request back to the agent. */
+    public void revise(String project, String key, String request) {
+        order(project, key, Command.REVISE, text(request));
+    }
+
+    /** Ends the ticket's job and parks it, even when no engine is running. */
+    public void stopTicket(String project, String key) {
+        order(project, key, Command.STOP, "");
+        driver.deliverOrders(() -> Queries.on(database, Queries::orders).isEmpty());
+    }
+
+    /** The local board, or a {@link UsageException} if the project has another. */
+    public LocalBoard localBoard(String project) {
+        return parts(project).localBoard();
+    }
+
+    /** The local forge, or a {@link UsageException} if the project has another. */
+    public LocalForge localForge(String project) {
+        return parts(project).localForge();
+    }
+
+    @Override
+    public void close() {
+        stop();
+        setup.projects().forEach(Parts::close);
+        database.close();
+    }
+
+    private void order(String project, String key, Command command, String text) {
+        reports().order(name(project), key, command, text);
+        driver.wake(engine -> {});
+    }
+
+    private static String text(String text) {
+        if (text.isBlank() || text.getBytes(StandardCharsets.UTF_8).length > ORDER_LIMIT) {
+            throw new UsageException(text.isBlank() ? "the text is empty" : "the text is over 1 MB");
+        }
+        return text.strip();
+    }
+
+    private Reports reports() {
+        return new Reports(driver.settings(), database);
+    }
+
+    private String name(String project) {
+        return parts(project).project().name();
+    }
+
+    private Parts parts(String project) {
+        return setup.projects().stream()
+                .filter(parts -> parts.project().name().equalsIgnoreCase(project.strip()))
+                .findFirst()
+                .orElseThrow(() -> new UsageException("there is no project " + project + ". The projects are: "
+                        + projects().stream().map(Project::name).collect(Collectors.joining(", "))));
+    }
+
+    /** Builds a {@link Sluice}. It needs at least one project. */
+    public static final class Builder {
+        private final List<Project> projects = new ArrayList<>();
+        private final List<Listener> listeners = new ArrayList<>();
+        private Path state = Path.of(".sluice");
+        private Duration poll = Duration.ofSeconds(30);
+        private int maxWorkers = 4;
+        private Clock clock = Clock.systemUTC();
+        private List<String> afterJob = List.of();
+        private Duration lockPatience = Duration.ZERO;
+
+        private Builder() {}
+
+        /** The folder for the database, clones, worktrees and jobs. By default, {@code .sluice}. */
+        public Builder state(Path folder) {
+            this.state = folder;
+            return this;
+        }
+
+        /** How often boards and forges are read. By default, every 30 seconds. */
+        public Builder poll(Duration interval) {
+            if (interval.isNegative() || interval.isZero()) {
+                throw new UsageException("poll must be positive");
+            }
+            this.poll = interval;
+            return this;
+        }
+
+        /** How many tickets are worked on at once, across projects. By default, 4. */
+        public Builder maxWorkers(int count) {
+            if (count < 1) {
+                throw new UsageException("maxWorkers must be at least 1");
+            }
+            this.maxWorkers = count;
+            return this;
+        }
+
+        public Builder project(Project project) {
+            // Names become folders, and some file systems ignore case.
+            if (projects.stream().anyMatch(other -> other.name().equalsIgnoreCase(project.name()))) {
+                throw new UsageException("two projects are called " + project.name());
+            }
+            projects.add(project);
+            return this;
+        }
+
+        public Builder listener(Listener listener) {
+            listeners.add(listener);
+            return this;
+        }
+
+        /** The time that machines, timers and waits go by. Agents' deadlines stay in real time. */
+        public Builder clock(Clock clock) {
+            this.clock = clock;
+            return this;
+        }
+
+        /** A command to run when an agent program ends, even after this process has. It can make the next sweep. */
+        public Builder afterJob(List<String> command) {
+            this.afterJob = List.copyOf(command);
+            return this;
+        }
+
+        /** How long to wait for another engine to free the state folder. By default, not at all. */
+        public Builder lockPatience(Duration patience) {
+            this.lockPatience = patience;
+            return this;
+        }
+
+        /**
+         * Opens the state folder, creating or upgrading it if need be. It calls no service.
+         *
+         * @throws SluiceException if its database is corrupt, or was written by a newer Sluice
+         */
+        public Sluice build() {
+            if (projects.isEmpty()) {
+                throw new UsageException("Sluice needs at least one project");
+            }
+            return new Sluice(this);
+        }
+    }
+}

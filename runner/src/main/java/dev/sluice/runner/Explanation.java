@@ -1,0 +1,29 @@
+package dev.sluice.runner;
+
+import dev.sluice.port.internal.ValueStyle;
+import java.util.List;
+import org.immutables.value.Value;
+
+/** Why a ticket is where it is, and what would move it, as its machine tells it. */
+@Value.Immutable
+@ValueStyle
+public abstract class Explanation {
+    Explanation() {}
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    public abstract TicketStatus status();
+
+    /** For each row that would take the ticket onward, the guard that stops it. */
+    public abstract List<String> guards();
+
+    /** What a person can do, each with the row that it would fire. */
+    public abstract List<String> options();
+
+    /** Builds an explanation. */
+    public static final class Builder extends ImmutableExplanation.Builder {
+        Builder() {}
+    }
+}

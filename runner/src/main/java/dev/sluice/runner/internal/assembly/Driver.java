@@ -1,0 +1,258 @@
+package dev.sluice.runner.internal.assembly;
+
+import dev.sluice.runner.Project;
+import dev.sluice.runner.SluiceException;
+import dev.sluice.runner.TickResult;
+import dev.sluice.runner.internal.engine.Engine;
+import dev.sluice.runner.internal.engine.Settings;
+import dev.sluice.runner.internal.store.EngineLock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Holds the state folder's lock from the first sweep until it is stopped, and lets one thread at a time turn the engine. */
+public final class Driver {
+    private static final Duration TICK_LIMIT = Duration.ofMinutes(2);
+    private static final Duration ORDER_PATIENCE = Duration.ofSeconds(10);
+
+    private final Setup setup;
+    private final ReentrantLock turning = new ReentrantLock();
+    private @Nullable EngineLock lock;
+    private volatile @Nullable Shift shift;
+    private volatile CompletableFuture<Void> daemon = CompletableFuture.completedFuture(null);
+
+    public Driver(Setup setup) {
+        this.setup = setup;
+    }
+
+    /** The running engine's settings, whose job runners alone know of agents in this process; or else idle ones. */
+    public Settings settings() {
+        Shift current = shift;
+        return current == null ? setup.settings(() -> {}) : current.settings;
+    }
+
+    public List<TickResult> tick() {
+        return drive(
+                current -> {
+                    current.engine.beginSweep(false);
+                    current.runUntil(
+                            () -> current.engine.isSettled() && !current.engine.isPrevalidating(),
+                            Optional.of(TICK_LIMIT));
+                    return current.engine.results();
+                },
+                () -> setup.projects().stream()
+                        .map(Parts::project)
+                        .filter(Project::enabled)
+                        .map(project -> TickResult.builder()
+                                .project(project.name())
+                                .status(TickResult.Status.LOCK_HELD)
+                                .build())
+                        .toList());
+    }
+
+    public List<String> runUntilIdle() {
+        return drive(
+                current -> {
+                    current.engine.beginSweep(true);
+                    current.runUntil(current.engine::isIdle, Optional.empty());
+                    return current.engine.failures();
+                },
+                () -> {
+                    throw alreadyRunning();
+                });
+    }
+
+    public void start() {
+        CompletableFuture<Void> started = new CompletableFuture<>();
+        CompletableFuture<Void> ended = new CompletableFuture<>();
+        drive(
+                current -> {
+                    daemon = ended;
+                    new Thread(() -> serve(current, started, ended), "sluice-engine").start();
+                    return true;
+                },
+                () -> {
+                    throw alreadyRunning();
+                });
+        join(CompletableFuture.anyOf(started, ended));
+    }
+
+    public void await() {
+        join(daemon);
+    }
+
+    public void stop() {
+        Shift current = shift;
+        if (current != null) {
+            current.loop.stop();
+            // A listener that calls this is on the turning thread, which ends the shift on its way out.
+            if (!turning.isHeldByCurrentThread()) {
+                whileTurning(() -> end(current));
+            }
+        }
+    }
+
+    public void wake(Consumer<Engine> wakeUp) {
+        Shift current = shift;
+        if (current != null) {
+            wakeUp.accept(current.engine);
+            current.loop.wake();
+        }
+    }
+
+    /** Has the inbox emptied now: by whichever engine is running, or else by one that does nothing more. */
+    public void deliverOrders(BooleanSupplier delivered) {
+        if (!daemon.isDone() || turning.isHeldByCurrentThread()) {
+            wake(engine -> {});
+            return;
+        }
+        if (turning.tryLock()) {
+            try {
+                Shift current = shift;
+                if (current == null) {
+                    deliverAlone(delivered);
+                } else {
+                    current.runUntil(current.engine::isSettled, Optional.of(TICK_LIMIT));
+                }
+            } finally {
+                turning.unlock();
+            }
+        }
+    }
+
+    /** What one sweep would decide. It takes no lock, since it stores nothing. */
+    public static void rehearse(Setup setup) {
+        try (Shift rehearsal = new Shift(setup, Engine.Mode.DRY_RUN)) {
+            rehearsal.engine.beginSweep(true);
+            rehearsal.runUntil(rehearsal.engine::isSettled, Optional.of(TICK_LIMIT));
+            List<String> failures = rehearsal.engine.failures();
+            if (!failures.isEmpty()) {
+                throw new SluiceException(String.join("\n", failures));
+            }
+        }
+    }
+
+    /** The engine that holds the lock may be a sweep that ends without another look at the inbox. */
+    private void deliverAlone(BooleanSupplier delivered) {
+        long start = System.nanoTime();
+        while (!delivered.getAsBoolean() && System.nanoTime() - start < ORDER_PATIENCE.toNanos()) {
+            setup.state().lockForEngine(Duration.ofMillis(100)).ifPresent(held -> {
+                try (held;
+                        Shift brief = new Shift(setup, Engine.Mode.ORDERS_ONLY)) {
+                    brief.runUntil(brief.engine::isSettled, Optional.of(TICK_LIMIT));
+                }
+            });
+        }
+    }
+
+    private void serve(Shift current, CompletableFuture<Void> started, CompletableFuture<Void> ended) {
+        try {
+            whileTurning(() -> {
+                try {
+                    current.engine.beginSweep(true);
+                    current.loop.run(current.engine, current.engine::hasTriedEveryBoard, Optional.empty());
+                    started.complete(null);
+                    current.loop.run(current.engine, () -> false, Optional.empty());
+                } catch (RuntimeException | Error e) {
+                    if (started.isDone()) {
+                        current.engine.announceEnd(e);
+                    }
+                    throw e;
+                } finally {
+                    end(current);
+                }
+            });
+            ended.complete(null);
+        } catch (RuntimeException | Error e) {
+            ended.completeExceptionally(e);
+        }
+    }
+
+    private <T> T drive(Function<Shift, T> work, Supplier<T> ifLocked) {
+        if (!daemon.isDone() || !turning.tryLock()) {
+            return ifLocked.get();
+        }
+        try {
+            Optional<Shift> current = turning.getHoldCount() > 1 ? Optional.empty() : begin();
+            return current.map(held -> work(held, work)).orElseGet(ifLocked);
+        } finally {
+            turning.unlock();
+        }
+    }
+
+    /** After a failure the engine's memory may be ahead of the database, so the next sweep loads it afresh. */
+    private <T> T work(Shift current, Function<Shift, T> work) {
+        boolean failed = true;
+        try {
+            T result = work.apply(current);
+            failed = false;
+            return result;
+        } finally {
+            if (failed || current.loop.isStopping()) {
+                end(current);
+            }
+        }
+    }
+
+    private Optional<Shift> begin() {
+        if (shift == null) {
+            setup.state().lockForEngine(setup.lockPatience()).ifPresent(held -> {
+                try {
+                    shift = new Shift(setup, Engine.Mode.FULL);
+                    lock = held;
+                } catch (RuntimeException e) {
+                    held.close();
+                    throw e;
+                }
+            });
+        }
+        return Optional.ofNullable(shift);
+    }
+
+    private void end(Shift current) {
+        if (shift == current) {
+            try {
+                current.close();
+            } finally {
+                shift = null;
+                Objects.requireNonNull(lock).close();
+            }
+        }
+    }
+
+    private void whileTurning(Runnable work) {
+        turning.lock();
+        try {
+            work.run();
+        } finally {
+            turning.unlock();
+        }
+    }
+
+    private SluiceException alreadyRunning() {
+        return new SluiceException(
+                "another Sluice is already running on " + setup.state().root() + ". Stop that one first.");
+    }
+
+    private static void join(CompletableFuture<?> future) {
+        try {
+            future.get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new SluiceException("interrupted", e);
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof SluiceException known
+                    ? known
+                    : new SluiceException("the engine failed: " + e.getCause(), e);
+        }
+    }
+}

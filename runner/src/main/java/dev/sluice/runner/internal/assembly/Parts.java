@@ -1,0 +1,126 @@
+package dev.sluice.runner.internal.assembly;
+
+import dev.sluice.lifecycle.internal.LifecycleWorkflow;
+import dev.sluice.pipeline.internal.PipelineWorkflow;
+import dev.sluice.port.Forge;
+import dev.sluice.runner.LocalBoard;
+import dev.sluice.runner.LocalForge;
+import dev.sluice.runner.Project;
+import dev.sluice.runner.UsageException;
+import dev.sluice.runner.internal.engine.ColumnNames;
+import dev.sluice.runner.internal.engine.Wiring;
+import dev.sluice.runner.internal.git.Branches;
+import dev.sluice.runner.internal.git.Clone;
+import dev.sluice.runner.internal.job.LocalJobs;
+import dev.sluice.runner.internal.local.SqliteBoard;
+import dev.sluice.runner.internal.local.SqliteForge;
+import dev.sluice.runner.internal.store.Database;
+import dev.sluice.runner.internal.store.StateFolder;
+import dev.sluice.workflow.Column;
+import dev.sluice.workflow.internal.Workflow;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** One project's clone, board and forge: the host's own, or else the local ones. Making them does no I/O. */
+public final class Parts implements AutoCloseable {
+    private final Project project;
+    private final Path folder;
+    private final Clock clock;
+    private final Workflow<?, ?> workflow;
+    private final Clone clone;
+    private final Optional<SqliteBoard> localBoard;
+    private final Optional<SqliteForge> localForge;
+
+    /** The connection is not the one that the engine uses, so the engine notices what is written through it. */
+    public Parts(Project project, StateFolder state, Database database, Duration poll, Clock clock) {
+        this.project = project;
+        this.folder = state.project(project.name());
+        this.clock = clock;
+        this.workflow = workflow(project, poll);
+        this.clone = new Clone(
+                folder,
+                project.repo(),
+                project.base(),
+                project.protectedPaths(),
+                project.forge().flatMap(Forge::gitCredentials));
+        Map<Column, String> names = ColumnNames.wanted(project, workflow);
+        this.localBoard = project.board().isPresent()
+                ? Optional.empty()
+                : Optional.of(new SqliteBoard(
+                        database,
+                        project.name(),
+                        project.repo(),
+                        List.copyOf(names.values()),
+                        Objects.requireNonNull(names.get(workflow.startColumn())),
+                        Objects.requireNonNull(names.get(Column.DONE)),
+                        clock));
+        this.localForge = project.forge().isPresent()
+                ? Optional.empty()
+                : Optional.of(new SqliteForge(database, project.name(), folder, clone, project.checkCommand(), clock));
+    }
+
+    private static Workflow<?, ?> workflow(Project project, Duration poll) {
+        return switch (project.workflow()) {
+            case PIPELINE -> new PipelineWorkflow(project.policy());
+            case LIFECYCLE ->
+                new LifecycleWorkflow(project.policy().toBuilder()
+                        .deferDelay(poll)
+                        .watchDeploys(project.verify().isPresent())
+                        .build());
+        };
+    }
+
+    public Project project() {
+        return project;
+    }
+
+    public Branches branches() {
+        return clone;
+    }
+
+    public LocalBoard localBoard() {
+        return localBoard.orElseThrow(() -> new UsageException(
+                "project " + project.name() + " doesn't use the local board: change its cards on its own board"));
+    }
+
+    public LocalForge localForge() {
+        return localForge.orElseThrow(() -> new UsageException(
+                "project " + project.name() + " doesn't use the local forge: merge or close on its own forge"));
+    }
+
+    /** With a job runner of its own, which the caller closes. */
+    Wiring wire(Runnable onJobEnd, List<String> afterJob) {
+        return new Wiring(
+                project,
+                workflow,
+                project.board().orElseGet(localBoard::orElseThrow),
+                project.forge().orElseGet(localForge::orElseThrow),
+                clone,
+                new LocalJobs(project, folder, clone, clock, onJobEnd, afterJob),
+                localForge.map(Parts::checksOf).orElse(Wiring.LocalChecks.NONE));
+    }
+
+    private static Wiring.LocalChecks checksOf(SqliteForge forge) {
+        return new Wiring.LocalChecks() {
+            @Override
+            public boolean underWay() {
+                return forge.checksUnderWay();
+            }
+
+            @Override
+            public boolean ended() {
+                return forge.checkEnded();
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        localForge.ifPresent(SqliteForge::close);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.sluice.runner.internal.assembly;
+
+import dev.sluice.runner.Listener;
+import dev.sluice.runner.internal.engine.Settings;
+import dev.sluice.runner.internal.store.StateFolder;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+
+/** What a {@code Sluice} was built with. */
+public record Setup(
+        StateFolder state,
+        List<Parts> projects,
+        Duration poll,
+        int maxWorkers,
+        Clock clock,
+        List<Listener> listeners,
+        List<String> afterJob,
+        Duration lockPatience) {
+    /** Settings with job runners of their own, which cost nothing until they start a job. */
+    public Settings settings(Runnable onJobEnd) {
+        return new Settings(
+                projects.stream().map(parts -> parts.wire(onJobEnd, afterJob)).toList(),
+                poll,
+                maxWorkers,
+                clock,
+                listeners,
+                UUID::randomUUID);
+    }
+}

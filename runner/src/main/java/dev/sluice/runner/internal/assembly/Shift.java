@@ -1,0 +1,65 @@
+package dev.sluice.runner.internal.assembly;
+
+import dev.sluice.runner.internal.engine.Engine;
+import dev.sluice.runner.internal.engine.Loop;
+import dev.sluice.runner.internal.engine.Settings;
+import dev.sluice.runner.internal.store.Database;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One engine's time at work, with the connection and threads that are its alone. */
+final class Shift implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Shift.class);
+
+    /** A call that takes longer is cut off, and made again by the next engine. */
+    private static final Duration WIND_DOWN = Duration.ofSeconds(5);
+
+    final Loop loop = new Loop();
+    final Settings settings;
+    final Engine engine;
+
+    private final Database database;
+    private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
+        Thread thread = new Thread(work, "sluice-worker");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    Shift(Setup setup, Engine.Mode mode) {
+        this.settings = setup.settings(loop::wake);
+        this.database = setup.state().connect();
+        try {
+            this.engine = new Engine(settings, mode, database, threads, loop::wake);
+        } catch (RuntimeException e) {
+            database.close();
+            throw e;
+        }
+    }
+
+    /** Turns the engine until the condition holds. What can't be stored is an error here, since nobody will retry. */
+    void runUntil(BooleanSupplier done, Optional<Duration> limit) {
+        loop.run(engine, () -> engine.storeFailure().isPresent() || done.getAsBoolean(), limit);
+        if (engine.storeFailure().isPresent()) {
+            throw engine.storeFailure().get();
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            engine.windDown();
+            loop.finish(engine, WIND_DOWN);
+        } catch (RuntimeException e) {
+            LOG.debug("the engine didn't wind down", e);
+        } finally {
+            threads.shutdownNow();
+            settings.projects().forEach(wiring -> wiring.jobs().close());
+            database.close();
+        }
+    }
+}

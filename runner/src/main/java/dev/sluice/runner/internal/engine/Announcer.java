@@ -1,0 +1,72 @@
+package dev.sluice.runner.internal.engine;
+
+import dev.sluice.runner.Listener;
+import dev.sluice.runner.Transition;
+import dev.sluice.workflow.Effect.Alert;
+import dev.sluice.workflow.internal.Prose;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tells listeners and chats what happened. Listeners hear only of what has been stored. */
+final class Announcer {
+    private static final Logger LOG = LoggerFactory.getLogger(Announcer.class);
+
+    private final World world;
+    private final List<Consumer<Listener>> unheard = new ArrayList<>();
+
+    Announcer(World world) {
+        this.world = world;
+    }
+
+    void transition(Transition transition) {
+        unheard.add(listener -> listener.onTransition(transition));
+    }
+
+    void alert(Ticket ticket, String text) {
+        alert(
+                ticket.site,
+                ticket.id,
+                ticket.key() + " (" + Prose.line(ticket.card().title(), 80) + "): " + text
+                        + ticket.card().url().map(url -> "\n" + url).orElse(""));
+    }
+
+    void alert(Site site, String text) {
+        alert(site, 0, text);
+    }
+
+    private void alert(Site site, long ticket, String text) {
+        world.outbox.add(site, ticket, new Alert("[" + site.name() + "] " + text), world.now());
+        unheard.add(listener -> listener.onAlert(site.name(), text));
+        LOG.info("alert for {}: {}", site.name(), Prose.line(text, 500));
+    }
+
+    /** For a chat's own failure, which would only fail again there. */
+    void alertWithoutChats(Site site, String text) {
+        unheard.add(listener -> listener.onAlert(site.name(), text));
+        LOG.warn("{}: {}", site.name(), text);
+    }
+
+    /** For when nothing can be stored, so that no chat can be told either. */
+    void alertAtOnce(String text) {
+        world.enabledSites().forEach(site -> tell(listener -> listener.onAlert(site.name(), text)));
+    }
+
+    void committed() {
+        List<Consumer<Listener>> news = List.copyOf(unheard);
+        unheard.clear();
+        news.forEach(this::tell);
+    }
+
+    private void tell(Consumer<Listener> news) {
+        for (Listener listener : world.settings.listeners()) {
+            try {
+                news.accept(listener);
+            } catch (RuntimeException | AssertionError e) {
+                LOG.warn("a listener failed", e);
+            }
+        }
+    }
+}

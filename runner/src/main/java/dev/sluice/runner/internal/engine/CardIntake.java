@@ -1,0 +1,165 @@
+package dev.sluice.runner.internal.engine;
+
+import dev.sluice.port.Blocker;
+import dev.sluice.port.Card;
+import dev.sluice.port.Listing;
+import dev.sluice.port.Progress;
+import dev.sluice.workflow.Column;
+import dev.sluice.workflow.Event.CardGone;
+import dev.sluice.workflow.Event.CardSeen;
+import dev.sluice.workflow.internal.Phase;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Turns what a board shows into events. */
+final class CardIntake {
+    private static final int TEXT_LIMIT = 1 << 20;
+
+    /** A replica that seems further behind than this is more likely a board whose clock was put back. */
+    private static final Duration LONGEST_LAG = Duration.ofMinutes(10);
+
+    private final World world;
+    private final Decider decider;
+
+    CardIntake(World world, Decider decider) {
+        this.world = world;
+        this.decider = decider;
+    }
+
+    static Optional<String> whyGone(Card card) {
+        if (card.progress() == Progress.CANCELED) {
+            return Optional.of("was canceled");
+        }
+        if (card.archived()) {
+            return Optional.of("was archived");
+        }
+        return card.inScope() ? Optional.empty() : Optional.of("left the scope");
+    }
+
+    /** Whether the read shows the card as it was before the last one did. */
+    static boolean lags(Card read, Card known, Instant now) {
+        return read.updatedAt().isPresent()
+                && known.updatedAt()
+                        .filter(latest ->
+                                read.updatedAt().get().isBefore(latest) && now.isBefore(latest.plus(LONGEST_LAG)))
+                        .isPresent();
+    }
+
+    /**
+     * Takes in a read that began at this mark.
+     *
+     * @return the tickets for which it was fresh, each with its whole card
+     */
+    Map<Ticket, Card> take(Site site, Listing listing, long mark) {
+        listing.unreadable().forEach((id, reason) -> unusable(site, id, "can't be read: " + reason));
+        Map<Ticket, Card> fresh = new HashMap<>();
+        for (Card card : listing.cards()) {
+            if (exceedsLimit(card) && whyGone(card).isEmpty() && mayStart(site, card)) {
+                BadTickets.report(world, site, card.id(), card.key() + " is skipped, because its text is over 1 MB");
+            } else {
+                BadTickets.clear(world, site, card.id());
+                see(site, card, mark).ifPresent(ticket -> fresh.put(ticket, card));
+            }
+        }
+        return fresh;
+    }
+
+    void deleted(Ticket ticket) {
+        BadTickets.clear(world, ticket.site, ticket.card().id());
+        settle(ticket);
+        decider.decide(ticket, new CardGone(world.now(), "was deleted"));
+        tellDependents(ticket.site, ticket.card().id(), Progress.UNKNOWN);
+    }
+
+    /** Keeps the card for the scheduler and for people. The branch stays what it was, even if the key changes. */
+    void remember(Ticket ticket, Card card) {
+        Card kept = card.toBuilder().body("").branch(ticket.branch()).build();
+        if (!kept.equals(ticket.card())) {
+            ticket.show(kept);
+            ticket.site.index(ticket);
+            world.save(ticket);
+        }
+    }
+
+    private Optional<Ticket> see(Site site, Card card, long mark) {
+        Column column = site.columns.meaning(card.column());
+        Optional<String> gone = whyGone(card);
+        Ticket ticket = site.ticketOf(card.id());
+        if (ticket != null && lags(card, ticket.card(), world.now())) {
+            ticket.restsUntil = world.now().plus(NotNow.delay(1));
+            world.reread(ticket);
+            world.changed();
+            return Optional.empty();
+        }
+        tellDependents(site, card.id(), card.progress());
+        if (ticket == null) {
+            if (gone.isPresent() || !site.workflow.admits(column)) {
+                return Optional.empty();
+            }
+            ticket = world.admit(site, card.toBuilder().body("").build());
+        }
+        boolean fresh = gone.isPresent() || ticket.facts().card().isFresh(mark);
+        if (fresh) {
+            remember(ticket, card);
+            settle(ticket);
+        } else {
+            world.reread(ticket);
+        }
+        Instant now = world.now();
+        decider.decide(
+                ticket,
+                gone.isPresent()
+                        ? new CardGone(now, gone.get())
+                        : new CardSeen(now, mark, column, card.updatedAt().orElse(now)));
+        return fresh && gone.isEmpty() ? Optional.of(ticket) : Optional.empty();
+    }
+
+    private void settle(Ticket ticket) {
+        if (ticket.site.rereads.remove(ticket)) {
+            world.save(ticket);
+        }
+        if (!ticket.restsUntil.equals(Instant.EPOCH)) {
+            ticket.restsUntil = Instant.EPOCH;
+            world.changed();
+        }
+    }
+
+    private void unusable(Site site, String cardId, String reason) {
+        Ticket ticket = site.ticketOf(cardId);
+        BadTickets.report(world, site, cardId, (ticket == null ? "card " + cardId : ticket.key()) + " " + reason);
+        if (ticket != null) {
+            world.reread(ticket);
+        }
+    }
+
+    /** A blocker's move doesn't make a poll list the cards that it blocks. */
+    private void tellDependents(Site site, String blockerId, Progress progress) {
+        for (Ticket dependent : site.blockedBy(blockerId)) {
+            List<Blocker> blockers = dependent.card().blockers().stream()
+                    .map(blocker ->
+                            blocker.id().equals(blockerId) ? new Blocker(blockerId, blocker.key(), progress) : blocker)
+                    .toList();
+            remember(dependent, dependent.card().toBuilder().blockers(blockers).build());
+        }
+    }
+
+    /** A run that is under way has its text already. */
+    private static boolean mayStart(Site site, Card card) {
+        Ticket ticket = site.ticketOf(card.id());
+        return ticket == null
+                ? site.workflow.admits(site.columns.meaning(card.column()))
+                : ticket.position().phase() == Phase.QUEUED;
+    }
+
+    private static boolean exceedsLimit(Card card) {
+        long characters = (long) card.title().length() + card.body().length();
+        return characters > TEXT_LIMIT
+                || (characters > TEXT_LIMIT / 3
+                        && (card.title() + card.body()).getBytes(StandardCharsets.UTF_8).length > TEXT_LIMIT);
+    }
+}

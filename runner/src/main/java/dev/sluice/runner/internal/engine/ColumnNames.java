@@ -1,0 +1,85 @@
+package dev.sluice.runner.internal.engine;
+
+import dev.sluice.runner.Project;
+import dev.sluice.runner.UsageException;
+import dev.sluice.workflow.Column;
+import dev.sluice.workflow.internal.Workflow;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Matches a workflow's columns to a board's, ignoring case and surrounding space. */
+public final class ColumnNames {
+    private final String project;
+    private final Map<Column, String> wanted;
+    private final Map<String, Column> byName = new HashMap<>();
+    private volatile @Nullable Map<Column, String> spelled;
+
+    ColumnNames(Project project, Workflow<?, ?> workflow) {
+        this.project = project.name();
+        this.wanted = wanted(project, workflow);
+        wanted.forEach((column, name) -> byName.putIfAbsent(fold(name), column));
+    }
+
+    /** What the project calls each of its workflow's columns, from left to right. */
+    public static Map<Column, String> wanted(Project project, Workflow<?, ?> workflow) {
+        Map<Column, String> names = new LinkedHashMap<>();
+        for (Column column : workflow.columns()) {
+            names.put(
+                    column,
+                    project.statuses()
+                            .getOrDefault(column, workflow.columnName(column))
+                            .strip());
+        }
+        return names;
+    }
+
+    Column meaning(String name) {
+        return byName.getOrDefault(fold(name), Column.UNMAPPED);
+    }
+
+    boolean areChecked() {
+        return spelled != null;
+    }
+
+    /** As the board spells it, once that is known. */
+    String name(Column column) {
+        return Objects.requireNonNull(
+                Objects.requireNonNullElse(spelled, wanted).get(column));
+    }
+
+    /** Throws {@link UsageException} unless each name stands for exactly one of these, and for one purpose. */
+    void check(List<String> real) {
+        Map<Column, String> found = new EnumMap<>(Column.class);
+        List<String> faults = new ArrayList<>();
+        wanted.forEach((column, name) -> {
+            List<String> matches = real.stream()
+                    .filter(candidate -> fold(candidate).equals(fold(name)))
+                    .toList();
+            if (meaning(name) != column) {
+                faults.add("'" + name + "' is used for both " + meaning(name).label() + " and " + column.label());
+            } else if (matches.size() != 1) {
+                faults.add("the board has " + (matches.isEmpty() ? "no column" : "several columns") + " called '" + name
+                        + "'");
+            } else {
+                found.put(column, matches.get(0));
+            }
+        });
+        if (!faults.isEmpty()) {
+            throw new UsageException("project " + project + ": " + String.join("; ", faults)
+                    + ". The board's columns are: " + String.join(", ", real) + ". Name them under statuses.");
+        }
+        spelled = found;
+    }
+
+    /** Upper case first, so that letters with two lower-case forms match. */
+    private static String fold(String name) {
+        return name.strip().toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
+    }
+}

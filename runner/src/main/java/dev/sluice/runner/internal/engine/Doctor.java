@@ -1,0 +1,111 @@
+package dev.sluice.runner.internal.engine;
+
+import dev.sluice.port.Listing;
+import dev.sluice.port.Service;
+import dev.sluice.port.ServiceException;
+import dev.sluice.runner.Diagnosis;
+import dev.sluice.runner.Diagnosis.Level;
+import dev.sluice.runner.Project;
+import dev.sluice.runner.SluiceException;
+import dev.sluice.runner.UsageException;
+import dev.sluice.runner.internal.agent.AgentCheck;
+import dev.sluice.runner.internal.agent.Prompts;
+import dev.sluice.workflow.Event.CardSeen;
+import dev.sluice.workflow.internal.Phase;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** Tries each thing that a project depends on, without changing any. */
+public final class Doctor {
+    private final Wiring wiring;
+    private final List<Diagnosis> found = new ArrayList<>();
+
+    private Doctor(Wiring wiring) {
+        this.wiring = wiring;
+    }
+
+    /** The cards with {@code tracked} ids are tickets already. */
+    public static List<Diagnosis> examine(Wiring wiring, Set<String> tracked) {
+        Doctor doctor = new Doctor(wiring);
+        Project project = wiring.project();
+        if (doctor.checkService("board", wiring.board())) {
+            ColumnNames columns = new ColumnNames(project, wiring.workflow());
+            if (doctor.check("columns", () -> {
+                columns.check(wiring.board().columns());
+                return "the board has every column";
+            })) {
+                doctor.check("cards", () -> doctor.countNewCards(columns, tracked));
+            }
+        }
+        doctor.checkService("forge", wiring.forge());
+        project.chats().forEach(chat -> doctor.checkService("chat", chat));
+        doctor.check("repository", () -> {
+            wiring.branches().checkAccess();
+            return "git can fetch and push, and the base is "
+                    + wiring.branches().base();
+        });
+        doctor.check(
+                "agent",
+                () -> AgentCheck.problem(project)
+                        .<String>map(problem -> {
+                            throw new UsageException(problem);
+                        })
+                        .orElse("the agent can be started"));
+        doctor.check("prompts", () -> {
+            Prompts.check(project);
+            return project.prompts().isEmpty() ? "the built-in prompts are used" : "the templates are sound";
+        });
+        return doctor.found;
+    }
+
+    private String countNewCards(ColumnNames columns, Set<String> tracked) {
+        Listing listing = wiring.board().poll(Optional.empty());
+        listing.unreadable()
+                .forEach((id, reason) -> add("cards", Level.WARNING, "card " + id + " can't be read: " + reason));
+        Instant now = Instant.EPOCH;
+        long starting = listing.cards().stream()
+                .filter(card ->
+                        !tracked.contains(card.id()) && CardIntake.whyGone(card).isEmpty())
+                .map(card -> columns.meaning(card.column()))
+                .filter(wiring.workflow()::admits)
+                .map(column -> Position.initial(wiring.workflow()).step(new CardSeen(now, 0, column, now)))
+                .filter(step -> step.filter(taken -> taken.next().phase() == Phase.QUEUED)
+                        .isPresent())
+                .count();
+        return "the next run would queue " + starting + " new card" + (starting == 1 ? "" : "s") + ", and work on "
+                + wiring.project().slots() + " at a time";
+    }
+
+    private boolean checkService(String subject, Service service) {
+        List<String> warnings = new ArrayList<>();
+        boolean works = check(subject, () -> {
+            warnings.addAll(service.diagnose());
+            return "no fault found";
+        });
+        warnings.forEach(warning -> add(subject, Level.WARNING, warning));
+        return works;
+    }
+
+    private boolean check(String subject, Supplier<String> trial) {
+        try {
+            add(subject, Level.OK, trial.get());
+            return true;
+        } catch (ServiceException | SluiceException e) {
+            add(subject, Level.FAILURE, String.valueOf(e.getMessage()));
+            return false;
+        }
+    }
+
+    private void add(String subject, Level level, String message) {
+        found.add(Diagnosis.builder()
+                .project(wiring.project().name())
+                .subject(subject)
+                .level(level)
+                .message(message)
+                .build());
+    }
+}

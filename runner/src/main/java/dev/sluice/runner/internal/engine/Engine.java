@@ -1,0 +1,343 @@
+package dev.sluice.runner.internal.engine;
+
+import dev.sluice.port.Card;
+import dev.sluice.port.Stage;
+import dev.sluice.runner.SluiceException;
+import dev.sluice.runner.TickResult;
+import dev.sluice.runner.internal.engine.Outbox.Lane;
+import dev.sluice.runner.internal.job.JobId;
+import dev.sluice.runner.internal.store.CollectJob;
+import dev.sluice.runner.internal.store.Database;
+import dev.sluice.runner.internal.store.Outage;
+import dev.sluice.runner.internal.store.Queries;
+import dev.sluice.runner.internal.store.Rows.JobRow;
+import dev.sluice.runner.internal.store.Rows.OrderRow;
+import dev.sluice.workflow.Effect.Destination;
+import dev.sluice.workflow.Effect.StartJob;
+import dev.sluice.workflow.Event.Commanded;
+import dev.sluice.workflow.internal.Phase;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One turn after another: take in what was observed, decide, commit, and only then act. A turn never blocks on a service,
+ * and all turns belong to one thread at a time.
+ */
+public final class Engine {
+    private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+
+    /** How much of its work an engine does. */
+    public enum Mode {
+        FULL,
+        /** Takes operators' orders and carries out what is decided, but polls nothing and starts no job. */
+        ORDERS_ONLY,
+        /** Reads and decides, but stores nothing and carries nothing out. */
+        DRY_RUN
+    }
+
+    private final Mode mode;
+    private final Database database;
+    private final World world;
+    private final Workers workers;
+    private final Announcer announcer;
+    private final Tally tally = new Tally();
+    private final Decider decider;
+    private final Map<Site, Watch> watches = new LinkedHashMap<>();
+    private final Dispatcher dispatcher;
+    private final Courier courier;
+    private final Upkeep upkeep;
+    private final Queue<Runnable> wakeUps = new ConcurrentLinkedQueue<>();
+    private long dataVersion = -1;
+    private long lastOrder;
+    private boolean ending;
+    private boolean broken;
+    private @Nullable SluiceException storeFailure;
+
+    /** Loads the stored state. {@code wake} is called from any thread when another turn would find something to do. */
+    public Engine(Settings settings, Mode mode, Database database, Executor executor, Runnable wake) {
+        this.mode = mode;
+        this.database = database;
+        this.world = Queries.on(database, stored -> new World(settings, stored));
+        this.workers = new Workers(executor, wake);
+        this.announcer = new Announcer(world);
+        this.decider = new Decider(world, announcer, tally);
+        this.dispatcher = new Dispatcher(world, decider, watches);
+        CardIntake intake = new CardIntake(world, decider);
+        for (Site site : world.enabledSites()) {
+            watches.put(
+                    site,
+                    new Watch(
+                            new BoardWatcher(site, world, workers, intake, this::dispatchFresh),
+                            new ForgeWatcher(site, world, workers, decider)));
+        }
+        this.courier = new Courier(world, workers, decider, intake, announcer, watches);
+        this.upkeep = new Upkeep(world, database, workers, announcer, watches);
+        courier.weedChats();
+        // Whoever starts Sluice again may just have mended the token.
+        world.outages.all().stream()
+                .filter(outage -> outage.kind() == Outage.Kind.UNAUTHORIZED)
+                .forEach(outage -> world.outages.extend(outage, world.now()));
+    }
+
+    /** Has every service read now. With {@code whole}, every card is listed, not only those that changed. */
+    public void beginSweep(boolean whole) {
+        tally.reset();
+        watches.values().forEach(watch -> watch.beginSweep(whole));
+    }
+
+    /** Has a project's board polled in the next turn, and these cards read. Any thread may call this. */
+    public void wakeBoard(String project, Set<String> cardIds) {
+        wake(project, watch -> watch.board().wake(cardIds));
+    }
+
+    /** Has a project's pull requests read in the next turn. Any thread may call this. */
+    public void wakeForge(String project) {
+        wake(project, watch -> watch.forge().wake());
+    }
+
+    /** Throws {@link UsageException} if a board turns out to lack a column. */
+    public void turn() {
+        if (broken) {
+            throw new IllegalStateException("an earlier turn failed half-way, so nothing more may be stored");
+        }
+        broken = true;
+        decide();
+        boolean stored = commit();
+        if (stored && !ending) {
+            act();
+        }
+        broken = false;
+    }
+
+    private void decide() {
+        workers.deliver();
+        for (Runnable wakeUp = wakeUps.poll(); wakeUp != null; wakeUp = wakeUps.poll()) {
+            wakeUp.run();
+        }
+        noticeOtherWriters();
+        if (dispatches()) {
+            dispatcher.keepUp();
+        }
+        decider.takeDecided().forEach(courier::weed);
+        if (mode == Mode.FULL) {
+            noticeEndedJobs();
+            upkeep.run();
+        }
+        if (world.outages.saveTo(world.ledger)) {
+            world.changed();
+        }
+    }
+
+    /** Tells the listeners that a failure has stopped the engine, since no later turn will. */
+    public void announceEnd(Throwable failure) {
+        LOG.error("the engine stopped", failure);
+        announcer.alertAtOnce("Sluice has stopped: " + failure);
+    }
+
+    /** From now on, turns only store what the calls under way come back with. */
+    public void windDown() {
+        ending = true;
+    }
+
+    /** Whether another turn has something to decide, even if nothing more is observed. */
+    public boolean hasUnplannedChanges() {
+        return dispatches() && world.hasChanged() && storeFailure == null;
+    }
+
+    /** Whether the last turn left nothing under way but jobs, and nothing that is due. */
+    public boolean isSettled() {
+        return workers.areIdle() && !hasUnplannedChanges();
+    }
+
+    /** Whether no job, check or write is under way either, leaving aside what keeps failing. */
+    public boolean isIdle() {
+        return isSettled()
+                && liveJobs().findAny().isEmpty()
+                && !courier.hasWorkWorthAwaiting()
+                && watches.values().stream().noneMatch(Watch::hasWorkWorthAwaiting);
+    }
+
+    /** Whether a job is under way whose answer a sweep should wait for, since dispatch isn't over without it. */
+    public boolean isPrevalidating() {
+        return liveJobs().anyMatch(job -> job.stage() == Stage.PREVALIDATE);
+    }
+
+    public boolean hasTriedEveryBoard() {
+        return watches.values().stream().allMatch(watch -> watch.board().hasTriedColumns());
+    }
+
+    /** Why the last turn couldn't be stored. Nothing is carried out until one can. */
+    public Optional<SluiceException> storeFailure() {
+        return Optional.ofNullable(storeFailure);
+    }
+
+    /** What the sweep came to in each project. */
+    public List<TickResult> results() {
+        return world.enabledSites().stream()
+                .map(site -> tally.result(site, failures(site), dispatcher.isCrowded(site), isBusy(site)))
+                .toList();
+    }
+
+    /** What is keeping work from being done, each in a line that names its project. */
+    public List<String> failures() {
+        return world.enabledSites().stream()
+                .flatMap(site -> failures(site).stream().map(failure -> site.name() + ": " + failure))
+                .toList();
+    }
+
+    private List<String> failures(Site site) {
+        Stream<Outage> own =
+                world.outages.all().stream().filter(outage -> outage.project().equals(site.name()));
+        return Stream.of(own, site.board.block().stream(), site.forge.block().stream())
+                .flatMap(outages -> outages)
+                .filter(outage -> switch (outage.kind()) {
+                    case DOWN, RATE_LIMITED, UNAUTHORIZED, AGENT_UNUSABLE -> true;
+                    case AGENT_QUOTA, DAY_BUDGET, BAD_TICKET -> false;
+                })
+                .map(Holds::describe)
+                .distinct()
+                .toList();
+    }
+
+    private boolean isBusy(Site site) {
+        return site.tickets().stream()
+                .map(Ticket::position)
+                .anyMatch(position -> position.phase() == Phase.WORKING
+                        || (position.phase() == Phase.AWAITING && !position.waitsForPerson()));
+    }
+
+    /** The jobs that were launched and are being watched. */
+    private Stream<JobRow> liveJobs() {
+        return world.jobs.live().stream().filter(job -> {
+            Ticket ticket = world.ticket(job.ticket());
+            return watches.containsKey(ticket.site)
+                    && world.outbox.in(Lane.of(ticket, Destination.JOBS)).isEmpty();
+        });
+    }
+
+    private boolean dispatches() {
+        return mode != Mode.ORDERS_ONLY && !ending;
+    }
+
+    private void dispatchFresh(Map<Ticket, Card> fresh) {
+        if (dispatches()) {
+            // A pause that was written during the read must hold these tickets too.
+            noticeOtherWriters();
+            dispatcher.dispatch(fresh);
+        }
+    }
+
+    private void wake(String project, Consumer<Watch> wakeUp) {
+        wakeUps.add(() -> world.findSite(project).map(watches::get).ifPresent(wakeUp));
+    }
+
+    /** Another connection has written: an operator's order or pause, or a change to the local board or forge. */
+    private void noticeOtherWriters() {
+        // Until the ledger is stored, the orders that were taken are still in the inbox.
+        long version = storeFailure == null ? database.dataVersion() : dataVersion;
+        if (version == dataVersion) {
+            return;
+        }
+        dataVersion = version;
+        boolean paused = Queries.on(database, Queries::paused);
+        if (paused != world.paused) {
+            world.paused = paused;
+            world.changed();
+        }
+        Queries.on(database, Queries::orders).stream()
+                .filter(order -> order.id() > lastOrder)
+                .forEach(this::obey);
+        watches.forEach((site, watch) -> {
+            if (site.project.board().isEmpty()) {
+                watch.board().wake(Set.of());
+            }
+            if (site.project.forge().isEmpty()) {
+                watch.forge().wake();
+            }
+        });
+    }
+
+    private void obey(OrderRow order) {
+        lastOrder = order.id();
+        world.findTicket(order.ticket()).ifPresent(ticket -> {
+            world.ledger.removeOrder(order.id());
+            Commanded commanded = new Commanded(world.now(), order.command(), order.text());
+            if (!decider.decide(ticket, commanded)) {
+                announcer.alert(
+                        ticket,
+                        commanded.summary() + ", but that no longer applies: the ticket is now "
+                                + ticket.position().shownState());
+            }
+        });
+    }
+
+    private void noticeEndedJobs() {
+        for (JobRow job : liveJobs().toList()) {
+            Ticket ticket = world.ticket(job.ticket());
+            if (Objects.requireNonNull(watches.get(ticket.site)).board().hasTriedPoll() && hasEnded(ticket, job)) {
+                world.outbox.add(ticket.site, ticket.id, new CollectJob(job.number()), world.now());
+            }
+        }
+    }
+
+    /** A job that can't be looked at may still be running, so it is left alone, and a person is told. */
+    private boolean hasEnded(Ticket ticket, JobRow job) {
+        try {
+            return ticket.site.jobs.hasEnded(new JobId(ticket.branch(), job.number()));
+        } catch (RuntimeException e) {
+            BadTickets.report(
+                    world,
+                    ticket.site,
+                    ticket.card().id(),
+                    "the job of " + ticket.key() + " can't be looked at: " + e.getMessage());
+            return false;
+        }
+    }
+
+    private boolean commit() {
+        try {
+            if (mode == Mode.DRY_RUN) {
+                world.ledger.discard();
+            }
+            world.ledger.commit(database);
+        } catch (SluiceException failure) {
+            if (storeFailure == null) {
+                LOG.error("{}", failure.getMessage());
+                announcer.alertAtOnce(
+                        "Nothing more starts until Sluice can store its state again: " + failure.getMessage());
+            }
+            storeFailure = failure;
+            return false;
+        }
+        storeFailure = null;
+        announcer.committed();
+        return true;
+    }
+
+    private void act() {
+        switch (mode) {
+            case FULL -> {
+                courier.launch(parcel -> true);
+                watches.values().forEach(Watch::launch);
+                upkeep.launchCleaning();
+            }
+            case ORDERS_ONLY -> {
+                courier.launch(parcel -> !(parcel.effect() instanceof StartJob));
+                watches.values().forEach(watch -> watch.board().checkColumnsOnce());
+            }
+            case DRY_RUN -> watches.values().forEach(Watch::launch);
+        }
+    }
+}

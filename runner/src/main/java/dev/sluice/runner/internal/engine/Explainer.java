@@ -1,0 +1,84 @@
+package dev.sluice.runner.internal.engine;
+
+import dev.sluice.fsm.Decision;
+import dev.sluice.fsm.Row;
+import dev.sluice.runner.Explanation;
+import dev.sluice.runner.TicketStatus;
+import dev.sluice.workflow.Column;
+import dev.sluice.workflow.Command;
+import dev.sluice.workflow.Event;
+import dev.sluice.workflow.Event.CardSeen;
+import dev.sluice.workflow.Event.Commanded;
+import dev.sluice.workflow.Event.PrSeen;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Finds out what holds a ticket and what would move it, by putting events to its machine and keeping none of the results. */
+final class Explainer {
+    private Explainer() {}
+
+    static Explanation explain(Ticket ticket, TicketStatus status, Instant now) {
+        return Explanation.builder()
+                .status(status)
+                .guards(guards(ticket, now))
+                .options(options(ticket, now))
+                .build();
+    }
+
+    /** The guards that stop each row which would take the ticket out of its state, on the event that it awaits. */
+    private static List<String> guards(Ticket ticket, Instant now) {
+        Position<?, ?> position = ticket.position();
+        List<Decision.Blocked> refusals = switch (position.phase()) {
+            case QUEUED -> ticket.dispatchRefusals(now);
+            case AWAITING ->
+                ticket.facts()
+                        .pullRequest()
+                        .map(pr -> position.refusals(new PrSeen(now, pr, false)))
+                        .orElse(List.of());
+            case FAILED, RELEASED ->
+                position.refusals(
+                        new CardSeen(now, Long.MAX_VALUE, ticket.facts().card().column(), now));
+            case WORKING, FINISHED -> List.of();
+        };
+        Set<String> leaving = position.workflow().machine().rows().stream()
+                .filter(row -> row.target().isPresent() && !row.target().get().equals(position.state()))
+                .map(Row::name)
+                .collect(Collectors.toSet());
+        return refusals.stream()
+                .filter(blocked -> leaving.contains(blocked.row()))
+                .map(blocked -> "'" + blocked.row() + "' needs: " + blocked.guard())
+                .toList();
+    }
+
+    private static List<String> options(Ticket ticket, Instant now) {
+        List<String> options = new ArrayList<>();
+        for (Column column : ticket.site.workflow.columns()) {
+            if (column != ticket.facts().card().column()) {
+                outcome(ticket, new CardSeen(now, Long.MAX_VALUE, column, now), false)
+                        .ifPresent(outcome ->
+                                options.add("move the card to " + ticket.site.columns.name(column) + ": " + outcome));
+            }
+        }
+        for (Command command : Command.values()) {
+            String usage = "sluice " + command.name().toLowerCase(Locale.ROOT) + " "
+                    + ticket.key().replace("#", "")
+                    + (command == Command.REPLY || command == Command.REVISE ? " TEXT" : "");
+            outcome(ticket, new Commanded(now, command, "text"), true)
+                    .ifPresent(outcome -> options.add(usage + ": " + outcome));
+        }
+        return options;
+    }
+
+    private static Optional<String> outcome(Ticket ticket, Event event, boolean evenIfItStays) {
+        return ticket.position()
+                .step(event)
+                .filter(step -> evenIfItStays
+                        || !step.next().state().equals(ticket.position().state()))
+                .map(step -> step.row() + ", to " + step.next().shownState());
+    }
+}

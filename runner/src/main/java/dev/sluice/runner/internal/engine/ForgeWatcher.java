@@ -1,0 +1,127 @@
+package dev.sluice.runner.internal.engine;
+
+import dev.sluice.port.Forge;
+import dev.sluice.port.PullRequest;
+import dev.sluice.workflow.Event.PrSeen;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Reads one project's unmerged pull requests at each poll. */
+final class ForgeWatcher {
+    private final Site site;
+    private final World world;
+    private final Decider decider;
+    private final Lookup<Forge> reads;
+    private final Cadence cadence;
+
+    /** A read that overlaps Sluice's own write may show the pull request as it was before, so it is made again. */
+    private final Set<Long> writing = new HashSet<>();
+
+    private final Set<Long> written = new HashSet<>();
+    private final Set<Long> owed = new HashSet<>();
+
+    private boolean tried;
+
+    ForgeWatcher(Site site, World world, Workers workers, Decider decider) {
+        this.site = site;
+        this.world = world;
+        this.decider = decider;
+        this.reads = new Lookup<>(site.forge, world, workers);
+        this.cadence = new Cadence(world.settings.poll());
+    }
+
+    void beginSweep() {
+        tried = false;
+        cadence.ask();
+        reads.retryNow();
+    }
+
+    void wake() {
+        cadence.ask();
+    }
+
+    void writeBegan(long ticket) {
+        writing.add(ticket);
+        written.add(ticket);
+    }
+
+    void writeEnded(long ticket) {
+        writing.remove(ticket);
+    }
+
+    boolean hasTriedPoll() {
+        return tried || site.forge.block().isPresent();
+    }
+
+    Stream<String> outages() {
+        return reads.outage().stream();
+    }
+
+    boolean hasWorkWorthAwaiting() {
+        return site.checks.underWay() || site.checks.ended() || (cadence.isAsked() && reads.isWorthAwaiting());
+    }
+
+    void launch() {
+        if (!reads.canStart()) {
+            return;
+        }
+        if (cadence.isDue(world.now()) || site.checks.ended()) {
+            cadence.done(world.now());
+            read(site.tickets().stream());
+        } else if (!writing.containsAll(owed)) {
+            read(List.copyOf(owed).stream()
+                    .filter(ticket -> !writing.contains(ticket))
+                    .map(world::ticket));
+        }
+    }
+
+    private void read(Stream<Ticket> tickets) {
+        Map<Long, List<Ticket>> byNumber = new LinkedHashMap<>();
+        tickets.forEach(ticket -> {
+            owed.remove(ticket.id);
+            ticket.facts()
+                    .pullRequest()
+                    .filter(pr -> pr.state() != PullRequest.State.MERGED)
+                    .ifPresent(pr -> byNumber.computeIfAbsent(pr.number(), number -> new ArrayList<>())
+                            .add(ticket));
+        });
+        if (byNumber.isEmpty() && !site.checks.ended()) {
+            reads.forgive();
+            polled();
+            return;
+        }
+        written.retainAll(writing);
+        reads.start(
+                forge -> forge.read(Collections.unmodifiableSet(byNumber.keySet())),
+                found -> {
+                    found.forEach(
+                            pr -> byNumber.getOrDefault(pr.number(), List.of()).forEach(ticket -> see(ticket, pr)));
+                    polled();
+                },
+                () -> {
+                    cadence.ask();
+                    polled();
+                });
+    }
+
+    private void see(Ticket ticket, PullRequest pr) {
+        if (written.contains(ticket.id)) {
+            owed.add(ticket.id);
+        } else {
+            decider.decide(ticket, new PrSeen(world.now(), pr, false));
+        }
+    }
+
+    private void polled() {
+        if (!tried) {
+            tried = true;
+            world.changed();
+        }
+    }
+}

@@ -1,0 +1,161 @@
+package dev.sluice.runner.internal.engine;
+
+import dev.sluice.port.Service;
+import dev.sluice.port.ServiceException;
+import dev.sluice.runner.SluiceException;
+import dev.sluice.runner.internal.git.Branches;
+import dev.sluice.runner.internal.store.Outage;
+import dev.sluice.runner.internal.store.Outage.Kind;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The way to one service. It makes one call at a time, none during a rate limit or after a refused login, and notes failures. */
+final class Link<S> {
+    private static final Duration SHORTEST_LIMIT = Duration.ofMinutes(1);
+    private static final Duration LONGEST_GUESS = Duration.ofMinutes(15);
+
+    /** Gives projects that share a service instance the same lock. */
+    static final class Maker {
+        private final IdentityHashMap<Service, Lock> locks = new IdentityHashMap<>();
+        private final Outages outages;
+        private final Clock clock;
+
+        Maker(Outages outages, Clock clock) {
+            this.outages = outages;
+            this.clock = clock;
+        }
+
+        <S extends Service> Link<S> toService(String project, String role, S service) {
+            return new Link<>(
+                    this,
+                    project,
+                    role,
+                    service,
+                    service::quota,
+                    locks.computeIfAbsent(service, any -> new ReentrantLock(true)));
+        }
+
+        Link<Branches> toRepository(String project, Branches branches) {
+            return new Link<>(this, project, "repository", branches, Optional::empty, null);
+        }
+    }
+
+    final String subject;
+
+    private final String project;
+    private final String role;
+    private final S service;
+    private final String quotaSubject;
+    private final @Nullable Lock lock;
+    private final Outages outages;
+    private final Clock clock;
+
+    private Link(
+            Maker maker,
+            String project,
+            String role,
+            S service,
+            Supplier<Optional<String>> quota,
+            @Nullable Lock lock) {
+        this.subject = role + " of " + project;
+        this.project = project;
+        this.role = role;
+        this.service = service;
+        this.quotaSubject = "quota of " + quota.get().orElse(subject);
+        this.lock = lock;
+        this.outages = maker.outages;
+        this.clock = maker.clock;
+    }
+
+    /** The outage that forbids a call now. */
+    Optional<Outage> block() {
+        return outages.blocking(quotaSubject).or(() -> outages.blocking(subject));
+    }
+
+    /**
+     * Calls the service.
+     *
+     * @throws ServiceException if the call can never succeed
+     * @throws NotNow if it may succeed later
+     */
+    <T> T call(Function<S, T> call) {
+        if (lock != null) {
+            lock.lock();
+        }
+        try {
+            Optional<Outage> block = block();
+            if (block.isPresent()) {
+                throw NotNow.during(block.get());
+            }
+            return attempt(call);
+        } finally {
+            if (lock != null) {
+                lock.unlock();
+            }
+        }
+    }
+
+    void run(Consumer<S> call) {
+        call(target -> {
+            call.accept(target);
+            return true;
+        });
+    }
+
+    /** Notes a failure that didn't come through {@link #call}, or a rejection that must be tried again all the same. */
+    NotNow failed(Throwable failure) {
+        Instant now = clock.instant();
+        ServiceException.Kind kind =
+                failure instanceof ServiceException known ? known.kind() : ServiceException.Kind.UNAVAILABLE;
+        String message = failure instanceof ServiceException || failure instanceof SluiceException
+                ? String.valueOf(failure.getMessage())
+                : failure.toString();
+        Outage outage = switch (kind) {
+            case RATE_LIMITED ->
+                outages.note(
+                        quotaSubject,
+                        project,
+                        Kind.RATE_LIMITED,
+                        "the " + role + " is rate-limited: " + message,
+                        now.plus(((ServiceException) failure).retryAfter().orElseGet(() -> guessLimit(now))));
+            case UNAUTHORIZED ->
+                outages.note(
+                        subject,
+                        project,
+                        Kind.UNAUTHORIZED,
+                        "the " + role + " refuses Sluice: " + message,
+                        now.plus(Outages.PROBE));
+            default -> outages.note(subject, project, Kind.DOWN, "the " + role + " is failing: " + message, now);
+        };
+        return NotNow.after(outage, kind == ServiceException.Kind.TIMED_OUT);
+    }
+
+    private <T> T attempt(Function<S, T> call) {
+        try {
+            return call.apply(service);
+        } catch (ServiceException e) {
+            throw e.kind() == ServiceException.Kind.REJECTED ? e : failed(e);
+        } catch (RuntimeException e) {
+            throw failed(e);
+        }
+    }
+
+    /** As long again as the limit has lasted, so the waits double. */
+    private Duration guessLimit(Instant now) {
+        Duration lasted = outages.find(quotaSubject)
+                .map(outage -> Duration.between(outage.since(), now))
+                .orElse(Duration.ZERO);
+        return Collections.min(List.of(Collections.max(List.of(lasted, SHORTEST_LIMIT)), LONGEST_GUESS));
+    }
+}

@@ -1,0 +1,67 @@
+package dev.sluice.runner.internal.engine;
+
+import dev.sluice.runner.SluiceException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+
+/** Turns an engine on the calling thread until a condition holds, resting whenever there is nothing to do. */
+public final class Loop {
+    /** Other processes and detached jobs can't wake the loop, so it looks this often. */
+    private static final long REST_MS = 100;
+
+    private final Semaphore wakeUps = new Semaphore(0);
+    private volatile boolean stopping;
+
+    public void wake() {
+        wakeUps.release();
+    }
+
+    public void stop() {
+        stopping = true;
+        wake();
+    }
+
+    public boolean isStopping() {
+        return stopping;
+    }
+
+    /** The limit is in real time, whatever clock the engine has. */
+    public void run(Engine engine, BooleanSupplier done, Optional<Duration> limit) {
+        long start = System.nanoTime();
+        while (!stopping) {
+            wakeUps.drainPermits();
+            engine.turn();
+            if (done.getAsBoolean()
+                    || limit.filter(most -> System.nanoTime() - start > most.toNanos())
+                            .isPresent()) {
+                return;
+            }
+            if (!engine.hasUnplannedChanges()) {
+                rest();
+            }
+        }
+    }
+
+    /** Goes on turning, even if stopped, until the calls under way have come back. */
+    public void finish(Engine engine, Duration limit) {
+        stopping = true;
+        long start = System.nanoTime();
+        engine.turn();
+        while (!engine.isSettled() && System.nanoTime() - start < limit.toNanos()) {
+            rest();
+            engine.turn();
+        }
+    }
+
+    private void rest() {
+        try {
+            wakeUps.tryAcquire(REST_MS, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new SluiceException("interrupted", e);
+        }
+    }
+}

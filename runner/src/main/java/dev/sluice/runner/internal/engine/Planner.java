@@ -1,0 +1,47 @@
+package dev.sluice.runner.internal.engine;
+
+import dev.sluice.runner.internal.store.Rows.JobRow;
+import dev.sluice.workflow.internal.Phase;
+import dev.sluice.workflow.internal.Scheduler;
+import dev.sluice.workflow.internal.Scheduler.Entry;
+import dev.sluice.workflow.internal.Scheduler.Plan;
+import dev.sluice.workflow.internal.Scheduler.Pool;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Shows the world to the scheduler. */
+final class Planner {
+    private Planner() {}
+
+    /** A project whose board is {@code unreachable} keeps no slot from the others. */
+    static Plan plan(World world, Predicate<Site> unreachable) {
+        Instant now = world.now();
+        Set<Long> withJobs = world.jobs.live().stream().map(JobRow::ticket).collect(Collectors.toSet());
+        List<Pool> pools = new ArrayList<>();
+        for (Site site : world.enabledSites()) {
+            List<Entry> entries = new ArrayList<>(site.tickets().size());
+            for (Ticket ticket : site.tickets()) {
+                Phase phase = ticket.position().phase();
+                boolean ready = phase == Phase.QUEUED && NotNow.isDue(ticket.restsUntil, now) && ticket.isReady(now);
+                boolean busy = phase == Phase.WORKING || (phase != Phase.AWAITING && withJobs.contains(ticket.id));
+                entries.add(new Entry(
+                        ticket.id,
+                        ticket.card(),
+                        phase,
+                        ready,
+                        busy,
+                        ticket.position().standing()));
+            }
+            Optional<String> hold = world.holds
+                    .onDispatch(site)
+                    .or(() -> unreachable.test(site) ? Optional.of("the board to answer") : Optional.empty());
+            pools.add(new Pool(site.project.slots(), hold, entries));
+        }
+        return Scheduler.plan(pools, world.settings.maxWorkers());
+    }
+}

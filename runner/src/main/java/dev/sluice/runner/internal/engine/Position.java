@@ -1,0 +1,82 @@
+package dev.sluice.runner.internal.engine;
+
+import dev.sluice.fsm.Decision;
+import dev.sluice.runner.UsageException;
+import dev.sluice.runner.internal.store.Json;
+import dev.sluice.runner.internal.store.Rows.TicketRow;
+import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Event;
+import dev.sluice.workflow.TicketFacts;
+import dev.sluice.workflow.internal.Phase;
+import dev.sluice.workflow.internal.Standing;
+import dev.sluice.workflow.internal.Workflow;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** A ticket's state and facts, with the workflow that gives them meaning. It hides their types from the engine. */
+record Position<S extends Enum<S>, F extends TicketFacts<F>>(Workflow<S, F> workflow, S state, F facts) {
+    record Step(String row, Position<?, ?> next, List<Effect> effects) {}
+
+    static <S extends Enum<S>, F extends TicketFacts<F>> Position<S, F> initial(Workflow<S, F> workflow) {
+        return new Position<>(workflow, workflow.machine().initial(), workflow.initialFacts());
+    }
+
+    static <S extends Enum<S>, F extends TicketFacts<F>> Position<S, F> stored(Workflow<S, F> workflow, TicketRow row) {
+        if (!row.workflow().equals(workflow.machine().name())) {
+            throw new UsageException("project " + row.project() + " has tickets of the " + row.workflow()
+                    + " workflow, so it can't become a " + workflow.machine().name()
+                    + ". Change it back, or give the project a new name to start afresh.");
+        }
+        S state = Enum.valueOf(
+                workflow.machine().initial().getDeclaringClass(), row.state().toUpperCase(Locale.ROOT));
+        return new Position<>(workflow, state, Json.read(row.facts(), workflow.factsType()));
+    }
+
+    /** What the machine would make of an event. Nothing changes until the decider adopts it. */
+    Optional<Step> step(Event event) {
+        return workflow.machine().step(state, facts, event) instanceof Decision.Taken<S, F, Effect> taken
+                ? Optional.of(
+                        new Step(taken.row(), new Position<>(workflow, taken.to(), taken.facts()), taken.effects()))
+                : Optional.empty();
+    }
+
+    List<Decision.Blocked> refusals(Event event) {
+        return workflow.machine().step(state, facts, event) instanceof Decision.Refused<S, F, Effect> refused
+                ? refused.candidates()
+                : List.of();
+    }
+
+    String storedState() {
+        return state.name().toLowerCase(Locale.ROOT);
+    }
+
+    String shownState() {
+        return workflow.stateName(state);
+    }
+
+    Phase phase() {
+        return workflow.phase(state, facts);
+    }
+
+    Standing standing() {
+        return workflow.standing(state, facts);
+    }
+
+    Optional<Instant> wakeAt() {
+        return workflow.wakeAt(state, facts);
+    }
+
+    boolean wants(Effect effect) {
+        return workflow.wants(facts, effect);
+    }
+
+    boolean waitsForPerson() {
+        return workflow.waitsForPerson(state, facts);
+    }
+
+    Optional<String> waitingFor(Instant now) {
+        return workflow.waitingFor(state, facts, now);
+    }
+}

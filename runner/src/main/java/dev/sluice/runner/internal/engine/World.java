@@ -1,0 +1,149 @@
+package dev.sluice.runner.internal.engine;
+
+import dev.sluice.port.Card;
+import dev.sluice.runner.internal.store.Ledger;
+import dev.sluice.runner.internal.store.Queries;
+import dev.sluice.runner.internal.store.Rows.JobRow;
+import dev.sluice.runner.internal.store.Rows.TicketRow;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** All that the engine knows, as loaded from one snapshot of the database. It belongs to one thread, except for its outages. */
+final class World {
+    final Settings settings;
+    final Ledger ledger = new Ledger();
+    final Outages outages;
+    final Outbox outbox;
+    final JobBook jobs;
+    final Holds holds = new Holds(this);
+
+    boolean paused;
+
+    private final Map<String, Site> sites = new LinkedHashMap<>();
+    private final Map<Long, Ticket> tickets = new HashMap<>();
+    private long lastTicketId;
+    private long lastJournalId;
+    private boolean changed = true;
+
+    World(Settings settings, Queries stored) {
+        this.settings = settings;
+        this.outages = new Outages(stored.outages(), settings.clock());
+        Link.Maker links = new Link.Maker(outages, settings.clock());
+        for (Wiring wiring : settings.projects()) {
+            sites.put(
+                    wiring.project().name(),
+                    new Site(wiring, stored.poll(wiring.project().name()), links));
+        }
+        stored.eachTicket(this::load);
+        this.outbox = new Outbox(
+                stored.outbox().stream()
+                        .filter(parcel -> sites.containsKey(parcel.project()))
+                        .toList(),
+                stored.lastParcelId(),
+                ledger,
+                settings.tokens());
+        this.jobs = new JobBook(
+                stored.liveJobs().stream()
+                        .filter(job -> tickets.containsKey(job.ticket()))
+                        .toList(),
+                ledger,
+                now());
+        for (JobRow job : stored.jobsEndedSince(JobBook.midnightBefore(now()))) {
+            findTicket(job.ticket()).ifPresent(ticket -> jobs.count(ticket.site, job.spend(), now()));
+        }
+        this.lastTicketId = stored.lastTicketId();
+        this.lastJournalId = stored.lastJournalId();
+        this.paused = stored.paused();
+    }
+
+    /** In whole milliseconds, as stored, so that a restart changes no decision. */
+    Instant now() {
+        return Instant.ofEpochMilli(settings.clock().millis());
+    }
+
+    Collection<Site> sites() {
+        return sites.values();
+    }
+
+    List<Site> enabledSites() {
+        return sites.values().stream().filter(site -> site.project.enabled()).toList();
+    }
+
+    Optional<Site> findSite(String name) {
+        return Optional.ofNullable(sites.get(name));
+    }
+
+    Site site(String name) {
+        return findSite(name).orElseThrow();
+    }
+
+    Optional<Ticket> findTicket(long id) {
+        return Optional.ofNullable(tickets.get(id));
+    }
+
+    Ticket ticket(long id) {
+        return findTicket(id).orElseThrow();
+    }
+
+    Ticket admit(Site site, Card card) {
+        Ticket ticket = new Ticket(++lastTicketId, site, Position.initial(site.workflow), card, now(), false);
+        enter(ticket);
+        save(ticket);
+        return ticket;
+    }
+
+    void save(Ticket ticket) {
+        ledger.saveTicket(ticket.id, ticket::toRow);
+        changed();
+    }
+
+    /** Has the card read by id, as often as it takes to get a fresh read. */
+    void reread(Ticket ticket) {
+        if (ticket.site.rereads.add(ticket)) {
+            save(ticket);
+        }
+    }
+
+    /** The mark of a read that begins now. The next journal entry has a higher one. */
+    long mark() {
+        return lastJournalId;
+    }
+
+    long nextJournalId() {
+        return ++lastJournalId;
+    }
+
+    /** Something that the scheduler's plan rests on has changed. */
+    void changed() {
+        changed = true;
+    }
+
+    boolean hasChanged() {
+        return changed;
+    }
+
+    void planned() {
+        changed = false;
+    }
+
+    private void load(TicketRow row) {
+        findSite(row.project()).ifPresent(site -> {
+            Ticket ticket = new Ticket(
+                    row.id(), site, Position.stored(site.workflow, row), row.card(), row.since(), row.overdue());
+            enter(ticket);
+            if (row.reread()) {
+                site.rereads.add(ticket);
+            }
+        });
+    }
+
+    private void enter(Ticket ticket) {
+        tickets.put(ticket.id, ticket);
+        ticket.site.index(ticket);
+    }
+}

@@ -1,0 +1,23 @@
+package dev.sluice.runner.internal.store;
+
+import java.time.Instant;
+
+/** Something that work depends on and that is failing or used up. Its subject isn't tried before {@code until}. */
+public record Outage(
+        String subject, String project, Kind kind, String reason, Instant since, Instant until, boolean alerted) {
+    /** Stored by name. */
+    public enum Kind {
+        DOWN,
+        RATE_LIMITED,
+        UNAUTHORIZED,
+        AGENT_QUOTA,
+        AGENT_UNUSABLE,
+        DAY_BUDGET,
+        BAD_TICKET
+    }
+
+    /** A wait that was set by a clock which has since been put back counts for nothing. */
+    public boolean blocks(Instant now) {
+        return now.isBefore(until) && !now.isBefore(since.minusSeconds(60));
+    }
+}

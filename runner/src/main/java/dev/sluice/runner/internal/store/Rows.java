@@ -1,0 +1,60 @@
+package dev.sluice.runner.internal.store;
+
+import dev.sluice.port.Card;
+import dev.sluice.port.Stage;
+import dev.sluice.workflow.Command;
+import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Event;
+import dev.sluice.workflow.Spend;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** What the engine's tables hold. */
+public final class Rows {
+    private Rows() {}
+
+    /** {@code facts} is JSON, since only the workflow knows their type. */
+    public record TicketRow(
+            long id,
+            String project,
+            String workflow,
+            String state,
+            String facts,
+            Card card,
+            boolean reread,
+            Instant since,
+            boolean overdue) {}
+
+    public record JournalRow(
+            long id, long ticket, Event event, String row, String from, String to, List<String> effects) {}
+
+    /** An effect in the outbox. {@code ticket} is 0 if it concerns none. */
+    public record Parcel(
+            long id,
+            String project,
+            long ticket,
+            Effect effect,
+            int chat,
+            UUID token,
+            Instant queuedAt,
+            int attempts,
+            Instant dueAt,
+            Optional<String> outage) {
+        public Parcel postponed(int attempts, Instant dueAt, Optional<String> outage) {
+            return new Parcel(id, project, ticket, effect, chat, token, queuedAt, attempts, dueAt, outage);
+        }
+
+        public Parcel holding(Effect effect) {
+            return new Parcel(id, project, ticket, effect, chat, token, queuedAt, 0, queuedAt, Optional.empty());
+        }
+    }
+
+    public record JobRow(
+            long ticket, int number, Stage stage, Instant startedAt, Optional<Instant> endedAt, Spend spend) {}
+
+    public record PollRow(Optional<String> cursor, Instant sweptAt) {}
+
+    public record OrderRow(long id, long ticket, Command command, String text) {}
+}

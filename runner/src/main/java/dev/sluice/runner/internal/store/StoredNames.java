@@ -1,0 +1,79 @@
+package dev.sluice.runner.internal.store;
+
+import dev.sluice.runner.SluiceException;
+import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Event;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** The names under which events and effects are stored. A name is for ever, whatever becomes of its class. */
+public final class StoredNames {
+    private static final Map<String, Class<?>> TYPES = new HashMap<>();
+    private static final Map<Class<?>, String> NAMES = new HashMap<>();
+
+    static {
+        name("card_seen", Event.CardSeen.class);
+        name("card_gone", Event.CardGone.class);
+        name("card_confirmed", Event.CardConfirmed.class);
+        name("move_done", Event.MoveDone.class);
+        name("move_skipped", Event.MoveSkipped.class);
+        name("move_timed_out", Event.MoveTimedOut.class);
+        name("move_rejected", Event.MoveRejected.class);
+        name("dispatch", Event.Dispatch.class);
+        name("edited_by_stranger", Event.EditedByStranger.class);
+        name("cycle_found", Event.CycleFound.class);
+        name("blocker_canceled", Event.BlockerCanceled.class);
+        name("pulse", Event.Pulse.class);
+        name("job_started", Event.JobStarted.class);
+        name("job_ended", Event.JobEnded.class);
+        name("job_aborted", Event.JobAborted.class);
+        name("pr_opened", Event.PrOpened.class);
+        name("branch_moved", Event.BranchMoved.class);
+        name("pr_rejected", Event.PrRejected.class);
+        name("pr_seen", Event.PrSeen.class);
+        name("base_merged", Event.BaseMerged.class);
+        name("base_conflicts", Event.BaseConflicts.class);
+        name("commanded", Event.Commanded.class);
+
+        name("move_card", Effect.MoveCard.class);
+        name("confirm_card", Effect.ConfirmCard.class);
+        name("comment_on_card", Effect.CommentOnCard.class);
+        name("link_pr", Effect.LinkPr.class);
+        name("start_job", Effect.StartJob.class);
+        name("stop_job", Effect.StopJob.class);
+        name("collect_job", CollectJob.class);
+        name("drop_worktree", Effect.DropWorktree.class);
+        name("open_pr", Effect.OpenPr.class);
+        name("confirm_pr", Effect.ConfirmPr.class);
+        name("comment_on_pr", Effect.CommentOnPr.class);
+        name("merge_base", Effect.MergeBase.class);
+        name("alert", Effect.Alert.class);
+        name("hold_agent", Effect.HoldAgent.class);
+    }
+
+    private StoredNames() {}
+
+    private static void name(String name, Class<?> type) {
+        TYPES.put(name, type);
+        NAMES.put(type, name);
+    }
+
+    public static String of(Object eventOrEffect) {
+        return Objects.requireNonNull(
+                NAMES.get(eventOrEffect.getClass()), () -> eventOrEffect.getClass() + " has no stored name");
+    }
+
+    static Class<?> type(String name) {
+        Class<?> type = TYPES.get(name);
+        if (type == null) {
+            throw new SluiceException("the database holds a '" + name + "', which only a newer Sluice knows");
+        }
+        return type;
+    }
+
+    static Set<Class<?>> types() {
+        return NAMES.keySet();
+    }
+}
