@@ -1,0 +1,174 @@
+package dev.sluice.testing;
+
+import dev.sluice.port.Blocker;
+import dev.sluice.port.Board;
+import dev.sluice.port.Card;
+import dev.sluice.port.Listing;
+import dev.sluice.port.Progress;
+import dev.sluice.port.ServiceException;
+import dev.sluice.runner.Project;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/** A host's own board, which a test can make fail. Its polls list only what changed, and the local forge goes with it. */
+public final class MemoryBoard extends LocalDesk implements Board {
+    private final Map<String, Card> cards = new LinkedHashMap<>();
+    private final Map<String, Long> versions = new HashMap<>();
+    private final Map<String, Map<UUID, String>> comments = new HashMap<>();
+    private final List<String> columns;
+    private long version;
+
+    /** The ids of the cards that exist but can't be read. */
+    public final Set<String> unreadable = ConcurrentHashMap.newKeySet();
+
+    /** Each call, as {@code poll}, {@code read}, {@code columns}, {@code comment} or {@code move KEY COLUMN}. */
+    public final List<String> calls = new CopyOnWriteArrayList<>();
+
+    /** Runs first in each call, with its name, and may throw or change the board. */
+    public volatile Consumer<String> before = call -> {};
+
+    public MemoryBoard() {
+        this("Triage", "Backlog", "Todo", "In Progress", "In Review", "Done");
+    }
+
+    public MemoryBoard(String... columns) {
+        this.columns = List.of(columns);
+    }
+
+    /** Makes each call whose name starts like this fail. */
+    public void fail(String prefix, ServiceException.Kind kind) {
+        before = call -> {
+            if (call.startsWith(prefix)) {
+                throw new ServiceException(kind, "the board said no");
+            }
+        };
+    }
+
+    public void heal() {
+        before = call -> {};
+    }
+
+    public List<String> moves() {
+        return calls.stream().filter(call -> call.startsWith("move")).toList();
+    }
+
+    public synchronized void edit(String key, UnaryOperator<Card.Builder> edit) {
+        put(edit.apply(cards.get(key).toBuilder()).build());
+    }
+
+    public synchronized void delete(String key) {
+        cards.remove(key);
+    }
+
+    @Override
+    public void equip(Project.Builder project, Rig rig) {
+        super.equip(project, rig);
+        project.board(this);
+    }
+
+    @Override
+    public synchronized String add(String title, String column) {
+        String key = "M-" + (versions.size() + 1);
+        put(Card.builder().id(key).key(key).title(title).column(column).build());
+        return key;
+    }
+
+    @Override
+    public void block(String key, String blockerKey) {
+        edit(key, card -> card.addBlockers(new Blocker(blockerKey, blockerKey, Progress.UNKNOWN)));
+    }
+
+    @Override
+    public void drag(String key, String column) {
+        edit(key, card -> card.column(column).progress(column.equals("Done") ? Progress.COMPLETED : Progress.OPEN));
+    }
+
+    @Override
+    public synchronized String column(String key) {
+        return cards.get(key).column();
+    }
+
+    @Override
+    public synchronized List<String> comments(String key) {
+        return List.copyOf(comments.getOrDefault(key, Map.of()).values());
+    }
+
+    @Override
+    public List<String> columns() {
+        called("columns");
+        return columns;
+    }
+
+    @Override
+    public Listing poll(Optional<String> cursor) {
+        called("poll");
+        long since = cursor.map(Long::parseLong).orElse(0L);
+        synchronized (this) {
+            return list(id -> versions.get(id) > since)
+                    .cursor(Long.toString(version))
+                    .build();
+        }
+    }
+
+    @Override
+    public Listing read(Set<String> cardIds) {
+        called("read");
+        return list(cardIds::contains).build();
+    }
+
+    @Override
+    public Card move(String cardId, String column) {
+        called("move " + cardId + " " + column);
+        drag(cardId, column);
+        return list(cardId::equals).build().cards().get(0);
+    }
+
+    @Override
+    public void comment(String cardId, UUID commentId, String text) {
+        called("comment");
+        synchronized (this) {
+            comments.computeIfAbsent(cardId, id -> new LinkedHashMap<>()).putIfAbsent(commentId, text);
+        }
+    }
+
+    private void called(String call) {
+        calls.add(call);
+        before.accept(call);
+    }
+
+    private void put(Card card) {
+        cards.put(card.id(), card);
+        versions.put(card.id(), ++version);
+    }
+
+    private synchronized Listing.Builder list(Predicate<String> wanted) {
+        Listing.Builder listing = Listing.builder();
+        for (Card card : cards.values()) {
+            if (wanted.test(card.id()) && unreadable.contains(card.id())) {
+                listing.putUnreadable(card.id(), "it is damaged");
+            } else if (wanted.test(card.id())) {
+                listing.addCards(card.toBuilder()
+                        .blockers(card.blockers().stream().map(this::current).toList())
+                        .build());
+            }
+        }
+        return listing;
+    }
+
+    private Blocker current(Blocker blocker) {
+        return cards.containsKey(blocker.id())
+                ? new Blocker(
+                        blocker.id(), blocker.key(), cards.get(blocker.id()).progress())
+                : blocker;
+    }
+}
