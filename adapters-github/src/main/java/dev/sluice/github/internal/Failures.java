@@ -18,7 +18,6 @@ final class Failures {
     private static final Pattern THROTTLED = Pattern.compile("(?i)rate limit|abuse detection|submitted too quickly");
     private static final Pattern NO_ACCESS =
             Pattern.compile("(?i)not accessible|SAML|scope|token|suspended|IP allow list|must have .*(access|rights)");
-    private static final Duration WITHOUT_ADVICE = Duration.ofSeconds(60);
     private static final String ADVICE = " Check the token and its permissions.";
 
     private Failures() {}
@@ -81,8 +80,7 @@ final class Failures {
     }
 
     private static ServiceException rateLimited(Response response) {
-        return response.rateLimited(
-                response.retryAfter().or(() -> untilReset(response)).or(() -> Optional.of(WITHOUT_ADVICE)));
+        return response.rateLimited(response.retryAfter().or(() -> untilReset(response)));
     }
 
     /** Counted on GitHub's clock, since this machine's may be off. */
