@@ -251,6 +251,11 @@ public abstract class LifecycleFacts implements TicketFacts<LifecycleFacts> {
         return confirmed().stream().map(Raised::finding).toList();
     }
 
+    @Override
+    public final List<String> openQuestions() {
+        return escalation().map(Escalation::questions).orElse(List.of());
+    }
+
     /** Whether this run's pull request is in this state. */
     public final boolean prIs(PullRequest.State state) {
         return adopted() && pr().state() == state;

@@ -26,4 +26,9 @@ public interface TicketFacts<F extends TicketFacts<F>> {
 
     /** What its jobs have used since a person last started it. The ticket's budget caps this. */
     Spend spent();
+
+    /** The ids of the chat messages whose replies the machine would take now. */
+    default List<String> openQuestions() {
+        return List.of();
+    }
 }

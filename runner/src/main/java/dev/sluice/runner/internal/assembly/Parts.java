@@ -30,6 +30,7 @@ import java.util.Optional;
 public final class Parts implements AutoCloseable {
     private final Project project;
     private final Path folder;
+    private final Path notes;
     private final Clock clock;
     private final Workflow<?, ?> workflow;
     private final Clone clone;
@@ -40,6 +41,7 @@ public final class Parts implements AutoCloseable {
     public Parts(Project project, StateFolder state, Database database, Duration poll, Clock clock) {
         this.project = project;
         this.folder = state.project(project.name());
+        this.notes = project.notes().orElse(state.root().resolve("notes"));
         this.clock = clock;
         this.workflow = workflow(project, poll);
         this.clone = new Clone(
@@ -96,7 +98,7 @@ public final class Parts implements AutoCloseable {
     /** With a job runner of its own, which the caller closes. */
     Wiring wire(Runnable onJobEnd, List<String> afterJob) {
         return new Wiring(
-                project,
+                project.toBuilder().notes(notes).build(),
                 workflow,
                 project.board().orElseGet(localBoard::orElseThrow),
                 project.forge().orElseGet(localForge::orElseThrow),

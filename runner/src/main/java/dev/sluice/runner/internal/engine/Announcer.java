@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.engine;
 
+import dev.sluice.lifecycle.LifecycleEffect.Ask;
 import dev.sluice.runner.Listener;
 import dev.sluice.runner.Transition;
 import dev.sluice.workflow.Effect.Alert;
@@ -25,12 +26,25 @@ final class Announcer {
         unheard.add(listener -> listener.onTransition(transition));
     }
 
-    void alert(Ticket ticket, String text) {
-        alert(
+    /** An alert that operators may answer. */
+    void ask(Ticket ticket, Ask ask) {
+        String text = about(ticket, ask.text());
+        world.outbox.add(
                 ticket.site,
                 ticket.id,
-                ticket.key() + " (" + Prose.line(ticket.card().title(), 80) + "): " + text
-                        + ticket.card().url().map(url -> "\n" + url).orElse(""));
+                new Ask(ask.escalation(), "[" + ticket.site.name() + "] " + text, ask.detail()),
+                world.now());
+        unheard.add(listener -> listener.onAlert(ticket.site.name(), (text + "\n\n" + ask.detail()).strip()));
+        LOG.info("alert for {}: {}", ticket.site.name(), Prose.line(text, 500));
+    }
+
+    void alert(Ticket ticket, String text) {
+        alert(ticket.site, ticket.id, about(ticket, text));
+    }
+
+    private static String about(Ticket ticket, String text) {
+        return ticket.key() + " (" + Prose.line(ticket.card().title(), 80) + "): " + text
+                + ticket.card().url().map(url -> "\n" + url).orElse("");
     }
 
     void alert(Site site, String text) {

@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.engine;
 
+import dev.sluice.lifecycle.LifecycleEffect.Ask;
 import dev.sluice.runner.internal.store.Rows.JournalRow;
 import dev.sluice.runner.internal.store.StoredNames;
 import dev.sluice.workflow.CardSync;
@@ -11,6 +12,7 @@ import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.CardSeen;
 import dev.sluice.workflow.Event.Dispatch;
 import dev.sluice.workflow.Event.MoveSkipped;
+import dev.sluice.workflow.Event.Pulse;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -33,18 +35,34 @@ final class Decider {
         this.tally = tally;
     }
 
-    /** Returns whether a row took the event. */
+    /** Decides the event, and then whatever it left the machine to do. Returns whether a row took the event. */
     boolean decide(Ticket ticket, Event event) {
+        boolean taken = take(ticket, event);
+        Pulse pulse = new Pulse(event.at());
+        for (int pulses = 0; take(ticket, pulse); pulses++) {
+            if (pulses == Position.MOST_PULSES) {
+                fault(ticket, "its machine never comes to rest");
+                break;
+            }
+        }
+        return taken;
+    }
+
+    private void fault(Ticket ticket, String fault) {
+        BadTickets.report(
+                world,
+                ticket.site,
+                ticket.card().id(),
+                ticket.key() + " can't go on, because of a fault in Sluice: " + fault);
+    }
+
+    private boolean take(Ticket ticket, Event event) {
         Optional<Position.Step> step;
         try {
             step = ticket.position().step(event);
         } catch (RuntimeException e) {
             LOG.error("the machine failed on {} for {}", StoredNames.of(event), ticket.key(), e);
-            BadTickets.report(
-                    world,
-                    ticket.site,
-                    ticket.card().id(),
-                    ticket.key() + " can't go on, because of a fault in Sluice: " + e);
+            fault(ticket, e.toString());
             return false;
         }
         step.filter(taken -> !taken.effects().isEmpty() || !taken.next().equals(ticket.position()))
@@ -86,6 +104,8 @@ final class Decider {
             world.holds.holdAgent(ticket.site, hold);
         } else if (effect instanceof Alert alert) {
             announcer.alert(ticket, alert.text());
+        } else if (effect instanceof Ask ask) {
+            announcer.ask(ticket, ask);
         } else {
             if (effect instanceof StartJob start) {
                 world.jobs.open(ticket, start.order(), world.now());
@@ -102,6 +122,6 @@ final class Decider {
                 && card.gone().isEmpty()
                 && (event instanceof MoveSkipped
                         || (!justRead
-                                && !before.state().equals(ticket.position().state())));
+                                && !before.shownState().equals(ticket.position().shownState())));
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.engine;
 
+import dev.sluice.lifecycle.LifecycleEvent.MergeTurn;
 import dev.sluice.port.Card;
 import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.Event;
@@ -7,6 +8,7 @@ import dev.sluice.workflow.Event.BlockerCanceled;
 import dev.sluice.workflow.Event.CycleFound;
 import dev.sluice.workflow.Event.Dispatch;
 import dev.sluice.workflow.Event.EditedByStranger;
+import dev.sluice.workflow.Event.Pulse;
 import dev.sluice.workflow.internal.Scheduler.Entry;
 import dev.sluice.workflow.internal.Scheduler.Plan;
 import java.time.Instant;
@@ -52,7 +54,10 @@ final class Dispatcher {
 
     /** Plans, and acts for the tickets whose cards were read just now. */
     void dispatch(Map<Ticket, Card> fresh) {
-        wakeSleepers(world.now());
+        Instant now = world.now();
+        wakeSleepers(now);
+        plannedAt = now;
+        watches.keySet().stream().filter(site -> !isUnreachable(site)).forEach(this::moveAlong);
         world.planned();
         Plan plan = Planner.plan(world, this::isUnreachable);
         crowdedOut = plan.crowdedOut();
@@ -81,6 +86,19 @@ final class Dispatcher {
                         .filter(ticket -> ticket.site == site)
                         .collect(Collectors.toCollection(LinkedHashSet::new))));
         setTimer();
+    }
+
+    /** What needs no slot comes first: timers that have run out, and the next merge. */
+    private void moveAlong(Site site) {
+        Instant now = world.now();
+        for (Ticket ticket : site.tickets()) {
+            if (ticket.position().wakeAt().filter(due -> !due.isAfter(now)).isPresent()) {
+                decider.decide(ticket, new Pulse(now));
+            }
+        }
+        Planner.merges(world, site)
+                .turn()
+                .ifPresent(entry -> decider.decide(world.ticket(entry.ticket()), new MergeTurn(now)));
     }
 
     /** A sweep sees merges before it dispatches, since they free dependents and their place in the order. */
@@ -148,7 +166,6 @@ final class Dispatcher {
     }
 
     private void setTimer() {
-        plannedAt = world.now();
         nextTimer = world.holds.tomorrow();
         world.outages.all().forEach(outage -> wakeBy(outage.until()));
         for (Map.Entry<Site, Watch> watched : watches.entrySet()) {

@@ -1,5 +1,17 @@
 package dev.sluice.runner.internal.engine;
 
+import dev.sluice.lifecycle.LifecycleEffect.AddLabel;
+import dev.sluice.lifecycle.LifecycleEffect.ArchiveCard;
+import dev.sluice.lifecycle.LifecycleEffect.Ask;
+import dev.sluice.lifecycle.LifecycleEffect.CloseIssue;
+import dev.sluice.lifecycle.LifecycleEffect.DeferCard;
+import dev.sluice.lifecycle.LifecycleEffect.DeleteBranch;
+import dev.sluice.lifecycle.LifecycleEffect.FileFollowUp;
+import dev.sluice.lifecycle.LifecycleEffect.Inspect;
+import dev.sluice.lifecycle.LifecycleEffect.Merge;
+import dev.sluice.lifecycle.LifecycleEffect.Preflight;
+import dev.sluice.lifecycle.LifecycleEffect.RemoveLabel;
+import dev.sluice.lifecycle.LifecycleEffect.WriteNote;
 import dev.sluice.port.Service;
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.internal.store.CollectJob;
@@ -44,6 +56,18 @@ final class Errands {
         on(ConfirmPr.class, ForgeErrands::confirm);
         on(CommentOnPr.class, ForgeErrands::comment);
         on(MergeBase.class, ForgeErrands::mergeBase);
+        on(Preflight.class, LifecycleErrands::preflight);
+        on(DeferCard.class, LifecycleErrands::defer);
+        on(AddLabel.class, LifecycleErrands::addLabel);
+        on(RemoveLabel.class, LifecycleErrands::removeLabel);
+        on(FileFollowUp.class, LifecycleErrands::fileFollowUp);
+        on(CloseIssue.class, LifecycleErrands::closeIssue);
+        on(ArchiveCard.class, LifecycleErrands::archive);
+        on(WriteNote.class, LifecycleErrands::writeNote);
+        on(Inspect.class, MergeErrands::inspect);
+        on(Merge.class, MergeErrands::merge);
+        on(DeleteBranch.class, MergeErrands::deleteBranch);
+        on(Ask.class, ChatWatcher::ask);
         on(Alert.class, (trip, alert) -> trip.site.chats.get(trip.parcel.chat()).run(chat -> chat.send(alert.text())));
     }
 

@@ -2,6 +2,7 @@ package dev.sluice.runner.internal.engine;
 
 import dev.sluice.fsm.Decision;
 import dev.sluice.fsm.Row;
+import dev.sluice.lifecycle.LifecycleEvent.MergeTurn;
 import dev.sluice.runner.Explanation;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.workflow.Column;
@@ -10,6 +11,7 @@ import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.CardSeen;
 import dev.sluice.workflow.Event.Commanded;
 import dev.sluice.workflow.Event.PrSeen;
+import dev.sluice.workflow.internal.Standing;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,6 +35,11 @@ final class Explainer {
     /** The guards that stop each row which would take the ticket out of its state, on the event that it awaits. */
     private static List<String> guards(Ticket ticket, Instant now) {
         Position<?, ?> position = ticket.position();
+        if (position.standing().role() == Standing.Role.WANTS_MERGE) {
+            return position.refusals(new MergeTurn(now)).stream()
+                    .map(Explainer::describe)
+                    .toList();
+        }
         List<Decision.Blocked> refusals = switch (position.phase()) {
             case QUEUED -> ticket.dispatchRefusals(now);
             case AWAITING ->
@@ -51,7 +58,7 @@ final class Explainer {
                 .collect(Collectors.toSet());
         return refusals.stream()
                 .filter(blocked -> leaving.contains(blocked.row()))
-                .map(blocked -> "'" + blocked.row() + "' needs: " + blocked.guard())
+                .map(Explainer::describe)
                 .toList();
     }
 
@@ -75,10 +82,16 @@ final class Explainer {
     }
 
     private static Optional<String> outcome(Ticket ticket, Event event, boolean evenIfItStays) {
-        return ticket.position()
-                .step(event)
+        List<Position.Step> steps = ticket.position().steps(event);
+        return steps.stream()
                 .filter(step -> evenIfItStays
                         || !step.next().state().equals(ticket.position().state()))
-                .map(step -> step.row() + ", to " + step.next().shownState());
+                .findFirst()
+                .map(step -> step.row() + ", to "
+                        + steps.get(steps.size() - 1).next().shownState());
+    }
+
+    private static String describe(Decision.Blocked blocked) {
+        return "'" + blocked.row() + "' needs: " + blocked.guard();
     }
 }

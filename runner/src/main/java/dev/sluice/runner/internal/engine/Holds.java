@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.engine;
 
+import dev.sluice.lifecycle.LifecycleEffect.Merge;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
@@ -43,7 +44,7 @@ final class Holds {
             // A deploy that has gone out must be watched whatever the day has cost.
             return start.order().stage() == Stage.WATCH ? onPause() : onSpending(site);
         }
-        return Optional.empty();
+        return effect instanceof Merge ? onPause() : Optional.empty();
     }
 
     Optional<String> onPause() {

@@ -13,6 +13,7 @@ import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Effect.StopJob;
 import dev.sluice.workflow.Event.JobAborted;
 import dev.sluice.workflow.Event.JobEnded;
+import dev.sluice.workflow.Event.JobStarted;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.JobResult;
 import dev.sluice.workflow.Spend;
@@ -38,6 +39,7 @@ final class JobErrands {
                     JobRequest request = request(trip, start.order());
                     if (trip.isWanted()) {
                         trip.site.git.run(git -> trip.site.jobs.start(request));
+                        trip.tell(now -> new JobStarted(now, number));
                     } else {
                         stop(trip, new StopJob(number));
                     }

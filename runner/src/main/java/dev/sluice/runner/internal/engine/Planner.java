@@ -1,11 +1,14 @@
 package dev.sluice.runner.internal.engine;
 
+import dev.sluice.lifecycle.LifecycleEvent.MergeTurn;
 import dev.sluice.runner.internal.store.Rows.JobRow;
 import dev.sluice.workflow.internal.Phase;
 import dev.sluice.workflow.internal.Scheduler;
 import dev.sluice.workflow.internal.Scheduler.Entry;
 import dev.sluice.workflow.internal.Scheduler.Plan;
 import dev.sluice.workflow.internal.Scheduler.Pool;
+import dev.sluice.workflow.internal.Standing;
+import dev.sluice.workflow.internal.Standing.Role;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,13 +32,7 @@ final class Planner {
                 Phase phase = ticket.position().phase();
                 boolean ready = phase == Phase.QUEUED && NotNow.isDue(ticket.restsUntil, now) && ticket.isReady(now);
                 boolean busy = phase == Phase.WORKING || (phase != Phase.AWAITING && withJobs.contains(ticket.id));
-                entries.add(new Entry(
-                        ticket.id,
-                        ticket.card(),
-                        phase,
-                        ready,
-                        busy,
-                        ticket.position().standing()));
+                entries.add(new Entry(ticket.id, ticket.card(), phase, ready, busy, standing(world, ticket)));
             }
             Optional<String> hold = world.holds
                     .onDispatch(site)
@@ -43,5 +40,30 @@ final class Planner {
             pools.add(new Pool(site.project.slots(), hold, entries));
         }
         return Scheduler.plan(pools, world.settings.maxWorkers());
+    }
+
+    static Scheduler.Merges merges(World world, Site site) {
+        MergeTurn turn = new MergeTurn(world.now());
+        List<Entry> entries = new ArrayList<>();
+        for (Ticket ticket : site.tickets()) {
+            Position<?, ?> position = ticket.position();
+            Standing standing = position.standing();
+            if (position.phase() != Phase.QUEUED && standing.role() != Role.NONE) {
+                boolean ready = standing.role() == Role.WANTS_MERGE
+                        && position.step(turn).isPresent();
+                entries.add(new Entry(ticket.id, ticket.card(), position.phase(), ready, false, standing));
+            }
+        }
+        return Scheduler.merges(entries, world.holds.onPause());
+    }
+
+    /** A dispatch that keeps running into a failure no longer keeps the next one waiting. */
+    private static Standing standing(World world, Ticket ticket) {
+        Standing standing = ticket.position().standing();
+        return standing.role() == Role.IN_VETTING
+                        && world.outbox.of(ticket).stream()
+                                .anyMatch(parcel -> parcel.attempts() > NotNow.ATTEMPTS_WORTH_AWAITING)
+                ? Standing.PLAIN
+                : standing;
     }
 }

@@ -6,17 +6,22 @@ import dev.sluice.runner.internal.store.Json;
 import dev.sluice.runner.internal.store.Rows.TicketRow;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Event;
+import dev.sluice.workflow.Event.Pulse;
 import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.internal.Phase;
 import dev.sluice.workflow.internal.Standing;
 import dev.sluice.workflow.internal.Workflow;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
 /** A ticket's state and facts, with the workflow that gives them meaning. It hides their types from the engine. */
 record Position<S extends Enum<S>, F extends TicketFacts<F>>(Workflow<S, F> workflow, S state, F facts) {
+    /** No sound machine takes this many pulses in a row. */
+    static final int MOST_PULSES = 100;
+
     record Step(String row, Position<?, ?> next, List<Effect> effects) {}
 
     static <S extends Enum<S>, F extends TicketFacts<F>> Position<S, F> initial(Workflow<S, F> workflow) {
@@ -40,6 +45,17 @@ record Position<S extends Enum<S>, F extends TicketFacts<F>>(Workflow<S, F> work
                 ? Optional.of(
                         new Step(taken.row(), new Position<>(workflow, taken.to(), taken.facts()), taken.effects()))
                 : Optional.empty();
+    }
+
+    /** The event's step and those of the pulses that would follow it. */
+    List<Step> steps(Event event) {
+        List<Step> steps = new ArrayList<>();
+        for (Optional<Step> next = step(event);
+                next.isPresent() && steps.size() < MOST_PULSES;
+                next = next.get().next().step(new Pulse(event.at()))) {
+            steps.add(next.get());
+        }
+        return steps;
     }
 
     List<Decision.Blocked> refusals(Event event) {

@@ -4,6 +4,8 @@ import dev.sluice.runner.TickResult;
 import dev.sluice.runner.TickResult.Status;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.internal.Phase;
+import dev.sluice.workflow.internal.Prose;
+import dev.sluice.workflow.internal.Standing.Role;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -21,15 +23,30 @@ final class Tally {
     void count(Ticket ticket, Position<?, ?> before, Event event) {
         Phase was = before.phase();
         Phase is = ticket.position().phase();
-        if (is != was && is == Phase.WORKING) {
-            note(ticket, Status.SPAWNED_WORKER);
+        boolean wasVetted = before.standing().role() == Role.IN_VETTING;
+        if (ticket.position().standing().role() == Role.IN_VETTING) {
+            return;
+        }
+        if ((is != was || wasVetted) && is == Phase.WORKING) {
+            note(ticket, Status.SPAWNED_WORKER, ticket.key());
         } else if (is != was && is == Phase.FAILED) {
-            note(ticket, Status.NEEDS_HUMAN);
+            note(ticket, Status.NEEDS_HUMAN, ticket.key());
+        } else if (wasVetted && is == Phase.QUEUED) {
+            putBack(ticket, event);
         }
     }
 
-    private void note(Ticket ticket, Status status) {
-        seen.computeIfAbsent(ticket.site, site -> new EnumMap<>(Status.class)).putIfAbsent(status, ticket.key());
+    /** One that needn't rest was put back for the agent's sake or a person's, which is no outcome of its own. */
+    private void putBack(Ticket ticket, Event event) {
+        if (ticket.position().standing().deferredAt().filter(event.at()::equals).isPresent()) {
+            note(ticket, Status.DEFERRED, ticket.key());
+        } else if (ticket.position().wakeAt().isPresent()) {
+            note(ticket, Status.ERROR, ticket.key() + " couldn't be dispatched: " + Prose.line(event.summary(), 500));
+        }
+    }
+
+    private void note(Ticket ticket, Status status, String detail) {
+        seen.computeIfAbsent(ticket.site, site -> new EnumMap<>(Status.class)).putIfAbsent(status, detail);
     }
 
     TickResult result(Site site, List<String> failures, boolean crowded, boolean busy) {

@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.engine;
 
+import dev.sluice.lifecycle.LifecycleEvent.Asked;
 import dev.sluice.runner.Transition;
 import dev.sluice.runner.internal.store.Rows.JournalRow;
 import dev.sluice.runner.internal.store.StoredNames;
@@ -7,6 +8,7 @@ import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.CardConfirmed;
 import dev.sluice.workflow.Event.MoveDone;
 import dev.sluice.workflow.Event.PrSeen;
+import dev.sluice.workflow.Event.Pulse;
 import dev.sluice.workflow.internal.Prose;
 
 /** Puts journal entries in words. */
@@ -19,6 +21,8 @@ final class Transitions {
         Event event = entry.event();
         boolean acknowledges = event instanceof MoveDone
                 || event instanceof CardConfirmed
+                || event instanceof Asked
+                || (event instanceof Pulse && entry.effects().isEmpty())
                 || (event instanceof PrSeen && entry.effects().isEmpty());
         return Transition.builder()
                 .at(event.at())

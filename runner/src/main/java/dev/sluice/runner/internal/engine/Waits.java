@@ -3,16 +3,21 @@ package dev.sluice.runner.internal.engine;
 import dev.sluice.runner.internal.store.Rows.Parcel;
 import dev.sluice.workflow.internal.Phase;
 import dev.sluice.workflow.internal.Scheduler;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 
 /** Why each ticket isn't moving, in plain words. No unfinished ticket lacks a reason. */
 final class Waits {
     private final World world;
     private final Scheduler.Plan plan;
+    private final Map<Long, String> mergeWaits = new HashMap<>();
 
     Waits(World world) {
         this.world = world;
         this.plan = Planner.plan(world, site -> false);
+        world.enabledSites()
+                .forEach(site -> mergeWaits.putAll(Planner.merges(world, site).waits()));
     }
 
     Optional<String> of(Ticket ticket) {
@@ -27,6 +32,7 @@ final class Waits {
             return world.holds.onDispatch(ticket.site);
         }
         return own.or(() -> Optional.ofNullable(plan.waits().get(ticket.id)))
+                .or(() -> Optional.ofNullable(mergeWaits.get(ticket.id)))
                 .or(() -> world.outages.find(ticket.site.board.subject).map(Holds::describe))
                 .or(() -> Optional.of("the next sweep of sluice run or sluice tick"));
     }

@@ -1,9 +1,11 @@
 package dev.sluice.runner.internal.engine;
 
 import dev.sluice.port.Card;
+import dev.sluice.port.Chat;
 import dev.sluice.runner.internal.store.Ledger;
 import dev.sluice.runner.internal.store.Queries;
 import dev.sluice.runner.internal.store.Rows.JobRow;
+import dev.sluice.runner.internal.store.Rows.PollRow;
 import dev.sluice.runner.internal.store.Rows.TicketRow;
 import java.time.Instant;
 import java.util.Collection;
@@ -26,6 +28,7 @@ final class World {
 
     private final Map<String, Site> sites = new LinkedHashMap<>();
     private final Map<Long, Ticket> tickets = new HashMap<>();
+    private final Map<Link<Chat>, String> chatCursors = new HashMap<>();
     private long lastTicketId;
     private long lastJournalId;
     private boolean changed = true;
@@ -39,6 +42,9 @@ final class World {
                     wiring.project().name(),
                     new Site(wiring, stored.poll(wiring.project().name()), links));
         }
+        sites.values().stream()
+                .flatMap(site -> site.chats.stream())
+                .forEach(chat -> stored.poll(chat.subject).cursor().ifPresent(cursor -> chatCursors.put(chat, cursor)));
         stored.eachTicket(this::load);
         this.outbox = new Outbox(
                 stored.outbox().stream()
@@ -106,6 +112,19 @@ final class World {
     void reread(Ticket ticket) {
         if (ticket.site.rereads.add(ticket)) {
             save(ticket);
+        }
+    }
+
+    /** Where the chat's replies are read from. There is none unless a question is open. */
+    Optional<String> chatCursor(Link<Chat> chat) {
+        return Optional.ofNullable(chatCursors.get(chat));
+    }
+
+    /** It is stored beside the boards' cursors, under a name that no project can have. */
+    void setChatCursor(Link<Chat> chat, Optional<String> cursor) {
+        if (!cursor.equals(chatCursor(chat))) {
+            chatCursors.compute(chat, (link, old) -> cursor.orElse(null));
+            ledger.save(chat.subject, new PollRow(cursor, now()));
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.sluice.runner.internal.store;
 
+import dev.sluice.lifecycle.LifecycleEffect;
+import dev.sluice.lifecycle.LifecycleEvent;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Event;
@@ -51,6 +53,30 @@ public final class StoredNames {
         name("merge_base", Effect.MergeBase.class);
         name("alert", Effect.Alert.class);
         name("hold_agent", Effect.HoldAgent.class);
+
+        name("preflight_ended", LifecycleEvent.PreflightEnded.class);
+        name("merge_turn", LifecycleEvent.MergeTurn.class);
+        name("inspected", LifecycleEvent.Inspected.class);
+        name("merge_answered", LifecycleEvent.MergeAnswered.class);
+        name("merge_lapsed", LifecycleEvent.MergeLapsed.class);
+        name("merge_vetoed", LifecycleEvent.MergeVetoed.class);
+        name("close_answered", LifecycleEvent.CloseAnswered.class);
+        name("request_rejected", LifecycleEvent.RequestRejected.class);
+        name("asked", LifecycleEvent.Asked.class);
+        name("replied", LifecycleEvent.Replied.class);
+
+        name("preflight", LifecycleEffect.Preflight.class);
+        name("defer_card", LifecycleEffect.DeferCard.class);
+        name("add_label", LifecycleEffect.AddLabel.class);
+        name("remove_label", LifecycleEffect.RemoveLabel.class);
+        name("file_follow_up", LifecycleEffect.FileFollowUp.class);
+        name("inspect", LifecycleEffect.Inspect.class);
+        name("merge", LifecycleEffect.Merge.class);
+        name("delete_branch", LifecycleEffect.DeleteBranch.class);
+        name("close_issue", LifecycleEffect.CloseIssue.class);
+        name("archive_card", LifecycleEffect.ArchiveCard.class);
+        name("write_note", LifecycleEffect.WriteNote.class);
+        name("ask", LifecycleEffect.Ask.class);
     }
 
     private StoredNames() {}
