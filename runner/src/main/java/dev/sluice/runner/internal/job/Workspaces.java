@@ -93,7 +93,12 @@ final class Workspaces {
     private Optional<Answer> runAndSpare(Hook hook, JobFolder job, Start start) {
         Optional<Answer> failure = run(hook, job, start);
         if (failure.isEmpty() && job.hook(hook).wasLaunched()) {
-            clone.spare(job.id().branch(), clone.dirtyPaths(job.id().branch()));
+            String branch = job.id().branch();
+            clone.spare(branch, clone.dirtyPaths(branch));
+            if (hook == Hook.AFTER_CREATE) {
+                // The agent may stop ignoring them. Later on, ignored files may be the agent's own.
+                clone.spare(branch, clone.ignoredPaths(branch));
+            }
         }
         return failure;
     }

@@ -30,6 +30,7 @@ final class Launcher {
             folder=$2 directory=$3
             shift 3
             echo $$ >"$folder/group"
+            [ ! -h "$folder/ending" ] || exit 125
             [ -f "$folder/stdin" ] && exec <"$folder/stdin"
             exec >>"$folder/stdout" 2>>"$folder/stderr"
             cd "$directory" || exit 125

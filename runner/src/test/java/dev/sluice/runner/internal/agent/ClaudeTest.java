@@ -142,11 +142,12 @@ class ClaudeTest {
     }
 
     @Test
-    void aLineLargerThanAnyArrayDoesNotHideTheResultAfterIt() throws IOException {
-        // A hole in the file reads as 2 GB of zeros and takes no room.
-        String hole = "perl -e 'truncate STDOUT, 2**31 + 1 or die'; echo\n";
+    void aLineTooLongToKeepIsSkippedAndNamedIfNothingFollows() throws IOException {
+        String longLine = "perl -e 'print q({\"type\":\"result\",\"result\":\"), q(x) x 5e6, qq(\"}\\n)'\n";
 
-        assertThat(claude.run(Stage.DEVELOP, hole + printing(DONE)).verdict()).contains(Verdict.DONE);
+        assertThat(claude.run(Stage.DEVELOP, longLine + printing(DONE)).verdict())
+                .contains(Verdict.DONE);
+        assertThat(claude.run(Stage.DEVELOP, longLine).text()).contains("limit of 1 MB");
     }
 
     @ParameterizedTest

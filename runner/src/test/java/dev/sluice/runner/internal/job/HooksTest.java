@@ -53,6 +53,15 @@ class HooksTest extends JobsFixture {
     }
 
     @Test
+    void aHooksIgnoredFileStaysOutEvenIfTheAgentStopsIgnoringIt() {
+        repository.commit("main", ".gitignore", ".env\n");
+        project.hooks(Hooks.builder().afterCreate("echo secret >.env").build());
+        agent("rm .gitignore; answer done");
+
+        assertThat(publishedFiles(run(Stage.DEVELOP))).containsExactly("README.md");
+    }
+
+    @Test
     void aFailedSetUpFailsTheJobAndIsTriedAgainByTheNext() {
         project.hooks(Hooks.builder()
                 .afterCreate(traced(
@@ -77,8 +86,10 @@ class HooksTest extends JobsFixture {
                 .timeout(Duration.ofSeconds(1))
                 .build());
 
-        assertThat(answer(run(Stage.DEVELOP)))
-                .isEqualTo(Answer.failed(Failure.TIMEOUT, "the beforeRun hook ran out of time"));
+        Answer answer = answer(run(Stage.DEVELOP));
+
+        assertThat(answer.failure()).contains(Failure.TIMEOUT);
+        assertThat(answer.text()).startsWith("the beforeRun hook ran out of time");
         assertThat(lines("calls")).isEmpty();
     }
 

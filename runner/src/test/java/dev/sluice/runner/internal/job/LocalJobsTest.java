@@ -185,11 +185,14 @@ class LocalJobsTest extends JobsFixture {
     }
 
     @Test
-    void conflictsWithTheBaseGoToTheAgentAndMarkersAreNeverCommitted() {
+    void conflictsWithTheBaseGoToTheAgentAndMarkersAreNeverCommitted() throws IOException {
         String before = repository.commit(BRANCH, "README.md", "# Ours\n");
         String base = repository.commit("main", "README.md", "# Theirs\n");
 
-        JobResult careless = run(request(order(Stage.DEVELOP).mergesBase(true)));
+        JobRequest first = request(order(Stage.DEVELOP).mergesBase(true));
+        JobResult careless = run(first);
+        Files.delete(jobFolder(first).resolve("5-result.json"));
+        assertThat(open().collect(first.id())).isEqualTo(careless);
         assertThat(prompt()).containsPattern("<conflicts-\\w+>\nREADME.md\n");
         assertThat(careless.conflicts()).containsExactly("README.md");
         assertThat(careless.head()).isEqualTo(before);

@@ -87,6 +87,39 @@ class SupervisedTest {
     }
 
     @Test
+    void theDeadlineHoldsWithNoRunnerAliveAndWithPerlInPlaceOfSetsid() throws Exception {
+        Path path = Files.createDirectory(work.resolve("bin"));
+        for (String tool : List.of("awk", "env", "ln", "mv", "perl", "ps", "readlink", "sleep", "touch")) {
+            Files.createSymbolicLink(
+                    path.resolve(tool), Environment.findProgram(tool).orElseThrow());
+        }
+        ProcessBuilder runner = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        DyingRunner.class.getName(),
+                        run.stdin().getParent().toString(),
+                        work.toString())
+                .redirectErrorStream(true);
+        runner.environment()
+                .putAll(Map.of("PATH", path.toString(), "CLASSPATH", System.getProperty("java.class.path")));
+
+        // The pipe closes with the runner, since the job holds no end of it.
+        assertThat(runner.start().getInputStream()).isEmpty();
+
+        assertThat(run.await().cause()).isEqualTo(Cause.DEADLINE);
+        assertFamilyIsGone();
+    }
+
+    static final class DyingRunner {
+        private DyingRunner() {}
+
+        public static void main(String[] args) {
+            new Supervised(Path.of(args[0]))
+                    .launch(Command.shell(FAMILY + "sleep 90", Path.of(args[1]), Duration.ofSeconds(2)), () -> {});
+            Runtime.getRuntime().halt(9);
+        }
+    }
+
+    @Test
     void whatACommandLeavesRunningIsEndedBeforeItsResultAppears() throws IOException {
         assertThat(run.run(shell(FAMILY)).succeeded()).isTrue();
         assertFamilyIsGone();
@@ -194,7 +227,7 @@ class SupervisedTest {
     @Test
     void onlyTheFollowingCommandSeesTheRunnersEnvironmentAndDirectory() throws IOException {
         // The build sets these two for the tests.
-        String secret = Objects.requireNonNull(System.getenv("TEST_WITHHELD"));
+        String secret = Objects.requireNonNull(System.getenv("TEST_WITHHELD"), "set by the runner's pom.xml");
         Path seen = work.resolve("seen");
         String follower = "{ cat \"$1\"; pwd -P; echo \"$TEST_WITHHELD\"; } >\"$0.part\"; mv \"$0.part\" \"$0\"";
 
@@ -222,7 +255,8 @@ class SupervisedTest {
     }
 
     private void launchFamily() {
-        run.launch(shell(FAMILY + "sleep 90"), () -> {});
+        // The system reports only the start of a long command line.
+        run.launch(shell(FAMILY + "sleep 90 # " + "long ".repeat(2000)), () -> {});
         await().atMost(LONG).until(() -> Files.exists(work.resolve("ready")));
     }
 
