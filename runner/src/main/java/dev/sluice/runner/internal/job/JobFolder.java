@@ -5,6 +5,7 @@ import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.internal.git.Disk;
 import dev.sluice.runner.internal.process.Supervised;
+import dev.sluice.runner.internal.store.Json;
 import dev.sluice.workflow.JobResult;
 import java.io.IOException;
 import java.nio.file.Files;

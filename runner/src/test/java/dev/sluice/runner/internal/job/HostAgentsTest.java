@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Assignment;
 import dev.sluice.port.Failure;
+import dev.sluice.port.Finding;
+import dev.sluice.port.Lane;
 import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
 import dev.sluice.workflow.JobResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -39,6 +42,25 @@ class HostAgentsTest extends JobsFixture {
         assertThat(threads).hasSize(1).doesNotContain(Thread.currentThread());
         publishedFiles(result);
         assertThat(repository.show(BRANCH, "cart.txt")).contains("Add a cart");
+    }
+
+    @Test
+    void everyPartOfAnAnswerIsStored() {
+        Answer limited = Answer.builder()
+                .failure(Failure.RATE_LIMIT)
+                .text("é")
+                .addFindings(new Finding("a", "b", true))
+                .lane(Lane.RISKY)
+                .resetsAt(Instant.parse("2026-03-01T10:00:00Z"))
+                .addDeniedTools("Bash")
+                .tokens(1)
+                .costUsd(0.1)
+                .build();
+        project.agent(assignment -> limited);
+        JobRequest request = request(order(Stage.REVIEW));
+        run(request);
+
+        assertThat(answer(open().collect(request.id()))).isEqualTo(limited);
     }
 
     @Test
