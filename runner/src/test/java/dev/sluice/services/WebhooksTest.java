@@ -1,0 +1,93 @@
+package dev.sluice.services;
+
+import static dev.sluice.port.Stage.DEVELOP;
+import static dev.sluice.port.Stage.REVIEW;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.simulators.Delivery;
+import dev.sluice.testing.Puppet;
+import dev.sluice.testing.Rig;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** The clock stands still in these, unless a test moves it, so nothing but a webhook makes the engine look. */
+class WebhooksTest extends OnServices {
+    @Test
+    void aWebhookItsRepeatAndAPollStartOneRun() {
+        startAndAwait(add("Backlog"), "paused");
+        linear.takeDeliveries();
+        String key = add("Todo");
+        List<Delivery> deliveries = linear.takeDeliveries();
+
+        deliver("linear", deliveries);
+        rig.clock.advance(POLL);
+        deliver("linear", deliveries);
+        awaitState(key, "pr_open");
+        deliver("linear", deliveries);
+        deliver("linear", linear.takeDeliveries());
+        rig.sluice().stop();
+        rig.settle();
+
+        assertThat(rig.agent.stages(key)).containsExactly(DEVELOP, REVIEW);
+        assertThat(github.pulls().all()).hasSize(1);
+    }
+
+    @Test
+    void aMergeWebhookFinishesTheTicketAndDispatchesItsDependentOnTheMergedCode() {
+        String blocker = add("Todo");
+        String dependent = add("Todo");
+        linear.block(dependent, blocker);
+        startAndAwait(blocker, "pr_open");
+        assertThat(rig.agent.stages(dependent)).isEmpty();
+
+        github.pulls().merge(pullRequest(blocker));
+        deliver("github", github.deliveries());
+        awaitState(dependent, "pr_open");
+
+        assertThat(rig.state(blocker)).isEqualTo("merged");
+        assertThat(linear.column(blocker)).isEqualTo("Done");
+        assertThat(github.git().files("agent/eng-2")).contains(blocker + ".txt");
+    }
+
+    @Test
+    void aWebhookReportsADeletionThatNoPollShows() {
+        String key = add("Todo");
+        linear.block(key, add("Triage"));
+        startAndAwait(key, "pending");
+
+        linear.delete(key);
+        deliver("linear", linear.takeDeliveries());
+
+        awaitState(key, "paused");
+        assertThat(rig.status(key).waitingFor().orElseThrow()).contains("deleted");
+    }
+
+    @Test
+    void aForgedStaleOrMisroutedDeliveryIsRefused() {
+        add("Todo");
+        Delivery real = linear.takeDeliveries().get(0);
+        Delivery forged = new Delivery(real.headers(), real.body().replace("A task", "Another"));
+
+        assertThat(rig.sluice().receiveWebhook("linear", forged.headers(), forged.bytes())).isFalse();
+        assertThat(rig.sluice().receiveWebhook("github", real.headers(), real.bytes())).isFalse();
+        rig.clock.advance(Duration.ofSeconds(61));
+        assertThat(rig.sluice().receiveWebhook("linear", real.headers(), real.bytes())).isFalse();
+    }
+
+    private void startAndAwait(String key, String state) {
+        rig.sluice().start();
+        awaitState(key, state);
+    }
+
+    private void awaitState(String key, String state) {
+        Rig.until(() -> rig.sluice().status().stream()
+                .anyMatch(ticket -> ticket.key().equals(key) && ticket.state().equals(state)));
+    }
+
+    private void deliver(String service, List<Delivery> deliveries) {
+        assertThat(deliveries)
+                .isNotEmpty()
+                .allMatch(delivery -> rig.sluice().receiveWebhook(service, delivery.headers(), delivery.bytes()));
+    }
+}
