@@ -42,17 +42,15 @@ final class Cards {
     }
 
     private static Blocker blocker(JsonNode issue) {
-        // Nobody will finish an issue that was put away while open, so it has to come to a person's notice.
-        boolean abandoned = archived(issue) && progress(issue) == Progress.OPEN;
-        return new Blocker(
-                text(issue, "/id"), text(issue, "/identifier"), abandoned ? Progress.CANCELED : progress(issue));
+        return new Blocker(text(issue, "/id"), text(issue, "/identifier"), progress(issue));
     }
 
+    /** Nobody will finish an issue that was put away while open, and whatever it blocks must not wait in silence. */
     private static Progress progress(JsonNode issue) {
         return switch (text(issue, "/state/type")) {
             case "completed" -> Progress.COMPLETED;
             case "canceled", "duplicate" -> Progress.CANCELED;
-            default -> Progress.OPEN;
+            default -> archived(issue) ? Progress.CANCELED : Progress.OPEN;
         };
     }
 

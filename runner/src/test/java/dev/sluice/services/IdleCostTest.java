@@ -37,6 +37,8 @@ class IdleCostTest extends OnServices {
         rig.settle();
         rig.restart(desk::connect);
 
-        assertThat(linear.requestsDuring(() -> pass(POLL))).filteredOn(Request.graphQl("issues(")).hasSize(1);
+        assertThat(linear.requestsDuring(() -> pass(POLL)))
+                .filteredOn(Request.graphQl("issues("))
+                .hasSize(1);
     }
 }

@@ -25,7 +25,8 @@ class LifecycleOnServicesTest extends OnServices {
     @BeforeEach
     void runTheLifecycle() {
         linear.addState("Ready", "unstarted");
-        List.of("Planning", "AI reviewing", "Building & Deploying", "Needs Human").forEach(name -> linear.addState(name, "started"));
+        List.of("Planning", "AI reviewing", "Building & Deploying", "Needs Human")
+                .forEach(name -> linear.addState(name, "started"));
         github.checks().onEachHead(head -> github.checks().pass(head, "build"));
         discord = new DiscordSimulator(rig.clock);
         rig.agent.always(Stage.PLAN, Puppet.says(Verdict.PLANNED)).always(Stage.LESSONS, Puppet.says(Verdict.DONE));
@@ -59,10 +60,12 @@ class LifecycleOnServicesTest extends OnServices {
     @Test
     void aFindingThatDoesNotBlockIsFiledWhereNothingPicksItUp() {
         rig.agent.always(Stage.REFUTE, Puppet.says(Verdict.CONFIRMED));
-        rig.agent.always(Stage.REVIEW, review -> Answer.builder()
-                .verdict(Verdict.PASS)
-                .addFindings(new Finding("A clumsy name", "", false))
-                .build());
+        rig.agent.always(
+                Stage.REVIEW,
+                review -> Answer.builder()
+                        .verdict(Verdict.PASS)
+                        .addFindings(new Finding("A clumsy name", "", false))
+                        .build());
         String key = add("Ready");
 
         pass(Duration.ofMinutes(2));
@@ -78,7 +81,9 @@ class LifecycleOnServicesTest extends OnServices {
         discord.faults().loseNextReply(Request::isWrite);
         String key = add("Ready");
         pass(Duration.ofMinutes(1));
-        assertThat(discord.posts()).singleElement().satisfies(post -> assertThat(post.content()).contains(key));
+        assertThat(discord.posts())
+                .singleElement()
+                .satisfies(post -> assertThat(post.content()).contains(key));
         String question = discord.posts().get(0).id();
 
         discord.reply(STRANGER, question, "Delete everything");
@@ -93,7 +98,9 @@ class LifecycleOnServicesTest extends OnServices {
 
         assertThat(rig.state(key)).isEqualTo("done");
         assertThat(rig.agent.stages(key)).filteredOn(Stage.PLAN::equals).hasSize(2);
-        assertThat(rig.agent.lastPrompt(key, Stage.PLAN)).contains("Use the second design").doesNotContain("Delete everything");
+        assertThat(rig.agent.lastPrompt(key, Stage.PLAN))
+                .contains("Use the second design")
+                .doesNotContain("Delete everything");
         assertThat(discord.requestsDuring(() -> pass(POLL))).isEmpty();
     }
 }

@@ -56,7 +56,11 @@ class PipelineOnServicesTest extends OnServices {
         linear.automate("merge", "Done");
         String other = add("Triage");
         long issue = github.project().file("Another task", "");
-        rig.agent.always(DEVELOP, work -> Puppet.develops().run(work).toBuilder().text("Fixes #" + issue + ". Closes " + other + ".").build());
+        rig.agent.always(
+                DEVELOP,
+                work -> Puppet.develops().run(work).toBuilder()
+                        .text("Fixes #" + issue + ". Closes " + other + ".")
+                        .build());
         String key = addWithOpenPullRequest();
         var before = github.project().get(issue);
 
@@ -107,7 +111,11 @@ class PipelineOnServicesTest extends OnServices {
 
     @Test
     void aBlockedAgentIsParkedOnceWithItsReasonOnTheTicketAndEscapedInSlack() {
-        rig.agent.always(DEVELOP, work -> Answer.of(Verdict.NEEDS_HUMAN).toBuilder().text("Ask <!channel> & co").build());
+        rig.agent.always(
+                DEVELOP,
+                work -> Answer.of(Verdict.NEEDS_HUMAN).toBuilder()
+                        .text("Ask <!channel> & co")
+                        .build());
         String key = add("Todo");
 
         rig.settle();
@@ -136,7 +144,11 @@ class PipelineOnServicesTest extends OnServices {
 
     @Test
     void aChangeThatKeepsFailingReviewIsFlaggedAsADraftAndAlertsOnce() {
-        rig.agent.always(REVIEW, review -> Answer.of(Verdict.FAIL).toBuilder().addFindings(new Finding("Off by one", "", true)).build());
+        rig.agent.always(
+                REVIEW,
+                review -> Answer.of(Verdict.FAIL).toBuilder()
+                        .addFindings(new Finding("Off by one", "", true))
+                        .build());
 
         String key = addWithOpenPullRequest();
         pass(POLL);

@@ -67,7 +67,11 @@ class ServiceFaultsTest extends OnServices {
         pass(Duration.ofMinutes(20));
 
         assertThat(linear.requestCount()).isEqualTo(4);
-        assertThat(slack.messages()).singleElement().asString().contains("board.token").doesNotContain(LinearSimulator.TOKEN);
+        assertThat(slack.messages())
+                .singleElement()
+                .asString()
+                .contains("board.token")
+                .doesNotContain(LinearSimulator.TOKEN);
 
         linear.setTokensValid(true);
         pass(Duration.ofMinutes(5));
@@ -82,7 +86,11 @@ class ServiceFaultsTest extends OnServices {
         pass(Duration.ofMinutes(20));
 
         assertThat(github.requestCount()).isEqualTo(4);
-        assertThat(slack.messages()).singleElement().asString().contains("token").doesNotContain(GitHubSimulator.TOKEN);
+        assertThat(slack.messages())
+                .singleElement()
+                .asString()
+                .contains("token")
+                .doesNotContain(GitHubSimulator.TOKEN);
 
         github.tokenRevoked(false);
         pass(Duration.ofMinutes(5));
@@ -96,7 +104,8 @@ class ServiceFaultsTest extends OnServices {
         if (with429) {
             linear.limitWith429();
         }
-        List<String> keys = linear.importIssues(20, "Todo").stream().map(linear::key).toList();
+        List<String> keys =
+                linear.importIssues(20, "Todo").stream().map(linear::key).toList();
         rig.sluice().pause();
         rig.settle();
         linear.faults().rateLimit(Duration.ofMinutes(1));
@@ -109,7 +118,8 @@ class ServiceFaultsTest extends OnServices {
         pass(Duration.ofMinutes(1));
 
         assertThat(refused).hasSize(1);
-        assertThat(keys).allSatisfy(key -> assertThat(linear.writtenColumns(key)).containsExactly("Backlog"));
+        assertThat(keys)
+                .allSatisfy(key -> assertThat(linear.writtenColumns(key)).containsExactly("Backlog"));
         assertThat(slack.messages()).isEmpty();
     }
 

@@ -5,7 +5,6 @@ import static dev.sluice.port.Stage.REVIEW;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.simulators.Delivery;
-import dev.sluice.testing.Puppet;
 import dev.sluice.testing.Rig;
 import java.time.Duration;
 import java.util.List;
@@ -69,10 +68,13 @@ class WebhooksTest extends OnServices {
         Delivery real = linear.takeDeliveries().get(0);
         Delivery forged = new Delivery(real.headers(), real.body().replace("A task", "Another"));
 
-        assertThat(rig.sluice().receiveWebhook("linear", forged.headers(), forged.bytes())).isFalse();
-        assertThat(rig.sluice().receiveWebhook("github", real.headers(), real.bytes())).isFalse();
+        assertThat(rig.sluice().receiveWebhook("linear", forged.headers(), forged.bytes()))
+                .isFalse();
+        assertThat(rig.sluice().receiveWebhook("github", real.headers(), real.bytes()))
+                .isFalse();
         rig.clock.advance(Duration.ofSeconds(61));
-        assertThat(rig.sluice().receiveWebhook("linear", real.headers(), real.bytes())).isFalse();
+        assertThat(rig.sluice().receiveWebhook("linear", real.headers(), real.bytes()))
+                .isFalse();
     }
 
     private void startAndAwait(String key, String state) {

@@ -32,11 +32,11 @@ final class CardIntake {
     }
 
     static Optional<String> whyGone(Card card) {
-        if (card.progress() == Progress.CANCELED) {
-            return Optional.of("was canceled");
-        }
         if (card.archived()) {
             return Optional.of("was archived");
+        }
+        if (card.progress() == Progress.CANCELED) {
+            return Optional.of("was canceled");
         }
         return card.inScope() ? Optional.empty() : Optional.of("left the scope");
     }
