@@ -23,8 +23,11 @@ public final class Grid<S extends Enum<S>, F, E> {
     private final Machine<S, F, E, ?> machine;
     private final List<Start<S, F>> starts;
     private final List<Series<F, E>> columns;
+    private final boolean showsEffects;
 
-    private Grid(Machine<S, F, E, ?> machine, List<Start<S, F>> starts, List<Series<F, E>> columns) {
+    private Grid(
+            Machine<S, F, E, ?> machine, List<Start<S, F>> starts, List<Series<F, E>> columns, boolean showsEffects) {
+        this.showsEffects = showsEffects;
         this.machine = machine;
         this.starts = starts;
         this.columns = columns;
@@ -32,17 +35,22 @@ public final class Grid<S extends Enum<S>, F, E> {
 
     /** A grid with no lines or columns yet. */
     public static <S extends Enum<S>, F, E> Grid<S, F, E> of(Machine<S, F, E, ?> machine) {
-        return new Grid<>(machine, List.of(), List.of());
+        return new Grid<>(machine, List.of(), List.of(), true);
     }
 
     /** Adds a line whose cells each start from this state and these facts. */
     public Grid<S, F, E> line(String heading, S state, F facts) {
-        return new Grid<>(machine, plus(starts, new Start<>(heading, state, facts)), columns);
+        return new Grid<>(machine, plus(starts, new Start<>(heading, state, facts)), columns, showsEffects);
     }
 
     /** Adds a column whose cells each send these events, made from the line's facts, one after the other. */
     public Grid<S, F, E> column(String heading, Function<F, List<E>> events) {
-        return new Grid<>(machine, starts, plus(columns, new Series<>(heading, events)));
+        return new Grid<>(machine, starts, plus(columns, new Series<>(heading, events)), showsEffects);
+    }
+
+    /** Leaves the effects out, for a grid that would be too wide with them. */
+    public Grid<S, F, E> withoutEffects() {
+        return new Grid<>(machine, starts, columns, false);
     }
 
     /** Each cell names the rows taken, with their targets and effects, or holds a dash if every event was refused. */
@@ -76,7 +84,7 @@ public final class Grid<S extends Enum<S>, F, E> {
 
     private String describe(Decision.Taken<S, F, ?> taken) {
         List<String> effects = machine.rows().stream()
-                .filter(row -> row.name().equals(taken.row()))
+                .filter(row -> showsEffects && row.name().equals(taken.row()))
                 .flatMap(row -> row.effects().stream())
                 .toList();
         return Markdown.escape(taken.row())

@@ -31,7 +31,11 @@ public final class Guard<F, E> {
 
     /** The opposite of a guard, named "not" and its name. */
     public static <F, E> Guard<F, E> not(Guard<F, E> guard) {
-        return new Guard<>("not " + guard.name, guard.condition.negate());
+        return new Guard<>(opposite(guard.name), guard.condition.negate());
+    }
+
+    static String opposite(String name) {
+        return "not " + name;
     }
 
     public String name() {

@@ -57,20 +57,22 @@ public final class Machine<S extends Enum<S>, F, E, X> {
     }
 
     /**
-     * This machine with the guard of this name taken out of every row. A property that still holds without the guard
-     * doesn't test it.
+     * This machine as it would be if the guard of this name always held: rows lose the guard, and rows that need its
+     * {@link Guard#not opposite} are left out. A property that still holds then doesn't test the guard.
      *
      * @throws IllegalArgumentException if no row has such a guard
      */
     public Machine<S, F, E, X> withoutGuard(String guard) {
-        if (rows.stream().noneMatch(row -> row.guards().contains(guard))) {
+        String opposite = Guard.opposite(guard);
+        if (rows.stream()
+                .noneMatch(row -> row.guards().contains(guard) || row.guards().contains(opposite))) {
             throw new IllegalArgumentException("machine '" + name + "' has no guard named '" + guard + "'");
         }
-        return new Machine<>(
-                name,
-                initial,
-                finalStates,
-                rows.stream().map(row -> row.without(guard)).toList());
+        List<Row<S, F, E, X>> kept = rows.stream()
+                .filter(row -> !row.guards().contains(opposite))
+                .map(row -> row.without(guard))
+                .toList();
+        return new Machine<>(name, initial, finalStates, kept);
     }
 
     public String name() {

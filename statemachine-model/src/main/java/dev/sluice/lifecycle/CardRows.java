@@ -35,8 +35,10 @@ import static dev.sluice.lifecycle.Steps.plus;
 import static dev.sluice.lifecycle.Steps.shownIn;
 import static dev.sluice.workflow.internal.CardRules.CHANGED;
 import static dev.sluice.workflow.internal.CardRules.FRESH;
+import static dev.sluice.workflow.internal.CardRules.NEWLY_GONE;
 import static dev.sluice.workflow.internal.CardRules.OWN_LATE_WRITE;
 import static dev.sluice.workflow.internal.CardRules.PRESENT;
+import static dev.sluice.workflow.internal.CardRules.STUCK;
 import static dev.sluice.workflow.internal.CardRules.currentMove;
 import static dev.sluice.workflow.internal.CardRules.in;
 import static dev.sluice.workflow.internal.CardRules.move;
@@ -69,6 +71,8 @@ final class CardRows {
 
     // spotless:off
     private static void reads(Table table) {
+        table.row("late write on a stuck card").from(ANY).on(CardSeen.class).when(FRESH, PRESENT, OWN_LATE_WRITE, STUCK)
+                .stay().update(CardRules::seeStillStuck);
         table.row("undo late write").from(ANY).on(CardSeen.class).when(FRESH, PRESENT, OWN_LATE_WRITE)
                 .stay().emit(moveBack());
         table.row("undo the board's automation").from(UNDER_REVIEW).on(CardSeen.class)
@@ -79,7 +83,7 @@ final class CardRows {
         table.row("card moved meanwhile").from(OPENING_PR, PUSHING, GATING).on(CardConfirmed.class)
                 .when(awaiting(Awaiting.CARD), FOUND_ELSEWHERE)
                 .stay().update(RunUpdates::foundElsewhere);
-        table.row("card gone after the run").from(DONE, ABANDONED).on(CardGone.class).when(PRESENT)
+        table.row("card gone after the run").from(DONE, ABANDONED).on(CardGone.class).when(NEWLY_GONE)
                 .stay().update(CardRules::lose);
         table.row("card gone").from(minus(ANY, DONE, ABANDONED)).on(CardGone.class)
                 .to(ABANDONED).update(CardRules::lose).update(RunUpdates::abandon).emit(stopJob(), DROP_WORKTREE);

@@ -26,7 +26,6 @@ import dev.sluice.workflow.Event.PrOpened;
 import dev.sluice.workflow.Event.PrSeen;
 import dev.sluice.workflow.Policy;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Set;
@@ -55,7 +54,7 @@ final class LifecycleGuards {
     static final Guard<LifecycleFacts, CardConfirmed> FOUND_ELSEWHERE = Guard.of(
             "card is elsewhere",
             (facts, found) -> found.column() != facts.card().column()
-                    && !found.at().isBefore(facts.card().lateWrites().getOrDefault(found.column(), Instant.MIN)));
+                    && !facts.card().lateWrites().containsKey(found.column()));
 
     static final Guard<LifecycleFacts, CardSeen> PR_JUST_OPENED = Guard.of(
             "PR just opened",

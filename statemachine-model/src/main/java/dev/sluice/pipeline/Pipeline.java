@@ -47,10 +47,12 @@ import static dev.sluice.workflow.Column.TODO;
 import static dev.sluice.workflow.internal.CardRules.CHANGED;
 import static dev.sluice.workflow.internal.CardRules.DRIFTED_EARLIER;
 import static dev.sluice.workflow.internal.CardRules.FRESH;
+import static dev.sluice.workflow.internal.CardRules.NEWLY_GONE;
 import static dev.sluice.workflow.internal.CardRules.NOT_STUCK;
 import static dev.sluice.workflow.internal.CardRules.OWN_LATE_WRITE;
 import static dev.sluice.workflow.internal.CardRules.PRESENT;
 import static dev.sluice.workflow.internal.CardRules.SETTLED;
+import static dev.sluice.workflow.internal.CardRules.STUCK;
 import static dev.sluice.workflow.internal.CardRules.currentMove;
 import static dev.sluice.workflow.internal.CardRules.in;
 import static dev.sluice.workflow.internal.CardRules.lastIn;
@@ -130,6 +132,8 @@ public final class Pipeline {
 
     // spotless:off
     private void lateWrites() {
+        table.row("late write on a stuck card").from(ANY).on(CardSeen.class).when(FRESH, PRESENT, OWN_LATE_WRITE, STUCK)
+                .stay().update(CardRules::seeStillStuck);
         table.row("undo late write").from(ANY).on(CardSeen.class).when(FRESH, PRESENT, OWN_LATE_WRITE)
                 .stay().emit(moveBack());
     }
@@ -152,7 +156,6 @@ public final class Pipeline {
     }
 
     private void gates() {
-
         table.row("pause gate").from(PENDING).on(CardSeen.class).when(FRESH, in(BACKLOG))
                 .to(PAUSED).update(CardRules::see);
 
@@ -189,11 +192,11 @@ public final class Pipeline {
     private void interruptions() {
         table.row("card gone at work").from(RUNNING, REVIEWING).on(CardGone.class)
                 .to(PAUSED).update(CardRules::lose).update(PipelineUpdates::interrupt).emit(stopJob());
-        table.row("card gone").from(PENDING, PAUSED, PR_OPEN, FAILED).on(CardGone.class).when(PRESENT)
+        table.row("card gone").from(PENDING, PAUSED, PR_OPEN, FAILED).on(CardGone.class).when(NEWLY_GONE)
                 .to(PAUSED).update(CardRules::lose).update(PipelineUpdates::awaitNothing);
         table.row("stop").from(PENDING, RUNNING, REVIEWING).on(Commanded.class).when(says(Command.STOP))
                 .to(PAUSED).update(PipelineUpdates::interrupt).emit(move(BACKLOG), stopJob());
-        table.row("card gone after merge").from(MERGED).on(CardGone.class).when(PRESENT)
+        table.row("card gone after merge").from(MERGED).on(CardGone.class).when(NEWLY_GONE)
                 .stay().update(CardRules::lose);
     }
 

@@ -46,7 +46,7 @@ public abstract class CardSync {
         return 0;
     }
 
-    /** For each column whose write timed out, until when that write may still land. */
+    /** For each column whose write timed out, until when it may still land. It stays until the card is seen after that. */
     public abstract Map<Column, Instant> lateWrites();
 
     /** Whether the board rejected the last move, so that {@link #column()} is nobody's wish. */

@@ -178,4 +178,17 @@ class MachineTest {
         assertThat(vending.step(State.PAID, 1, Button.POUR)).isInstanceOf(Decision.Refused.class);
         assertThatThrownBy(() -> vending.withoutGuard("enough")).hasMessageContaining("no guard named 'enough'");
     }
+
+    @Test
+    void takingAGuardAwayDropsTheRowsThatNeedItsOpposite() {
+        var machine = lamp().row("on")
+                .from(Switch.OFF)
+                .on(String.class)
+                .when(Guard.not(Guard.onFacts("broken", facts -> false)))
+                .to(Switch.ON)
+                .build();
+
+        assertThat(machine.withoutGuard("broken").step(Switch.OFF, 0, "go").state())
+                .isEqualTo(Switch.OFF);
+    }
 }

@@ -159,4 +159,18 @@ abstract class CardCases {
         run.on(reply).is(Step.NEEDS_HUMAN).order(Command.REPLY).to(Step.DEVELOPING);
         assertThat(run.lastOrder().guidance()).containsExactly("try harder", "use the new API");
     }
+
+    @Test
+    void aLateWriteOnAStuckCardStartsNoRun() {
+        Run run = new Run();
+        run.boardAnswers = false;
+        run.order(Command.STOP).on(new MoveTimedOut(run.now, Column.NEEDS_HUMAN));
+        run.on(new MoveRejected(run.now, 0, run.facts.card().moves(), Column.READY, "forbidden"));
+        run.boardAnswers = true;
+
+        run.drag(Column.NEEDS_HUMAN);
+
+        assertThat(run.step).isEqualTo(Step.NEEDS_HUMAN);
+        assertThat(run.facts.card().column()).isEqualTo(Column.NEEDS_HUMAN);
+    }
 }

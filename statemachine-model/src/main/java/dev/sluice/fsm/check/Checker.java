@@ -61,13 +61,13 @@ public final class Checker<S extends Enum<S>, F, E, X, W> {
 
     /** The condition holds in at least one situation. */
     public Checker<S, F, E, X, W> sometimes(String name, Predicate<Situation<S, F, W>> condition) {
-        return reaches(name, List.of(name), situation -> condition.test(situation) ? name : "");
+        return with(name, () -> new Properties.Sometimes<>(condition));
     }
 
-    /** Each of these values is the {@code view} of at least one situation. */
-    public <T> Checker<S, F, E, X, W> reaches(String name, Collection<T> values, Function<Situation<S, F, W>, T> view) {
+    /** Each of these values is the {@code view} of at least one step. */
+    public <T> Checker<S, F, E, X, W> covers(String name, Collection<T> values, Function<Step<S, F, E, X, W>, T> view) {
         List<T> wanted = List.copyOf(values);
-        return with(name, () -> new Properties.Reaches<>(wanted, view));
+        return with(name, () -> new Properties.Covers<>(wanted, view));
     }
 
     /** Every row is taken at least once. */

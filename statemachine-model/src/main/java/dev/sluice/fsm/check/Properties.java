@@ -57,19 +57,38 @@ final class Properties {
         }
     }
 
-    static final class Reaches<S extends Enum<S>, F, E, X, W, T> implements Property<S, F, E, X, W> {
-        private final Set<T> missing;
-        private final Function<Situation<S, F, W>, T> view;
+    static final class Sometimes<S extends Enum<S>, F, E, X, W> implements Property<S, F, E, X, W> {
+        private final Predicate<Situation<S, F, W>> condition;
+        private boolean seen;
 
-        Reaches(List<T> wanted, Function<Situation<S, F, W>, T> view) {
+        Sometimes(Predicate<Situation<S, F, W>> condition) {
+            this.condition = condition;
+        }
+
+        @Override
+        public void reached(int id, Situation<S, F, W> situation) {
+            seen = seen || condition.test(situation);
+        }
+
+        @Override
+        public Result judge(String name, Search<S, F, E, X, W> search) {
+            return Result.unlessMissing(name, seen ? List.of() : List.of("such a situation"), search.complete());
+        }
+    }
+
+    static final class Covers<S extends Enum<S>, F, E, X, W, T> implements Property<S, F, E, X, W> {
+        private final Set<T> missing;
+        private final Function<Step<S, F, E, X, W>, T> view;
+
+        Covers(List<T> wanted, Function<Step<S, F, E, X, W>, T> view) {
             this.missing = new LinkedHashSet<>(wanted);
             this.view = view;
         }
 
         @Override
-        public void reached(int id, Situation<S, F, W> situation) {
+        public void stepped(Edge edge, Step<S, F, E, X, W> step) {
             if (!missing.isEmpty()) {
-                missing.remove(view.apply(situation));
+                missing.remove(view.apply(step));
             }
         }
 

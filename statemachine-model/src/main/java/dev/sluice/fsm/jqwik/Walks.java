@@ -12,6 +12,7 @@ import java.util.function.Function;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.RandomDistribution;
+import net.jqwik.api.Tuple;
 
 /**
  * Arbitraries of {@link Walk}s from a machine's initial state. A walk shrinks by losing and simplifying its choices and
@@ -25,6 +26,7 @@ import net.jqwik.api.RandomDistribution;
 public final class Walks<S extends Enum<S>, F, E, X> {
     private static final int DEFAULT_LENGTH = 100;
     private static final int CHOICES = 1000;
+    private static final int ORDINARY = 0;
 
     private final Machine<S, F, E, X> machine;
     private final F facts;
@@ -77,28 +79,39 @@ public final class Walks<S extends Enum<S>, F, E, X> {
         });
     }
 
-    /** Walks through a model checker's environment. They favour, and shrink towards, the actions that it lists first. */
+    /**
+     * Walks through a model checker's environment. Some are wild, and others mostly take the first action listed that
+     * changes anything, which gets them deep into a machine. They shrink towards that.
+     */
     public <W> Arbitrary<Walk<S, F, E, X>> through(Environment<S, F, E, X, W> environment) {
-        Arbitrary<Integer> choice =
-                Arbitraries.integers().between(0, CHOICES - 1).withDistribution(RandomDistribution.uniform());
-        return walks(choice.withoutEdgeCases(), (choices, steps) -> {
-            Situation<S, F, W> now = new Situation<>(machine.initial(), facts, environment.initialWorld());
-            for (int chosen : choices) {
-                List<Action<E, W>> actions = environment.actions(now);
-                if (actions.isEmpty()) {
-                    return;
-                }
-                Action<E, W> action = actions.get(favourFirst(chosen, actions.size()));
-                action.event().ifPresent(steps::offering);
-                Step<S, F, E, X, W> step = Step.play(machine, environment, now, action);
-                step.decision().ifPresent(steps::decided);
-                now = step.after();
-            }
-        });
+        Arbitrary<Integer> anyAction = Arbitraries.integers()
+                .between(1, CHOICES)
+                .withDistribution(RandomDistribution.uniform())
+                .withoutEdgeCases();
+        return Arbitraries.of(1, 4, 12, 40)
+                .flatMap(steadiness -> walks(
+                        Arbitraries.frequencyOf(
+                                Tuple.of(steadiness, Arbitraries.just(ORDINARY)), Tuple.of(1, anyAction)),
+                        (choices, steps) -> follow(environment, choices, steps)));
     }
 
-    private static int favourFirst(int choice, int options) {
-        return (int) (options * Math.pow((double) choice / CHOICES, 3));
+    private <W> void follow(
+            Environment<S, F, E, X, W> environment, List<Integer> choices, Recording<S, F, E, X> steps) {
+        Situation<S, F, W> now = new Situation<>(machine.initial(), facts, environment.initialWorld());
+        for (int choice : choices) {
+            List<Action<E, W>> actions = environment.actions(now);
+            if (actions.isEmpty()) {
+                return;
+            }
+            int index = choice == ORDINARY ? 0 : (choice - 1) % actions.size();
+            Step<S, F, E, X, W> step;
+            do {
+                actions.get(index).event().ifPresent(steps::offering);
+                step = Step.play(machine, environment, now, actions.get(index));
+            } while (choice == ORDINARY && step.after().equals(now) && ++index < actions.size());
+            step.decision().ifPresent(steps::decided);
+            now = step.after();
+        }
     }
 
     private <C> Arbitrary<Walk<S, F, E, X>> walks(Arbitrary<C> choice, BiConsumer<List<C>, Recording<S, F, E, X>> run) {

@@ -43,11 +43,19 @@ public final class CardRules {
     public static final Guard<TicketFacts<?>, CardSeen> NOT_STUCK =
             Guard.of("card is not stuck", (facts, seen) -> !facts.card().stuck() || CHANGED.test(facts, seen));
 
+    public static final Guard<TicketFacts<?>, Object> STUCK =
+            Guard.onFacts("card is stuck", facts -> facts.card().stuck());
+
     public static final Guard<TicketFacts<?>, CardSeen> OWN_LATE_WRITE =
             Guard.of("own late write", (facts, seen) -> isLateWrite(facts.card(), seen));
 
     public static final Guard<TicketFacts<?>, Object> PRESENT =
             Guard.onFacts("card is present", facts -> facts.card().gone().isEmpty());
+
+    /** A move that was decided for a card already gone ends only by finding it gone again. */
+    public static final Guard<TicketFacts<?>, Object> NEWLY_GONE = Guard.onFacts(
+            "card was present or being moved",
+            facts -> facts.card().gone().isEmpty() || facts.card().move().isPresent());
 
     public static final Guard<TicketFacts<?>, Object> SETTLED =
             Guard.onFacts("no move is outstanding", facts -> facts.card().move().isEmpty());
@@ -99,7 +107,12 @@ public final class CardRules {
     }
 
     public static <F extends TicketFacts<F>> F see(F facts, CardSeen seen) {
-        return facts.withCard(at(facts.card(), seen.column()));
+        return facts.withCard(at(pastLateWrites(facts.card(), seen), seen.column()));
+    }
+
+    /** Moving a stuck card back would make the column that it was stuck in look like a person's wish. */
+    public static <F extends TicketFacts<F>> F seeStillStuck(F facts, CardSeen seen) {
+        return facts.withCard(facts.card().toBuilder().column(seen.column()).build());
     }
 
     public static <F extends TicketFacts<F>> F lose(F facts, CardGone gone) {
@@ -110,7 +123,7 @@ public final class CardRules {
 
     public static <F extends TicketFacts<F>> F moveDone(F facts, MoveDone done) {
         Column to = facts.card().move().orElseThrow().to();
-        return facts.withCard(at(settled(facts.card(), done.mark()), to));
+        return facts.withCard(at(settled(pastLateWrites(facts.card(), done), done.mark()), to));
     }
 
     /** Leaves the column as it was, so that the read which follows sees a change. */
@@ -153,11 +166,7 @@ public final class CardRules {
             from.addAll(replaced.from());
             from.add(replaced.to());
         });
-        card.lateWrites().forEach((column, until) -> {
-            if (cause.at().isBefore(until)) {
-                from.add(column);
-            }
-        });
+        from.addAll(card.lateWrites().keySet());
         from.remove(Column.UNMAPPED);
         int number = card.moves() + 1;
         return card.toBuilder()
@@ -174,6 +183,16 @@ public final class CardRules {
                 && seen.column() != card.column()
                 && card.column() != Column.UNMAPPED
                 && (seen.at().isBefore(until) || seen.changedAt().isBefore(until));
+    }
+
+    /** A write may land in its window and go unseen for longer, so it is forgotten only on a look after the window. */
+    private static CardSync pastLateWrites(CardSync card, Event look) {
+        if (card.lateWrites().isEmpty()) {
+            return card;
+        }
+        Map<Column, Instant> open = new EnumMap<>(card.lateWrites());
+        open.values().removeIf(until -> !look.at().isBefore(until));
+        return card.toBuilder().lateWrites(open).build();
     }
 
     private static boolean isOutstanding(CardSync card, int move) {

@@ -84,7 +84,7 @@ class CheckerTest {
     void whatNeverHappensIsNamed() {
         Report report = checker(vending, List.of(new Coin(2), Button.REFUND))
                 .sometimes("odd credit", now -> now.facts() % 2 == 1)
-                .reaches("every state", vending.states(), Situation::state)
+                .covers("every state", vending.states(), step -> step.after().state())
                 .everyRowFires()
                 .run();
 

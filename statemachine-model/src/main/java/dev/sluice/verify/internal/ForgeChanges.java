@@ -1,0 +1,149 @@
+package dev.sluice.verify.internal;
+
+import static dev.sluice.verify.internal.Actors.BAD_FORGE;
+import static dev.sluice.verify.internal.Actors.FORGE;
+import static dev.sluice.verify.internal.Actors.PERSON;
+
+import dev.sluice.port.ChangeRequest;
+import dev.sluice.port.Check;
+import dev.sluice.port.PullRequest;
+import dev.sluice.port.PullRequest.Mergeability;
+import dev.sluice.port.PullRequest.State;
+import dev.sluice.verify.internal.Moment.Prelude;
+import dev.sluice.workflow.Policy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+
+/** What can become of a pull request without Sluice. */
+final class ForgeChanges {
+    static final String MERGE_READY = Policy.defaults().labelPrefix() + ":merge-ready";
+
+    private static final List<Check> GREEN = List.of(new Check("build", Check.State.PASSED));
+    private static final List<Check> RED = List.of(new Check("build", Check.State.FAILED));
+    private static final List<Check> SKIPPED = List.of(new Check("build", Check.State.SKIPPED));
+    private static final List<Check> RUNNING = List.of(new Check("build", Check.State.PENDING));
+
+    private final Moment<?, ?> moment;
+    private final List<Prelude> changes = new ArrayList<>();
+
+    private ForgeChanges(Moment<?, ?> moment) {
+        this.moment = moment;
+    }
+
+    /** No change, and the changes to the branch and to whether the pull request is open. Any request may meet these. */
+    static List<Prelude> toBranch(Moment<?, ?> moment) {
+        ForgeChanges forge = new ForgeChanges(moment);
+        forge.changes.add(moment.nothing());
+        if (moment.allows(Trouble.PULL_REQUESTS)) {
+            forge.people();
+        }
+        return forge.changes;
+    }
+
+    /** The changes that only a read meets. */
+    static List<Prelude> toStanding(Moment<?, ?> moment) {
+        ForgeChanges forge = new ForgeChanges(moment);
+        if (moment.world.prIs(State.OPEN)) {
+            PullRequest pr = moment.world.pr();
+            forge.checks(pr);
+            forge.base(pr);
+            forge.reviewers(pr);
+            forge.tampering(pr);
+        }
+        return forge.changes;
+    }
+
+    /** The pull request shows a new commit, for which everything is worked out afresh. */
+    static void show(Moment<?, ?> moment, World world, String head) {
+        world.editPr(pr -> pr.head(head)
+                .mergeability(Mergeability.MERGEABLE)
+                .checks(moment.includes(Trouble.CHECKS) ? RUNNING : GREEN));
+    }
+
+    static void merge(World world) {
+        world.editPr(pr -> pr.state(State.MERGED).mergeCommit("merge"));
+    }
+
+    private void people() {
+        if (moment.world.prIs(State.CLOSED)) {
+            edit(PERSON, "reopens the PR", pr -> pr.state(State.OPEN));
+            change("reopens and merges the PR", ForgeChanges::merge);
+        } else if (moment.world.prIs(State.OPEN)) {
+            change("merges the PR", ForgeChanges::merge);
+            edit(PERSON, "closes the PR", pr -> pr.state(State.CLOSED));
+            change("pushes", world -> push(moment, world));
+            change("pushes and merges", world -> {
+                push(moment, world);
+                merge(world);
+            });
+        }
+    }
+
+    /** A person pushes a commit. */
+    static void push(Moment<?, ?> moment, World world) {
+        String commit = world.newId();
+        world.foreign = commit;
+        show(moment, world, commit);
+    }
+
+    private void checks(PullRequest pr) {
+        if (!moment.includes(Trouble.CHECKS)) {
+            return;
+        }
+        if (pr.checks().equals(RUNNING)) {
+            edit(FORGE, "CI passes", next -> next.checks(GREEN));
+            edit(BAD_FORGE, "CI fails", next -> next.checks(RED));
+            if (moment.allows(Trouble.REFUSALS)) {
+                edit(BAD_FORGE, "CI is skipped", next -> next.checks(SKIPPED));
+            }
+        } else {
+            edit(PERSON, "runs CI again", next -> next.checks(RUNNING));
+        }
+    }
+
+    private void base(PullRequest pr) {
+        if (!moment.allows(Trouble.BASE_CHANGES)) {
+            return;
+        }
+        if (pr.mergeability() == Mergeability.MERGEABLE) {
+            edit(BAD_FORGE, "the base now conflicts", next -> next.mergeability(Mergeability.CONFLICTING));
+            edit(BAD_FORGE, "the PR falls behind", next -> next.mergeability(Mergeability.BEHIND));
+            edit(BAD_FORGE, "protection wants an approval", next -> next.mergeability(Mergeability.BLOCKED));
+        } else if (pr.mergeability() == Mergeability.BLOCKED) {
+            edit(PERSON, "approves", next -> next.mergeability(Mergeability.MERGEABLE));
+        }
+    }
+
+    private void reviewers(PullRequest pr) {
+        if (!moment.allows(Trouble.REQUESTS)) {
+            return;
+        }
+        change(
+                "requests changes",
+                world -> world.editPr(
+                        next -> next.changeRequests(List.of(new ChangeRequest(world.newId(), "reviewer", "")))));
+        if (!pr.changeRequests().isEmpty()) {
+            edit(PERSON, "withdraws the request for changes", next -> next.changeRequests(List.of()));
+        }
+    }
+
+    private void tampering(PullRequest pr) {
+        if (!moment.allows(Trouble.TAMPERING)) {
+            return;
+        }
+        edit(PERSON, pr.draft() ? "marks the PR ready" : "makes the PR a draft", next -> next.draft(!pr.draft()));
+        if (!pr.labels().isEmpty()) {
+            edit(PERSON, "removes the label", next -> next.labels(List.of()));
+        }
+    }
+
+    private void edit(String actor, String label, UnaryOperator<PullRequest.Builder> edit) {
+        changes.add(moment.prelude(actor, label, world -> world.editPr(edit)));
+    }
+
+    private void change(String label, Consumer<World> change) {
+        changes.add(moment.prelude(PERSON, label, change));
+    }
+}

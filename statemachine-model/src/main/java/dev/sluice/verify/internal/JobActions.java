@@ -1,0 +1,245 @@
+package dev.sluice.verify.internal;
+
+import static dev.sluice.verify.internal.Actors.AGENT;
+import static dev.sluice.verify.internal.Actors.BAD_AGENT;
+import static dev.sluice.verify.internal.Actors.ENGINE;
+import static dev.sluice.verify.internal.Actors.PERSON;
+
+import dev.sluice.port.Answer;
+import dev.sluice.port.Failure;
+import dev.sluice.port.Finding;
+import dev.sluice.port.Lane;
+import dev.sluice.port.Lens;
+import dev.sluice.port.PullRequest;
+import dev.sluice.port.Stage;
+import dev.sluice.port.Verdict;
+import dev.sluice.verify.internal.Moment.Prelude;
+import dev.sluice.workflow.Event;
+import dev.sluice.workflow.Event.JobAborted;
+import dev.sluice.workflow.Event.JobEnded;
+import dev.sluice.workflow.Event.JobStarted;
+import dev.sluice.workflow.JobOrder;
+import dev.sluice.workflow.JobResult;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** How the running job can end. */
+final class JobActions {
+    /** The ticket's budget. Jobs cost nothing, or all of it. */
+    static final long BUDGET = 1000;
+
+    private static final Answer LOST = Answer.failed(Failure.LOST, "");
+    private static final Answer BROKEN = Answer.failed(Failure.AGENT_ERROR, "");
+    private static final Answer LOGGED_OUT = Answer.failed(Failure.AUTH, "");
+
+    private final Moment<?, ?> moment;
+    private final JobOrder order;
+    private final Stage stage;
+
+    private JobActions(Moment<?, ?> moment, JobOrder order) {
+        this.moment = moment;
+        this.order = order;
+        this.stage = order.stage();
+    }
+
+    static void add(Moment<?, ?> moment) {
+        JobOrder order = moment.world.job;
+        if (order != null) {
+            new JobActions(moment, order).outcomes();
+        }
+        if (moment.includes(Trouble.DYING_JOBS) && moment.facts.job() > 0) {
+            int earlier = moment.facts.job() - (order == null ? 0 : 1);
+            JobResult result = JobResult.builder()
+                    .number(earlier)
+                    .answer(Answer.of(Verdict.PASS))
+                    .head(moment.world.tip)
+                    .differsFromBase(true)
+                    .build();
+            moment.mislead(BAD_AGENT, "an earlier job's result arrives", new JobEnded(moment.now, result));
+        }
+    }
+
+    /** A refusal for quota or login is free, and so is a job that ends before the agent is called. */
+    static boolean isPaid(JobResult result) {
+        return result.answer()
+                .filter(answer -> answer.resetsAt().isEmpty() && !answer.equals(LOGGED_OUT))
+                .isPresent();
+    }
+
+    private void outcomes() {
+        if (moment.allows(Trouble.REFUSALS)) {
+            moment.send(
+                    BAD_AGENT,
+                    "the job can't be run",
+                    new JobAborted(moment.now, order.number(), "no"),
+                    moment.world.with(world -> world.job = null));
+        }
+        Event started = new JobStarted(moment.now, order.number());
+        if (moment.takes(started)) {
+            moment.send(ENGINE, "launches the job", started, moment.world);
+            return;
+        }
+        Prelude fetched = moment.world.foreign == null
+                ? moment.nothing()
+                : new Prelude(null, "", moment.world.with(World::fetch));
+        if (order.needsChanges() && fetched.world().tip.equals(World.BASE)) {
+            end(fetched, AGENT, "finds nothing to review", null, false, result -> result);
+            return;
+        }
+        Answer good = Answer.builder()
+                .verdict(
+                        stage == Stage.REFUTE
+                                ? Verdict.REFUTED
+                                : stage.verdicts().get(0))
+                .lane(Lane.SMALL)
+                .build();
+        end(fetched, AGENT, "succeeds", good, stage == Stage.DEVELOP);
+        if (stage == Stage.LESSONS) {
+            end(fetched, AGENT, "writes some", good, true);
+        }
+        if (moment.world.foreign != null) {
+            end(moment.nothing(), AGENT, "began before the push, and succeeds", good, stage.changesFiles());
+        }
+        if (moment.allows(Trouble.PULL_REQUESTS) && moment.world.prIs(PullRequest.State.OPEN)) {
+            end(
+                    moment.prelude(PERSON, "pushes", this::pushBeforeTheJob),
+                    AGENT,
+                    "succeeds",
+                    good,
+                    stage == Stage.DEVELOP);
+        }
+        failures(fetched, good);
+        if (moment.allows(Trouble.VERDICTS)) {
+            verdicts(fetched, good);
+        }
+    }
+
+    private void pushBeforeTheJob(World world) {
+        ForgeChanges.push(moment, world);
+        world.fetch();
+    }
+
+    private void failures(Prelude start, Answer good) {
+        if (moment.allows(Trouble.DYING_JOBS)) {
+            end(start, BAD_AGENT, "dies", LOST, false);
+            end(start, BAD_AGENT, "fails for good", BROKEN, stage == Stage.DEVELOP);
+        }
+        if (moment.allows(Trouble.LIMITS)) {
+            Answer quota = Answer.builder()
+                    .failure(Failure.RATE_LIMIT)
+                    .resetsAt(moment.now.plus(Timers.MOMENT))
+                    .build();
+            end(start, BAD_AGENT, "is out of quota", quota, false);
+            end(start, BAD_AGENT, "is logged out", LOGGED_OUT, false);
+            end(
+                    start,
+                    BAD_AGENT,
+                    "succeeds, using up the budget",
+                    good.toBuilder().tokens(BUDGET).build(),
+                    stage == Stage.DEVELOP);
+        }
+    }
+
+    private void verdicts(Prelude start, Answer good) {
+        for (Verdict verdict : stage.verdicts()) {
+            if (verdict != good.verdict().orElseThrow()) {
+                Answer answer = Answer.builder()
+                        .verdict(verdict)
+                        .findings(verdict == Verdict.FAIL ? List.of(finding(true)) : List.of())
+                        .build();
+                end(start, BAD_AGENT, "says " + verdict.name().toLowerCase(Locale.ROOT), answer, false);
+            }
+        }
+        if (stage == Stage.PLAN && moment.allows(Trouble.LANES)) {
+            end(
+                    start,
+                    BAD_AGENT,
+                    "asks for two lenses",
+                    good.toBuilder().lane(Lane.STANDARD).build(),
+                    false);
+        } else if (stage == Stage.REVIEW && moment.allows(Trouble.LANES)) {
+            end(
+                    start,
+                    BAD_AGENT,
+                    "passes with a remark",
+                    good.toBuilder().addFindings(finding(false)).build(),
+                    false);
+        } else if (stage == Stage.DEVELOP) {
+            end(start, BAD_AGENT, "changes nothing", good, false);
+            end(
+                    start,
+                    BAD_AGENT,
+                    "is denied a tool",
+                    good.toBuilder().addDeniedTools("Bash").build(),
+                    false);
+            end(start, BAD_AGENT, "edits a protected path", good, true, result -> result.addProtectedPaths("ci"));
+            if (order.mergesBase()) {
+                end(start, BAD_AGENT, "leaves conflict markers", good, false, result -> result.addConflicts("file"));
+            }
+        }
+    }
+
+    private Finding finding(boolean blocking) {
+        return new Finding(blocking ? "fault " + order.lens().map(Enum::name).orElse("") : "remark", "", blocking);
+    }
+
+    private void end(Prelude start, String actor, String label, Answer answer, boolean commits) {
+        end(start, actor, label, answer, commits, result -> result);
+    }
+
+    private void end(
+            Prelude start,
+            String actor,
+            String label,
+            @Nullable Answer answer,
+            boolean commits,
+            UnaryOperator<JobResult.Builder> particulars) {
+        String from = start.world().tip;
+        World after = start.world().with(world -> {
+            world.job = null;
+            if (commits) {
+                world.commit();
+            }
+            if (answer != null && answer.verdict().isPresent()) {
+                witness(world, from, answer);
+            }
+        });
+        JobResult.Builder result = JobResult.builder()
+                .number(order.number())
+                .answer(Optional.ofNullable(answer))
+                .startedFrom(from)
+                .head(after.tip)
+                .changedFiles(commits)
+                .differsFromBase(!after.tip.equals(World.BASE));
+        Event ended = new JobEnded(moment.now, particulars.apply(result).build());
+        moment.send(start, actor, stage.name().toLowerCase(Locale.ROOT) + " " + label, ended, after);
+    }
+
+    /** Notes what the answer really proves. */
+    private void witness(World world, String from, Answer answer) {
+        Review review = world.review;
+        switch (stage) {
+            case PLAN -> world.lensesNeeded = answer.lane().lenses().size();
+            case REVIEW -> {
+                boolean first = order.lens().orElse(Lens.CORRECTNESS) == Lens.CORRECTNESS
+                        || !review.commit().equals(from);
+                Review earlier = first ? Review.NONE : review;
+                int blocking = answer.verdict().orElseThrow() == Verdict.FAIL ? 1 : 0;
+                world.review = new Review(from, earlier.lenses() + 1, earlier.blocking() + blocking);
+            }
+            case REFUTE -> {
+                boolean cleared = answer.verdict().orElseThrow() == Verdict.REFUTED
+                        && order.findings().get(0).blocking();
+                if (cleared && review.commit().equals(from)) {
+                    world.review = new Review(from, review.lenses(), review.blocking() - 1);
+                }
+            }
+            case LESSONS -> world.review = review.carried(from, world.tip);
+            case WATCH -> world.deployHealthy = answer.verdict().orElseThrow() == Verdict.HEALTHY;
+            default -> {}
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package dev.sluice.verify.internal;
+
+import dev.sluice.port.PullRequest;
+import dev.sluice.workflow.CardSync;
+import dev.sluice.workflow.Effect.MoveCard;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A situation, reduced to what decides anything, as a short string. */
+final class Key {
+    final World world;
+
+    private final StringBuilder text = new StringBuilder(96);
+    private final List<String> commits = new ArrayList<>(6);
+
+    Key(World world) {
+        this.world = world;
+    }
+
+    Key add(int small) {
+        text.append((char) small);
+        return this;
+    }
+
+    Key add(boolean flag) {
+        return add(flag ? 1 : 0);
+    }
+
+    @SuppressWarnings("EnumOrdinal") // Keys never leave the search.
+    Key add(@Nullable Enum<?> value) {
+        return add(value == null ? 0 : value.ordinal() + 1);
+    }
+
+    /** Of a commit, only which others it equals matters, and whether it passed review. */
+    Key commit(@Nullable String commit) {
+        if (commit == null) {
+            return add(0);
+        }
+        int index = commits.indexOf(commit);
+        if (index < 0) {
+            index = commits.size();
+            commits.add(commit);
+        }
+        return add(index + 1);
+    }
+
+    /** Which of the commits added so far are among these. */
+    Key among(Collection<String> some) {
+        int found = 0;
+        for (String commit : some) {
+            int index = commits.indexOf(commit);
+            found |= index < 0 ? 0 : 1 << index;
+        }
+        return add(found);
+    }
+
+    boolean knows(String commit) {
+        return commits.contains(commit);
+    }
+
+    Key timer(Optional<Instant> due) {
+        return add(Timers.until(world.now, due.orElse(null)));
+    }
+
+    /** A window still matters once closed, if the card changed inside it and the machine hasn't seen that. */
+    Key window(@Nullable Instant until, boolean unseenChange) {
+        return add(Timers.until(world.now, until))
+                .add(unseenChange && until != null && world.changedAt.isBefore(until));
+    }
+
+    Key pullRequest(@Nullable PullRequest pr, Collection<String> answeredReviews) {
+        if (pr == null) {
+            return add(0);
+        }
+        add(pr.state()).commit(pr.head());
+        if (pr.state() == PullRequest.State.MERGED) {
+            return this;
+        }
+        add(pr.draft())
+                .add(pr.mergeability())
+                .add(pr.labels().size())
+                .add(pr.checks().isEmpty() ? null : pr.checks().get(0).state());
+        return add(
+                pr.changeRequests().isEmpty()
+                        ? 0
+                        : answeredReviews.contains(pr.changeRequests().get(0).id()) ? 1 : 2);
+    }
+
+    Key card(CardSync card) {
+        add(card.column())
+                .add(card.gone().isPresent())
+                .add(card.blind())
+                .add(card.stuck())
+                .add(card.move().isPresent());
+        card.move().ifPresent(this::move);
+        card.lateWrites().forEach((column, until) -> add(column).window(until, world.column == column));
+        return add(0);
+    }
+
+    Key move(MoveCard move) {
+        add(move.to()).add(move.from().size());
+        move.from().forEach(this::add);
+        return this;
+    }
+
+    /** How many of these resumes fall within the last hour. */
+    Key resumes(List<Instant> resumes) {
+        Instant hourAgo = world.now.minus(Duration.ofHours(1));
+        return add((int) resumes.stream().filter(hourAgo::isBefore).count())
+                .add(resumes.stream().anyMatch(world.now::isBefore));
+    }
+
+    @Override
+    public String toString() {
+        return text.toString();
+    }
+}

@@ -1,0 +1,157 @@
+package dev.sluice.verify.internal;
+
+import dev.sluice.lifecycle.LifecycleEffect.Merge;
+import dev.sluice.lifecycle.LifecycleFacts;
+import dev.sluice.lifecycle.LifecycleFacts.Raised;
+import dev.sluice.lifecycle.Step;
+import dev.sluice.lifecycle.internal.LifecycleWorkflow;
+import dev.sluice.port.Finding;
+import dev.sluice.port.PullRequest;
+import dev.sluice.port.Stage;
+import dev.sluice.workflow.Column;
+import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.JobOrder;
+import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.internal.Workflow;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/** The lifecycle, as the search sees it. */
+public final class LifecycleModel implements Model<Step, LifecycleFacts> {
+    private static final Set<Step> DISPATCHING =
+            EnumSet.of(Step.READY, Step.PREVALIDATING, Step.PREFLIGHT, Step.SPAWNING);
+    private static final Set<Step> PARKED = EnumSet.of(Step.NEEDS_HUMAN, Step.ABANDONED, Step.DONE);
+
+    private final Policy policy;
+    private final LifecycleWorkflow workflow;
+
+    public LifecycleModel(Policy policy) {
+        this.policy = policy;
+        this.workflow = new LifecycleWorkflow(policy);
+    }
+
+    @Override
+    public Workflow<Step, LifecycleFacts> workflow() {
+        return workflow;
+    }
+
+    @Override
+    public String reviewRule() {
+        return "Sluice merges only reviewed code";
+    }
+
+    @Override
+    public boolean breaksReviewRule(Effect request, World world) {
+        return request instanceof Merge merge && !world.passed(merge.commit());
+    }
+
+    @Override
+    public boolean mayBeDone(World world) {
+        return world.prInRun && world.prIs(PullRequest.State.MERGED) && (world.deployHealthy || !policy.watchDeploys());
+    }
+
+    @Override
+    public boolean mayRest(Step step, LifecycleFacts facts, Column column) {
+        boolean gone = facts.card().gone().isPresent();
+        boolean unnoticedMerge =
+                facts.prIs(PullRequest.State.MERGED) && facts.deploy() == LifecycleFacts.Deploy.UNCHECKED;
+        return switch (step) {
+            case DONE -> gone || facts.card().stuck() || column == Column.DONE || column == Column.UNMAPPED;
+            case ABANDONED ->
+                gone || facts.card().stuck() || column == Column.UNMAPPED || (column == Column.DONE && !unnoticedMerge);
+            case NEEDS_HUMAN ->
+                facts.escalation().isPresent()
+                        && (facts.card().stuck() || (column == Column.NEEDS_HUMAN && !unnoticedMerge));
+            case MERGE_READY -> column == Column.AI_REVIEWING && workflow.waitsForPerson(step, facts);
+            default -> false;
+        };
+    }
+
+    @Override
+    public boolean beginsRun(JobOrder order) {
+        return order.stage() == Stage.PREVALIDATE;
+    }
+
+    @Override
+    public List<Instant> deadlines(Step step, LifecycleFacts facts) {
+        return isPastTheMerge(step, facts)
+                ? List.of()
+                : facts.automationUntil().stream().toList();
+    }
+
+    @Override
+    public List<Instant> resumes(LifecycleFacts facts) {
+        return facts.resumes();
+    }
+
+    @Override
+    public List<String> answeredReviews(LifecycleFacts facts) {
+        return facts.answeredReviews();
+    }
+
+    @Override
+    public void addFacts(Key key, Step step, LifecycleFacts facts) {
+        key.add(facts.awaiting())
+                .add(facts.holdsSlot())
+                .timer(facts.notBefore())
+                .add(facts.deploy())
+                .add(facts.adopted());
+        key.add(facts.reportedBlockers().size())
+                .add(facts.escalation().map(open -> open.questions().size()).orElse(0));
+        key.add(DISPATCHING.contains(step) ? facts.attempts() : 0);
+        // Whatever takes a ticket on from there starts these again.
+        boolean parked = PARKED.contains(step);
+        key.add(parked ? 0 : facts.retries());
+        if (isPastTheMerge(step, facts)) {
+            return;
+        }
+        key.add(!parked && facts.spent().tokens() > 0);
+        if (!parked || facts.adopted()) {
+            addWork(key, step, facts);
+        } else {
+            key.commit(facts.head().orElse(null));
+        }
+    }
+
+    private static boolean isPastTheMerge(Step step, LifecycleFacts facts) {
+        return facts.prIs(PullRequest.State.MERGED)
+                && (PARKED.contains(step) || facts.deploy() != LifecycleFacts.Deploy.UNCHECKED);
+    }
+
+    private void addWork(Key key, Step step, LifecycleFacts facts) {
+        key.commit(facts.head().orElse(null))
+                .commit(facts.approved().orElse(null))
+                .among(facts.formerHeads());
+        key.add(facts.plan().isPresent() ? facts.lane() : null)
+                .add(facts.failedRounds())
+                .add(facts.unaskedReworks())
+                .add(facts.learned());
+        key.add(facts.owed().orElse(null))
+                .add(facts.reworkSummary().isPresent())
+                .add(facts.revisions().isEmpty());
+        key.add(facts.waitingSince().isPresent())
+                .timer(facts.waitingSince().map(since -> since.plus(policy.checksTimeout())));
+        key.window(
+                facts.automationUntil().orElse(null),
+                key.world.column != facts.card().column());
+        key.add(key.world.pr != null && key.world.pr.number() > facts.earlierPr());
+        key.add(facts.followUpFiled())
+                .add(facts.confirmed().stream()
+                        .anyMatch(raised -> !raised.finding().blocking()));
+        if (step == Step.REVIEWING || step == Step.REFUTING) {
+            key.add(facts.lensesDone())
+                    .add(facts.findings().stream().anyMatch(Finding::blocking))
+                    .add(facts.doubted().size());
+            facts.doubted().stream().map(Raised::finding).forEach(finding -> key.add(finding.blocking()));
+        } else if (step == Step.MERGE_READY || step == Step.GATING || step == Step.MERGING) {
+            key.add(facts.labelSeen())
+                    .add(facts.size()
+                            .map(size -> size.lines() > 1
+                                    ? 1
+                                    : 2 + size.protectedPaths().size())
+                            .orElse(0));
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package dev.sluice.verify.internal;
+
+import dev.sluice.fsm.Decision;
+import dev.sluice.fsm.Machine;
+import dev.sluice.fsm.check.Action;
+import dev.sluice.fsm.check.Situation;
+import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Event;
+import dev.sluice.workflow.TicketFacts;
+import dev.sluice.workflow.internal.Workflow;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One situation, and the actions collected for it so far. */
+final class Moment<S extends Enum<S>, F extends TicketFacts<F>> {
+    final S state;
+    final F facts;
+    final World world;
+    final Instant now;
+
+    private final Machine<S, F, Event, Effect> machine;
+    private final Workflow<S, F> workflow;
+    private final Set<Trouble> troubles;
+    private final List<Action<Event, World>> calm = new ArrayList<>();
+    private final List<Action<Event, World>> troubled = new ArrayList<>();
+
+    /**
+     * What came just before a read or a write. Nothing depends on a change to the board or the forge until one of those
+     * meets it, so the two make one action, and the search is spared every situation in between.
+     */
+    record Prelude(@Nullable String actor, String label, World world) {}
+
+    Moment(
+            Machine<S, F, Event, Effect> machine,
+            Workflow<S, F> workflow,
+            Set<Trouble> troubles,
+            Situation<S, F, World> situation) {
+        this.machine = machine;
+        this.workflow = workflow;
+        this.troubles = troubles;
+        this.state = situation.state();
+        this.facts = situation.facts();
+        this.world = situation.world();
+        this.now = world.now;
+    }
+
+    /** Whether this trouble can strike now. */
+    boolean allows(Trouble trouble) {
+        return world.upsetsLeft != 0 && includes(trouble);
+    }
+
+    boolean includes(Trouble trouble) {
+        return troubles.contains(trouble);
+    }
+
+    boolean takes(Event event) {
+        return machine.step(state, facts, event) instanceof Decision.Taken;
+    }
+
+    boolean wants(Effect effect) {
+        return workflow.wants(facts, effect);
+    }
+
+    Prelude nothing() {
+        return new Prelude(null, "", world);
+    }
+
+    Prelude prelude(String actor, String label, Consumer<World> change) {
+        return new Prelude(actor, label, world.with(change));
+    }
+
+    void send(String actor, String label, Event event, World after) {
+        if (Actors.isCalm(actor)) {
+            add(Action.sending(actor, label, event, after));
+        } else if (world.upsetsLeft != 0) {
+            add(Action.sending(actor, label, event, counted(after)));
+        }
+    }
+
+    void send(Prelude prelude, String actor, String label, Event event, World after) {
+        if (prelude.actor() == null) {
+            send(actor, label, event, after);
+        } else {
+            send(prelude.actor(), prelude.label() + "; " + label, event, after);
+        }
+    }
+
+    /** Sends what a sound machine refuses. It isn't counted, so that refusing it leads nowhere new. */
+    void mislead(String actor, String label, Event event) {
+        add(Action.sending(actor, label, event, world));
+    }
+
+    void unseen(String actor, String label, Consumer<World> change) {
+        add(Action.unseen(actor, label, world.with(change)));
+    }
+
+    /** A fault that the machine isn't told of. */
+    void upset(String actor, String label, Consumer<World> change) {
+        add(Action.unseen(actor, label, counted(world.with(change))));
+    }
+
+    private static World counted(World world) {
+        return world.upsetsLeft == World.UNCOUNTED ? world : world.with(next -> next.upsetsLeft--);
+    }
+
+    List<Action<Event, World>> actions() {
+        calm.addAll(troubled);
+        return calm;
+    }
+
+    private void add(Action<Event, World> action) {
+        (Actors.isCalm(action.actor()) ? calm : troubled).add(action);
+    }
+}

@@ -1,0 +1,130 @@
+package dev.sluice.verify.internal;
+
+import dev.sluice.pipeline.PipelineFacts;
+import dev.sluice.pipeline.ReviewCycle;
+import dev.sluice.pipeline.Status;
+import dev.sluice.pipeline.internal.PipelineWorkflow;
+import dev.sluice.port.PullRequest;
+import dev.sluice.workflow.Column;
+import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Effect.OpenPr;
+import dev.sluice.workflow.JobOrder;
+import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.internal.Workflow;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The pipeline, as the search sees it. */
+public final class PipelineModel implements Model<Status, PipelineFacts> {
+    private static final List<String> TRIGGERS = List.of("past ", "push ", "ci ", "base ");
+
+    private final PipelineWorkflow workflow;
+    private final boolean obeys;
+
+    public PipelineModel(Policy policy) {
+        this.workflow = new PipelineWorkflow(policy);
+        this.obeys = policy.obeyHumanMoves();
+    }
+
+    @Override
+    public Workflow<Status, PipelineFacts> workflow() {
+        return workflow;
+    }
+
+    @Override
+    public String reviewRule() {
+        return "unreviewed code is proposed only as a draft";
+    }
+
+    @Override
+    public boolean breaksReviewRule(Effect request, World world) {
+        return request instanceof OpenPr open && !open.draft() && !world.passed(open.commit());
+    }
+
+    @Override
+    public boolean mayBeDone(World world) {
+        return world.prInRun && world.prIs(PullRequest.State.MERGED);
+    }
+
+    @Override
+    public boolean mayRest(Status state, PipelineFacts facts, Column column) {
+        boolean anywhere = column == Column.UNMAPPED || facts.card().gone().isPresent();
+        boolean merged = facts.pullRequest()
+                .filter(pr -> pr.state() == PullRequest.State.MERGED)
+                .isPresent();
+        boolean excused = anywhere || facts.card().stuck();
+        return merged == (state == Status.MERGED)
+                && switch (state) {
+                    case RUNNING, REVIEWING -> false;
+                    case PENDING -> anywhere;
+                    case PAUSED -> excused || column == Column.BACKLOG || column == Column.DONE;
+                    case FAILED -> excused || column == Column.BACKLOG;
+                    case PR_OPEN ->
+                        facts.pullRequest().orElseThrow().state() == PullRequest.State.OPEN
+                                && (excused || column == Column.IN_REVIEW);
+                    case MERGED -> excused || column == Column.DONE || (obeys && column == Column.BACKLOG);
+                };
+    }
+
+    @Override
+    public boolean beginsRun(JobOrder order) {
+        return false;
+    }
+
+    @Override
+    public List<Instant> deadlines(Status state, PipelineFacts facts) {
+        return List.of();
+    }
+
+    @Override
+    public List<Instant> resumes(PipelineFacts facts) {
+        return facts.resumes();
+    }
+
+    @Override
+    public List<String> answeredReviews(PipelineFacts facts) {
+        return handled(facts, "review ");
+    }
+
+    private static List<String> handled(PipelineFacts facts, String kind) {
+        List<String> subjects = new ArrayList<>();
+        for (String trigger : facts.handled()) {
+            if (trigger.startsWith(kind)) {
+                subjects.add(trigger.substring(kind.length()));
+            }
+        }
+        return subjects;
+    }
+
+    @Override
+    public void addFacts(Key key, Status state, PipelineFacts facts) {
+        if (state == Status.MERGED) {
+            return;
+        }
+        List<ReviewCycle> cycles = facts.reviewCycles();
+        ReviewCycle last = cycles.isEmpty() ? null : cycles.get(cycles.size() - 1);
+        key.commit(facts.head().orElse(null))
+                .add(facts.awaiting())
+                .add(facts.reportedBlockers().size());
+        if (last != null && key.knows(last.commit())) {
+            key.add(true).commit(last.commit()).add(last.passed());
+        } else {
+            key.add(false);
+        }
+        key.add(facts.rework().orElse(null))
+                .add(facts.unaskedReworks())
+                .add(facts.handled().contains("cap"));
+        for (String kind : TRIGGERS) {
+            key.among(handled(facts, kind));
+        }
+        // A resume starts the counters again.
+        if (state != Status.PAUSED && state != Status.FAILED) {
+            key.add(facts.entryPoint())
+                    .add(facts.failedRounds())
+                    .add(facts.retries())
+                    .timer(facts.nextRetryAt());
+            key.add(facts.spent().tokens() > 0);
+        }
+    }
+}

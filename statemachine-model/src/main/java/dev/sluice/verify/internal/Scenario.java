@@ -1,0 +1,144 @@
+package dev.sluice.verify.internal;
+
+import dev.sluice.fsm.Machine;
+import dev.sluice.fsm.check.Checker;
+import dev.sluice.fsm.check.Report;
+import dev.sluice.fsm.check.Situation;
+import dev.sluice.fsm.check.Step;
+import dev.sluice.lifecycle.LifecycleEffect.CloseIssue;
+import dev.sluice.workflow.CardSync;
+import dev.sluice.workflow.Column;
+import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Effect.MoveCard;
+import dev.sluice.workflow.Effect.StartJob;
+import dev.sluice.workflow.Effect.StopJob;
+import dev.sluice.workflow.Event;
+import dev.sluice.workflow.Event.JobEnded;
+import dev.sluice.workflow.JobOrder;
+import dev.sluice.workflow.TicketFacts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * One exhaustive search: a workflow, the troubles that may befall it, and what must hold all the same.
+ *
+ * @param mode how the workflow is configured, in words
+ * @param upsets how many faults and people's steps one history may hold, or {@link #UNLIMITED}
+ */
+public record Scenario<S extends Enum<S>, F extends TicketFacts<F>>(
+        String mode, Model<S, F> model, Set<Trouble> troubles, int upsets) {
+    public static final int UNLIMITED = World.UNCOUNTED;
+
+    public static final String EVERY_PAIR = "every state and column pair is reached";
+    public static final String ONE_JOB = "never two jobs at once";
+    public static final String TRUE_DONE = "Sluice writes Done only after this run's merge";
+    public static final String NO_PAID_LOOP = "no cycle holds a paid job without a person's step";
+    public static final String SETTLES = "when faults stop, the ticket comes to rest and the board agrees";
+
+    private static final int MAX_STATES = 5_000_000;
+
+    public TicketEnvironment<S, F> environment() {
+        return new TicketEnvironment<>(model, machine(), troubles, upsets);
+    }
+
+    public Machine<S, F, Event, Effect> machine() {
+        return model.workflow().machine();
+    }
+
+    public Report run() {
+        Checker<S, F, Event, Effect, World> checker = checker(machine());
+        if (upsets > 1 && troubles.containsAll(Trouble.USUAL)) {
+            List<List<?>> pairs = new ArrayList<>();
+            machine()
+                    .states()
+                    .forEach(state -> environment().columns().forEach(column -> pairs.add(List.of(state, column))));
+            checker = checker.covers(
+                    EVERY_PAIR,
+                    pairs,
+                    step -> List.of(step.before().state(), step.action().world().column));
+        }
+        return checker.run();
+    }
+
+    /** The properties, for the workflow's machine or a variant of it. */
+    public Checker<S, F, Event, Effect, World> checker(Machine<S, F, Event, Effect> machine) {
+        return Checker.of(
+                        machine,
+                        model.workflow().initialFacts(),
+                        new TicketEnvironment<>(model, machine, troubles, upsets))
+                .maxStates(MAX_STATES)
+                .everyStep(ONE_JOB, Scenario::startsNoSecondJob)
+                .always(model.reviewRule(), this::keepsReviewRule)
+                .everyStep(TRUE_DONE, this::claimsNoFalseDone)
+                .noCycle(NO_PAID_LOOP, step -> !step.action().actor().equals(Actors.PERSON), Scenario::endsPaidJob)
+                .settles(SETTLES, step -> Actors.isCalm(step.action().actor()), this::isAtRest);
+    }
+
+    @Override
+    public String toString() {
+        String kinds = troubles.containsAll(Trouble.USUAL)
+                ? "every kind"
+                : troubles.stream().sorted().map(Trouble::label).collect(Collectors.joining(", "));
+        return mode + "; " + (upsets == UNLIMITED ? "unlimited " + kinds : "up to " + upsets + " upsets of " + kinds);
+    }
+
+    private static boolean startsNoSecondJob(Step<?, ?, Event, Effect, World> step) {
+        JobOrder running = step.action().world().job;
+        for (Effect effect : step.effects()) {
+            if (effect instanceof StartJob start) {
+                if (running != null) {
+                    return false;
+                }
+                running = start.order();
+            } else if (effect instanceof StopJob stop && running != null && running.number() == stop.job()) {
+                running = null;
+            }
+        }
+        return true;
+    }
+
+    private boolean keepsReviewRule(Situation<S, F, World> now) {
+        return now.world().forgeQueue.stream()
+                .noneMatch(request ->
+                        model.workflow().wants(now.facts(), request) && model.breaksReviewRule(request, now.world()));
+    }
+
+    /** Undoing a late write puts the card back where it was, even in Done, and claims nothing. */
+    private boolean claimsNoFalseDone(Step<S, F, Event, Effect, World> step) {
+        for (Effect effect : step.effects()) {
+            boolean claims = effect instanceof CloseIssue
+                    || (effect instanceof MoveCard move && move.to() == Column.DONE && !restoresDone(step));
+            if (claims && !model.mayBeDone(step.after().world())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean restoresDone(Step<S, F, Event, Effect, World> step) {
+        CardSync card = step.before().facts().card();
+        return card.column() == Column.DONE
+                && !card.lateWrites().isEmpty()
+                && step.before().state() == step.after().state();
+    }
+
+    /** A job that is stopped halfway has been paid for too. */
+    private static boolean endsPaidJob(Step<?, ?, Event, Effect, World> step) {
+        if (step.before().world().job == null) {
+            return false;
+        }
+        if (step.action().world().job == null) {
+            return step.action().event().orElseThrow() instanceof JobEnded ended && JobActions.isPaid(ended.result());
+        }
+        return step.effects().stream().anyMatch(StopJob.class::isInstance);
+    }
+
+    private boolean isAtRest(Situation<S, F, World> now) {
+        World world = now.world();
+        CardSync card = now.facts().card();
+        boolean agrees = world.gone ? card.gone().isPresent() : card.gone().isEmpty() && card.column() == world.column;
+        return agrees && card.move().isEmpty() && model.mayRest(now.state(), now.facts(), world.column);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.sluice.verify.internal;
+
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Set;
+
+/** A family of upsets: faults, and things that people do. */
+public enum Trouble {
+    /** A person moves the card to any column, archives it or brings it back. */
+    MOVES,
+    /** A move times out, and then is lost or lands late. */
+    LATE_WRITES,
+    /** A read shows the card as it was before the last move, or an old merged pull request of the same branch. */
+    STALE_READS,
+    /** A request goes long unanswered, or is already under way when the machine withdraws it. */
+    RACES,
+    /** A job dies or fails for good, or an earlier job's result arrives. */
+    DYING_JOBS,
+    /** An agent fails a review, changes nothing, gives up or touches a protected path. */
+    VERDICTS,
+    /** A plan asks for two lenses, or a review makes a remark that doesn't block. */
+    LANES,
+    /** The quota, the login or the ticket's budget runs out. */
+    LIMITS,
+    /** A person pushes, or closes, reopens or merges the pull request. */
+    PULL_REQUESTS,
+    /** CI is slow or red. */
+    CHECKS,
+    /** The base moves on or conflicts, or protection wants an approval. */
+    BASE_CHANGES,
+    /** A reviewer requests changes. */
+    REQUESTS,
+    /** An operator stops, retries, revises or replies. */
+    ORDERS,
+    /** The board, the forge or a host's gate refuses a request, or a job can't be run. */
+    REFUSALS,
+    /** A person removes the label, or makes the pull request a draft. */
+    TAMPERING,
+    /** A blocker is canceled or circular, or a stranger edits the ticket. */
+    BLOCKERS,
+    /** Resumes come several to the hour. Only with this does the key count them, which multiplies the states. */
+    HASTE;
+
+    public static final Set<Trouble> USUAL = Collections.unmodifiableSet(EnumSet.complementOf(EnumSet.of(HASTE)));
+
+    String label() {
+        return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
+}

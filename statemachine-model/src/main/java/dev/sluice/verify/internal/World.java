@@ -1,0 +1,129 @@
+package dev.sluice.verify.internal;
+
+import dev.sluice.lifecycle.LifecycleEffect.Ask;
+import dev.sluice.port.PullRequest;
+import dev.sluice.workflow.Column;
+import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.JobOrder;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** What is really true around one ticket. Once made it never changes: {@link #with} edits a copy. */
+public final class World implements Cloneable {
+    static final String BASE = "base";
+    static final int UNCOUNTED = -1;
+
+    /** An earlier pull request from the same branch, merged long ago, has this number. */
+    static final long OLD_PR = 1;
+
+    Instant now = Instant.parse("2030-01-01T00:00:00Z");
+    long mark;
+    int serial;
+    boolean ingested;
+
+    /** How many more faults and people's steps may happen, if the scenario counts them. */
+    int upsetsLeft;
+
+    Column column = Column.UNMAPPED;
+    Column formerColumn = Column.UNMAPPED;
+    Instant changedAt = now;
+    boolean gone;
+
+    /** A write that timed out and may yet land. */
+    @Nullable
+    Column lateWrite;
+
+    /** The requests that await an answer, oldest first. */
+    List<Effect> boardQueue = List.of();
+
+    List<Effect> forgeQueue = List.of();
+
+    @Nullable
+    Ask question;
+
+    @Nullable
+    JobOrder job;
+
+    /** The branch's tip in Sluice's clone. */
+    String tip = BASE;
+
+    boolean unpushed;
+
+    /** A person's commit that the clone hasn't taken in. */
+    @Nullable
+    String foreign;
+
+    @Nullable
+    PullRequest pr;
+
+    /** Whether the current run opened or adopted {@link #pr}. */
+    boolean prInRun;
+
+    Review review = Review.NONE;
+    int lensesNeeded = 1;
+    boolean deployHealthy;
+
+    World(int upsetsLeft) {
+        this.upsetsLeft = upsetsLeft;
+    }
+
+    public Instant now() {
+        return now;
+    }
+
+    World with(Consumer<World> change) {
+        try {
+            World copy = (World) clone();
+            change.accept(copy);
+            return copy;
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    boolean passed(String commit) {
+        return review.commit().equals(commit) && review.lenses() >= lensesNeeded && review.blocking() == 0;
+    }
+
+    boolean prIs(PullRequest.State state) {
+        return pr != null && pr.state() == state;
+    }
+
+    PullRequest pr() {
+        return Objects.requireNonNull(pr);
+    }
+
+    // The rest are for use inside with().
+
+    void place(Column to) {
+        formerColumn = column;
+        column = to;
+        changedAt = now;
+        gone = false;
+    }
+
+    String newId() {
+        return "c" + ++serial;
+    }
+
+    void commit() {
+        tip = newId();
+        unpushed = true;
+    }
+
+    /** A fast-forward, unless the clone has commits of its own. */
+    void fetch() {
+        if (foreign != null) {
+            tip = unpushed ? newId() : foreign;
+            foreign = null;
+        }
+    }
+
+    void editPr(UnaryOperator<PullRequest.Builder> edit) {
+        pr = edit.apply(pr().toBuilder()).build();
+    }
+}

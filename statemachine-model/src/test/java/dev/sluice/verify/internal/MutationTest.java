@@ -1,0 +1,79 @@
+package dev.sluice.verify.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.fsm.check.Report;
+import dev.sluice.fsm.check.Result;
+import dev.sluice.fsm.check.Trace;
+import dev.sluice.workflow.TicketFacts;
+import java.util.EnumSet;
+import org.junit.jupiter.api.Test;
+
+/** Each test takes one guard out of a real machine, and the search must find what the guard was there to prevent. */
+class MutationTest {
+    private static <S extends Enum<S>, F extends TicketFacts<F>> Trace without(
+            String guard, Scenario<S, F> scenario, String property) {
+        Report sound = scenario.checker(scenario.machine()).run();
+        Report mutant = scenario.checker(scenario.machine().withoutGuard(guard))
+                .maxStates(5000)
+                .run();
+
+        sound.assertPassed();
+        assertThat(mutant.result(property).outcome()).as("%s", mutant).isEqualTo(Result.Outcome.FAILS);
+        return mutant.result(property).counterexample().orElseThrow();
+    }
+
+    @Test
+    void withoutTheFreshnessGuardAFailedRunResumesItselfForEver() {
+        var scenario =
+                Scenarios.pipeline(false, EnumSet.of(Trouble.DYING_JOBS, Trouble.STALE_READS), Scenario.UNLIMITED);
+
+        Trace trace = without("read is fresh", scenario, Scenario.NO_PAID_LOOP);
+
+        assertThat(trace.loops()).isTrue();
+        assertThat(trace.rows()).contains("job failed").anyMatch(row -> row.startsWith("resume"));
+        assertThat(trace)
+                .asString()
+                .contains("a read from before the last move")
+                .doesNotContain("person");
+    }
+
+    @Test
+    void withoutTheCommitBindingAPersonsPushIsMergedUnreviewed() {
+        var scenario = Scenarios.lifecycle(false, EnumSet.of(Trouble.PULL_REQUESTS), 1);
+
+        Trace trace = without(
+                "job began at the reviewed commit", scenario, scenario.model().reviewRule());
+
+        assertThat(trace).asString().contains("person: pushes; lessons");
+        assertThat(trace.rows()).endsWith("merge");
+    }
+
+    @Test
+    void withoutThePrNumberMatchAnOldMergeFinishesTheTicket() {
+        var scenario = Scenarios.pipeline(false, EnumSet.of(Trouble.STALE_READS), Scenario.UNLIMITED);
+
+        Trace trace = without("this ticket's PR", scenario, Scenario.TRUE_DONE);
+
+        assertThat(trace).asString().contains("an old merged PR", "move the card to Done");
+        assertThat(trace.length()).isEqualTo(2);
+    }
+
+    @Test
+    void withoutTheJobNumberMatchAnOldResultStartsASecondJob() {
+        var scenario = Scenarios.lifecycle(false, EnumSet.of(Trouble.DYING_JOBS), Scenario.UNLIMITED);
+
+        assertThat(without("current job", scenario, Scenario.ONE_JOB))
+                .asString()
+                .contains("an earlier job's result arrives");
+    }
+
+    @Test
+    void withoutTheGuardOnAChangeEveryPollActsAndTheTicketNeverRests() {
+        var scenario = Scenarios.pipeline(false, EnumSet.of(Trouble.MOVES), 1);
+
+        assertThat(without("card in Backlog or Todo or In Progress", scenario, Scenario.SETTLES)
+                        .loops())
+                .isTrue();
+    }
+}
