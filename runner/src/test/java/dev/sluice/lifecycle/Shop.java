@@ -46,6 +46,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
@@ -54,6 +55,11 @@ import org.jspecify.annotations.Nullable;
 /** A lifecycle project on the real engine, a real repository and the local board and forge, with a scripted agent. */
 final class Shop implements AutoCloseable {
     static final String NAME = "shop";
+
+    static final Agent UNTIL_STOPPED = job -> {
+        new CountDownLatch(1).await();
+        throw new AssertionError("only an interrupt ends the wait");
+    };
 
     final Path dir;
     final TestRepository repo;
@@ -162,9 +168,13 @@ final class Shop implements AutoCloseable {
 
     /** Runs a ticket up to its label, where a missing approval keeps it until {@link #showPrs} says otherwise. */
     String labelled(String title) {
+        return runToLabel(add(title));
+    }
+
+    String runToLabel(String key) {
         showPrs(pr ->
                 pr.toBuilder().mergeability(PullRequest.Mergeability.BLOCKED).build());
-        String key = run(title);
+        run();
         assertWaits(key, "ai_reviewing", "required approvals given");
         return key;
     }
