@@ -1,0 +1,11 @@
+CREATE TABLE ticket_step (
+  id     BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  ticket VARCHAR NOT NULL,
+  state  VARCHAR NOT NULL
+);
+
+CREATE TABLE sign_off (
+  ticket     VARCHAR PRIMARY KEY,
+  state      VARCHAR NOT NULL,
+  signatures INT NOT NULL
+);
