@@ -126,6 +126,16 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- Early, since it creates the folder that SQLite puts the scratch database in. -->
+            <id>default-resources</id>
+            <phase>initialize</phase>
+          </execution>
+        </executions>
+      </plugin>
       <!-- jOOQ's classes are generated from a scratch database that the real migrations build. -->
       <plugin>
         <groupId>org.flywaydb</groupId>
