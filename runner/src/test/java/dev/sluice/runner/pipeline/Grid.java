@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -34,12 +35,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 public abstract class Grid {
     private static final List<String> COLUMNS = List.of("Backlog", "Todo", "In Progress", "In Review", "Done");
 
+    static final AtomicBoolean RAN = new AtomicBoolean();
+
     private Rig rig;
 
     protected abstract Desk desk();
 
     @BeforeEach
     void open(@TempDir Path dir) {
+        RAN.set(true);
         rig = new Rig(dir, desk(), project -> project);
     }
 

@@ -1,0 +1,229 @@
+package dev.sluice.runner.pipeline;
+
+import static dev.sluice.port.Stage.DEVELOP;
+import static dev.sluice.port.Stage.REVIEW;
+import static dev.sluice.testing.Puppet.develops;
+import static dev.sluice.testing.Puppet.fails;
+import static dev.sluice.testing.Puppet.says;
+import static dev.sluice.testing.Rig.PROJECT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.Sluice;
+import dev.sluice.port.Failure;
+import dev.sluice.port.ServiceException.Kind;
+import dev.sluice.port.Verdict;
+import dev.sluice.runner.Diagnosis;
+import dev.sluice.runner.Explanation;
+import dev.sluice.runner.SluiceException;
+import dev.sluice.runner.TickResult;
+import dev.sluice.runner.Transition;
+import dev.sluice.runner.UsageException;
+import dev.sluice.runner.WorkflowType;
+import dev.sluice.testing.Rig;
+import dev.sluice.workflow.Column;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** What a host or an operator can ask of {@link Sluice}. */
+class OperatorTest extends PipelineCase {
+    @Test
+    void stopEndsTheJobAndParksTheTicket() {
+        String key = Tickets.running(rig);
+
+        rig.sluice().stopTicket(" Shop", "m-1 ");
+
+        assertThat(rig.where(key)).isEqualTo("paused/Backlog");
+        assertThat(rig.sluice().runningJobs()).isEmpty();
+    }
+
+    @Test
+    void stopNeedsNoRunningEngineAndStartsNothingElse() {
+        String key = Tickets.running(rig);
+        board.add("Another", "Todo");
+        rig.restart();
+
+        rig.sluice().stopTicket(PROJECT, key);
+
+        assertThat(rig.where(key)).isEqualTo("paused/Backlog");
+        assertThat(rig.agent.calls()).hasSize(1);
+    }
+
+    @Test
+    void anOrderThatDoesNotApplyIsRefusedWithTheReason() {
+        String key = Tickets.running(rig);
+
+        assertThatThrownBy(() -> rig.sluice().revise(PROJECT, key, "Rename it"))
+                .isInstanceOf(SluiceException.class)
+                .hasMessageContainingAll("revise", "running");
+        assertThatThrownBy(() -> rig.sluice().stopTicket(PROJECT, "M-9"))
+                .isInstanceOf(UsageException.class)
+                .hasMessageContaining("M-9");
+        assertThatThrownBy(() -> rig.sluice().history("nope", key))
+                .isInstanceOf(UsageException.class)
+                .hasMessageContaining("shop");
+    }
+
+    @Test
+    void aPauseHoldsTheNextStageAcrossRestarts() {
+        String key = Tickets.running(rig);
+        rig.sluice().pause();
+        rig.answer(key, DEVELOP, develops());
+        rig.restart();
+        rig.pass(Duration.ofDays(2));
+        assertThat(rig.agent.stages(key)).containsExactly(DEVELOP);
+        assertThat(rig.status(key).waitingFor().orElseThrow()).contains("sluice resume");
+        assertThat(rig.sluice().runUntilIdle()).isEmpty();
+        assertThat(rig.alerts).isEmpty();
+
+        rig.sluice().resume();
+        rig.settle();
+
+        assertThat(rig.agent.waitingAt(key)).contains(REVIEW);
+    }
+
+    @Test
+    void explainNamesTheGuardAndWhatAPersonCanDo() {
+        String key = Tickets.running(rig);
+        rig.answer(key, DEVELOP, fails(Failure.NETWORK));
+
+        Explanation explanation = rig.sluice().explain(PROJECT, key);
+
+        assertThat(explanation.status().waitingFor().orElseThrow()).contains("a retry at 2030-01-07T09:01:00Z");
+        assertThat(explanation.guards()).contains("'pick up' needs: retry is due");
+        assertThat(explanation.options())
+                .containsExactly("move the card to Backlog: pause gate, to paused", "sluice stop M-1: stop, to paused");
+    }
+
+    @Test
+    void aDryRunSaysWhatWouldHappenAndChangesNothing() {
+        IntStream.range(0, 3).forEach(number -> board.add("Ticket", "Todo"));
+
+        List<Transition> decided = rig.sluice().dryRun();
+
+        assertThat(decided)
+                .filteredOn(transition -> transition.toState().equals("running"))
+                .extracting(Transition::key)
+                .containsExactly("M-1", "M-2");
+        assertThat(rig.sluice().status()).isEmpty();
+        assertThat(board.moves()).isEmpty();
+        assertThat(rig.agent.calls()).isEmpty();
+        assertThat(rig.transitions).isEmpty();
+    }
+
+    @Test
+    void theDoctorCountsNewCardsAndNamesWhatIsWrong() {
+        Stream.of("Todo", "Todo", "Backlog", "Done").forEach(column -> board.add("Ticket", column));
+        assertThat(rig.sluice().diagnose())
+                .allMatch(found -> found.level() == Diagnosis.Level.OK)
+                .anyMatch(found -> found.message().contains("2 new cards"));
+
+        rig.restart(project -> project.putStatuses(Column.TODO, "Ready").base("trunk"));
+
+        assertThat(rig.sluice().diagnose())
+                .filteredOn(found -> found.level() == Diagnosis.Level.FAILURE)
+                .extracting(Diagnosis::subject)
+                .containsExactly("columns", "repository");
+    }
+
+    @Test
+    void aMissingOrDoublyUsedColumnStopsTheStartAndListsTheRealOnes() {
+        rig.restart(project -> project.putStatuses(Column.TODO, "Ready").putStatuses(Column.IN_REVIEW, "in progress "));
+
+        assertThatThrownBy(rig.sluice()::start)
+                .isInstanceOf(UsageException.class)
+                .hasMessageContainingAll("'Ready'", "used for both", "Triage, Backlog, Todo");
+        assertThatThrownBy(rig.sluice()::tick).isInstanceOf(UsageException.class);
+    }
+
+    @Test
+    void aProjectWithTicketsCannotChangeItsWorkflow() {
+        rig.add("Parked", "Backlog");
+
+        rig.restart(project -> project.workflow(WorkflowType.LIFECYCLE));
+
+        assertThatThrownBy(rig::tick).isInstanceOf(UsageException.class).hasMessageContaining("new name");
+    }
+
+    @Test
+    void aSecondEngineIsRefusedUntilTheFirstStops() {
+        rig.sluice().start();
+        try (Sluice second = rig.builder().build()) {
+            assertThatThrownBy(second::start)
+                    .isInstanceOf(SluiceException.class)
+                    .hasMessageContaining("already running");
+            assertThat(second.tick()).extracting(TickResult::status).containsExactly(TickResult.Status.LOCK_HELD);
+
+            rig.sluice().stop();
+            rig.sluice().await();
+
+            assertThat(second.tick())
+                    .extracting(TickResult::status)
+                    .containsExactly(TickResult.Status.NO_ELIGIBLE_ITEMS);
+        }
+    }
+
+    @Test
+    void aDaemonWakesForARetryTimerWithoutAPoll() {
+        rig.agent.always(DEVELOP, fails(Failure.SCHEMA_INVALID));
+        String key = board.add("Add a basket", "Todo");
+        try (Sluice daemon = rig.builder().poll(Duration.ofHours(1)).build()) {
+            daemon.start();
+            Rig.until(() -> rig.transitions.stream()
+                    .anyMatch(transition -> transition.row().equals("retry later")));
+
+            rig.clock.advance(Duration.ofSeconds(30));
+
+            Rig.until(() -> rig.agent.stages(key).size() == 2);
+            assertThat(board.calls).filteredOn("poll"::equals).hasSize(1);
+        }
+    }
+
+    @Test
+    void aListenerThatThrowsChangesNothing() {
+        rig.agent.always(DEVELOP, develops()).always(REVIEW, says(Verdict.PASS));
+        String key = board.add("Add a basket", "Todo");
+
+        try (Sluice sluice = rig.builder()
+                .listener(transition -> {
+                    throw new IllegalStateException("a host's bug");
+                })
+                .build()) {
+            assertThat(sluice.runUntilIdle()).isEmpty();
+        }
+
+        assertThat(rig.where(key)).isEqualTo("pr_open/In Review");
+    }
+
+    @Test
+    void aTokenThatReadsButCannotWriteAlertsOnceAndIsTriedRarely() {
+        board.fail("move", Kind.UNAUTHORIZED);
+        String key = Tickets.running(rig);
+
+        IntStream.range(0, 30).forEach(minute -> rig.pass(Duration.ofMinutes(1)));
+        assertThat(rig.tick().status()).isEqualTo(TickResult.Status.ERROR);
+        assertThat(board.moves()).hasSize(7);
+        board.heal();
+        rig.pass(Duration.ofMinutes(5));
+
+        assertThat(rig.alerts).singleElement().asString().contains("the board refuses Sluice");
+        assertThat(rig.where(key)).isEqualTo("running/In Progress");
+        assertThat(rig.tick().status()).isEqualTo(TickResult.Status.IN_PROGRESS);
+    }
+
+    @Test
+    void aDisabledProjectIsLeftAloneButCanBeLookedAt() {
+        String key = rig.add("Parked", "Backlog");
+        rig.restart(project -> project.enabled(false));
+        board.drag(key, "Todo");
+        board.calls.clear();
+
+        assertThat(rig.sluice().tick()).isEmpty();
+
+        assertThat(board.calls).isEmpty();
+        assertThat(rig.status(key).waitingFor().orElseThrow()).contains("enabled");
+    }
+}

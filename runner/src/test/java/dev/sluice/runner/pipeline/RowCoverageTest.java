@@ -1,0 +1,37 @@
+package dev.sluice.runner.pipeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.sluice.fsm.Row;
+import dev.sluice.pipeline.Pipeline;
+import dev.sluice.runner.WorkflowType;
+import dev.sluice.testing.Rig;
+import dev.sluice.workflow.Policy;
+import java.util.List;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+
+@Order(Integer.MAX_VALUE)
+class RowCoverageTest {
+    @Test
+    void theEngineTookEveryRowOfThePipeline() {
+        assumeTrue(
+                Grid.RAN.get()
+                        && PipelineCase.RAN.containsAll(List.of(
+                                CardTest.class,
+                                DispatchTest.class,
+                                JobTest.class,
+                                OperatorTest.class,
+                                PullRequestTest.class,
+                                ReworkTest.class)),
+                "only some of the pipeline's tests were run");
+
+        assertThat(Pipeline.machine(Policy.builder().obeyHumanMoves(true).build())
+                        .rows())
+                .extracting(Row::name)
+                .filteredOn(row -> !Rig.rowsTaken(WorkflowType.PIPELINE).contains(row))
+                .as("rows that no test took")
+                .isEmpty();
+    }
+}
