@@ -134,6 +134,20 @@ class CardTest extends PipelineCase {
     }
 
     @Test
+    void aLateWriteOnACardThatCannotBeMovedResumesNothing() {
+        board.fail("move", Kind.TIMED_OUT);
+        String key = Tickets.running(rig);
+        board.fail("move", Kind.REJECTED);
+        rig.answer(key, DEVELOP, fails(Failure.AGENT_ERROR));
+
+        rig.move(key, "In Progress");
+        rig.pass(Duration.ofHours(2));
+
+        assertThat(rig.where(key)).isEqualTo("failed/In Progress");
+        assertThat(rig.agent.calls()).hasSize(1);
+    }
+
+    @Test
     void aReplicaThatLagsBehindOurWriteFiresNoGate() {
         String key = Tickets.running(rig);
         Instant written = rig.clock.instant();

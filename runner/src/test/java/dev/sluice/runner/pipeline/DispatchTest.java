@@ -234,6 +234,22 @@ class DispatchTest extends PipelineCase {
     }
 
     @Test
+    void aStrangersEditDuringARunParksTheNextRunOnce() {
+        String key = Tickets.running(rig);
+        board.edit(key, card -> card.editedByStranger(true));
+        rig.answer(key, DEVELOP, fails(Failure.AGENT_ERROR));
+        board.edit(key, card -> card.editedByStranger(false));
+        rig.restart();
+
+        rig.move(key, "Todo");
+        assertThat(rig.where(key)).isEqualTo("failed/Backlog");
+        assertThat(rig.alerts).last().asString().contains("without write access");
+        rig.move(key, "Todo");
+
+        assertThat(rig.agent.stages(key)).containsExactly(DEVELOP, DEVELOP);
+    }
+
+    @Test
     void aRunKeepsTheTextThatItWasDispatchedWith() {
         String key = Tickets.running(rig);
         board.edit(key, card -> card.body("A later edit"));

@@ -13,6 +13,7 @@ import dev.sluice.Sluice;
 import dev.sluice.port.Failure;
 import dev.sluice.port.ServiceException.Kind;
 import dev.sluice.port.Verdict;
+import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Diagnosis;
 import dev.sluice.runner.Explanation;
 import dev.sluice.runner.SluiceException;
@@ -22,8 +23,11 @@ import dev.sluice.runner.UsageException;
 import dev.sluice.runner.WorkflowType;
 import dev.sluice.testing.Rig;
 import dev.sluice.workflow.Column;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -50,6 +54,25 @@ class OperatorTest extends PipelineCase {
 
         assertThat(rig.where(key)).isEqualTo("paused/Backlog");
         assertThat(rig.agent.calls()).hasSize(1);
+    }
+
+    @Test
+    void whatAStoppedJobHadUsedIsCounted() {
+        String script =
+                "echo '{\"verdict\":\"done\",\"tokens\":700}' >\"$SLUICE_ANSWER\"; echo >answered; exec sleep 600";
+        rig.restart(project -> project.agent(Optional.empty())
+                .agentProgram(AgentProgram.of(AgentProgram.Type.COMMAND, "sh", "-c", script)));
+        String key = board.add("Add a basket", "Todo");
+        rig.tick();
+        Rig.until(() -> {
+            try (Stream<Path> files = Files.find(rig.state, 5, (file, attributes) -> file.endsWith("answered"))) {
+                return files.findAny().isPresent();
+            }
+        });
+
+        rig.sluice().stopTicket(PROJECT, key);
+
+        assertThat(rig.status(key).spend().tokens()).isEqualTo(700);
     }
 
     @Test

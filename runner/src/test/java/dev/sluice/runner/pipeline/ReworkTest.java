@@ -257,6 +257,19 @@ class ReworkTest extends PipelineCase {
         assertThat(rig.where(key)).isEqualTo("merged/Done");
     }
 
+    @Test
+    void aDraftThatFailedReviewIsLeftToAPersonWhenCiGoesRed() {
+        rig.agent.always(DEVELOP, develops()).always(REVIEW, finds("No test"));
+        rig.answer(key, REVIEW, finds("No test"));
+        int calls = rig.agent.calls().size();
+
+        forge.isRed = commit -> true;
+        rig.settle();
+
+        assertThat(rig.agent.calls()).hasSize(calls);
+        assertThat(rig.status(key).waitingFor().orElseThrow()).contains("failed review", "failing checks: build");
+    }
+
     private void pass() {
         rig.answer(key, REVIEW, says(Verdict.PASS));
     }

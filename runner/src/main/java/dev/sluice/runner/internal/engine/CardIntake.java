@@ -78,7 +78,16 @@ final class CardIntake {
 
     /** Keeps the card for the scheduler and for people. The branch stays what it was, even if the key changes. */
     void remember(Ticket ticket, Card card) {
-        Card kept = card.toBuilder().body("").branch(ticket.branch()).build();
+        Phase phase = ticket.position().phase();
+        // A board forgets a stranger's edit at the next move, so one made during a run is kept until a dispatch reports
+        // it.
+        boolean tainted = ticket.card().editedByStranger()
+                || (card.editedByStranger() && (phase == Phase.WORKING || phase == Phase.AWAITING));
+        Card kept = card.toBuilder()
+                .body("")
+                .branch(ticket.branch())
+                .editedByStranger(tainted)
+                .build();
         if (!kept.equals(ticket.card())) {
             ticket.show(kept);
             ticket.site.index(ticket);
@@ -101,7 +110,8 @@ final class CardIntake {
             if (gone.isPresent() || !site.workflow.admits(column)) {
                 return Optional.empty();
             }
-            ticket = world.admit(site, card.toBuilder().body("").build());
+            ticket = world.admit(
+                    site, card.toBuilder().body("").editedByStranger(false).build());
         }
         boolean fresh = gone.isPresent() || ticket.facts().card().isFresh(mark);
         if (fresh) {

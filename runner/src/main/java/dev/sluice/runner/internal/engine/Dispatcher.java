@@ -116,10 +116,11 @@ final class Dispatcher {
             return;
         }
         Instant now = world.now();
-        Event offer = card.editedByStranger()
+        Event offer = card.editedByStranger() || ticket.card().editedByStranger()
                 ? new EditedByStranger(now)
                 : new Dispatch(now, new Brief(card.key(), card.title(), card.body()));
         if (decider.decide(ticket, offer)) {
+            ticket.show(ticket.card().toBuilder().editedByStranger(false).build());
             world.holds.dispatched(ticket.site);
         } else {
             ticket.restsUntil = now.plus(NotNow.LONGEST_DELAY);

@@ -4,29 +4,19 @@ import dev.sluice.port.Card;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.TickResult;
-import dev.sluice.runner.internal.engine.Outbox.Lane;
-import dev.sluice.runner.internal.job.JobId;
-import dev.sluice.runner.internal.store.CollectJob;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.Outage;
 import dev.sluice.runner.internal.store.Queries;
-import dev.sluice.runner.internal.store.Rows.JobRow;
-import dev.sluice.runner.internal.store.Rows.OrderRow;
-import dev.sluice.workflow.Effect.Destination;
 import dev.sluice.workflow.Effect.StartJob;
-import dev.sluice.workflow.Event.Commanded;
-import dev.sluice.workflow.internal.Phase;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -58,9 +48,9 @@ public final class Engine {
     private final Dispatcher dispatcher;
     private final Courier courier;
     private final Upkeep upkeep;
+    private final InboxWatcher inbox;
+    private final JobWatcher jobs;
     private final Queue<Runnable> wakeUps = new ConcurrentLinkedQueue<>();
-    private long dataVersion = -1;
-    private long lastOrder;
     private boolean ending;
     private boolean broken;
     private @Nullable SluiceException storeFailure;
@@ -85,6 +75,8 @@ public final class Engine {
         }
         this.courier = new Courier(world, workers, decider, intake, announcer, watches);
         this.upkeep = new Upkeep(world, database, workers, announcer, watches);
+        this.inbox = new InboxWatcher(world, database, decider, announcer, watches);
+        this.jobs = new JobWatcher(world, watches);
         courier.weedChats();
         // Whoever starts Sluice again may just have mended the token.
         world.outages.all().stream()
@@ -127,13 +119,15 @@ public final class Engine {
         for (Runnable wakeUp = wakeUps.poll(); wakeUp != null; wakeUp = wakeUps.poll()) {
             wakeUp.run();
         }
-        noticeOtherWriters();
+        if (storeFailure == null) {
+            inbox.look();
+        }
         if (dispatches()) {
             dispatcher.keepUp();
         }
         decider.takeDecided().forEach(courier::weed);
         if (mode == Mode.FULL) {
-            noticeEndedJobs();
+            jobs.look();
             upkeep.run();
         }
         if (world.outages.saveTo(world.ledger)) {
@@ -165,14 +159,14 @@ public final class Engine {
     /** Whether no job, check or write is under way either, leaving aside what keeps failing. */
     public boolean isIdle() {
         return isSettled()
-                && liveJobs().findAny().isEmpty()
+                && jobs.live().findAny().isEmpty()
                 && !courier.hasWorkWorthAwaiting()
                 && watches.values().stream().noneMatch(Watch::hasWorkWorthAwaiting);
     }
 
     /** Whether a job is under way whose answer a sweep should wait for, since dispatch isn't over without it. */
     public boolean isPrevalidating() {
-        return liveJobs().anyMatch(job -> job.stage() == Stage.PREVALIDATE);
+        return jobs.live().anyMatch(job -> job.stage() == Stage.PREVALIDATE);
     }
 
     public boolean hasTriedEveryBoard() {
@@ -187,45 +181,15 @@ public final class Engine {
     /** What the sweep came to in each project. */
     public List<TickResult> results() {
         return world.enabledSites().stream()
-                .map(site -> tally.result(site, failures(site), dispatcher.isCrowded(site), isBusy(site)))
+                .map(site -> tally.result(world, site, dispatcher.isCrowded(site)))
                 .toList();
     }
 
     /** What is keeping work from being done, each in a line that names its project. */
     public List<String> failures() {
         return world.enabledSites().stream()
-                .flatMap(site -> failures(site).stream().map(failure -> site.name() + ": " + failure))
+                .flatMap(site -> Tally.failures(world, site).stream().map(failure -> site.name() + ": " + failure))
                 .toList();
-    }
-
-    private List<String> failures(Site site) {
-        Stream<Outage> own =
-                world.outages.all().stream().filter(outage -> outage.project().equals(site.name()));
-        return Stream.of(own, site.board.block().stream(), site.forge.block().stream())
-                .flatMap(outages -> outages)
-                .filter(outage -> switch (outage.kind()) {
-                    case DOWN, RATE_LIMITED, UNAUTHORIZED, AGENT_UNUSABLE -> true;
-                    case AGENT_QUOTA, DAY_BUDGET, BAD_TICKET -> false;
-                })
-                .map(Holds::describe)
-                .distinct()
-                .toList();
-    }
-
-    private boolean isBusy(Site site) {
-        return site.tickets().stream()
-                .map(Ticket::position)
-                .anyMatch(position -> position.phase() == Phase.WORKING
-                        || (position.phase() == Phase.AWAITING && !position.waitsForPerson()));
-    }
-
-    /** The jobs that were launched and are being watched. */
-    private Stream<JobRow> liveJobs() {
-        return world.jobs.live().stream().filter(job -> {
-            Ticket ticket = world.ticket(job.ticket());
-            return watches.containsKey(ticket.site)
-                    && world.outbox.in(Lane.of(ticket, Destination.JOBS)).isEmpty();
-        });
     }
 
     private boolean dispatches() {
@@ -235,76 +199,13 @@ public final class Engine {
     private void dispatchFresh(Map<Ticket, Card> fresh) {
         if (dispatches()) {
             // A pause that was written during the read must hold these tickets too.
-            noticeOtherWriters();
+            inbox.look();
             dispatcher.dispatch(fresh);
         }
     }
 
     private void wake(String project, Consumer<Watch> wakeUp) {
         wakeUps.add(() -> world.findSite(project).map(watches::get).ifPresent(wakeUp));
-    }
-
-    /** Another connection has written: an operator's order or pause, or a change to the local board or forge. */
-    private void noticeOtherWriters() {
-        // Until the ledger is stored, the orders that were taken are still in the inbox.
-        long version = storeFailure == null ? database.dataVersion() : dataVersion;
-        if (version == dataVersion) {
-            return;
-        }
-        dataVersion = version;
-        boolean paused = Queries.on(database, Queries::paused);
-        if (paused != world.paused) {
-            world.paused = paused;
-            world.changed();
-        }
-        Queries.on(database, Queries::orders).stream()
-                .filter(order -> order.id() > lastOrder)
-                .forEach(this::obey);
-        watches.forEach((site, watch) -> {
-            if (site.project.board().isEmpty()) {
-                watch.board().wake(Set.of());
-            }
-            if (site.project.forge().isEmpty()) {
-                watch.forge().wake();
-            }
-        });
-    }
-
-    private void obey(OrderRow order) {
-        lastOrder = order.id();
-        world.findTicket(order.ticket()).ifPresent(ticket -> {
-            world.ledger.removeOrder(order.id());
-            Commanded commanded = new Commanded(world.now(), order.command(), order.text());
-            if (!decider.decide(ticket, commanded)) {
-                announcer.alert(
-                        ticket,
-                        commanded.summary() + ", but that no longer applies: the ticket is now "
-                                + ticket.position().shownState());
-            }
-        });
-    }
-
-    private void noticeEndedJobs() {
-        for (JobRow job : liveJobs().toList()) {
-            Ticket ticket = world.ticket(job.ticket());
-            if (Objects.requireNonNull(watches.get(ticket.site)).board().hasTriedPoll() && hasEnded(ticket, job)) {
-                world.outbox.add(ticket.site, ticket.id, new CollectJob(job.number()), world.now());
-            }
-        }
-    }
-
-    /** A job that can't be looked at may still be running, so it is left alone, and a person is told. */
-    private boolean hasEnded(Ticket ticket, JobRow job) {
-        try {
-            return ticket.site.jobs.hasEnded(new JobId(ticket.branch(), job.number()));
-        } catch (RuntimeException e) {
-            BadTickets.report(
-                    world,
-                    ticket.site,
-                    ticket.card().id(),
-                    "the job of " + ticket.key() + " can't be looked at: " + e.getMessage());
-            return false;
-        }
     }
 
     private boolean commit() {

@@ -84,6 +84,10 @@ final class Holds {
                     .filter(outage -> job.startedAt().isAfter(outage.since()))
                     .ifPresent(outage -> world.outages.clear(outage.subject()));
         }
+        checkBudget(site);
+    }
+
+    void checkBudget(Site site) {
         if (dayIsSpent(site)) {
             world.outages.note(
                     "budget of " + site.name(),

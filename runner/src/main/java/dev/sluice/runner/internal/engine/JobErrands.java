@@ -18,6 +18,7 @@ import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.JobResult;
 import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.internal.PrRules;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
@@ -62,7 +63,15 @@ final class JobErrands {
     }
 
     static void stop(Trip trip, StopJob stop) {
-        trip.site.jobs.stop(new JobId(trip.ticket().branch(), stop.job()));
+        JobId job = new JobId(trip.ticket().branch(), stop.job());
+        trip.site.jobs.stop(job);
+        // What a stopped call had used by then counts against the day.
+        if (trip.site.jobs.logs(job).stream().anyMatch(Files::exists)) {
+            Spend spend = trip.site.jobs.collect(job).spend();
+            trip.onLoop(world -> world.jobs
+                    .close(trip.ticket(), stop.job(), spend, world.now())
+                    .ifPresent(closed -> world.holds.checkBudget(trip.site)));
+        }
     }
 
     static void dropWorktree(Trip trip, DropWorktree drop) {

@@ -2,6 +2,7 @@ package dev.sluice.runner.internal.engine;
 
 import dev.sluice.runner.TickResult;
 import dev.sluice.runner.TickResult.Status;
+import dev.sluice.runner.internal.store.Outage;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.internal.Phase;
 import dev.sluice.workflow.internal.Prose;
@@ -11,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What has happened in each project since a sweep began. */
 final class Tally {
@@ -49,7 +51,8 @@ final class Tally {
         seen.computeIfAbsent(ticket.site, site -> new EnumMap<>(Status.class)).putIfAbsent(status, detail);
     }
 
-    TickResult result(Site site, List<String> failures, boolean crowded, boolean busy) {
+    TickResult result(World world, Site site, boolean crowded) {
+        List<String> failures = failures(world, site);
         TickResult.Builder result = TickResult.builder().project(site.name());
         if (!failures.isEmpty()) {
             return result.status(Status.ERROR)
@@ -64,7 +67,29 @@ final class Tally {
                     .detail(first.get().getValue())
                     .build();
         }
-        return result.status(crowded ? Status.AT_CAPACITY : busy ? Status.IN_PROGRESS : Status.NO_ELIGIBLE_ITEMS)
+        return result.status(
+                        crowded ? Status.AT_CAPACITY : isBusy(site) ? Status.IN_PROGRESS : Status.NO_ELIGIBLE_ITEMS)
                 .build();
+    }
+
+    static List<String> failures(World world, Site site) {
+        Stream<Outage> own =
+                world.outages.all().stream().filter(outage -> outage.project().equals(site.name()));
+        return Stream.of(own, site.board.block().stream(), site.forge.block().stream())
+                .flatMap(outages -> outages)
+                .filter(outage -> switch (outage.kind()) {
+                    case DOWN, RATE_LIMITED, UNAUTHORIZED, AGENT_UNUSABLE -> true;
+                    case AGENT_QUOTA, DAY_BUDGET, BAD_TICKET -> false;
+                })
+                .map(Holds::describe)
+                .distinct()
+                .toList();
+    }
+
+    private static boolean isBusy(Site site) {
+        return site.tickets().stream()
+                .map(Ticket::position)
+                .anyMatch(position -> position.phase() == Phase.WORKING
+                        || (position.phase() == Phase.AWAITING && !position.waitsForPerson()));
     }
 }

@@ -8,7 +8,6 @@ import dev.sluice.workflow.Event;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 
 /** The names under which events and effects are stored. A name is for ever, whatever becomes of its class. */
 public final class StoredNames {
@@ -99,7 +98,7 @@ public final class StoredNames {
         return type;
     }
 
-    static Set<Class<?>> types() {
-        return NAMES.keySet();
+    static Map<String, Class<?>> all() {
+        return Map.copyOf(TYPES);
     }
 }

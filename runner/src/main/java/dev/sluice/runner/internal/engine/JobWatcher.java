@@ -1,0 +1,53 @@
+package dev.sluice.runner.internal.engine;
+
+import dev.sluice.runner.internal.engine.Outbox.Lane;
+import dev.sluice.runner.internal.job.JobId;
+import dev.sluice.runner.internal.store.CollectJob;
+import dev.sluice.runner.internal.store.Rows.JobRow;
+import dev.sluice.workflow.Effect.Destination;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Notices that jobs have ended, and has them collected. */
+final class JobWatcher {
+    private final World world;
+    private final Map<Site, Watch> watches;
+
+    JobWatcher(World world, Map<Site, Watch> watches) {
+        this.world = world;
+        this.watches = watches;
+    }
+
+    /** The jobs that were launched and are being watched. */
+    Stream<JobRow> live() {
+        return world.jobs.live().stream().filter(job -> {
+            Ticket ticket = world.ticket(job.ticket());
+            return watches.containsKey(ticket.site)
+                    && world.outbox.in(Lane.of(ticket, Destination.JOBS)).isEmpty();
+        });
+    }
+
+    void look() {
+        for (JobRow job : live().toList()) {
+            Ticket ticket = world.ticket(job.ticket());
+            if (Objects.requireNonNull(watches.get(ticket.site)).board().hasTriedPoll() && hasEnded(ticket, job)) {
+                world.outbox.add(ticket.site, ticket.id, new CollectJob(job.number()), world.now());
+            }
+        }
+    }
+
+    /** A job that can't be looked at may still be running, so it is left alone, and a person is told. */
+    private boolean hasEnded(Ticket ticket, JobRow job) {
+        try {
+            return ticket.site.jobs.hasEnded(new JobId(ticket.branch(), job.number()));
+        } catch (RuntimeException e) {
+            BadTickets.report(
+                    world,
+                    ticket.site,
+                    ticket.card().id(),
+                    "the job of " + ticket.key() + " can't be looked at: " + e.getMessage());
+            return false;
+        }
+    }
+}
