@@ -1,0 +1,141 @@
+package dev.sluice;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.nio.file.Files;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    private static final String[] MODEL = {
+        "dev.sluice.fsm..",
+        "dev.sluice.port..",
+        "dev.sluice.workflow..",
+        "dev.sluice.pipeline..",
+        "dev.sluice.lifecycle..",
+        "dev.sluice.verify.."
+    };
+    private static final String[] ADAPTERS = {"dev.sluice.adapters..", "dev.sluice.linear..", "dev.sluice.github.."};
+
+    private static JavaClasses code;
+
+    @BeforeAll
+    static void read() {
+        code = new ClassFileImporter()
+                .withImportOption(location ->
+                        new ImportOption.DoNotIncludeTests().includes(location) && !location.contains("-test-"))
+                .withImportOption(
+                        location -> !location.contains("/simulators/") && !location.contains("/store/schema/"))
+                .importPackages("dev.sluice");
+    }
+
+    @Test
+    void packagesFormNoCycle() {
+        slices().matching("dev.sluice.(**)").should().beFreeOfCycles().check(code);
+    }
+
+    @Test
+    void theModelDoesNoIoAndHasNoClockOrThreads() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(MODEL)
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Clock.class, Thread.class, Files.class, ProcessBuilder.class, Executors.class)
+                .orShould()
+                .dependOnClassesThat()
+                .resideInAnyPackage("java.net..", "java.sql..", "org.slf4j..", "com.fasterxml..", "dev.sluice.runner..")
+                .orShould()
+                .callMethod(Instant.class, "now")
+                .orShould()
+                .callMethod(System.class, "currentTimeMillis")
+                .check(code);
+    }
+
+    @Test
+    void theMachineLibraryKnowsNothingOfTickets() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.sluice.fsm..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "dev.sluice.port..", "dev.sluice.workflow..", "dev.sluice.pipeline..", "dev.sluice.lifecycle..")
+                .check(code);
+    }
+
+    @Test
+    void anAdapterKnowsNoWorkflowAndNoRunner() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(ADAPTERS)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "dev.sluice.fsm..",
+                        "dev.sluice.workflow..",
+                        "dev.sluice.pipeline..",
+                        "dev.sluice.lifecycle..",
+                        "dev.sluice.runner..")
+                .check(code);
+    }
+
+    @Test
+    void theEngineKnowsNoAdapterAndNoMachinesStatesOrFacts() {
+        noClasses()
+                .that()
+                .resideInAPackage("..internal.engine..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "dev.sluice.linear..", "dev.sluice.github..", "..internal.local..", "dev.sluice.pipeline..")
+                .orShould()
+                .dependOnClassesThat()
+                .haveNameMatching("dev\\.sluice\\.lifecycle\\.(Step|LifecycleFacts)")
+                .check(code);
+    }
+
+    @Test
+    void onlyTheCommandLineNeedsTheOptionalLibraries() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(
+                        "..internal.cli..",
+                        "..internal.config..",
+                        "..internal.web..",
+                        "..internal.dashboard..",
+                        "..internal.demo..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "picocli..",
+                        "io.javalin..",
+                        "org.snakeyaml..",
+                        "ch.qos.logback..",
+                        "io.micrometer..",
+                        "gg.jte..")
+                .check(code);
+    }
+
+    @Test
+    void everyPackageIsNullMarked() {
+        classes()
+                .that()
+                .haveSimpleName("package-info")
+                .should()
+                .beAnnotatedWith(NullMarked.class)
+                .check(code);
+        assertThat(code.stream().map(type -> type.getPackageName()).distinct().filter(name -> !name.contains(".jte")))
+                .allMatch(name -> code.contain(name + ".package-info"));
+    }
+}
