@@ -116,6 +116,7 @@ class DeployTest extends ShopTest {
 
         shop.assertDone(key);
         assertThat(shop.moves(key)).endsWith("Needs Human", "Building & Deploying", "Done");
+        assertThat(shop.cards.comments(key)).last().asString().contains("deploy was verified");
     }
 
     @Test

@@ -127,6 +127,19 @@ class PeopleTest extends ShopTest {
     }
 
     @Test
+    void nothingIsWrittenToACardInAnUnmappedColumnEvenWhenItsJobBails() {
+        shop.next(Stage.PREVALIDATE, job -> {
+            shop.cards.move(job.ticket(), "Triage");
+            return Answer.of(Verdict.NEEDS_HUMAN);
+        });
+
+        String key = shop.run("Add a basket");
+
+        assertThat(shop.cards.card(key).column()).isEqualTo("Triage");
+        assertThat(shop.cards.comments(key)).isEmpty();
+    }
+
+    @Test
     void aCardWithNoOwnerEscalatesOnceAndOneFirstSeenInDoneIsLeftAlone() {
         List<String> keys = Stream.of("AI reviewing", "Needs Human", "Done")
                 .map(column -> shop.cards

@@ -97,7 +97,7 @@ final class FinishRows {
         table.next("close the issue", CLOSING).when(DUE)
                 .stay().emit(CLOSE_ISSUE);
         table.row("done").from(CLOSING).on(CloseAnswered.class).when(awaited, CLOSE_CONFIRMED)
-                .to(DONE).emit(Notices.COMMENT_DONE, Notices.WRITE_NOTE, DROP_WORKTREE, ARCHIVE);
+                .to(DONE).emit(Notices.commentDone(policy), Notices.WRITE_NOTE, DROP_WORKTREE, ARCHIVE);
         table.row("close again later").from(CLOSING).on(CloseAnswered.class).when(awaited, retriesLeft(policy))
                 .stay().update((facts, answered) -> RunUpdates.tryLater(facts, answered, policy));
         table.escalate(table.row("never closed").from(CLOSING).on(CloseAnswered.class).when(awaited),

@@ -17,6 +17,7 @@ import dev.sluice.workflow.Effect.Alert;
 import dev.sluice.workflow.Effect.CommentOnCard;
 import dev.sluice.workflow.Effect.CommentOnPr;
 import dev.sluice.workflow.Event;
+import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.internal.Prose;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -73,16 +74,6 @@ final class Notices {
                             + facts.approved().orElseThrow() + ". Sluice won't merge it until it has been reviewed.",
                     ""));
 
-    static final Emit<LifecycleFacts, Event, Effect> COMMENT_DONE = Emit.of(
-            "comment",
-            (facts, event) -> new CommentOnCard(
-                    "Done: " + pr(facts) + " was merged"
-                            + facts.pr()
-                                    .mergeCommit()
-                                    .map(commit -> " as " + commit)
-                                    .orElse("") + ".",
-                    ""));
-
     static final Emit<LifecycleFacts, Event, Effect> WRITE_NOTE =
             Emit.of("write run note", (facts, event) -> new WriteNote(facts.pr().number(), note(facts, event.at())));
 
@@ -98,6 +89,14 @@ final class Notices {
             alert((facts, rejected) -> "its card couldn't be moved: " + rejected.summary());
 
     private Notices() {}
+
+    static Emit<LifecycleFacts, Event, Effect> commentDone(Policy policy) {
+        String ending = policy.watchDeploys() ? ", and its deploy was verified." : ".";
+        return Emit.of("comment", (facts, event) -> {
+            String commit = facts.pr().mergeCommit().map(id -> " as " + id).orElse("");
+            return new CommentOnCard("Done: " + pr(facts) + " was merged" + commit + ending, "");
+        });
+    }
 
     /** For the pull request and its squash commit. */
     static String title(LifecycleFacts facts) {

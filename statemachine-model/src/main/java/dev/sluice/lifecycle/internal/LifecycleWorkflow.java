@@ -17,6 +17,7 @@ import dev.sluice.port.Check;
 import dev.sluice.port.PullRequest;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Effect.CommentOnCard;
 import dev.sluice.workflow.Effect.ConfirmCard;
 import dev.sluice.workflow.Effect.MergeBase;
 import dev.sluice.workflow.Effect.OpenPr;
@@ -158,6 +159,8 @@ public final class LifecycleWorkflow implements Workflow<Step, LifecycleFacts> {
             return awaiting == Awaiting.MERGE && merge.commit().equals(head);
         } else if (effect instanceof ConfirmCard) {
             return awaiting == Awaiting.CARD;
+        } else if (effect instanceof CommentOnCard && facts.card().column() == Column.UNMAPPED) {
+            return false;
         } else if (effect instanceof Preflight) {
             return awaiting == Awaiting.PREFLIGHT;
         } else if (effect instanceof CloseIssue) {
