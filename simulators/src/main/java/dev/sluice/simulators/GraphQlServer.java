@@ -2,17 +2,19 @@ package dev.sluice.simulators;
 
 import graphql.ExecutionInput;
 import graphql.GraphQL;
+import graphql.GraphQLException;
 import graphql.GraphqlErrorBuilder;
+import graphql.ParseAndValidate;
 import graphql.execution.DataFetcherExceptionHandlerParameters;
 import graphql.execution.DataFetcherExceptionHandlerResult;
 import graphql.execution.RawVariables;
 import graphql.execution.preparsed.PreparsedDocumentEntry;
 import graphql.normalized.ExecutableNormalizedOperation;
 import graphql.normalized.ExecutableNormalizedOperationFactory;
-import graphql.parser.Parser;
 import graphql.schema.GraphQLSchema;
 import graphql.schema.idl.RuntimeWiring;
 import graphql.schema.idl.SchemaParser;
+import graphql.schema.idl.TypeDefinitionRegistry;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -29,22 +31,22 @@ import java.util.concurrent.atomic.AtomicReference;
  * interface is a map that names its type under {@code __typename}.
  */
 public final class GraphQlServer {
+    // Each test starts a server of its own, and parsing and validating would take most of its time.
+    private static final Map<String, TypeDefinitionRegistry> TYPES = new ConcurrentHashMap<>();
+    private static final Map<List<String>, PreparsedDocumentEntry> DOCUMENTS = new ConcurrentHashMap<>();
+
+    private final String name;
     private final GraphQLSchema schema;
     private final GraphQL graphQl;
-    private final Map<String, PreparsedDocumentEntry> parsed = new ConcurrentHashMap<>();
 
     /** Serves the schema in a resource beside a class. */
     public GraphQlServer(Class<?> owner, String resource, RuntimeWiring.Builder wiring) {
-        try (InputStream sdl = Objects.requireNonNull(owner.getResourceAsStream(resource), resource)) {
-            schema = Schemas.make(
-                    new SchemaParser().parse(new String(sdl.readAllBytes(), StandardCharsets.UTF_8)), wiring);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        name = owner.getPackageName() + "/" + resource;
+        schema = Schemas.make(TYPES.computeIfAbsent(name, unused -> load(owner, resource)), wiring);
         graphQl = GraphQL.newGraphQL(schema)
                 .defaultDataFetcherExceptionHandler(GraphQlServer::report)
-                .preparsedDocumentProvider((input, parse) -> CompletableFuture.completedFuture(
-                        parsed.computeIfAbsent(input.getQuery(), document -> parse.apply(input))))
+                .preparsedDocumentProvider(
+                        (input, unused) -> CompletableFuture.completedFuture(prepare(input.getQuery())))
                 .build();
     }
 
@@ -61,15 +63,36 @@ public final class GraphQlServer {
         return reply;
     }
 
-    /** The fields that a valid operation selects, with fragments spread and arguments resolved, for pricing it. */
+    /**
+     * The fields that an operation selects, with fragments spread and arguments resolved, for pricing it.
+     *
+     * @throws GraphQLException if the operation or its variables are invalid
+     */
     public ExecutableNormalizedOperation normalize(Operation operation) {
+        PreparsedDocumentEntry prepared = prepare(operation.document());
+        if (prepared.hasErrors()) {
+            throw new GraphQLException(String.valueOf(prepared.getErrors()));
+        }
         return ExecutableNormalizedOperationFactory.createExecutableNormalizedOperationWithRawVariables(
-                schema, Parser.parse(operation.document()), null, RawVariables.of(operation.variables()));
+                schema, Objects.requireNonNull(prepared.getDocument()), null, RawVariables.of(operation.variables()));
     }
 
-    /** What is wrong with an operation, if anything. */
-    public List<String> problems(Operation operation) {
-        return OfficialSchema.problems(schema, operation);
+    private PreparsedDocumentEntry prepare(String document) {
+        return DOCUMENTS.computeIfAbsent(List.of(name, document), unused -> {
+            var result = ParseAndValidate.parseAndValidate(
+                    schema, ExecutionInput.newExecutionInput(document).build());
+            return result.isFailure()
+                    ? new PreparsedDocumentEntry(result.getErrors())
+                    : new PreparsedDocumentEntry(Objects.requireNonNull(result.getDocument()));
+        });
+    }
+
+    private static TypeDefinitionRegistry load(Class<?> owner, String resource) {
+        try (InputStream sdl = Objects.requireNonNull(owner.getResourceAsStream(resource), resource)) {
+            return new SchemaParser().parse(new String(sdl.readAllBytes(), StandardCharsets.UTF_8));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static CompletableFuture<DataFetcherExceptionHandlerResult> report(

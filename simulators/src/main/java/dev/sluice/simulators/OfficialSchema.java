@@ -51,25 +51,14 @@ public final class OfficialSchema {
 
     /** What is wrong with a document, if anything. */
     public List<String> problems(String document) {
-        return problems(schema, Parser.parse(document));
+        return problems(Parser.parse(document));
     }
 
     /** What is wrong with an operation or its variables, if anything. */
     public List<String> problems(Operation operation) {
-        return problems(schema, operation);
-    }
-
-    public void assertAccepts(Collection<Operation> operations) {
-        assertThat(operations).as("operations to validate").isNotEmpty();
-        for (Operation operation : Set.copyOf(operations)) {
-            assertThat(problems(operation)).as("problems in %s", operation).isEmpty();
-        }
-    }
-
-    static List<String> problems(GraphQLSchema schema, Operation operation) {
         try {
             Document document = Parser.parse(operation.document());
-            List<String> problems = problems(schema, document);
+            List<String> problems = problems(document);
             if (problems.isEmpty()) {
                 // Normalizing coerces the variables, and throws if they don't fit.
                 ExecutableNormalizedOperationFactory.createExecutableNormalizedOperationWithRawVariables(
@@ -81,7 +70,14 @@ public final class OfficialSchema {
         }
     }
 
-    private static List<String> problems(GraphQLSchema schema, Document document) {
+    public void assertAccepts(Collection<Operation> operations) {
+        assertThat(operations).as("operations to validate").isNotEmpty();
+        for (Operation operation : Set.copyOf(operations)) {
+            assertThat(problems(operation)).as("problems in %s", operation).isEmpty();
+        }
+    }
+
+    private List<String> problems(Document document) {
         return ParseAndValidate.validate(schema, document).stream()
                 .map(GraphQLError::getMessage)
                 .toList();

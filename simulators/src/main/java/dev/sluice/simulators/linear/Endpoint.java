@@ -4,6 +4,7 @@ import dev.sluice.simulators.GraphQlServer;
 import dev.sluice.simulators.Operation;
 import dev.sluice.simulators.Request;
 import dev.sluice.simulators.Response;
+import graphql.GraphQLException;
 import graphql.normalized.ExecutableNormalizedField;
 import graphql.schema.idl.RuntimeWiring;
 import java.time.Duration;
@@ -54,11 +55,12 @@ final class Endpoint {
     }
 
     private Response execute(Operation operation) {
-        List<String> problems = graphQl.problems(operation);
-        if (!problems.isEmpty()) {
-            return error(400, problems.get(0), Map.of("code", "GRAPHQL_VALIDATION_FAILED"));
+        long points;
+        try {
+            points = (tenths(graphQl.normalize(operation).getTopLevelFields()) + 9) / 10;
+        } catch (GraphQLException e) {
+            return error(400, String.valueOf(e.getMessage()), Map.of("code", "GRAPHQL_VALIDATION_FAILED"));
         }
-        long points = (tenths(graphQl.normalize(operation).getTopLevelFields()) + 9) / 10;
         if (points > COMPLEXITY_CAP) {
             return error(400, "Query too complex: " + points, Map.of("code", "INPUT_ERROR"));
         }
