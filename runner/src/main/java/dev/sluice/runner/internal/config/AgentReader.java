@@ -1,0 +1,100 @@
+package dev.sluice.runner.internal.config;
+
+import dev.sluice.port.Stage;
+import dev.sluice.runner.AgentProgram;
+import dev.sluice.runner.Hooks;
+import dev.sluice.runner.Project;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads a project's {@code agent}, {@code prompts} and {@code hooks}. */
+final class AgentReader {
+    private static final Pattern SHELL_SYNTAX = Pattern.compile("[\"'\\\\|&;<>$`]");
+
+    private AgentReader() {}
+
+    static void agent(Setting setting, Secrets secrets, Project.Builder project) {
+        if (setting.isScalar()) {
+            project.agentProgram(AgentProgram.of(type(setting.oneOf("claude", "codex"))));
+            return;
+        }
+        Section agent = setting.section("type", "command", "timeout", "env", "args", "models");
+        AgentProgram.Type type = type(agent.get("type")
+                .map(it -> it.oneOf("claude", "codex", "command"))
+                .orElse("claude"));
+        List<String> command = agent.get("command").map(AgentReader::command).orElse(List.of());
+        if (type == AgentProgram.Type.COMMAND && command.isEmpty()) {
+            throw agent.mistake("of type command needs `command`, as in [./agent.sh]");
+        }
+        AgentProgram.Builder program = AgentProgram.builder().type(type).command(command);
+        agent.with("env", it -> program.env(secrets.variableNames(it)));
+        agent.with("args", it -> program.args(byStage(it, AgentReader::words)));
+        agent.with("models", it -> program.models(byStage(it, Setting::text)));
+        agent.with("timeout", it -> project.agentTimeout(it.positiveDuration()));
+        project.agentProgram(program.build());
+    }
+
+    private static AgentProgram.Type type(String word) {
+        return AgentProgram.Type.valueOf(word.toUpperCase(Locale.ROOT));
+    }
+
+    static Hooks hooks(Setting setting) {
+        Section section = setting.section("afterCreate", "beforeRun", "afterRun", "beforeRemove", "timeout");
+        Hooks.Builder hooks = Hooks.builder();
+        section.with("afterCreate", it -> hooks.afterCreate(it.text()));
+        section.with("beforeRun", it -> hooks.beforeRun(it.text()));
+        section.with("afterRun", it -> hooks.afterRun(it.text()));
+        section.with("beforeRemove", it -> hooks.beforeRemove(it.text()));
+        section.with("timeout", it -> hooks.timeout(it.positiveDuration()));
+        return hooks.build();
+    }
+
+    static <T> Map<Stage, T> byStage(Setting setting, Function<Setting, T> read) {
+        Section section =
+                setting.section(Stream.of(Stage.values()).map(Names::key).toArray(String[]::new));
+        Map<Stage, T> values = new EnumMap<>(Stage.class);
+        for (Stage stage : Stage.values()) {
+            section.with(Names.key(stage), it -> values.put(stage, read.apply(it)));
+        }
+        return values;
+    }
+
+    /** The command runs in a worktree, so the files that it names beside the configuration are made absolute. */
+    private static List<String> command(Setting setting) {
+        List<String> words = new ArrayList<>(words(setting));
+        for (int i = 0; i < words.size(); i++) {
+            String word = words.get(i);
+            try {
+                Path file = word.startsWith("~/")
+                        ? Path.of(System.getProperty("user.home"), word.substring(2))
+                        : setting.folder().resolve(word);
+                if (i == 0 ? word.contains("/") : Files.isRegularFile(file)) {
+                    words.set(i, file.normalize().toString());
+                }
+            } catch (InvalidPathException notAFile) {
+                // An ordinary argument.
+            }
+        }
+        return words;
+    }
+
+    /** A list of arguments, or a line of them that needs no shell to split. */
+    private static List<String> words(Setting setting) {
+        if (!setting.isScalar()) {
+            return setting.items().stream().map(Setting::argument).toList();
+        }
+        if (SHELL_SYNTAX.matcher(setting.text()).find()) {
+            throw setting.mistake("isn't run by a shell. Write it as a list, such as [sh, -c, 'your command'].");
+        }
+        return List.of(setting.text().split("\\s+", -1));
+    }
+}

@@ -1,0 +1,55 @@
+package dev.sluice.runner.internal.config;
+
+import dev.sluice.runner.AgentProgram;
+import dev.sluice.workflow.Budget;
+import dev.sluice.workflow.Policy;
+import java.time.Duration;
+import java.util.List;
+
+/** Reads the caps and delays that both workflows have. */
+final class PolicyReader {
+    private PolicyReader() {}
+
+    static Policy read(Section project, AgentProgram.Type agent) {
+        Policy.Builder policy = Policy.builder();
+        project.with("retry", it -> retry(it, policy));
+        project.with(
+                "review", it -> it.section("maxRounds").with("maxRounds", max -> policy.maxRounds(max.integer(1))));
+        project.with("budget", it -> policy.budget(budget(it, agent)));
+        return policy.build();
+    }
+
+    private static void retry(Setting setting, Policy.Builder policy) {
+        Section retry = setting.section("max", "rateLimit", "schemaInvalid", "timeout", "network");
+        retry.with("max", it -> policy.maxRetries(it.integer(0)));
+        retry.with("rateLimit", it -> policy.rateLimitDelays(delays(it)));
+        retry.with("schemaInvalid", it -> policy.schemaInvalidDelays(delays(it)));
+        retry.with("timeout", it -> policy.timeoutDelays(delays(it)));
+        retry.with("network", it -> policy.networkDelays(delays(it)));
+    }
+
+    private static List<Duration> delays(Setting setting) {
+        if (setting.items().isEmpty()) {
+            throw setting.mistake("needs at least one delay. To turn retries off, set `max: 0`.");
+        }
+        return setting.items().stream().map(Setting::duration).toList();
+    }
+
+    private static Budget budget(Setting setting, AgentProgram.Type agent) {
+        Section caps = setting.section("tokensPerTicket", "tokensPerDay", "usdPerTicket", "usdPerDay");
+        Budget.Builder budget = Budget.builder();
+        caps.with("tokensPerTicket", it -> budget.tokensPerTicket(it.whole(1, Long.MAX_VALUE)));
+        caps.with("tokensPerDay", it -> budget.tokensPerDay(it.whole(1, Long.MAX_VALUE)));
+        caps.with("usdPerTicket", it -> budget.usdPerTicket(dollars(it, agent)));
+        caps.with("usdPerDay", it -> budget.usdPerDay(dollars(it, agent)));
+        return budget.build();
+    }
+
+    private static double dollars(Setting cap, AgentProgram.Type agent) {
+        if (agent == AgentProgram.Type.CODEX) {
+            throw cap.mistake(
+                    "would cap nothing, because codex reports no dollars. Use tokensPerTicket or tokensPerDay.");
+        }
+        return cap.dollars();
+    }
+}

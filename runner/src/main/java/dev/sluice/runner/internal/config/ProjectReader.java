@@ -1,0 +1,107 @@
+package dev.sluice.runner.internal.config;
+
+import dev.sluice.runner.Project;
+import dev.sluice.runner.UsageException;
+import dev.sluice.runner.WorkflowType;
+import dev.sluice.runner.internal.agent.Prompts;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Reads the entries of {@code projects}. */
+final class ProjectReader {
+    /** As git sees it: a URL, or {@code host:path} with no slash before the colon. */
+    private static final Pattern REMOTE = Pattern.compile("[^/]+:.*");
+
+    private final Path state;
+    private final Secrets secrets;
+
+    ProjectReader(Path state, Secrets secrets) {
+        this.state = state;
+        this.secrets = secrets;
+    }
+
+    Project read(Setting setting, boolean callsServices) {
+        if (setting.name().equalsIgnoreCase("repo") && setting.isScalar()) {
+            throw setting.mistake("must be indented under a project's name, as in `projects: {shop: {repo: .}}`");
+        }
+        Section section = setting.section(
+                "enabled",
+                "workflow",
+                "repo",
+                "base",
+                "workers",
+                "board",
+                "forge",
+                "statuses",
+                "agent",
+                "prompts",
+                "hooks",
+                "retry",
+                "review",
+                "budget",
+                "protectedPaths",
+                "humanMoves",
+                "slack",
+                "discord",
+                "labelPrefix",
+                "maxDefers",
+                "preflight",
+                "checks",
+                "gates",
+                "verify",
+                "notes",
+                "lessonPaths");
+        Project.Builder builder = basics(setting.name(), section);
+        Project plain = build(builder, setting);
+        builder.policy(PolicyReader.read(section, plain.agentProgram().type()));
+        boolean working = callsServices && plain.enabled();
+        new ServiceReader(section, plain.workflow(), secrets, working).into(builder);
+        Project project = WorkflowReader.read(section, secrets, state, builder.build());
+        if (working) {
+            section.with("prompts", it -> checkPrompts(project, it));
+        }
+        return project;
+    }
+
+    private static void checkPrompts(Project project, Setting prompts) {
+        AgentReader.byStage(prompts, template -> template).forEach((stage, template) -> {
+            try {
+                Prompts.check(project.toBuilder()
+                        .prompts(Map.of(stage, template.path()))
+                        .build());
+            } catch (UsageException e) {
+                throw template.mistake("is wrong: " + e.getMessage());
+            }
+        });
+    }
+
+    private Project.Builder basics(String name, Section section) {
+        Project.Builder project = Project.builder().name(name).repo(repo(section.require("repo")));
+        section.with("enabled", it -> project.enabled(it.flag()));
+        section.with(
+                "workflow",
+                it -> project.workflow(
+                        WorkflowType.valueOf(it.oneOf("pipeline", "lifecycle").toUpperCase(Locale.ROOT))));
+        section.with("base", it -> project.base(it.text()));
+        section.with("workers", it -> it.section("slots").with("slots", slots -> project.slots(slots.integer(1))));
+        section.with("agent", it -> AgentReader.agent(it, secrets, project));
+        section.with("prompts", it -> project.prompts(AgentReader.byStage(it, Setting::path)));
+        section.with("hooks", it -> project.hooks(AgentReader.hooks(it)));
+        section.with("protectedPaths", it -> project.protectedPaths(it.texts()));
+        return project;
+    }
+
+    private static Project build(Project.Builder builder, Setting setting) {
+        try {
+            return builder.build();
+        } catch (UsageException e) {
+            throw setting.mistake("is wrong: " + e.getMessage());
+        }
+    }
+
+    private static String repo(Setting repo) {
+        return REMOTE.matcher(repo.text()).matches() ? repo.text() : repo.path().toString();
+    }
+}

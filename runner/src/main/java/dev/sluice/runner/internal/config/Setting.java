@@ -1,0 +1,249 @@
+package dev.sluice.runner.internal.config;
+
+import dev.sluice.runner.UsageException;
+import java.math.BigDecimal;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.nodes.Tag;
+
+/** One value in the file, which knows its key and line. Each reading of it either succeeds or names the mistake. */
+final class Setting {
+    private static final Pattern VARIABLE = Pattern.compile("\\$([A-Za-z_]\\w*)|\\$\\{([A-Za-z_]\\w*)}");
+    private static final Pattern WHOLE = Pattern.compile("\\+?\\d[\\d_]{0,24}(\\.0)?");
+    private static final Pattern DECIMAL = Pattern.compile("\\+?(\\d[\\d_]{0,12}(\\.\\d{0,12})?|\\.\\d{1,12})");
+    /** Too short and plain to be a token that was pasted in the wrong place. */
+    private static final Pattern SAFE_TO_QUOTE = Pattern.compile("[^\\p{Cntrl}:=@]{1,20}");
+
+    private final Source source;
+    private final String path;
+    private final String name;
+    private final int line;
+    private final Node node;
+
+    Setting(Source source, String path, String name, int line, Node node) {
+        this.source = source;
+        this.path = path;
+        this.name = name;
+        this.line = line;
+        this.node = node;
+    }
+
+    /** The last part of the key, as typed. */
+    String name() {
+        return name;
+    }
+
+    /** The key and its line, for a message about another setting. */
+    String place() {
+        return path + " (line " + line + ")";
+    }
+
+    Path folder() {
+        return source.folder();
+    }
+
+    UsageException mistake(String predicate) {
+        return source.mistake(line, (path.isEmpty() ? "the file" : path) + " " + predicate);
+    }
+
+    /** Whether the key has no value, which counts as leaving it out. */
+    boolean isBlank() {
+        return node instanceof ScalarNode scalar
+                && (Tag.NULL.equals(node.getTag())
+                        || Names.trim(scalar.getValue()).isEmpty());
+    }
+
+    boolean isScalar() {
+        return node instanceof ScalarNode;
+    }
+
+    Section section(String... known) {
+        return new Section(this, List.of(known));
+    }
+
+    List<Setting> entries() {
+        if (isBlank()) {
+            return List.of();
+        }
+        if (!(node instanceof MappingNode mapping)) {
+            throw mistake("must hold keys with values, as in `key: value`, not " + (isScalar() ? "text" : "a list"));
+        }
+        Map<String, Setting> entries = new LinkedHashMap<>();
+        for (NodeTuple tuple : mapping.getValue()) {
+            Setting entry = entry(tuple);
+            Setting earlier = entries.put(Names.fold(entry.name), entry);
+            if (earlier != null) {
+                throw entry.mistake("is set twice, here and on line " + earlier.line);
+            }
+        }
+        return List.copyOf(entries.values());
+    }
+
+    private Setting entry(NodeTuple tuple) {
+        int at = Source.lineOf(tuple.getKeyNode());
+        if (!(tuple.getKeyNode() instanceof ScalarNode scalar)) {
+            throw source.mistake(at, "a key must be a plain name");
+        }
+        String key = Names.trim(scalar.getValue());
+        // With a colon or its space forgotten, the value becomes part of the key, and it may be a secret.
+        String shown = key.replaceFirst("(?s)([\\s:=]).*", "$1...");
+        return new Setting(source, path.isEmpty() ? shown : path + "." + shown, key, at, tuple.getValueNode());
+    }
+
+    /** A list's items. A single value counts as a list of one. */
+    List<Setting> items() {
+        if (node instanceof SequenceNode sequence) {
+            return sequence.getValue().stream()
+                    .map(item -> new Setting(source, path, name, Source.lineOf(item), item))
+                    .toList();
+        }
+        if (isScalar()) {
+            return List.of(this);
+        }
+        throw mistake("must be a list, as in [one, two]");
+    }
+
+    List<String> texts() {
+        return items().stream().map(Setting::text).toList();
+    }
+
+    /** The value as typed, without looking up a variable. */
+    String literal() {
+        if (!(node instanceof ScalarNode scalar)) {
+            throw mistake("must be a single value. Put it in quotes if it starts with a bracket or holds `: `.");
+        }
+        return Names.trim(scalar.getValue());
+    }
+
+    /** The variable that the value stands for, if it is {@code $NAME}. */
+    Optional<String> variable() {
+        Matcher reference = VARIABLE.matcher(literal());
+        return reference.matches()
+                ? Optional.of(Objects.requireNonNullElse(reference.group(1), reference.group(2)))
+                : Optional.empty();
+    }
+
+    /** Whether {@link #text()} has something to give. */
+    boolean isAvailable() {
+        return variable().map(variable -> source.variable(variable).isPresent()).orElse(true);
+    }
+
+    String text() {
+        String text = variable()
+                .map(variable -> source.variable(variable)
+                        .orElseThrow(() -> mistake("reads $" + variable + ", which isn't set in the environment")))
+                .orElseGet(this::literal);
+        if (text.isEmpty()) {
+            throw mistake("has an empty item");
+        }
+        return Names.trim(text);
+    }
+
+    /** Like {@link #text()}, but a program's argument may be empty. */
+    String argument() {
+        return literal().isEmpty() ? "" : text();
+    }
+
+    boolean flag() {
+        return switch (Names.fold(text())) {
+            case "true", "yes", "on" -> true;
+            case "false", "no", "off" -> false;
+            default -> throw expected("true or false");
+        };
+    }
+
+    int integer(int least) {
+        return (int) whole(least, Integer.MAX_VALUE);
+    }
+
+    long whole(long least, long most) {
+        if (WHOLE.matcher(text()).matches()) {
+            BigDecimal number = number();
+            if (number.compareTo(BigDecimal.valueOf(most)) > 0) {
+                throw expected("at most " + most);
+            }
+            if (number.longValue() >= least) {
+                return number.longValue();
+            }
+        }
+        throw expected("a whole number, " + least + " or more");
+    }
+
+    double dollars() {
+        if (!DECIMAL.matcher(text()).matches() || number().signum() == 0) {
+            throw expected("a number of dollars above 0, such as 20 or 2.50");
+        }
+        return number().doubleValue();
+    }
+
+    private BigDecimal number() {
+        return new BigDecimal(text().replace("_", ""));
+    }
+
+    Duration duration() {
+        return Durations.parse(text()).orElseThrow(() -> expected("a duration such as 500ms, 30s, 5m or 1h"));
+    }
+
+    Duration positiveDuration() {
+        if (duration().isZero()) {
+            throw expected("longer than 0");
+        }
+        return duration();
+    }
+
+    /** One of these words, spelled as given here. */
+    String oneOf(String... words) {
+        List<String> known = List.of(words);
+        return Names.find(text(), known).orElseThrow(() -> expected(Names.alternatives(known)));
+    }
+
+    Path path() {
+        String text = text();
+        try {
+            if (text.equals("~") || text.startsWith("~/")) {
+                return Path.of(source.variable("HOME").orElse(System.getProperty("user.home")), text.substring(1))
+                        .normalize();
+            }
+            return source.folder().resolve(text).normalize();
+        } catch (InvalidPathException e) {
+            throw mistake("isn't a path: " + e.getReason());
+        }
+    }
+
+    /** No mistake quotes the value, since a URL can be a secret. */
+    URI url() {
+        try {
+            URI url = new URI(text());
+            if (url.getHost() != null
+                    && url.getScheme() != null
+                    && url.getScheme().matches("(?i)https?")) {
+                return url;
+            }
+        } catch (URISyntaxException e) {
+            throw mistake("isn't a URL: " + e.getReason());
+        }
+        throw mistake("must be a URL that starts with https://");
+    }
+
+    UsageException expected(String what) {
+        String found = variable()
+                .map(variable -> ", which $" + variable + " isn't")
+                .orElse(SAFE_TO_QUOTE.matcher(literal()).matches() ? ", not '" + literal() + "'" : "");
+        return mistake("must be " + what + found);
+    }
+}

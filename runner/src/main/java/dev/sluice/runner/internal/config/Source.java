@@ -1,0 +1,108 @@
+package dev.sluice.runner.internal.config;
+
+import dev.sluice.runner.UsageException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.schema.CoreSchema;
+
+/** A configuration file and the environment in which it is read. */
+final class Source {
+    private static final int LIMIT = 1 << 20;
+
+    private final Path file;
+    private final Map<String, String> environment;
+
+    Source(Path file, Map<String, String> environment) {
+        this.file = file;
+        this.environment = environment;
+    }
+
+    Path file() {
+        return file;
+    }
+
+    Path folder() {
+        return Objects.requireNonNullElse(file.getParent(), file);
+    }
+
+    /** A variable's value, unless it is unset or blank. */
+    Optional<String> variable(String name) {
+        return Optional.ofNullable(environment.get(name)).filter(value -> !value.isBlank());
+    }
+
+    Setting read() {
+        LoadSettings settings = LoadSettings.builder()
+                .setSchema(new CoreSchema())
+                .setMaxAliasesForCollections(1000)
+                .build();
+        try {
+            Node root = new Compose(settings)
+                    .composeInputStream(new ByteArrayInputStream(bytes()))
+                    .orElseThrow(() -> new UsageException(file + " is empty. It needs `projects`."));
+            return new Setting(this, "", "", lineOf(root), root);
+        } catch (MarkedYamlEngineException e) {
+            throw syntaxError(e);
+        } catch (YamlEngineException e) {
+            throw new UsageException(file
+                    + (e.getCause() instanceof CharacterCodingException
+                            ? " isn't UTF-8 text. Save it as UTF-8."
+                            : " isn't valid YAML: " + e.getMessage()));
+        } catch (StackOverflowError e) {
+            throw new UsageException(file + " is nested too deeply to be a configuration");
+        }
+    }
+
+    UsageException mistake(int line, String message) {
+        return new UsageException(file + ", line " + line + ": " + message);
+    }
+
+    static int lineOf(Node node) {
+        return lineOf(node.getStartMark());
+    }
+
+    private static int lineOf(Optional<Mark> mark) {
+        return mark.map(at -> at.getLine() + 1).orElse(1);
+    }
+
+    /** The parser's own message and the exception itself are left out, because they quote the line, secret and all. */
+    private UsageException syntaxError(MarkedYamlEngineException e) {
+        int line = lineOf(e.getProblemMark());
+        String problem = e.getProblem().replaceFirst("(undefined alias|undefined tag handle) .*", "$1");
+        String context = e.getContextMark().isEmpty() || lineOf(e.getContextMark()) == line
+                ? ""
+                : " (" + e.getContext() + " that starts on line " + lineOf(e.getContextMark()) + ")";
+        String hint = problem.contains("TAB")
+                ? "Indent with spaces."
+                : "Check the indentation, and quote a value that holds `: ` or starts with a symbol.";
+        return mistake(line, "not valid YAML: " + problem + context + ". " + hint);
+    }
+
+    private byte[] bytes() {
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(LIMIT + 1);
+            if (bytes.length > LIMIT) {
+                throw new UsageException(file + " is larger than 1 MB, the limit for a configuration");
+            }
+            return bytes;
+        } catch (NoSuchFileException e) {
+            throw new UsageException(
+                    file + " doesn't exist. Run `sluice init` in your repository, or name a file with --config.", e);
+        } catch (IOException e) {
+            throw new UsageException("can't read " + file + ": " + e, e);
+        }
+    }
+}
