@@ -1,0 +1,43 @@
+package dev.sluice.runner.internal.cli;
+
+import dev.sluice.Sluice;
+import dev.sluice.port.PullRequest;
+import dev.sluice.runner.SluiceException;
+import dev.sluice.runner.TicketStatus;
+import picocli.CommandLine.Command;
+
+/** The commands of the local forge. */
+final class ForgeCommands {
+    private ForgeCommands() {}
+
+    @Command(name = "merge", description = "Squash-merge a ticket's pull request on the local forge.")
+    static final class Merge extends TicketCommand {
+        @Override
+        void execute(Sluice sluice, TicketStatus ticket) {
+            PullRequest merged = sluice.localForge(ticket.project()).merge(numberOf(ticket));
+            out().println("Merged #%d (%s)%s."
+                    .formatted(
+                            merged.number(),
+                            ticket.key(),
+                            merged.mergeCommit()
+                                    .map(commit -> " as " + commit.substring(0, 7))
+                                    .orElse("")));
+        }
+    }
+
+    @Command(name = "close", description = "Close a ticket's pull request on the local forge, keeping its branch.")
+    static final class Close extends TicketCommand {
+        @Override
+        void execute(Sluice sluice, TicketStatus ticket) {
+            PullRequest closed = sluice.localForge(ticket.project()).close(numberOf(ticket));
+            out().println("Closed #%d (%s). Its branch, %s, is kept."
+                    .formatted(closed.number(), ticket.key(), closed.branch()));
+        }
+    }
+
+    private static long numberOf(TicketStatus ticket) {
+        return ticket.pullRequest()
+                .orElseThrow(() -> new SluiceException(ticket.key() + " has no pull request: it is " + ticket.state()))
+                .number();
+    }
+}

@@ -1,0 +1,123 @@
+package dev.sluice.runner.internal.cli;
+
+import com.samskivert.mustache.Mustache;
+import dev.sluice.runner.SluiceException;
+import dev.sluice.runner.UsageException;
+import dev.sluice.runner.WorkflowType;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+
+@Command(name = "init", description = "Write a commented sluice.yaml for the current repository.")
+final class InitCommand extends Subcommand {
+    @Option(names = "--workflow", paramLabel = "W", description = "pipeline (the default) or lifecycle.")
+    WorkflowType workflow = WorkflowType.PIPELINE;
+
+    @Option(names = "--agent", paramLabel = "A", description = "claude (the default) or codex.")
+    Preset agent = Preset.CLAUDE;
+
+    /** An agent that needs no command, and the cap that it can be held to. */
+    enum Preset {
+        CLAUDE("usdPerDay: 20"),
+        CODEX("tokensPerDay: 20000000");
+
+        private final String dailyBudget;
+
+        Preset(String dailyBudget) {
+            this.dailyBudget = dailyBudget;
+        }
+    }
+
+    @Override
+    int execute() throws IOException, InterruptedException {
+        Path file = terminal().resolve(configFile);
+        if (Files.exists(file)) {
+            throw new SluiceException(file + " already exists, and was left as it is");
+        }
+        Path repository = Path.of(git("rev-parse", "--show-toplevel")
+                .orElseThrow(() -> new UsageException(terminal().folder()
+                        + " isn't in a git repository. Run `sluice init` in the one that agents should work on.")));
+        try {
+            Files.createDirectories(file.getParent());
+            Files.writeString(file, configuration(file, repository), StandardOpenOption.CREATE_NEW);
+        } catch (FileAlreadyExistsException e) {
+            throw new SluiceException(e.getFile() + " already exists, and was left as it is", e);
+        }
+        out().println("Wrote " + file + ", with the agent " + Text.lowerCase(agent) + " and a budget of "
+                + agent.dailyBudget + ".");
+        if (git("rev-parse", "--verify", "--quiet", "HEAD").isEmpty()) {
+            out().println(
+                            "The repository has no commit yet. Make one first, so that agents have something to branch from.");
+        }
+        out().println("""
+                Next:
+                  sluice doctor           check the set-up
+                  sluice add "A task"     put a card on the board
+                  sluice run              let agents work on it""");
+        return ExitCode.OK;
+    }
+
+    private String configuration(Path file, Path repository) throws IOException {
+        String relative = Objects.requireNonNull(file.getParent())
+                .toRealPath()
+                .relativize(repository.toRealPath())
+                .toString();
+        Map<String, Object> values = Map.of(
+                "name",
+                quoted(projectName.orElseGet(() -> nameFor(repository))),
+                "repo",
+                relative.isEmpty() ? "." : quoted(relative.startsWith("..") ? relative : "./" + relative),
+                "workflow",
+                Text.lowerCase(workflow),
+                "lifecycle",
+                workflow == WorkflowType.LIFECYCLE,
+                "agent",
+                Text.lowerCase(agent),
+                "budget",
+                agent.dailyBudget);
+        try (InputStream template =
+                Objects.requireNonNull(InitCommand.class.getResourceAsStream("sluice.yaml.mustache"))) {
+            return Mustache.compiler()
+                    .escapeHTML(false)
+                    .compile(new String(template.readAllBytes(), StandardCharsets.UTF_8))
+                    .execute(values);
+        }
+    }
+
+    private static String nameFor(Path repository) {
+        String name = String.valueOf(repository.getFileName())
+                .replaceAll("[^\\p{L}\\p{N}._-]+", "-")
+                .replaceAll("^[._-]+", "");
+        return name.isEmpty() || name.length() > 64 ? "project" : name;
+    }
+
+    private static String quoted(String text) {
+        return text.matches("[\\p{L}\\p{N}._/-]+") ? text : "'" + text.replace("'", "''") + "'";
+    }
+
+    /** What git printed, if it succeeded. */
+    private Optional<String> git(String... arguments) throws InterruptedException {
+        try {
+            Process git = new ProcessBuilder(Stream.concat(Stream.of("git"), Stream.of(arguments))
+                            .toList())
+                    .directory(terminal().folder().toFile())
+                    .redirectError(ProcessBuilder.Redirect.DISCARD)
+                    .start();
+            String output = new String(git.getInputStream().readAllBytes(), StandardCharsets.UTF_8).strip();
+            return git.waitFor() == 0 ? Optional.of(output) : Optional.empty();
+        } catch (IOException e) {
+            throw new SluiceException("can't run git. Install it, or put it on the PATH.", e);
+        }
+    }
+}

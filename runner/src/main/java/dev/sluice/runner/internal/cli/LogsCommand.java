@@ -1,0 +1,83 @@
+package dev.sluice.runner.internal.cli;
+
+import dev.sluice.Sluice;
+import dev.sluice.runner.JobStatus;
+import dev.sluice.runner.TicketStatus;
+import dev.sluice.workflow.Spend;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "logs", description = "Show the output of a ticket's jobs.")
+final class LogsCommand extends TicketCommand {
+    private static final Set<String> AT_REST =
+            Set.of("paused", "pr_open", "merged", "failed", "done", "needs_human", "abandoned");
+    private static final Duration FOLLOW_EVERY = Duration.ofMillis(250);
+
+    @Option(
+            names = {"-f", "--follow"},
+            description = "Keep printing until the ticket finishes or waits for a person.")
+    boolean follow;
+
+    private final Set<Integer> introduced = new HashSet<>();
+    private final Map<Path, Long> printed = new HashMap<>();
+
+    @Override
+    void execute(Sluice sluice, TicketStatus ticket) throws IOException, InterruptedException {
+        while (true) {
+            // Decided before the output is read, so that a job's last lines aren't missed.
+            boolean resting = AT_REST.contains(
+                    sluice.status(ticket.project(), ticket.key()).state());
+            List<JobStatus> jobs = sluice.jobs(ticket.project(), ticket.key());
+            for (JobStatus job : jobs) {
+                printNew(job);
+            }
+            if (!follow || out().checkError() || (resting && jobs.stream().noneMatch(JobStatus::running))) {
+                break;
+            }
+            Thread.sleep(FOLLOW_EVERY.toMillis());
+        }
+        if (introduced.isEmpty()) {
+            terminal().err().println("No job has run for " + ticket.key() + " yet.");
+        }
+    }
+
+    private void printNew(JobStatus job) throws IOException {
+        if (introduced.add(job.number())) {
+            String cost = Text.cost(new Spend(job.tokens(), job.costUsd()));
+            out().print(introduced.size() > 1 ? "\n" : "");
+            terminal()
+                    .print(
+                            Terminal.Colour.BOLD,
+                            "== job %d: %s, started %s%s"
+                                    .formatted(
+                                            job.number(),
+                                            Text.lowerCase(job.stage()),
+                                            Text.time(job.startedAt()),
+                                            cost.isEmpty() ? "" : ", " + cost));
+            out().println();
+        }
+        for (Path log : job.logs()) {
+            try (FileChannel file = FileChannel.open(log)) {
+                long from = printed.getOrDefault(log, 0L);
+                printed.put(
+                        log,
+                        from
+                                + Channels.newInputStream(file.position(from))
+                                        .transferTo(terminal().outBytes()));
+            } catch (NoSuchFileException nothingToShow) {
+                // Not written yet, or already cleaned up.
+            }
+        }
+    }
+}

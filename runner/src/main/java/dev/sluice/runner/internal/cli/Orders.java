@@ -1,0 +1,167 @@
+package dev.sluice.runner.internal.cli;
+
+import dev.sluice.Sluice;
+import dev.sluice.runner.JobStatus;
+import dev.sluice.runner.SluiceException;
+import dev.sluice.runner.TicketStatus;
+import dev.sluice.runner.UsageException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The commands by which an operator steers the engine. Each is stored, so it holds whether or not an engine is running. */
+final class Orders {
+    private static final String WHEN = " A running Sluice acts on it now; otherwise the next `run` or `tick` does.";
+
+    private Orders() {}
+
+    /** A command that applies to the whole state folder. */
+    abstract static class Switch extends Subcommand {
+        abstract String flip(Sluice sluice);
+
+        @Override
+        final int execute() {
+            Setup setup = setup();
+            if (setup.projects().size() < setup.config().projects().size()) {
+                throw new UsageException(
+                        spec.name() + " applies to every project. To hold one, set its `enabled: false`.");
+            }
+            try (Sluice sluice = setup.open()) {
+                out().println(flip(sluice));
+            }
+            return ExitCode.OK;
+        }
+    }
+
+    @Command(name = "pause", description = "Hold all new jobs and merges, across restarts.")
+    static final class Pause extends Switch {
+        @Override
+        String flip(Sluice sluice) {
+            sluice.pause();
+            return "Paused. Running jobs finish; no job starts and nothing is merged until `sluice resume`.";
+        }
+    }
+
+    @Command(name = "resume", description = "Release what pause held.")
+    static final class Resume extends Switch {
+        @Override
+        String flip(Sluice sluice) {
+            sluice.resume();
+            return "Resumed.";
+        }
+    }
+
+    /** An order that carries a person's words to the agent. */
+    abstract static class WithText extends TicketCommand {
+        @Parameters(index = "1..*", arity = "1..*", paramLabel = "TEXT", description = "What to tell the agent.")
+        List<String> words = new ArrayList<>();
+
+        final String text() {
+            String text = String.join(" ", words).strip();
+            if (text.isEmpty()) {
+                throw new UsageException("the text for the agent is empty");
+            }
+            return text;
+        }
+    }
+
+    @Command(name = "reply", description = "Answer an escalation with guidance, which re-queues the ticket.")
+    static final class Reply extends WithText {
+        @Override
+        void execute(Sluice sluice, TicketStatus ticket) {
+            sluice.reply(ticket.project(), ticket.key(), text());
+            out().println("Replied to " + ticket.key() + "." + WHEN);
+        }
+    }
+
+    @Command(name = "revise", description = "Send an open pull request back to the agent.")
+    static final class Revise extends WithText {
+        @Override
+        void execute(Sluice sluice, TicketStatus ticket) {
+            sluice.revise(ticket.project(), ticket.key(), text());
+            out().println("Asked for a revision of " + ticket.key() + "." + WHEN);
+        }
+    }
+
+    @Command(name = "retry", description = "Repeat only the merge gate or deploy watch that holds a ticket.")
+    static final class Retry extends TicketCommand {
+        @Override
+        void execute(Sluice sluice, TicketStatus ticket) {
+            sluice.retry(ticket.project(), ticket.key());
+            out().println("Asked for a retry of " + ticket.key() + "." + WHEN);
+        }
+    }
+
+    @Command(name = "stop", description = "End a ticket's job and park the ticket.")
+    static final class Stop extends Subcommand {
+        private static final Set<String> AT_WORK =
+                Set.of("running", "reviewing", "planning", "in_progress", "ai_reviewing", "deploying");
+
+        @Parameters(arity = "0..1", paramLabel = "KEY", description = "The ticket.")
+        Optional<String> key = Optional.empty();
+
+        @Option(names = "--all", description = "Stop every ticket that is being worked on.")
+        boolean all;
+
+        @Override
+        int execute() {
+            if (all == key.isPresent()) {
+                throw new UsageException("give a ticket's key or --all");
+            }
+            Setup setup = bestSetup();
+            try (Sluice sluice = setup.open()) {
+                if (all) {
+                    return stopAll(sluice, setup);
+                }
+                stop(sluice, setup.ticket(sluice, key.orElseThrow()));
+                return ExitCode.OK;
+            }
+        }
+
+        /** Ending a job must not wait for a token. Without one, the card's move is left to the next engine. */
+        private Setup bestSetup() {
+            try {
+                return setupWithSecrets();
+            } catch (UsageException e) {
+                return setup().offline();
+            }
+        }
+
+        /** One ticket that can't be stopped doesn't spare the rest. */
+        private int stopAll(Sluice sluice, Setup setup) {
+            List<JobStatus> jobs = sluice.runningJobs();
+            List<TicketStatus> working = setup.tickets(sluice).stream()
+                    .filter(ticket -> AT_WORK.contains(ticket.state())
+                            || jobs.stream()
+                                    .anyMatch(job -> job.project().equals(ticket.project())
+                                            && job.key().equals(ticket.key())))
+                    .toList();
+            int status = ExitCode.OK;
+            for (TicketStatus ticket : working) {
+                try {
+                    stop(sluice, ticket);
+                } catch (SluiceException e) {
+                    terminal().err().println("sluice: " + e.getMessage());
+                    status = ExitCode.SOFTWARE;
+                }
+            }
+            if (working.isEmpty()) {
+                out().println("No ticket is being worked on.");
+            }
+            if (!sluice.isPaused()) {
+                out().println("Queued tickets may still start. `sluice pause` holds them.");
+            }
+            return status;
+        }
+
+        private void stop(Sluice sluice, TicketStatus ticket) {
+            sluice.stopTicket(ticket.project(), ticket.key());
+            out().println("Stopped " + ticket.key() + ".");
+        }
+    }
+}

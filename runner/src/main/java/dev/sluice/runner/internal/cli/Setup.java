@@ -1,0 +1,146 @@
+package dev.sluice.runner.internal.cli;
+
+import dev.sluice.Sluice;
+import dev.sluice.runner.LocalBoard;
+import dev.sluice.runner.Project;
+import dev.sluice.runner.TicketStatus;
+import dev.sluice.runner.UsageException;
+import dev.sluice.runner.internal.config.Config;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** A configuration, narrowed by {@code --project}, and the ways to find what an argument means in it. */
+final class Setup {
+    private final Config config;
+    private final List<Project> chosen;
+    private final boolean offline;
+
+    private Setup(Config config, List<Project> chosen, boolean offline) {
+        this.offline = offline;
+        this.config = config;
+        this.chosen = chosen;
+    }
+
+    static Setup load(Terminal terminal, Path file, Optional<String> projectName, boolean callsServices) {
+        Predicate<String> isChosen = name ->
+                projectName.map(String::strip).map(name::equalsIgnoreCase).orElse(true);
+        Config config = Config.load(
+                terminal.resolve(file), terminal.environment(), name -> callsServices && isChosen.test(name));
+        List<Project> chosen = config.projects().stream()
+                .filter(project -> isChosen.test(project.name()))
+                .toList();
+        if (chosen.isEmpty()) {
+            throw new UsageException("there is no project '%s' in %s, which has %s"
+                    .formatted(projectName.orElseThrow(), config.file(), names(config.projects())));
+        }
+        return new Setup(config, chosen, false);
+    }
+
+    Config config() {
+        return config;
+    }
+
+    List<Project> projects() {
+        return chosen;
+    }
+
+    boolean includes(String project) {
+        return chosen.stream().anyMatch(candidate -> candidate.name().equals(project));
+    }
+
+    /** Projects that weren't chosen are disabled rather than left out, so that their jobs still count. */
+    Sluice.Builder builder() {
+        Sluice.Builder builder =
+                Sluice.builder().state(config.state()).poll(config.poll()).maxWorkers(config.maxWorkers());
+        for (Project project : config.projects()) {
+            builder.project(
+                    includes(project.name()) && !offline
+                            ? project
+                            : project.toBuilder().enabled(false).build());
+        }
+        return builder;
+    }
+
+    Sluice open() {
+        return builder().build();
+    }
+
+    /** The same with every project disabled, so that an engine ends jobs but calls no service. */
+    Setup offline() {
+        return new Setup(config, chosen, true);
+    }
+
+    List<TicketStatus> tickets(Sluice sluice) {
+        return sluice.status().stream()
+                .filter(ticket -> includes(ticket.project()))
+                .toList();
+    }
+
+    /** The one tracked ticket with this key. */
+    TicketStatus ticket(Sluice sluice, String key) {
+        List<TicketStatus> matches = tickets(sluice).stream()
+                .filter(ticket -> sameKey(ticket.key(), key))
+                .toList();
+        if (matches.isEmpty()) {
+            throw new UsageException(
+                    hasLocalCard(sluice, key)
+                            ? key
+                                    + " is on the board, but isn't tracked yet. `sluice run` or `sluice tick` picks it up."
+                            : "no ticket " + key + " is tracked. `sluice status` lists those that are.");
+        }
+        if (matches.size() > 1) {
+            throw new UsageException("%s is in several projects (%s). Choose one with --project."
+                    .formatted(key, matches.stream().map(TicketStatus::project).collect(Collectors.joining(", "))));
+        }
+        return matches.get(0);
+    }
+
+    /** A shell takes an unquoted {@code #12} for a comment, so {@code 12} will do. */
+    private static boolean sameKey(String key, String typed) {
+        return key.equalsIgnoreCase(typed.strip()) || key.equals("#" + typed.strip());
+    }
+
+    private boolean hasLocalCard(Sluice sluice, String key) {
+        return chosen.stream().anyMatch(project -> project.board().isEmpty() && hasCard(sluice, project, key));
+    }
+
+    private static boolean hasCard(Sluice sluice, Project project, String key) {
+        return sluice.localBoard(project.name()).cards().stream().anyMatch(card -> sameKey(card.key(), key));
+    }
+
+    List<Project> withLocalBoards() {
+        List<Project> local =
+                chosen.stream().filter(project -> project.board().isEmpty()).toList();
+        if (local.isEmpty()) {
+            throw new UsageException("this command works on the local board, but the board of " + names(chosen)
+                    + " is a remote one. Use that board itself.");
+        }
+        return local;
+    }
+
+    LocalBoard onlyLocalBoard(Sluice sluice) {
+        return sluice.localBoard(only(withLocalBoards()).name());
+    }
+
+    /** The local board that has this card or, for it to refuse the key, the first. */
+    LocalBoard localBoardWith(Sluice sluice, String key) {
+        List<Project> local = withLocalBoards();
+        List<Project> having =
+                local.stream().filter(project -> hasCard(sluice, project, key)).toList();
+        return sluice.localBoard((having.isEmpty() ? local.get(0) : only(having)).name());
+    }
+
+    private static Project only(List<Project> candidates) {
+        if (candidates.size() > 1) {
+            throw new UsageException("choose one of " + names(candidates) + " with --project");
+        }
+        return candidates.get(0);
+    }
+
+    private static String names(List<Project> projects) {
+        return projects.stream().map(Project::name).collect(Collectors.joining(", "));
+    }
+}

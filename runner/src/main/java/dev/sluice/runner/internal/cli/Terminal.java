@@ -1,0 +1,117 @@
+package dev.sluice.runner.internal.cli;
+
+import java.io.BufferedOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** The process's surroundings. Everything printed passes a filter, so that no ticket or agent can drive the terminal. */
+final class Terminal {
+    enum Colour {
+        BOLD(1),
+        DIM(2),
+        RED(31),
+        GREEN(32),
+        YELLOW(33),
+        CYAN(36);
+
+        private final int code;
+
+        Colour(int code) {
+            this.code = code;
+        }
+    }
+
+    private final InputStream in;
+    private final OutputStream safeOut;
+    private final PrintWriter rawOut;
+    private final PrintWriter out;
+    private final PrintWriter err;
+    private final boolean coloured;
+    private final Map<String, String> environment;
+    private final Path folder;
+    private final Consumer<Runnable> stopRequests;
+
+    /**
+     * @param stopRequests takes an action, and runs it when the process is asked to stop
+     */
+    Terminal(
+            InputStream in,
+            OutputStream out,
+            OutputStream err,
+            boolean coloured,
+            Map<String, String> environment,
+            Path folder,
+            Consumer<Runnable> stopRequests) {
+        this.in = in;
+        this.safeOut = new EscapeFilter(new BufferedOutputStream(out));
+        this.rawOut = writer(out);
+        this.out = writer(safeOut);
+        this.err = writer(new EscapeFilter(new BufferedOutputStream(err)));
+        this.coloured = coloured;
+        this.environment = environment;
+        this.folder = folder;
+        this.stopRequests = stopRequests;
+    }
+
+    private static PrintWriter writer(OutputStream stream) {
+        return new PrintWriter(stream, true, StandardCharsets.UTF_8);
+    }
+
+    InputStream in() {
+        return in;
+    }
+
+    PrintWriter out() {
+        return out;
+    }
+
+    /** Standard output, for text that is copied from a file or a program. */
+    OutputStream outBytes() {
+        out.flush();
+        return safeOut;
+    }
+
+    PrintWriter err() {
+        return err;
+    }
+
+    void print(Colour colour, String text) {
+        style(colour.code);
+        out.print(text);
+        style(0);
+    }
+
+    private void style(int code) {
+        if (coloured) {
+            out.flush();
+            rawOut.print("\033[" + code + "m");
+            rawOut.flush();
+        }
+    }
+
+    Map<String, String> environment() {
+        return environment;
+    }
+
+    Path folder() {
+        return folder;
+    }
+
+    Path resolve(Path path) {
+        return folder.resolve(path).normalize();
+    }
+
+    void onStopRequest(Runnable action) {
+        stopRequests.accept(action);
+    }
+
+    void flush() {
+        out.flush();
+        err.flush();
+    }
+}

@@ -1,0 +1,83 @@
+package dev.sluice.runner.internal.cli;
+
+import dev.sluice.port.PullRequest;
+import dev.sluice.runner.Transition;
+import dev.sluice.workflow.Spend;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** How values are worded for people. */
+final class Text {
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT);
+    /** Includes the marks that reverse the direction of the rest of a line. */
+    private static final Pattern BREAKS = Pattern.compile("[\\s\\u2028\\u2029\\u202A-\\u202E\\u2066-\\u2069]+");
+
+    private Text() {}
+
+    /** So that a title can't pose as another line of output. */
+    static String oneLine(String text) {
+        return BREAKS.matcher(text).replaceAll(" ").strip();
+    }
+
+    /** With every line after the first set in, for the same reason. */
+    static String indented(String text) {
+        return text.strip().lines().collect(Collectors.joining("\n    "));
+    }
+
+    static String cut(String text, int most) {
+        String line = oneLine(text);
+        return line.codePointCount(0, line.length()) <= most
+                ? line
+                : line.substring(0, line.offsetByCodePoints(0, most - 3)) + "...";
+    }
+
+    static String time(Instant at) {
+        return TIME.format(at.atZone(ZoneId.systemDefault()));
+    }
+
+    static String age(Instant since) {
+        Duration age = Duration.between(since, Instant.now());
+        if (age.toMinutes() < 1) {
+            return Math.max(0, age.toSeconds()) + "s";
+        }
+        if (age.toHours() < 1) {
+            return age.toMinutes() + "m";
+        }
+        return age.toDays() < 2 ? age.toHours() + "h" : age.toDays() + "d";
+    }
+
+    /** Dollars where the agent reports them, and otherwise tokens. */
+    static String cost(Spend spend) {
+        if (spend.usd() > 0) {
+            return String.format(Locale.ROOT, "$%.2f", spend.usd());
+        }
+        return spend.tokens() > 0 ? String.format(Locale.ROOT, "%,d tokens", spend.tokens()) : "";
+    }
+
+    static String lowerCase(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+
+    static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    static String pullRequest(PullRequest pr) {
+        boolean draft = pr.draft() && pr.state() == PullRequest.State.OPEN;
+        return "#" + pr.number() + " " + (draft ? "draft" : lowerCase(pr.state()));
+    }
+
+    /** What a row did, without the ticket or the time. */
+    static String transition(Transition step) {
+        String states =
+                step.fromState().equals(step.toState()) ? step.toState() : step.fromState() + " -> " + step.toState();
+        String detail = step.detail().isBlank() ? "" : ": " + cut(step.detail(), 200);
+        String effects = step.effects().isEmpty() ? "" : " [" + oneLine(String.join(", ", step.effects())) + "]";
+        return String.format("%-27s %s%s%s", states, step.row(), detail, effects);
+    }
+}

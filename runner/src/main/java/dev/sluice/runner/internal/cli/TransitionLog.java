@@ -1,0 +1,23 @@
+package dev.sluice.runner.internal.cli;
+
+import dev.sluice.runner.Listener;
+import dev.sluice.runner.Transition;
+
+/** Prints a line for each transition that is worth a person's time. */
+final class TransitionLog implements Listener {
+    private final Terminal terminal;
+    private final boolean withProject;
+
+    TransitionLog(Terminal terminal, boolean withProject) {
+        this.terminal = terminal;
+        this.withProject = withProject;
+    }
+
+    @Override
+    public void onTransition(Transition step) {
+        if (!step.routine()) {
+            String ticket = withProject ? step.project() + "/" + step.key() : step.key();
+            terminal.out().println(Text.time(step.at()) + "  " + ticket + "  " + Text.transition(step));
+        }
+    }
+}

@@ -1,0 +1,165 @@
+package dev.sluice.runner.internal.cli;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.sluice.Sluice;
+import dev.sluice.port.Finding;
+import dev.sluice.runner.Explanation;
+import dev.sluice.runner.TicketStatus;
+import dev.sluice.runner.Transition;
+import dev.sluice.runner.internal.web.TicketJson;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+
+/** The commands that only show tickets. */
+final class Views {
+    private Views() {}
+
+    @Command(name = "status", description = "List every tracked ticket and what it waits for.")
+    static final class Status extends Subcommand {
+        @Option(names = "--json", description = "Print a JSON array.")
+        boolean json;
+
+        @Override
+        int execute() {
+            Setup setup = setup();
+            try (Sluice sluice = setup.open()) {
+                List<TicketStatus> tickets = setup.tickets(sluice);
+                notePause(sluice, terminal());
+                if (json) {
+                    out().println(TicketJson.of(tickets));
+                } else if (tickets.isEmpty()) {
+                    out().println("No tickets are tracked yet. `sluice run` or `sluice tick` reads the board.");
+                } else {
+                    table(tickets, setup.projects().size() > 1).print(terminal());
+                }
+            }
+            return ExitCode.OK;
+        }
+    }
+
+    static void notePause(Sluice sluice, Terminal terminal) {
+        if (sluice.isPaused()) {
+            terminal.err().println("Sluice is paused: no job starts and nothing is merged until `sluice resume`.");
+        }
+    }
+
+    static Table table(List<TicketStatus> tickets, boolean withProject) {
+        Table table = new Table("PROJECT", "KEY", "TITLE", "STATE", "COLUMN", "AGE", "PR", "COST", "WAITING FOR")
+                .colouring("STATE", Views::colour);
+        for (TicketStatus ticket : tickets) {
+            table.row(
+                    withProject ? ticket.project() : "",
+                    ticket.key(),
+                    Text.cut(ticket.title(), 40),
+                    ticket.state(),
+                    ticket.column(),
+                    Text.age(ticket.since()),
+                    ticket.pullRequest().map(Text::pullRequest).orElse(""),
+                    Text.cost(ticket.spend()),
+                    Text.cut(ticket.waitingFor().orElse(""), 100));
+        }
+        return table;
+    }
+
+    private static Terminal.Colour colour(String state) {
+        return switch (state) {
+            case "merged", "done" -> Terminal.Colour.GREEN;
+            case "failed", "needs_human" -> Terminal.Colour.RED;
+            case "pr_open" -> Terminal.Colour.YELLOW;
+            case "pending", "paused", "ready", "abandoned" -> Terminal.Colour.DIM;
+            default -> Terminal.Colour.CYAN;
+        };
+    }
+
+    @Command(name = "explain", description = "Say why a ticket is where it is, and what would move it.")
+    static final class Explain extends TicketCommand {
+        @Override
+        void execute(Sluice sluice, TicketStatus ticket) {
+            Explanation explanation = sluice.explain(ticket.project(), ticket.key());
+            TicketStatus status = explanation.status();
+            heading(terminal(), status);
+            if (!Text.cost(status.spend()).isEmpty()) {
+                out().println("Cost: " + Text.cost(status.spend()));
+            }
+            out().println(status.waitingFor()
+                    .map(wait -> "Waiting for: " + Text.indented(wait))
+                    .orElse("It is finished."));
+            list("What holds it:", explanation.guards());
+            list("What would move it:", explanation.options());
+        }
+
+        private void list(String title, List<String> items) {
+            if (!items.isEmpty()) {
+                out().println("\n" + title);
+                items.forEach(item -> out().println("  - " + Text.indented(item)));
+            }
+        }
+    }
+
+    @Command(name = "history", description = "Show a ticket's journal.")
+    static final class History extends TicketCommand {
+        @Option(names = "--json", description = "Print a JSON array, routine entries included.")
+        boolean json;
+
+        @Option(names = "--all", description = "Include routine entries, such as a write being acknowledged.")
+        boolean all;
+
+        @Override
+        void execute(Sluice sluice, TicketStatus ticket) {
+            List<Transition> journal = sluice.history(ticket.project(), ticket.key());
+            if (json) {
+                out().println(asJson(journal));
+            } else {
+                journal.stream()
+                        .filter(step -> all || !step.routine())
+                        .forEach(step -> out().println(Text.time(step.at()) + "  " + Text.transition(step)));
+            }
+        }
+
+        private static ArrayNode asJson(List<Transition> journal) {
+            ArrayNode array = JsonNodeFactory.instance.arrayNode();
+            for (Transition step : journal) {
+                ArrayNode effects = array.addObject()
+                        .put("at", step.at().toString())
+                        .put("event", step.event())
+                        .put("detail", step.detail())
+                        .put("row", step.row())
+                        .put("from", step.fromState())
+                        .put("to", step.toState())
+                        .putArray("effects");
+                step.effects().forEach(effects::add);
+            }
+            return array;
+        }
+    }
+
+    @Command(name = "diff", description = "Show a ticket's branch, review findings and change.")
+    static final class Diff extends TicketCommand {
+        @Override
+        void execute(Sluice sluice, TicketStatus ticket) {
+            heading(terminal(), ticket);
+            out().println("Branch: " + ticket.branch());
+            for (Finding finding : ticket.findings()) {
+                out().println((finding.blocking() ? "Blocking finding: " : "Finding: ")
+                        + Text.indented(Text.oneLine(finding.title()) + "\n" + finding.detail()));
+            }
+            out().println();
+            sluice.diff(ticket.project(), ticket.key(), terminal().outBytes());
+        }
+    }
+
+    private static void heading(Terminal terminal, TicketStatus ticket) {
+        terminal.print(Terminal.Colour.BOLD, ticket.key() + ": " + Text.cut(ticket.title(), 200));
+        terminal.out().println();
+        terminal.out()
+                .println("State: %s for %s, in the column %s"
+                        .formatted(ticket.state(), Text.age(ticket.since()), Text.oneLine(ticket.column())));
+        ticket.pullRequest()
+                .ifPresent(pr -> terminal.out()
+                        .println("PR: " + Text.pullRequest(pr)
+                                + pr.url().map(url -> " " + url).orElse("")));
+    }
+}

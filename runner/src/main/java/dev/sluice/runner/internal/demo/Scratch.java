@@ -1,0 +1,93 @@
+package dev.sluice.runner.internal.demo;
+
+import com.samskivert.mustache.Mustache;
+import dev.sluice.runner.SluiceException;
+import dev.sluice.runner.UsageException;
+import dev.sluice.runner.WorkflowType;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** The demo's folder: a repository, the scripted agent and a configuration, all as a user would have them. */
+public final class Scratch {
+    private final Path folder;
+
+    private Scratch(Path folder) {
+        this.folder = folder;
+    }
+
+    /** Fills a folder that is empty or doesn't exist yet. */
+    public static Scratch create(Path folder, WorkflowType workflow) throws IOException, InterruptedException {
+        if (Files.exists(folder) && !isEmptyFolder(folder)) {
+            throw new UsageException(folder + " isn't an empty folder. The demo needs one of its own.");
+        }
+        Scratch scratch = new Scratch(folder);
+        Files.createDirectories(scratch.repository());
+        scratch.write("agent.sh", "scripted-agent.sh");
+        scratch.write(workflow.name().toLowerCase(Locale.ROOT) + ".yaml", "sluice.yaml");
+        Files.writeString(scratch.repository().resolve("README.md"), "# Shop\n");
+        scratch.git("init", "--quiet", "--template=");
+        scratch.git("symbolic-ref", "HEAD", "refs/heads/main");
+        scratch.git("add", "--force", "README.md");
+        scratch.git("commit", "--quiet", "--message", "Start the shop");
+        return scratch;
+    }
+
+    private static boolean isEmptyFolder(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            return false;
+        }
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.findAny().isEmpty();
+        }
+    }
+
+    public Path configuration() {
+        return folder.resolve("sluice.yaml");
+    }
+
+    public String gitLog() throws IOException, InterruptedException {
+        return git("log", "--format=%h %s", "--stat=80", "--no-color", "main");
+    }
+
+    private Path repository() {
+        return folder.resolve("shop");
+    }
+
+    private void write(String resource, String name) throws IOException {
+        try (InputStream in = Objects.requireNonNull(Scratch.class.getResourceAsStream(resource))) {
+            String quotedRepository = "'" + repository().toString().replace("'", "'\\''") + "'";
+            Files.writeString(
+                    folder.resolve(name),
+                    Mustache.compiler()
+                            .escapeHTML(false)
+                            .compile(new String(in.readAllBytes(), StandardCharsets.UTF_8))
+                            .execute(Map.of("repository", quotedRepository)));
+        }
+    }
+
+    /** Runs git apart from the user's own settings, which might ask for a signature or point at another repository. */
+    private String git(String... arguments) throws IOException, InterruptedException {
+        List<String> command =
+                new ArrayList<>(List.of("git", "-c", "user.name=Sluice demo", "-c", "user.email=demo@sluice.invalid"));
+        command.addAll(List.of(arguments));
+        ProcessBuilder builder =
+                new ProcessBuilder(command).directory(repository().toFile()).redirectErrorStream(true);
+        builder.environment().keySet().removeIf(name -> name.startsWith("GIT_"));
+        builder.environment().putAll(Map.of("GIT_CONFIG_GLOBAL", "/dev/null", "GIT_CONFIG_NOSYSTEM", "1"));
+        Process git = builder.start();
+        String output = new String(git.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        if (git.waitFor() != 0) {
+            throw new SluiceException("git " + arguments[0] + " failed in " + repository() + ": " + output.strip());
+        }
+        return output;
+    }
+}

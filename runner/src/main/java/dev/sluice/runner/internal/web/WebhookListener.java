@@ -1,0 +1,102 @@
+package dev.sluice.runner.internal.web;
+
+import dev.sluice.runner.SluiceException;
+import io.javalin.Javalin;
+import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
+import io.javalin.util.JavalinBindException;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes {@code POST /webhooks/NAME} and serves nothing else, so that it can face the internet. */
+public final class WebhookListener implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(WebhookListener.class);
+    private static final int LIMIT = 25 << 20;
+
+    /** Checks a delivery and acts on it. */
+    @FunctionalInterface
+    public interface Receiver {
+        /** Returns whether the delivery was authentic. Header names are in lower case. */
+        boolean receive(String name, Map<String, String> headers, byte[] body);
+    }
+
+    private final Receiver receiver;
+    private final Javalin server;
+    private final Set<String> refusedBefore = ConcurrentHashMap.newKeySet();
+
+    private WebhookListener(Receiver receiver) {
+        this.receiver = receiver;
+        this.server = Javalin.create(config -> {
+            config.startup.showJavalinBanner = false;
+            config.startup.showOldJavalinVersionWarning = false;
+            config.routes.post("/webhooks/linear", request -> deliver("linear", request));
+            config.routes.post("/webhooks/github", request -> deliver("github", request));
+        });
+    }
+
+    public static WebhookListener start(InetSocketAddress address, Receiver receiver) {
+        WebhookListener listener = new WebhookListener(receiver);
+        try {
+            listener.server.start(address.getHostString(), address.getPort());
+            return listener;
+        } catch (JavalinBindException e) {
+            throw new SluiceException(
+                    "can't listen for webhooks on %s:%d. Stop what uses that port, or change webhooks.port."
+                            .formatted(address.getHostString(), address.getPort()),
+                    e);
+        }
+    }
+
+    public int port() {
+        return server.port();
+    }
+
+    private void deliver(String name, Context request) throws IOException {
+        Optional<byte[]> body = bodyWithinLimit(request);
+        if (body.isEmpty()) {
+            refuse(name, request, HttpStatus.CONTENT_TOO_LARGE, "its body is larger than 25 MB");
+        } else if (receiver.receive(name, headers(request), body.get())) {
+            request.result("ok\n");
+        } else {
+            refuse(
+                    name,
+                    request,
+                    HttpStatus.UNAUTHORIZED,
+                    "it is stale, or isn't signed with a configured webhookSecret");
+        }
+    }
+
+    private static Optional<byte[]> bodyWithinLimit(Context request) throws IOException {
+        if (request.req().getContentLengthLong() > LIMIT) {
+            return Optional.empty();
+        }
+        return Optional.of(request.req().getInputStream().readNBytes(LIMIT + 1)).filter(body -> body.length <= LIMIT);
+    }
+
+    private static Map<String, String> headers(Context request) {
+        Map<String, String> headers = new HashMap<>();
+        request.headerMap().forEach((name, value) -> headers.put(name.toLowerCase(Locale.ROOT), value));
+        return headers;
+    }
+
+    /** Anyone can send these, so each kind is logged once. */
+    private void refuse(String name, Context request, HttpStatus status, String reason) {
+        if (refusedBefore.add(name + status)) {
+            LOG.warn("Refused a {} webhook: {}. More like it won't be logged.", name, reason);
+        }
+        request.status(status).result("refused: " + reason + "\n");
+    }
+
+    @Override
+    public void close() {
+        server.stop();
+    }
+}

@@ -1,0 +1,6 @@
+poll: 1s
+projects:
+  demo:
+    repo: ./shop
+    agent: {type: command, command: [sh, ./scripted-agent.sh]}
+    retry: {network: [1s]}

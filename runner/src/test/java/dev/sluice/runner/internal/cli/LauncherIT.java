@@ -1,0 +1,65 @@
+package dev.sluice.runner.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs a copy of the launcher in a checkout whose Maven is a script that delivers the real jar. */
+class LauncherIT {
+    @RegisterExtension
+    final Processes processes = new Processes();
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void buildsOnceThenRunsFromTheCallersFolderUntilASourceChanges() throws Exception {
+        Path checkout = folder.resolve("the checkout");
+        Path source = Files.createFile(
+                Files.createDirectories(checkout.resolve("runner/src/main")).resolve("Any.java"));
+        Files.createFile(checkout.resolve("pom.xml"));
+        Files.createFile(checkout.resolve("runner/pom.xml"));
+        Files.copy(Path.of("../sluice"), checkout.resolve("sluice"), StandardCopyOption.COPY_ATTRIBUTES);
+        Files.createSymbolicLink(
+                Files.createDirectory(folder.resolve("bin")).resolve("sluice"), Path.of("../the checkout/sluice"));
+        Shop shop = new Shop(folder);
+        shop.configure();
+
+        maven("echo build output; cp '" + Processes.JAR + "' runner/target/sluice.jar");
+        Outcome first = launch(shop, "sluice add \"$(printf 'Caf\\303\\251')\"");
+        maven("echo broken; exit 1");
+        Outcome second = launch(shop, "sluice cards --json");
+        Files.setLastModifiedTime(source, FileTime.from(Instant.now().plusSeconds(60)));
+        Outcome third = launch(shop, "sluice cards");
+
+        assertThat(first.ok()).isEqualTo("T-1\n");
+        assertThat(first.err()).contains("build output");
+        assertThat(second.json().findValuesAsText("title")).containsExactly("Café");
+        assertThat(second.err()).isEmpty();
+        assertThat(third.failed(1)).contains("broken", "the build failed");
+    }
+
+    private void maven(String script) throws IOException {
+        assertThat(Files.writeString(folder.resolve("bin/mvn"), "#!/bin/sh\n" + script + "\n")
+                        .toFile()
+                        .setExecutable(true))
+                .isTrue();
+    }
+
+    private Outcome launch(Shop shop, String command) throws IOException, InterruptedException {
+        ProcessBuilder shell = new ProcessBuilder("sh", "-c", command)
+                .directory(shop.repository.folder().toFile());
+        shell.environment().put("PATH", folder.resolve("bin") + ":" + System.getenv("PATH"));
+        shell.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        shell.environment().put("LC_ALL", "C");
+        return processes.start(shell).finish();
+    }
+}
