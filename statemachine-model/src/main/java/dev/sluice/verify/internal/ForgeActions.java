@@ -62,6 +62,9 @@ final class ForgeActions {
             forge.requests(moment.world.forgeQueue.get(0), toBranch, all);
         }
         forge.polls(all);
+        if (moment.world.laggingPr != null) {
+            moment.unseen(FORGE, "catches up", world -> world.laggingPr = null);
+        }
     }
 
     /** The engine polls the pull request that the facts name, until they show it merged. */
@@ -73,13 +76,26 @@ final class ForgeActions {
                         change,
                         FORGE,
                         "a poll reads the PR",
-                        new PrSeen(now, find(change.world(), known.number()), false),
+                        new PrSeen(now, read(change.world(), known.number()), false),
                         change.world());
             }
         }
         if (moment.includes(Trouble.STALE_READS)) {
             moment.mislead(BAD_FORGE, "shows an old merged PR from the same branch", new PrSeen(now, OLD_PR, false));
         }
+    }
+
+    private static PullRequest read(World world, long number) {
+        return world.laggingPr != null && world.laggingPr.number() == number ? world.laggingPr : find(world, number);
+    }
+
+    /** The push that led from one world to the other, if it changed an open pull request and reads can lag behind it. */
+    private Optional<World> lagging(Prelude change, World before, World after) {
+        boolean can = moment.allows(Trouble.LAG)
+                && change.actor() == null
+                && before.prIs(State.OPEN)
+                && !before.pr().head().equals(after.pr().head());
+        return can ? Optional.of(after.with(world -> world.laggingPr = before.pr())) : Optional.empty();
     }
 
     /** A pull request that a later one has replaced stays closed. */
@@ -118,13 +134,13 @@ final class ForgeActions {
     private void answer(Prelude change, Effect request) {
         World world = change.world().with(ForgeActions::dequeue);
         if (request instanceof ConfirmPr confirm) {
-            moment.send(change, FORGE, "the PR is reread", new PrSeen(now, find(world, confirm.number()), true), world);
+            moment.send(change, FORGE, "the PR is reread", new PrSeen(now, read(world, confirm.number()), true), world);
         } else if (request instanceof Inspect inspect) {
             moment.send(
                     change,
                     FORGE,
                     "the PR is inspected",
-                    new Inspected(now, find(world, inspect.number()), SMALL),
+                    new Inspected(now, read(world, inspect.number()), SMALL),
                     world);
         } else if (request instanceof OpenPr open) {
             open(change, world, open);
@@ -193,6 +209,12 @@ final class ForgeActions {
                 "the branch is pushed and has a PR",
                 new PrOpened(now, open.commit(), after.pr()),
                 after);
+        lagging(change, fetched, after)
+                .ifPresent(world -> moment.send(
+                        BAD_FORGE,
+                        "the branch is pushed, but the PR lags",
+                        new PrOpened(now, open.commit(), fetched.pr()),
+                        world));
     }
 
     static boolean adopts(World world, OpenPr open) {
@@ -231,6 +253,12 @@ final class ForgeActions {
                 push(world);
             });
             moment.send(change, FORGE, "the base merges cleanly", new BaseMerged(now, commit, after.tip), after);
+            lagging(change, fetched, after)
+                    .ifPresent(world -> moment.send(
+                            BAD_FORGE,
+                            "the base merges, but the PR lags",
+                            new BaseMerged(now, commit, after.tip),
+                            world));
         }
     }
 

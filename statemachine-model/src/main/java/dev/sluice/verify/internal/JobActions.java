@@ -224,17 +224,16 @@ final class JobActions {
         switch (stage) {
             case PLAN -> world.lensesNeeded = answer.lane().lenses().size();
             case REVIEW -> {
-                boolean first = order.lens().orElse(Lens.CORRECTNESS) == Lens.CORRECTNESS
-                        || !review.commit().equals(from);
+                boolean first = order.lens().orElse(Lens.CORRECTNESS) == Lens.CORRECTNESS || !review.covers(from);
                 Review earlier = first ? Review.NONE : review;
                 int blocking = answer.verdict().orElseThrow() == Verdict.FAIL ? 1 : 0;
-                world.review = new Review(from, earlier.lenses() + 1, earlier.blocking() + blocking);
+                world.review = new Review(List.of(from), earlier.lenses() + 1, earlier.blocking() + blocking);
             }
             case REFUTE -> {
                 boolean cleared = answer.verdict().orElseThrow() == Verdict.REFUTED
                         && order.findings().get(0).blocking();
-                if (cleared && review.commit().equals(from)) {
-                    world.review = new Review(from, review.lenses(), review.blocking() - 1);
+                if (cleared && review.covers(from)) {
+                    world.review = new Review(review.commits(), review.lenses(), review.blocking() - 1);
                 }
             }
             case LESSONS -> world.review = review.carried(from, world.tip);

@@ -1,16 +1,26 @@
 package dev.sluice.verify.internal;
 
+import java.util.List;
+import java.util.stream.Stream;
+
 /**
- * What reviewers really said of a commit, kept apart from what the machine believes.
+ * What reviewers really said in the latest round, kept apart from what the machine believes.
  *
- * @param lenses how many reviews it has had in this round
+ * @param commits the commit that they saw, and those that inherit its verdict
+ * @param lenses how many reviews it has had
  * @param blocking how many blocking findings still stand
  */
-record Review(String commit, int lenses, int blocking) {
-    static final Review NONE = new Review("", 0, 0);
+record Review(List<String> commits, int lenses, int blocking) {
+    static final Review NONE = new Review(List.of(), 0, 0);
+
+    boolean covers(String commit) {
+        return commits.contains(commit);
+    }
 
     /** Lessons and a clean merge of the base keep a verdict. */
     Review carried(String from, String to) {
-        return commit.equals(from) ? new Review(to, lenses, blocking) : this;
+        return covers(from)
+                ? new Review(Stream.concat(commits.stream(), Stream.of(to)).toList(), lenses, blocking)
+                : this;
     }
 }

@@ -325,8 +325,8 @@ public final class TicketEnvironment<S extends Enum<S>, F extends TicketFacts<F>
         }
         model.addFacts(key, situation.state(), facts);
         Review review = world.review;
-        if (key.knows(review.commit())) {
-            key.commit(review.commit())
+        if (review.commits().stream().anyMatch(key::knows)) {
+            key.among(review.commits())
                     .add(review.lenses())
                     .add(review.blocking())
                     .add(world.lensesNeeded);
@@ -339,6 +339,7 @@ public final class TicketEnvironment<S extends Enum<S>, F extends TicketFacts<F>
         key.add(world.prInRun).add(known != null && world.pr != null && known.number() == world.pr.number());
         key.commit(World.BASE).commit(world.tip).commit(world.foreign).add(world.unpushed);
         key.pullRequest(world.pr, model.answeredReviews(facts)).pullRequest(known, model.answeredReviews(facts));
+        key.pullRequest(world.laggingPr, model.answeredReviews(facts));
     }
 
     private void addRequest(Key key, Effect request, F facts) {

@@ -25,6 +25,8 @@ public enum Trouble {
     LIMITS,
     /** A person pushes, or closes, reopens or merges the pull request. */
     PULL_REQUESTS,
+    /** After a push, the forge goes on showing the pull request as it was. */
+    LAG,
     /** CI is slow or red. */
     CHECKS,
     /** The base moves on or conflicts, or protection wants an approval. */

@@ -60,6 +60,10 @@ public final class World implements Cloneable {
     @Nullable
     PullRequest pr;
 
+    /** What reads show while the forge lags. */
+    @Nullable
+    PullRequest laggingPr;
+
     /** Whether the current run opened or adopted {@link #pr}. */
     boolean prInRun;
 
@@ -86,7 +90,7 @@ public final class World implements Cloneable {
     }
 
     boolean passed(String commit) {
-        return review.commit().equals(commit) && review.lenses() >= lensesNeeded && review.blocking() == 0;
+        return review.covers(commit) && review.lenses() >= lensesNeeded && review.blocking() == 0;
     }
 
     boolean prIs(PullRequest.State state) {
@@ -125,5 +129,6 @@ public final class World implements Cloneable {
 
     void editPr(UnaryOperator<PullRequest.Builder> edit) {
         pr = edit.apply(pr().toBuilder()).build();
+        laggingPr = null;
     }
 }
