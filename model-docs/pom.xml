@@ -10,7 +10,12 @@
   </parent>
 
   <artifactId>model-docs</artifactId>
-  <description>Draws any machine as Mermaid or DOT.</description>
+  <description>Draws any machine as Mermaid, DOT or Markdown, and runs the searches of Sluice's own.</description>
+
+  <properties>
+    <!-- The search of the machines runs long enough to repay the optimising compiler. -->
+    <test.jvm.flags>-XX:+UseParallelGC</test.jvm.flags>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -5,21 +5,18 @@ import dev.sluice.fsm.Row;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A machine as nodes and edges, with at most one edge from one node to another. */
+/** A machine as nodes and edges, with at most one edge from one node to another. A diagram is an immutable value. */
 public final class Diagram {
-    private static final int ROWS_NAMED_IN_OVERVIEW = 2;
-
     /** A state, or a group of states. It is {@code terminal} if every state in it is final. */
     public record Node(String name, boolean initial, boolean terminal) {}
 
@@ -31,19 +28,24 @@ public final class Diagram {
         }
     }
 
-    private record Pair(String from, String to) {}
+    /** One row, from one of its states. */
+    private record Arrow(String from, String to, Row<?, ?, ?, ?> row) {}
 
     private final String name;
     private final List<Node> nodes;
-    private final List<Edge> edges;
+    private final List<Arrow> arrows;
+    private final boolean detailed;
+    private final List<String> headlines;
 
-    private Diagram(String name, List<Node> nodes, List<Edge> edges) {
+    private Diagram(String name, List<Node> nodes, List<Arrow> arrows, boolean detailed, List<String> headlines) {
         this.name = name;
         this.nodes = nodes;
-        this.edges = edges;
+        this.arrows = arrows;
+        this.detailed = detailed;
+        this.headlines = headlines;
     }
 
-    /** The changes of state, each labelled with a row or two. Rows that stay where they are don't show. */
+    /** The changes of state, each labelled with one row and the number of others. Rows that stay put don't show. */
     public static <S extends Enum<S>> Diagram overview(Machine<S, ?, ?, ?> machine) {
         return overview(machine, Enum::name);
     }
@@ -51,34 +53,37 @@ public final class Diagram {
     /** An overview with states of your own naming. States that are given the same name become one node. */
     public static <S extends Enum<S>> Diagram overview(
             Machine<S, ?, ?, ?> machine, Function<? super S, String> naming) {
-        return of(machine, naming, Diagram::summarise)
-                .keeping(edge -> !edge.from().equals(edge.to()));
-    }
-
-    /** Every row, with its event, guards and effects. */
-    public static <S extends Enum<S>> Diagram detail(Machine<S, ?, ?, ?> machine) {
-        return of(
-                machine,
-                Enum::name,
-                rows -> rows.stream().flatMap(Diagram::describe).toList());
-    }
-
-    /**
-     * The part that leaves one node, for a machine that is too large to read whole.
-     *
-     * @throws IllegalArgumentException if there is no such node
-     */
-    public Diagram leaving(String node) {
-        if (nodes.stream().noneMatch(known -> known.name().equals(node))) {
-            throw new IllegalArgumentException("the diagram of '" + name + "' has no node '" + node + "'");
-        }
-        List<Edge> out = keeping(edge -> edge.from().equals(node)).edges;
-        List<Node> touched = nodes.stream()
-                .filter(other -> other.name().equals(node)
-                        || out.stream().anyMatch(edge -> edge.to().equals(other.name())))
-                .map(other -> new Node(other.name(), false, false))
+        List<Arrow> changes = arrows(machine, naming).stream()
+                .filter(arrow -> !arrow.from().equals(arrow.to()))
                 .toList();
-        return new Diagram(name, touched, out);
+        return new Diagram(machine.name(), nodes(machine, naming), changes, false, List.of());
+    }
+
+    /** Every row, with its event, guards and effects. A row that is on several edges has them on the first. */
+    public static <S extends Enum<S>> Diagram detail(Machine<S, ?, ?, ?> machine) {
+        return new Diagram(machine.name(), nodes(machine, Enum::name), arrows(machine, Enum::name), true, List.of());
+    }
+
+    /** Labels an overview's edge with the first of these rows that it has. Otherwise it shows its shortest name. */
+    public Diagram headlining(List<String> rows) {
+        return new Diagram(name, nodes, arrows, detailed, List.copyOf(rows));
+    }
+
+    /** Leaves out the rows whose names match, such as those that lead from everywhere, and any node that only they touch. */
+    public Diagram withoutRows(Predicate<String> unwanted) {
+        return keeping(arrow -> !unwanted.test(arrow.row().name()));
+    }
+
+    /** Leaves out a node and its edges. */
+    public Diagram withoutNode(String node) {
+        requireNode(node);
+        return keeping(arrow -> !arrow.from().equals(node) && !arrow.to().equals(node));
+    }
+
+    /** The part that leaves one node, for a machine that is too large to read whole. */
+    public Diagram leaving(String node) {
+        requireNode(node);
+        return keeping(arrow -> arrow.from().equals(node));
     }
 
     /** The machine's name. */
@@ -93,7 +98,19 @@ public final class Diagram {
 
     /** In the order of their sources, then of their targets. */
     public List<Edge> edges() {
-        return edges;
+        List<Edge> edges = new ArrayList<>();
+        Set<String> described = new HashSet<>();
+        for (Node from : nodes) {
+            for (Node to : nodes) {
+                List<Row<?, ?, ?, ?>> rows = rowsBetween(from, to);
+                List<String> names = rows.stream().map(Row::name).toList();
+                if (!rows.isEmpty()) {
+                    edges.add(new Edge(
+                            from.name(), to.name(), names, detailed ? describe(rows, described) : summarise(names)));
+                }
+            }
+        }
+        return List.copyOf(edges);
     }
 
     /** The diagram as Mermaid's {@code stateDiagram-v2}. */
@@ -106,63 +123,95 @@ public final class Diagram {
         return Dot.of(this);
     }
 
+    /** The edges between different nodes. Rows that stay are written inside their node, where no line crosses them. */
+    List<Edge> changes() {
+        return edges().stream().filter(edge -> !edge.from().equals(edge.to())).toList();
+    }
+
+    /** By node, the label of its edge to itself. */
+    Map<String, List<String>> stays() {
+        return edges().stream()
+                .filter(edge -> edge.from().equals(edge.to()))
+                .collect(Collectors.toMap(Edge::from, Edge::label));
+    }
+
     /** An identifier for the node that is safe in any format, whatever its name. */
     String id(String node) {
         return "s" + nodes.stream().map(Node::name).toList().indexOf(node);
     }
 
-    private Diagram keeping(Predicate<Edge> wanted) {
-        return new Diagram(name, nodes, edges.stream().filter(wanted).toList());
+    private void requireNode(String node) {
+        if (nodes.stream().noneMatch(known -> known.name().equals(node))) {
+            throw new IllegalArgumentException("the diagram of '" + name + "' has no node '" + node + "'");
+        }
     }
 
-    private static <S extends Enum<S>> Diagram of(
-            Machine<S, ?, ?, ?> machine,
-            Function<? super S, String> naming,
-            Function<Set<Row<?, ?, ?, ?>>, List<String>> label) {
+    private Diagram keeping(Predicate<Arrow> wanted) {
+        List<Arrow> kept = arrows.stream().filter(wanted).toList();
+        Set<String> touched = kept.stream()
+                .flatMap(arrow -> Stream.of(arrow.from(), arrow.to()))
+                .collect(Collectors.toSet());
+        return new Diagram(
+                name,
+                nodes.stream().filter(node -> touched.contains(node.name())).toList(),
+                kept,
+                detailed,
+                headlines);
+    }
+
+    private List<Row<?, ?, ?, ?>> rowsBetween(Node from, Node to) {
+        return arrows.stream()
+                .filter(arrow -> arrow.from().equals(from.name()) && arrow.to().equals(to.name()))
+                .<Row<?, ?, ?, ?>>map(Arrow::row)
+                .distinct()
+                .toList();
+    }
+
+    /** A table tries its special cases first, so the first row is seldom the telling one; the shortest name often is. */
+    private List<String> summarise(List<String> rows) {
+        String headline = headlines.stream()
+                .filter(rows::contains)
+                .findFirst()
+                .orElseGet(() -> Collections.min(rows, Comparator.comparingInt(String::length)));
+        return List.of(rows.size() == 1 ? headline : headline + " +" + (rows.size() - 1));
+    }
+
+    private static List<String> describe(List<Row<?, ?, ?, ?>> rows, Set<String> described) {
+        List<String> lines = new ArrayList<>();
+        for (Row<?, ?, ?, ?> row : rows) {
+            if (!described.add(row.name())) {
+                lines.add(row.name());
+                continue;
+            }
+            lines.add(row.name() + ": " + row.eventType().getSimpleName());
+            if (!row.guards().isEmpty()) {
+                lines.add("[" + String.join(", ", row.guards()) + "]");
+            }
+            if (!row.effects().isEmpty()) {
+                lines.add("/ " + String.join(", ", row.effects()));
+            }
+        }
+        return lines;
+    }
+
+    private static <S extends Enum<S>> List<Node> nodes(
+            Machine<S, ?, ?, ?> machine, Function<? super S, String> naming) {
         Map<String, List<S>> groups = machine.states().stream()
                 .collect(Collectors.groupingBy(naming, LinkedHashMap::new, Collectors.toList()));
-        List<Node> nodes = groups.entrySet().stream()
+        return groups.entrySet().stream()
                 .map(group -> new Node(
                         group.getKey(),
                         group.getValue().contains(machine.initial()),
                         machine.finalStates().containsAll(group.getValue())))
                 .toList();
-        List<String> order = List.copyOf(groups.keySet());
-        Map<Pair, Set<Row<?, ?, ?, ?>>> rows =
-                new TreeMap<>(Comparator.<Pair>comparingInt(pair -> order.indexOf(pair.from()))
-                        .thenComparingInt(pair -> order.indexOf(pair.to())));
-        for (Row<S, ?, ?, ?> row : machine.rows()) {
-            for (S from : row.from()) {
-                Pair pair =
-                        new Pair(naming.apply(from), naming.apply(row.target().orElse(from)));
-                rows.computeIfAbsent(pair, absent -> new LinkedHashSet<>()).add(row);
-            }
-        }
-        List<Edge> edges = new ArrayList<>();
-        rows.forEach(
-                (pair, between) -> edges.add(new Edge(pair.from(), pair.to(), names(between), label.apply(between))));
-        return new Diagram(machine.name(), nodes, List.copyOf(edges));
     }
 
-    private static List<String> names(Set<Row<?, ?, ?, ?>> rows) {
-        return rows.stream().map(Row::name).toList();
-    }
-
-    /** A table tries its special cases first, so the first row is seldom the telling one; the shortest name often is. */
-    private static List<String> summarise(Set<Row<?, ?, ?, ?>> rows) {
-        List<String> names = names(rows);
-        if (names.size() <= ROWS_NAMED_IN_OVERVIEW) {
-            return names;
-        }
-        return List.of(
-                Collections.min(names, Comparator.comparingInt(String::length)), "and " + (names.size() - 1) + " more");
-    }
-
-    private static Stream<String> describe(Row<?, ?, ?, ?> row) {
-        return Stream.of(
-                        row.name() + ": " + row.eventType().getSimpleName(),
-                        row.guards().isEmpty() ? "" : "[" + String.join(", ", row.guards()) + "]",
-                        row.effects().isEmpty() ? "" : "/ " + String.join(", ", row.effects()))
-                .filter(line -> !line.isEmpty());
+    private static <S extends Enum<S>> List<Arrow> arrows(
+            Machine<S, ?, ?, ?> machine, Function<? super S, String> naming) {
+        return machine.rows().stream()
+                .flatMap(row -> row.from().stream()
+                        .map(from -> new Arrow(
+                                naming.apply(from), naming.apply(row.target().orElse(from)), row)))
+                .toList();
     }
 }

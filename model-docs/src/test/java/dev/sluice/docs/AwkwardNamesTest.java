@@ -42,6 +42,10 @@ class AwkwardNamesTest {
                         .toMermaid());
         sample("edge-" + index, name, Diagram.overview(machine).toMermaid());
         sample("detail-" + index, name, Diagram.detail(machine).toMermaid());
+        sample(
+                "inside-" + index,
+                name,
+                Diagram.detail(machine).leaving("BROKEN").toMermaid());
         sample("trace-" + index, name, trace.toMermaid());
     }
 

@@ -21,7 +21,7 @@ class DiagramTest {
                     state "BROKEN" as s3
                     [*] --> s0
                     s0 --> s1: unlock
-                    s0 --> s3: ram<br>and 2 more
+                    s0 --> s3: ram +2
                     s1 --> s2: swing
                     s1 --> s3: kick in
                     s3 --> [*]
@@ -43,7 +43,7 @@ class DiagramTest {
     void theDetailShowsEventsGuardsEffectsAndRowsThatStay() {
         assertThat(Diagram.detail(door).toDot())
                 .contains(
-                        "s0 -> s0 [label=\" knock: String\\l [is knock]\\l / ring, bark\\l\"];",
+                        "s0 [label=\"SHUT\\n\\n knock: String\\l [is knock]\\l / ring, bark\\l\"];",
                         "s0 -> s1 [label=\" unlock: String\\l [is push, has key]\\l / creak\\l\"];",
                         "start -> s0;",
                         "s3 [label=\"BROKEN\", peripheries=2];");
@@ -56,6 +56,25 @@ class DiagramTest {
         assertThat(part.nodes()).extracting(Diagram.Node::name).containsExactly("OPEN", "WIDE_OPEN", "BROKEN");
         assertThat(part.edges()).extracting(Diagram.Edge::to).containsExactly("WIDE_OPEN", "BROKEN");
         assertThatThrownBy(() -> part.leaving("AJAR")).hasMessageContaining("no node 'AJAR'");
+    }
+
+    @Test
+    void anOverviewCanBeTidied() {
+        Diagram tidy = Diagram.overview(door)
+                .headlining(List.of("blow up"))
+                .withoutRows("kick in"::equals)
+                .withoutNode("WIDE_OPEN");
+
+        assertThat(tidy.nodes()).extracting(Diagram.Node::name).containsExactly("SHUT", "OPEN", "BROKEN");
+        assertThat(tidy.edges()).flatExtracting(Diagram.Edge::label).containsExactly("unlock", "blow up +1");
+    }
+
+    @Test
+    void aRowOnSeveralEdgesIsDescribedOnTheFirstThatShows() {
+        assertThat(Diagram.detail(door).toDot())
+                .containsOnlyOnce("[is kick]")
+                .contains("s1 -> s3 [label=\" kick in\\l\"]");
+        assertThat(Diagram.detail(door).leaving("OPEN").toDot()).contains("[is kick]");
     }
 
     @Test

@@ -62,7 +62,7 @@ final class Door {
                 .build();
     }
 
-    /** Its one row, that row's guard and its effect all have this name, and so has the machine. */
+    /** Its first row, that row's guard and its effect all have this name, and so has the machine. */
     static Machine<State, Boolean, String, String> named(String name) {
         return Machine.<State, Boolean, String, String>builder(name, State.SHUT)
                 .row(name)
@@ -75,6 +75,10 @@ final class Door {
                 .from(State.OPEN)
                 .on(String.class)
                 .to(State.WIDE_OPEN)
+                .row("stay " + name)
+                .from(State.BROKEN)
+                .on(String.class)
+                .stay()
                 .row("break")
                 .from(State.WIDE_OPEN)
                 .on(String.class)

@@ -21,7 +21,7 @@ public final class Machines {
      */
     public static String diagram(String machine, String format, boolean detail) {
         Subject<?, ?> subject = subject(machine);
-        Diagram diagram = detail ? Diagram.detail(subject.machine()) : subject.overview();
+        Diagram diagram = detail ? Diagram.detail(subject.machine()) : subject.tidyOverview();
         return switch (oneOf(FORMATS, format, "format")) {
             case "mermaid" -> diagram.toMermaid();
             case "dot" -> diagram.toDot();
@@ -50,7 +50,7 @@ public final class Machines {
     }
 
     static Subject<?, ?> subject(String machine) {
-        return oneOf(NAMES, machine, "machine").equals("pipeline") ? Subject.pipeline() : Subject.lifecycle();
+        return oneOf(NAMES, machine, "machine").equals("pipeline") ? new PipelineSubject() : new LifecycleSubject();
     }
 
     private static String oneOf(List<String> known, String given, String what) {

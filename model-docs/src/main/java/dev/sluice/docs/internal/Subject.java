@@ -4,12 +4,7 @@ import dev.sluice.docs.Diagram;
 import dev.sluice.docs.Grid;
 import dev.sluice.fsm.Machine;
 import dev.sluice.fsm.check.Situation;
-import dev.sluice.lifecycle.LifecycleFacts;
-import dev.sluice.lifecycle.Step;
-import dev.sluice.pipeline.PipelineFacts;
-import dev.sluice.pipeline.Status;
-import dev.sluice.verify.internal.LifecycleModel;
-import dev.sluice.verify.internal.PipelineModel;
+import dev.sluice.verify.internal.Model;
 import dev.sluice.verify.internal.Scenario;
 import dev.sluice.verify.internal.Trouble;
 import dev.sluice.verify.internal.Typical;
@@ -21,66 +16,72 @@ import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.CardSeen;
 import dev.sluice.workflow.Event.Dispatch;
 import dev.sluice.workflow.Event.Pulse;
-import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.internal.Workflow;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 
 /** One of Sluice's machines, as its page shows it. */
-record Subject<S extends Enum<S>, F extends TicketFacts<F>>(
-        Scenario<S, F> scenario, Function<S, String> node, boolean effectsInGrid) {
+abstract class Subject<S extends Enum<S>, F extends TicketFacts<F>> {
+    static final String EDGES = "Each edge names one of its rows, and counts the others.";
+
     private static final Brief BRIEF = new Brief("T-1", "A ticket", "");
     private static final int MOST_PULSES = 10;
     private static final Set<Trouble> WAYS_IN =
             EnumSet.of(Trouble.MOVES, Trouble.VERDICTS, Trouble.CHECKS, Trouble.PULL_REQUESTS);
 
-    static Subject<Status, PipelineFacts> pipeline() {
-        PipelineModel model = new PipelineModel(Policy.defaults());
-        return new Subject<>(new Scenario<>("", model, WAYS_IN, 2), model.workflow()::stateName, true);
+    final Workflow<S, F> workflow;
+
+    private final Scenario<S, F> scenario;
+
+    Subject(Model<S, F> model) {
+        this.workflow = model.workflow();
+        this.scenario = new Scenario<>("", model, WAYS_IN, 1);
     }
 
-    static Subject<Step, LifecycleFacts> lifecycle() {
-        LifecycleModel model =
-                new LifecycleModel(Policy.builder().watchDeploys(true).build());
-        return new Subject<>(
-                new Scenario<>("", model, WAYS_IN, 2),
-                step -> step == Step.ABANDONED ? "Abandoned" : model.workflow().columnName(step.column()),
-                false);
-    }
+    /** With every node and edge. */
+    abstract Diagram overview();
 
-    Machine<S, F, Event, Effect> machine() {
-        return scenario.machine();
-    }
+    /** Without what would tangle it. */
+    abstract Diagram tidyOverview();
 
-    Diagram overview() {
-        return Diagram.overview(machine(), node);
+    abstract String caption();
+
+    /** What follows the table of rows. */
+    abstract String footnote();
+
+    abstract String print(Grid<S, F, Event> grid);
+
+    final Machine<S, F, Event, Effect> machine() {
+        return workflow.machine();
     }
 
     /** What follows when a fresh read finds the card in each column, and then a slot is offered. */
-    String grid() {
-        Workflow<S, F> workflow = scenario.model().workflow();
-        Map<S, Situation<S, F, World>> typical = Typical.situations(scenario);
+    final String grid() {
         Grid<S, F, Event> grid = Grid.of(machine());
-        for (Situation<S, F, World> start : typical.values()) {
+        for (Situation<S, F, World> start : Typical.situations(scenario).values()) {
             grid = grid.line(start.state().name(), start.state(), start.facts());
         }
-        Instant now = scenario.environment().initialWorld().now().plusSeconds(120);
         for (Column column : scenario.environment().columns()) {
-            grid = grid.column(column == Column.UNMAPPED ? "Any other" : workflow.columnName(column), facts -> {
-                List<Event> events =
-                        new ArrayList<>(List.of(new CardSeen(now, facts.card().settledMark(), column, now)));
-                events.addAll(Collections.nCopies(MOST_PULSES, new Pulse(now)));
-                events.add(new Dispatch(now, BRIEF));
-                return events;
-            });
+            grid = grid.column(
+                    column == Column.UNMAPPED ? "Any other" : workflow.columnName(column),
+                    facts -> seenIn(column, facts));
         }
-        return (effectsInGrid ? grid : grid.withoutEffects()).toMarkdown();
+        return print(grid);
+    }
+
+    private List<Event> seenIn(Column column, F facts) {
+        // Late enough that the move isn't taken for the board's own reaction to a pull request.
+        Instant now = scenario.environment().initialWorld().now().plus(Duration.ofMinutes(3));
+        List<Event> events =
+                new ArrayList<>(List.of(new CardSeen(now, facts.card().settledMark(), column, now)));
+        events.addAll(Collections.nCopies(MOST_PULSES, new Pulse(now)));
+        events.add(new Dispatch(now, BRIEF));
+        return events;
     }
 }
