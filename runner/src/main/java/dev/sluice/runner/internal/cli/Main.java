@@ -50,6 +50,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             BoardCommands.Show.class,
             ForgeCommands.Merge.class,
             ForgeCommands.Close.class,
+            MachineCommands.Draw.class,
+            MachineCommands.Check.class,
             Main.Completion.class,
             Main.Help.class
         })

@@ -121,7 +121,8 @@ final class Courier {
 
     private boolean isOpen(Parcel parcel) {
         Site site = world.site(parcel.project());
-        return site.project.enabled()
+        // A disabled project calls no service, but its jobs can still be ended.
+        return (site.project.enabled() || parcel.effect() instanceof StopJob)
                 && (parcel.effect().destination() != Destination.BOARD || site.columns.areChecked())
                 && world.holds.on(site, parcel.effect()).isEmpty();
     }

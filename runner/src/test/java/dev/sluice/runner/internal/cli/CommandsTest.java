@@ -229,8 +229,10 @@ class CommandsTest {
         shop.sluice("resume").ok();
         shop.sluice("tick", "--no-chain").ok();
         shop.awaitCall("T-1 develop");
+        assertThat(shop.agentIsAlive()).isTrue();
         shop.configure("slack: {webhook: $NOT_IN_THIS_SHELL}");
         assertThat(shop.sluice("stop", "--all").ok()).contains("Stopped T-1");
+        assertThat(shop.agentIsAlive()).isFalse();
         assertThat(shop.firstTicket().path("state").asText()).isEqualTo("paused");
 
         shop.configure();
@@ -264,6 +266,13 @@ class CommandsTest {
 
         assertThat(run.status()).isEqualTo(1);
         assertThat(run.err()).contains("missing");
+    }
+
+    @Test
+    void theMachinesAreDrawnWithoutAConfiguration() {
+        assertThat(shop.sluice("diagram", "pipeline").ok()).contains("stateDiagram", "pr_open");
+        assertThat(shop.sluice("diagram", "Lifecycle", "--format", "DOT").ok()).contains("digraph", "Needs Human");
+        assertThat(shop.sluice("diagram", "kanban").failed(2)).contains("pipeline", "lifecycle");
     }
 
     @Test

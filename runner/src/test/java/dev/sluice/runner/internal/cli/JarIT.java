@@ -82,6 +82,7 @@ class JarIT {
         run.process().destroy();
 
         assertThat(run.finish().ok()).containsSubsequence("Still running", "shop/T-1", "develop");
+        assertThat(shop.agentIsAlive()).isTrue();
         shop.release();
         shop.sluice("run", "--until-idle").ok();
         assertThat(shop.firstTicket().path("state").asText()).isEqualTo("pr_open");

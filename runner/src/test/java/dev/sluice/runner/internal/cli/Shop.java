@@ -22,6 +22,7 @@ final class Shop {
     private static final String AGENT = """
             #!/bin/sh
             here=$(dirname "$0")
+            echo $$ >"$here/pid"
             cat >"$here/$SLUICE_STAGE.prompt"
             echo "$SLUICE_TICKET $SLUICE_STAGE" >>"$here/calls"
             printf 'working on %s \\033[2J\\n' "$SLUICE_STAGE"
@@ -74,6 +75,14 @@ final class Shop {
     /** Each call of the agent so far, as its ticket and stage. */
     List<String> calls() throws IOException {
         return Files.exists(outside.resolve("calls")) ? Files.readAllLines(outside.resolve("calls")) : List.of();
+    }
+
+    /** Whether the latest call still runs. An orphan that nobody has reaped has no command. */
+    boolean agentIsAlive() throws IOException {
+        return ProcessHandle.of(
+                        Long.parseLong(Files.readString(outside.resolve("pid")).strip()))
+                .flatMap(process -> process.info().command())
+                .isPresent();
     }
 
     String lastPrompt(String stage) throws IOException {
