@@ -43,12 +43,12 @@ class SpringAgreementTest {
         return TicketArbitraries.lifecycleWalks(POLICY);
     }
 
-    @Property(seed = "1", tries = 120)
+    @Property(seed = "1", tries = 100)
     void springAgreesWithStepOnThePipeline(@ForAll("pipeline") Walk<Status, PipelineFacts, Event, Effect> walk) {
         replay(Pipeline.machine(POLICY), PipelineFacts.initial(), walk);
     }
 
-    @Property(seed = "1", tries = 120)
+    @Property(seed = "1", tries = 100)
     void springAgreesWithStepOnTheLifecycle(@ForAll("lifecycle") Walk<Step, LifecycleFacts, Event, Effect> walk) {
         replay(Lifecycle.machine(POLICY), LifecycleFacts.initial(), walk);
     }

@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 
 /** Runs scenarios side by side, and prints each machine's results together. */
 final class CheckRun {
-    private record Searched(Scenario<?, ?> scenario, Report report) {}
+    record Searched(Scenario<?, ?> scenario, Report report) {}
 
     private final PrintWriter out;
     private final boolean mermaid;
@@ -67,7 +67,7 @@ final class CheckRun {
         }
     }
 
-    private boolean print(List<Searched> searches) {
+    boolean print(List<Searched> searches) {
         for (Searched searched : searches) {
             Report report = searched.report();
             out.printf(

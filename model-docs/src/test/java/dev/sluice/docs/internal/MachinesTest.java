@@ -4,10 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.docs.Diagram;
+import dev.sluice.fsm.check.Report;
 import dev.sluice.verify.internal.Scenario;
 import dev.sluice.verify.internal.Scenarios;
+import dev.sluice.verify.internal.Trouble;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -34,6 +39,25 @@ class MachinesTest {
 
         assertThat(passed).isFalse();
         assertThat(printed.toString()).contains("these never do: ", "pause gate", "FAILED: ");
+    }
+
+    @Test
+    void aCounterexampleFailsTheCheckAndCanBePrintedAsASequenceDiagram() throws IOException {
+        var sound = Scenarios.pipeline(false, Set.of(Trouble.DYING_JOBS, Trouble.STALE_READS), Scenario.UNLIMITED);
+        Report broken =
+                sound.checker(sound.machine().withoutGuard("read is fresh")).run();
+
+        boolean passed = new CheckRun(out, true)
+                .print(List.of(new CheckRun.Searched(sound, sound.run()), new CheckRun.Searched(sound, broken)));
+
+        assertThat(passed).isFalse();
+        assertThat(printed.toString())
+                .containsSubsequence(
+                        "FAILS    " + Scenario.NO_PAID_LOOP, "```mermaid\nsequenceDiagram", "loop for ever");
+        // CI has Mermaid draw what is left here.
+        Files.writeString(
+                Files.createDirectories(Path.of("target", "diagrams")).resolve("counterexample.md"),
+                printed.toString());
     }
 
     @Test

@@ -22,10 +22,6 @@ import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.ConfirmPr;
 import dev.sluice.workflow.Effect.MergeBase;
 import dev.sluice.workflow.Effect.OpenPr;
-import dev.sluice.workflow.Event.BaseConflicts;
-import dev.sluice.workflow.Event.BaseMerged;
-import dev.sluice.workflow.Event.BranchMoved;
-import dev.sluice.workflow.Event.PrOpened;
 import dev.sluice.workflow.Event.PrRejected;
 import dev.sluice.workflow.Event.PrSeen;
 import java.time.Instant;
@@ -39,7 +35,7 @@ final class ForgeActions {
     private static final PullRequest OLD_PR = PullRequest.builder()
             .number(World.OLD_PR)
             .state(State.MERGED)
-            .branch("agent/t-1")
+            .branch(World.BRANCH)
             .head("old")
             .mergeCommit("old merge")
             .createdAt(Instant.EPOCH)
@@ -47,10 +43,12 @@ final class ForgeActions {
 
     private final Moment<?, ?> moment;
     private final Instant now;
+    private final Pushes pushes;
 
     private ForgeActions(Moment<?, ?> moment) {
         this.moment = moment;
         this.now = moment.now;
+        this.pushes = new Pushes(moment);
     }
 
     static void add(Moment<?, ?> moment) {
@@ -89,17 +87,8 @@ final class ForgeActions {
         return world.laggingPr != null && world.laggingPr.number() == number ? world.laggingPr : find(world, number);
     }
 
-    /** The push that led from one world to the other, if it changed an open pull request and reads can lag behind it. */
-    private Optional<World> lagging(Prelude change, World before, World after) {
-        boolean can = moment.allows(Trouble.LAG)
-                && change.actor() == null
-                && before.prIs(State.OPEN)
-                && !before.pr().head().equals(after.pr().head());
-        return can ? Optional.of(after.with(world -> world.laggingPr = before.pr())) : Optional.empty();
-    }
-
     /** A pull request that a later one has replaced stays closed. */
-    private static PullRequest find(World world, long number) {
+    static PullRequest find(World world, long number) {
         return world.pr != null && world.pr.number() == number
                 ? world.pr
                 : OLD_PR.toBuilder()
@@ -143,122 +132,13 @@ final class ForgeActions {
                     new Inspected(now, read(world, inspect.number()), SMALL),
                     world);
         } else if (request instanceof OpenPr open) {
-            open(change, world, open);
+            pushes.open(change, world, open);
         } else if (request instanceof MergeBase merge) {
-            mergeBase(change, world.with(World::fetch), merge.commit());
+            pushes.mergeBase(change, world.with(World::fetch), merge.commit());
         } else if (request instanceof Merge merge) {
             merge(change, world, merge);
         } else {
             moment.send(change, FORGE, "the preflight passes", new PreflightEnded(now, Optional.empty()), world);
-        }
-    }
-
-    private void open(Prelude change, World found, OpenPr open) {
-        PullRequest known = moment.facts
-                .pullRequest()
-                .filter(pr -> pr.state() == State.OPEN)
-                .orElse(null);
-        if (known != null && find(found, known.number()).state() != State.OPEN) {
-            // The machine hears that first, and the request waits.
-            moment.send(
-                    change,
-                    FORGE,
-                    "the PR is found ended",
-                    new PrSeen(now, find(found, known.number()), false),
-                    change.world());
-        } else if (adopts(found, open) && !found.prIs(State.OPEN)) {
-            moment.send(
-                    change,
-                    FORGE,
-                    "this run's ended PR is adopted",
-                    new PrOpened(now, open.commit(), found.pr()),
-                    found.with(world -> world.prInRun = true));
-        } else {
-            propose(change, found.with(World::fetch), open);
-        }
-    }
-
-    private void propose(Prelude change, World fetched, OpenPr open) {
-        if (!fetched.tip.equals(open.commit())) {
-            moment.send(
-                    change,
-                    FORGE,
-                    "the push finds a new tip",
-                    new BranchMoved(now, open.commit(), fetched.tip),
-                    fetched);
-            return;
-        }
-        World after = fetched.with(world -> {
-            if (!world.prIs(State.OPEN)) {
-                long number = (world.pr == null ? World.OLD_PR : world.pr.number()) + 1;
-                world.pr = PullRequest.builder()
-                        .number(number)
-                        .state(State.OPEN)
-                        .branch(OLD_PR.branch())
-                        .head("")
-                        .createdAt(now)
-                        .build();
-            }
-            world.editPr(pr -> pr.draft(open.draft()));
-            push(world);
-            world.prInRun = true;
-        });
-        moment.send(
-                change,
-                FORGE,
-                "the branch is pushed and has a PR",
-                new PrOpened(now, open.commit(), after.pr()),
-                after);
-        lagging(change, fetched, after)
-                .ifPresent(world -> moment.send(
-                        BAD_FORGE,
-                        "the branch is pushed, but the PR lags",
-                        new PrOpened(now, open.commit(), fetched.pr()),
-                        world));
-    }
-
-    static boolean adopts(World world, OpenPr open) {
-        PullRequest pr = world.pr;
-        return pr != null
-                && (pr.state() == State.OPEN
-                        || (pr.number() > open.previous() && !pr.createdAt().isBefore(open.since())));
-    }
-
-    private void push(World world) {
-        world.unpushed = false;
-        if (world.prIs(State.OPEN) && !world.pr().head().equals(world.tip)) {
-            ForgeChanges.show(moment, world, world.tip);
-        }
-    }
-
-    private void mergeBase(Prelude change, World fetched, String commit) {
-        if (!fetched.tip.equals(commit)) {
-            moment.send(
-                    change,
-                    FORGE,
-                    "the base merge finds a new tip",
-                    new BranchMoved(now, commit, fetched.tip),
-                    fetched);
-        } else if (fetched.pr().mergeability() == Mergeability.CONFLICTING) {
-            moment.send(
-                    change,
-                    FORGE,
-                    "the base merge conflicts",
-                    new BaseConflicts(now, commit, List.of("file")),
-                    fetched);
-        } else {
-            World after = fetched.with(world -> {
-                world.commit();
-                world.review = world.review.carried(commit, world.tip);
-                push(world);
-            });
-            moment.send(change, FORGE, "the base merges cleanly", new BaseMerged(now, commit, after.tip), after);
-            lagging(change, fetched, after)
-                    .ifPresent(world -> moment.send(
-                            BAD_FORGE,
-                            "the base merges, but the PR lags",
-                            new BaseMerged(now, commit, after.tip),
-                            world));
         }
     }
 

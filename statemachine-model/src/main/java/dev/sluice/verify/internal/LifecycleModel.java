@@ -108,7 +108,8 @@ public final class LifecycleModel implements Model<Step, LifecycleFacts> {
             return;
         }
         key.add(!parked && facts.spent().tokens() > 0);
-        if (!parked || facts.adopted()) {
+        // A push that was under way can still give a parked run its pull request.
+        if (!parked || facts.adopted() || !key.world.forgeQueue.isEmpty()) {
             addWork(key, step, facts);
         } else {
             key.commit(facts.head().orElse(null));

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** What is really true around one ticket. Once made it never changes: {@link #with} edits a copy. */
 public final class World implements Cloneable {
     static final String BASE = "base";
+    static final String BRANCH = "agent/t-1";
     static final int UNCOUNTED = -1;
 
     /** An earlier pull request from the same branch, merged long ago, has this number. */

@@ -38,7 +38,7 @@ class KeyTest {
         Random random = new Random(1);
         Map<String, String> hidden = new TreeMap<>();
         int compared = 0;
-        for (int walk = 0; walk < Integer.getInteger("walks", 100); walk++) {
+        for (int walk = 0; walk < 100; walk++) {
             Situation<S, F, World> now = new Situation<>(
                     scenario.machine().initial(),
                     scenario.model().workflow().initialFacts(),

@@ -69,7 +69,7 @@ class MutationTest {
     }
 
     @Test
-    void withoutTheGuardOnAChangeEveryPollActsAndTheTicketNeverRests() {
+    void withoutLookingAtTheColumnEveryPollCorrectsTheCardAndItNeverRests() {
         var scenario = Scenarios.pipeline(false, EnumSet.of(Trouble.MOVES), 1);
 
         assertThat(without("card in Backlog or Todo or In Progress", scenario, Scenario.SETTLES)

@@ -1,0 +1,147 @@
+package dev.sluice.verify.internal;
+
+import static dev.sluice.verify.internal.Actors.CLOCK;
+import static dev.sluice.verify.internal.Actors.ENGINE;
+import static dev.sluice.verify.internal.Actors.PERSON;
+
+import dev.sluice.lifecycle.LifecycleEffect.Ask;
+import dev.sluice.lifecycle.LifecycleEffect.Merge;
+import dev.sluice.lifecycle.LifecycleEvent.Asked;
+import dev.sluice.lifecycle.LifecycleEvent.MergeTurn;
+import dev.sluice.lifecycle.LifecycleEvent.Replied;
+import dev.sluice.port.Reply;
+import dev.sluice.verify.internal.Timers.Wait;
+import dev.sluice.workflow.Brief;
+import dev.sluice.workflow.Column;
+import dev.sluice.workflow.Command;
+import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Event.BlockerCanceled;
+import dev.sluice.workflow.Event.Commanded;
+import dev.sluice.workflow.Event.CycleFound;
+import dev.sluice.workflow.Event.Dispatch;
+import dev.sluice.workflow.Event.EditedByStranger;
+import dev.sluice.workflow.TicketFacts;
+import dev.sluice.workflow.internal.Phase;
+import dev.sluice.workflow.internal.Standing;
+import dev.sluice.workflow.internal.Workflow;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** What the scheduler, the clock and operators can do next. */
+final class EngineActions<S extends Enum<S>, F extends TicketFacts<F>> {
+    private static final Brief BRIEF = new Brief("T-1", "A ticket", "");
+    private static final String QUESTION = "question";
+
+    private final Model<S, F> model;
+    private final Workflow<S, F> workflow;
+
+    EngineActions(Model<S, F> model) {
+        this.model = model;
+        this.workflow = model.workflow();
+    }
+
+    void ingest(Moment<S, F> moment, List<Column> columns) {
+        for (Column column : columns) {
+            boolean usual = column == workflow.startColumn();
+            if (usual || (workflow.admits(column) && moment.allows(Trouble.MOVES))) {
+                World world = moment.world.with(next -> {
+                    next.ingested = true;
+                    next.place(column);
+                });
+                moment.send(
+                        usual ? ENGINE : PERSON, "a new card is in " + column.label(), BoardActions.read(world), world);
+            }
+        }
+    }
+
+    void schedule(Moment<S, F> moment) {
+        if (workflow.standing(moment.state, moment.facts).role() == Standing.Role.WANTS_MERGE) {
+            moment.send(ENGINE, "offers the turn to merge", new MergeTurn(moment.now), moment.world);
+        }
+        if (workflow.phase(moment.state, moment.facts) != Phase.QUEUED) {
+            return;
+        }
+        // The card is reread, and what that finds is decided, before a slot is offered.
+        if (!moment.takes(BoardActions.read(moment.world)) && moment.takes(new Dispatch(moment.now, BRIEF))) {
+            World later = moment.world.with(world -> world.now = world.now.plusNanos(1));
+            moment.send(ENGINE, "offers a slot", new Dispatch(later.now, BRIEF), later);
+            if (moment.allows(Trouble.BLOCKERS)) {
+                moment.send(PERSON, "a stranger edits the ticket", new EditedByStranger(moment.now), moment.world);
+            }
+        }
+        if (moment.allows(Trouble.BLOCKERS)) {
+            moment.send(PERSON, "cancels a blocker", new BlockerCanceled(moment.now, "T-2"), moment.world);
+            moment.send(
+                    PERSON,
+                    "makes a cycle of blockers",
+                    new CycleFound(moment.now, List.of("T-1", "T-2"), true),
+                    moment.world);
+            moment.send(
+                    PERSON,
+                    "makes a cycle, told to another first",
+                    new CycleFound(moment.now, List.of("T-2", "T-1"), false),
+                    moment.world);
+        }
+    }
+
+    void passTime(Moment<S, F> moment) {
+        List<Instant> deadlines = new ArrayList<>(model.deadlines(moment.state, moment.facts));
+        workflow.wakeAt(moment.state, moment.facts).ifPresent(deadlines::add);
+        deadlines.addAll(moment.facts.card().lateWrites().values());
+        for (Effect request : moment.world.forgeQueue) {
+            if (request instanceof Merge merge) {
+                deadlines.add(merge.until());
+            }
+        }
+        if (moment.includes(Trouble.HASTE)) {
+            model.resumes(moment.facts).forEach(resume -> deadlines.add(resume.plus(Duration.ofHours(1))));
+        }
+        Set<Wait> waits = EnumSet.noneOf(Wait.class);
+        deadlines.forEach(due -> waits.add(Timers.until(moment.now, due)));
+        waits.remove(Wait.NONE);
+        boolean waiting = !moment.world.boardQueue.isEmpty() || !moment.world.forgeQueue.isEmpty();
+        for (Wait wait : waits) {
+            Consumer<World> passing = world -> {
+                world.now = world.now.plus(wait.length);
+                world.lateWrite = wait == Wait.SHORT ? world.lateWrite : null;
+            };
+            if (wait == Wait.SHORT || !waiting) {
+                moment.unseen(CLOCK, wait.label, passing);
+            } else if (moment.allows(Trouble.RACES)) {
+                moment.upset(Actors.SLOW_SERVICE, wait.label + " with no answer", passing);
+            }
+        }
+    }
+
+    void operate(Moment<S, F> moment) {
+        if (!moment.includes(Trouble.ORDERS)) {
+            return;
+        }
+        for (Command command : Command.values()) {
+            moment.send(
+                    PERSON,
+                    "says " + command.name().toLowerCase(Locale.ROOT),
+                    new Commanded(moment.now, command, "so"),
+                    moment.world);
+        }
+        Ask question = moment.world.question;
+        if (question != null) {
+            moment.send(
+                    ENGINE,
+                    "posts the question",
+                    new Asked(moment.now, question.escalation(), List.of(QUESTION)),
+                    moment.world.with(world -> world.question = null));
+        }
+        moment.send(
+                PERSON,
+                "replies in the chat",
+                new Replied(moment.now, new Reply("reply", QUESTION, "operator", "so")),
+                moment.world);
+    }
+}

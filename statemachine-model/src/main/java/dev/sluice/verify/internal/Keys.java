@@ -1,0 +1,75 @@
+package dev.sluice.verify.internal;
+
+import dev.sluice.fsm.check.Situation;
+import dev.sluice.lifecycle.LifecycleEffect.Merge;
+import dev.sluice.port.PullRequest;
+import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Effect.MergeBase;
+import dev.sluice.workflow.Effect.MoveCard;
+import dev.sluice.workflow.Effect.OpenPr;
+import dev.sluice.workflow.TicketFacts;
+import dev.sluice.workflow.internal.Workflow;
+import java.util.Optional;
+
+/** Says which situations count as the same. */
+final class Keys<S extends Enum<S>, F extends TicketFacts<F>> {
+    private final Model<S, F> model;
+    private final Workflow<S, F> workflow;
+    private final boolean countsResumes;
+
+    Keys(Model<S, F> model, boolean countsResumes) {
+        this.model = model;
+        this.workflow = model.workflow();
+        this.countsResumes = countsResumes;
+    }
+
+    String of(Situation<S, F, World> situation) {
+        World world = situation.world();
+        F facts = situation.facts();
+        Key key = new Key(world).add(situation.state()).card(facts.card());
+        key.add(world.upsetsLeft + 1)
+                .add(world.ingested)
+                .add(world.gone)
+                .add(world.gone ? null : world.column)
+                .add(world.lateWrite);
+        addBranch(key, world, facts);
+        key.add(world.job == null ? null : world.job.stage())
+                .add(world.job != null && world.job.number() == facts.job());
+        world.boardQueue.forEach(request -> addRequest(key, request, facts));
+        world.forgeQueue.forEach(request -> addRequest(key, request, facts));
+        key.add(0).add(world.question != null).add(world.deployHealthy);
+        if (countsResumes) {
+            key.resumes(model.resumes(facts));
+        }
+        model.addFacts(key, situation.state(), facts);
+        Review review = world.review;
+        if (review.commits().stream().anyMatch(key::knows)) {
+            key.among(review.commits())
+                    .add(review.lenses())
+                    .add(review.blocking())
+                    .add(world.lensesNeeded);
+        }
+        return key.toString();
+    }
+
+    private void addBranch(Key key, World world, F facts) {
+        PullRequest known = facts.pullRequest().orElse(null);
+        key.add(world.prInRun).add(known != null && world.pr != null && known.number() == world.pr.number());
+        key.commit(World.BASE).commit(world.tip).commit(world.foreign).add(world.unpushed);
+        key.pullRequest(world.pr, model.answeredReviews(facts)).pullRequest(known, model.answeredReviews(facts));
+        key.pullRequest(world.laggingPr, model.answeredReviews(facts));
+    }
+
+    private void addRequest(Key key, Effect request, F facts) {
+        key.add(1 + Outbox.REQUESTS.indexOf(request.getClass())).add(workflow.wants(facts, request));
+        if (request instanceof MoveCard move) {
+            key.move(move);
+        } else if (request instanceof OpenPr open) {
+            key.commit(open.commit()).add(open.draft()).add(key.world.pr != null && Pushes.adopts(key.world, open));
+        } else if (request instanceof MergeBase merge) {
+            key.commit(merge.commit());
+        } else if (request instanceof Merge merge) {
+            key.commit(merge.commit()).timer(Optional.of(merge.until()));
+        }
+    }
+}

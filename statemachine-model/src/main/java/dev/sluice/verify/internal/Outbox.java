@@ -1,0 +1,132 @@
+package dev.sluice.verify.internal;
+
+import dev.sluice.fsm.Decision;
+import dev.sluice.lifecycle.LifecycleEffect.AddLabel;
+import dev.sluice.lifecycle.LifecycleEffect.ArchiveCard;
+import dev.sluice.lifecycle.LifecycleEffect.Ask;
+import dev.sluice.lifecycle.LifecycleEffect.CloseIssue;
+import dev.sluice.lifecycle.LifecycleEffect.Inspect;
+import dev.sluice.lifecycle.LifecycleEffect.Merge;
+import dev.sluice.lifecycle.LifecycleEffect.Preflight;
+import dev.sluice.lifecycle.LifecycleEffect.RemoveLabel;
+import dev.sluice.port.PullRequest;
+import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Effect.ConfirmCard;
+import dev.sluice.workflow.Effect.ConfirmPr;
+import dev.sluice.workflow.Effect.MergeBase;
+import dev.sluice.workflow.Effect.MoveCard;
+import dev.sluice.workflow.Effect.OpenPr;
+import dev.sluice.workflow.Effect.StartJob;
+import dev.sluice.workflow.Effect.StopJob;
+import dev.sluice.workflow.JobOrder;
+import dev.sluice.workflow.TicketFacts;
+import dev.sluice.workflow.internal.Workflow;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Hands a row's effects to the world, and withdraws the requests that the machine no longer wants. */
+final class Outbox<S extends Enum<S>, F extends TicketFacts<F>> {
+    /** Comments, links, alerts and the like have no answer and change nothing that a machine reads. */
+    static final List<Class<?>> REQUESTS = List.of(
+            MoveCard.class,
+            ConfirmCard.class,
+            CloseIssue.class,
+            ArchiveCard.class,
+            OpenPr.class,
+            ConfirmPr.class,
+            MergeBase.class,
+            Preflight.class,
+            Inspect.class,
+            Merge.class);
+
+    private final Model<S, F> model;
+    private final Workflow<S, F> workflow;
+    private final Set<Trouble> troubles;
+
+    Outbox(Model<S, F> model, Set<Trouble> troubles) {
+        this.model = model;
+        this.workflow = model.workflow();
+        this.troubles = troubles;
+    }
+
+    World react(World before, Decision.Taken<S, F, Effect> taken) {
+        F facts = taken.facts();
+        return before.with(world -> {
+            world.boardQueue = stillQueued(world.boardQueue, facts);
+            world.forgeQueue = stillQueued(world.forgeQueue, facts);
+            taken.effects().forEach(effect -> accept(world, effect, facts));
+            if (world.question != null && !workflow.wants(facts, world.question)) {
+                world.question = null;
+            }
+        });
+    }
+
+    /** The oldest request may be under way already, and then it is too late to withdraw it. */
+    private List<Effect> stillQueued(List<Effect> queue, F facts) {
+        if (queue.isEmpty()) {
+            return queue;
+        }
+        List<Effect> kept = new ArrayList<>(queue.size());
+        for (int i = 0; i < queue.size(); i++) {
+            Effect request = queue.get(i);
+            boolean writes = request instanceof MoveCard
+                    || request instanceof OpenPr
+                    || request instanceof Merge
+                    || request instanceof MergeBase;
+            if (workflow.wants(facts, request) || (i == 0 && writes && troubles.contains(Trouble.RACES))) {
+                kept.add(request);
+            }
+        }
+        return kept;
+    }
+
+    private void accept(World world, Effect effect, F facts) {
+        if (effect instanceof StartJob start) {
+            start(world, start.order());
+        } else if (effect instanceof StopJob stop) {
+            world.job = world.job != null && world.job.number() == stop.job() ? null : world.job;
+        } else if (REQUESTS.contains(effect.getClass()) && workflow.wants(facts, effect)) {
+            if (effect.destination() == Effect.Destination.BOARD) {
+                world.boardQueue = enqueue(world.boardQueue, effect);
+            } else {
+                world.forgeQueue = enqueue(world.forgeQueue, effect);
+            }
+        } else if (effect instanceof Ask ask && troubles.contains(Trouble.ORDERS)) {
+            world.question = ask;
+        } else if (effect instanceof AddLabel add) {
+            label(world, add.label(), List.of(add.label()));
+        } else if (effect instanceof RemoveLabel remove) {
+            label(world, remove.label(), List.of());
+        }
+    }
+
+    private void start(World world, JobOrder order) {
+        world.job = order;
+        if (model.beginsRun(order)) {
+            world.prInRun = false;
+            world.deployHealthy = false;
+            world.review = Review.NONE;
+        }
+        if (order.opensRun() && world.prIs(PullRequest.State.MERGED)) {
+            world.tip = World.BASE;
+            world.unpushed = false;
+            world.foreign = null;
+        }
+    }
+
+    /** Only tampering makes a label matter. */
+    private void label(World world, String label, List<String> labels) {
+        if (troubles.contains(Trouble.TAMPERING) && label.equals(ForgeChanges.MERGE_READY)) {
+            world.editPr(pr -> pr.labels(labels));
+        }
+    }
+
+    /** A cap: a request that repeats a waiting one takes its place. */
+    private static List<Effect> enqueue(List<Effect> queue, Effect request) {
+        List<Effect> longer = new ArrayList<>(queue);
+        longer.remove(request);
+        longer.add(request);
+        return longer;
+    }
+}
