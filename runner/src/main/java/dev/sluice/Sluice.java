@@ -109,6 +109,11 @@ public final class Sluice implements AutoCloseable {
         driver.stop();
     }
 
+    /** Why the engine that {@link #start()} began is doing no work: it has stopped, or can't store. Empty if all is well. */
+    public Optional<String> engineFault() {
+        return driver.fault();
+    }
+
     /** What one sweep would decide now. Boards and forges are read; nothing is stored, written or started. */
     public List<Transition> dryRun() {
         List<Transition> decided = new ArrayList<>();

@@ -1,7 +1,9 @@
 package dev.sluice.runner;
 
 import dev.sluice.port.internal.ValueStyle;
+import dev.sluice.workflow.Command;
 import java.util.List;
+import java.util.Set;
 import org.immutables.value.Value;
 
 /** Why a ticket is where it is, and what would move it, as its machine tells it. */
@@ -21,6 +23,9 @@ public abstract class Explanation {
 
     /** What a person can do, each with the row that it would fire. */
     public abstract List<String> options();
+
+    /** The orders that the ticket would take now. */
+    public abstract Set<Command> commands();
 
     /** Builds an explanation. */
     public static final class Builder extends ImmutableExplanation.Builder {

@@ -18,6 +18,9 @@ public interface LocalBoard {
         return edit(key, CardEdit.builder().column(column).build());
     }
 
+    /** The columns that a card can be in, from left to right. */
+    List<String> columns();
+
     Card card(String key);
 
     /** Every card, archived ones included, oldest first. */

@@ -101,6 +101,16 @@ public final class Driver {
         }
     }
 
+    public Optional<String> fault() {
+        Shift current = shift;
+        if (current == null || daemon.isDone()) {
+            return Optional.of("the engine is not running");
+        }
+        return current.engine
+                .storeFailure()
+                .map(failure -> "the engine can't store its state: " + failure.getMessage());
+    }
+
     public void wake(Consumer<Engine> wakeUp) {
         Shift current = shift;
         if (current != null) {

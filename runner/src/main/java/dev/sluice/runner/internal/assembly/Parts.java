@@ -66,7 +66,7 @@ public final class Parts implements AutoCloseable {
                 : Optional.of(new SqliteForge(database, project.name(), folder, clone, project.checkCommand(), clock));
     }
 
-    private static Workflow<?, ?> workflow(Project project, Duration poll) {
+    public static Workflow<?, ?> workflow(Project project, Duration poll) {
         return switch (project.workflow()) {
             case PIPELINE -> new PipelineWorkflow(project.policy());
             case LIFECYCLE ->

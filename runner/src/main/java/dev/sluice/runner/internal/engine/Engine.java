@@ -53,7 +53,7 @@ public final class Engine {
     private final Queue<Runnable> wakeUps = new ConcurrentLinkedQueue<>();
     private boolean ending;
     private boolean broken;
-    private @Nullable SluiceException storeFailure;
+    private volatile @Nullable SluiceException storeFailure;
 
     /** Loads the stored state. {@code wake} is called from any thread when another turn would find something to do. */
     public Engine(Settings settings, Mode mode, Database database, Executor executor, Runnable wake) {

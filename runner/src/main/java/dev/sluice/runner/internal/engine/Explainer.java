@@ -19,6 +19,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Finds out what holds a ticket and what would move it, by putting events to its machine and keeping none of the results. */
 final class Explainer {
@@ -29,6 +30,11 @@ final class Explainer {
                 .status(status)
                 .guards(guards(ticket, now))
                 .options(options(ticket, now))
+                .commands(Stream.of(Command.values())
+                        .filter(command -> ticket.position()
+                                .step(new Commanded(now, command, "text"))
+                                .isPresent())
+                        .toList())
                 .build();
     }
 

@@ -1,0 +1,106 @@
+package dev.sluice.runner.internal.dashboard;
+
+import dev.sluice.Sluice;
+import dev.sluice.port.Card;
+import dev.sluice.port.PullRequest;
+import dev.sluice.runner.CardEdit;
+import dev.sluice.runner.LocalForge;
+import dev.sluice.runner.SluiceException;
+import dev.sluice.runner.UsageException;
+import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Carries out what the pages' forms ask. Sluice itself decides whether each applies. */
+final class Actions {
+    private final Sluice sluice;
+    private final Snapshots snapshots;
+
+    Actions(Sluice sluice, Snapshots snapshots) {
+        this.sluice = sluice;
+        this.snapshots = snapshots;
+    }
+
+    void pause(Context request) {
+        sluice.pause();
+        done(request, "/", "Paused. Running jobs go on.");
+    }
+
+    void resume(Context request) {
+        sluice.resume();
+        done(request, "/", "Resumed.");
+    }
+
+    void add(Context request) {
+        CardEdit edit = CardEdit.builder()
+                .title(field(request, "title"))
+                .body(field(request, "body"))
+                .column(Optional.of(field(request, "column")).filter(name -> !name.isBlank()))
+                .build();
+        Card card = sluice.localBoard(request.pathParam("project")).add(edit);
+        done(request, "/", "Added " + card.key() + " to " + card.column() + ".");
+    }
+
+    void onTicket(Context request) {
+        String project = request.pathParam("project");
+        String key = request.pathParam("key");
+        String outcome = switch (field(request, "action")) {
+            case "reply" -> {
+                sluice.reply(project, key, field(request, "text"));
+                yield "Sent your reply to " + key + ".";
+            }
+            case "revise" -> {
+                sluice.revise(project, key, field(request, "text"));
+                yield "Sent " + key + " back to the agent.";
+            }
+            case "retry" -> {
+                sluice.retry(project, key);
+                yield "Retrying " + key + ".";
+            }
+            case "stop" -> {
+                sluice.stopTicket(project, key);
+                yield "Stopping " + key + ".";
+            }
+            case "move" ->
+                "Moved " + key + " to "
+                        + sluice.localBoard(project)
+                                .move(key, field(request, "column"))
+                                .column() + ".";
+            case "merge" -> merge(project, key, field(request, "head"));
+            default -> throw new UsageException("the action must be reply, revise, retry, stop, move or merge");
+        };
+        done(request, Links.ticket(project, key), outcome);
+    }
+
+    /** A page may have been left open while the agent pushed something else. */
+    private String merge(String project, String key, String headSeen) {
+        LocalForge forge = sluice.localForge(project);
+        PullRequest pr = sluice.status(project, key)
+                .pullRequest()
+                .orElseThrow(() -> new SluiceException(key + " has no pull request"));
+        if (!pr.head().equals(headSeen)) {
+            throw new SluiceException(
+                    "pull request " + pr.number() + " has changed since this page showed it. Look again first.");
+        }
+        return "Merged pull request " + forge.merge(pr.number()).number() + ".";
+    }
+
+    /** Browsers send a form's line breaks as CRLF. */
+    private static String field(Context request, String name) {
+        if (!request.isFormUrlencoded()) {
+            // The size limit covers no other kind.
+            throw new UsageException("send the form as application/x-www-form-urlencoded");
+        }
+        return Objects.requireNonNullElse(request.formParam(name), "").replace("\r\n", "\n");
+    }
+
+    private void done(Context request, String page, String outcome) {
+        snapshots.expire();
+        if (Pages.isWanted(request)) {
+            request.redirect(page, HttpStatus.SEE_OTHER);
+        } else {
+            request.contentType(Dashboard.TEXT).result(outcome + "\n");
+        }
+    }
+}

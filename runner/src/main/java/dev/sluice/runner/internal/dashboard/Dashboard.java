@@ -1,0 +1,145 @@
+package dev.sluice.runner.internal.dashboard;
+
+import dev.sluice.Sluice;
+import dev.sluice.runner.SluiceException;
+import dev.sluice.runner.UsageException;
+import dev.sluice.runner.internal.web.TicketJson;
+import io.javalin.Javalin;
+import io.javalin.compression.CompressionStrategy;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
+import io.javalin.http.HttpResponseException;
+import io.javalin.util.JavalinBindException;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The server and its routes. */
+public final class Dashboard implements AutoCloseable {
+    static final String TEXT = "text/plain; charset=utf-8";
+
+    private static final Logger LOG = LoggerFactory.getLogger(Dashboard.class);
+    private static final String LOOPBACK = "127.0.0.1";
+
+    /** Room for a megabyte of text, which a form's encoding can triple. */
+    private static final int FORM_LIMIT = 4 << 20;
+
+    private static final Map<String, String> ASSETS = Map.of(
+            "theme.css", "text/css",
+            "board.css", "text/css",
+            "ticket.css", "text/css",
+            "live.js", "text/javascript",
+            "morph.js", "text/javascript",
+            "board.js", "text/javascript",
+            "icon.svg", "image/svg+xml");
+
+    private final Sluice sluice;
+    private final Snapshots snapshots;
+    private final Pages pages;
+    private final Metrics metrics;
+    private final Pulse pulse;
+    private final Javalin server;
+
+    private Dashboard(Sluice sluice, Activity activity) {
+        List<Layout> layouts = sluice.projects().stream()
+                .map(project -> Layout.of(sluice, project))
+                .toList();
+        this.sluice = sluice;
+        this.snapshots = new Snapshots(sluice, layouts, activity);
+        this.pages = new Pages(sluice, layouts, snapshots, activity);
+        this.metrics = new Metrics(activity.meters, snapshots, layouts);
+        this.pulse = new Pulse(snapshots);
+        this.server = Javalin.create(config -> {
+            config.startup.showJavalinBanner = false;
+            config.startup.showOldJavalinVersionWarning = false;
+            config.http.maxRequestSize = FORM_LIMIT;
+            config.http.compressionStrategy = CompressionStrategy.NONE;
+            config.routes.before(SameSite::check);
+            routeReads(config.routes);
+            routeWrites(config.routes);
+            routeFailures(config.routes);
+        });
+    }
+
+    /**
+     * Listens on loopback until closed.
+     *
+     * @param activity a listener that {@code sluice} was built with
+     * @param port 0 for any free one
+     */
+    public static Dashboard start(Sluice sluice, Activity activity, int port) {
+        Dashboard dashboard = new Dashboard(sluice, activity);
+        try {
+            dashboard.server.start(LOOPBACK, port);
+        } catch (JavalinBindException e) {
+            throw new SluiceException(
+                    "can't serve the dashboard on port " + port + ". Stop what uses that port, or choose another.", e);
+        }
+        dashboard.pulse.start();
+        return dashboard;
+    }
+
+    public URI address() {
+        return URI.create("http://" + LOOPBACK + ":" + server.port() + "/");
+    }
+
+    private void routeReads(RoutesConfig routes) {
+        routes.get("/", pages::board);
+        routes.get("/tickets/{project}/{key}", pages::ticket);
+        routes.sse("/events", pulse::join);
+        routes.get(
+                "/api/tickets",
+                request -> request.contentType("application/json; charset=utf-8")
+                        .result(TicketJson.of(snapshots.current().tickets()) + "\n"));
+        routes.get(
+                "/metrics", request -> request.contentType(Metrics.CONTENT_TYPE).result(metrics.scrape()));
+        routes.get("/healthz", this::health);
+        // Left to itself, the server answers any HEAD with 200.
+        routes.head("/healthz", this::health);
+        ASSETS.forEach((name, type) -> routes.get(
+                "/assets/" + name,
+                request -> request.contentType(type + "; charset=utf-8")
+                        .result(Objects.requireNonNull(Dashboard.class.getResourceAsStream(name)))));
+    }
+
+    private void routeWrites(RoutesConfig routes) {
+        Actions actions = new Actions(sluice, snapshots);
+        routes.post("/pause", actions::pause);
+        routes.post("/resume", actions::resume);
+        routes.post("/projects/{project}", actions::add);
+        routes.post("/tickets/{project}/{key}", actions::onTicket);
+    }
+
+    private void routeFailures(RoutesConfig routes) {
+        routes.exception(HttpResponseException.class, (e, request) -> pages.problem(request, e.getStatus(), reason(e)));
+        routes.exception(SluiceException.class, (e, request) -> {
+            int status = request.method().equals(HandlerType.GET) ? 503 : e instanceof UsageException ? 400 : 409;
+            pages.problem(request, status, reason(e));
+        });
+        routes.exception(RuntimeException.class, (e, request) -> {
+            LOG.error("the dashboard failed to answer {}", request.path(), e);
+            pages.problem(request, 500, "the dashboard failed. Sluice's log says why.");
+        });
+    }
+
+    /** Reads no database, so it answers even when that is the trouble. */
+    private void health(Context request) {
+        Optional<String> fault = sluice.engineFault();
+        request.status(fault.isEmpty() ? 200 : 503).contentType(TEXT).result(fault.orElse("ok") + "\n");
+    }
+
+    private static String reason(Exception failure) {
+        return Objects.requireNonNullElse(failure.getMessage(), "that didn't work");
+    }
+
+    @Override
+    public void close() {
+        pulse.close();
+        server.stop();
+    }
+}

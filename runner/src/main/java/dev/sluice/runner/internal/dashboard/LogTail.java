@@ -1,0 +1,41 @@
+package dev.sluice.runner.internal.dashboard;
+
+import dev.sluice.runner.JobStatus;
+import dev.sluice.runner.Project;
+import dev.sluice.runner.internal.process.Environment;
+import dev.sluice.runner.internal.process.Tail;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** The end of each of a job's output files, without terminal codes or the secrets that the job was given. */
+record LogTail(JobStatus job, List<Part> parts) {
+    static final int BYTES = 16 << 10;
+
+    /** Read as well and then dropped, as a secret that the cut splits can't be recognised. */
+    private static final int MARGIN = 1 << 10;
+
+    private static final Pattern TERMINAL_CODES = Pattern.compile("\\e\\[[0-?]*[ -/]*[@-~]|[\\p{Cc}&&[^\\n\\t]]");
+
+    record Part(String name, String text, boolean cut) {}
+
+    static LogTail of(JobStatus job, Project project) {
+        List<String> variables = new ArrayList<>(project.agentProgram().env());
+        project.verify().ifPresent(verify -> variables.addAll(verify.env()));
+        return new LogTail(
+                job,
+                job.logs().stream()
+                        .map(file -> part(file, variables))
+                        .filter(part -> !part.text().isBlank())
+                        .toList());
+    }
+
+    private static Part part(Path file, List<String> variables) {
+        String text = Environment.redact(Tail.of(file, BYTES + MARGIN), variables);
+        boolean cut = file.toFile().length() > BYTES + MARGIN;
+        String kept = cut ? text.substring(Math.min(MARGIN, text.length())) : text;
+        String name = file.subpath(file.getNameCount() - 2, file.getNameCount()).toString();
+        return new Part(name, TERMINAL_CODES.matcher(kept).replaceAll(""), cut);
+    }
+}

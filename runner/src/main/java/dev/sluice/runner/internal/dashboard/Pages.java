@@ -1,0 +1,104 @@
+package dev.sluice.runner.internal.dashboard;
+
+import dev.sluice.Sluice;
+import dev.sluice.runner.JobStatus;
+import dev.sluice.runner.UsageException;
+import gg.jte.ContentType;
+import gg.jte.TemplateEngine;
+import gg.jte.output.StringOutput;
+import io.javalin.http.Context;
+import io.javalin.http.NotFoundResponse;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Answers the requests for pages. */
+final class Pages {
+    private final TemplateEngine templates = TemplateEngine.createPrecompiled(
+            null, ContentType.Html, Pages.class.getClassLoader(), Pages.class.getPackageName());
+    private final Sluice sluice;
+    private final List<Layout> layouts;
+    private final Snapshots snapshots;
+    private final Activity activity;
+
+    Pages(Sluice sluice, List<Layout> layouts, Snapshots snapshots, Activity activity) {
+        this.sluice = sluice;
+        this.layouts = layouts;
+        this.snapshots = snapshots;
+        this.activity = activity;
+    }
+
+    static boolean isWanted(Context request) {
+        return Objects.requireNonNullElse(request.header("Accept"), "").contains("text/html");
+    }
+
+    void board(Context request) {
+        Snapshot now = snapshots.current();
+        render(
+                request,
+                "board.jte",
+                new BoardPage(frame(now), View.of(request), layouts, now.tiles(), activity.alerts()));
+    }
+
+    void ticket(Context request) {
+        Snapshot now = snapshots.current();
+        String project = request.pathParam("project");
+        String key = request.pathParam("key");
+        Tile tile = now.find(project, key)
+                .orElseThrow(() -> new NotFoundResponse("project " + project + " has no ticket " + key));
+        render(request, "ticket.jte", ticketPage(frame(now), tile, Optional.ofNullable(request.queryParam("job"))));
+    }
+
+    /** As a page for a browser that is navigating, and as a line of text for anything else. */
+    void problem(Context request, int status, String reason) {
+        request.status(status);
+        if (isWanted(request)) {
+            render(request, "problem.jte", reason);
+        } else {
+            request.contentType(Dashboard.TEXT).result(reason + "\n");
+        }
+    }
+
+    private TicketPage ticketPage(Frame frame, Tile tile, Optional<String> wantedJob) {
+        Layout layout = layouts.stream()
+                .filter(it -> it.name().equals(tile.project()))
+                .findFirst()
+                .orElseThrow();
+        String body = layout.hasLocalBoard() ? body(tile) : "";
+        if (!tile.isTracked()) {
+            return new TicketPage(frame, layout, tile, body, Optional.empty(), List.of(), List.of(), Optional.empty());
+        }
+        List<JobStatus> jobs = sluice.jobs(tile.project(), tile.key());
+        Optional<JobStatus> shown = jobs.stream()
+                .filter(job -> wantedJob.equals(Optional.of(String.valueOf(job.number()))))
+                .findFirst()
+                .or(() -> jobs.stream().reduce((earlier, later) -> later));
+        return new TicketPage(
+                frame,
+                layout,
+                tile,
+                body,
+                Optional.of(snapshots.explain(tile)),
+                sluice.history(tile.project(), tile.key()),
+                jobs,
+                shown.map(job -> LogTail.of(job, layout.project())));
+    }
+
+    private String body(Tile tile) {
+        try {
+            return sluice.localBoard(tile.project()).card(tile.key()).body();
+        } catch (UsageException fromAnEarlierBoard) {
+            return "";
+        }
+    }
+
+    private Frame frame(Snapshot now) {
+        return Frame.of(now, activity.clock.instant());
+    }
+
+    private void render(Context request, String template, Object page) {
+        StringOutput html = new StringOutput();
+        templates.render(template, page, html);
+        request.contentType("text/html; charset=utf-8").result(html.toString());
+    }
+}

@@ -1,0 +1,66 @@
+package dev.sluice.runner.internal.dashboard;
+
+import dev.sluice.Sluice;
+import dev.sluice.port.Card;
+import dev.sluice.runner.JobStatus;
+import dev.sluice.runner.TicketStatus;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Everything that the pages show of all tickets at one moment. Two are equal if no page would differ.
+ *
+ * @param changes counts transitions, since one can add to a timeline and alter nothing else
+ */
+record Snapshot(
+        List<TicketStatus> tickets,
+        List<Tile> tiles,
+        List<JobStatus> jobs,
+        boolean paused,
+        Optional<String> fault,
+        long changes) {
+    static final Snapshot EMPTY = new Snapshot(List.of(), List.of(), List.of(), false, Optional.empty(), -1);
+
+    static Snapshot load(Sluice sluice, List<Layout> layouts, long changes) {
+        List<TicketStatus> tickets = sluice.status();
+        List<JobStatus> jobs = sluice.runningJobs();
+        List<Tile> tiles = new ArrayList<>();
+        for (Layout layout : layouts) {
+            Map<String, Card> local = new LinkedHashMap<>();
+            if (layout.hasLocalBoard()) {
+                sluice.localBoard(layout.name()).cards().forEach(card -> local.put(card.key(), card));
+            }
+            for (TicketStatus ticket : tickets) {
+                if (ticket.project().equals(layout.name())) {
+                    // The local board knows of a move before the engine does.
+                    Card card = local.remove(ticket.key());
+                    tiles.add(Tile.of(ticket, card == null ? ticket.column() : card.column(), hasJob(ticket, jobs)));
+                }
+            }
+            local.values().forEach(card -> tiles.add(Tile.untracked(layout, card)));
+        }
+        return new Snapshot(tickets, tiles, jobs, sluice.isPaused(), sluice.engineFault(), changes);
+    }
+
+    private static boolean hasJob(TicketStatus ticket, List<JobStatus> jobs) {
+        return jobs.stream()
+                .anyMatch(job ->
+                        job.project().equals(ticket.project()) && job.key().equals(ticket.key()));
+    }
+
+    Stream<TicketStatus> ticketsOf(String project) {
+        return tickets.stream().filter(ticket -> ticket.project().equals(project));
+    }
+
+    /** As on the command line, case doesn't matter and {@code 12} will do for {@code #12}. */
+    Optional<Tile> find(String project, String key) {
+        return tiles.stream()
+                .filter(tile -> tile.project().equalsIgnoreCase(project))
+                .filter(tile -> tile.key().equalsIgnoreCase(key) || tile.key().equals("#" + key))
+                .reduce((older, newer) -> newer);
+    }
+}

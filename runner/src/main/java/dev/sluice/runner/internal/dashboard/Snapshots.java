@@ -1,0 +1,61 @@
+package dev.sluice.runner.internal.dashboard;
+
+import dev.sluice.Sluice;
+import dev.sluice.runner.Explanation;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Shares one snapshot among all requests, since loading one reads every ticket. */
+final class Snapshots {
+    /** Other processes and the passing of time change things unannounced. */
+    private static final Duration LONGEST_LIFE = Duration.ofSeconds(2);
+
+    /** However busy the engine is, loading rests this many times as long as it works. */
+    private static final int REST_FACTOR = 4;
+
+    private final Sluice sluice;
+    private final List<Layout> layouts;
+    private final Activity activity;
+    private final Map<Tile, Explanation> explanations = new HashMap<>();
+    private Snapshot latest = Snapshot.EMPTY;
+    private boolean expired = true;
+    private long loadedAt;
+    private long loadTook;
+
+    Snapshots(Sluice sluice, List<Layout> layouts, Activity activity) {
+        this.sluice = sluice;
+        this.layouts = layouts;
+        this.activity = activity;
+    }
+
+    /** The same object for as long as nothing differs. */
+    synchronized Snapshot current() {
+        long start = System.nanoTime();
+        long changes = activity.changes();
+        long age = start - loadedAt;
+        boolean outdated = changes != latest.changes() || age > LONGEST_LIFE.toNanos();
+        if (expired || (outdated && age > Math.min(REST_FACTOR * loadTook, LONGEST_LIFE.toNanos()))) {
+            Snapshot loaded = Snapshot.load(sluice, layouts, changes);
+            loadedAt = System.nanoTime();
+            loadTook = loadedAt - start;
+            expired = false;
+            if (!loaded.equals(latest)) {
+                latest = loaded;
+                explanations.clear();
+            }
+        }
+        return latest;
+    }
+
+    /** So that whoever has just written sees the result. */
+    synchronized void expire() {
+        expired = true;
+    }
+
+    /** Explaining reads every ticket too, and a page that follows a log asks again and again. */
+    synchronized Explanation explain(Tile tile) {
+        return explanations.computeIfAbsent(tile, any -> sluice.explain(tile.project(), tile.key()));
+    }
+}

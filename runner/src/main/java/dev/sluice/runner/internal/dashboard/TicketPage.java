@@ -1,0 +1,71 @@
+package dev.sluice.runner.internal.dashboard;
+
+import dev.sluice.port.Finding;
+import dev.sluice.port.PullRequest;
+import dev.sluice.runner.Explanation;
+import dev.sluice.runner.JobStatus;
+import dev.sluice.runner.TicketStatus;
+import dev.sluice.runner.Transition;
+import dev.sluice.workflow.Command;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One card in full. One that isn't a ticket yet has no explanation, journal or jobs.
+ *
+ * @param body the card's description, which only the local board offers
+ */
+record TicketPage(
+        Frame frame,
+        Layout layout,
+        Tile tile,
+        String body,
+        Optional<Explanation> explanation,
+        List<Transition> journal,
+        List<JobStatus> jobs,
+        Optional<LogTail> log) {
+    static final int LONGEST_TIMELINE = 200;
+
+    boolean takes(Command command) {
+        return explanation.map(it -> it.commands().contains(command)).orElse(false);
+    }
+
+    Optional<TicketStatus> status() {
+        return explanation.map(Explanation::status);
+    }
+
+    List<Finding> findings() {
+        return status().map(TicketStatus::findings).orElse(List.of());
+    }
+
+    Optional<String> cardUrl() {
+        return Links.outside(status().flatMap(TicketStatus::url));
+    }
+
+    Optional<PullRequest> mergeable() {
+        return tile.pullRequest()
+                .filter(pr -> layout.project().forge().isEmpty() && pr.state() == PullRequest.State.OPEN);
+    }
+
+    /** Repeats what the ticket waits for, since that names a failed review or check. */
+    String mergeQuestion() {
+        return "Merge the pull request of " + tile.key() + "?"
+                + tile.waitingFor()
+                        .map(wait -> "\n\nIt is waiting for " + Format.line(wait, 300))
+                        .orElse("");
+    }
+
+    /** Newest first, without routine entries. */
+    List<Transition> timeline() {
+        List<Transition> steps = new ArrayList<>(journal);
+        steps.removeIf(Transition::routine);
+        Collections.reverse(steps);
+        return steps;
+    }
+
+    StateMap map() {
+        return StateMap.of(layout.diagram(), journal, tile.state());
+    }
+}

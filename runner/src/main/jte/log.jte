@@ -1,0 +1,24 @@
+@import dev.sluice.runner.JobStatus
+@import dev.sluice.workflow.Spend
+@param java.util.List<JobStatus> jobs
+@param LogTail log
+@param Tile tile
+<section id="log" class="panel">
+  <h2>Agent output</h2>
+  <nav class="jobs" aria-label="Jobs">
+    @for(JobStatus job : jobs)
+      <a id="job-${job.number()}" href="${tile.path()}?job=${job.number()}" title="Started ${Format.time(job.startedAt())}" aria-current="${job.number() == log.job().number() ? "true" : null}" data-view>
+        <span>${job.number()}</span> ${Format.label(job.stage().name())}
+        <span>${job.running() ? "running" : Format.cost(new Spend(job.tokens(), job.costUsd()))}</span>
+      </a>
+    @endfor
+  </nav>
+  @for(LogTail.Part part : log.parts())
+    <figure id="log:${log.job().number()}:${part.name()}">
+      <figcaption>${part.name()}@if(part.cut()) · the last ${LogTail.BYTES / 1024} KB; <code>sluice logs</code> prints it all@endif</figcaption>
+      <pre tabindex="0" data-follow>${part.text()}</pre>
+    </figure>
+  @else
+    <p class="muted">${log.job().running() ? "This job has printed nothing yet." : "This job printed nothing, or its output has been cleaned up."}</p>
+  @endfor
+</section>

@@ -1,0 +1,61 @@
+@import dev.sluice.workflow.Command
+@param TicketPage page
+!{Tile tile = page.tile();}
+<section id="next" class="panel next ${tile.tone().css()}">
+  <h2 class="unseen">What happens next</h2>
+  <p id="waiting" class="waiting prose">${tile.waitingFor().map(wait -> "Waiting for " + Format.cut(wait, 10_000)).orElse("Nothing is left to do.")}</p>
+  @if(page.takes(Command.REPLY))
+    <form id="reply" method="post" action="${tile.path()}">
+      <input type="hidden" name="action" value="reply">
+      <label>Your reply <textarea id="reply-text" name="text" rows="3" required placeholder="Guidance for the agent's next run"></textarea></label>
+      <button class="primary">Send reply</button>
+    </form>
+  @endif
+  @if(page.takes(Command.REVISE))
+    <details id="revise">
+      <summary>Send the pull request back to the agent</summary>
+      <form method="post" action="${tile.path()}">
+        <input type="hidden" name="action" value="revise">
+        <label>What should change <textarea id="revise-text" name="text" rows="3" required></textarea></label>
+        <button>Send back</button>
+      </form>
+    </details>
+  @endif
+  @if(page.explanation().isPresent())
+    @template.reasons(id = "options", heading = "What would move it", items = page.explanation().get().options(), open = true)
+    @template.reasons(id = "guards", heading = "The guards that hold it", items = page.explanation().get().guards(), open = false)
+  @endif
+  <div id="actions" class="actions">
+    @if(page.mergeable().isPresent())
+      <form id="merge" method="post" action="${tile.path()}" data-confirm="${page.mergeQuestion()}">
+        <input type="hidden" name="action" value="merge">
+        <input type="hidden" name="head" value="${page.mergeable().get().head()}">
+        <button class="${tile.tone() == Tone.TURN && !page.mergeable().get().draft() ? "primary" : null}">Merge</button>
+      </form>
+    @endif
+    @if(page.takes(Command.RETRY))
+      <form id="retry" method="post" action="${tile.path()}">
+        <input type="hidden" name="action" value="retry">
+        <button>Retry</button>
+      </form>
+    @endif
+    @if(page.takes(Command.STOP))
+      <form id="stop" method="post" action="${tile.path()}" data-confirm="Stop ${tile.key()}? Any job is ended, and the ticket is parked.">
+        <input type="hidden" name="action" value="stop">
+        <button class="danger">Stop</button>
+      </form>
+    @endif
+    @if(page.layout().hasLocalBoard())
+      <form id="move" method="post" action="${tile.path()}">
+        <input type="hidden" name="action" value="move">
+        <select name="column" aria-label="The column to move the card to" required>
+          <option value="">Move to…</option>
+          @for(String column : page.layout().columns())
+            <option value="${column}" disabled="${column.equals(tile.column())}">${column}</option>
+          @endfor
+        </select>
+        <button>Move</button>
+      </form>
+    @endif
+  </div>
+</section>

@@ -1,0 +1,2 @@
+@param Tile tile
+<span class="state${tile.busy() ? " busy" : ""}">${Format.label(tile.state())}</span>

@@ -1,0 +1,72 @@
+@import dev.sluice.port.Check
+@import dev.sluice.port.Finding
+@param TicketPage page
+!{Tile tile = page.tile();}
+@template.frame(frame = page.frame(), title = tile.key() + " " + Format.line(tile.title(), 80) + " · Sluice", content = @`
+  <article class="ticket">
+    <header class="${tile.tone().css()}">
+      <nav aria-label="Breadcrumb"><a href="/">Board</a> / ${tile.project()} / <span class="key">${tile.key()}</span></nav>
+      <h1 dir="auto">${Format.line(tile.title(), 500)}</h1>
+      <p>@template.state(tile = tile) <span>for @template.age(since = tile.since(), frame = page.frame())</span></p>
+    </header>
+    <div class="story">
+      @template.next(page = page)
+      @if(!page.findings().isEmpty())
+        <section id="findings" class="panel">
+          <h2>Review findings</h2>
+          <ul class="findings">
+            @for(Finding finding : page.findings())
+              <li class="${finding.blocking() ? "trouble" : "parked"}">
+                <h3><span class="state">${finding.blocking() ? "Blocking" : "Minor"}</span> ${Format.line(finding.title(), 300)}</h3>
+                <p class="prose">${Format.cut(finding.detail(), 10_000)}</p>
+              </li>
+            @endfor
+          </ul>
+        </section>
+      @endif
+      @if(!page.body().isBlank())
+        <section id="description" class="panel">
+          <h2>Description</h2>
+          <p class="prose" dir="auto">${Format.cut(page.body(), 20_000)}</p>
+        </section>
+      @endif
+      @if(page.log().isPresent())
+        @template.log(jobs = page.jobs(), log = page.log().get(), tile = tile)
+      @endif
+      @if(tile.isTracked())
+        @template.timeline(steps = page.timeline())
+      @endif
+    </div>
+    <aside>
+      <section id="facts" class="panel">
+        <h2>Details</h2>
+        <dl>
+          <dt>Column</dt>
+          <dd>${tile.column()}@if(page.cardUrl().isPresent()) · <a href="${page.cardUrl().get()}" rel="noreferrer">Open the card</a>@endif</dd>
+          <dt>Cost</dt>
+          <dd>${Format.cost(tile.spend()).isEmpty() ? "Nothing" : tile.spend().toString()}</dd>
+          @if(page.status().isPresent())
+            <dt>Branch</dt>
+            <dd><code>${page.status().get().branch()}</code></dd>
+          @endif
+          @if(tile.pullRequest().isPresent())
+            !{var pr = tile.pullRequest().get();}
+            <dt>Pull request</dt>
+            <dd><a href="${Links.outside(pr.url()).orElse(null)}" rel="noreferrer">${Format.pullRequest(pr)}</a></dd>
+            @if(!pr.checks().isEmpty())
+              <dt>Checks</dt>
+              <dd>
+                @for(Check check : pr.checks())
+                  <div>${check.name()}: <span class="check-${check.state().name()}">${Format.label(check.state().name())}</span></div>
+                @endfor
+              </dd>
+            @endif
+          @endif
+        </dl>
+      </section>
+      @if(tile.isTracked())
+        @template.map(map = page.map())
+      @endif
+    </aside>
+  </article>
+`)

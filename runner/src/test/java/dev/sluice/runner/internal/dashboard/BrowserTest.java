@@ -1,0 +1,222 @@
+package dev.sluice.runner.internal.dashboard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.port.Answer;
+import dev.sluice.port.Stage;
+import dev.sluice.port.Verdict;
+import dev.sluice.runner.CardEdit;
+import dev.sluice.runner.internal.process.Environment;
+import dev.sluice.testing.Puppet;
+import dev.sluice.testing.Rig;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BrowserTest {
+    private static final String MARKUP = "<script>window.ran = true</script><img src=x onerror='window.ran = true'>";
+
+    private static Browser browser;
+
+    @TempDir
+    Path dir;
+
+    private Served site;
+
+    @BeforeAll
+    static void launch(@TempDir Path home) throws IOException {
+        Optional<Path> driver = Environment.findProgram("chromedriver");
+        browser = driver.isPresent() ? new Browser(driver.get(), home) : null;
+    }
+
+    /** Here, so that each test is reported as skipped. */
+    @BeforeEach
+    void needsABrowser() {
+        assumeTrue(browser != null, "chromedriver is not on the PATH: install chromium and chromium-driver");
+    }
+
+    @AfterEach
+    void noScriptFailedAndThePolicyBlockedNothing() {
+        if (site != null) {
+            try {
+                browser.go("about:blank");
+                assertThat(browser.errors()).isEmpty();
+            } finally {
+                site.close();
+            }
+        }
+    }
+
+    @AfterAll
+    static void quit() {
+        if (browser != null) {
+            browser.close();
+        }
+    }
+
+    @Test
+    void aCardAddedOnThePageMovesAcrossItWithoutAReloadAndIsMerged() {
+        site = Served.pipeline(dir);
+        browser.open(site.origin());
+        browser.awaitText(".empty", "No cards yet");
+        browser.run("window.neverReloaded = true");
+
+        browser.click(".add summary");
+        browser.type(Browser.TAB + "Add a greeting" + Browser.ENTER);
+        browser.awaitText("[data-column='In Progress'] .card", "Add a greeting");
+        browser.run("document.querySelector('.card').focus()");
+        site.answer("T-1", Stage.DEVELOP, Puppet.develops());
+        site.answer("T-1", Stage.REVIEW, Puppet.says(Verdict.PASS));
+
+        browser.awaitText("[data-column='In Review'] .card:focus", "a person to merge pull request 1");
+        assertThat(browser.texts(".card")).hasSize(1);
+        assertThat(browser.run("return window.neverReloaded").asBoolean()).isTrue();
+        assertThat(browser.run("return document.title").asText()).isEqualTo("(1) Sluice");
+
+        browser.type(Browser.ENTER);
+        browser.click("#merge button");
+        browser.confirm();
+        browser.awaitText(".map .current", "Merged");
+        assertThat(browser.run("return [...document.querySelectorAll('.arrow.taken')].map(it => it.dataset.edge)"))
+                .extracting(JsonNode::asText)
+                .containsExactlyInAnyOrder(
+                        "pending running", "running reviewing", "reviewing pr_open", "pr_open merged");
+    }
+
+    @Test
+    void anEscalationIsAnsweredAndAnUpdateMeanwhileKeepsTheTyping() {
+        site = Served.lifecycle(dir);
+        String key = site.add("Show prices", "Ready");
+        site.answer(
+                key,
+                Stage.PLAN,
+                call -> Answer.builder()
+                        .verdict(Verdict.NEEDS_HUMAN)
+                        .text("Which currency?")
+                        .build());
+        site.awaitState(key, "needs_human");
+        browser.open(site.origin() + "/tickets/shop/" + key);
+        browser.awaitText("#waiting", "Which currency?");
+
+        browser.click("#reply-text");
+        browser.type("Use ");
+        site.board()
+                .edit(
+                        key,
+                        CardEdit.builder()
+                                .title("Show all prices")
+                                .body("On each page.")
+                                .build());
+        site.sluice.pause();
+        browser.awaitText("#paused", "Paused");
+        site.sluice.resume();
+        browser.awaitText("#hold", "Pause");
+        browser.awaitText("#description", "On each page.");
+        browser.type("euros" + Browser.TAB + Browser.ENTER);
+
+        site.awaitCall(key, Stage.PLAN);
+        assertThat(site.rig.agent.lastPrompt(key, Stage.PLAN)).contains("Use euros");
+        browser.awaitText(".map .current", "Planning");
+        Rig.until(() -> browser.texts("#reply").isEmpty());
+    }
+
+    @Test
+    void aDraftOutlivesTheQuestionThatItAnswers() {
+        site = Served.lifecycle(dir);
+        String key = site.add("Show prices", "Ready");
+        site.answer(key, Stage.PLAN, Puppet.says(Verdict.NEEDS_HUMAN));
+        site.awaitState(key, "needs_human");
+        browser.open(site.origin() + "/tickets/shop/" + key);
+        browser.click("#reply-text");
+        browser.type("Use ");
+
+        site.sluice.reply(Rig.PROJECT, key, "Someone else was quicker");
+        browser.awaitText(".map .current", "Planning");
+        browser.type("euros" + Browser.TAB + Browser.ENTER);
+
+        browser.awaitText("#toast", "Reply doesn't apply to T-1");
+        assertThat(browser.run("return document.getElementById('reply-text').value")
+                        .asText())
+                .isEqualTo("Use euros");
+    }
+
+    @Test
+    void markupInATitleALogAndAFindingIsShownAsTextAndTheLogIsFollowed() throws IOException {
+        Files.writeString(dir.resolve("markup"), MARKUP + "\n");
+        Files.writeString(
+                dir.resolve("review"),
+                "{\"verdict\": \"fail\", \"findings\": [{\"title\": \"%s\", \"detail\": \"%s\", \"blocking\": true}]}"
+                        .formatted(MARKUP, MARKUP));
+        site = Served.scripted(dir, """
+                d='%s'
+                if [ "$SLUICE_STAGE" = review ]; then cp "$d/review" "$SLUICE_ANSWER"; exit; fi
+                if [ ! -f made ]; then touch made; echo '{"verdict": "done"}' >"$SLUICE_ANSWER"; exit; fi
+                echo reworking
+                while [ -f "$d/markup" ] && [ ! -f "$d/speak" ]; do sleep 0.1; done
+                cat "$d/markup"
+                while [ -f "$d/markup" ]; do sleep 0.1; done
+                """.formatted(dir));
+        String key = site.add(MARKUP, "Todo");
+        browser.open(site.origin());
+        browser.awaitText(".card .title", MARKUP);
+        assertNoMarkupTookEffect();
+
+        browser.open(site.origin() + "/tickets/shop/" + key);
+        browser.awaitText("#log pre", "reworking");
+        Files.createFile(dir.resolve("speak"));
+
+        browser.awaitText("#log pre", MARKUP);
+        for (String place : List.of("h1", "#findings h3", "#findings p")) {
+            browser.awaitText(place, MARKUP);
+        }
+        assertNoMarkupTookEffect();
+
+        browser.click("#stop button");
+        browser.confirm();
+        browser.awaitText(".map .current", "Paused");
+        Rig.until(() -> site.sluice.runningJobs().isEmpty());
+    }
+
+    @Test
+    void cardsAreFilteredWalkedByKeyAndDraggedAndALostServerIsShown() {
+        site = Served.pipeline(dir);
+        site.sluice.pause();
+        site.add("Red apples", "Backlog");
+        site.add("Green apples", "Backlog");
+        site.add("Pears", "Todo");
+        site.awaitState("T-3", "pending");
+        browser.open(site.origin());
+        browser.awaitText("[data-column=Todo] .card", "Pending");
+
+        browser.run("document.querySelector('.card').focus()");
+        browser.type(Browser.DOWN);
+        assertThat(browser.texts(".card:focus .title")).containsExactly("Green apples");
+        browser.type(Browser.RIGHT);
+        assertThat(browser.texts(".card:focus .title")).containsExactly("Pears");
+
+        browser.type("/APPLES red");
+        Rig.until(() -> browser.texts(".card .title").equals(List.of("Red apples")));
+
+        browser.drag(".card", "[data-column=Todo]");
+        browser.awaitText("[data-column=Todo] .card", "Red apples");
+        assertThat(site.board().card("T-1").column()).isEqualTo("Todo");
+
+        site.dashboard.close();
+        browser.awaitText("#link", "Out of date");
+    }
+
+    private static void assertNoMarkupTookEffect() {
+        assertThat(browser.texts("main script, main img")).isEmpty();
+        assertThat(browser.run("return window.ran === true").asBoolean()).isFalse();
+    }
+}

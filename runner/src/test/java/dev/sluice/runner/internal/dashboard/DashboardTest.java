@@ -1,0 +1,246 @@
+package dev.sluice.runner.internal.dashboard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sluice.port.Answer;
+import dev.sluice.port.Card;
+import dev.sluice.port.Failure;
+import dev.sluice.port.Stage;
+import dev.sluice.port.Verdict;
+import dev.sluice.runner.SluiceException;
+import dev.sluice.runner.WorkflowType;
+import dev.sluice.testing.LocalDesk;
+import dev.sluice.testing.MemoryBoard;
+import dev.sluice.testing.Puppet;
+import dev.sluice.testing.Rig;
+import java.io.IOException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Clock;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DashboardTest {
+    private static final String FIRST = "/tickets/shop/T-1";
+
+    @TempDir
+    Path dir;
+
+    private Served site;
+
+    @AfterEach
+    void close() {
+        site.close();
+    }
+
+    @Test
+    void theBoardTheJsonAndTheMetricsAgreeOnStateAndCost() throws IOException {
+        site = Served.pipeline(dir);
+        assertThat(site.get("/metrics").body())
+                .contains(
+                        "sluice_tickets{project=\"shop\",state=\"failed\"} 0.0",
+                        "sluice_transitions_total{from=\"running\",project=\"shop\",to=\"failed\"} 0.0",
+                        "sluice_alerts_total{project=\"shop\"} 0.0");
+        site.answer(
+                site.add("Grüße ✓", "Todo"),
+                Stage.DEVELOP,
+                call -> Answer.builder()
+                        .failure(Failure.AGENT_ERROR)
+                        .text("It broke")
+                        .tokens(12_300)
+                        .costUsd(1.5)
+                        .build());
+        site.awaitState("T-1", "failed");
+        site.awaitCall(site.add("Second", "Todo"), Stage.DEVELOP);
+
+        site.awaitText("/metrics", "sluice_tickets{project=\"shop\",state=\"running\"} 1.0");
+        assertThat(site.awaitText("/metrics", "sluice_jobs_running{project=\"shop\"} 1.0"))
+                .contains(
+                        "sluice_tickets{project=\"shop\",state=\"failed\"} 1.0",
+                        "sluice_transitions_total{from=\"pending\",project=\"shop\",to=\"running\"} 2.0",
+                        "sluice_tokens_total{project=\"shop\"} 12300.0",
+                        "sluice_cost_usd_total{project=\"shop\"} 1.5",
+                        "sluice_alerts_total{project=\"shop\"} 1.0",
+                        "sluice_healthy 1.0",
+                        "sluice_paused 0.0");
+        assertThat(site.get("/?show=person").body())
+                .contains("Grüße ✓", "$1.50", "12.3K tokens", "It broke", "Latest alert")
+                .doesNotContain("Second");
+        JsonNode tickets = new ObjectMapper().readTree(site.get("/api/tickets").body());
+        assertThat(tickets.findValuesAsText("state")).containsExactly("failed", "running");
+        assertThat(tickets.findValuesAsText("title")).containsExactly("Grüße ✓", "Second");
+    }
+
+    @Test
+    void healthFailsWhileNothingCanBeStoredAndOnceTheEngineHasStopped() throws SQLException {
+        site = Served.pipeline(dir);
+        assertThat(site.get("/healthz").statusCode()).isEqualTo(200);
+
+        execute("CREATE TRIGGER refuse BEFORE INSERT ON ticket BEGIN SELECT RAISE(ABORT, 'no room'); END");
+        site.add("One", "Backlog");
+        site.awaitText("/healthz", "can't store");
+        assertThat(site.get("/healthz").statusCode()).isEqualTo(503);
+        site.awaitText("/", "Nothing is moving");
+
+        execute("DROP TRIGGER refuse");
+        Rig.until(() -> site.get("/healthz").statusCode() == 200);
+
+        site.sluice.stop();
+        assertThat(site.get("/healthz").body()).isEqualTo("the engine is not running\n");
+        assertThat(Served.send(site.request("/healthz").method("HEAD", HttpRequest.BodyPublishers.noBody()))
+                        .statusCode())
+                .isEqualTo(503);
+    }
+
+    @Test
+    void aLargeRemoteBoardIsFoldedSearchableAndNotEditable() {
+        MemoryBoard board = new MemoryBoard();
+        IntStream.rangeClosed(1, 500).forEach(i -> board.add("Card number " + i + ".", "Backlog"));
+        board.edit("M-500", card -> card.key("#500").url("javascript:alert(1)"));
+        site = new Served(dir, board, project -> project);
+
+        String folded = site.awaitText("/", "Show all 500");
+
+        assertThat(cards(folded)).isEqualTo(BoardPage.CARDS_PER_COLUMN);
+        assertThat(folded).doesNotContain("Add a card", "data-movable");
+        assertThat(cards(site.get("/?all=shop:Backlog").body())).isEqualTo(500);
+        assertThat(site.get("/?q=+NUMBER+500.").body())
+                .contains("href=\"/tickets/shop/%23500\"")
+                .satisfies(page -> assertThat(cards(page)).isOne());
+        for (String path : List.of("/tickets/shop/%23500", "/tickets/SHOP/500")) {
+            assertThat(site.get(path).body()).contains("Card number 500.").doesNotContain("javascript:", "Move to");
+        }
+        assertThat(site.post("/projects/shop", "title", "New").body()).contains("doesn't use the local board");
+
+        board.drag("M-1", "Triage");
+        site.awaitText("/", "data-column=\"Triage\"");
+    }
+
+    @Test
+    void aLocalCardThatIsNoTicketYetCanBeSeenAndMoved() {
+        site = Served.lifecycle(dir);
+
+        site.post("/projects/shop", "title", "Some day", "body", "One\r\ntwo", "column", "backlog");
+
+        assertThat(site.board().card("T-1").body()).isEqualTo("One\ntwo");
+        assertThat(site.get("/").body()).contains("Some day", "Untracked");
+        assertThat(site.get(FIRST).body())
+                .contains("a person to move the card to Ready")
+                .doesNotContain("Timeline");
+        var moved = Served.send(site.form(FIRST, "action", "move", "column", "Ready")
+                .header("Origin", site.origin())
+                .header("Accept", "text/html"));
+        assertThat(moved.statusCode()).isEqualTo(303);
+        assertThat(moved.headers().firstValue("Location")).contains(FIRST);
+        site.awaitCall("T-1", Stage.PLAN);
+    }
+
+    @Test
+    void aHeldGateIsRetried() {
+        site = new Served(
+                dir,
+                new LocalDesk(),
+                project -> project.workflow(WorkflowType.LIFECYCLE).checkCommand("exec sleep 60"));
+        site.rig.agent.always(Stage.PLAN, Puppet.says(Verdict.PLANNED)).always(Stage.DEVELOP, Puppet.develops());
+        site.add("One", "Ready");
+        assertThat(site.awaitText(FIRST, "Waiting for CI")).doesNotContain("id=\"retry\"");
+        site.post(FIRST, "action", "stop");
+        site.awaitText(FIRST, "id=\"retry\"");
+
+        assertThat(site.post(FIRST, "action", "retry").statusCode()).isEqualTo(200);
+
+        site.awaitState("T-1", "ai_reviewing");
+    }
+
+    @Test
+    void aPullRequestIsRevisedAndThenNotMergedFromThePageThatShowedItsOldHead() {
+        site = Served.pipeline(dir);
+        site.rig.agent.always(Stage.DEVELOP, Puppet.develops()).always(Stage.REVIEW, Puppet.says(Verdict.PASS));
+        site.awaitState(site.add("One", "Todo"), "pr_open");
+        String seen = head();
+
+        site.post(FIRST, "action", "revise", "text", "Say please");
+        Rig.until(() -> !head().equals(seen));
+
+        assertThat(site.rig.agent.lastPrompt("T-1", Stage.DEVELOP)).contains("Say please");
+        assertRefused(site.post(FIRST, "action", "merge", "head", seen), 409, "has changed since");
+        assertThat(site.post(FIRST, "action", "merge", "head", head()).body()).isEqualTo("Merged pull request 1.\n");
+    }
+
+    @Test
+    void aBadRequestIsToldWhyAndChangesNothing() {
+        site = Served.pipeline(dir);
+        site.awaitState(site.add("One", "Backlog"), "paused");
+
+        assertRefused(site.get("/tickets/shop/T-9"), 404, "no ticket T-9");
+        assertRefused(site.post("/projects/shed", "title", "Two"), 400, "there is no project shed");
+        assertRefused(site.post("/projects/shop", "title", " "), 400, "title");
+        assertRefused(site.post("/projects/shop", "title", "Two", "body", "x".repeat((1 << 20) + 1)), 400, "1 MB");
+        assertRefused(site.post(FIRST, "action", "move", "column", "Later"), 400, "there is no column");
+        assertRefused(site.post(FIRST, "action", "reply", "text", ""), 400, "empty");
+        assertRefused(site.post(FIRST, "action", "merge"), 409, "no pull request");
+        assertRefused(site.post(FIRST, "action", "dance"), 400, "must be reply");
+        assertRefused(
+                Served.send(site.request("/tickets/shop/%3Cb%3E").header("Accept", "text/html")),
+                404,
+                "no ticket &lt;b&gt;");
+        assertThat(site.board().cards()).extracting(Card::column).containsExactly("Backlog");
+    }
+
+    @Test
+    void pauseAndResumeShowAtOnce() {
+        site = Served.pipeline(dir);
+        site.get("/");
+        site.post("/pause");
+        assertThat(site.get("/").body()).contains("Paused.");
+        site.post("/resume");
+        assertThat(site.get("/").body()).doesNotContain("Paused.");
+    }
+
+    @Test
+    void aPortInUseIsNamed() {
+        site = Served.pipeline(dir);
+        int port = site.dashboard.address().getPort();
+
+        assertThatThrownBy(() -> Dashboard.start(site.sluice, new Activity(Clock.systemUTC()), port))
+                .isInstanceOf(SluiceException.class)
+                .hasMessageContaining("port " + port);
+    }
+
+    private String head() {
+        return site.sluice
+                .status(Rig.PROJECT, "T-1")
+                .pullRequest()
+                .orElseThrow()
+                .head();
+    }
+
+    private void execute(String sql) throws SQLException {
+        try (Connection database = DriverManager.getConnection("jdbc:sqlite:" + site.rig.state.resolve("sluice.db"));
+                Statement statement = database.createStatement()) {
+            statement.execute("PRAGMA busy_timeout = 60000");
+            statement.execute(sql);
+        }
+    }
+
+    private static long cards(String page) {
+        return Pattern.compile("class=\"card ").matcher(page).results().count();
+    }
+
+    private static void assertRefused(HttpResponse<String> response, int status, String reason) {
+        assertThat(response.body()).contains(reason);
+        assertThat(response.statusCode()).isEqualTo(status);
+    }
+}

@@ -1,0 +1,73 @@
+package dev.sluice.runner.internal.dashboard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.sluice.port.Stage;
+import dev.sluice.runner.AgentProgram;
+import dev.sluice.runner.JobStatus;
+import dev.sluice.runner.Project;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LogTailTest {
+    @TempDir
+    Path dir;
+
+    @Test
+    void onlyTheEndOfAHugeLogIsReadAndTerminalCodesAreDropped() throws IOException {
+        try (RandomAccessFile log = new RandomAccessFile(dir.resolve("stdout").toFile(), "rw")) {
+            log.seek(3L << 30);
+            log.write(("early\n" + "x".repeat(LogTail.BYTES) + "\n\033[31mred\033[0m\r\n\tend\007")
+                    .getBytes(StandardCharsets.UTF_8));
+        }
+
+        assertThat(tail().parts()).singleElement().satisfies(part -> {
+            assertThat(part.text()).endsWith("x\nred\n\tend").doesNotContain("early");
+            assertThat(part.cut()).isTrue();
+        });
+    }
+
+    @Test
+    void aSecretThatTheAgentPrintsIsHiddenEvenWhereTheCutSplitsIt() throws IOException {
+        String secret = System.getenv("TEST_PASSED");
+        assumeTrue(secret != null, "the build sets TEST_PASSED");
+        for (int shift = 0; shift <= secret.length(); shift++) {
+            Files.writeString(dir.resolve("stdout"), (secret + " ").repeat(3000) + ".".repeat(shift));
+
+            assertThat(tail().parts().get(0).text()).matches("[$A-Z_ .]+").contains("$TEST_PASSED");
+        }
+    }
+
+    private LogTail tail() {
+        JobStatus job = JobStatus.builder()
+                .project("shop")
+                .key("T-1")
+                .number(1)
+                .stage(Stage.DEVELOP)
+                .startedAt(Instant.EPOCH)
+                .running(false)
+                .tokens(0)
+                .costUsd(0)
+                .addLogs(dir.resolve("stdout"), dir.resolve("missing"))
+                .build();
+        AgentProgram program = AgentProgram.builder()
+                .type(AgentProgram.Type.COMMAND)
+                .addCommand("true")
+                .addEnv("TEST_PASSED")
+                .build();
+        return LogTail.of(
+                job,
+                Project.builder()
+                        .name("shop")
+                        .repo("shop.git")
+                        .agentProgram(program)
+                        .build());
+    }
+}
