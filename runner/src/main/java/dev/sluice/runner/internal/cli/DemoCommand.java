@@ -1,6 +1,7 @@
 package dev.sluice.runner.internal.cli;
 
 import dev.sluice.Sluice;
+import dev.sluice.runner.Transition;
 import dev.sluice.runner.WorkflowType;
 import dev.sluice.runner.internal.demo.Scratch;
 import dev.sluice.runner.internal.demo.Story;
@@ -47,8 +48,7 @@ final class DemoCommand extends Subcommand {
     }
 
     private void play(Setup setup) throws InterruptedException {
-        try (Sluice sluice =
-                setup.builder().listener(new TransitionLog(terminal(), false)).build()) {
+        try (Sluice sluice = setup.builder().listener(this::report).build()) {
             new Story(sluice, this::narrate).play(workflow);
             sluice.stop();
             // Lets the last writes and clean-ups finish, so that nothing is left running.
@@ -56,6 +56,13 @@ final class DemoCommand extends Subcommand {
             narrate("Where the tickets ended up:");
             Views.table(sluice.status(), false).print(terminal());
             out().println();
+        }
+    }
+
+    /** The lifecycle has many small steps, so only its changes of state are shown. */
+    private void report(Transition step) {
+        if (workflow == WorkflowType.PIPELINE || !step.fromState().equals(step.toState())) {
+            new TransitionLog(terminal(), false).onTransition(step);
         }
     }
 

@@ -76,8 +76,14 @@ final class Text {
     static String transition(Transition step) {
         String states =
                 step.fromState().equals(step.toState()) ? step.toState() : step.fromState() + " -> " + step.toState();
-        String detail = step.detail().isBlank() ? "" : ": " + cut(step.detail(), 200);
+        String detail = addsNothing(step)
+                ? ""
+                : ": " + cut(step.detail(), 200).replaceFirst("^" + Pattern.quote(step.row() + ": "), "");
         String effects = step.effects().isEmpty() ? "" : " [" + oneLine(String.join(", ", step.effects())) + "]";
         return String.format("%-27s %s%s%s", states, step.row(), detail, effects);
+    }
+
+    private static boolean addsNothing(Transition step) {
+        return step.detail().isBlank() || step.detail().equals("next step");
     }
 }

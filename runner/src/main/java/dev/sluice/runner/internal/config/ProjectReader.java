@@ -16,6 +16,7 @@ final class ProjectReader {
 
     private final Path state;
     private final Secrets secrets;
+    private final Scopes scopes = new Scopes();
 
     ProjectReader(Path state, Secrets secrets) {
         this.state = state;
@@ -57,7 +58,7 @@ final class ProjectReader {
         Project plain = build(builder, setting);
         builder.policy(PolicyReader.read(section, plain.agentProgram().type()));
         boolean working = callsServices && plain.enabled();
-        new ServiceReader(section, plain.workflow(), secrets, working).into(builder);
+        new ServiceReader(section, plain, scopes, secrets, working).into(builder);
         Project project = WorkflowReader.read(section, secrets, state, builder.build());
         if (working) {
             section.with("prompts", it -> checkPrompts(project, it));

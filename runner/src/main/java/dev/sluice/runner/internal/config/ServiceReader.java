@@ -9,6 +9,7 @@ import dev.sluice.runner.Project;
 import dev.sluice.runner.WorkflowType;
 import dev.sluice.runner.chat.DiscordChat;
 import dev.sluice.runner.chat.SlackChat;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -22,11 +23,13 @@ final class ServiceReader {
     private final Section project;
     private final Secrets secrets;
     private final boolean secretsNeeded;
-    private final WorkflowType workflow;
+    private final Project basics;
+    private final Scopes scopes;
 
-    ServiceReader(Section project, WorkflowType workflow, Secrets secrets, boolean secretsNeeded) {
+    ServiceReader(Section project, Project basics, Scopes scopes, Secrets secrets, boolean secretsNeeded) {
         this.project = project;
-        this.workflow = workflow;
+        this.basics = basics;
+        this.scopes = scopes;
         this.secrets = secrets;
         this.secretsNeeded = secretsNeeded;
     }
@@ -87,6 +90,8 @@ final class ServiceReader {
         label(board).ifPresent(linear::label);
         board.with("endpoint", it -> linear.endpoint(it.url()));
         webhookSecret(board).ifPresent(linear::webhookSecret);
+        // Two workspaces may have a team of the same name, and only the token tells them apart.
+        claim(board, board.require("team").text(), board.require("token").literal());
         return linear.build();
     }
 
@@ -110,7 +115,15 @@ final class ServiceReader {
         label(board).ifPresent(github::label);
         board.with("endpoint", it -> github.endpoint(it.url()));
         webhookSecret(board).ifPresent(github::webhookSecret);
+        claim(board, repositoryOf(board), board.require("number").text());
         return github.build();
+    }
+
+    private void claim(Section board, String name, String qualifier) {
+        if (basics.enabled()) {
+            String endpoint = board.get("endpoint").map(Setting::text).orElse("");
+            scopes.claim(List.of(endpoint, name, qualifier), label(board), project.require("board"));
+        }
     }
 
     private String repositoryOf(Section board) {
@@ -137,7 +150,7 @@ final class ServiceReader {
         if (all && label.isPresent()) {
             throw board.require("scope").mistake("contradicts `label`. Keep one of them.");
         }
-        if (!all && label.isEmpty() && workflow == WorkflowType.PIPELINE) {
+        if (!all && label.isEmpty() && basics.workflow() == WorkflowType.PIPELINE) {
             throw board.mistake("needs a `label` that marks the cards for Sluice, or `scope: all` to start an agent on"
                     + " every card in Todo, In Progress and In Review");
         }

@@ -2,11 +2,13 @@
 # The demo's scripted agent: no model is called. It follows the protocol of `agent.type: command`, as any agent would.
 set -eu
 prompt=$(cat)
+# With the argument "clumsy" it makes a mistake and loses the network, once each.
+manner=${1:-careful}
 memory=$(dirname "$0")/scripted-agent.memory
 
 answer() {
   echo "scripted agent, $SLUICE_STAGE: $1: $2"
-  printf '{"verdict": "%s", "text": "%s", "findings": [%s]}\n' "$1" "$2" "${3:-}" >"$SLUICE_ANSWER"
+  printf '{"verdict": "%s", "text": "%s", "lane": "small", "findings": [%s]}\n' "$1" "$2" "${3:-}" >"$SLUICE_ANSWER"
   exit
 }
 
@@ -33,9 +35,10 @@ case $SLUICE_STAGE in
       # The blocker's work is there, because the branch starts after its merge.
       printf '\n`sh greet.sh world` prints "%s".\n' "$(sh greet.sh world)" >>README.md
     elif told "Add a greeting"; then
-      if told "The name is ignored"; then echo 'echo "Hello, $1"' >greet.sh; else echo 'echo "Hello"' >greet.sh; fi
+      echo 'echo "Hello, $1"' >greet.sh
+      if [ "$manner" = clumsy ] && ! told "The name is ignored"; then echo 'echo "Hello"' >greet.sh; fi
     elif told "Add a farewell"; then
-      if first_time; then
+      if [ "$manner" = clumsy ] && first_time; then
         echo '{"error": "network", "text": "The connection was reset."}' >"$SLUICE_ANSWER"
         exit 1
       fi

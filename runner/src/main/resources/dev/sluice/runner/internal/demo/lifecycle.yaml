@@ -5,7 +5,6 @@ projects:
     repo: ./shop
     workers: {slots: 3}
     agent: {type: command, command: [sh, ./scripted-agent.sh]}
-    retry: {network: [1s]}
     forge:
       type: local
       checkCommand: 'for script in *.sh; do test ! -f "$script" || sh -n "$script" || exit 1; done'

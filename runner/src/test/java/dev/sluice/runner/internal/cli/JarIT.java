@@ -189,9 +189,9 @@ class JarIT {
 
         Path demo = folder.resolve("it's a demo");
         assertThat(shown)
-                .containsPattern("T-1  deploying -> done")
-                .containsPattern("T-2  ready .*defer")
-                .containsPattern("T-3  ai_reviewing -> needs_human")
+                .containsPattern("(?s)T-1  watching -> closing +deploy healthy.*T-1  closing -> done")
+                .containsPattern("T-2  prevalidating -> ready +defer")
+                .containsPattern("T-3 .* -> needs_human +held: size within the cap")
                 .containsPattern("(?s)T-4  planning -> needs_human.*T-4  needs_human -> ready");
         assertThat(Shop.run(demo, false, "status", "--json").json().findValuesAsText("state"))
                 .containsExactly("done", "done", "needs_human", "done");

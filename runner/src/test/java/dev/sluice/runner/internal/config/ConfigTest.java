@@ -356,6 +356,31 @@ class ConfigTest {
     }
 
     @Test
+    void twoProjectsMayShareABoardButNotItsCards() throws IOException {
+        String yaml = """
+                projects:
+                  shop: {repo: shop, board: {type: linear, team: ENG, label: shop, token: $TOKEN}}
+                  blog: {repo: blog, board: {type: linear, team: eng, %s, token: $TOKEN}}
+                """;
+
+        assertThat(load(yaml.formatted("label: blog")).projects()).hasSize(2);
+        for (String scope : List.of("label: Shop", "scope: all")) {
+            assertThatThrownBy(() -> load(yaml.formatted(scope)))
+                    .hasMessageContaining(
+                            "line 3: projects.blog.board takes the same cards as projects.shop.board (line 2)");
+        }
+    }
+
+    @Test
+    void aGitHubBoardNeedsARepositoryThatItCanFind() throws IOException {
+        String board = "board: {type: github, owner: acme, number: 7, scope: all, token: $TOKEN}";
+
+        assertThat(project("repo: git@github.com:acme/shop.git", board).board()).isPresent();
+        assertThatThrownBy(() -> project("repo: .", board))
+                .hasMessageContaining("line 4: projects.shop.board needs `repository`");
+    }
+
+    @Test
     void aDollarCapOnCodexIsRefused() {
         assertThatThrownBy(() -> project("repo: .", "agent: codex", "budget: {usdPerDay: 5}"))
                 .hasMessageContaining("line 5: projects.shop.budget.usdPerDay would cap nothing");
