@@ -5,6 +5,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -45,17 +46,18 @@ final class Source {
     }
 
     Setting read() {
+        byte[] bytes = bytes();
         LoadSettings settings = LoadSettings.builder()
                 .setSchema(new CoreSchema())
                 .setMaxAliasesForCollections(1000)
                 .build();
         try {
             Node root = new Compose(settings)
-                    .composeInputStream(new ByteArrayInputStream(bytes()))
+                    .composeInputStream(new ByteArrayInputStream(bytes))
                     .orElseThrow(() -> new UsageException(file + " is empty. It needs `projects`."));
             return new Setting(this, "", "", lineOf(root), root);
         } catch (MarkedYamlEngineException e) {
-            throw syntaxError(e);
+            throw syntaxError(e, new String(bytes, StandardCharsets.UTF_8));
         } catch (YamlEngineException e) {
             throw new UsageException(file
                     + (e.getCause() instanceof CharacterCodingException
@@ -79,16 +81,26 @@ final class Source {
     }
 
     /** The parser's own message and the exception itself are left out, because they quote the line, secret and all. */
-    private UsageException syntaxError(MarkedYamlEngineException e) {
+    private UsageException syntaxError(MarkedYamlEngineException e, String text) {
         int line = lineOf(e.getProblemMark());
         String problem = e.getProblem().replaceFirst("(undefined alias|undefined tag handle) .*", "$1");
         String context = e.getContextMark().isEmpty() || lineOf(e.getContextMark()) == line
                 ? ""
                 : " (" + e.getContext() + " that starts on line " + lineOf(e.getContextMark()) + ")";
-        String hint = problem.contains("TAB")
-                ? "Indent with spaces."
-                : "Check the indentation, and quote a value that holds `: ` or starts with a symbol.";
-        return mistake(line, "not valid YAML: " + problem + context + ". " + hint);
+
+        return mistake(line, "not valid YAML: " + problem + context + ". " + hint(problem, text));
+    }
+
+    private static String hint(String problem, String text) {
+        int noBreakSpace = text.indexOf('\u00A0');
+        if (problem.contains("TAB")) {
+            return "Indent with spaces.";
+        }
+        if (noBreakSpace >= 0) {
+            return "Line " + text.substring(0, noBreakSpace + 1).lines().count()
+                    + " holds a no-break space, as text copied from a web page may. Type a plain one.";
+        }
+        return "Check the indentation, and quote a value that holds `: ` or starts with a symbol.";
     }
 
     private byte[] bytes() {

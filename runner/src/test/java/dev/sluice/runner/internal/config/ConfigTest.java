@@ -431,6 +431,7 @@ class ConfigTest {
     void aFileThatIsNoConfigurationIsRefusedByName() throws IOException {
         assertThatThrownBy(() -> load("# nothing\n")).hasMessageContaining("sluice.yaml is empty");
         assertThatThrownBy(() -> load("projects:\n\tshop: {}")).hasMessageContainingAll("line 2", "Indent with spaces");
+        assertThatThrownBy(() -> load("state:\u00A0x\npoll: 5")).hasMessageContaining("Line 1 holds a no-break space");
         assertThatThrownBy(() -> load("projects: {}")).hasMessageContaining("at least one project");
         assertThatThrownBy(() -> load("projects: {../up: {repo: .}}"))
                 .hasMessageContainingAll("line 1", "a project's name");
