@@ -22,8 +22,8 @@ public final class Machine<S extends Enum<S>, F, E, X> {
     private final Set<S> finalStates;
     private final List<Row<S, F, E, X>> rows;
 
-    /** For each class of event met so far, its rows by the ordinal of their state. */
-    private final Map<Class<?>, List<List<Row<S, F, E, X>>>> index = new ConcurrentHashMap<>();
+    /** For each class of event met so far, the choice among its rows, by the ordinal of their state. */
+    private final Map<Class<?>, List<Choice<S, F, E, X>>> index = new ConcurrentHashMap<>();
 
     Machine(String name, S initial, Set<S> finalStates, List<Row<S, F, E, X>> rows) {
         this.name = name;
@@ -43,17 +43,7 @@ public final class Machine<S extends Enum<S>, F, E, X> {
      * from a guard, an update or an effect's recipe reaches the caller.
      */
     public Decision<S, F, X> step(S state, F facts, E event) {
-        List<Row<S, F, E, X>> candidates = candidates(state, event.getClass());
-        Decision.Blocked[] blocked = new Decision.Blocked[candidates.size()];
-        for (int i = 0; i < blocked.length; i++) {
-            Row<S, F, E, X> row = candidates.get(i);
-            Decision.Blocked refusal = row.blockedBy(facts, event);
-            if (refusal == null) {
-                return row.take(state, facts, event);
-            }
-            blocked[i] = refusal;
-        }
-        return new Decision.Refused<>(state, facts, List.of(blocked));
+        return choice(state, event.getClass()).decide(state, facts, event);
     }
 
     /**
@@ -99,20 +89,21 @@ public final class Machine<S extends Enum<S>, F, E, X> {
     }
 
     @SuppressWarnings("EnumOrdinal") // The index is built from the same enum, in this process.
-    private List<Row<S, F, E, X>> candidates(S state, Class<?> eventClass) {
-        List<List<Row<S, F, E, X>>> byState = index.get(eventClass);
+    private Choice<S, F, E, X> choice(S state, Class<?> eventClass) {
+        List<Choice<S, F, E, X>> byState = index.get(eventClass);
         if (byState == null) {
-            byState = index.computeIfAbsent(eventClass, this::rowsByState);
+            byState = index.computeIfAbsent(eventClass, this::choicesByState);
         }
         return byState.get(state.ordinal());
     }
 
-    private List<List<Row<S, F, E, X>>> rowsByState(Class<?> eventClass) {
+    private List<Choice<S, F, E, X>> choicesByState(Class<?> eventClass) {
         return states.stream()
                 .map(state -> rows.stream()
                         .filter(row ->
                                 row.from().contains(state) && row.eventType().isAssignableFrom(eventClass))
                         .toList())
+                .map(Choice::new)
                 .toList();
     }
 

@@ -25,7 +25,6 @@ public final class Row<S extends Enum<S>, F, E, X> {
     private final @Nullable S target;
     private final List<BiFunction<F, E, F>> updates;
     private final List<Emit<F, E, X>> emits;
-    private final List<Decision.Blocked> refusalByGuard;
 
     Row(
             String name,
@@ -42,9 +41,6 @@ public final class Row<S extends Enum<S>, F, E, X> {
         this.target = target;
         this.updates = List.copyOf(updates);
         this.emits = List.copyOf(emits);
-        this.refusalByGuard = guards.stream()
-                .map(guard -> new Decision.Blocked(name, guard.name()))
-                .toList();
     }
 
     /** The name, unique in its machine. */
@@ -83,14 +79,8 @@ public final class Row<S extends Enum<S>, F, E, X> {
         return new Row<>(name, from, eventType, kept, target, updates, emits);
     }
 
-    /** The first guard that stops the row, or null if none does. */
-    Decision.@Nullable Blocked blockedBy(F facts, E event) {
-        for (int i = 0; i < guards.size(); i++) {
-            if (!guards.get(i).test(facts, event)) {
-                return refusalByGuard.get(i);
-            }
-        }
-        return null;
+    List<Guard<F, E>> conditions() {
+        return guards;
     }
 
     Decision.Taken<S, F, X> take(S state, F facts, E event) {
