@@ -202,6 +202,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
     <!-- The formatter, Error Prone and NullAway. -Dquick leaves them out, as the launcher does. -->
     <profile>
       <id>checks</id>

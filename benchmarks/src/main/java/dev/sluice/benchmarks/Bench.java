@@ -1,0 +1,170 @@
+package dev.sluice.benchmarks;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+
+/** A scratch folder with a small repository, an instant agent and a configuration, in which the real launcher is run. */
+final class Bench implements AutoCloseable {
+    static final int SLOTS = 8;
+    static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    static final String CLASS_PATH = System.getProperty("java.class.path");
+
+    private static final String LAUNCHER = System.getProperty("launcher");
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    private static final int FILES = 50;
+
+    private final Path folder = Files.createTempDirectory("sluice-benchmark");
+    private final List<Process> started = new ArrayList<>();
+
+    /** @param settings the configuration's top-level lines */
+    Bench(String settings, String board) throws IOException, InterruptedException {
+        Files.writeString(folder.resolve("sluice.yaml"), """
+                %s
+                maxWorkers: %d
+                projects:
+                  shop:
+                    repo: ./repo.git
+                    base: main
+                    workers: {slots: %d}
+                    agent: {type: command, command: [sh, ./agent.sh]}
+                    board: %s
+                """.formatted(settings, SLOTS, SLOTS, board));
+        Files.createDirectory(folder.resolve("marks"));
+        install("agent.sh");
+        createRepository();
+    }
+
+    static Bench local() throws IOException, InterruptedException {
+        return new Bench("", "{type: local}");
+    }
+
+    Path state() {
+        return folder.resolve(".sluice");
+    }
+
+    Path repository() {
+        return folder.resolve("repo.git");
+    }
+
+    void install(String script) throws IOException {
+        try (InputStream text = Objects.requireNonNull(Bench.class.getResourceAsStream(script))) {
+            Files.copy(text, folder.resolve(script));
+        }
+    }
+
+    /** Runs a command of Sluice to its end, and returns the seconds that it took. */
+    double sluice(String... arguments) throws IOException, InterruptedException {
+        return time(Stream.concat(Stream.of(LAUNCHER), Stream.of(arguments)).toArray(String[]::new));
+    }
+
+    double time(String... command) throws IOException, InterruptedException {
+        long start = System.nanoTime();
+        if (start(command).waitFor() != 0) {
+            throw new IllegalStateException(String.join(" ", command) + " failed:\n" + output());
+        }
+        return (System.nanoTime() - start) / 1e9;
+    }
+
+    /** Starts {@code sluice run}, which lasts until this is closed. */
+    Process serve() throws Exception {
+        Process daemon = start(LAUNCHER, "run");
+        await("the start", () -> output().contains("Sluice is running"));
+        return daemon;
+    }
+
+    /** What the latest command has printed. */
+    String output() throws IOException {
+        return Files.readString(folder.resolve("output"));
+    }
+
+    /** When an agent call {@code began} or {@code ended}. */
+    Instant mark(String ticket, String stage, String moment) throws IOException {
+        return Files.getLastModifiedTime(folder.resolve("marks").resolve(ticket + "-" + stage + "." + moment))
+                .toInstant();
+    }
+
+    Connection database() throws SQLException {
+        return DriverManager.getConnection("jdbc:sqlite:" + state().resolve("sluice.db"));
+    }
+
+    long tickets(String state) throws SQLException {
+        try (Connection database = database()) {
+            return number(database, "SELECT count(*) FROM ticket WHERE upper(state) = '" + state + "'");
+        }
+    }
+
+    void expect(int count, String state) throws SQLException {
+        if (tickets(state) != count) {
+            throw new IllegalStateException(tickets(state) + " tickets are " + state + ", not " + count);
+        }
+    }
+
+    static long number(Connection database, String query) throws SQLException {
+        try (Statement statement = database.createStatement();
+                ResultSet result = statement.executeQuery(query)) {
+            result.next();
+            return result.getLong(1);
+        }
+    }
+
+    void await(String what, Callable<Boolean> condition) throws Exception {
+        long start = System.nanoTime();
+        while (!condition.call()) {
+            if (System.nanoTime() - start > PATIENCE.toNanos()) {
+                throw new IllegalStateException("gave up waiting for " + what + ":\n" + output());
+            }
+            Thread.sleep(100);
+        }
+    }
+
+    private Process start(String... command) throws IOException {
+        Process process = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(folder.resolve("output").toFile())
+                .start();
+        started.add(process);
+        return process;
+    }
+
+    private void createRepository() throws IOException, InterruptedException {
+        Path seed = Files.createDirectory(folder.resolve("seed"));
+        Files.writeString(seed.resolve("AGENTS.md"), "Keep changes small.\n");
+        for (int file = 1; file < FILES; file++) {
+            Files.writeString(seed.resolve("file-" + file + ".txt"), ("A line of file " + file + ".\n").repeat(100));
+        }
+        time("sh", "-ec", """
+                git -C seed init -q -b main
+                git -C seed add -A
+                git -C seed -c user.name=Seed -c user.email=seed@localhost commit -q -m Seed
+                git clone -q --bare seed repo.git
+                """);
+    }
+
+    @Override
+    public void close() throws IOException {
+        started.forEach(Process::destroy);
+        started.forEach(process -> process.onExit().join());
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        }
+    }
+}

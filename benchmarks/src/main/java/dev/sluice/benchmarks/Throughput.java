@@ -1,0 +1,49 @@
+package dev.sluice.benchmarks;
+
+import dev.sluice.Sluice;
+import dev.sluice.runner.CardEdit;
+import dev.sluice.runner.Project;
+import java.util.List;
+
+/** Takes tickets from Todo to an open pull request on the local forge, beside a script that does the git and agent work. */
+final class Throughput {
+    private static final int TICKETS = 200;
+
+    private Throughput() {}
+
+    static List<Figure> measure() throws Exception {
+        double script = script();
+        try (Bench bench = Bench.local()) {
+            double sluice = work(bench, TICKETS);
+            return List.of(
+                    Figure.of("200 tickets, Sluice", sluice, "s"),
+                    Figure.of("200 tickets, plain script", script, "s"),
+                    Figure.of("Sluice over the script", sluice / script, "x").atMost(2));
+        }
+    }
+
+    /** Returns the seconds that the whole command took. */
+    static double work(Bench bench, int tickets) throws Exception {
+        Project project = Project.builder()
+                .name("shop")
+                .repo(bench.repository().toString())
+                .build();
+        try (Sluice sluice =
+                Sluice.builder().state(bench.state()).project(project).build()) {
+            for (int ticket = 1; ticket <= tickets; ticket++) {
+                sluice.localBoard("shop")
+                        .add(CardEdit.builder().title("Task " + ticket).build());
+            }
+        }
+        double seconds = bench.sluice("run", "--until-idle");
+        bench.expect(tickets, "PR_OPEN");
+        return seconds;
+    }
+
+    private static double script() throws Exception {
+        try (Bench bench = Bench.local()) {
+            bench.install("plain.sh");
+            return bench.time("sh", "plain.sh", Integer.toString(TICKETS), Integer.toString(Bench.SLOTS));
+        }
+    }
+}
