@@ -2,10 +2,14 @@ package dev.sluice.runner.internal.store;
 
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 import org.jooq.conf.Settings;
@@ -20,6 +24,7 @@ public final class Database implements AutoCloseable {
     private final Path file;
     private final Connection connection;
     private final DSLContext sql;
+    private final Map<String, PreparedStatement> prepared = new HashMap<>();
 
     private Database(Path file, Connection connection) {
         this.file = file;
@@ -59,6 +64,45 @@ public final class Database implements AutoCloseable {
     /** Writes all or nothing. The write lock is taken first, so what the work reads stays true until it ends. */
     public <T> T write(Function<DSLContext, T> work) {
         return transaction("BEGIN IMMEDIATE", work);
+    }
+
+    /** Makes these writes, all or nothing. */
+    void writeAll(Stream<Write> writes) {
+        write(transaction -> {
+            writes.forEachOrdered(this::execute);
+            return true;
+        });
+    }
+
+    /** As a batch, since the driver follows any other insert with a query for its key. */
+    private void execute(Write write) {
+        try {
+            PreparedStatement statement = prepared.get(write.sql());
+            if (statement == null) {
+                statement = connection.prepareStatement(write.sql());
+                prepared.put(write.sql(), statement);
+            }
+            for (int i = 0; i < write.values().size(); i++) {
+                statement.setObject(i + 1, write.values().get(i));
+            }
+            statement.addBatch();
+            statement.executeBatch();
+        } catch (SQLException e) {
+            discard(write.sql(), e);
+            throw Schema.explain(file, e);
+        }
+    }
+
+    /** A statement that has failed may be of no further use. */
+    private void discard(String statement, SQLException failure) {
+        try {
+            PreparedStatement failed = prepared.remove(statement);
+            if (failed != null) {
+                failed.close();
+            }
+        } catch (SQLException e) {
+            failure.addSuppressed(e);
+        }
     }
 
     /** A number that changes whenever another connection commits. */
