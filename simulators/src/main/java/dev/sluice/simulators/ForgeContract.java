@@ -72,6 +72,18 @@ public abstract class ForgeContract {
     }
 
     @Test
+    protected void anUpdateChangesItsPullRequestAndNeverOpensAnother() {
+        PullRequest first = open(BRANCH);
+        Proposal update = proposal(BRANCH).updates(first.number()).draft(true).build();
+        assertThat(List.of(forge().open(update), read(first))).allMatch(PullRequest::draft);
+
+        closeByHand(first.number());
+
+        assertThat(forge().open(update).state()).isEqualTo(State.CLOSED);
+        assertThat(forge().onBranch(BRANCH)).extracting(PullRequest::number).containsExactly(first.number());
+    }
+
+    @Test
     protected void aBranchThatWasNeverPushedIsRejected() {
         assertRejected(() -> forge().open(proposal(BRANCH).build()));
     }

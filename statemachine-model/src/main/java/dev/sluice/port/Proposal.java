@@ -1,6 +1,7 @@
 package dev.sluice.port;
 
 import dev.sluice.port.internal.ValueStyle;
+import java.util.OptionalLong;
 import org.immutables.value.Value;
 
 /** A pull request that is wanted. */
@@ -27,6 +28,9 @@ public abstract class Proposal {
     public boolean draft() {
         return false;
     }
+
+    /** The open pull request that this is meant for. If that has been merged or closed since, no other is opened. */
+    public abstract OptionalLong updates();
 
     /** Builds a proposal. */
     public static final class Builder extends ImmutableProposal.Builder {

@@ -28,12 +28,11 @@ public final class PullWriter {
     }
 
     public PullRequest open(Proposal proposal) {
-        return adopt(proposal)
-                .or(() -> create(proposal))
-                .or(() -> adopt(proposal))
-                .orElseThrow(() -> new ServiceException(
-                        Kind.UNAVAILABLE,
-                        "GitHub has a pull request for " + proposal.branch() + " but doesn't list it yet"));
+        Optional<PullRequest> pull = proposal.updates().isPresent()
+                ? update(proposal)
+                : adopt(proposal).or(() -> create(proposal)).or(() -> adopt(proposal));
+        return pull.orElseThrow(() -> new ServiceException(
+                Kind.UNAVAILABLE, "GitHub has a pull request for " + proposal.branch() + " but doesn't list it yet"));
     }
 
     public void comment(long number, UUID id, String text) {
@@ -104,6 +103,13 @@ public final class PullWriter {
                     .mergeability(PullRequest.Mergeability.UNKNOWN)
                     .build();
         });
+    }
+
+    private Optional<PullRequest> update(Proposal proposal) {
+        return reader.onBranch(proposal.branch()).stream()
+                .filter(pull -> pull.number() == proposal.updates().getAsLong())
+                .findFirst()
+                .map(pull -> pull.state() == PullRequest.State.OPEN ? match(pull, proposal) : pull);
     }
 
     private Optional<PullRequest> adopt(Proposal proposal) {

@@ -110,6 +110,7 @@ final class ForgeErrands {
                 .title(open.title())
                 .body(open.body())
                 .draft(open.draft())
+                .updates(stillOpen.stream().mapToLong(PullRequest::number).findFirst())
                 .build();
         // Code that failed review must not show up on a pull request that still looks ready.
         if (open.draft() && stillOpen.filter(pr -> !pr.draft()).isPresent() && trip.isWanted()) {
@@ -122,7 +123,11 @@ final class ForgeErrands {
         if (!head.equals(open.commit())) {
             trip.tell(now -> new BranchMoved(now, open.commit(), head));
         } else if (trip.isWanted()) {
-            opened(trip, open, trip.site.forge.call(forge -> forge.open(proposal)));
+            PullRequest proposed = trip.site.forge.call(forge -> forge.open(proposal));
+            if (proposed.state() != State.OPEN) {
+                throw NotNow.because("pull request " + proposed.number() + " was merged or closed during the push");
+            }
+            opened(trip, open, proposed);
         }
     }
 

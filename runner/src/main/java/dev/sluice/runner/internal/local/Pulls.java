@@ -48,18 +48,27 @@ final class Pulls {
 
     LocalPullRecord open(Proposal proposal) {
         return locks.holding(LOCK, () -> {
-            LocalPullRecord pull = table.onBranch(proposal.branch()).stream()
-                    .filter(PullTable::isOpen)
-                    .findFirst()
-                    .map(known -> refreshed(known.getNumber()))
-                    .filter(PullTable::isOpen)
-                    .orElseGet(() -> create(proposal));
+            LocalPullRecord pull = proposal.updates().isPresent()
+                    ? refreshed(proposal.updates().getAsLong())
+                    : adoptOrCreate(proposal);
+            if (!PullTable.isOpen(pull)) {
+                return pull;
+            }
             pull.setTitle(proposal.title());
             pull.setBody(proposal.body());
             pull.setDraft(proposal.draft());
             table.save(pull);
             return pull;
         });
+    }
+
+    private LocalPullRecord adoptOrCreate(Proposal proposal) {
+        return table.onBranch(proposal.branch()).stream()
+                .filter(PullTable::isOpen)
+                .findFirst()
+                .map(known -> refreshed(known.getNumber()))
+                .filter(PullTable::isOpen)
+                .orElseGet(() -> create(proposal));
     }
 
     private LocalPullRecord create(Proposal proposal) {

@@ -70,7 +70,9 @@ public final class SqliteForge implements Forge, LocalForge, AutoCloseable {
     @Override
     public PullRequest open(Proposal proposal) {
         LocalPullRecord pull = pulls.open(proposal);
-        checks.ifPresent(ci -> ci.start(pull.getBranch(), pull.getHead()));
+        if (PullTable.isOpen(pull)) {
+            checks.ifPresent(ci -> ci.start(pull.getBranch(), pull.getHead()));
+        }
         return show(pull).build();
     }
 
