@@ -5,7 +5,10 @@ import io.javalin.Javalin;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import io.javalin.util.JavalinBindException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.Locale;
@@ -20,6 +23,7 @@ import org.slf4j.LoggerFactory;
 public final class WebhookListener implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WebhookListener.class);
     private static final int LIMIT = 25 << 20;
+    private static final int LARGE = 256 << 10;
 
     /** Checks a delivery and acts on it. */
     @FunctionalInterface
@@ -30,6 +34,7 @@ public final class WebhookListener implements AutoCloseable {
 
     private final Receiver receiver;
     private final Javalin server;
+    private final Object largeBody = new Object();
     private final Set<String> refusedBefore = ConcurrentHashMap.newKeySet();
 
     private WebhookListener(Receiver receiver) {
@@ -59,8 +64,26 @@ public final class WebhookListener implements AutoCloseable {
         return server.port();
     }
 
+    /** Large bodies take turns, since a few at once would fill the heap. */
     private void deliver(String name, Context request) throws IOException {
-        Optional<byte[]> body = bodyWithinLimit(request);
+        if (request.req().getContentLengthLong() > LIMIT) {
+            answer(name, request, Optional.empty());
+            return;
+        }
+        InputStream stream = request.req().getInputStream();
+        byte[] start = stream.readNBytes(LARGE);
+        if (start.length < LARGE) {
+            answer(name, request, Optional.of(start));
+            return;
+        }
+        synchronized (largeBody) {
+            byte[] body = new SequenceInputStream(new ByteArrayInputStream(start), stream).readNBytes(LIMIT + 1);
+            answer(name, request, Optional.of(body).filter(whole -> whole.length <= LIMIT));
+        }
+    }
+
+    /** There is no body if it is past the limit. */
+    private void answer(String name, Context request, Optional<byte[]> body) {
         if (body.isEmpty()) {
             refuse(name, request, HttpStatus.CONTENT_TOO_LARGE, "its body is larger than 25 MB");
         } else if (receiver.receive(name, headers(request), body.get())) {
@@ -72,13 +95,6 @@ public final class WebhookListener implements AutoCloseable {
                     HttpStatus.UNAUTHORIZED,
                     "it is stale, or isn't signed with a configured webhookSecret");
         }
-    }
-
-    private static Optional<byte[]> bodyWithinLimit(Context request) throws IOException {
-        if (request.req().getContentLengthLong() > LIMIT) {
-            return Optional.empty();
-        }
-        return Optional.of(request.req().getInputStream().readNBytes(LIMIT + 1)).filter(body -> body.length <= LIMIT);
     }
 
     private static Map<String, String> headers(Context request) {

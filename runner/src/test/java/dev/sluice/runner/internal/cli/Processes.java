@@ -31,14 +31,19 @@ final class Processes implements AfterEachCallback {
     }
 
     Running startJar(Path folder, String... args) throws IOException {
+        return start(jar(folder, args));
+    }
+
+    ProcessBuilder jar(Path folder, String... args) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
+                "-Xmx256m",
                 "-jar",
                 JAR.toString()));
         command.addAll(List.of(args));
-        return start(new ProcessBuilder(command).directory(folder.toFile()));
+        return new ProcessBuilder(command).directory(folder.toFile());
     }
 
     Running start(ProcessBuilder builder) throws IOException {
