@@ -10,7 +10,6 @@ import static dev.sluice.lifecycle.LifecycleEffects.removeDeployChecked;
 import static dev.sluice.lifecycle.LifecycleEffects.removeMergeReady;
 import static dev.sluice.lifecycle.LifecycleGuards.ABORTED_JOB;
 import static dev.sluice.lifecycle.LifecycleGuards.AGENT_UNAVAILABLE;
-import static dev.sluice.lifecycle.LifecycleGuards.DUE;
 import static dev.sluice.lifecycle.LifecycleGuards.HOLDS_SLOT;
 import static dev.sluice.lifecycle.LifecycleGuards.KNOWS_A_PR;
 import static dev.sluice.lifecycle.LifecycleGuards.NOT_YET_REPORTED;
@@ -19,6 +18,7 @@ import static dev.sluice.lifecycle.LifecycleGuards.STARTED_JOB;
 import static dev.sluice.lifecycle.LifecycleGuards.attemptsLeft;
 import static dev.sluice.lifecycle.LifecycleGuards.awaiting;
 import static dev.sluice.lifecycle.LifecycleGuards.budgetSpent;
+import static dev.sluice.lifecycle.LifecycleGuards.due;
 import static dev.sluice.lifecycle.Step.PLANNING;
 import static dev.sluice.lifecycle.Step.PREFLIGHT;
 import static dev.sluice.lifecycle.Step.PREVALIDATING;
@@ -57,13 +57,13 @@ final class DispatchRows {
 
     // spotless:off
     private static void select(Table table) {
-        table.row("select").from(READY).on(Dispatch.class).when(SETTLED, lastIn(Column.READY), DUE)
+        table.row("select").from(READY).on(Dispatch.class).when(SETTLED, lastIn(Column.READY), due(table.policy))
                 .to(PREVALIDATING).update(RunUpdates::select).emit(START_PREVALIDATE);
-        table.row("take a slot again").from(AT_WORK).on(Dispatch.class).when(not(HOLDS_SLOT), SETTLED, DUE)
+        table.row("take a slot again").from(AT_WORK).on(Dispatch.class).when(not(HOLDS_SLOT), SETTLED, due(table.policy))
                 .stay().update(RunUpdates::takeSlot);
         table.escalate(table.row("edited by a stranger").from(READY).on(EditedByStranger.class),
                 "Someone without write access edited the ticket after it was queued. Read it before you queue it again.");
-        table.row("go on with the text as dispatched").from(AT_WORK).on(EditedByStranger.class).when(not(HOLDS_SLOT), SETTLED, DUE)
+        table.row("go on with the text as dispatched").from(AT_WORK).on(EditedByStranger.class).when(not(HOLDS_SLOT), SETTLED, due(table.policy))
                 .stay().update(RunUpdates::takeSlot);
         table.escalate(table.row("cycle").from(plus(AT_WORK, READY)).on(CycleFound.class).when(not(HOLDS_SLOT), SETTLED),
                 Setbacks::cycle);

@@ -10,13 +10,13 @@ import static dev.sluice.lifecycle.LifecycleEffects.addDeployChecked;
 import static dev.sluice.lifecycle.LifecycleGuards.ABORTED_JOB;
 import static dev.sluice.lifecycle.LifecycleGuards.AGENT_UNAVAILABLE;
 import static dev.sluice.lifecycle.LifecycleGuards.CLOSE_CONFIRMED;
-import static dev.sluice.lifecycle.LifecycleGuards.DUE;
 import static dev.sluice.lifecycle.LifecycleGuards.IDLE;
 import static dev.sluice.lifecycle.LifecycleGuards.PR_MERGED;
 import static dev.sluice.lifecycle.LifecycleGuards.REJECTS_AWAITED;
 import static dev.sluice.lifecycle.LifecycleGuards.STARTED_JOB;
 import static dev.sluice.lifecycle.LifecycleGuards.awaiting;
 import static dev.sluice.lifecycle.LifecycleGuards.deployIs;
+import static dev.sluice.lifecycle.LifecycleGuards.due;
 import static dev.sluice.lifecycle.LifecycleGuards.retriesLeft;
 import static dev.sluice.lifecycle.LifecycleGuards.watchesDeploys;
 import static dev.sluice.lifecycle.Step.CLOSING;
@@ -70,7 +70,7 @@ final class FinishRows {
     }
 
     private static void watch(Table table, Policy policy) {
-        table.row("launch the watch").from(LAUNCHING, WATCHING).on(Pulse.class).when(IDLE, deployIs(Deploy.WATCHED), DUE)
+        table.row("launch the watch").from(LAUNCHING, WATCHING).on(Pulse.class).when(IDLE, deployIs(Deploy.WATCHED), due(policy))
                 .stay().emit(START_WATCH);
         table.row("watch alive, card in Done").from(LAUNCHING).on(JobStarted.class).when(STARTED_JOB, lastIn(Column.DONE))
                 .to(WATCHING);
@@ -94,7 +94,7 @@ final class FinishRows {
 
     private static void close(Table table, Policy policy) {
         var awaited = awaiting(Awaiting.CLOSE);
-        table.next("close the issue", CLOSING).when(DUE)
+        table.next("close the issue", CLOSING).when(due(policy))
                 .stay().emit(CLOSE_ISSUE);
         table.row("done").from(CLOSING).on(CloseAnswered.class).when(awaited, CLOSE_CONFIRMED)
                 .to(DONE).emit(Notices.commentDone(policy), Notices.WRITE_NOTE, DROP_WORKTREE, ARCHIVE);

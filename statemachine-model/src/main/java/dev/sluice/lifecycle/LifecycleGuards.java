@@ -25,6 +25,7 @@ import dev.sluice.workflow.Event.JobStarted;
 import dev.sluice.workflow.Event.PrOpened;
 import dev.sluice.workflow.Event.PrSeen;
 import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.internal.TimerRules;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Locale;
@@ -42,10 +43,6 @@ final class LifecycleGuards {
     static final Guard<LifecycleFacts, Object> IDLE = awaiting(Awaiting.NOTHING);
 
     static final Guard<LifecycleFacts, Object> HOLDS_SLOT = Guard.onFacts("holds a slot", LifecycleFacts::holdsSlot);
-
-    static final Guard<LifecycleFacts, Event> DUE = Guard.of(
-            "rest is over",
-            (facts, event) -> facts.notBefore().filter(event.at()::isBefore).isEmpty());
 
     /** After a rejected move the card's column is nobody's wish. */
     static final Guard<LifecycleFacts, Object> MOVABLE =
@@ -186,13 +183,18 @@ final class LifecycleGuards {
 
     static final Guard<LifecycleFacts, Object> LEARNED = Guard.onFacts("lessons are written", LifecycleFacts::learned);
 
-    static final Guard<LifecycleFacts, Object> CLOCK_RUNS =
-            Guard.onFacts("the wait has begun", facts -> facts.waitingSince().isPresent());
+    /** A wait that begins in the future was timed by a clock that has since been put back, and begins again. */
+    static final Guard<LifecycleFacts, Event> CLOCK_RUNS = Guard.of(
+            "the wait has begun",
+            (facts, event) -> facts.waitingSince()
+                    .filter(since -> !since.isAfter(event.at()))
+                    .isPresent());
 
     static final Guard<LifecycleFacts, Event> TURN_IS_OVER = Guard.of(
             "turn is over",
-            (facts, event) ->
-                    facts.turnEndsAt().filter(end -> !event.at().isBefore(end)).isPresent());
+            (facts, event) -> facts.waitingSince()
+                    .filter(since -> Duration.between(since, event.at()).abs().compareTo(LifecycleFacts.TURN) >= 0)
+                    .isPresent());
 
     static final Guard<LifecycleFacts, Object> INSPECTED =
             Guard.onFacts("just inspected", facts -> facts.size().isPresent());
@@ -227,6 +229,11 @@ final class LifecycleGuards {
 
     static Guard<LifecycleFacts, Object> watchesDeploys(Policy policy) {
         return Guard.onFacts("deploys are watched", facts -> policy.watchDeploys());
+    }
+
+    static Guard<LifecycleFacts, Event> due(Policy policy) {
+        var isOver = TimerRules.isOver(policy);
+        return Guard.of("rest is over", (facts, event) -> isOver.test(facts.notBefore(), event.at()));
     }
 
     static Guard<LifecycleFacts, Event> overdue(Policy policy) {

@@ -6,12 +6,12 @@ import static dev.sluice.lifecycle.LifecycleEffects.INSPECT;
 import static dev.sluice.lifecycle.LifecycleEffects.MERGE;
 import static dev.sluice.lifecycle.LifecycleEffects.READ_PR;
 import static dev.sluice.lifecycle.LifecycleGuards.CLOCK_RUNS;
-import static dev.sluice.lifecycle.LifecycleGuards.DUE;
 import static dev.sluice.lifecycle.LifecycleGuards.IDLE;
 import static dev.sluice.lifecycle.LifecycleGuards.INSPECTED;
 import static dev.sluice.lifecycle.LifecycleGuards.REJECTS_AWAITED;
 import static dev.sluice.lifecycle.LifecycleGuards.TURN_IS_OVER;
 import static dev.sluice.lifecycle.LifecycleGuards.awaiting;
+import static dev.sluice.lifecycle.LifecycleGuards.due;
 import static dev.sluice.lifecycle.LifecycleGuards.retriesLeft;
 import static dev.sluice.lifecycle.Step.GATING;
 import static dev.sluice.lifecycle.Step.MERGE_READY;
@@ -54,7 +54,7 @@ final class MergeRows {
     private static void gate(Table table, Policy policy) {
         var turn = table.row("turn to merge").from(MERGE_READY).on(MergeTurn.class).when(IDLE, SETTLED);
         Gate.ALL.forEach(gate -> turn.when(gate.open(policy)));
-        turn.when(DUE).to(GATING).update(PrUpdates::takeTurn).emit(CONFIRM_CARD);
+        turn.when(due(policy)).to(GATING).update(PrUpdates::takeTurn).emit(CONFIRM_CARD);
 
         table.row("inspect").from(GATING).on(CardConfirmed.class).when(awaiting(Awaiting.CARD))
                 .stay().emit(INSPECT);

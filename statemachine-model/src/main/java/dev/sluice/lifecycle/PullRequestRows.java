@@ -12,7 +12,6 @@ import static dev.sluice.lifecycle.LifecycleEffects.removeMergeReady;
 import static dev.sluice.lifecycle.LifecycleGuards.ADOPTED;
 import static dev.sluice.lifecycle.LifecycleGuards.APPROVED;
 import static dev.sluice.lifecycle.LifecycleGuards.CLOCK_RUNS;
-import static dev.sluice.lifecycle.LifecycleGuards.DUE;
 import static dev.sluice.lifecycle.LifecycleGuards.FOR_HEAD;
 import static dev.sluice.lifecycle.LifecycleGuards.IDLE;
 import static dev.sluice.lifecycle.LifecycleGuards.LEARNED;
@@ -25,6 +24,7 @@ import static dev.sluice.lifecycle.LifecycleGuards.SOMEONE_PUSHED;
 import static dev.sluice.lifecycle.LifecycleGuards.WORK_REQUESTED;
 import static dev.sluice.lifecycle.LifecycleGuards.answers;
 import static dev.sluice.lifecycle.LifecycleGuards.awaiting;
+import static dev.sluice.lifecycle.LifecycleGuards.due;
 import static dev.sluice.lifecycle.LifecycleGuards.mergeability;
 import static dev.sluice.lifecycle.LifecycleGuards.overdue;
 import static dev.sluice.lifecycle.LifecycleGuards.reworksLeft;
@@ -119,10 +119,10 @@ final class PullRequestRows {
 
     private static void conflicts(Table table, Policy policy) {
         Set<Step> waiting = EnumSet.of(CHECKING, MERGE_READY);
-        table.next("merge the base for CI", CHECKING).when(SHOWS_HEAD, mergeability(PullRequest.Mergeability.CONFLICTING), DUE)
+        table.next("merge the base for CI", CHECKING).when(SHOWS_HEAD, mergeability(PullRequest.Mergeability.CONFLICTING), due(policy))
                 .stay().emit(MERGE_BASE);
         table.next("merge the base", MERGE_READY)
-                .when(SHOWS_HEAD, mergeability(PullRequest.Mergeability.CONFLICTING, PullRequest.Mergeability.BEHIND), DUE)
+                .when(SHOWS_HEAD, mergeability(PullRequest.Mergeability.CONFLICTING, PullRequest.Mergeability.BEHIND), due(policy))
                 .stay().emit(MERGE_BASE);
         table.row("base merged").from(waiting).on(BaseMerged.class).when(answers(Awaiting.BASE_MERGE, BaseMerged::commit))
                 .stay().update(PrUpdates::baseMerged).emit(READ_PR);

@@ -23,6 +23,7 @@ import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.internal.CardRules;
 import dev.sluice.workflow.internal.JobRules;
+import dev.sluice.workflow.internal.TimerRules;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -58,7 +59,7 @@ final class RunUpdates {
     }
 
     static LifecycleFacts requeueLater(LifecycleFacts facts, Event event) {
-        Instant due = facts.resumes().get(0).plus(RESUME_WINDOW);
+        Instant due = TimerRules.earlier(facts.resumes().get(0), event.at()).plus(RESUME_WINDOW);
         return resumedAt(facts, due).notBefore(due).build();
     }
 
@@ -219,6 +220,7 @@ final class RunUpdates {
                 .notBefore(JobRules.answer(ended)
                         .resetsAt()
                         .filter(ended.at()::isBefore)
+                        .map(reset -> TimerRules.earlier(reset, ended.at().plus(TimerRules.LONGEST_REST)))
                         .orElse(probe))
                 .build();
     }

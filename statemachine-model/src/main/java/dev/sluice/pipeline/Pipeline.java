@@ -21,12 +21,12 @@ import static dev.sluice.pipeline.PipelineGuards.HEAD_PASSED;
 import static dev.sluice.pipeline.PipelineGuards.LEFT_MARKERS;
 import static dev.sluice.pipeline.PipelineGuards.NOT_YET_REPORTED;
 import static dev.sluice.pipeline.PipelineGuards.RESUMED_TOO_OFTEN;
-import static dev.sluice.pipeline.PipelineGuards.RETRY_DUE;
 import static dev.sluice.pipeline.PipelineGuards.awaiting;
 import static dev.sluice.pipeline.PipelineGuards.currentJob;
 import static dev.sluice.pipeline.PipelineGuards.entersAt;
 import static dev.sluice.pipeline.PipelineGuards.lastRound;
 import static dev.sluice.pipeline.PipelineGuards.retriesLeft;
+import static dev.sluice.pipeline.PipelineGuards.retryDue;
 import static dev.sluice.pipeline.PipelineUpdates.backOff;
 import static dev.sluice.pipeline.PipelineUpdates.resumeAt;
 import static dev.sluice.pipeline.ReworkRules.NOTHING_TO_PUSH;
@@ -215,15 +215,16 @@ public final class Pipeline {
 
     private void dispatch() {
         var active = lastIn(TODO, IN_PROGRESS, IN_REVIEW, DONE);
+        var due = retryDue(policy);
         table.row("pick up at PR").from(PENDING).on(Dispatch.class)
-                .when(entersAt(EntryPoint.PR), SETTLED, active, RETRY_DUE, HEAD_PASSED)
+                .when(entersAt(EntryPoint.PR), SETTLED, active, due, HEAD_PASSED)
                 .to(REVIEWING).update(PipelineUpdates::claim).emit(OPEN_PR);
         table.row("pick up at review").from(PENDING).on(Dispatch.class)
-                .when(not(entersAt(EntryPoint.FULL)), SETTLED, active, RETRY_DUE)
+                .when(not(entersAt(EntryPoint.FULL)), SETTLED, active, due)
                 .to(REVIEWING).update(PipelineUpdates::claim).emit(START_REVIEW);
-        table.row("pick up from Done").from(PENDING).on(Dispatch.class).when(lastIn(DONE), SETTLED, RETRY_DUE)
+        table.row("pick up from Done").from(PENDING).on(Dispatch.class).when(lastIn(DONE), SETTLED, due)
                 .to(RUNNING).update(PipelineUpdates::claim).emit(START_DEVELOP);
-        table.row("pick up").from(PENDING).on(Dispatch.class).when(SETTLED, active, RETRY_DUE)
+        table.row("pick up").from(PENDING).on(Dispatch.class).when(SETTLED, active, due)
                 .to(RUNNING).update(PipelineUpdates::claim).emit(move(IN_PROGRESS), START_DEVELOP);
 
         fail(table.row("edited by a stranger").from(PENDING).on(EditedByStranger.class), PipelineUpdates::interrupt);

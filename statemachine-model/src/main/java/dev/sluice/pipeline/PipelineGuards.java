@@ -10,6 +10,7 @@ import dev.sluice.workflow.Event.CycleFound;
 import dev.sluice.workflow.Event.JobEnded;
 import dev.sluice.workflow.Event.MoveSkipped;
 import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.internal.TimerRules;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.function.Function;
@@ -21,10 +22,6 @@ final class PipelineGuards {
 
     static final Guard<PipelineFacts, Object> HEAD_PASSED =
             Guard.onFacts("head passed review", PipelineFacts::headPassed);
-
-    static final Guard<PipelineFacts, Event> RETRY_DUE = Guard.of(
-            "retry is due",
-            (facts, event) -> facts.nextRetryAt().filter(event.at()::isBefore).isEmpty());
 
     static final Guard<PipelineFacts, Event> RESUMED_TOO_OFTEN = Guard.of(
             "three resumes within the hour",
@@ -79,6 +76,11 @@ final class PipelineGuards {
                 "awaited PR",
                 (facts, event) -> facts.awaiting() == Awaiting.PR
                         && commit.apply(event).equals(facts.head().orElse(null)));
+    }
+
+    static Guard<PipelineFacts, Event> retryDue(Policy policy) {
+        var isOver = TimerRules.isOver(policy);
+        return Guard.of("retry is due", (facts, event) -> isOver.test(facts.nextRetryAt(), event.at()));
     }
 
     static Guard<PipelineFacts, Object> lastRound(Policy policy) {

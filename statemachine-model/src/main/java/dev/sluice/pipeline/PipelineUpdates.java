@@ -19,6 +19,7 @@ import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.internal.CardRules;
 import dev.sluice.workflow.internal.JobRules;
+import dev.sluice.workflow.internal.TimerRules;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -35,7 +36,7 @@ final class PipelineUpdates {
     }
 
     static PipelineFacts resumeLater(PipelineFacts facts, CardSeen seen) {
-        Instant due = facts.resumes().get(0).plus(PipelineGuards.RESUME_WINDOW);
+        Instant due = TimerRules.earlier(facts.resumes().get(0), seen.at()).plus(PipelineGuards.RESUME_WINDOW);
         EntryPoint afterDevelop = facts.headPassed() ? EntryPoint.PR : EntryPoint.REVIEW;
         EntryPoint entry = seen.column() == Column.IN_REVIEW ? afterDevelop : EntryPoint.FULL;
         return resume(CardRules.see(facts, seen), entry, due).nextRetryAt(due).build();

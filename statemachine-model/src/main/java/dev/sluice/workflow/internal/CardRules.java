@@ -182,6 +182,7 @@ public final class CardRules {
         return until != null
                 && seen.column() != card.column()
                 && card.column() != Column.UNMAPPED
+                && !clockWentBack(until, seen)
                 && (seen.at().isBefore(until) || seen.changedAt().isBefore(until));
     }
 
@@ -191,8 +192,12 @@ public final class CardRules {
             return card;
         }
         Map<Column, Instant> open = new EnumMap<>(card.lateWrites());
-        open.values().removeIf(until -> !look.at().isBefore(until));
+        open.values().removeIf(until -> !look.at().isBefore(until) || clockWentBack(until, look));
         return card.toBuilder().lateWrites(open).build();
+    }
+
+    private static boolean clockWentBack(Instant until, Event look) {
+        return until.isAfter(look.at().plus(LATE_WRITE_WINDOW.multipliedBy(2)));
     }
 
     private static boolean isOutstanding(CardSync card, int move) {

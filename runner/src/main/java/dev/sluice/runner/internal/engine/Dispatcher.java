@@ -92,7 +92,8 @@ final class Dispatcher {
     private void moveAlong(Site site) {
         Instant now = world.now();
         for (Ticket ticket : site.tickets()) {
-            if (ticket.position().wakeAt().filter(due -> !due.isAfter(now)).isPresent()) {
+            // Only its machine can tell whether a timer has run out, since the clock may have been put back.
+            if (ticket.position().wakeAt().isPresent()) {
                 decider.decide(ticket, new Pulse(now));
             }
         }

@@ -81,7 +81,8 @@ final class Holds {
         if (job.stage() != Stage.WATCH
                 && result.answer().flatMap(Answer::verdict).isPresent()) {
             unusableAgent(site)
-                    .filter(outage -> job.startedAt().isAfter(outage.since()))
+                    .filter(outage -> job.startedAt().isAfter(outage.since())
+                            || outage.since().isAfter(world.now()))
                     .ifPresent(outage -> world.outages.clear(outage.subject()));
         }
         checkBudget(site);

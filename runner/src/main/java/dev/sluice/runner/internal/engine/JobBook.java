@@ -12,18 +12,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Which jobs are under way, and what each project's jobs have used today. */
+/** Which jobs are under way, and what each project's jobs have used each day. */
 final class JobBook {
     private record Key(long ticket, int number) {}
 
-    private final Map<Key, JobRow> live = new LinkedHashMap<>();
-    private final Map<String, Spend> spentToday = new HashMap<>();
-    private final Ledger ledger;
-    private Instant today;
+    private record Day(String project, Instant midnight) {}
 
-    JobBook(List<JobRow> live, Ledger ledger, Instant now) {
+    private final Map<Key, JobRow> live = new LinkedHashMap<>();
+    private final Map<Day, Spend> spent = new HashMap<>();
+    private final Ledger ledger;
+
+    JobBook(List<JobRow> live, Ledger ledger) {
         this.ledger = ledger;
-        this.today = midnightBefore(now);
         live.forEach(job -> this.live.put(new Key(job.ticket(), job.number()), job));
     }
 
@@ -51,15 +51,11 @@ final class JobBook {
         return job;
     }
 
-    void count(Site site, Spend spend, Instant now) {
-        spentToday.put(site.name(), spentToday(site, now).plus(spend));
+    void count(Site site, Spend spend, Instant endedAt) {
+        spent.merge(new Day(site.name(), midnightBefore(endedAt)), spend, Spend::plus);
     }
 
     Spend spentToday(Site site, Instant now) {
-        if (midnightBefore(now).isAfter(today)) {
-            today = midnightBefore(now);
-            spentToday.clear();
-        }
-        return spentToday.getOrDefault(site.name(), Spend.NONE);
+        return spent.getOrDefault(new Day(site.name(), midnightBefore(now)), Spend.NONE);
     }
 }

@@ -48,11 +48,11 @@ final class Outages {
     /** An outage that goes on keeps its start, and isn't alerted again. */
     synchronized Outage note(String subject, String project, Kind kind, String reason, Instant until) {
         Outage earlier = current.get(subject);
-        boolean goesOn = earlier != null && earlier.kind() == kind;
+        Instant now = clock.instant();
+        boolean goesOn = earlier != null && earlier.kind() == kind && !hasLapsed(earlier, now);
         if (!goesOn) {
             LOG.warn("{}: {}", project, reason);
         }
-        Instant now = clock.instant();
         Instant since = earlier != null && goesOn && earlier.since().isBefore(now) ? earlier.since() : now;
         return put(new Outage(
                 subject, project, kind, reason, since, until, earlier != null && goesOn && earlier.alerted()));
@@ -104,6 +104,12 @@ final class Outages {
         current.put(outage.subject(), outage);
         unsaved.add(outage.subject());
         return outage;
+    }
+
+    /** A limit that is met again long after its end is another one, or the clock has jumped. */
+    private static boolean hasLapsed(Outage outage, Instant now) {
+        return (outage.kind() == Kind.RATE_LIMITED || outage.kind() == Kind.AGENT_QUOTA)
+                && now.isAfter(outage.until().plus(LIMITED_FOR_LONG));
     }
 
     private static boolean isWorthAnAlert(Outage outage, Instant now) {

@@ -23,6 +23,7 @@ final class Ticket {
     private Instant since;
     private boolean overdue;
     private @Nullable Boolean ready;
+    private Instant readyFrom = Instant.MIN;
     private Instant readyUntil = Instant.MAX;
 
     /** The card isn't read by id or dispatched before this, because its last read was of no use. */
@@ -84,7 +85,8 @@ final class Ticket {
 
     /** Whether the machine would take a slot. The answer is kept, since a large queue is planned often. */
     boolean isReady(Instant now) {
-        if (ready == null || !now.isBefore(readyUntil)) {
+        if (ready == null || now.isBefore(readyFrom) || !now.isBefore(readyUntil)) {
+            readyFrom = now;
             ready = position.step(new Dispatch(now, NO_TEXT)).isPresent();
             readyUntil = position.wakeAt().filter(now::isBefore).orElse(Instant.MAX);
         }

@@ -57,10 +57,11 @@ final class World {
                 stored.liveJobs().stream()
                         .filter(job -> tickets.containsKey(job.ticket()))
                         .toList(),
-                ledger,
-                now());
+                ledger);
         for (JobRow job : stored.jobsEndedSince(JobBook.midnightBefore(now()))) {
-            findTicket(job.ticket()).ifPresent(ticket -> jobs.count(ticket.site, job.spend(), now()));
+            findTicket(job.ticket())
+                    .ifPresent(ticket ->
+                            jobs.count(ticket.site, job.spend(), job.endedAt().orElseThrow()));
         }
         this.lastTicketId = stored.lastTicketId();
         this.lastJournalId = stored.lastJournalId();

@@ -1,10 +1,13 @@
 package dev.sluice.runner.internal.store;
 
+import java.time.Duration;
 import java.time.Instant;
 
 /** Something that work depends on and that is failing or used up. Its subject isn't tried before {@code until}. */
 public record Outage(
         String subject, String project, Kind kind, String reason, Instant since, Instant until, boolean alerted) {
+    private static final Duration LONGEST_PROBE = Duration.ofMinutes(10);
+
     /** Stored by name. */
     public enum Kind {
         DOWN,
@@ -18,6 +21,9 @@ public record Outage(
 
     /** A wait that was set by a clock which has since been put back counts for nothing. */
     public boolean blocks(Instant now) {
-        return now.isBefore(until) && !now.isBefore(since.minusSeconds(60));
+        boolean endIsKnown = kind == Kind.RATE_LIMITED || kind == Kind.AGENT_QUOTA || kind == Kind.DAY_BUDGET;
+        return now.isBefore(until)
+                && !now.isBefore(since.minusSeconds(60))
+                && (endIsKnown || until.isBefore(now.plus(LONGEST_PROBE)));
     }
 }
