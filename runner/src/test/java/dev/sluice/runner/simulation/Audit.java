@@ -1,0 +1,195 @@
+package dev.sluice.runner.simulation;
+
+import static dev.sluice.runner.simulation.Property.*;
+
+import dev.sluice.fsm.Decision;
+import dev.sluice.lifecycle.LifecycleFacts;
+import dev.sluice.lifecycle.Step;
+import dev.sluice.runner.internal.store.Database;
+import dev.sluice.runner.internal.store.Json;
+import dev.sluice.runner.internal.store.Queries;
+import dev.sluice.runner.internal.store.Rows.JournalRow;
+import dev.sluice.runner.internal.store.Rows.TicketRow;
+import dev.sluice.runner.simulation.Item.Presence;
+import dev.sluice.workflow.CardSync;
+import dev.sluice.workflow.Column;
+import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.TicketFacts;
+import dev.sluice.workflow.internal.Workflow;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+
+/** Compares the database with the truth, once everything has come to rest. */
+final class Audit {
+    private final Scene scene;
+    private final Queries stored;
+
+    private Audit(Scene scene, Queries stored) {
+        this.scene = scene;
+        this.stored = stored;
+    }
+
+    static void run(Scene scene, Database database) {
+        Queries.on(database, stored -> {
+            Audit audit = new Audit(scene, stored);
+            scene.items().forEach(audit::check);
+            audit.checkNothingIsLeft();
+            return true;
+        });
+    }
+
+    private void checkNothingIsLeft() {
+        stored.outbox()
+                .forEach(parcel -> scene.require(false, COMES_TO_REST, "host", "the outbox still holds " + parcel));
+        scene.require(stored.liveJobs().isEmpty(), COMES_TO_REST, "host", "jobs are still booked as running");
+        scene.require(stored.orders().isEmpty(), COMES_TO_REST, "host", "orders were never taken");
+    }
+
+    private void check(Item item) {
+        Optional<TicketRow> row = stored.ticket(item.team.name, item.key);
+        if (row.isEmpty()) {
+            require(
+                    item,
+                    !isOnTheBoard(item) || item.column() == Column.DONE,
+                    NOTHING_LOST,
+                    "its card never became a ticket");
+            return;
+        }
+        List<JournalRow> journal = stored.journal(row.get().id());
+        TicketFacts<?> facts = replay(item, item.team.workflow, row.get(), journal);
+        require(
+                item,
+                item.jobs.values().stream().allMatch(job -> job.result != null),
+                NO_JOB_REPEATED_OR_ORPHANED,
+                "a job was neither collected nor stopped");
+        checkRest(item, row.get().state(), facts);
+        checkBoard(item, row.get().state(), facts);
+        checkMessages(item, journal, facts);
+    }
+
+    private <S extends Enum<S>, F extends TicketFacts<F>> F replay(
+            Item item, Workflow<S, F> workflow, TicketRow row, List<JournalRow> journal) {
+        S state = workflow.machine().initial();
+        F facts = workflow.initialFacts();
+        for (JournalRow entry : journal) {
+            if (workflow.machine().step(state, facts, entry.event()) instanceof Decision.Taken<S, F, Effect> taken
+                    && taken.row().equals(entry.row())
+                    && taken.effects().stream().map(Effect::summary).toList().equals(entry.effects())) {
+                state = taken.to();
+                facts = taken.facts();
+            } else {
+                require(item, false, JOURNAL_REPLAYS, "the machine decides otherwise than " + entry);
+            }
+        }
+        F kept = Json.read(row.facts(), workflow.factsType());
+        require(
+                item,
+                state.name().equalsIgnoreCase(row.state()) && facts.equals(kept),
+                JOURNAL_REPLAYS,
+                "its journal ends elsewhere than its row");
+        return kept;
+    }
+
+    /** It may rest only where a person or another ticket holds it. */
+    private void checkRest(Item item, String state, TicketFacts<?> facts) {
+        boolean blocked = item.blockers.stream().anyMatch(blocker -> !blocker.referee.isOutOfTheWay());
+        boolean holdsSlot = facts instanceof LifecycleFacts lifecycle && lifecycle.holdsSlot();
+        boolean mayRest = switch (state) {
+            case "paused", "failed", "merged", "done", "needs_human", "abandoned" -> true;
+            case "pr_open" -> item.openPull().isPresent();
+            case "pending" -> blocked || item.column() == Column.UNMAPPED;
+            case "ready", "planning", "developing", "reworking", "refuting", "learning" -> blocked && !holdsSlot;
+            case "reviewing" -> !item.team.isPipeline() && blocked && !holdsSlot;
+            case "merge_ready" ->
+                item.openPull().filter(pull -> pull.awaitsApproval).isPresent() || aDeployHasFailed(item.team);
+            default -> false;
+        };
+        require(item, mayRest, COMES_TO_REST, "it is stuck in " + state + " with " + facts);
+    }
+
+    private boolean aDeployHasFailed(Team team) {
+        return team.policy.waitForDeploy()
+                && team.items.stream()
+                        .anyMatch(other -> other.referee.state().equals("needs_human")
+                                && other.pulls.stream().anyMatch(pull -> pull.mergedAt != null));
+    }
+
+    private void checkBoard(Item item, String state, TicketFacts<?> facts) {
+        CardSync card = facts.card();
+        require(
+                item,
+                card.gone().isPresent() == (item.presence() != Presence.PRESENT),
+                BOARD_AGREES,
+                "its card is " + item.presence() + ", but Sluice has " + card);
+        if (isOnTheBoard(item)) {
+            require(
+                    item,
+                    card.column() == item.column(),
+                    BOARD_AGREES,
+                    "its card is in " + item.column() + ", but Sluice has " + card);
+            require(
+                    item,
+                    card.stuck() || columnsFor(item.team, state).contains(item.column()),
+                    BOARD_AGREES,
+                    "it is " + state + ", and its card is in " + item.column());
+        }
+        facts.pullRequest()
+                .ifPresent(known -> require(
+                        item,
+                        item.pulls.stream()
+                                .anyMatch(pull -> pull.number == known.number() && pull.state == known.state()),
+                        BOARD_AGREES,
+                        "its pull request is no longer " + known.state()));
+    }
+
+    private static List<Column> columnsFor(Team team, String state) {
+        return switch (state) {
+            case "pending" -> List.of(Column.TODO, Column.IN_PROGRESS, Column.IN_REVIEW, Column.DONE);
+            case "paused" -> List.of(Column.BACKLOG, Column.DONE);
+            case "failed" -> List.of(Column.BACKLOG);
+            case "pr_open" -> List.of(Column.IN_REVIEW);
+            case "merged" -> team.policy.obeyHumanMoves() ? List.of(Column.DONE, Column.BACKLOG) : List.of(Column.DONE);
+            case "abandoned" -> List.of(Column.DONE);
+            case "running" -> List.of(Column.IN_PROGRESS);
+            default -> List.of(Step.valueOf(state.toUpperCase(Locale.ROOT)).column());
+        };
+    }
+
+    private void checkMessages(Item item, List<JournalRow> journal, TicketFacts<?> facts) {
+        compare(item, journal, "comment on the card", item.cardComments, !item.wasOffTheBoard);
+        compare(item, journal, "file a follow-up", item.followUps, !item.wasOffTheBoard);
+        compare(item, journal, "comment on the pull request", item.prComments, true);
+        long escalations = journal.stream()
+                // A person may also take the card out of Needs Human, to a column where it can't stay.
+                .filter(entry -> entry.to().equals("needs_human")
+                        && (!entry.from().equals("needs_human") || entry.row().equals("no owner")))
+                .count();
+        require(item, item.questions.size() <= escalations, NOTHING_DOUBLED, "an escalation was asked twice");
+        require(
+                item,
+                facts.openQuestions().size() == (item.referee.state().equals("needs_human") ? 1 : 0),
+                NOTHING_LOST,
+                "its open questions are " + facts.openQuestions());
+    }
+
+    private void compare(Item item, List<JournalRow> journal, String effect, Set<UUID> delivered, boolean allDue) {
+        long decided = journal.stream()
+                .flatMap(entry -> entry.effects().stream())
+                .filter(effect::equals)
+                .count();
+        String counts = effect + ": decided " + decided + " times, done " + delivered.size();
+        require(item, delivered.size() <= decided, NOTHING_DOUBLED, counts);
+        require(item, delivered.size() >= decided || !allDue, NOTHING_LOST, counts);
+    }
+
+    private static boolean isOnTheBoard(Item item) {
+        return item.presence() == Presence.PRESENT && item.column() != Column.UNMAPPED;
+    }
+
+    private void require(Item item, boolean holds, Property property, String otherwise) {
+        scene.require(holds, property, item.key, otherwise);
+    }
+}

@@ -1,0 +1,54 @@
+package dev.sluice.runner.simulation;
+
+import ch.qos.logback.classic.Level;
+import dev.sluice.runner.internal.engine.Wiring;
+import dev.sluice.runner.internal.git.Disk;
+import dev.sluice.runner.internal.store.StateFolder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.slf4j.LoggerFactory;
+
+/** Gives each run an empty database of its own, in memory-backed files where there are any, so that commits are cheap. */
+final class Lab implements BeforeAllCallback, AfterAllCallback {
+    private static final Path MEMORY = Path.of("/dev/shm");
+
+    private final ch.qos.logback.classic.Logger log =
+            (ch.qos.logback.classic.Logger) LoggerFactory.getLogger("dev.sluice");
+    private Level level;
+    private Path root;
+
+    @Override
+    public void beforeAll(ExtensionContext context) throws IOException {
+        root = Files.isWritable(MEMORY)
+                ? Files.createTempDirectory(MEMORY, "sluice")
+                : Files.createTempDirectory("sluice");
+        StateFolder.open(root.resolve("empty"));
+        level = log.getLevel();
+        log.setLevel(Level.OFF);
+    }
+
+    @Override
+    public void afterAll(ExtensionContext context) {
+        log.setLevel(level);
+        Disk.delete(root);
+    }
+
+    Outcome run(long seed, Set<Fault> faults, UnaryOperator<Wiring> rewire) {
+        try {
+            Path folder = Files.createTempDirectory(root, "run");
+            Files.copy(root.resolve("empty/sluice.db"), folder.resolve("sluice.db"));
+            Outcome outcome = Simulation.run(seed, faults, StateFolder.open(folder), rewire);
+            Disk.delete(folder);
+            return outcome;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package dev.sluice.runner.simulation;
+
+/** What must hold in every run. */
+enum Property {
+    ONE_JOB_AT_A_TIME,
+    NO_JOB_REPEATED_OR_ORPHANED,
+    CAPS_HOLD,
+    NO_DEPENDENT_STARTS_EARLY,
+    NO_READY_PR_OF_UNREVIEWED_CODE,
+    NO_MERGE_OF_UNREVIEWED_CODE,
+    DONE_ONLY_AFTER_THIS_RUNS_MERGE,
+    NO_PAID_LOOP,
+    NOTHING_DOUBLED,
+    NOTHING_LOST,
+    NO_FAULT_IN_SLUICE,
+    COMES_TO_REST,
+    BOARD_AGREES,
+    FINISHES_WITH_HELP,
+    JOURNAL_REPLAYS
+}

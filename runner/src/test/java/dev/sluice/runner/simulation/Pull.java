@@ -1,0 +1,77 @@
+package dev.sluice.runner.simulation;
+
+import dev.sluice.port.ChangeRequest;
+import dev.sluice.port.Check;
+import dev.sluice.port.PullRequest;
+import dev.sluice.port.PullRequest.Mergeability;
+import dev.sluice.port.PullRequest.State;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** A pull request on the simulated forge. */
+final class Pull {
+    final long number;
+    final Item item;
+    final Instant createdAt;
+    final Set<String> labels = new TreeSet<>();
+    final List<ChangeRequest> changeRequests = new ArrayList<>();
+    final History<PullRequest> shown = new History<>();
+    State state = State.OPEN;
+    Commit head;
+    boolean draft;
+    boolean awaitsApproval;
+    Instant mergedAt;
+    boolean deployedWell;
+
+    Pull(long number, Item item, Instant createdAt) {
+        this.number = number;
+        this.item = item;
+        this.createdAt = createdAt;
+        this.head = item.remote;
+    }
+
+    boolean isOpen() {
+        return state == State.OPEN;
+    }
+
+    String mergeCommit() {
+        return "merge-" + number;
+    }
+
+    Mergeability mergeability() {
+        if (head.base < item.conflictsFrom) {
+            return Mergeability.CONFLICTING;
+        }
+        if (item.team.wantsBranchesUpToDate && head.base < item.team.repository.baseVersion) {
+            return Mergeability.BEHIND;
+        }
+        return awaitsApproval ? Mergeability.BLOCKED : Mergeability.MERGEABLE;
+    }
+
+    /** Has reads show it as it is now. */
+    PullRequest publish(Timeline time) {
+        if (isOpen()) {
+            head = item.remote;
+        }
+        shown.set(
+                time.stamp(),
+                PullRequest.builder()
+                        .number(number)
+                        .state(state)
+                        .branch(item.branch)
+                        .head(head.id)
+                        .createdAt(createdAt)
+                        .draft(draft)
+                        .mergeCommit(Optional.of(mergeCommit()).filter(commit -> state == State.MERGED))
+                        .addChecks(new Check("build", head.ci))
+                        .mergeability(isOpen() ? mergeability() : Mergeability.UNKNOWN)
+                        .changeRequests(changeRequests)
+                        .labels(labels)
+                        .build());
+        return shown.latest();
+    }
+}

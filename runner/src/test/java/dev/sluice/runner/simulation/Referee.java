@@ -1,0 +1,256 @@
+package dev.sluice.runner.simulation;
+
+import static dev.sluice.runner.simulation.Property.*;
+
+import dev.sluice.port.Answer;
+import dev.sluice.port.Check;
+import dev.sluice.port.Finding;
+import dev.sluice.port.Lens;
+import dev.sluice.port.Progress;
+import dev.sluice.port.Stage;
+import dev.sluice.port.Verdict;
+import dev.sluice.runner.Transition;
+import dev.sluice.runner.simulation.SimulatedJobs.Job;
+import dev.sluice.workflow.Column;
+import dev.sluice.workflow.JobOrder;
+import dev.sluice.workflow.Policy;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Judges each thing that Sluice does to one ticket, as it is done, against the truth. */
+final class Referee {
+    private static final Set<String> PARKED = Set.of("paused", "failed", "needs_human", "abandoned", "done");
+    private static final Set<String> QUEUED = Set.of("pending", "ready");
+    private static final Set<String> FINISHED = Set.of("merged", "done");
+    private static final Set<String> RELEASED = Set.of("", "paused", "abandoned");
+    private static final int UNASKED_REWORKS = 2;
+
+    private final Scene scene;
+    private final Item item;
+
+    /** As last committed. Empty until the card is a ticket. */
+    private String state = "";
+
+    private List<Lens> lenses = List.of(Lens.CORRECTNESS);
+    private Instant runBegan = Instant.MIN;
+    private Commit pushed;
+    private boolean mayCreatePr;
+    private boolean wasInDone;
+    private boolean restoresDone;
+    private int unspentHumanSteps;
+    private int developments;
+    private final List<Instant> paidAt = new ArrayList<>();
+
+    Referee(Scene scene, Item item) {
+        this.scene = scene;
+        this.item = item;
+    }
+
+    String state() {
+        return state;
+    }
+
+    boolean isFinished() {
+        return FINISHED.contains(state);
+    }
+
+    /** Whether tickets that wait for this one may start. */
+    boolean isOutOfTheWay() {
+        return isFinished() || (RELEASED.contains(state) && Item.progress(item.places.latest()) == Progress.COMPLETED);
+    }
+
+    void personActs() {
+        unspentHumanSteps++;
+        developments = 0;
+    }
+
+    void personMoves(Column column) {
+        personActs();
+        wasInDone |= column == Column.DONE || startedInDone();
+    }
+
+    void committed(Transition transition) {
+        String from = transition.fromState();
+        state = transition.toState();
+        if (PARKED.contains(from) && QUEUED.contains(state)) {
+            require(unspentHumanSteps > 0, NO_PAID_LOOP, "it was queued again, though no person had asked");
+            // One more step may have come while this one was being read.
+            unspentHumanSteps = Math.min(unspentHumanSteps - 1, 1);
+            developments = 0;
+        }
+        if (transition.effects().contains("move the card to Done")) {
+            restoresDone = wasInDone && (transition.row().equals("undo late write") || restoresDone);
+        }
+        if (transition.event().equals("dispatch")) {
+            mayCreatePr = true;
+            item.blockers.forEach(blocker -> require(
+                    blocker.referee.mayHaveSeemedDone(),
+                    NO_DEPENDENT_STARTS_EARLY,
+                    "it started before " + blocker.key));
+        }
+        if (from.equals("preflight") && state.equals("spawning")) {
+            runBegan = transition.at().minus(Duration.between(scene.time.now(), scene.time.instant()));
+        }
+        if (isFinished() && !from.equals(state)) {
+            require(hasShipped(), DONE_ONLY_AFTER_THIS_RUNS_MERGE, "it is " + state + " with nothing shipped");
+        }
+    }
+
+    void sluiceStarts(JobOrder order) {
+        Job same = item.jobs.get(order.number());
+        if (same != null) {
+            require(
+                    same.order.equals(order),
+                    NO_JOB_REPEATED_OR_ORPHANED,
+                    "two jobs have the number " + order.number());
+            return;
+        }
+        require(
+                item.jobs.values().stream().allMatch(job -> job.result != null),
+                ONE_JOB_AT_A_TIME,
+                "an earlier job is still there");
+        if (order.stage() != Stage.WATCH) {
+            require(
+                    agentsAtWork(item.team.items.stream()) < item.team.slots,
+                    CAPS_HOLD,
+                    "the project has no free slot");
+            require(agentsAtWork(scene.items()) < scene.maxWorkers, CAPS_HOLD, "there is no free worker");
+            require(isWithinTheDaysBudget(), CAPS_HOLD, "the day's budget is spent");
+        }
+    }
+
+    void jobEnded(Job job) {
+        Answer answer = job.result.answer().orElse(null);
+        if (answer == null || answer.tokens() == 0) {
+            return;
+        }
+        paidAt.add(scene.time.instant());
+        Verdict verdict = answer.verdict().orElse(null);
+        if (job.order.stage() == Stage.DEVELOP) {
+            Policy policy = item.team.policy;
+            int most = (policy.maxRounds() + policy.maxRetries()) * (1 + UNASKED_REWORKS)
+                    + policy.maxRounds() * policy.maxRetries();
+            require(++developments <= most, NO_PAID_LOOP, "it was developed " + developments + " times unasked");
+        } else if (verdict == Verdict.PLANNED) {
+            lenses = answer.lane().lenses();
+        } else if (verdict == Verdict.PASS || verdict == Verdict.FAIL) {
+            job.start.objections.put(
+                    job.order.lens().orElse(Lens.CORRECTNESS),
+                    answer.findings().stream()
+                            .filter(Finding::blocking)
+                            .map(Finding::title)
+                            .collect(Collectors.toSet()));
+        } else if (verdict == Verdict.REFUTED) {
+            job.start
+                    .objections
+                    .values()
+                    .forEach(titles -> titles.remove(job.order.findings().get(0).title()));
+        } else if (verdict == Verdict.HEALTHY) {
+            item.pulls.stream()
+                    .filter(pull -> job.order.mergeCommit().equals(Optional.of(pull.mergeCommit())))
+                    .forEach(pull -> pull.deployedWell = true);
+        }
+    }
+
+    void sluiceDropsWorktree() {
+        require(
+                item.jobs.values().stream().noneMatch(job -> job.running && job.order.stage() != Stage.WATCH),
+                NO_JOB_REPEATED_OR_ORPHANED,
+                "the worktree was dropped under a running job");
+    }
+
+    void sluicePushes(Commit commit) {
+        pushed = commit;
+        if (item.team.isPipeline()
+                && commit != item.remote
+                && item.openPull().filter(pull -> !pull.draft).isPresent()) {
+            require(commit.passed(lenses), NO_READY_PR_OF_UNREVIEWED_CODE, commit.id + " was pushed to a ready PR");
+        }
+    }
+
+    void sluiceProposes(boolean draft) {
+        if (item.team.isPipeline() && !draft) {
+            require(pushed.passed(lenses), NO_READY_PR_OF_UNREVIEWED_CODE, pushed.id + " was proposed as ready");
+        }
+    }
+
+    void sluiceCreatesPr() {
+        require(mayCreatePr, NOTHING_DOUBLED, "one dispatch opened two pull requests");
+        mayCreatePr = false;
+    }
+
+    void sluiceMerges(Commit head) {
+        require(!item.team.isPipeline(), NO_MERGE_OF_UNREVIEWED_CODE, "the pipeline merged");
+        require(head.passed(lenses), NO_MERGE_OF_UNREVIEWED_CODE, head.id + " didn't pass review");
+        require(head.ci == Check.State.PASSED, NO_MERGE_OF_UNREVIEWED_CODE, head.id + " didn't pass CI");
+    }
+
+    /** Undoing a late write of its own, Sluice may also put a card back where a person had it. */
+    void sluiceMoves(Column column) {
+        if (column == Column.DONE) {
+            require(
+                    hasShipped() || restoresDone,
+                    DONE_ONLY_AFTER_THIS_RUNS_MERGE,
+                    "Done was written with nothing shipped");
+        }
+    }
+
+    void sluiceCloses() {
+        require(hasShippedEver(), DONE_ONLY_AFTER_THIS_RUNS_MERGE, "the issue was closed with nothing shipped");
+    }
+
+    private boolean hasShipped() {
+        return shipped().anyMatch(pull -> !pull.mergedAt.isBefore(runBegan));
+    }
+
+    private boolean hasShippedEver() {
+        return shipped().findAny().isPresent();
+    }
+
+    private Stream<Pull> shipped() {
+        boolean watched = !item.team.isPipeline() && item.team.policy.watchDeploys();
+        return item.pulls.stream().filter(pull -> pull.mergedAt != null && (pull.deployedWell || !watched));
+    }
+
+    /** A card's column is read some time before it is acted on, so any stay in Done counts. */
+    private boolean mayHaveSeemedDone() {
+        return isFinished() || (RELEASED.contains(state) && (wasInDone || startedInDone() || hasShippedEver()));
+    }
+
+    private boolean startedInDone() {
+        return item.places.at(Instant.MIN).column() == Column.DONE;
+    }
+
+    /** The calls that were under way when the budget ran out still finish. */
+    private boolean isWithinTheDaysBudget() {
+        OptionalLong cap = item.team.policy.budget().tokensPerDay();
+        Instant today = scene.time.instant().truncatedTo(ChronoUnit.DAYS);
+        // A clock that jumps has no days to speak of.
+        return cap.isEmpty()
+                || scene.weather.struck.contains(Fault.CLOCK_JUMP)
+                || item.team.items.stream()
+                                .flatMap(other -> other.referee.paidAt.stream())
+                                .filter(time ->
+                                        time.truncatedTo(ChronoUnit.DAYS).equals(today))
+                                .count()
+                        <= cap.getAsLong() / SimulatedAgent.TOKENS_PER_CALL + item.team.slots;
+    }
+
+    private static long agentsAtWork(Stream<Item> items) {
+        return items.flatMap(other -> other.jobs.values().stream())
+                .filter(job -> job.running && job.order.stage() != Stage.WATCH)
+                .count();
+    }
+
+    private void require(boolean holds, Property property, String otherwise) {
+        scene.require(holds, property, item.key, otherwise);
+    }
+}

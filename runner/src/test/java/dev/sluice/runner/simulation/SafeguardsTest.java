@@ -1,0 +1,227 @@
+package dev.sluice.runner.simulation;
+
+import static dev.sluice.runner.simulation.Property.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.fsm.Machine;
+import dev.sluice.port.Answer;
+import dev.sluice.port.Board;
+import dev.sluice.port.Listing;
+import dev.sluice.port.ServiceException;
+import dev.sluice.port.Verdict;
+import dev.sluice.runner.Project;
+import dev.sluice.runner.WorkflowType;
+import dev.sluice.runner.internal.engine.Wiring;
+import dev.sluice.runner.internal.job.Jobs;
+import dev.sluice.workflow.JobResult;
+import dev.sluice.workflow.internal.Workflow;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Shows that the simulation can fail: without each safeguard, some seed breaks the property that it keeps. */
+class SafeguardsTest {
+    private static final int MOST_SEEDS = 100;
+
+    @RegisterExtension
+    static final Lab LAB = new Lab();
+
+    static Stream<Arguments> safeguards() {
+        return Stream.of(
+                without(
+                        "a failing review, in the pipeline",
+                        NO_READY_PR_OF_UNREVIEWED_CODE,
+                        answering(Jobs.class, "collect", SafeguardsTest::noFindings),
+                        Fault.BAD_WORK),
+                without(
+                        "a failing review, in the lifecycle",
+                        NO_MERGE_OF_UNREVIEWED_CODE,
+                        answering(Jobs.class, "collect", SafeguardsTest::noFindings),
+                        Fault.BAD_WORK),
+                without(
+                        "the deploy's verdict",
+                        DONE_ONLY_AFTER_THIS_RUNS_MERGE,
+                        guard(WorkflowType.LIFECYCLE, "verdict is healthy"),
+                        Fault.BAD_WORK),
+                without(
+                        "the freshness of a read",
+                        NO_PAID_LOOP,
+                        guard(WorkflowType.PIPELINE, "read is fresh"),
+                        Fault.DYING_JOB,
+                        Fault.OVERTAKING,
+                        Fault.LOST_WRITE),
+                without("the cap on retries", NO_PAID_LOOP, guard(WorkflowType.PIPELINE, "retries left")),
+                without(
+                        "a stop that ends the job",
+                        NO_JOB_REPEATED_OR_ORPHANED,
+                        ignoring(Jobs.class, "stop"),
+                        Fault.MEDDLING),
+                without("the wait for a job's end", ONE_JOB_AT_A_TIME, SafeguardsTest::impatient),
+                without("the count of slots", CAPS_HOLD, SafeguardsTest::moreSlots),
+                without(
+                        "the blockers",
+                        NO_DEPENDENT_STARTS_EARLY,
+                        answering(Board.class, "read", SafeguardsTest::noBlockers)),
+                without("a comment's token", NOTHING_DOUBLED, SafeguardsTest::freshTokens, Fault.LOST_REPLY),
+                without("a write that is carried out", NOTHING_LOST, ignoring(Board.class, "comment")),
+                without("noticing a job's end", COMES_TO_REST, answering(Jobs.class, "hasEnded", ended -> false)),
+                without(
+                        "the news of a person's move",
+                        BOARD_AGREES,
+                        answering(Board.class, "poll", SafeguardsTest::onlyNewCards),
+                        Fault.MEDDLING),
+                without(
+                        "the machine that wrote the journal",
+                        JOURNAL_REPLAYS,
+                        guard(WorkflowType.PIPELINE, "last round")));
+    }
+
+    @ParameterizedTest
+    @MethodSource("safeguards")
+    void aPropertyBreaksWithoutItsSafeguard(UnaryOperator<Wiring> sabotage, Property property, Set<Fault> faults) {
+        Optional<Outcome> broken = LongStream.rangeClosed(1, MOST_SEEDS)
+                .mapToObj(seed -> LAB.run(seed, faults, sabotage))
+                .filter(outcome -> outcome.breach()
+                        .filter(breach -> breach.property() == property)
+                        .isPresent())
+                .findFirst();
+
+        assertThat(broken)
+                .hasValueSatisfying(outcome ->
+                        assertThat(outcome.report()).startsWith("seed " + outcome.seed() + " breaks " + property));
+    }
+
+    private static Arguments without(
+            String safeguard, Property property, UnaryOperator<Wiring> sabotage, Fault... faults) {
+        return Arguments.of(Named.of(safeguard, sabotage), property, Set.of(faults));
+    }
+
+    private static UnaryOperator<Wiring> guard(WorkflowType type, String name) {
+        return wiring -> {
+            if (wiring.project().workflow() != type) {
+                return wiring;
+            }
+            Machine<?, ?, ?, ?> weakened = wiring.workflow().machine().withoutGuard(name);
+            return answering(Workflow.class, "machine", machine -> weakened).apply(wiring);
+        };
+    }
+
+    private static Object noFindings(Object collected) {
+        JobResult result = (JobResult) collected;
+        return JobResult.builder()
+                .from(result)
+                .answer(result.answer()
+                        .map(answer ->
+                                answer.verdict().equals(Optional.of(Verdict.FAIL)) ? Answer.of(Verdict.PASS) : answer))
+                .build();
+    }
+
+    private static Object noBlockers(Object read) {
+        Listing listing = (Listing) read;
+        return Listing.builder()
+                .from(listing)
+                .cards(listing.cards().stream()
+                        .map(card -> card.toBuilder().blockers(List.of()).build())
+                        .toList())
+                .build();
+    }
+
+    private static Object onlyNewCards(Object polled) {
+        Listing listing = (Listing) polled;
+        return Listing.builder()
+                .from(listing)
+                .cards(listing.cards().stream()
+                        .filter(card -> card.updatedAt().orElseThrow().equals(Timeline.START))
+                        .toList())
+                .build();
+    }
+
+    private static Wiring moreSlots(Wiring wiring) {
+        Project project =
+                wiring.project().toBuilder().slots(wiring.project().slots() + 1).build();
+        return new Wiring(
+                project,
+                wiring.workflow(),
+                wiring.board(),
+                wiring.forge(),
+                wiring.branches(),
+                wiring.jobs(),
+                wiring.checks());
+    }
+
+    /** Each job is given up as soon as it has started. */
+    private static Wiring impatient(Wiring wiring) {
+        return replacing(Jobs.class, "start", (arguments, real) -> {
+                    var unused = real.get();
+                    throw new ServiceException(ServiceException.Kind.REJECTED, "too slow");
+                })
+                .apply(ignoring(Jobs.class, "dropWorktree")
+                        .apply(ignoring(Jobs.class, "stop").apply(wiring)));
+    }
+
+    private static Wiring freshTokens(Wiring wiring) {
+        return replacing(Board.class, "comment", (arguments, real) -> {
+                    arguments[1] = UUID.randomUUID();
+                    return real.get();
+                })
+                .apply(wiring);
+    }
+
+    private static UnaryOperator<Wiring> ignoring(Class<?> port, String method) {
+        return replacing(port, method, (arguments, real) -> null);
+    }
+
+    private static UnaryOperator<Wiring> answering(Class<?> port, String method, UnaryOperator<Object> change) {
+        return replacing(port, method, (arguments, real) -> change.apply(real.get()));
+    }
+
+    private static UnaryOperator<Wiring> replacing(
+            Class<?> port, String method, BiFunction<Object[], Supplier<Object>, Object> call) {
+        Tampering tampering = new Tampering(port, method, call);
+        return wiring -> new Wiring(
+                wiring.project(),
+                tampering.on(wiring.workflow()),
+                tampering.on(wiring.board()),
+                wiring.forge(),
+                wiring.branches(),
+                tampering.on(wiring.jobs()),
+                wiring.checks());
+    }
+
+    private record Tampering(Class<?> port, String method, BiFunction<Object[], Supplier<Object>, Object> call) {
+        @SuppressWarnings("unchecked") // The proxy has the part's one interface.
+        <T> T on(T part) {
+            return !port.isInstance(part)
+                    ? part
+                    : (T) Proxy.newProxyInstance(
+                            port.getClassLoader(), new Class<?>[] {port}, (proxy, called, arguments) -> {
+                                Supplier<Object> real = () -> {
+                                    try {
+                                        return called.invoke(part, arguments);
+                                    } catch (InvocationTargetException e) {
+                                        if (e.getCause() instanceof Error error) {
+                                            throw error;
+                                        }
+                                        throw (RuntimeException) e.getCause();
+                                    } catch (IllegalAccessException e) {
+                                        throw new LinkageError(e.getMessage(), e);
+                                    }
+                                };
+                                return called.getName().equals(method) ? call.apply(arguments, real) : real.get();
+                            });
+        }
+    }
+}

@@ -1,0 +1,160 @@
+package dev.sluice.runner.simulation;
+
+import dev.sluice.port.Blocker;
+import dev.sluice.port.Board;
+import dev.sluice.port.Card;
+import dev.sluice.port.Listing;
+import dev.sluice.port.ServiceException;
+import dev.sluice.runner.simulation.Item.Place;
+import dev.sluice.runner.simulation.Item.Presence;
+import dev.sluice.workflow.Column;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** A board that lists its changes since a cursor or, depending on the seed, always everything. */
+final class SimulatedBoard implements Board {
+    private final Scene scene;
+    private final Team team;
+    private final Wire wire;
+    private final boolean hasCursors;
+
+    SimulatedBoard(Scene scene, Team team) {
+        this.scene = scene;
+        this.team = team;
+        this.wire = new Wire(scene);
+        this.hasCursors = scene.dice.chance(0.7);
+    }
+
+    void put(Item item, Column column, Presence presence) {
+        Instant now = scene.time.stamp();
+        item.places.set(now, new Place(column, presence, now));
+        item.wasOffTheBoard |= presence != Presence.PRESENT || column == Column.UNMAPPED;
+    }
+
+    @Override
+    public List<String> columns() {
+        return wire.read(
+                () -> team.columns().stream().map(team.workflow::columnName).toList());
+    }
+
+    @Override
+    public Listing poll(Optional<String> cursor) {
+        return wire.read(() -> {
+            Instant time = History.readTime(scene);
+            Optional<Instant> since = cursor.map(Long::parseLong).map(Instant::ofEpochMilli);
+            Listing.Builder listing =
+                    list(team.items.stream().filter(item -> isListed(item.places.at(time), since)), time);
+            if (hasCursors) {
+                listing.cursor(String.valueOf(team.items.stream()
+                        .mapToLong(item -> item.places.at(time).since().toEpochMilli())
+                        .max()
+                        .orElseThrow()));
+            }
+            return listing.build();
+        });
+    }
+
+    @Override
+    public Listing read(Set<String> cardIds) {
+        return wire.read(() ->
+                list(cardIds.stream().map(team::item), History.readTime(scene)).build());
+    }
+
+    @Override
+    public Card move(String cardId, String name) {
+        Item item = team.item(cardId);
+        Column column = team.columns().stream()
+                .filter(candidate -> team.workflow.columnName(candidate).equals(name))
+                .findFirst()
+                .orElseThrow();
+        wire.mayReject(cardId);
+        return wire.writeOrQueue(cardId, "move to " + column, () -> item.referee.sluiceMoves(column), () -> {
+            requireExists(item);
+            put(item, column, item.presence());
+            return card(item, scene.time.now());
+        });
+    }
+
+    @Override
+    public void comment(String cardId, UUID commentId, String text) {
+        wire.writeOrQueue(
+                cardId,
+                "comment",
+                () -> {},
+                () -> team.item(cardId).cardComments.add(commentId));
+    }
+
+    @Override
+    public void fileFollowUp(String cardId, UUID followUpId, String title, String body) {
+        wire.writeOrQueue(
+                cardId, "follow-up", () -> {}, () -> team.item(cardId).followUps.add(followUpId));
+    }
+
+    @Override
+    public boolean close(String cardId) {
+        Item item = team.item(cardId);
+        wire.mayReject(cardId);
+        return wire.write(cardId, "close", () -> {
+            requireExists(item);
+            item.referee.sluiceCloses();
+            return !scene.weather.strikes(Fault.STALE_READ);
+        });
+    }
+
+    @Override
+    public void archive(String cardId) {
+        Item item = team.item(cardId);
+        wire.write(cardId, "archive", () -> {
+            requireExists(item);
+            put(item, item.column(), Presence.ARCHIVED);
+            return true;
+        });
+    }
+
+    private static void requireExists(Item item) {
+        if (item.presence() == Presence.DELETED) {
+            throw new ServiceException(ServiceException.Kind.REJECTED, "no such card");
+        }
+    }
+
+    private static boolean isListed(Place place, Optional<Instant> since) {
+        return since.map(place.since()::isAfter)
+                .orElse(place.presence() != Presence.ARCHIVED && place.presence() != Presence.OUT_OF_SCOPE);
+    }
+
+    private Listing.Builder list(Stream<Item> items, Instant time) {
+        Listing.Builder listing = Listing.builder();
+        items.filter(item -> item.places.at(time).presence() != Presence.DELETED)
+                .forEach(item -> {
+                    if (scene.weather.strikes(Fault.UNREADABLE_CARD)) {
+                        listing.putUnreadable(item.key, "malformed");
+                    } else {
+                        listing.addCards(card(item, time));
+                    }
+                });
+        return listing;
+    }
+
+    private Card card(Item item, Instant time) {
+        Place place = item.places.at(time);
+        return Card.builder()
+                .id(item.key)
+                .key(item.key)
+                .branch(item.branch)
+                .title("A change")
+                .column(team.workflow.columnName(place.column()))
+                .progress(Item.progress(place))
+                .priority(item.priority)
+                .updatedAt(place.since())
+                .archived(place.presence() == Presence.ARCHIVED)
+                .inScope(place.presence() != Presence.OUT_OF_SCOPE)
+                .blockers(item.blockers.stream()
+                        .map(blocker -> new Blocker(blocker.key, blocker.key, Item.progress(blocker.places.at(time))))
+                        .toList())
+                .build();
+    }
+}

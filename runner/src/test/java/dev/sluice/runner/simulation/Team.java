@@ -1,0 +1,114 @@
+package dev.sluice.runner.simulation;
+
+import dev.sluice.lifecycle.internal.LifecycleWorkflow;
+import dev.sluice.pipeline.internal.PipelineWorkflow;
+import dev.sluice.runner.Project;
+import dev.sluice.runner.WorkflowType;
+import dev.sluice.runner.internal.engine.Wiring;
+import dev.sluice.workflow.Budget;
+import dev.sluice.workflow.Column;
+import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.internal.Workflow;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** One project: its settings, its tickets and its simulated services, all chosen by the seed. */
+final class Team {
+    private static final int TICKETS = 10;
+
+    final String name;
+    final WorkflowType type;
+    final Policy policy;
+    final Workflow<?, ?> workflow;
+    final int slots;
+    final boolean wantsBranchesUpToDate;
+    final List<Item> items = new ArrayList<>();
+    final SimulatedBoard board;
+    final SimulatedRepository repository;
+    final SimulatedForge forge;
+    final SimulatedJobs jobs;
+    final SimulatedChat chat;
+
+    Team(Scene scene, WorkflowType type) {
+        Dice dice = scene.dice;
+        this.type = type;
+        this.name = type.name().toLowerCase(Locale.ROOT);
+        this.policy = policy(dice);
+        this.workflow = isPipeline() ? new PipelineWorkflow(policy) : new LifecycleWorkflow(policy);
+        this.slots = dice.between(1, 4);
+        this.wantsBranchesUpToDate = dice.chance(0.2);
+        this.board = new SimulatedBoard(scene, this);
+        this.repository = new SimulatedRepository(scene, this);
+        this.forge = new SimulatedForge(scene, this);
+        this.jobs = new SimulatedJobs(scene, this);
+        this.chat = new SimulatedChat(scene, this);
+        for (int number = 0; number < TICKETS; number++) {
+            add(scene, (isPipeline() ? "P-" : "L-") + number);
+        }
+        if (dice.chance(0.15)) {
+            items.get(TICKETS - 1).blockers.add(0, items.get(TICKETS - 2));
+            items.get(TICKETS - 2).blockers.add(0, items.get(TICKETS - 1));
+        }
+    }
+
+    private static Policy policy(Dice dice) {
+        Budget.Builder budget = Budget.builder();
+        if (dice.chance(0.1)) {
+            budget.tokensPerDay(SimulatedAgent.TOKENS_PER_CALL * dice.between(10, 30));
+        }
+        if (dice.chance(0.15)) {
+            budget.tokensPerTicket(SimulatedAgent.TOKENS_PER_CALL * dice.between(8, 12));
+        }
+        return Policy.builder()
+                .maxRounds(dice.between(1, 3))
+                .maxRetries(dice.between(0, 3))
+                .obeyHumanMoves(dice.chance(0.3))
+                .watchDeploys(dice.chance(0.6))
+                .waitForDeploy(dice.chance(0.5))
+                .budget(budget.build())
+                .build();
+    }
+
+    private void add(Scene scene, String key) {
+        Dice dice = scene.dice;
+        Item item = new Item(scene, this, key, dice.chance(0.9) ? workflow.startColumn() : dice.pick(columns()));
+        if (dice.chance(0.2)) {
+            item.flaw = dice.pick(List.of(Item.Flaw.values()));
+        }
+        items.stream().filter(earlier -> dice.chance(0.08)).forEach(item.blockers::add);
+        items.add(item);
+    }
+
+    boolean isPipeline() {
+        return type == WorkflowType.PIPELINE;
+    }
+
+    /** The workflow's, and one that it has no use for. */
+    List<Column> columns() {
+        return Stream.concat(workflow.columns().stream(), Stream.of(Column.UNMAPPED))
+                .toList();
+    }
+
+    /** By key or branch: both end in the item's number. */
+    Item item(String name) {
+        return items.get(Integer.parseInt(name.substring(name.lastIndexOf('-') + 1)));
+    }
+
+    Wiring wiring(Path notes) {
+        Project project = Project.builder()
+                .name(name)
+                .repo("simulated")
+                .workflow(type)
+                .slots(slots)
+                .policy(policy)
+                .board(board)
+                .forge(forge)
+                .addChats(chat)
+                .notes(notes)
+                .build();
+        return new Wiring(project, workflow, board, forge, repository, jobs, Wiring.LocalChecks.NONE);
+    }
+}
