@@ -2,10 +2,10 @@
 @param Frame frame
 @param boolean movable
 <li><a id="${tile.path()}" class="card ${tile.tone().css()}" href="${tile.path()}" data-movable="${movable ? "true" : null}">
-  <span class="line"><span class="key">${tile.key()}</span> @template.age(since = tile.since(), frame = frame)</span>
+  <span class="line"><span class="key">${tile.key()}</span> <span class="cost">${Format.cost(tile.spend())}</span> @template.age(since = tile.since(), frame = frame)</span>
   <span class="title" dir="auto">${Format.line(tile.title(), 200)}</span>
   @if(tile.waitingFor().isPresent())
     <span class="wait" title="${Format.line(tile.waitingFor().get(), 300)}">Waiting for ${Format.line(tile.waitingFor().get(), 300)}</span>
   @endif
-  <span class="line">@template.state(tile = tile) <span class="cost">${Format.cost(tile.spend())}</span></span>
+  @template.state(tile = tile)
 </a></li>

@@ -19,5 +19,5 @@
       </g>
     @endfor
   </svg>
-  <p class="legend"><span class="taken">Taken</span> <span class="possible">Ways on from here</span></p>
+  <p class="legend"><span class="taken">Taken</span> <span class="possible">Exits from this state</span></p>
 </section>

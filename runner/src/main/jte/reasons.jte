@@ -7,7 +7,8 @@
     <summary>${heading}</summary>
     <ul>
       @for(String item : items)
-        <li>${item}</li>
+        !{int lead = item.indexOf(": ") + 1;}
+        <li><span>${item.substring(0, lead)}</span>${item.substring(lead)}</li>
       @endfor
     </ul>
   </details>

@@ -14,7 +14,9 @@
           @endif
           <time datetime="${step.at().toString()}">${Format.time(step.at())}</time>
         </p>
-        <p class="detail">${Format.sentence(step.detail())}</p>
+        @if(!step.detail().equals("next step"))
+          <p class="detail">${step.detail()}</p>
+        @endif
         @if(!step.effects().isEmpty())
           <p class="effects">${Format.line(String.join(" · ", step.effects()), 500)}</p>
         @endif

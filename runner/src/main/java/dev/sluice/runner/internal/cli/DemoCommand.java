@@ -1,13 +1,19 @@
 package dev.sluice.runner.internal.cli;
 
 import dev.sluice.Sluice;
+import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.Transition;
+import dev.sluice.runner.UsageException;
 import dev.sluice.runner.WorkflowType;
+import dev.sluice.runner.internal.dashboard.Activity;
+import dev.sluice.runner.internal.dashboard.Dashboard;
 import dev.sluice.runner.internal.demo.Scratch;
 import dev.sluice.runner.internal.demo.Story;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
@@ -23,8 +29,20 @@ final class DemoCommand extends Subcommand {
             description = "An empty folder to work in and keep. By default, a temporary one.")
     Optional<Path> folder = Optional.empty();
 
+    @Option(names = "--web", description = "Show the dashboard, and keep it open until Ctrl-C.")
+    boolean web;
+
+    @Option(
+            names = "--port",
+            paramLabel = "N",
+            description = "The port for --web: 7070 by default, or 0 for any free one.")
+    int port = 7070;
+
     @Override
     int execute() throws IOException, InterruptedException {
+        if (port < 0 || port > 65_535) {
+            throw new UsageException("--port must be from 0 to 65535");
+        }
         if (folder.isPresent()) {
             Scratch scratch = show(terminal().resolve(folder.get()));
             narrate("Look around, as with: sluice history T-1 --config " + scratch.configuration());
@@ -48,8 +66,16 @@ final class DemoCommand extends Subcommand {
     }
 
     private void play(Setup setup) throws InterruptedException {
-        try (Sluice sluice = setup.builder().listener(this::report).build()) {
-            new Story(sluice, this::narrate).play(workflow);
+        Sluice.Builder builder = setup.builder().listener(this::report);
+        Optional<Activity> activity =
+                web ? Optional.of(new Activity(setup.projects(), Clock.systemUTC())) : Optional.empty();
+        activity.ifPresent(builder::listener);
+        try (Sluice sluice = builder.build()) {
+            if (activity.isPresent()) {
+                playOnDashboard(sluice, activity.get());
+            } else {
+                new Story(sluice, this::narrate).play(workflow);
+            }
             sluice.stop();
             // Lets the last writes and clean-ups finish, so that nothing is left running.
             sluice.runUntilIdle();
@@ -63,6 +89,22 @@ final class DemoCommand extends Subcommand {
     private void report(Transition step) {
         if (workflow == WorkflowType.PIPELINE || !step.fromState().equals(step.toState())) {
             new TransitionLog(terminal(), false).onTransition(step);
+        }
+    }
+
+    private void playOnDashboard(Sluice sluice, Activity activity) throws InterruptedException {
+        try (Dashboard dashboard = Dashboard.start(sluice, activity, port)) {
+            narrate("Watch at " + dashboard.address());
+            try {
+                new Story(sluice, this::narrate).play(workflow);
+            } catch (SluiceException offScript) {
+                // Whoever is watching may have stopped or moved a ticket.
+                narrate("The story ends early: " + offScript.getMessage());
+            }
+            CountDownLatch stopped = new CountDownLatch(1);
+            terminal().onStopRequest(stopped::countDown);
+            narrate("Add a card of your own at " + dashboard.address() + " and watch it go. Ctrl-C ends the demo.");
+            stopped.await();
         }
     }
 

@@ -5,9 +5,12 @@ import dev.sluice.runner.JobStatus;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.Transition;
+import dev.sluice.runner.internal.dashboard.Activity;
+import dev.sluice.runner.internal.dashboard.Dashboard;
 import dev.sluice.runner.internal.web.WebhookListener;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -32,13 +35,17 @@ final class RunCommand extends Subcommand {
             rehearse(setup, log);
             return ExitCode.OK;
         }
-        try (Sluice sluice = setup.builder().listener(log).build()) {
+        Sluice.Builder builder = setup.builder().listener(log);
+        Optional<Activity> activity =
+                setup.config().web().map(address -> new Activity(setup.config().projects(), Clock.systemUTC()));
+        activity.ifPresent(builder::listener);
+        try (Sluice sluice = builder.build()) {
             terminal().onStopRequest(() -> keepStopping(sluice));
             Views.notePause(sluice, terminal());
             if (untilIdle) {
                 runUntilIdle(sluice, setup);
             } else {
-                serve(sluice, setup);
+                serve(sluice, setup, activity);
             }
             listJobsThatLiveOn(sluice);
         }
@@ -87,12 +94,18 @@ final class RunCommand extends Subcommand {
         }
     }
 
-    private void serve(Sluice sluice, Setup setup) {
+    private void serve(Sluice sluice, Setup setup, Optional<Activity> activity) {
         // The engine comes first: a second `run` should hear of the first, not of a port in use.
         sluice.start();
         Optional<WebhookListener> webhooks =
                 setup.config().webhooks().map(address -> WebhookListener.start(address, sluice::receiveWebhook));
-        try {
+        try (Dashboard dashboard = setup.config()
+                .web()
+                .map(address -> Dashboard.start(sluice, activity.orElseThrow(), address.getPort()))
+                .orElse(null)) {
+            if (dashboard != null) {
+                terminal().err().println("The dashboard is at " + dashboard.address());
+            }
             webhooks.ifPresent(
                     listener -> terminal().err().println("Taking webhooks on port " + listener.port() + "."));
             terminal().err().println("Sluice is running. Ctrl-C stops it and leaves its jobs running.");

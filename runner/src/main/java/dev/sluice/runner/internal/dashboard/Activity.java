@@ -1,6 +1,7 @@
 package dev.sluice.runner.internal.dashboard;
 
 import dev.sluice.runner.Listener;
+import dev.sluice.runner.Project;
 import dev.sluice.runner.Transition;
 import dev.sluice.workflow.internal.Prose;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -9,8 +10,11 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 
 /** What the engine has done since this process began. It exists before the engine, which takes it as a listener. */
 public final class Activity implements Listener {
@@ -22,13 +26,18 @@ public final class Activity implements Listener {
     final PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final AtomicLong changes = new AtomicLong();
     private final Deque<Alert> alerts = new ConcurrentLinkedDeque<>();
+    private final Map<String, Steps> stepsByProject;
 
-    public Activity(Clock clock) {
+    public Activity(List<Project> projects, Clock clock) {
+        this.stepsByProject = projects.stream()
+                .collect(Collectors.toMap(Project::name, project -> Steps.of(Layout.workflow(project))));
         this.clock = clock;
     }
 
     @Override
-    public void onTransition(Transition step) {
+    public void onTransition(Transition entry) {
+        Transition step =
+                Objects.requireNonNull(stepsByProject.get(entry.project())).shown(entry);
         if (!step.fromState().equals(step.toState())) {
             Metrics.transitions(meters, step.project(), step.fromState(), step.toState())
                     .increment();

@@ -19,17 +19,27 @@ import java.util.Objects;
  * @param localColumns every column of the local board, or none for another board
  */
 record Layout(
-        Project project, List<String> workflowColumns, List<String> localColumns, String startColumn, Diagram diagram) {
+        Project project,
+        List<String> workflowColumns,
+        List<String> localColumns,
+        String startColumn,
+        Diagram diagram,
+        Steps steps) {
     static Layout of(Sluice sluice, Project project) {
-        // How often the board is read bears on neither the columns nor the diagram.
-        Workflow<?, ?> workflow = Parts.workflow(project, Duration.ofMinutes(1));
+        Workflow<?, ?> workflow = workflow(project);
         Map<Column, String> names = ColumnNames.wanted(project, workflow);
         return new Layout(
                 project,
                 List.copyOf(names.values()),
                 project.board().isEmpty() ? sluice.localBoard(project.name()).columns() : List.of(),
                 Objects.requireNonNull(names.get(workflow.startColumn())),
-                overview(workflow));
+                overview(workflow),
+                Steps.of(workflow));
+    }
+
+    static Workflow<?, ?> workflow(Project project) {
+        // How often the board is read bears on no column or state.
+        return Parts.workflow(project, Duration.ofMinutes(1));
     }
 
     private static <S extends Enum<S>> Diagram overview(Workflow<S, ?> workflow) {

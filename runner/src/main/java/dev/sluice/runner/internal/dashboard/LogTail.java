@@ -26,16 +26,18 @@ record LogTail(JobStatus job, List<Part> parts) {
         return new LogTail(
                 job,
                 job.logs().stream()
-                        .map(file -> part(file, variables))
+                        .map(file -> part(job, file, variables))
                         .filter(part -> !part.text().isBlank())
                         .toList());
     }
 
-    private static Part part(Path file, List<String> variables) {
+    private static Part part(JobStatus job, Path file, List<String> variables) {
         String text = Environment.redact(Tail.of(file, BYTES + MARGIN), variables);
         boolean cut = file.toFile().length() > BYTES + MARGIN;
         String kept = cut ? text.substring(Math.min(MARGIN, text.length())) : text;
-        String name = file.subpath(file.getNameCount() - 2, file.getNameCount()).toString();
+        // The agent's output is in the job's own folder, and each hook's in one below it.
+        String folder = file.getName(file.getNameCount() - 2).toString();
+        String name = (folder.equals(String.valueOf(job.number())) ? "" : folder + "/") + file.getFileName();
         return new Part(name, TERMINAL_CODES.matcher(kept).replaceAll(""), cut);
     }
 }

@@ -79,7 +79,9 @@ final class Pages {
                 tile,
                 body,
                 Optional.of(snapshots.explain(tile)),
-                sluice.history(tile.project(), tile.key()),
+                sluice.history(tile.project(), tile.key()).stream()
+                        .map(layout.steps()::shown)
+                        .toList(),
                 jobs,
                 shown.map(job -> LogTail.of(job, layout.project())));
     }

@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -87,8 +88,7 @@ class BrowserTest {
         browser.click("#merge button");
         browser.confirm();
         browser.awaitText(".map .current", "Merged");
-        assertThat(browser.run("return [...document.querySelectorAll('.arrow.taken')].map(it => it.dataset.edge)"))
-                .extracting(JsonNode::asText)
+        assertThat(arrowsTaken())
                 .containsExactlyInAnyOrder(
                         "pending running", "running reviewing", "reviewing pr_open", "pr_open merged");
     }
@@ -127,6 +127,8 @@ class BrowserTest {
         site.awaitCall(key, Stage.PLAN);
         assertThat(site.rig.agent.lastPrompt(key, Stage.PLAN)).contains("Use euros");
         browser.awaitText(".map .current", "Planning");
+        assertThat(arrowsTaken())
+                .containsExactlyInAnyOrder("ready planning", "planning needs_human", "needs_human ready");
         Rig.until(() -> browser.texts("#reply").isEmpty());
     }
 
@@ -213,6 +215,12 @@ class BrowserTest {
 
         site.dashboard.close();
         browser.awaitText("#link", "Out of date");
+    }
+
+    private static Stream<String> arrowsTaken() {
+        return browser.run("return [...document.querySelectorAll('.arrow.taken')].map(it => it.dataset.edge)")
+                .valueStream()
+                .map(JsonNode::asText);
     }
 
     private static void assertNoMarkupTookEffect() {

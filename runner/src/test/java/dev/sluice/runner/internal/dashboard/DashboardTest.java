@@ -148,7 +148,7 @@ class DashboardTest {
     }
 
     @Test
-    void aHeldGateIsRetried() {
+    void aStoppedRunIsRetriedAndItsStepsAreCountedAsStates() {
         site = new Served(
                 dir,
                 new LocalDesk(),
@@ -162,6 +162,10 @@ class DashboardTest {
         assertThat(site.post(FIRST, "action", "retry").statusCode()).isEqualTo(200);
 
         site.awaitState("T-1", "ai_reviewing");
+        String metrics = site.awaitText("/metrics", "{from=\"needs_human\",project=\"shop\",to=\"ai_reviewing\"} 1.0");
+        assertThat(metrics)
+                .contains("{from=\"ready\",project=\"shop\",to=\"planning\"} 1.0")
+                .doesNotContain("checking");
     }
 
     @Test
@@ -214,7 +218,8 @@ class DashboardTest {
         site = Served.pipeline(dir);
         int port = site.dashboard.address().getPort();
 
-        assertThatThrownBy(() -> Dashboard.start(site.sluice, new Activity(Clock.systemUTC()), port))
+        assertThatThrownBy(() ->
+                        Dashboard.start(site.sluice, new Activity(site.sluice.projects(), Clock.systemUTC()), port))
                 .isInstanceOf(SluiceException.class)
                 .hasMessageContaining("port " + port);
     }

@@ -36,8 +36,8 @@ final class Served implements AutoCloseable {
     final Dashboard dashboard;
 
     Served(Path dir, Desk desk, UnaryOperator<Project.Builder> settings) {
-        Activity activity = new Activity(Clock.systemUTC());
         rig = new Rig(dir, desk, settings);
+        Activity activity = new Activity(rig.sluice().projects(), Clock.systemUTC());
         sluice = rig.builder()
                 .clock(Clock.systemUTC())
                 .poll(Duration.ofMillis(300))
