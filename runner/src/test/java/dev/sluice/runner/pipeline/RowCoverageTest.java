@@ -9,10 +9,11 @@ import dev.sluice.runner.WorkflowType;
 import dev.sluice.testing.Rig;
 import dev.sluice.workflow.Policy;
 import java.util.List;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
-@Order(Integer.MAX_VALUE)
+/** Isolated classes run last, after the tests whose rows this one counts. */
+@Isolated
 class RowCoverageTest {
     @Test
     void theEngineTookEveryRowOfThePipeline() {
