@@ -22,7 +22,7 @@
     </details>
   @endif
   @if(page.explanation().isPresent())
-    @template.reasons(id = "options", heading = "What would move it", items = page.explanation().get().options(), open = true)
+    @template.reasons(id = "options", heading = "What would move it", items = page.explanation().get().options(), open = tile.tone() != Tone.WORKING)
     @template.reasons(id = "guards", heading = "The guards that hold it", items = page.explanation().get().guards(), open = false)
   @endif
   <div id="actions" class="actions">

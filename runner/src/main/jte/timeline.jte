@@ -14,7 +14,7 @@
           @endif
           <time datetime="${step.at().toString()}">${Format.time(step.at())}</time>
         </p>
-        @if(!step.detail().equals("next step"))
+        @if(!step.event().equals("pulse"))
           <p class="detail">${step.detail()}</p>
         @endif
         @if(!step.effects().isEmpty())

@@ -47,9 +47,17 @@ final class Pulse implements AutoCloseable {
     }
 
     private void beat() {
-        if (pages.isEmpty()) {
-            return;
+        try {
+            if (!pages.isEmpty()) {
+                tellWhatChanged();
+            }
+        } catch (RuntimeException e) {
+            // One that escaped would end the beats for good.
+            LOG.debug("the dashboard couldn't tell a page", e);
         }
+    }
+
+    private void tellWhatChanged() {
         beats++;
         Snapshot now = readable();
         if (!now.equals(told)) {

@@ -49,9 +49,10 @@ record TicketPage(
                 .filter(pr -> layout.project().forge().isEmpty() && pr.state() == PullRequest.State.OPEN);
     }
 
-    /** Repeats what the ticket waits for, since that names a failed review or check. */
+    /** A person may merge past every gate, but should know that they are doing so. */
     String mergeQuestion() {
         return "Merge the pull request of " + tile.key() + "?"
+                + (findings().stream().anyMatch(Finding::blocking) ? "\n\nIts review has blocking findings." : "")
                 + tile.waitingFor()
                         .map(wait -> "\n\nIt is waiting for " + Format.line(wait, 300))
                         .orElse("");

@@ -54,10 +54,6 @@ record View(String search, Group group, String unfolded) {
                 Objects.requireNonNullElse(request.queryParam("all"), ""));
     }
 
-    boolean isNarrowed() {
-        return !search.isEmpty() || group != Group.ALL;
-    }
-
     Predicate<Tile> filter() {
         List<String> words = List.of(search.toLowerCase(Locale.ROOT).split("\\s+"));
         return tile -> group.has(tile) && (search.isEmpty() || tile.matches(words));

@@ -184,6 +184,21 @@ class DashboardTest {
     }
 
     @Test
+    void mergingPastABlockingFindingIsWarnedOf() {
+        site = Served.lifecycle(dir);
+        site.rig.agent.always(Stage.PLAN, Puppet.says(Verdict.PLANNED)).always(Stage.DEVELOP, Puppet.develops());
+        site.awaitCall(site.add("One", "Ready"), Stage.REVIEW);
+        assertThat(site.awaitText(FIRST, "id=\"merge\""))
+                .contains("It is waiting for")
+                .doesNotContain("has blocking findings");
+
+        site.rig.agent.always(Stage.REVIEW, Puppet.finds("It is wrong"));
+        site.answer("T-1", Stage.REVIEW, Puppet.finds("It is wrong"));
+
+        site.awaitText(FIRST, "Its review has blocking findings");
+    }
+
+    @Test
     void aBadRequestIsToldWhyAndChangesNothing() {
         site = Served.pipeline(dir);
         site.awaitState(site.add("One", "Backlog"), "paused");

@@ -14,6 +14,7 @@ import dev.sluice.runner.WorkflowType;
 import dev.sluice.testing.Desk;
 import dev.sluice.testing.LocalDesk;
 import dev.sluice.testing.Rig;
+import dev.sluice.workflow.Policy;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -21,6 +22,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicReference;
@@ -52,7 +54,13 @@ final class Served implements AutoCloseable {
     }
 
     static Served lifecycle(Path dir) {
-        return new Served(dir, new LocalDesk(), project -> project.workflow(WorkflowType.LIFECYCLE));
+        return new Served(
+                dir,
+                new LocalDesk(),
+                project -> project.workflow(WorkflowType.LIFECYCLE)
+                        .policy(Policy.defaults().toBuilder()
+                                .requiredChecks(List.of())
+                                .build()));
     }
 
     /** A pipeline whose agent is a shell script. */
