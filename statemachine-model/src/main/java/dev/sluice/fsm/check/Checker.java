@@ -111,7 +111,7 @@ public final class Checker<S extends Enum<S>, F, E, X, W> {
     public Report run() {
         Map<String, Property<S, F, E, X, W>> watching = new LinkedHashMap<>();
         properties.forEach((name, property) -> watching.put(name, property.get()));
-        return new Search<>(machine, environment, watching, bound).from(facts);
+        return new Search<>(machine, facts, environment, watching, bound).run();
     }
 
     private Checker<S, F, E, X, W> with(String name, Supplier<Property<S, F, E, X, W>> property) {

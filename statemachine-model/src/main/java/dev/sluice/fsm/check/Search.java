@@ -4,17 +4,19 @@ import dev.sluice.fsm.Machine;
 import dev.sluice.fsm.Row;
 import dev.sluice.fsm.check.Property.Edge;
 import dev.sluice.fsm.internal.Outcomes;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One breadth-first search. It keeps the first situation found for each key, and the step that led to it. */
+/** One breadth-first search. Of a situation that it has left it keeps only the key and the step that led there. */
 final class Search<S extends Enum<S>, F, E, X, W> {
     static final String NO_STEP_THROWS = "no step throws";
 
@@ -23,9 +25,10 @@ final class Search<S extends Enum<S>, F, E, X, W> {
     private final Map<String, Property<S, F, E, X, W>> properties;
     private final List<Property<S, F, E, X, W>> watchers;
     private final int bound;
+    private final Situation<S, F, W> start;
 
     private final Map<Object, Integer> ids = new HashMap<>();
-    private final List<Situation<S, F, W>> situations = new ArrayList<>();
+    private final Deque<Situation<S, F, W>> frontier = new ArrayDeque<>();
     private final List<Edge> arrivals = new ArrayList<>();
     private final Set<String> firedRows = new HashSet<>();
     private @Nullable Trace thrown;
@@ -34,6 +37,7 @@ final class Search<S extends Enum<S>, F, E, X, W> {
 
     Search(
             Machine<S, F, E, X> machine,
+            F facts,
             Environment<S, F, E, X, W> environment,
             Map<String, Property<S, F, E, X, W>> properties,
             int bound) {
@@ -42,10 +46,11 @@ final class Search<S extends Enum<S>, F, E, X, W> {
         this.properties = properties;
         this.watchers = List.copyOf(properties.values());
         this.bound = bound;
+        this.start = new Situation<>(machine.initial(), facts, environment.initialWorld());
     }
 
-    Report from(F facts) {
-        idOf(new Situation<>(machine.initial(), facts, environment.initialWorld()), 0, 0);
+    Report run() {
+        idOf(start, 0, 0);
         while (expanded < size() && size() <= bound) {
             expand(expanded++);
         }
@@ -56,7 +61,7 @@ final class Search<S extends Enum<S>, F, E, X, W> {
     }
 
     int size() {
-        return situations.size();
+        return arrivals.size();
     }
 
     boolean complete() {
@@ -71,10 +76,10 @@ final class Search<S extends Enum<S>, F, E, X, W> {
     }
 
     private void expand(int from) {
-        Situation<S, F, W> now = situations.get(from);
+        Situation<S, F, W> now = frontier.remove();
         List<Action<E, W>> actions = environment.actions(now);
         for (int i = 0; i < actions.size(); i++) {
-            Step<S, F, E, X, W> step = play(from, actions.get(i));
+            Step<S, F, E, X, W> step = play(from, now, actions.get(i));
             if (step != null) {
                 step.row().ifPresent(firedRows::add);
                 Edge edge = new Edge(from, i, changesNothing(step) ? from : idOf(step.after(), from, i));
@@ -92,9 +97,9 @@ final class Search<S extends Enum<S>, F, E, X, W> {
         return step.row().isEmpty() && step.after().world() == step.before().world();
     }
 
-    private @Nullable Step<S, F, E, X, W> play(int from, Action<E, W> action) {
+    private @Nullable Step<S, F, E, X, W> play(int from, Situation<S, F, W> now, Action<E, W> action) {
         try {
-            return Step.play(machine, environment, situations.get(from), action);
+            return Step.play(machine, environment, now, action);
         } catch (RuntimeException e) {
             if (thrown == null) {
                 List<Trace.Line> lines = linesTo(from);
@@ -112,7 +117,7 @@ final class Search<S extends Enum<S>, F, E, X, W> {
         if (known != null) {
             return known;
         }
-        situations.add(situation);
+        frontier.add(situation);
         arrivals.add(new Edge(from, action, id));
         watchers.forEach(watcher -> watcher.reached(id, situation));
         return id;
@@ -136,18 +141,35 @@ final class Search<S extends Enum<S>, F, E, X, W> {
     }
 
     private List<Trace.Line> linesTo(int id) {
-        List<Trace.Line> lines = new ArrayList<>();
-        for (int at = id; at != 0; at = arrivals.get(at).from()) {
-            lines.add(line(arrivals.get(at)));
-        }
-        Collections.reverse(lines);
-        return lines;
+        return replayTo(id).stream().map(this::line).collect(Collectors.toCollection(ArrayList::new));
     }
 
     private Trace.Line line(Edge edge) {
-        Situation<S, F, W> before = situations.get(edge.from());
-        Action<E, W> action = environment.actions(before).get(edge.action());
-        Step<S, F, E, X, W> step = Step.play(machine, environment, before, action);
+        List<Step<S, F, E, X, W>> lead = replayTo(edge.from());
+        return line(replay(lead.isEmpty() ? start : lead.get(lead.size() - 1).after(), edge));
+    }
+
+    private List<Step<S, F, E, X, W>> replayTo(int id) {
+        Deque<Edge> path = new ArrayDeque<>();
+        for (int at = id; at != 0; at = arrivals.get(at).from()) {
+            path.push(arrivals.get(at));
+        }
+        List<Step<S, F, E, X, W>> played = new ArrayList<>();
+        Situation<S, F, W> now = start;
+        for (Edge edge : path) {
+            Step<S, F, E, X, W> step = replay(now, edge);
+            played.add(step);
+            now = step.after();
+        }
+        return played;
+    }
+
+    private Step<S, F, E, X, W> replay(Situation<S, F, W> now, Edge edge) {
+        return Step.play(machine, environment, now, environment.actions(now).get(edge.action()));
+    }
+
+    private Trace.Line line(Step<S, F, E, X, W> step) {
+        Action<E, W> action = step.action();
         return new Trace.Line(
                 action.actor(),
                 action.label(),

@@ -72,6 +72,13 @@ public final class Scenarios {
         Set<Trouble> services = EnumSet.of(LATE_WRITES, STALE_READS, DYING_JOBS, VERDICTS, REFUSALS);
         Set<Trouble> work = EnumSet.of(DYING_JOBS, VERDICTS, LIMITS, CHECKS, BASE_CHANGES);
         List<Scenario<?, ?>> all = new ArrayList<>();
+        // The largest comes first, so that the others run beside it.
+        all.add(lifecycle(true, Trouble.USUAL, 2 + deeper));
+        all.add(lifecycle(false, Trouble.USUAL, 1 + deeper));
+        all.add(lifecycle(true, people, unlimited));
+        all.add(lifecycle(true, services, unlimited));
+        all.add(lifecycle(true, work, unlimited));
+        all.add(lifecycle(false, EnumSet.of(MOVES, HASTE), unlimited));
         for (boolean obey : List.of(false, true)) {
             all.add(pipeline(obey, Trouble.USUAL, 2 + deeper));
             all.add(pipeline(obey, people, unlimited));
@@ -80,12 +87,6 @@ public final class Scenarios {
         all.add(new Scenario<>(
                 "three rounds", new PipelineModel(caps().maxRounds(3).build()), work, unlimited));
         all.add(pipeline(false, EnumSet.of(MOVES, HASTE), unlimited));
-        all.add(lifecycle(true, Trouble.USUAL, 2 + deeper));
-        all.add(lifecycle(false, Trouble.USUAL, 1 + deeper));
-        all.add(lifecycle(true, people, unlimited));
-        all.add(lifecycle(true, services, unlimited));
-        all.add(lifecycle(true, work, unlimited));
-        all.add(lifecycle(false, EnumSet.of(MOVES, HASTE), unlimited));
         return all;
     }
 }
