@@ -4,10 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Failure;
+import dev.sluice.workflow.Spend;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** What matters in Claude Code's stream of events. The last result decides; the exit status is known to mislead. */
 final class ClaudeTranscript {
@@ -15,6 +17,9 @@ final class ClaudeTranscript {
             List.of("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens");
     private static final List<String> MODEL_COUNTS =
             List.of("inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens");
+
+    /** Only a result names the cost. A run that was cut off is charged at a large model's list prices, in the order of {@link #API_COUNTS}. */
+    private static final List<Double> USD_PER_MILLION = List.of(5.0, 25.0, 0.5, 6.25);
 
     private JsonNode result = MissingNode.getInstance();
 
@@ -26,8 +31,8 @@ final class ClaudeTranscript {
     /** For a run that ends without a result. A message is repeated for each of its blocks. */
     private String lastMessage = "";
 
-    private long lastMessageTokens;
-    private long earlierTokens;
+    private Spend lastMessageSpend = Spend.NONE;
+    private Spend earlierSpend = Spend.NONE;
 
     void add(JsonNode event) {
         switch (event.path("type").asText()) {
@@ -62,10 +67,17 @@ final class ClaudeTranscript {
                 named(event.path("error").asText("")).or(() -> event.hasNonNull("error") ? trouble : Optional.empty());
         String id = event.path("message").path("id").asText("");
         if (id.isEmpty() || !id.equals(lastMessage)) {
-            earlierTokens += lastMessageTokens;
+            earlierSpend = earlierSpend.plus(lastMessageSpend);
         }
         lastMessage = id;
-        lastMessageTokens = sum(event.path("message").path("usage"), API_COUNTS);
+        lastMessageSpend = estimate(event.path("message").path("usage"));
+    }
+
+    private static Spend estimate(JsonNode usage) {
+        double usd = IntStream.range(0, API_COUNTS.size())
+                .mapToDouble(i -> sum(usage, List.of(API_COUNTS.get(i))) * USD_PER_MILLION.get(i) / 1e6)
+                .sum();
+        return new Spend(sum(usage, API_COUNTS), usd);
     }
 
     private void addQuota(JsonNode quota) {
@@ -135,7 +147,7 @@ final class ClaudeTranscript {
     /** The counts by model include subagents, which the plain ones leave out. */
     private long tokens() {
         if (result.isMissingNode()) {
-            return earlierTokens + lastMessageTokens;
+            return earlierSpend.plus(lastMessageSpend).tokens();
         }
         JsonNode models = result.path("modelUsage");
         return models.isEmpty()
@@ -146,6 +158,9 @@ final class ClaudeTranscript {
     }
 
     private double cost() {
+        if (result.isMissingNode()) {
+            return earlierSpend.plus(lastMessageSpend).usd();
+        }
         double cost = result.path("total_cost_usd").asDouble();
         return Double.isFinite(cost) ? Math.max(0, cost) : 0;
     }

@@ -2,6 +2,7 @@ package dev.sluice.runner.internal.agent;
 
 import static dev.sluice.runner.internal.agent.StandIn.printing;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.sluice.port.Answer;
 import dev.sluice.port.Failure;
@@ -124,6 +125,7 @@ class ClaudeTest {
 
         assertThat(answer.failure()).contains(Failure.TIMEOUT);
         assertThat(answer.tokens()).isEqualTo(305);
+        assertThat(answer.costUsd()).isCloseTo((300 * 5 + 5 * 25) / 1e6, within(1e-9));
     }
 
     @Test
