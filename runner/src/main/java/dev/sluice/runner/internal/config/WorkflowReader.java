@@ -5,6 +5,7 @@ import dev.sluice.runner.UsageException;
 import dev.sluice.runner.Verify;
 import dev.sluice.runner.WorkflowType;
 import dev.sluice.runner.internal.agent.ReadOnlyCommand;
+import dev.sluice.runner.internal.process.Command;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Policy;
 import java.nio.file.Path;
@@ -55,7 +56,7 @@ final class WorkflowReader {
         policy(owner, "maxDefers", (it, policy) -> policy.maxDefers(it.integer(1)));
         policy(owner, "checks", WorkflowReader::checks);
         policy(owner, "gates", WorkflowReader::gates);
-        set(owner, "preflight", (it, changed) -> changed.preflight(it.text()));
+        set(owner, "preflight", (it, changed) -> changed.preflight(besideTheFile(it)));
         set(owner, "lessonPaths", (it, changed) -> changed.lessonPaths(it.texts()));
         set(owner, "verify", (it, changed) -> changed.verify(verify(it)));
         set(
@@ -120,6 +121,11 @@ final class WorkflowReader {
                 .map(type -> verify.type(Verify.Type.valueOf(type.toUpperCase(Locale.ROOT)))
                         .command(readOnly(keys.require("command")))
                         .build());
+    }
+
+    /** Relative paths start at the file, wherever cron or a service manager starts Sluice. */
+    private static String besideTheFile(Setting command) {
+        return "cd " + Command.quote(command.folder().toString()) + " || exit\n" + command.text();
     }
 
     private static String readOnly(Setting command) {

@@ -145,7 +145,7 @@ class ConfigTest {
                                 .maxChangedLines(400)
                                 .build())
                         .protectedPaths(List.of("secrets/**"))
-                        .preflight("gh auth status")
+                        .preflight("cd '" + folder + "' || exit\ngh auth status")
                         .verify(Verify.builder()
                                 .type(Verify.Type.AGENT)
                                 .command("cat version")
@@ -425,6 +425,15 @@ class ConfigTest {
                 """.formatted(line)))
                 .hasMessageContainingAll("line 2", "env passes on", "projects.blog.board.token (line 3)")
                 .hasMessageNotContaining("secret-value");
+    }
+
+    @Test
+    void thePreflightsRelativePathsStartAtTheFile() throws Exception {
+        String preflight = project("repo: .", "workflow: lifecycle", "preflight: test -f ./sluice.yaml")
+                .preflight()
+                .orElseThrow();
+
+        assertThat(new ProcessBuilder("sh", "-c", preflight).start().waitFor()).isZero();
     }
 
     @Test
