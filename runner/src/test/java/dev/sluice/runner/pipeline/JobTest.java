@@ -192,6 +192,20 @@ class JobTest extends PipelineCase {
     }
 
     @Test
+    void halfACharacterInATicketOrAnAnswerHoldsNothingUp() {
+        String half = "Cut in an emoji " + Character.highSurrogate(0x1F600);
+        String key = rig.add(half, "Todo");
+
+        rig.answer(
+                key,
+                DEVELOP,
+                call -> develops().run(call).toBuilder().text(half).build());
+        rig.answer(key, REVIEW, says(Verdict.PASS));
+
+        assertThat(rig.state(key)).isEqualTo("pr_open");
+    }
+
+    @Test
     void oldJobFoldersAreDeletedAfterTwoWeeks() {
         String key = Tickets.merged(rig);
         Path folder = rig.sluice().jobs(PROJECT, key).get(0).logs().get(0).getParent();

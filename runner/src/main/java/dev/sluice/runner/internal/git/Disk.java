@@ -50,7 +50,7 @@ public final class Disk {
     static void write(Path file, String text) {
         try {
             Files.createDirectories(Objects.requireNonNull(file.getParent()));
-            Files.writeString(file, text);
+            Files.write(file, text.getBytes(StandardCharsets.UTF_8));
         } catch (IOException e) {
             throw failure(e);
         }
@@ -61,7 +61,9 @@ public final class Disk {
         try {
             Path folder = Files.createDirectories(Objects.requireNonNull(file.getParent()));
             Path draft = Files.createTempFile(folder, ".draft", ".lock");
-            Files.writeString(draft, text, StandardOpenOption.WRITE, StandardOpenOption.DSYNC);
+            // Unlike writeString, this takes half a surrogate pair, which JSON from a board or an agent may hold.
+            Files.write(
+                    draft, text.getBytes(StandardCharsets.UTF_8), StandardOpenOption.WRITE, StandardOpenOption.DSYNC);
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             throw failure(e);

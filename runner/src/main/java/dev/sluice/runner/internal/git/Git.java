@@ -13,12 +13,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
 /** Runs git with a deadline and no prompts. An instance is an immutable folder, environment and set of settings. */
 final class Git {
     private static final Duration DEADLINE = Duration.ofMinutes(30);
+    private static final Set<Integer> INT_KILL_TERM = Set.of(130, 137, 143);
 
     /** What would point git at another repository, change what a path means, or make it print a login. */
     private static final Pattern UNWANTED_VARIABLE = Pattern.compile("GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|CONFIG"
@@ -144,7 +146,7 @@ final class Git {
     private int await(Process process, String command) {
         try {
             if (process.waitFor(deadline.toMillis(), TimeUnit.MILLISECONDS)) {
-                return process.exitValue();
+                return unlessKilled(process.exitValue(), command);
             }
             end(process);
             throw new ServiceException(
@@ -155,6 +157,14 @@ final class Git {
             Thread.currentThread().interrupt();
             throw new ServiceException(ServiceException.Kind.TIMED_OUT, "git " + command + " was interrupted", e);
         }
+    }
+
+    /** Ctrl-C reaches git too, and its failure then mustn't be taken for an answer, such as that a commit doesn't exist. */
+    private static int unlessKilled(int exit, String command) {
+        if (INT_KILL_TERM.contains(exit)) {
+            throw new ServiceException(ServiceException.Kind.UNAVAILABLE, "git " + command + " was killed");
+        }
+        return exit;
     }
 
     /** Git itself gets SIGTERM, on which it removes its lock files. */
