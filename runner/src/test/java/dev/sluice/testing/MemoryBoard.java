@@ -42,7 +42,7 @@ public final class MemoryBoard extends LocalDesk implements Board {
     }
 
     public MemoryBoard(String... columns) {
-        this.columns = List.of(columns);
+        this.columns = new CopyOnWriteArrayList<>(columns);
     }
 
     /** Makes each call whose name starts like this fail. */
@@ -64,6 +64,13 @@ public final class MemoryBoard extends LocalDesk implements Board {
 
     public synchronized void edit(String key, UnaryOperator<Card.Builder> edit) {
         put(edit.apply(cards.get(key).toBuilder()).build());
+    }
+
+    public synchronized void rename(String column, String name) {
+        columns.set(columns.indexOf(column), name);
+        List.copyOf(cards.values()).stream()
+                .filter(card -> card.column().equals(column))
+                .forEach(card -> drag(card.key(), name));
     }
 
     public synchronized void delete(String key) {

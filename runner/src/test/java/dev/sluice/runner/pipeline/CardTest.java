@@ -292,6 +292,20 @@ class CardTest extends PipelineCase {
     }
 
     @Test
+    void aColumnRenamedWhileSluiceRunsIsReportedAndNotTakenForAnUnmappedOne() {
+        rig.settle();
+        board.rename("Todo", "Up next");
+
+        String key = rig.add("Add a basket", "Up next");
+        rig.pass(Duration.ofMinutes(15));
+
+        assertThat(rig.alerts).singleElement().asString().contains("no column called 'Todo'", "Up next");
+        board.rename("Up next", "Todo");
+        rig.pass(Duration.ofMinutes(2));
+        assertThat(rig.where(key)).isEqualTo("running/In Progress");
+    }
+
+    @Test
     void obeyingCoversAMoveThatNoPollHadSeen() {
         policy(policy -> policy.obeyHumanMoves(true));
         String developed = Tickets.running(rig);

@@ -23,6 +23,7 @@ import dev.sluice.runner.UsageException;
 import dev.sluice.runner.WorkflowType;
 import dev.sluice.testing.Rig;
 import dev.sluice.workflow.Column;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -31,6 +32,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** What a host or an operator can ask of {@link Sluice}. */
 class OperatorTest extends PipelineCase {
@@ -235,6 +237,35 @@ class OperatorTest extends PipelineCase {
         assertThat(rig.alerts).singleElement().asString().contains("the board refuses Sluice");
         assertThat(rig.where(key)).isEqualTo("running/In Progress");
         assertThat(rig.tick().status()).isEqualTo(TickResult.Status.IN_PROGRESS);
+    }
+
+    @Test
+    @Timeout(60)
+    void aRunUntilIdleEndsThoughAFinishedCheckCannotBeRead() throws IOException {
+        Path go = dir.resolve("go");
+        rig.restart(project -> project.checkCommand("until [ -e '" + go + "' ]; do sleep 0.1; done"));
+        Tickets.prOpen(rig);
+        Files.move(dir.resolve("shop.git"), dir.resolve("elsewhere.git"));
+        Files.createFile(go);
+
+        assertThat(rig.sluice().runUntilIdle()).singleElement().asString().contains("can't find a git repository");
+    }
+
+    @Test
+    @Timeout(60)
+    void aJobThatCannotBeLookedAtIsReportedOnceAndKeepsNoSweepFromEnding() throws IOException {
+        String key = Tickets.running(rig);
+        Path record = rig.sluice().runningJobs().get(0).logs().get(0).resolveSibling("3-callee.json");
+        String sound = Files.readString(record);
+        Files.writeString(record, "damaged");
+
+        rig.sluice().runUntilIdle();
+        rig.sluice().runUntilIdle();
+
+        assertThat(rig.alerts).singleElement().asString().contains("can't be looked at");
+        Files.writeString(record, sound);
+        Tickets.finish(rig, key);
+        assertThat(rig.state(key)).isEqualTo("pr_open");
     }
 
     @Test

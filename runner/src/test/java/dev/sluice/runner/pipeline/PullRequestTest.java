@@ -11,6 +11,8 @@ import dev.sluice.port.Forge;
 import dev.sluice.port.Proposal;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.Verdict;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -95,6 +97,26 @@ class PullRequestTest extends PipelineCase {
 
         assertThat(rig.where(key)).isEqualTo("merged/Done");
         assertThat(board.moves()).isEmpty();
+    }
+
+    @Test
+    void anotherForgesMergedPullRequestOfTheSameNumberFinishesNothing() {
+        String key = Tickets.prOpen(rig);
+        PullRequest namesake = rig.pr(key).toBuilder()
+                .branch("someone-elses")
+                .state(PullRequest.State.MERGED)
+                .build();
+        Forge other = (Forge) Proxy.newProxyInstance(
+                Forge.class.getClassLoader(),
+                new Class<?>[] {Forge.class},
+                (forge, method, arguments) -> method.isDefault()
+                        ? InvocationHandler.invokeDefault(forge, method, arguments)
+                        : List.of(namesake));
+
+        rig.restart(project -> project.forge(other));
+        rig.settle();
+
+        assertThat(rig.where(key)).isEqualTo("paused/Backlog");
     }
 
     @Test

@@ -164,10 +164,13 @@ final class BoardWatcher {
                 sweepAsked || Duration.between(site.poll.sweptAt(), now).abs().compareTo(FULL_SWEEP) >= 0;
         Optional<String> cursor = sweepDue ? Optional.empty() : site.poll.cursor();
         cadence.done(now);
-        polls.start(board -> board.poll(cursor), listing -> polled(listing, mark, cursor.isEmpty(), now), () -> {
-            cadence.ask();
-            triedPoll = true;
-        });
+        polls.start(
+                board -> site.columns.recognise(board, board.poll(cursor)),
+                listing -> polled(listing, mark, cursor.isEmpty(), now),
+                () -> {
+                    cadence.ask();
+                    triedPoll = true;
+                });
     }
 
     private void polled(Listing listing, long mark, boolean whole, Instant began) {
@@ -207,7 +210,7 @@ final class BoardWatcher {
         long mark = world.mark();
         candidates = Set.of();
         reads.start(
-                board -> board.read(Collections.unmodifiableSet(ids)),
+                board -> site.columns.recognise(board, board.read(Collections.unmodifiableSet(ids))),
                 listing -> wasRead(ids, listing, mark),
                 () -> {});
         return true;

@@ -1,5 +1,8 @@
 package dev.sluice.runner.internal.engine;
 
+import dev.sluice.port.Board;
+import dev.sluice.port.Card;
+import dev.sluice.port.Listing;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.UsageException;
 import dev.sluice.workflow.Column;
@@ -12,6 +15,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Matches a workflow's columns to a board's, ignoring case and surrounding space. */
@@ -19,6 +24,7 @@ public final class ColumnNames {
     private final String project;
     private final Map<Column, String> wanted;
     private final Map<String, Column> byName = new HashMap<>();
+    private final Set<String> met = ConcurrentHashMap.newKeySet();
     private volatile @Nullable Map<Column, String> spelled;
 
     ColumnNames(Project project, Workflow<?, ?> workflow) {
@@ -76,6 +82,21 @@ public final class ColumnNames {
                     + ". The board's columns are: " + String.join(", ", real) + ". Name them under statuses.");
         }
         spelled = found;
+        met.addAll(real);
+    }
+
+    /**
+     * Returns the listing, having checked the board again if a card is under a name not met before. Otherwise a renamed
+     * column would pass for an unmapped one, where nothing starts and runs are abandoned.
+     */
+    Listing recognise(Board board, Listing listing) {
+        List<String> names =
+                listing.cards().stream().map(Card::column).distinct().toList();
+        if (!met.containsAll(names)) {
+            check(board.columns());
+            met.addAll(names);
+        }
+        return listing;
     }
 
     /** Upper case first, so that letters with two lower-case forms match. */

@@ -64,6 +64,7 @@ final class ForgeErrands {
         try {
             return trip.site.forge.call(forge -> forge.read(Set.of(number))).stream()
                     .findFirst()
+                    .map(trip.ticket()::own)
                     .orElseThrow(() -> new ServiceException(
                             ServiceException.Kind.UNAVAILABLE, "pull request " + number + " isn't there"));
         } catch (ServiceException failure) {

@@ -64,7 +64,7 @@ final class ForgeWatcher {
     }
 
     boolean hasWorkWorthAwaiting() {
-        return site.checks.underWay() || site.checks.ended() || (cadence.isAsked() && reads.isWorthAwaiting());
+        return site.checks.underWay() || ((site.checks.ended() || cadence.isAsked()) && reads.isWorthAwaiting());
     }
 
     void launch() {
@@ -114,7 +114,7 @@ final class ForgeWatcher {
         if (written.contains(ticket.id)) {
             owed.add(ticket.id);
         } else {
-            decider.decide(ticket, new PrSeen(world.now(), pr, false));
+            decider.decide(ticket, new PrSeen(world.now(), ticket.own(pr), false));
         }
     }
 

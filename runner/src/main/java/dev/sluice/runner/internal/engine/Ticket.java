@@ -2,6 +2,7 @@ package dev.sluice.runner.internal.engine;
 
 import dev.sluice.fsm.Decision;
 import dev.sluice.port.Card;
+import dev.sluice.port.PullRequest;
 import dev.sluice.runner.internal.store.Json;
 import dev.sluice.runner.internal.store.Rows.TicketRow;
 import dev.sluice.workflow.Brief;
@@ -56,6 +57,18 @@ final class Ticket {
 
     String branch() {
         return card.branch();
+    }
+
+    /**
+     * What a read by number says of this ticket's pull request. After a change of forge the number names someone else's,
+     * and the ticket's own is as good as closed.
+     */
+    PullRequest own(PullRequest read) {
+        return facts().pullRequest()
+                .filter(known ->
+                        known.number() == read.number() && !read.branch().equals(branch()))
+                .map(known -> known.toBuilder().state(PullRequest.State.CLOSED).build())
+                .orElse(read);
     }
 
     Instant since() {

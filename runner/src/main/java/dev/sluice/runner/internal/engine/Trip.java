@@ -77,7 +77,7 @@ final class Trip {
      */
     Optional<Card> readCard() {
         String id = ticket().card().id();
-        Listing listing = site.board.call(board -> board.read(Set.of(id)));
+        Listing listing = site.board.call(board -> site.columns.recognise(board, board.read(Set.of(id))));
         String fault = listing.unreadable().get(id);
         if (fault != null) {
             throw site.board.failed(new ServiceException(
