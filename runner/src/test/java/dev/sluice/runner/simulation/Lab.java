@@ -1,8 +1,8 @@
 package dev.sluice.runner.simulation;
 
 import ch.qos.logback.classic.Level;
+import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.engine.Wiring;
-import dev.sluice.runner.internal.git.Disk;
 import dev.sluice.runner.internal.store.StateFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;

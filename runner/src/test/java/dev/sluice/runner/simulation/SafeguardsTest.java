@@ -69,7 +69,7 @@ class SafeguardsTest {
                         NO_JOB_REPEATED_OR_ORPHANED,
                         ignoring(Jobs.class, "stop"),
                         Fault.MEDDLING),
-                without("the wait for a job's end", ONE_JOB_AT_A_TIME, SafeguardsTest::impatient),
+                without("the wait for a job's end", ONE_JOB_AT_A_TIME, SafeguardsTest::impatient, Fault.MEDDLING),
                 without("the count of slots", CAPS_HOLD, SafeguardsTest::moreSlots),
                 without(
                         "the blockers",

@@ -192,7 +192,8 @@ class DashboardTest {
                 .contains("It is waiting for")
                 .doesNotContain("has blocking findings");
 
-        site.rig.agent.always(Stage.REVIEW, Puppet.finds("It is wrong"));
+        site.rig.agent.always(Stage.REFUTE, Puppet.says(Verdict.CONFIRMED)).waitAt(Stage.DEVELOP);
+        site.rig.agent.always(Stage.REVIEW, Puppet.says(Verdict.PASS));
         site.answer("T-1", Stage.REVIEW, Puppet.finds("It is wrong"));
 
         site.awaitText(FIRST, "Its review has blocking findings");
