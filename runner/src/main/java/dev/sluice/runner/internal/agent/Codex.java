@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
-import dev.sluice.runner.internal.git.Disk;
+import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.process.Command;
 import java.io.IOException;
 import java.nio.file.Path;

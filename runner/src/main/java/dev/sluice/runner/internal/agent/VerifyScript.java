@@ -1,7 +1,7 @@
 package dev.sluice.runner.internal.agent;
 
 import dev.sluice.runner.Verify;
-import dev.sluice.runner.internal.git.Disk;
+import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.process.Command;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,6 +1,7 @@
 package dev.sluice.runner.internal.git;
 
 import dev.sluice.port.GitCredentials;
+import dev.sluice.runner.internal.disk.Disk;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;

@@ -2,6 +2,7 @@ package dev.sluice.runner.internal.git;
 
 import dev.sluice.port.GitCredentials;
 import dev.sluice.port.ServiceException;
+import dev.sluice.runner.internal.disk.Locks;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

@@ -1,6 +1,7 @@
 package dev.sluice.runner.internal.git;
 
 import dev.sluice.port.ServiceException;
+import dev.sluice.runner.internal.disk.Disk;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.git;
 
+import dev.sluice.runner.internal.disk.Disk;
 import java.nio.file.Path;
 import java.util.Optional;
 

@@ -1,6 +1,8 @@
 package dev.sluice.runner.internal.git;
 
 import dev.sluice.port.ServiceException;
+import dev.sluice.runner.internal.disk.Disk;
+import dev.sluice.runner.internal.disk.Locks;
 import dev.sluice.workflow.internal.Prose;
 import java.nio.file.Path;
 import java.time.Duration;

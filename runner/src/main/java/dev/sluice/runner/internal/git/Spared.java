@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.git;
 
+import dev.sluice.runner.internal.disk.Disk;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;

@@ -3,7 +3,7 @@ package dev.sluice.runner.internal.job;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
-import dev.sluice.runner.internal.git.Disk;
+import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.process.Supervised;
 import dev.sluice.runner.internal.store.Json;
 import dev.sluice.workflow.JobResult;

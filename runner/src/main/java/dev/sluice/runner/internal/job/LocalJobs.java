@@ -2,8 +2,8 @@ package dev.sluice.runner.internal.job;
 
 import dev.sluice.runner.Project;
 import dev.sluice.runner.internal.agent.Ended;
+import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.git.Clone;
-import dev.sluice.runner.internal.git.Disk;
 import dev.sluice.runner.internal.process.Command;
 import dev.sluice.runner.internal.process.Environment;
 import dev.sluice.runner.internal.process.Exit;

@@ -1,8 +1,8 @@
 package dev.sluice.runner.internal.local;
 
 import dev.sluice.port.Check;
-import dev.sluice.runner.internal.git.Disk;
-import dev.sluice.runner.internal.git.Locks;
+import dev.sluice.runner.internal.disk.Disk;
+import dev.sluice.runner.internal.disk.Locks;
 import dev.sluice.runner.internal.git.Repository;
 import dev.sluice.runner.internal.process.Command;
 import dev.sluice.runner.internal.process.Exit;

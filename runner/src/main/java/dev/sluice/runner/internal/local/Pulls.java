@@ -3,7 +3,7 @@ package dev.sluice.runner.internal.local;
 import dev.sluice.port.Proposal;
 import dev.sluice.port.PullRequest.State;
 import dev.sluice.port.ServiceException;
-import dev.sluice.runner.internal.git.Locks;
+import dev.sluice.runner.internal.disk.Locks;
 import dev.sluice.runner.internal.git.Repository;
 import dev.sluice.runner.internal.store.schema.tables.records.LocalPullRecord;
 import java.time.Clock;

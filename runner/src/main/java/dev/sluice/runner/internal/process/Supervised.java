@@ -1,7 +1,7 @@
 package dev.sluice.runner.internal.process;
 
 import dev.sluice.port.ServiceException;
-import dev.sluice.runner.internal.git.Disk;
+import dev.sluice.runner.internal.disk.Disk;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.sluice.runner.internal.process;
 
-import dev.sluice.runner.internal.git.Disk;
+import dev.sluice.runner.internal.disk.Disk;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;

@@ -6,6 +6,7 @@ import static dev.sluice.port.ServiceException.Kind.UNAUTHORIZED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.testing.TestRepository;
 import java.io.IOException;
 import java.nio.file.Files;

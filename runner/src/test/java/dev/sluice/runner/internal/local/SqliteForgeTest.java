@@ -58,7 +58,7 @@ class SqliteForgeTest {
 
     @AfterEach
     void close() {
-        for (Path check : dev.sluice.runner.internal.git.Disk.children(checksFolder())) {
+        for (Path check : dev.sluice.runner.internal.disk.Disk.children(checksFolder())) {
             List.of("1", "2").forEach(run -> new Supervised(check.resolve(run)).stop());
         }
         db.close();

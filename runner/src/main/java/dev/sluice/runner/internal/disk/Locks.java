@@ -1,4 +1,4 @@
-package dev.sluice.runner.internal.git;
+package dev.sluice.runner.internal.disk;
 
 import dev.sluice.port.ServiceException;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.sluice.runner.internal.git;
+package dev.sluice.runner.internal.disk;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;

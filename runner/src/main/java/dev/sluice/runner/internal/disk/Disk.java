@@ -1,4 +1,4 @@
-package dev.sluice.runner.internal.git;
+package dev.sluice.runner.internal.disk;
 
 import dev.sluice.port.ServiceException;
 import java.io.IOException;
@@ -24,7 +24,7 @@ public final class Disk {
         return new ServiceException(ServiceException.Kind.UNAVAILABLE, "can't use the disk: " + cause, cause);
     }
 
-    static Optional<String> read(Path file) {
+    public static Optional<String> read(Path file) {
         try {
             return Files.isRegularFile(file)
                     ? Optional.of(new String(Files.readAllBytes(file), StandardCharsets.UTF_8))
@@ -36,18 +36,18 @@ public final class Disk {
         }
     }
 
-    static List<String> readList(Path file) {
+    public static List<String> readList(Path file) {
         return read(file)
                 .filter(text -> !text.isEmpty())
                 .map(text -> List.of(text.split("\0")))
                 .orElse(List.of());
     }
 
-    static void replaceList(Path file, Collection<String> items) {
+    public static void replaceList(Path file, Collection<String> items) {
         replace(file, String.join("\0", items));
     }
 
-    static void write(Path file, String text) {
+    public static void write(Path file, String text) {
         try {
             Files.createDirectories(Objects.requireNonNull(file.getParent()));
             Files.write(file, text.getBytes(StandardCharsets.UTF_8));
@@ -71,7 +71,7 @@ public final class Disk {
     }
 
     /** Keeps the file's time, by which git knows which entries of an index it can trust. */
-    static void copy(Path from, Path to) {
+    public static void copy(Path from, Path to) {
         try {
             Files.copy(from, to, StandardCopyOption.REPLACE_EXISTING, StandardCopyOption.COPY_ATTRIBUTES);
         } catch (IOException e) {
@@ -79,7 +79,7 @@ public final class Disk {
         }
     }
 
-    static void move(Path from, Path to) {
+    public static void move(Path from, Path to) {
         try {
             Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
@@ -87,12 +87,12 @@ public final class Disk {
         }
     }
 
-    static boolean isFolder(Path path) {
+    public static boolean isFolder(Path path) {
         return Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS);
     }
 
     /** Makes a real folder, in place of any file or link. */
-    static void makeFolder(Path folder) {
+    public static void makeFolder(Path folder) {
         try {
             if (!isFolder(folder)) {
                 if (Files.isSymbolicLink(folder) || Files.isRegularFile(folder)) {
