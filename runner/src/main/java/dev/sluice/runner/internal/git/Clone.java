@@ -4,7 +4,6 @@ import dev.sluice.port.GitCredentials;
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.internal.disk.Locks;
 import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -104,16 +103,10 @@ public final class Clone implements Branches {
         return branch(branch).protectedChanges(store.tip(branch));
     }
 
-    /** A file's text in the base as last fetched. A link within the repository is followed. */
+    /** A file's text in the base as last fetched. */
     public Optional<String> baseFile(String path) {
         store.mend();
-        byte[] request = (remote.baseTip() + ":" + path + "\0").getBytes(StandardCharsets.UTF_8);
-        GitResult result =
-                store.git().attempt(request, List.of("cat-file", "-z", "--batch=%(objecttype)", "--follow-symlinks"));
-        String reply = new String(result.orThrow().output(), StandardCharsets.UTF_8);
-        return reply.startsWith("blob\n")
-                ? Optional.of(reply.substring("blob\n".length(), reply.length() - 1))
-                : Optional.empty();
+        return store.file(remote.baseTip(), path);
     }
 
     /** The worktree's changed, deleted and new files, other than ignored ones. */

@@ -23,6 +23,7 @@ final class Store {
     private final Path folder;
     private final Git plainGit;
     private final Git git;
+    private final Recall recall;
     private final Refs refs;
     private final Address address;
     private volatile @Nullable Operator operator;
@@ -36,6 +37,7 @@ final class Store {
                 .setting("i18n.commitEncoding", "UTF-8")
                 .setting("i18n.logOutputEncoding", "UTF-8")
                 .setting("log.showSignature", "false");
+        this.recall = new Recall(git);
         this.refs = new Refs(folder);
     }
 
@@ -131,22 +133,32 @@ final class Store {
 
     boolean isAncestor(String ancestor, String commit) {
         return ancestor.equals(commit)
-                || git.attempt("merge-base", "--is-ancestor", ancestor, commit).answer();
+                || recall.ask("merge-base", "--is-ancestor", ancestor, commit).answer();
     }
 
     /** The newest commit of {@code line} that any of the others holds. */
     Optional<String> forkPoint(String line, List<String> others) {
         List<String> command = new ArrayList<>(List.of("merge-base", line));
         command.addAll(others);
-        GitResult result = git.attempt(new byte[0], command);
+        GitResult result = recall.ask("", command);
         return result.answer() ? Optional.of(result.text()) : Optional.empty();
     }
 
     /** Whether two commits or trees hold different files. */
     boolean differ(String one, String other) {
         return !one.equals(other)
-                && !git.attempt("diff-tree", "--quiet", "-r", "--ignore-submodules=none", one, other)
+                && !recall.ask("diff-tree", "--quiet", "-r", "--ignore-submodules=none", one, other)
                         .answer();
+    }
+
+    /** A link within the repository is followed. */
+    Optional<String> file(String commit, String path) {
+        GitResult result = recall.ask(
+                commit + ":" + path + "\0", List.of("cat-file", "-z", "--batch=%(objecttype)", "--follow-symlinks"));
+        String reply = new String(result.orThrow().output(), StandardCharsets.UTF_8);
+        return reply.startsWith("blob\n")
+                ? Optional.of(reply.substring("blob\n".length(), reply.length() - 1))
+                : Optional.empty();
     }
 
     List<String> parents(String commit) {
@@ -216,7 +228,7 @@ final class Store {
                 "--not"));
         command.addAll(others);
         command.add("--");
-        return git.attempt(new byte[0], command).orThrow().fields();
+        return recall.ask("", command).orThrow().fields();
     }
 
     /** A path whose content differs between two trees, with the raw index entry that gives it the first one's. */
