@@ -6,6 +6,7 @@ import dev.sluice.runner.UsageException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import picocli.AutoComplete;
@@ -25,8 +26,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
         name = "sluice",
         description = "Turns an issue board into a pipeline of coding agents.",
         synopsisSubcommandLabel = "COMMAND",
-        footer = "%nNew here? Try `sluice demo`, then `sluice init` in your repository.",
-        subcommands = {
+        footer = "%nNew here? Try `sluice demo`, then `sluice init` in your repository.")
+public final class Main {
+    private static final List<Class<?>> COMMANDS = List.of(
             DemoCommand.class,
             InitCommand.class,
             DoctorCommand.class,
@@ -53,9 +55,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             MachineCommands.Draw.class,
             MachineCommands.Check.class,
             Main.Completion.class,
-            Main.Help.class
-        })
-public final class Main {
+            Main.Help.class);
+
     final Terminal terminal;
 
     @Option(
@@ -95,8 +96,9 @@ public final class Main {
 
     static int run(Terminal terminal, String... args) {
         Main main = new Main(terminal);
-        CommandLine commands = new CommandLine(main)
-                .setOut(terminal.out())
+        CommandLine commands = new CommandLine(main);
+        needed(args).forEach(commands::addSubcommand);
+        commands.setOut(terminal.out())
                 .setErr(terminal.err())
                 .setColorScheme(CommandLine.Help.defaultColorScheme(Ansi.OFF))
                 .setUsageHelpWidth(110)
@@ -115,6 +117,16 @@ public final class Main {
         } finally {
             terminal.flush();
         }
+    }
+
+    /** Setting up every command takes a fifth of a short command's time, so one that needs no other comes alone. */
+    private static List<Class<?>> needed(String... args) {
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(type -> type != Help.class && type != Completion.class)
+                .filter(type -> args.length > 0
+                        && type.getAnnotation(Command.class).name().equals(args[0]))
+                .toList();
+        return named.isEmpty() ? COMMANDS : named;
     }
 
     private int execute(ParseResult parsed) {
