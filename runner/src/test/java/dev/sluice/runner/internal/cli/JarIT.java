@@ -17,8 +17,11 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Drives the shaded jar on a real repository. Only looking and setting the scene happen in this process. */
+@Execution(ExecutionMode.CONCURRENT)
 class JarIT {
     @RegisterExtension
     final Processes processes = new Processes();
@@ -168,7 +171,7 @@ class JarIT {
 
     @Test
     void thePipelineDemoShowsAFailedReviewARetryADependencyAndACorrectedDrift() throws Exception {
-        Outcome demo = processes.startJar(folder, "demo").finish();
+        Outcome demo = processes.startCopy(folder, "demo").finish();
 
         assertThat(demo.ok())
                 .contains("scripted")

@@ -27,7 +27,7 @@ class LauncherIT {
                 Files.createDirectories(checkout.resolve("runner/src/main")).resolve("Any.java"));
         Files.createFile(checkout.resolve("pom.xml"));
         Files.createFile(checkout.resolve("runner/pom.xml"));
-        Files.copy(Path.of("../sluice"), checkout.resolve("sluice"), StandardCopyOption.COPY_ATTRIBUTES);
+        Files.copy(Processes.LAUNCHER, checkout.resolve("sluice"), StandardCopyOption.COPY_ATTRIBUTES);
         Files.createSymbolicLink(
                 Files.createDirectory(folder.resolve("bin")).resolve("sluice"), Path.of("../the checkout/sluice"));
         Shop shop = new Shop(folder);

@@ -9,11 +9,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Starts the shaded jar, or any command, and ends whatever a test left running. */
-final class Processes implements AfterEachCallback {
+final class Processes implements BeforeEachCallback, AfterEachCallback {
     static final Path JAR = Path.of(System.getProperty("sluice.jar"));
+    static final Path LAUNCHER = Path.of("../sluice").toAbsolutePath();
+    private static final String JAVA_HOME = System.getProperty("java.home");
+    private static boolean archived;
 
     private final List<Running> started = new ArrayList<>();
 
@@ -34,16 +38,33 @@ final class Processes implements AfterEachCallback {
         return start(jar(folder, args));
     }
 
+    /** By way of the launcher, whose archive of classes halves each start. */
     ProcessBuilder jar(Path folder, String... args) {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-Xmx256m",
-                "-jar",
-                JAR.toString()));
-        command.addAll(List.of(args));
-        return new ProcessBuilder(command).directory(folder.toFile());
+        ProcessBuilder launcher = new ProcessBuilder(LAUNCHER.toString()).directory(folder.toFile());
+        launcher.command().addAll(List.of(args));
+        launcher.environment().put("JAVA_HOME", JAVA_HOME);
+        launcher.environment().put("SLUICE_JAVA_OPTS", "-Xmx256m");
+        return launcher;
+    }
+
+    /** A copy of the jar, run from its folder with nothing of the checkout. */
+    Running startCopy(Path folder, String... args) throws IOException {
+        Files.copy(JAR, folder.resolve("copy.jar"));
+        ProcessBuilder java =
+                new ProcessBuilder(JAVA_HOME + "/bin/java", "-XX:TieredStopAtLevel=1", "-jar", "copy.jar");
+        java.command().addAll(List.of(args));
+        return start(java.directory(folder.toFile()));
+    }
+
+    /** So that no test kills the launcher while it makes its archive. */
+    @Override
+    public void beforeEach(ExtensionContext context) throws IOException, InterruptedException {
+        synchronized (Processes.class) {
+            if (!archived) {
+                startJar(Path.of("."), "--version").finish().ok();
+                archived = true;
+            }
+        }
     }
 
     Running start(ProcessBuilder builder) throws IOException {
