@@ -84,7 +84,8 @@ class PeopleTest extends ShopTest {
         assertThatThrownBy(() -> shop.sluice().retry(Shop.NAME, key)).isInstanceOf(SluiceException.class);
         assertThat(shop.sluice().explain(Shop.NAME, key).options())
                 .contains(
-                        "move the card to Ready: dragged to Ready, to ready", "sluice reply T-1 TEXT: reply, to ready");
+                        "move the card to Ready: leads to ready, by the row 'dragged to Ready'",
+                        "sluice reply T-1 TEXT: leads to ready, by the row 'reply'");
     }
 
     @Test

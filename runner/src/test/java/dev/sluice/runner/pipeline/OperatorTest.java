@@ -120,7 +120,9 @@ class OperatorTest extends PipelineCase {
         assertThat(explanation.status().waitingFor().orElseThrow()).contains("a retry at 2030-01-07T09:01:00Z");
         assertThat(explanation.guards()).contains("'pick up' needs: retry is due");
         assertThat(explanation.options())
-                .containsExactly("move the card to Backlog: pause gate, to paused", "sluice stop M-1: stop, to paused");
+                .containsExactly(
+                        "move the card to Backlog: leads to paused, by the row 'pause gate'",
+                        "sluice stop M-1: leads to paused, by the row 'stop'");
     }
 
     @Test

@@ -93,8 +93,8 @@ final class Explainer {
                 .filter(step -> evenIfItStays
                         || !step.next().state().equals(ticket.position().state()))
                 .findFirst()
-                .map(step -> step.row() + ", to "
-                        + steps.get(steps.size() - 1).next().shownState());
+                .map(step -> "leads to " + steps.get(steps.size() - 1).next().shownState() + ", by the row '"
+                        + step.row() + "'");
     }
 
     private static String describe(Decision.Blocked blocked) {
