@@ -47,8 +47,18 @@ final class EscapeFilter extends FilterOutputStream {
 
     @Override
     public synchronized void write(byte[] bytes, int offset, int length) throws IOException {
-        for (int i = 0; i < length; i++) {
-            write(bytes[offset + i]);
+        int end = offset + length;
+        for (int at = offset; at < end; ) {
+            int plain = at;
+            while (held == NOTHING && plain < end && bytes[plain] >= ' ' && bytes[plain] != 0x7F) {
+                plain++;
+            }
+            // A log may be gigabytes, so printable ASCII goes through in one piece.
+            out.write(bytes, at, plain - at);
+            if (plain < end) {
+                write(bytes[plain]);
+            }
+            at = plain + 1;
         }
     }
 

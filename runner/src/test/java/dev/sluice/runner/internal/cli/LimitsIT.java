@@ -59,7 +59,7 @@ class LimitsIT {
 
     @Test
     void anAgentThatPrintsMoreThanTheHeapIsStillHeardAndStopsNoOther() throws Exception {
-        String flood = "dd if=/dev/zero bs=1048576 count=" + FLOOD_MB + " 2>/dev/null";
+        String flood = "dd if=/dev/zero bs=1048576 count=" + FLOOD_MB + " 2>/dev/null | tr '\\0' x";
         Works works = new Works(folder, """
                 if [ "$project" = claude ]; then
                   if [ -e work.txt ]; then verdict=pass; else verdict=done; echo work >work.txt; %1$s; echo; fi
