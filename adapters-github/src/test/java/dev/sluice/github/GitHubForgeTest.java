@@ -152,6 +152,16 @@ class GitHubForgeTest extends Simulated {
     }
 
     @Test
+    void aRunForAnotherEventIsNoRerun() {
+        checks.jobOn("push", head, "CI", "test", "FAILURE", "");
+        checks.jobOn("pull_request", head, "CI", "test", "SKIPPED", "");
+        assertThat(read().checks()).containsExactly(new Check("test", State.FAILED));
+
+        checks.jobOn("push", head, "CI", "test", "SUCCESS", "");
+        assertThat(read().checks()).containsExactly(new Check("test", State.PASSED));
+    }
+
+    @Test
     void aNewHeadHasNoChecksYet() {
         checks.pass(head, "build");
         github.git().commit(BRANCH, "b.txt", "b\n");

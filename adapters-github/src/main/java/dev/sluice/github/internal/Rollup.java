@@ -15,8 +15,8 @@ final class Rollup {
     private final Map<String, JsonNode> byName = new TreeMap<>();
 
     /**
-     * A rerun replaces the run before it. But two workflows or apps may use one name, and then neither replaces the
-     * other: the worse one counts.
+     * A rerun replaces the run before it. But two workflows or apps may use one name, and so does a workflow that two
+     * events start. Then neither replaces the other: the worse one counts.
      */
     Rollup(List<JsonNode> contexts) {
         Map<List<String>, JsonNode> newest = new LinkedHashMap<>();
@@ -25,7 +25,8 @@ final class Rollup {
                     name(context),
                     context.path("__typename").asText(),
                     context.at("/checkSuite/app/slug").asText(),
-                    context.at("/checkSuite/workflowRun/workflow/name").asText());
+                    context.at("/checkSuite/workflowRun/workflow/name").asText(),
+                    context.at("/checkSuite/workflowRun/event").asText());
             newest.merge(source, context, (one, other) -> order(one) > order(other) ? one : other);
         }
         newest.values()

@@ -31,22 +31,27 @@ public final class Checks {
 
     /** A failed run of some app's check, with this summary. */
     public void fail(String commit, String name, String summary) {
-        add(commit, Source.APP, "", name, "FAILURE", summary);
+        add(commit, Source.APP, Trigger.NONE, name, "FAILURE", summary);
     }
 
     /** A run of some app's check. The outcome is a conclusion such as SKIPPED, or a status such as QUEUED. */
     public void run(String commit, String name, String outcome) {
-        add(commit, Source.APP, "", name, outcome, "");
+        add(commit, Source.APP, Trigger.NONE, name, outcome, "");
     }
 
     /** A job of GitHub Actions, which has a log and no summary. */
     public void job(String commit, String workflow, String name, String outcome, String log) {
-        add(commit, Source.ACTIONS, workflow, name, outcome, log);
+        jobOn("pull_request", commit, workflow, name, outcome, log);
+    }
+
+    /** The same, in a run that this event started. */
+    public void jobOn(String event, String commit, String workflow, String name, String outcome, String log) {
+        add(commit, Source.ACTIONS, new Trigger(workflow, event), name, outcome, log);
     }
 
     /** A commit status: EXPECTED, PENDING, SUCCESS, FAILURE or ERROR. */
     public void status(String commit, String context, String state, String description) {
-        add(commit, Source.STATUS, "", context, state, description);
+        add(commit, Source.STATUS, Trigger.NONE, context, state, description);
     }
 
     void headSeen(String commit) {
@@ -73,9 +78,9 @@ public final class Checks {
                 .findFirst();
     }
 
-    private void add(String commit, Source source, String workflow, String name, String outcome, String output) {
+    private void add(String commit, Source source, Trigger trigger, String name, String outcome, String output) {
         synchronized (hub.lock) {
-            reports.add(new Report(hub.nextId(), hub.stamp(), commit, source, workflow, name, outcome, output));
+            reports.add(new Report(hub.nextId(), hub.stamp(), commit, source, trigger, name, outcome, output));
             hub.deliver(source == Source.STATUS ? "status" : "check_run", Map.of("sha", commit, "name", name));
         }
     }
@@ -86,12 +91,16 @@ public final class Checks {
         STATUS
     }
 
+    record Trigger(String workflow, String event) {
+        static final Trigger NONE = new Trigger("", "");
+    }
+
     record Report(
             int id,
             Instant at,
             String commit,
             Source source,
-            String workflow,
+            Trigger trigger,
             String name,
             String outcome,
             String output) {}

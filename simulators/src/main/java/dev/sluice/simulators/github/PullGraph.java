@@ -119,7 +119,7 @@ final class PullGraph {
         boolean job = report.source() == Source.ACTIONS;
         Graph suite = object("CheckSuite")
                 .with("app", Map.of("slug", job ? "github-actions" : "some-ci"))
-                .with("workflowRun", job ? Map.of("workflow", Map.of("name", report.workflow())) : null);
+                .with("workflowRun", job ? workflowRun(report.trigger()) : null);
         return object("CheckRun")
                 .with("databaseId", report.id())
                 .with("name", report.name())
@@ -128,6 +128,10 @@ final class PullGraph {
                 .with("summary", job ? null : report.output())
                 .with("checkSuite", suite.build())
                 .build();
+    }
+
+    private static Map<String, Object> workflowRun(Checks.Trigger trigger) {
+        return Map.of("event", trigger.event(), "workflow", Map.of("name", trigger.workflow()));
     }
 
     private Map<String, Object> review(Review review) {
