@@ -306,6 +306,15 @@ class GitHubForgeTest extends Simulated {
     }
 
     @Test
+    void aPullRequestIntoAnotherBaseIsNeverAdopted() {
+        github.git().run("branch", "release", "main");
+        pulls.retarget(number, "release");
+
+        assertThat(read().base()).contains("release");
+        assertThat(forge.open(proposal(BRANCH).build()).number()).isGreaterThan(number);
+    }
+
+    @Test
     void aProposalThatCanNeverOpenSaysWhy() {
         github.git().run("branch", "empty", "main");
 

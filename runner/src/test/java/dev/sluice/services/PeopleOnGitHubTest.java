@@ -77,6 +77,26 @@ class PeopleOnGitHubTest extends OnGitHub {
                 .doesNotContain(INJECTION);
     }
 
+    @ParameterizedTest
+    @CsvSource({"PIPELINE, Backlog", "LIFECYCLE, Needs Human"})
+    void aMergeIntoAnotherBaseFinishesNothing(WorkflowType workflow, String parked) {
+        start(workflow);
+        github.settings().requireApproval();
+        github.git().run("branch", "release", "main");
+        long issue = queue("Add a basket");
+        long first = pullRequest(issue).number();
+
+        github.pulls().retarget(first, "release");
+        pollUntilIn(issue, parked);
+        requeue(issue);
+        pollUntil("another pull request is opened", () -> github.pulls().all().size() == 2);
+
+        long second = github.pulls().all().get(1).number();
+        github.pulls().retarget(second, "release");
+        github.pulls().merge(second);
+        pollUntilIn(issue, parked);
+    }
+
     @Test
     void anEscalationIsAnsweredOnDiscord() {
         start(WorkflowType.LIFECYCLE);

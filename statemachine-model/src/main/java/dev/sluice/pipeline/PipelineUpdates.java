@@ -167,7 +167,7 @@ final class PipelineUpdates {
         return prAnswered(facts, seen).toBuilder()
                 .rework(Optional.empty())
                 .guidance(List.of())
-                .setback("A person closed pull request " + seen.pullRequest().number() + " without merging it.")
+                .setback("A person closed pull request " + seen.pullRequest().number() + " without merging it, or gave it another base.")
                 .build();
     }
 

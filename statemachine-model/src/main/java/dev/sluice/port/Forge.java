@@ -12,9 +12,9 @@ public interface Forge extends Service {
     List<PullRequest> onBranch(String branch);
 
     /**
-     * Opens a pull request. If the branch already has an open one, that is returned instead, after its title, body and
-     * draft status are made to match. One that the proposal {@link Proposal#updates() updates} and that is no longer open
-     * is returned as it is.
+     * Opens a pull request. If the branch already has an open one into the same base, that is returned instead, after
+     * its title, body and draft status are made to match. One that the proposal {@link Proposal#updates() updates} and that
+     * is no longer open is returned as it is.
      */
     PullRequest open(Proposal proposal);
 

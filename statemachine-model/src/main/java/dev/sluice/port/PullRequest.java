@@ -42,6 +42,9 @@ public abstract class PullRequest {
 
     public abstract String branch();
 
+    /** The branch that it merges into. A forge on which people can choose that must say. */
+    public abstract Optional<String> base();
+
     /** The commit at the tip of the branch; once merged, the one that was merged. */
     public abstract String head();
 
@@ -69,6 +72,11 @@ public abstract class PullRequest {
     public abstract List<ChangeRequest> changeRequests();
 
     public abstract List<String> labels();
+
+    /** Whether it merges into this branch, as it is taken to if the forge names no base. */
+    public final boolean targets(String branch) {
+        return base().map(branch::equals).orElse(true);
+    }
 
     public final Builder toBuilder() {
         return builder().from(this);

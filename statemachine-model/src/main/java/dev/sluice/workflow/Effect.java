@@ -116,8 +116,8 @@ public interface Effect {
     }
 
     /**
-     * Pushes exactly this commit and opens a pull request for it. An open one on the branch is adopted instead, and so is
-     * one in any state that was created {@code since} the run began, with a number above {@code previous}.
+     * Pushes exactly this commit and opens a pull request for it. An open one from the branch into the base is adopted instead,
+     * and so is one in any state that was created {@code since} the run began, with a number above {@code previous}.
      */
     record OpenPr(String commit, String title, String body, boolean draft, Instant since, long previous)
             implements Effect {

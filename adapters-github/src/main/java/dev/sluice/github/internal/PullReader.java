@@ -90,6 +90,7 @@ public final class PullReader {
                 .number(pull.path("number").asLong())
                 .state(state)
                 .branch(pull.path("headRefName").asText())
+                .base(pull.path("baseRefName").asText())
                 .head(pull.path("headRefOid").asText())
                 .createdAt(Graph.instant(pull.path("createdAt")))
                 .draft(pull.path("isDraft").asBoolean())

@@ -96,6 +96,7 @@ public final class PullWriter {
                     .number(created.getNumber())
                     .state(PullRequest.State.OPEN)
                     .branch(proposal.branch())
+                    .base(proposal.base())
                     .head(created.getHead().getSha())
                     .createdAt(created.getCreatedAt().toInstant())
                     .draft(proposal.draft())
@@ -114,7 +115,7 @@ public final class PullWriter {
 
     private Optional<PullRequest> adopt(Proposal proposal) {
         return reader.onBranch(proposal.branch()).stream()
-                .filter(pull -> pull.state() == PullRequest.State.OPEN)
+                .filter(pull -> pull.state() == PullRequest.State.OPEN && pull.targets(proposal.base()))
                 .max(Comparator.comparingLong(PullRequest::number))
                 .map(pull -> match(pull, proposal));
     }

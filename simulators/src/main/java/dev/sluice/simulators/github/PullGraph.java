@@ -54,6 +54,7 @@ final class PullGraph {
                 .with("isDraft", pull.draft())
                 .with("isCrossRepository", pull.fromFork())
                 .with("headRefName", pull.branch())
+                .with("baseRefName", pull.base())
                 .with("headRefOid", pull.head())
                 .with("mergeCommit", pull.mergeCommit().map(this::commit).orElse(null))
                 .lazy("mergeStateStatus", call -> pulls.mergeState(pull))

@@ -79,6 +79,14 @@ public final class PullRequests {
         announce("pull_request", "closed", number);
     }
 
+    public void retarget(long number, String base) {
+        synchronized (hub.lock) {
+            tips = hub.git.branches();
+            change(number, pull -> pull.withBase(base));
+            announce("pull_request", "edited", number);
+        }
+    }
+
     public void reopen(long number) {
         hub.edit(number, issue -> issue.withClosedAs(Optional.empty()));
         announce("pull_request", "reopened", number);

@@ -61,10 +61,13 @@ final class ForgeErrands {
 
     /** Reads a pull request in full. One that the forge doesn't show counts as an outage, since a machine awaits it. */
     static PullRequest read(Trip trip, long number) {
+        return trip.ticket().own(readAsShown(trip, number));
+    }
+
+    private static PullRequest readAsShown(Trip trip, long number) {
         try {
             return trip.site.forge.call(forge -> forge.read(Set.of(number))).stream()
                     .findFirst()
-                    .map(trip.ticket()::own)
                     .orElseThrow(() -> new ServiceException(
                             ServiceException.Kind.UNAVAILABLE, "pull request " + number + " isn't there"));
         } catch (ServiceException failure) {
@@ -73,9 +76,10 @@ final class ForgeErrands {
     }
 
     private static void openOrAdopt(Trip trip, OpenPr open) {
-        List<PullRequest> onBranch =
-                trip.site.forge.call(forge -> forge.onBranch(trip.ticket().branch()));
-        requireNoNews(trip, onBranch);
+        String base = trip.site.git.call(Branches::base);
+        List<PullRequest> listed = trip.site.forge.call(forge -> forge.onBranch(trip.ticket().branch()));
+        requireNoNews(trip, listed.stream().map(trip.ticket()::own).toList());
+        List<PullRequest> onBranch = listed.stream().filter(pr -> pr.targets(base)).toList();
         Optional<PullRequest> stillOpen =
                 onBranch.stream().filter(pr -> pr.state() == State.OPEN).findFirst();
         // Forges keep whole seconds.
@@ -84,9 +88,9 @@ final class ForgeErrands {
                 .filter(pr -> pr.number() > open.previous() && !pr.createdAt().isBefore(since))
                 .max(Comparator.comparingLong(PullRequest::number));
         if (stillOpen.isEmpty() && ended.isPresent()) {
-            opened(trip, open, ended.get());
+            opened(trip, open, base, ended.get());
         } else {
-            propose(trip, open, stillOpen);
+            propose(trip, open, base, stillOpen);
         }
     }
 
@@ -103,11 +107,11 @@ final class ForgeErrands {
         }
     }
 
-    private static void propose(Trip trip, OpenPr open, Optional<PullRequest> stillOpen) {
+    private static void propose(Trip trip, OpenPr open, String base, Optional<PullRequest> stillOpen) {
         String branch = trip.ticket().branch();
         Proposal proposal = Proposal.builder()
                 .branch(branch)
-                .base(trip.site.git.call(Branches::base))
+                .base(base)
                 .title(open.title())
                 .body(open.body())
                 .draft(open.draft())
@@ -128,13 +132,16 @@ final class ForgeErrands {
             if (proposed.state() != State.OPEN) {
                 throw NotNow.because("pull request " + proposed.number() + " was merged or closed during the push");
             }
-            opened(trip, open, proposed);
+            opened(trip, open, base, proposed);
         }
     }
 
     /** Only a full read has the checks and reviews, so nothing is reported without one. */
-    private static void opened(Trip trip, OpenPr open, PullRequest pr) {
-        PullRequest whole = read(trip, pr.number());
+    private static void opened(Trip trip, OpenPr open, String base, PullRequest pr) {
+        PullRequest whole = readAsShown(trip, pr.number());
+        if (!whole.targets(base)) {
+            throw NotNow.because("pull request " + pr.number() + " was given another base during the push");
+        }
         trip.tell(now -> new PrOpened(now, open.commit(), whole));
         trip.tell(now -> new PrSeen(now, whole, false));
     }

@@ -60,13 +60,13 @@ final class Ticket {
     }
 
     /**
-     * What a read by number says of this ticket's pull request. After a change of forge the number names someone else's,
-     * and the ticket's own is as good as closed.
+     * What a read says of this ticket's pull request. That is as good as closed after a change of forge, when its number
+     * names someone else's, and while it has another base, where a merge would not finish the ticket.
      */
     PullRequest own(PullRequest read) {
         return facts().pullRequest()
-                .filter(known ->
-                        known.number() == read.number() && !read.branch().equals(branch()))
+                .filter(known -> known.number() == read.number())
+                .filter(known -> !read.branch().equals(branch()) || !known.base().map(read::targets).orElse(true))
                 .map(known -> known.toBuilder().state(PullRequest.State.CLOSED).build())
                 .orElse(read);
     }
