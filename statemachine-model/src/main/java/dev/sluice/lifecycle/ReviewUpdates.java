@@ -54,7 +54,7 @@ final class ReviewUpdates {
         Set<Finding> known = Stream.concat(facts.doubted().stream(), facts.confirmed().stream())
                 .map(Raised::finding)
                 .collect(Collectors.toSet());
-        List<Raised> raised = findings(JobRules.answer(ended)).stream()
+        List<Raised> raised = JobRules.findings(ended).stream()
                 .distinct()
                 .filter(finding -> !known.contains(finding))
                 .sorted(Comparator.comparing(finding -> !finding.blocking()))
@@ -180,12 +180,5 @@ final class ReviewUpdates {
 
     private static LifecycleFacts.Builder succeeded(LifecycleFacts facts, JobEnded ended) {
         return RunUpdates.endJob(facts, ended).toBuilder().setback(Optional.empty());
-    }
-
-    /** A failed review that names nothing must not pass for a clean one. */
-    private static List<Finding> findings(Answer answer) {
-        boolean unexplained = answer.verdict().orElse(null) != Verdict.PASS
-                && answer.findings().isEmpty();
-        return unexplained ? List.of(new Finding("The review failed", answer.text(), true)) : answer.findings();
     }
 }

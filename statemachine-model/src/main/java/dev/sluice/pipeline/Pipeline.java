@@ -65,6 +65,8 @@ import static dev.sluice.workflow.internal.JobRules.DENIED_A_TOOL;
 import static dev.sluice.workflow.internal.JobRules.FAILED_JOB;
 import static dev.sluice.workflow.internal.JobRules.NO_CHANGES;
 import static dev.sluice.workflow.internal.JobRules.QUOTA_SPENT;
+import static dev.sluice.workflow.internal.JobRules.REVIEW_FAILED;
+import static dev.sluice.workflow.internal.JobRules.REVIEW_PASSED;
 import static dev.sluice.workflow.internal.JobRules.TOUCHED_PROTECTED_PATH;
 import static dev.sluice.workflow.internal.JobRules.TRANSIENT;
 import static dev.sluice.workflow.internal.JobRules.holdAgent;
@@ -237,7 +239,7 @@ public final class Pipeline {
     }
 
     private void failedJobs() {
-        fail(jobEnded("over budget", RUNNING, REVIEWING).when(overBudget(policy), not(verdict(Verdict.PASS))),
+        fail(jobEnded("over budget", RUNNING, REVIEWING).when(overBudget(policy), not(REVIEW_PASSED)),
                 PipelineUpdates::overBudget);
         jobEnded("wait for quota", RUNNING, REVIEWING).when(QUOTA_SPENT)
                 .to(PENDING).update(PipelineUpdates::requeue).emit(holdAgent());
@@ -271,11 +273,11 @@ public final class Pipeline {
         jobEnded("developed", RUNNING).when(verdict(Verdict.DONE))
                 .to(REVIEWING).update(PipelineUpdates::developed).emit(move(IN_REVIEW), START_REVIEW);
 
-        jobEnded("review passed", REVIEWING).when(verdict(Verdict.PASS))
+        jobEnded("review passed", REVIEWING).when(REVIEW_PASSED)
                 .stay().update(PipelineUpdates::reviewed).emit(CONFIRM_CARD);
-        jobEnded("last review failed", REVIEWING).when(verdict(Verdict.FAIL), lastRound(policy))
+        jobEnded("last review failed", REVIEWING).when(REVIEW_FAILED, lastRound(policy))
                 .stay().update(PipelineUpdates::reviewed).emit(CONFIRM_CARD);
-        jobEnded("review failed", REVIEWING).when(verdict(Verdict.FAIL))
+        jobEnded("review failed", REVIEWING).when(REVIEW_FAILED)
                 .to(RUNNING).update(PipelineUpdates::reviewed).emit(move(IN_PROGRESS), START_DEVELOP);
     }
     // spotless:on

@@ -80,16 +80,11 @@ final class PipelineUpdates {
     }
 
     static PipelineFacts reviewed(PipelineFacts facts, JobEnded ended) {
-        Answer answer = JobRules.answer(ended);
-        boolean passed = answer.verdict().orElseThrow() == Verdict.PASS;
-        boolean unexplained = !passed && answer.findings().isEmpty();
+        boolean passed = JobRules.REVIEW_PASSED.test(facts, ended);
         return endJob(facts, ended)
                 .addReviewCycles(new ReviewCycle(ended.result().head(), passed))
                 .failedRounds(facts.failedRounds() + (passed ? 0 : 1))
-                .findings(
-                        unexplained
-                                ? List.of(new Finding("The review failed", answer.text(), true))
-                                : answer.findings())
+                .findings(JobRules.findings(ended))
                 .setback(Optional.empty())
                 .build();
     }

@@ -172,6 +172,13 @@ abstract class WorkCases {
     }
 
     @Test
+    void aFailedReviewBlocksThoughNoneOfItsFindingsDoes() {
+        Run run = new Run().to(Step.REVIEWING).answer(Verdict.FAIL, new Finding("Long method", "", false));
+
+        run.answer(Verdict.PASS).answer(Verdict.CONFIRMED).answer(Verdict.CONFIRMED).is(Step.REWORKING);
+    }
+
+    @Test
     void refutedFindingsAreDroppedAndTheRestFiled() {
         Run run = new Run().to(Step.REVIEWING).answer(Verdict.FAIL, BUG, new Finding("Long method", "", false));
 

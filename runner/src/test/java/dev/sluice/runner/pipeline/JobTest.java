@@ -22,6 +22,17 @@ import org.junit.jupiter.api.Test;
 /** The review loop, and the ways in which a job can end badly. */
 class JobTest extends PipelineCase {
     @Test
+    void aPassWithABlockingFindingIsAFailedReview() {
+        String key = Tickets.running(rig);
+        rig.answer(key, DEVELOP, develops());
+
+        rig.answer(key, REVIEW, call -> finds("Off by one").run(call).toBuilder().verdict(Verdict.PASS).build());
+
+        assertThat(rig.where(key)).isEqualTo("running/In Progress");
+        assertThat(rig.agent.lastPrompt(key, DEVELOP)).contains("Off by one");
+    }
+
+    @Test
     void threeFailedRoundsOpenADraftThatListsTheFindingsEvenAcrossRestarts() {
         String key = Tickets.running(rig);
         for (int round = 1; round <= 3; round++) {

@@ -4,6 +4,7 @@ import dev.sluice.fsm.Emit;
 import dev.sluice.fsm.Guard;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Failure;
+import dev.sluice.port.Finding;
 import dev.sluice.port.Verdict;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.HoldAgent;
@@ -20,6 +21,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Guards and effects that read a job's result. */
 public final class JobRules {
@@ -49,6 +51,14 @@ public final class JobRules {
     public static final Guard<Object, JobEnded> QUOTA_SPENT = Guard.of(
             "quota spent until a known time",
             (facts, ended) -> quotaResetsAt(ended).isPresent());
+
+    public static final Guard<Object, JobEnded> REVIEW_PASSED = onAnswer(
+            "verdict is pass and no finding blocks",
+            answer -> answer.verdict().orElse(null) == Verdict.PASS && !blocks(answer));
+
+    public static final Guard<Object, JobEnded> REVIEW_FAILED = onAnswer(
+            "verdict is fail or a finding blocks",
+            answer -> answer.verdict().orElse(null) == Verdict.FAIL || blocks(answer));
 
     public static final Guard<Object, JobEnded> NO_CHANGES =
             Guard.of("branch has no changes", (facts, ended) -> !ended.result().differsFromBase());
@@ -103,6 +113,21 @@ public final class JobRules {
     /** For use behind a guard that has read the answer. */
     public static Answer answer(JobEnded ended) {
         return ended.result().answer().orElseThrow();
+    }
+
+    /** A review's findings. If it failed and none of them blocks, one is added that does, with all that it said. */
+    public static List<Finding> findings(JobEnded ended) {
+        Answer answer = answer(ended);
+        if (answer.verdict().orElse(null) == Verdict.PASS || blocks(answer)) {
+            return answer.findings();
+        }
+        String said = (answer.text() + "\n\n" + Prose.list(answer.findings())).strip();
+        return Stream.concat(Stream.of(new Finding("The review failed", said, true)), answer.findings().stream())
+                .toList();
+    }
+
+    private static boolean blocks(Answer answer) {
+        return answer.findings().stream().anyMatch(Finding::blocking);
     }
 
     private static Optional<Instant> quotaResetsAt(JobEnded ended) {
