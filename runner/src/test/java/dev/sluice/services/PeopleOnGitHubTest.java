@@ -98,6 +98,15 @@ class PeopleOnGitHubTest extends OnGitHub {
     }
 
     @Test
+    void strangersCannotReadThePipelinesFindings() {
+        start(WorkflowType.PIPELINE);
+        github.settings().makePublic();
+        rig.agent.always(Stage.REVIEW, Puppet.finds("The token is logged"));
+
+        assertThat(pullRequest(queue("Add a basket")).body()).contains("did not pass review", "not shown in public").doesNotContain("token");
+    }
+
+    @Test
     void anEscalationIsAnsweredOnDiscord() {
         start(WorkflowType.LIFECYCLE);
         try (DiscordSimulator discord = new DiscordSimulator(rig.clock)) {

@@ -78,6 +78,7 @@ final class LifecycleEffects {
                     facts.head().orElseThrow(),
                     Notices.title(facts),
                     Notices.body(facts),
+                    "",
                     facts.adopted() && facts.pr().draft(),
                     facts.runStartedAt().orElseThrow(),
                     facts.earlierPr()));

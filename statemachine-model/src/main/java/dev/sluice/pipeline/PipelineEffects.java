@@ -60,7 +60,7 @@ final class PipelineEffects {
             alert((facts, event) -> "failed. " + facts.setback().orElseThrow());
 
     static final Emit<PipelineFacts, Event, Effect> ALERT_FLAGGED = alert((facts, opened) -> "flagged after "
-            + facts.failedRounds() + " failed review rounds. The draft lists what is still open: " + opened.summary());
+            + facts.failedRounds() + " failed review rounds. What is still open is in `sluice diff`, and the draft is " + opened.summary());
 
     static final Emit<PipelineFacts, Event, Effect> ALERT_RESUMES =
             alert((facts, event) -> "resumed a fourth time within an hour, so it waits until "
@@ -112,22 +112,22 @@ final class PipelineEffects {
         boolean draft = !facts.headPassed();
         List<String> sections = new ArrayList<>();
         if (draft) {
-            sections.add(
-                    "**This change did not pass review.** Open findings after " + facts.failedRounds() + " rounds:");
-            sections.add(Prose.list(facts.findings()));
+            sections.add("**This change did not pass review** in " + facts.failedRounds() + " rounds.");
         }
         if (!facts.summary().isBlank()) {
             sections.add(facts.summary().strip());
         }
         if (!draft) {
             sections.add("An agent reviewed commit " + facts.head().orElseThrow() + " and passed it.");
-            sections.add(Prose.list(facts.findings()));
         }
+        // The one review has no lens, so any finding may be about security.
+        String findings = facts.findings().isEmpty() ? "" : "Open findings:\n\n" + Prose.list(facts.findings());
         return new OpenPr(
                 facts.head().orElseThrow(),
                 brief.key() + ": " + Prose.inert(Prose.line(brief.title(), 200), brief.key()),
                 "Refs " + brief.key() + "\n\n"
                         + Prose.inert(String.join("\n\n", sections).strip(), brief.key()),
+                Prose.inert(findings, brief.key()),
                 draft,
                 facts.runStartedAt().orElseThrow(),
                 facts.pullRequest().map(PullRequest::number).orElse(0L));

@@ -95,7 +95,7 @@ final class Errands {
         }
     }
 
-    /** A comment's text, with its detail unless strangers could read that. */
+    /** The text of a comment or a pull request, with its detail unless strangers could read that. */
     static String comment(Service service, String text, String detail) {
         if (detail.isEmpty()) {
             return text;

@@ -113,7 +113,7 @@ final class ForgeErrands {
                 .branch(branch)
                 .base(base)
                 .title(open.title())
-                .body(open.body())
+                .body(trip.site.forge.call(forge -> Errands.comment(forge, open.body(), open.detail())))
                 .draft(open.draft())
                 .updates(stillOpen.stream().mapToLong(PullRequest::number).findFirst())
                 .build();
