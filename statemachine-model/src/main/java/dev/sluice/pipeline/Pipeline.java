@@ -29,9 +29,11 @@ import static dev.sluice.pipeline.PipelineGuards.retriesLeft;
 import static dev.sluice.pipeline.PipelineGuards.retryDue;
 import static dev.sluice.pipeline.PipelineUpdates.backOff;
 import static dev.sluice.pipeline.PipelineUpdates.resumeAt;
+import static dev.sluice.pipeline.ReworkRules.ALERT_NO_CHANGE;
 import static dev.sluice.pipeline.ReworkRules.NOTHING_TO_PUSH;
 import static dev.sluice.pipeline.ReworkRules.REPORT_NO_CHANGE;
 import static dev.sluice.pipeline.ReworkRules.REWORKING;
+import static dev.sluice.pipeline.ReworkRules.UNASKED;
 import static dev.sluice.pipeline.Status.FAILED;
 import static dev.sluice.pipeline.Status.MERGED;
 import static dev.sluice.pipeline.Status.PAUSED;
@@ -260,6 +262,8 @@ public final class Pipeline {
                 PipelineUpdates::wasteRound);
         jobEnded("conflict markers", RUNNING).when(LEFT_MARKERS)
                 .stay().update(PipelineUpdates::wasteRound).emit(START_DEVELOP);
+        jobEnded("left red or conflicting", RUNNING).when(UNASKED, NOTHING_TO_PUSH)
+                .to(PR_OPEN).update(ReworkRules::unchanged).emit(move(IN_REVIEW), REPORT_NO_CHANGE, ALERT_NO_CHANGE);
         jobEnded("nothing to rework", RUNNING).when(REWORKING, NOTHING_TO_PUSH)
                 .to(PR_OPEN).update(ReworkRules::unchanged).emit(move(IN_REVIEW), REPORT_NO_CHANGE);
         fail(jobEnded("no changes in the last round", RUNNING, REVIEWING).when(NO_CHANGES, lastRound(policy)),

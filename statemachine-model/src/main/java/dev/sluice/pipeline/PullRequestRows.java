@@ -136,7 +136,7 @@ final class PullRequestRows {
                 .stay().update(ReworkRules::baseMerged).emit(CONFIRM_PR);
         table.row("conflicts").from(PR_OPEN).on(BaseConflicts.class).when(awaited, HEAD_PASSED, REWORKS_LEFT)
                 .to(PENDING).update(ReworkRules::conflicts);
-        table.row("conflicts at the cap").from(PR_OPEN).on(BaseConflicts.class).when(awaited, CAP_NOT_REPORTED)
+        table.row("conflicts at the cap").from(PR_OPEN).on(BaseConflicts.class).when(awaited, HEAD_PASSED, CAP_NOT_REPORTED)
                 .stay().emit(ALERT_CAP, CONFIRM_PR);
         table.row("conflicts, already reported").from(PR_OPEN).on(BaseConflicts.class).when(awaited)
                 .stay().emit(CONFIRM_PR);

@@ -35,6 +35,10 @@ final class ReworkRules {
     static final Guard<PipelineFacts, Object> REWORKING =
             Guard.onFacts("reworking the PR", facts -> facts.rework().isPresent());
 
+    static final Guard<PipelineFacts, Object> UNASKED = Guard.onFacts(
+            "rework is for CI or a conflict",
+            facts -> facts.rework().filter(why -> why != Rework.REQUESTED).isPresent());
+
     static final Guard<PipelineFacts, Object> REWORKS_LEFT =
             Guard.onFacts("reworks left", facts -> facts.unaskedReworks() < UNASKED_REWORKS);
 
@@ -99,6 +103,13 @@ final class ReworkRules {
                     facts,
                     "The agent looked at this again and changed nothing.\n\n"
                             + JobRules.answer(ended).text()));
+
+    /** The same commit triggers no second rework, so the cap's alert would never come. */
+    static final Emit<PipelineFacts, Event, Effect> ALERT_NO_CHANGE = Emit.of(
+            "alert",
+            (facts, event) -> new Alert("pull request " + facts.pullRequest().orElseThrow().number()
+                    + " is left open for a person: the agent was given its failing checks or conflicts, and changed nothing."
+                    + " Mend it, or use sluice revise."));
 
     static final Emit<PipelineFacts, Event, Effect> ALERT_CAP = Emit.noted(
             "alert",
@@ -198,8 +209,9 @@ final class ReworkRules {
                 .build();
     }
 
+    /** A person has handed the pull request back, and must be told anew if it is left to them again. */
     private static PipelineFacts.Builder asked(PipelineFacts facts, List<String> guidance) {
-        return begin(facts, Rework.REQUESTED).guidance(guidance).spent(Spend.NONE);
+        return begin(facts, Rework.REQUESTED).guidance(guidance).spent(Spend.NONE).handled(facts.handled().stream().filter(trigger -> !trigger.equals(CAP)).toList());
     }
 
     private static PipelineFacts.Builder unasked(PipelineFacts facts, Rework why, String setback) {

@@ -100,6 +100,10 @@ class ReworkTest extends PipelineCase {
         assertThat(rig.where(key)).isEqualTo("pr_open/In Review");
         assertThat(rig.alerts).singleElement().asString().contains("build");
         assertThat(rig.status(key).waitingFor().orElseThrow()).contains("failing checks: build");
+
+        rig.sluice().revise(PROJECT, key, "Try once more");
+        rig.pass(Duration.ofMinutes(1));
+        assertThat(rig.alerts).as("what a person handed back is red again").hasSize(2);
     }
 
     @Test
@@ -118,6 +122,13 @@ class ReworkTest extends PipelineCase {
         assertThat(rig.where(key)).isEqualTo("pr_open/In Review");
         assertThat(rig.agent.stages(key)).containsExactly(DEVELOP, REVIEW, DEVELOP);
         assertThat(local.comments(1)).singleElement().asString().contains("changed nothing", "out of disk");
+        assertThat(rig.alerts).singleElement().asString().contains("left open for a person");
+
+        rig.sluice().revise(PROJECT, key, "Look again");
+        rig.settle();
+        rig.answer(key, DEVELOP, says(Verdict.DONE));
+        assertThat(local.comments(1)).hasSize(2);
+        assertThat(rig.alerts).hasSize(1);
     }
 
     @Test
@@ -258,7 +269,7 @@ class ReworkTest extends PipelineCase {
     }
 
     @Test
-    void aDraftThatFailedReviewIsLeftToAPersonWhenCiGoesRed() {
+    void aDraftThatFailedReviewIsLeftToAPersonWhenCiGoesRedOrItConflicts() {
         rig.agent.always(DEVELOP, develops()).always(REVIEW, finds("No test"));
         rig.answer(key, REVIEW, finds("No test"));
         int calls = rig.agent.calls().size();
@@ -268,6 +279,11 @@ class ReworkTest extends PipelineCase {
 
         assertThat(rig.agent.calls()).hasSize(calls);
         assertThat(rig.status(key).waitingFor().orElseThrow()).contains("failed review", "failing checks: build");
+
+        rig.repo.commit("main", "basket.txt", "main\n");
+        rig.settle();
+        assertThat(rig.agent.calls()).hasSize(calls);
+        assertThat(rig.alerts).singleElement().asString().contains("flagged");
     }
 
     private void pass() {
