@@ -3,6 +3,7 @@ package dev.sluice.lifecycle;
 import static dev.sluice.fsm.Guard.not;
 import static dev.sluice.lifecycle.LifecycleEffects.DROP_WORKTREE;
 import static dev.sluice.lifecycle.LifecycleEffects.READ_PR;
+import static dev.sluice.lifecycle.LifecycleEffects.addDeployChecked;
 import static dev.sluice.lifecycle.LifecycleEffects.addMergeReady;
 import static dev.sluice.lifecycle.LifecycleGuards.APPROVED;
 import static dev.sluice.lifecycle.LifecycleGuards.FOUND_ELSEWHERE;
@@ -13,6 +14,7 @@ import static dev.sluice.lifecycle.LifecycleGuards.PR_OPEN;
 import static dev.sluice.lifecycle.LifecycleGuards.RESUMED_TOO_OFTEN;
 import static dev.sluice.lifecycle.LifecycleGuards.UNPUSHED;
 import static dev.sluice.lifecycle.LifecycleGuards.awaiting;
+import static dev.sluice.lifecycle.LifecycleGuards.deployIs;
 import static dev.sluice.lifecycle.Step.ABANDONED;
 import static dev.sluice.lifecycle.Step.DONE;
 import static dev.sluice.lifecycle.Step.GATING;
@@ -46,6 +48,7 @@ import static dev.sluice.workflow.internal.CardRules.moveBack;
 import static dev.sluice.workflow.internal.JobRules.stopJob;
 
 import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
+import dev.sluice.lifecycle.LifecycleFacts.Deploy;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Event.CardConfirmed;
 import dev.sluice.workflow.Event.CardGone;
@@ -113,6 +116,8 @@ final class CardRows {
                 "A person moved the card here.");
         table.cardIs("dragged to Done", plus(BEFORE_MERGE, NEEDS_HUMAN), Column.DONE).when(not(MERGE_IN_DOUBT))
                 .to(ABANDONED).update(RunUpdates::abandon).emit(stopJob(), DROP_WORKTREE);
+        table.cardIs("dragged off, and the deploy failed", EnumSet.of(WATCHING), Column.UNMAPPED).when(deployIs(Deploy.FAILED))
+                .to(ABANDONED).update(RunUpdates::abandon).emit(DROP_WORKTREE, addDeployChecked(table.policy), Notices.ALERT_DEPLOY);
         table.cardIs("dragged off the lifecycle", minus(ANY, DONE, ABANDONED), Column.UNMAPPED).when(not(awaiting(Awaiting.JOB)))
                 .to(ABANDONED).update(RunUpdates::abandon).emit(DROP_WORKTREE);
         table.cardIs("dragged back to the gates", PARKED, Column.AI_REVIEWING).when(PR_OPEN, APPROVED, LEARNED, not(UNPUSHED))

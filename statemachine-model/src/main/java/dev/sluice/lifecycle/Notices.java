@@ -88,6 +88,9 @@ final class Notices {
     static final Emit<LifecycleFacts, Event, Effect> ALERT_MOVE =
             alert((facts, rejected) -> "its card couldn't be moved: " + rejected.summary());
 
+    static final Emit<LifecycleFacts, Event, Effect> ALERT_DEPLOY = alert((facts, event) -> "needs a person. "
+            + facts.setback().orElseThrow().reason() + " Its card is left where it was put, outside the lifecycle.");
+
     private Notices() {}
 
     static Emit<LifecycleFacts, Event, Effect> commentDone(Policy policy) {

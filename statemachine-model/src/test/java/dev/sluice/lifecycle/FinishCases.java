@@ -25,6 +25,7 @@ import dev.sluice.port.Verdict;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Command;
 import dev.sluice.workflow.Effect.MergeBase;
+import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Event.MoveDone;
 import dev.sluice.workflow.Policy;
 import java.time.Duration;
@@ -122,6 +123,17 @@ abstract class FinishCases {
         assertThat(run.facts.card().column()).isEqualTo(Column.DONE);
 
         run.answer(Verdict.FAILED).escalated("deploy watch failed");
+    }
+
+    @Test
+    void aFailedDeployIsReportedThoughItsCardWasTakenAway() {
+        Run run = new Run(Run.WATCHED).to(Step.WATCHING).drag(Column.UNMAPPED);
+        run.effects.clear();
+
+        run.answer(Verdict.FAILED).is(Step.ABANDONED);
+
+        assertThat(run.last(Effect.Alert.class).text()).contains("deploy watch failed");
+        assertThat(run.effects).noneMatch(effect -> effect.destination() == Effect.Destination.BOARD);
     }
 
     @Test
