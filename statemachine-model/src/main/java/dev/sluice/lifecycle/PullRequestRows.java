@@ -140,7 +140,7 @@ final class PullRequestRows {
 
     private static void checks(Table table, Policy policy) {
         table.next("label merge-ready", CHECKING, LEARNING).when(APPROVED, LEARNED)
-                .to(MERGE_READY).update(PrUpdates::labelled).emit(addMergeReady(policy));
+                .to(MERGE_READY).update(PrUpdates::labelled).emit(addMergeReady(policy), READ_PR);
         table.next("already reviewed", CHECKING).when(APPROVED)
                 .to(LEARNING);
         table.next("red CI", CHECKING).when(Gate.CHECKS.shut(policy), reworksLeft())

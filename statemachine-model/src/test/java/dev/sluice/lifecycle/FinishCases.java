@@ -27,6 +27,7 @@ import dev.sluice.workflow.Command;
 import dev.sluice.workflow.Effect.MergeBase;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Event.MoveDone;
+import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Policy;
 import java.time.Duration;
 import java.util.List;
@@ -61,6 +62,16 @@ abstract class FinishCases {
                 .escalated("size within the cap");
         inspect(Policy.builder().maxChangedLines(10).build(), new Size(10, List.of()))
                 .is(Step.MERGING);
+    }
+
+    @Test
+    void aLabelThatIsRemovedBeforeTheNextPollHolds() {
+        Run run = new Run().to(Step.LEARNING, Awaiting.JOB).answer(Verdict.DONE).is(Step.MERGE_READY);
+        assertThat(run.facts.awaiting()).isEqualTo(Awaiting.PR);
+
+        run.on(new Event.PrSeen(run.now, run.pr.toBuilder().addLabels("echo:merge-ready").build(), true));
+
+        run.see(pr -> pr.labels(List.of())).escalated("merge-ready label still on");
     }
 
     @Test

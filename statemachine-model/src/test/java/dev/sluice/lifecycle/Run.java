@@ -106,6 +106,9 @@ final class Run {
         for (int turns = 0; step != goal; turns++) {
             assertThat(turns).as("turns on the way from %s to %s", step, goal).isLessThan(50);
             advance();
+            if (step == Step.MERGE_READY && facts.awaiting() == Awaiting.PR) {
+                read();
+            }
         }
         return this;
     }
