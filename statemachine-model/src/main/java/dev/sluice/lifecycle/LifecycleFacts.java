@@ -19,9 +19,6 @@ import org.immutables.value.Value;
 @Value.Immutable
 @ValueStyle
 public abstract class LifecycleFacts implements TicketFacts<LifecycleFacts> {
-    /** How long the reads before a merge may take, so that one unreadable ticket doesn't keep the others from merging. */
-    static final Duration TURN = Duration.ofMinutes(5);
-
     LifecycleFacts() {}
 
     /** The reply that the machine awaits. More may be added. */
@@ -43,7 +40,7 @@ public abstract class LifecycleFacts implements TicketFacts<LifecycleFacts> {
     /** Why the branch goes back to the agent. More may be added. */
     public enum Rework {
         FINDINGS,
-        REQUEST,
+        REQUESTED,
         RED_CI,
         CONFLICT
     }
@@ -257,13 +254,8 @@ public abstract class LifecycleFacts implements TicketFacts<LifecycleFacts> {
     }
 
     /** Whether this run's pull request is in this state. */
-    public final boolean prIs(PullRequest.State state) {
+    final boolean prIs(PullRequest.State state) {
         return adopted() && pr().state() == state;
-    }
-
-    /** When the reads before a merge are given up, if that is what is awaited. */
-    public final Optional<Instant> turnEndsAt() {
-        return waitingSince().map(since -> since.plus(TURN));
     }
 
     /** For use once a pull request is known. */

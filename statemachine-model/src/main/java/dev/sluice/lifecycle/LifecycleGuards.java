@@ -193,7 +193,7 @@ final class LifecycleGuards {
     static final Guard<LifecycleFacts, Event> TURN_IS_OVER = Guard.of(
             "turn is over",
             (facts, event) -> facts.waitingSince()
-                    .filter(since -> Duration.between(since, event.at()).abs().compareTo(LifecycleFacts.TURN) >= 0)
+                    .filter(since -> Duration.between(since, event.at()).abs().compareTo(TimerRules.MERGE_TURN) >= 0)
                     .isPresent());
 
     static final Guard<LifecycleFacts, Object> INSPECTED =

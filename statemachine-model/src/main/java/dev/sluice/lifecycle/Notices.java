@@ -139,7 +139,7 @@ final class Notices {
         String lead = "Commit " + facts.head().orElseThrow()
                 + switch (cause) {
                     case FINDINGS -> " answers the review's findings.";
-                    case REQUEST -> " makes the requested changes.";
+                    case REQUESTED -> " makes the requested changes.";
                     case RED_CI -> " is meant to fix the failing checks.";
                     case CONFLICT -> " merges the base and resolves its conflicts.";
                 };

@@ -11,6 +11,7 @@ import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.BaseMerged;
 import dev.sluice.workflow.Event.PrOpened;
 import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.internal.TimerRules;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -114,7 +115,7 @@ final class PrUpdates {
         return facts.toBuilder()
                 .awaiting(Awaiting.NOTHING)
                 .waitingSince(Optional.empty())
-                .notBefore(event.at().plus(LifecycleFacts.TURN))
+                .notBefore(event.at().plus(TimerRules.MERGE_TURN))
                 .build();
     }
 

@@ -122,7 +122,7 @@ final class ReviewUpdates {
 
     /** A person asks for work, so the rounds and the budget start again. */
     static LifecycleFacts takeRequests(LifecycleFacts facts, Event event) {
-        LifecycleFacts.Builder next = owe(facts, Rework.REQUEST)
+        LifecycleFacts.Builder next = owe(facts, Rework.REQUESTED)
                 .addAllGuidance(facts.revisions())
                 .revisions(List.of())
                 .failedRounds(0)

@@ -29,18 +29,8 @@ public final class Machines {
         };
     }
 
-    /** The pipeline's nodes are named as its statuses are, and the lifecycle's as its columns, plus "Abandoned". */
-    public static Diagram overview(String machine) {
-        return subject(machine).overview();
-    }
-
-    /** Searches both machines, prints what was found, and returns whether everything holds. */
-    public static boolean check(PrintWriter out) {
-        return check(out, 0, false);
-    }
-
     /**
-     * The same, with options.
+     * Searches both machines, prints what was found, and returns whether everything holds.
      *
      * @param deeper how many more upsets than usual one history may hold
      * @param mermaid whether counterexamples are printed as sequence diagrams

@@ -25,7 +25,7 @@ class MachinesTest {
 
     @Test
     void everyPropertyHoldsForBothMachines() {
-        boolean passed = Machines.check(out);
+        boolean passed = Machines.check(out, 0, false);
 
         assertThat(passed).as("%s", printed).isTrue();
         assertThat(printed.toString()).containsPattern("Every property holds: [\\d,]{7,} states");
@@ -62,7 +62,7 @@ class MachinesTest {
 
     @Test
     void theLifecyclesOverviewShowsItsColumns() {
-        assertThat(Machines.overview(" Lifecycle").nodes())
+        assertThat(Machines.subject(" Lifecycle").overview().nodes())
                 .extracting(Diagram.Node::name)
                 .containsExactly(
                         "Ready",

@@ -30,6 +30,7 @@ import dev.sluice.workflow.internal.PrRules;
 import dev.sluice.workflow.internal.Prose;
 import dev.sluice.workflow.internal.Standing;
 import dev.sluice.workflow.internal.Standing.Role;
+import dev.sluice.workflow.internal.TimerRules;
 import dev.sluice.workflow.internal.Workflow;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -131,7 +132,7 @@ public final class LifecycleWorkflow implements Workflow<Step, LifecycleFacts> {
     @Override
     public Optional<Instant> wakeAt(Step step, LifecycleFacts facts) {
         if (step == Step.GATING) {
-            return facts.turnEndsAt();
+            return facts.waitingSince().map(since -> since.plus(TimerRules.MERGE_TURN));
         }
         return facts.notBefore().or(() -> facts.waitingSince().map(since -> since.plus(policy.checksTimeout())));
     }

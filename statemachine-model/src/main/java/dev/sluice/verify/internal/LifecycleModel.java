@@ -56,7 +56,7 @@ public final class LifecycleModel implements Model<Step, LifecycleFacts> {
     public boolean mayRest(Step step, LifecycleFacts facts, Column column) {
         boolean gone = facts.card().gone().isPresent();
         boolean unnoticedMerge =
-                facts.prIs(PullRequest.State.MERGED) && facts.deploy() == LifecycleFacts.Deploy.UNCHECKED;
+                isMerged(facts) && facts.deploy() == LifecycleFacts.Deploy.UNCHECKED;
         return switch (step) {
             case DONE -> gone || facts.card().stuck() || column == Column.DONE || column == Column.UNMAPPED;
             case ABANDONED ->
@@ -116,8 +116,12 @@ public final class LifecycleModel implements Model<Step, LifecycleFacts> {
         }
     }
 
+    private static boolean isMerged(LifecycleFacts facts) {
+        return facts.adopted() && facts.pullRequest().orElseThrow().state() == PullRequest.State.MERGED;
+    }
+
     private static boolean isPastTheMerge(Step step, LifecycleFacts facts) {
-        return facts.prIs(PullRequest.State.MERGED)
+        return isMerged(facts)
                 && (PARKED.contains(step) || facts.deploy() != LifecycleFacts.Deploy.UNCHECKED);
     }
 

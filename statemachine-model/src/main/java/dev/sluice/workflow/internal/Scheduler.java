@@ -37,11 +37,7 @@ public final class Scheduler {
      * @param ready whether its machine would take a slot now
      * @param busy whether it holds a slot, or a job of its own is still ending
      */
-    public record Entry(long ticket, Card card, Phase phase, boolean ready, boolean busy, Standing standing) {
-        public Entry(long ticket, Card card, Phase phase, boolean ready, boolean busy) {
-            this(ticket, card, phase, ready, busy, Standing.PLAIN);
-        }
-    }
+    public record Entry(long ticket, Card card, Phase phase, boolean ready, boolean busy, Standing standing) {}
 
     /** One project's tickets. With a {@code hold}, none of them starts, for that reason. */
     public record Pool(int slots, Optional<String> hold, List<Entry> entries) {}

@@ -14,6 +14,9 @@ public final class TimerRules {
     /** No wait that isn't the policy's is longer. */
     public static final Duration LONGEST_REST = Duration.ofHours(1);
 
+    /** How long the reads before a merge may take, so that one unreadable ticket doesn't keep the others from merging. */
+    public static final Duration MERGE_TURN = Duration.ofMinutes(5);
+
     private TimerRules() {}
 
     /**
