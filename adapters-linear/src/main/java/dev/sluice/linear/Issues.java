@@ -1,6 +1,7 @@
 package dev.sluice.linear;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.adapters.internal.Batches;
 import dev.sluice.linear.LinearApi.Page;
 import dev.sluice.port.Card;
 import dev.sluice.port.Listing;
@@ -58,7 +59,7 @@ final class Issues {
     Listing read(Set<String> ids) {
         Listing.Builder listing = Listing.builder();
         for (List<String> batch :
-                batches(ids.stream().filter(ID.asMatchPredicate()).toList(), PAGE)) {
+                Batches.of(ids.stream().filter(ID.asMatchPredicate()).toList(), PAGE)) {
             list(variables(Map.of("id", Map.of("in", batch)), "createdAt", true, batch.size()), listing);
         }
         return listing.build();
@@ -120,7 +121,7 @@ final class Issues {
                 relations.put(issue.path("id").asText(), api.page(connection).nodes());
             }
         }
-        for (List<String> batch : batches(crowded, CROWD)) {
+        for (List<String> batch : Batches.of(crowded, CROWD)) {
             for (JsonNode issue : api.all(Query.RELATIONS, Map.of("ids", batch, "first", batch.size()), AT)) {
                 relations.put(issue.path("id").asText(), everyRelation(issue));
             }
@@ -137,11 +138,5 @@ final class Issues {
                 "/issues/nodes/0/inverseRelations",
                 all::addAll);
         return all;
-    }
-
-    private static List<List<String>> batches(List<String> ids, int size) {
-        return IntStream.iterate(0, from -> from < ids.size(), from -> from + size)
-                .mapToObj(from -> ids.subList(from, Math.min(from + size, ids.size())))
-                .toList();
     }
 }

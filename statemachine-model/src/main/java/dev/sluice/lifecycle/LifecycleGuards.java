@@ -25,6 +25,8 @@ import dev.sluice.workflow.Event.JobStarted;
 import dev.sluice.workflow.Event.PrOpened;
 import dev.sluice.workflow.Event.PrSeen;
 import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.internal.PrRules;
+import dev.sluice.workflow.internal.Resumes;
 import dev.sluice.workflow.internal.TimerRules;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -36,10 +38,6 @@ import java.util.stream.Collectors;
 
 /** The conditions that are particular to the lifecycle, apart from its merge gates. */
 final class LifecycleGuards {
-    static final int MAX_UNASKED_REWORKS = 2;
-    static final int RESUMES_PER_WINDOW = 3;
-    static final Duration RESUME_WINDOW = Duration.ofHours(1);
-
     static final Guard<LifecycleFacts, Object> IDLE = awaiting(Awaiting.NOTHING);
 
     static final Guard<LifecycleFacts, Object> HOLDS_SLOT = Guard.onFacts("holds a slot", LifecycleFacts::holdsSlot);
@@ -60,10 +58,7 @@ final class LifecycleGuards {
                             seen.at().isBefore(until) || seen.changedAt().isBefore(until))
                     .isPresent());
 
-    static final Guard<LifecycleFacts, Event> RESUMED_TOO_OFTEN = Guard.of(
-            "three resumes within the hour",
-            (facts, event) -> facts.resumes().size() >= RESUMES_PER_WINDOW
-                    && event.at().isBefore(facts.resumes().get(0).plus(RESUME_WINDOW)));
+    static final Guard<LifecycleFacts, Event> RESUMED_TOO_OFTEN = Resumes.tooMany(LifecycleFacts::resumes);
 
     static final Guard<LifecycleFacts, BlockerCanceled> NOT_YET_REPORTED = Guard.of(
             "not yet reported", (facts, canceled) -> !facts.reportedBlockers().contains(canceled.blocker()));
@@ -258,7 +253,7 @@ final class LifecycleGuards {
     }
 
     static Guard<LifecycleFacts, Object> reworksLeft() {
-        return Guard.onFacts("reworks left", facts -> facts.unaskedReworks() < MAX_UNASKED_REWORKS);
+        return Guard.onFacts("reworks left", facts -> facts.unaskedReworks() < PrRules.MAX_UNASKED_REWORKS);
     }
 
     static Guard<LifecycleFacts, Object> lastRound(Policy policy) {

@@ -1,6 +1,6 @@
 package dev.sluice.lifecycle;
 
-import static dev.sluice.lifecycle.LifecycleGuards.MAX_UNASKED_REWORKS;
+import static dev.sluice.workflow.internal.PrRules.MAX_UNASKED_REWORKS;
 
 import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
 import dev.sluice.lifecycle.LifecycleFacts.Raised;

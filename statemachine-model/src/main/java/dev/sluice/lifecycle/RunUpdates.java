@@ -1,7 +1,5 @@
 package dev.sluice.lifecycle;
 
-import static dev.sluice.lifecycle.LifecycleGuards.RESUMES_PER_WINDOW;
-import static dev.sluice.lifecycle.LifecycleGuards.RESUME_WINDOW;
 
 import dev.sluice.lifecycle.LifecycleEvent.Asked;
 import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
@@ -23,6 +21,7 @@ import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.internal.CardRules;
 import dev.sluice.workflow.internal.JobRules;
+import dev.sluice.workflow.internal.Resumes;
 import dev.sluice.workflow.internal.TimerRules;
 import java.time.Duration;
 import java.time.Instant;
@@ -59,7 +58,7 @@ final class RunUpdates {
     }
 
     static LifecycleFacts requeueLater(LifecycleFacts facts, Event event) {
-        Instant due = TimerRules.earlier(facts.resumes().get(0), event.at()).plus(RESUME_WINDOW);
+        Instant due = Resumes.nextAllowed(facts.resumes(), event.at());
         return resumedAt(facts, due).notBefore(due).build();
     }
 
@@ -264,10 +263,8 @@ final class RunUpdates {
     }
 
     private static LifecycleFacts.Builder resumedAt(LifecycleFacts facts, Instant at) {
-        List<Instant> earlier = facts.resumes();
         return requeue(facts)
-                .resumes(earlier.subList(Math.max(0, earlier.size() - RESUMES_PER_WINDOW + 1), earlier.size()))
-                .addResumes(at);
+                .resumes(Resumes.plus(facts.resumes(), at));
     }
 
     /** Gives up the slot, and whatever was awaited. */

@@ -10,6 +10,7 @@ import dev.sluice.workflow.Event.CycleFound;
 import dev.sluice.workflow.Event.JobEnded;
 import dev.sluice.workflow.Event.MoveSkipped;
 import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.internal.Resumes;
 import dev.sluice.workflow.internal.TimerRules;
 import java.time.Duration;
 import java.util.Locale;
@@ -17,16 +18,10 @@ import java.util.function.Function;
 
 /** The conditions that are particular to the pipeline. */
 final class PipelineGuards {
-    static final int RESUMES_PER_WINDOW = 3;
-    static final Duration RESUME_WINDOW = Duration.ofHours(1);
-
     static final Guard<PipelineFacts, Object> HEAD_PASSED =
             Guard.onFacts("head passed review", PipelineFacts::headPassed);
 
-    static final Guard<PipelineFacts, Event> RESUMED_TOO_OFTEN = Guard.of(
-            "three resumes within the hour",
-            (facts, event) -> facts.resumes().size() >= RESUMES_PER_WINDOW
-                    && event.at().isBefore(facts.resumes().get(0).plus(RESUME_WINDOW)));
+    static final Guard<PipelineFacts, Event> RESUMED_TOO_OFTEN = Resumes.tooMany(PipelineFacts::resumes);
 
     static final Guard<PipelineFacts, JobEnded> CURRENT_JOB =
             currentJob(ended -> ended.result().number());

@@ -19,6 +19,7 @@ import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.internal.CardRules;
 import dev.sluice.workflow.internal.JobRules;
+import dev.sluice.workflow.internal.Resumes;
 import dev.sluice.workflow.internal.TimerRules;
 import java.time.Instant;
 import java.util.List;
@@ -36,7 +37,7 @@ final class PipelineUpdates {
     }
 
     static PipelineFacts resumeLater(PipelineFacts facts, CardSeen seen) {
-        Instant due = TimerRules.earlier(facts.resumes().get(0), seen.at()).plus(PipelineGuards.RESUME_WINDOW);
+        Instant due = Resumes.nextAllowed(facts.resumes(), seen.at());
         EntryPoint afterDevelop = facts.headPassed() ? EntryPoint.PR : EntryPoint.REVIEW;
         EntryPoint entry = seen.column() == Column.IN_REVIEW ? afterDevelop : EntryPoint.FULL;
         return resume(CardRules.see(facts, seen), entry, due).nextRetryAt(due).build();
@@ -183,7 +184,6 @@ final class PipelineUpdates {
     }
 
     private static PipelineFacts.Builder resume(PipelineFacts facts, EntryPoint entry, Instant at) {
-        List<Instant> earlier = facts.resumes();
         return facts.toBuilder()
                 .entryPoint(entry)
                 .runStartedAt(Optional.empty())
@@ -193,9 +193,7 @@ final class PipelineUpdates {
                 .retries(0)
                 .failedRounds(0)
                 .nextRetryAt(Optional.empty())
-                .resumes(earlier.subList(
-                        Math.max(0, earlier.size() - PipelineGuards.RESUMES_PER_WINDOW + 1), earlier.size()))
-                .addResumes(at);
+                .resumes(Resumes.plus(facts.resumes(), at));
     }
 
     private static PipelineFacts.Builder endJob(PipelineFacts facts, JobEnded ended) {

@@ -29,7 +29,6 @@ import java.util.Optional;
 
 /** The guards, updates and effects of the rows that look after an open pull request. */
 final class ReworkRules {
-    private static final int UNASKED_REWORKS = 2;
     private static final String CAP = "cap";
 
     static final Guard<PipelineFacts, Object> REWORKING =
@@ -40,7 +39,7 @@ final class ReworkRules {
             facts -> facts.rework().filter(why -> why != Rework.REQUESTED).isPresent());
 
     static final Guard<PipelineFacts, Object> REWORKS_LEFT =
-            Guard.onFacts("reworks left", facts -> facts.unaskedReworks() < UNASKED_REWORKS);
+            Guard.onFacts("reworks left", facts -> facts.unaskedReworks() < PrRules.MAX_UNASKED_REWORKS);
 
     static final Guard<PipelineFacts, Object> CAP_NOT_REPORTED =
             Guard.onFacts("cap not yet reported", facts -> !facts.handled().contains(CAP));

@@ -109,13 +109,6 @@ public final class Graph {
         return connection.at("/pageInfo/hasNextPage").asBoolean();
     }
 
-    static <T> List<List<T>> batches(Collection<T> all, int size) {
-        List<T> list = List.copyOf(all);
-        return IntStream.iterate(0, from -> from < list.size(), from -> from + size)
-                .mapToObj(from -> list.subList(from, Math.min(list.size(), from + size)))
-                .toList();
-    }
-
     static boolean isNotFound(JsonNode error) {
         return error.path("type").asText().equals("NOT_FOUND");
     }

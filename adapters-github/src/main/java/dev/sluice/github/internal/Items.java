@@ -3,6 +3,7 @@ package dev.sluice.github.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.sluice.adapters.internal.Batches;
 import dev.sluice.adapters.internal.Text;
 import dev.sluice.port.ServiceException;
 import dev.sluice.port.ServiceException.Kind;
@@ -61,7 +62,7 @@ public final class Items {
     List<Entry> find(Set<String> ids) {
         List<Entry> entries = new ArrayList<>();
         Set<String> unsure = new HashSet<>();
-        for (List<String> batch : Graph.batches(ids, 100)) {
+        for (List<String> batch : Batches.of(ids, 100)) {
             Graph.Reply reply = read("Issues", Map.of("ids", batch));
             for (int i = 0; i < batch.size(); i++) {
                 locate(batch.get(i), reply, "/nodes/" + i, unsure).ifPresent(entries::add);

@@ -1,6 +1,7 @@
 package dev.sluice.github.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.adapters.internal.Batches;
 import dev.sluice.adapters.internal.GraphQl;
 import dev.sluice.port.ChangeRequest;
 import dev.sluice.port.Check;
@@ -44,7 +45,7 @@ public final class PullReader {
                 .filter(number -> number > 0 && number <= Integer.MAX_VALUE)
                 .sorted()
                 .toList();
-        return Graph.batches(possible, BATCH).stream().flatMap(this::batch).toList();
+        return Batches.of(possible, BATCH).stream().flatMap(this::batch).toList();
     }
 
     public List<String> unresolvedThreads(long number) {
@@ -72,7 +73,7 @@ public final class PullReader {
         GraphQl.Result result = graph.attempt(query(numbers), Map.of());
         // GitHub gives up on a query after ten seconds, and would give up on the same one at every poll.
         if (Set.of(502, 504).contains(result.response().status()) && numbers.size() > SMALLEST_BATCH) {
-            return Graph.batches(numbers, (numbers.size() + 1) / 2).stream().flatMap(this::batch);
+            return Batches.of(numbers, (numbers.size() + 1) / 2).stream().flatMap(this::batch);
         }
         JsonNode repository = graph.check(result)
                 .whole(error -> Rollup.isHarmless(error)

@@ -1,6 +1,7 @@
 package dev.sluice.github.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.adapters.internal.Batches;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -34,7 +35,7 @@ public final class Strangers {
         List<Entry> unknown =
                 suspects.stream().filter(entry -> answer(entry).isEmpty()).toList();
         Map<String, Boolean> writers = new HashMap<>();
-        for (List<Entry> batch : Graph.batches(unknown, 100)) {
+        for (List<Entry> batch : Batches.of(unknown, 100)) {
             JsonNode histories = graph.partial(
                             Document.named("Edits"),
                             Map.of("ids", batch.stream().map(Entry::id).toList()))

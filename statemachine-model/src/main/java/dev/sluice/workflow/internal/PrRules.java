@@ -10,6 +10,9 @@ import java.util.Locale;
 
 /** Guards on what a forge shows. */
 public final class PrRules {
+    /** How often a pull request goes back to the agent for CI and conflicts together. */
+    public static final int MAX_UNASKED_REWORKS = 2;
+
     /** By number, because an old pull request may have had the same branch. */
     public static final Guard<TicketFacts<?>, PrSeen> OUR_PR = Guard.of(
             "this ticket's PR",
