@@ -13,13 +13,14 @@ import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
 import dev.sluice.workflow.Budget;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Planning, developing and the review. */
 class WorkerTest extends ShopTest {
     private static Agent finds(Finding... findings) {
-        return job ->
-                Answer.builder().verdict(Verdict.FAIL).addFindings(findings).build();
+        Verdict verdict = Stream.of(findings).anyMatch(Finding::blocking) ? Verdict.FAIL : Verdict.PASS;
+        return job -> Answer.builder().verdict(verdict).addFindings(findings).build();
     }
 
     @Test

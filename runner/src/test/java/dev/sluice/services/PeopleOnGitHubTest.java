@@ -103,7 +103,9 @@ class PeopleOnGitHubTest extends OnGitHub {
         github.settings().makePublic();
         rig.agent.always(Stage.REVIEW, Puppet.finds("The token is logged"));
 
-        assertThat(pullRequest(queue("Add a basket")).body()).contains("did not pass review", "not shown in public").doesNotContain("token");
+        assertThat(pullRequest(queue("Add a basket")).body())
+                .contains("did not pass review", "not shown in public")
+                .doesNotContain("token");
     }
 
     @Test

@@ -112,7 +112,10 @@ enum Gate {
         return switch (this) {
             case CARD -> Reading.unless(column != Column.AI_REVIEWING, Standing.SHUT, "it is in " + column.label());
             case OPEN ->
-                Reading.unless(pr.state() != PullRequest.State.OPEN, Standing.SHUT, "it was closed without a merge, or given another base")
+                Reading.unless(
+                                pr.state() != PullRequest.State.OPEN,
+                                Standing.SHUT,
+                                "it was closed without a merge, or given another base")
                         .then(Reading.unless(pr.draft(), Standing.SHUT, "it is a draft"));
             case HEAD -> head(facts);
             case LABEL ->

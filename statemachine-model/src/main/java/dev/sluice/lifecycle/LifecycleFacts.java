@@ -9,7 +9,6 @@ import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.CardSync;
 import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.TicketFacts;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,5 @@
 package dev.sluice.lifecycle;
 
-
 import dev.sluice.lifecycle.LifecycleEvent.Asked;
 import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
 import dev.sluice.lifecycle.LifecycleFacts.Deploy;
@@ -263,8 +262,7 @@ final class RunUpdates {
     }
 
     private static LifecycleFacts.Builder resumedAt(LifecycleFacts facts, Instant at) {
-        return requeue(facts)
-                .resumes(Resumes.plus(facts.resumes(), at));
+        return requeue(facts).resumes(Resumes.plus(facts.resumes(), at));
     }
 
     /** Gives up the slot, and whatever was awaited. */

@@ -60,7 +60,8 @@ final class PipelineEffects {
             alert((facts, event) -> "failed. " + facts.setback().orElseThrow());
 
     static final Emit<PipelineFacts, Event, Effect> ALERT_FLAGGED = alert((facts, opened) -> "flagged after "
-            + facts.failedRounds() + " failed review rounds. What is still open is in `sluice diff`, and the draft is " + opened.summary());
+            + facts.failedRounds() + " failed review rounds. What is still open is in `sluice diff`, and the draft is "
+            + opened.summary());
 
     static final Emit<PipelineFacts, Event, Effect> ALERT_RESUMES =
             alert((facts, event) -> "resumed a fourth time within an hour, so it waits until "

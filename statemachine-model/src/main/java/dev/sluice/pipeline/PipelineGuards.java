@@ -12,7 +12,6 @@ import dev.sluice.workflow.Event.MoveSkipped;
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.internal.Resumes;
 import dev.sluice.workflow.internal.TimerRules;
-import java.time.Duration;
 import java.util.Locale;
 import java.util.function.Function;
 

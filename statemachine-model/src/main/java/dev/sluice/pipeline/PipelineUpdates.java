@@ -1,10 +1,7 @@
 package dev.sluice.pipeline;
 
 import dev.sluice.pipeline.PipelineFacts.Awaiting;
-import dev.sluice.port.Answer;
-import dev.sluice.port.Finding;
 import dev.sluice.port.PullRequest;
-import dev.sluice.port.Verdict;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.BlockerCanceled;
@@ -20,7 +17,6 @@ import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.internal.CardRules;
 import dev.sluice.workflow.internal.JobRules;
 import dev.sluice.workflow.internal.Resumes;
-import dev.sluice.workflow.internal.TimerRules;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -163,7 +159,8 @@ final class PipelineUpdates {
         return prAnswered(facts, seen).toBuilder()
                 .rework(Optional.empty())
                 .guidance(List.of())
-                .setback("A person closed pull request " + seen.pullRequest().number() + " without merging it, or gave it another base.")
+                .setback("A person closed pull request " + seen.pullRequest().number()
+                        + " without merging it, or gave it another base.")
                 .build();
     }
 

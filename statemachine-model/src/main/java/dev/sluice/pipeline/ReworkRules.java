@@ -106,9 +106,10 @@ final class ReworkRules {
     /** The same commit triggers no second rework, so the cap's alert would never come. */
     static final Emit<PipelineFacts, Event, Effect> ALERT_NO_CHANGE = Emit.of(
             "alert",
-            (facts, event) -> new Alert("pull request " + facts.pullRequest().orElseThrow().number()
-                    + " is left open for a person: the agent was given its failing checks or conflicts, and changed nothing."
-                    + " Mend it, or use sluice revise."));
+            (facts, event) -> new Alert(
+                    "pull request " + facts.pullRequest().orElseThrow().number()
+                            + " is left open for a person: the agent was given its failing checks or conflicts, and changed nothing."
+                            + " Mend it, or use sluice revise."));
 
     static final Emit<PipelineFacts, Event, Effect> ALERT_CAP = Emit.noted(
             "alert",
@@ -210,7 +211,12 @@ final class ReworkRules {
 
     /** A person has handed the pull request back, and must be told anew if it is left to them again. */
     private static PipelineFacts.Builder asked(PipelineFacts facts, List<String> guidance) {
-        return begin(facts, Rework.REQUESTED).guidance(guidance).spent(Spend.NONE).handled(facts.handled().stream().filter(trigger -> !trigger.equals(CAP)).toList());
+        return begin(facts, Rework.REQUESTED)
+                .guidance(guidance)
+                .spent(Spend.NONE)
+                .handled(facts.handled().stream()
+                        .filter(trigger -> !trigger.equals(CAP))
+                        .toList());
     }
 
     private static PipelineFacts.Builder unasked(PipelineFacts facts, Rework why, String setback) {

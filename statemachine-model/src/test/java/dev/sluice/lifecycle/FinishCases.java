@@ -24,10 +24,10 @@ import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Command;
-import dev.sluice.workflow.Effect.MergeBase;
 import dev.sluice.workflow.Effect;
-import dev.sluice.workflow.Event.MoveDone;
+import dev.sluice.workflow.Effect.MergeBase;
 import dev.sluice.workflow.Event;
+import dev.sluice.workflow.Event.MoveDone;
 import dev.sluice.workflow.Policy;
 import java.time.Duration;
 import java.util.List;
@@ -69,7 +69,8 @@ abstract class FinishCases {
         Run run = new Run().to(Step.LEARNING, Awaiting.JOB).answer(Verdict.DONE).is(Step.MERGE_READY);
         assertThat(run.facts.awaiting()).isEqualTo(Awaiting.PR);
 
-        run.on(new Event.PrSeen(run.now, run.pr.toBuilder().addLabels("echo:merge-ready").build(), true));
+        run.on(new Event.PrSeen(
+                run.now, run.pr.toBuilder().addLabels("echo:merge-ready").build(), true));
 
         run.see(pr -> pr.labels(List.of())).escalated("merge-ready label still on");
     }

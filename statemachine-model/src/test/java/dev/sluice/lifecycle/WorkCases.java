@@ -175,7 +175,10 @@ abstract class WorkCases {
     void aFailedReviewBlocksThoughNoneOfItsFindingsDoes() {
         Run run = new Run().to(Step.REVIEWING).answer(Verdict.FAIL, new Finding("Long method", "", false));
 
-        run.answer(Verdict.PASS).answer(Verdict.CONFIRMED).answer(Verdict.CONFIRMED).is(Step.REWORKING);
+        run.answer(Verdict.PASS)
+                .answer(Verdict.CONFIRMED)
+                .answer(Verdict.CONFIRMED)
+                .is(Step.REWORKING);
     }
 
     @Test

@@ -8,14 +8,12 @@ import dev.sluice.port.ServiceException;
 import dev.sluice.port.ServiceException.Kind;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** GitHub's GraphQL API. A query that declares {@code $owner} and {@code $name} gets the repository's. */

@@ -26,7 +26,12 @@ class JobTest extends PipelineCase {
         String key = Tickets.running(rig);
         rig.answer(key, DEVELOP, develops());
 
-        rig.answer(key, REVIEW, call -> finds("Off by one").run(call).toBuilder().verdict(Verdict.PASS).build());
+        rig.answer(
+                key,
+                REVIEW,
+                call -> finds("Off by one").run(call).toBuilder()
+                        .verdict(Verdict.PASS)
+                        .build());
 
         assertThat(rig.where(key)).isEqualTo("running/In Progress");
         assertThat(rig.agent.lastPrompt(key, DEVELOP)).contains("Off by one");

@@ -55,8 +55,7 @@ public final class LifecycleModel implements Model<Step, LifecycleFacts> {
     @Override
     public boolean mayRest(Step step, LifecycleFacts facts, Column column) {
         boolean gone = facts.card().gone().isPresent();
-        boolean unnoticedMerge =
-                isMerged(facts) && facts.deploy() == LifecycleFacts.Deploy.UNCHECKED;
+        boolean unnoticedMerge = isMerged(facts) && facts.deploy() == LifecycleFacts.Deploy.UNCHECKED;
         return switch (step) {
             case DONE -> gone || facts.card().stuck() || column == Column.DONE || column == Column.UNMAPPED;
             case ABANDONED ->
@@ -121,8 +120,7 @@ public final class LifecycleModel implements Model<Step, LifecycleFacts> {
     }
 
     private static boolean isPastTheMerge(Step step, LifecycleFacts facts) {
-        return isMerged(facts)
-                && (PARKED.contains(step) || facts.deploy() != LifecycleFacts.Deploy.UNCHECKED);
+        return isMerged(facts) && (PARKED.contains(step) || facts.deploy() != LifecycleFacts.Deploy.UNCHECKED);
     }
 
     private void addWork(Key key, Step step, LifecycleFacts facts) {

@@ -18,7 +18,8 @@ public final class Resumes {
     public static <F> Guard<F, Event> tooMany(Function<F, List<Instant>> resumesOf) {
         return Guard.of("three resumes within the hour", (facts, event) -> {
             List<Instant> resumes = resumesOf.apply(facts);
-            return resumes.size() >= PER_WINDOW && event.at().isBefore(resumes.get(0).plus(WINDOW));
+            return resumes.size() >= PER_WINDOW
+                    && event.at().isBefore(resumes.get(0).plus(WINDOW));
         });
     }
 

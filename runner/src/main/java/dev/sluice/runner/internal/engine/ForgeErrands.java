@@ -77,9 +77,11 @@ final class ForgeErrands {
 
     private static void openOrAdopt(Trip trip, OpenPr open) {
         String base = trip.site.git.call(Branches::base);
-        List<PullRequest> listed = trip.site.forge.call(forge -> forge.onBranch(trip.ticket().branch()));
+        List<PullRequest> listed =
+                trip.site.forge.call(forge -> forge.onBranch(trip.ticket().branch()));
         requireNoNews(trip, listed.stream().map(trip.ticket()::own).toList());
-        List<PullRequest> onBranch = listed.stream().filter(pr -> pr.targets(base)).toList();
+        List<PullRequest> onBranch =
+                listed.stream().filter(pr -> pr.targets(base)).toList();
         Optional<PullRequest> stillOpen =
                 onBranch.stream().filter(pr -> pr.state() == State.OPEN).findFirst();
         // Forges keep whole seconds.

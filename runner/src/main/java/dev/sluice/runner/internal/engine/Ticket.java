@@ -66,7 +66,8 @@ final class Ticket {
     PullRequest own(PullRequest read) {
         return facts().pullRequest()
                 .filter(known -> known.number() == read.number())
-                .filter(known -> !read.branch().equals(branch()) || !known.base().map(read::targets).orElse(true))
+                .filter(known -> !read.branch().equals(branch())
+                        || !known.base().map(read::targets).orElse(true))
                 .map(known -> known.toBuilder().state(PullRequest.State.CLOSED).build())
                 .orElse(read);
     }
