@@ -33,6 +33,11 @@ public abstract class Hooks {
         return Duration.ofMinutes(10);
     }
 
+    @Value.Check
+    void check() {
+        Require.positive("the hooks' timeout", timeout());
+    }
+
     /** Builds the value. */
     public static final class Builder extends ImmutableHooks.Builder {
         Builder() {}

@@ -1,5 +1,6 @@
 package dev.sluice.runner;
 
+import dev.sluice.workflow.Budget;
 import dev.sluice.port.Agent;
 import dev.sluice.port.Board;
 import dev.sluice.port.Chat;
@@ -135,8 +136,26 @@ public abstract class Project {
         if (slots() < 1) {
             throw new UsageException("project " + name() + " needs at least 1 slot");
         }
-        if (agentTimeout().isNegative() || agentTimeout().isZero()) {
-            throw new UsageException("project " + name() + " needs a positive agent timeout");
+        Require.positive("the agent timeout of project " + name(), agentTimeout());
+        checkCommand().ifPresent(command -> Require.command("the check command of project " + name(), command));
+        preflight().ifPresent(command -> Require.command("the preflight of project " + name(), command));
+        onlyInLifecycle("preflight", preflight().isPresent());
+        onlyInLifecycle("verify", verify().isPresent());
+        onlyInLifecycle("a merge gate", !mergeGates().isEmpty());
+        Budget budget = policy().budget();
+        if (agent().isEmpty()
+                && agentProgram().type() == AgentProgram.Type.CODEX
+                && (budget.usdPerTicket().isPresent() || budget.usdPerDay().isPresent())) {
+            throw new UsageException("a budget in dollars would cap nothing, because codex reports no dollars."
+                    + " Use tokensPerTicket or tokensPerDay.");
+        }
+    }
+
+    /** The pipeline would ignore a safeguard that its owner relies on. */
+    private void onlyInLifecycle(String safeguard, boolean isSet) {
+        if (isSet && workflow() != WorkflowType.LIFECYCLE) {
+            throw new UsageException(safeguard + " belongs to the lifecycle workflow, but project " + name()
+                    + " runs the pipeline. Remove it, or change the workflow.");
         }
     }
 

@@ -49,6 +49,13 @@ public abstract class Verify {
     /** The model for {@link Type#AGENT}. By default, {@code sonnet} for Claude and the program's own choice otherwise. */
     public abstract Optional<String> watchModel();
 
+    @Value.Check
+    void check() {
+        Require.command("the verify command", command());
+        Require.positive("the verify timeout", timeout());
+        Require.positive("the verify interval", interval());
+    }
+
     /** Builds the value. */
     public static final class Builder extends ImmutableVerify.Builder {
         Builder() {}

@@ -1,6 +1,5 @@
 package dev.sluice.runner.internal.config;
 
-import dev.sluice.runner.AgentProgram;
 import dev.sluice.workflow.Budget;
 import dev.sluice.workflow.Policy;
 import java.time.Duration;
@@ -10,12 +9,12 @@ import java.util.List;
 final class PolicyReader {
     private PolicyReader() {}
 
-    static Policy read(Section project, AgentProgram.Type agent) {
+    static Policy read(Section project) {
         Policy.Builder policy = Policy.builder();
         project.with("retry", it -> retry(it, policy));
         project.with(
                 "review", it -> it.section("maxRounds").with("maxRounds", max -> policy.maxRounds(max.integer(1))));
-        project.with("budget", it -> policy.budget(budget(it, agent)));
+        project.with("budget", it -> policy.budget(budget(it)));
         return policy.build();
     }
 
@@ -35,21 +34,13 @@ final class PolicyReader {
         return setting.items().stream().map(Setting::duration).toList();
     }
 
-    private static Budget budget(Setting setting, AgentProgram.Type agent) {
+    private static Budget budget(Setting setting) {
         Section caps = setting.section("tokensPerTicket", "tokensPerDay", "usdPerTicket", "usdPerDay");
         Budget.Builder budget = Budget.builder();
         caps.with("tokensPerTicket", it -> budget.tokensPerTicket(it.whole(1, Long.MAX_VALUE)));
         caps.with("tokensPerDay", it -> budget.tokensPerDay(it.whole(1, Long.MAX_VALUE)));
-        caps.with("usdPerTicket", it -> budget.usdPerTicket(dollars(it, agent)));
-        caps.with("usdPerDay", it -> budget.usdPerDay(dollars(it, agent)));
+        caps.with("usdPerTicket", it -> budget.usdPerTicket(it.dollars()));
+        caps.with("usdPerDay", it -> budget.usdPerDay(it.dollars()));
         return budget.build();
-    }
-
-    private static double dollars(Setting cap, AgentProgram.Type agent) {
-        if (agent == AgentProgram.Type.CODEX) {
-            throw cap.mistake(
-                    "would cap nothing, because codex reports no dollars. Use tokensPerTicket or tokensPerDay.");
-        }
-        return cap.dollars();
     }
 }

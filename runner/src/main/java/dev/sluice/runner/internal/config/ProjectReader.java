@@ -55,8 +55,9 @@ final class ProjectReader {
                 "notes",
                 "lessonPaths");
         Project.Builder builder = basics(setting.name(), section);
-        Project plain = build(builder, setting);
-        builder.policy(PolicyReader.read(section, plain.agentProgram().type()));
+        Project plain = setting.checked(builder::build);
+        builder.policy(PolicyReader.read(section));
+        section.with("budget", it -> it.checked(builder::build));
         boolean working = callsServices && plain.enabled();
         new ServiceReader(section, plain, scopes, secrets, working).into(builder);
         Project project = WorkflowReader.read(section, secrets, state, builder.build());
@@ -92,14 +93,6 @@ final class ProjectReader {
         section.with("hooks", it -> project.hooks(AgentReader.hooks(it)));
         section.with("protectedPaths", it -> project.protectedPaths(it.texts()));
         return project;
-    }
-
-    private static Project build(Project.Builder builder, Setting setting) {
-        try {
-            return builder.build();
-        } catch (UsageException e) {
-            throw setting.mistake("is wrong: " + e.getMessage());
-        }
     }
 
     private static String repo(Setting repo) {

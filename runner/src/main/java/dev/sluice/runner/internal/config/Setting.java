@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
@@ -59,6 +60,15 @@ final class Setting {
 
     UsageException mistake(String predicate) {
         return source.mistake(line, (path.isEmpty() ? "the file" : path) + " " + predicate);
+    }
+
+    /** Builds a value that checks itself, and gives its complaint this key and line. */
+    <T> T checked(Supplier<T> build) {
+        try {
+            return build.get();
+        } catch (UsageException e) {
+            throw mistake("is wrong: " + e.getMessage());
+        }
     }
 
     /** Whether the key has no value, which counts as leaving it out. */

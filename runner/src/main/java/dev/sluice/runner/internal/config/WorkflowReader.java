@@ -79,7 +79,7 @@ final class WorkflowReader {
         section.with(key, setting -> {
             Project.Builder builder = project.toBuilder();
             change.accept(setting, builder);
-            Project changed = builder.build();
+            Project changed = setting.checked(builder::build);
             if (owner != project.workflow() && !changed.equals(project)) {
                 throw belongsTo(owner, setting);
             }

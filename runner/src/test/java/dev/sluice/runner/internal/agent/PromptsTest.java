@@ -10,6 +10,7 @@ import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.Verify;
+import dev.sluice.runner.WorkflowType;
 import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.JobOrder;
 import java.io.IOException;
@@ -28,8 +29,11 @@ class PromptsTest {
     @TempDir
     Path root;
 
-    private final Project.Builder project =
-            Project.builder().name("shop").repo("shop.git").verify(Verify.of(Verify.Type.AGENT, "the-check"));
+    private final Project.Builder project = Project.builder()
+            .name("shop")
+            .repo("shop.git")
+            .workflow(WorkflowType.LIFECYCLE)
+            .verify(Verify.of(Verify.Type.AGENT, "the-check"));
 
     @ParameterizedTest
     @CsvSource({

@@ -2,44 +2,16 @@ package dev.sluice.runner.internal.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
 
-import dev.sluice.github.GitHubBoard;
-import dev.sluice.github.GitHubForge;
-import dev.sluice.linear.LinearBoard;
-import dev.sluice.port.Stage;
-import dev.sluice.runner.AgentProgram;
-import dev.sluice.runner.Hooks;
-import dev.sluice.runner.Project;
 import dev.sluice.runner.UsageException;
-import dev.sluice.runner.Verify;
-import dev.sluice.runner.WorkflowType;
-import dev.sluice.runner.chat.DiscordChat;
-import dev.sluice.runner.chat.SlackChat;
-import dev.sluice.workflow.Budget;
-import dev.sluice.workflow.Column;
-import dev.sluice.workflow.Policy;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
-import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class MistakesTest extends ConfigFixture {
     @ParameterizedTest
@@ -68,6 +40,7 @@ class MistakesTest extends ConfigFixture {
             statuses: {ready: Queue}                  | statuses.ready belongs to the lifecycle workflow
             statuses: {todo: ' done '}                | statuses.todo makes 'Done' stand for both todo and done
             verify: {command: cat version}            | verify has a command, so it needs `type: command`
+            preflight: make ready                     | preflight is wrong: preflight belongs to the lifecycle workflow
             verify: {type: command}                   | verify needs `command`
             verify: {type: agent, command: rm -r x}   | verify.command
             prompts: {develop: missing.md}            | prompts
@@ -117,7 +90,7 @@ class MistakesTest extends ConfigFixture {
     @Test
     void aDollarCapOnCodexIsRefused() {
         assertThatThrownBy(() -> project("repo: .", "agent: codex", "budget: {usdPerDay: 5}"))
-                .hasMessageContaining("line 5: projects.shop.budget.usdPerDay would cap nothing");
+                .hasMessageContaining("line 5: projects.shop.budget is wrong: a budget in dollars would cap nothing");
     }
 
     @Test
@@ -134,5 +107,4 @@ class MistakesTest extends ConfigFixture {
         Path latin = Files.writeString(folder.resolve("latin.yaml"), "state: café\n", StandardCharsets.ISO_8859_1);
         assertThatThrownBy(() -> Config.load(latin, environment, name -> true)).hasMessageContaining("isn't UTF-8");
     }
-
 }

@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.job;
 
+import dev.sluice.runner.WorkflowType;
 import static org.awaitility.Awaitility.await;
 
 import dev.sluice.port.Answer;
@@ -45,7 +46,7 @@ abstract class JobsFixture {
     @BeforeEach
     void makeRepository() {
         repository = TestRepository.bare(root.resolve("shop.git"));
-        project = Project.builder().name("shop").repo(repository.url());
+        project = Project.builder().name("shop").repo(repository.url()).workflow(WorkflowType.LIFECYCLE);
         agent("answer done");
     }
 
