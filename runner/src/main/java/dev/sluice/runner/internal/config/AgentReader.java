@@ -31,14 +31,15 @@ final class AgentReader {
         AgentProgram.Type type = type(agent.get("type")
                 .map(it -> it.oneOf("claude", "codex", "command"))
                 .orElse("claude"));
-        List<String> command = agent.get("command").map(AgentReader::command).orElse(List.of());
+        List<String> command =
+                agent.get("command").map(it -> command(it, secrets)).orElse(List.of());
         if (type == AgentProgram.Type.COMMAND && command.isEmpty()) {
             throw agent.mistake("of type command needs `command`, as in [./agent.sh]");
         }
         AgentProgram.Builder program = AgentProgram.builder().type(type).command(command);
         agent.with("env", it -> program.env(secrets.variableNames(it)));
-        agent.with("args", it -> program.args(byStage(it, AgentReader::words)));
-        agent.with("models", it -> program.models(byStage(it, Setting::text)));
+        agent.with("args", it -> program.args(byStage(it, args -> words(args, secrets))));
+        agent.with("models", it -> program.models(byStage(it, secrets::argument)));
         agent.with("timeout", it -> project.agentTimeout(it.positiveDuration()));
         project.agentProgram(program.build());
     }
@@ -47,13 +48,13 @@ final class AgentReader {
         return AgentProgram.Type.valueOf(word.toUpperCase(Locale.ROOT));
     }
 
-    static Hooks hooks(Setting setting) {
+    static Hooks hooks(Setting setting, Secrets secrets) {
         Section section = setting.section("afterCreate", "beforeRun", "afterRun", "beforeRemove", "timeout");
         Hooks.Builder hooks = Hooks.builder();
-        section.with("afterCreate", it -> hooks.afterCreate(it.text()));
-        section.with("beforeRun", it -> hooks.beforeRun(it.text()));
-        section.with("afterRun", it -> hooks.afterRun(it.text()));
-        section.with("beforeRemove", it -> hooks.beforeRemove(it.text()));
+        section.with("afterCreate", it -> hooks.afterCreate(secrets.argument(it)));
+        section.with("beforeRun", it -> hooks.beforeRun(secrets.argument(it)));
+        section.with("afterRun", it -> hooks.afterRun(secrets.argument(it)));
+        section.with("beforeRemove", it -> hooks.beforeRemove(secrets.argument(it)));
         section.with("timeout", it -> hooks.timeout(it.positiveDuration()));
         return hooks.build();
     }
@@ -69,8 +70,8 @@ final class AgentReader {
     }
 
     /** The command runs in a worktree, so the files that it names beside the configuration are made absolute. */
-    private static List<String> command(Setting setting) {
-        List<String> words = new ArrayList<>(words(setting));
+    private static List<String> command(Setting setting, Secrets secrets) {
+        List<String> words = new ArrayList<>(words(setting, secrets));
         for (int i = 0; i < words.size(); i++) {
             String word = words.get(i);
             try {
@@ -88,13 +89,14 @@ final class AgentReader {
     }
 
     /** A list of arguments, or a line of them that needs no shell to split. */
-    private static List<String> words(Setting setting) {
+    private static List<String> words(Setting setting, Secrets secrets) {
         if (!setting.isScalar()) {
-            return setting.items().stream().map(Setting::argument).toList();
+            return setting.items().stream().map(secrets::argument).toList();
         }
-        if (SHELL_SYNTAX.matcher(setting.text()).find()) {
+        String line = secrets.argument(setting);
+        if (SHELL_SYNTAX.matcher(line).find()) {
             throw setting.mistake("isn't run by a shell. Write it as a list, such as [sh, -c, 'your command'].");
         }
-        return List.of(setting.text().split("\\s+", -1));
+        return List.of(line.split("\\s+", -1));
     }
 }

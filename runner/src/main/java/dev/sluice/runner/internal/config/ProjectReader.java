@@ -90,7 +90,7 @@ final class ProjectReader {
         section.with("workers", it -> it.section("slots").with("slots", slots -> project.slots(slots.integer(1))));
         section.with("agent", it -> AgentReader.agent(it, secrets, project));
         section.with("prompts", it -> project.prompts(AgentReader.byStage(it, Setting::path)));
-        section.with("hooks", it -> project.hooks(AgentReader.hooks(it)));
+        section.with("hooks", it -> project.hooks(AgentReader.hooks(it, secrets)));
         section.with("protectedPaths", it -> project.protectedPaths(it.texts()));
         return project;
     }

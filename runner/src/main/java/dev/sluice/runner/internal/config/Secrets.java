@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.config;
 
+import dev.sluice.runner.internal.process.Environment;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -7,13 +8,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Reads the services' secrets, and sees that no list of variables hands one to an agent. */
+/** Reads the services' secrets, and sees that none reaches an agent or a process's arguments. */
 final class Secrets {
     private static final Pattern VARIABLE_NAME = Pattern.compile("[A-Za-z_]\\w*");
+    private static final String SCHEME = "(?i)((Bearer|Bot) )?";
+    /** A shorter secret could be part of a command by chance. */
+    private static final int SHORTEST_INSIDE = 8;
 
     private final Map<String, String> environment;
     private final List<Setting> secrets = new ArrayList<>();
     private final List<Setting> passedOn = new ArrayList<>();
+    private final List<Setting> arguments = new ArrayList<>();
 
     Secrets(Map<String, String> environment) {
         this.environment = environment;
@@ -22,7 +27,7 @@ final class Secrets {
     /** A token goes into a header, where a client would refuse a stray character by quoting the whole value. */
     String token(Setting setting, boolean needed) {
         String token = text(setting, needed);
-        if (!token.matches("(?i)((Bearer|Bot) )?\\p{Graph}+")) {
+        if (!token.matches(SCHEME + "\\p{Graph}+")) {
             throw setting.mistake("holds a space or another character that no token has. Give the token alone.");
         }
         return token;
@@ -51,6 +56,18 @@ final class Secrets {
         return items.stream().map(Setting::literal).toList();
     }
 
+    /** A value that becomes a process's argument, which every user of the machine can list. */
+    String argument(Setting setting) {
+        setting.variable()
+                .filter(name -> Environment.looksSecret(name, environment.getOrDefault(name, "")))
+                .ifPresent(name -> {
+                    throw setting.mistake("reads $" + name + ", which looks like a secret, into a process's arguments."
+                            + " List it in agent.env instead, or rename it if it is no secret.");
+                });
+        arguments.add(setting);
+        return setting.argument();
+    }
+
     /** Runs last, since one project's list could name another's token. */
     void checkThatNoneIsPassedOn() {
         for (Setting item : passedOn) {
@@ -62,6 +79,20 @@ final class Secrets {
                 }
             }
         }
+        for (Setting argument : arguments) {
+            for (Setting secret : secrets) {
+                if (secret.isAvailable() && shows(argument.argument(), secret)) {
+                    throw argument.mistake(
+                            "holds " + secret.place()
+                                    + ". Agents and checks get no board, forge or chat secret: list a token of their own in agent.env.");
+                }
+            }
+        }
+    }
+
+    private static boolean shows(String argument, Setting secret) {
+        String value = secret.text().replaceFirst(SCHEME, "");
+        return value.length() < SHORTEST_INSIDE ? argument.equals(value) : argument.contains(value);
     }
 
     private boolean holds(String variable, Setting secret) {

@@ -167,7 +167,7 @@ final class ServiceReader {
                 .orElse("local")
                 .equals("local")) {
             forge.allowOnly("the local forge", "type", "checkCommand");
-            forge.with("checkCommand", it -> builder.checkCommand(it.text()));
+            forge.with("checkCommand", it -> builder.checkCommand(secrets.argument(it)));
             return;
         }
         forge.allowOnly("a GitHub forge", "type", "repository", "token", "endpoint", "webhookSecret");

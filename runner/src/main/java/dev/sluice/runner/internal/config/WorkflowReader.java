@@ -114,7 +114,7 @@ final class WorkflowReader {
         keys.with("env", it -> verify.env(secrets.variableNames(it)));
         keys.with("timeout", it -> verify.timeout(it.positiveDuration()));
         keys.with("interval", it -> verify.interval(it.positiveDuration()));
-        keys.with("watchModel", it -> verify.watchModel(it.text()));
+        keys.with("watchModel", it -> verify.watchModel(secrets.argument(it)));
         return keys.get("type")
                 .map(it -> it.oneOf("none", "command", "agent"))
                 .filter(type -> !type.equals("none"))
@@ -124,15 +124,16 @@ final class WorkflowReader {
     }
 
     /** Relative paths start at the file, wherever cron or a service manager starts Sluice. */
-    private static String besideTheFile(Setting command) {
-        return "cd " + Command.quote(command.folder().toString()) + " || exit\n" + command.text();
+    private String besideTheFile(Setting command) {
+        return "cd " + Command.quote(command.folder().toString()) + " || exit\n" + secrets.argument(command);
     }
 
-    private static String readOnly(Setting command) {
-        ReadOnlyCommand.refusal(command.text()).ifPresent(reason -> {
+    private String readOnly(Setting command) {
+        String script = secrets.argument(command);
+        ReadOnlyCommand.refusal(script).ifPresent(reason -> {
             throw command.mistake(reason.replaceFirst("^verify.command ", ""));
         });
-        return command.text();
+        return script;
     }
 
     private void statuses(Setting setting) {

@@ -51,14 +51,17 @@ public final class Environment {
         return SAFE.contains(name);
     }
 
+    /** Whether a variable seems to hold a credential, by its name or by a login in a URL. */
+    public static boolean looksSecret(String name, String value) {
+        return SECRET_NAME.matcher(name).find() || LOGIN_IN_URL.matcher(value).find();
+    }
+
     /** The text with the value of each of these variables that looks like a secret replaced by its name. */
     public static String redact(String text, List<String> names) {
         String safe = text;
         for (String name : names) {
             String value = System.getenv().getOrDefault(name, "").strip();
-            if (value.length() >= SHORTEST_SECRET
-                    && (SECRET_NAME.matcher(name).find()
-                            || LOGIN_IN_URL.matcher(value).find())) {
+            if (value.length() >= SHORTEST_SECRET && looksSecret(name, value)) {
                 safe = safe.replace(value, "$" + name);
             }
         }

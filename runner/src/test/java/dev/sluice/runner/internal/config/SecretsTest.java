@@ -2,43 +2,11 @@ package dev.sluice.runner.internal.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
 
-import dev.sluice.github.GitHubBoard;
-import dev.sluice.github.GitHubForge;
-import dev.sluice.linear.LinearBoard;
-import dev.sluice.port.Stage;
-import dev.sluice.runner.AgentProgram;
-import dev.sluice.runner.Hooks;
-import dev.sluice.runner.Project;
 import dev.sluice.runner.UsageException;
-import dev.sluice.runner.Verify;
-import dev.sluice.runner.WorkflowType;
-import dev.sluice.runner.chat.DiscordChat;
-import dev.sluice.runner.chat.SlackChat;
-import dev.sluice.workflow.Budget;
-import dev.sluice.workflow.Column;
-import dev.sluice.workflow.Policy;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
-import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SecretsTest extends ConfigFixture {
@@ -101,4 +69,25 @@ class SecretsTest extends ConfigFixture {
                 .hasMessageNotContaining("secret-value");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "agent: {command: [my-agent, --token, $TOKEN]}",
+                "agent: {command: [my-agent, $UNSET_API_KEY]}",
+                "agent: {args: {develop: [--login, $COPY]}}",
+                "agent: {args: {develop: --login=secret-value}}",
+                "hooks: {beforeRun: login secret-value}",
+                "verify: {type: command, command: probe secret-value}"
+            })
+    void noSecretBecomesAProcessArgument(String line) {
+        environment.put("COPY", "secret-value");
+
+        assertThatThrownBy(() -> load("""
+                projects:
+                  shop: {repo: ., workflow: lifecycle, %s}
+                  blog: {repo: blog, board: {type: linear, team: ENG, scope: all, token: $TOKEN}}
+                """.formatted(line)))
+                .hasMessageContainingAll("line 2", "in agent.env")
+                .hasMessageNotContaining("secret-value");
+    }
 }
