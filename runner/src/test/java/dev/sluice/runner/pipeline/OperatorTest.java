@@ -16,6 +16,7 @@ import dev.sluice.port.Verdict;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Diagnosis;
 import dev.sluice.runner.Explanation;
+import dev.sluice.runner.Hooks;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.TickResult;
 import dev.sluice.runner.Transition;
@@ -56,6 +57,22 @@ class OperatorTest extends PipelineCase {
 
         assertThat(rig.where(key)).isEqualTo("paused/Backlog");
         assertThat(rig.agent.calls()).hasSize(1);
+    }
+
+    @Test
+    void stopEndsARunningHookAndNoAgentIsCalled() {
+        Path began = rig.state.resolveSibling("began");
+        rig.restart(project -> project.hooks(Hooks.builder()
+                .afterCreate("touch '" + began + "'; exec sleep 600")
+                .build()));
+        String key = board.add("Add a basket", "Todo");
+        rig.sluice().start();
+        Rig.until(() -> Files.exists(began));
+
+        rig.sluice().stopTicket(PROJECT, key);
+
+        Rig.until(() -> rig.sluice().runningJobs().isEmpty() && rig.where(key).equals("paused/Backlog"));
+        assertThat(rig.agent.calls()).isEmpty();
     }
 
     @Test

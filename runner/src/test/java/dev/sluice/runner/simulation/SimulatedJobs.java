@@ -11,6 +11,7 @@ import dev.sluice.workflow.JobResult;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** Jobs that take simulated time, and outlive the runner as real ones do. */
@@ -38,8 +39,9 @@ final class SimulatedJobs implements Jobs {
         this.agent = new SimulatedAgent(scene);
     }
 
+    /** These have no hooks to end, and a stop may always come just after the last look at {@code wanted}. */
     @Override
-    public void start(JobRequest request) {
+    public void start(JobRequest request, BooleanSupplier wanted) {
         Item item = team.item(request.branch());
         JobOrder order = request.order();
         if (!item.jobs.containsKey(order.number())) {

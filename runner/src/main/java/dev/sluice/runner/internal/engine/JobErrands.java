@@ -39,7 +39,7 @@ final class JobErrands {
                 () -> {
                     JobRequest request = request(trip, start.order());
                     if (trip.isWanted()) {
-                        trip.site.git.run(git -> trip.site.jobs.start(request));
+                        trip.site.git.run(git -> trip.site.jobs.start(request, trip::isWanted));
                         trip.tell(now -> new JobStarted(now, number));
                     } else {
                         stop(trip, new StopJob(number));

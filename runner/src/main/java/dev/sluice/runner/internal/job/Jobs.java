@@ -5,14 +5,19 @@ import dev.sluice.workflow.JobResult;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
 /**
  * One project's jobs. Every call is safe to repeat, in this process or a later one. Calls for one branch come one at a
  * time, except for the two that only look. A failure is a {@link ServiceException}: rejected if it can never succeed.
  */
 public interface Jobs extends AutoCloseable {
-    /** Fetches, readies the worktree and launches the agent, unless this job was launched before. */
-    void start(JobRequest request);
+    /**
+     * Fetches, readies the worktree and launches the agent, unless this job was launched before.
+     *
+     * @param wanted asked all through the hooks and again before the launch. Once false, the job ends with no agent called
+     */
+    void start(JobRequest request, BooleanSupplier wanted);
 
     /** Whether a started job has finished or vanished. It only looks, and is cheap enough to ask ten times a second. */
     boolean hasEnded(JobId job);

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** Runs a project's jobs on this machine, each with a folder of its own under the project's. */
@@ -52,13 +53,13 @@ public final class LocalJobs implements Jobs {
     }
 
     @Override
-    public void start(JobRequest request) {
+    public void start(JobRequest request, BooleanSupplier wanted) {
         JobFolder job = folder(request.id());
         if (job.wasCalled() || job.answer().exists() || job.result().exists()) {
             return;
         }
         try {
-            starter.start(job, request);
+            starter.start(job, request, wanted);
         } catch (IOException e) {
             throw Disk.failure(e);
         } catch (UncheckedIOException e) {

@@ -35,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** Takes a job from its order to a running agent. */
@@ -65,7 +66,7 @@ final class Starter {
         this.afterJob = List.copyOf(afterJob);
     }
 
-    void start(JobFolder job, JobRequest request) throws IOException {
+    void start(JobFolder job, JobRequest request, BooleanSupplier wanted) throws IOException {
         JobOrder order = request.order();
         boolean watches = order.stage() == Stage.WATCH;
         if (watches) {
@@ -83,7 +84,12 @@ final class Starter {
             onJobEnd.run();
             return;
         }
-        Optional<Answer> failure = job.ready().exists() ? Optional.empty() : getReady(job, request, start);
+        Optional<Answer> failure = job.ready().exists() || !wanted.getAsBoolean()
+                ? Optional.empty()
+                : getReady(job, request, start, wanted);
+        if (!wanted.getAsBoolean()) {
+            failure = Optional.of(Answer.failed(Failure.LOST, "the job was stopped before its agent started"));
+        }
         if (failure.isPresent()) {
             job.answer().write(failure.orElseThrow());
             onJobEnd.run();
@@ -126,7 +132,8 @@ final class Starter {
     }
 
     /** Returns the job's answer if it can't go on. */
-    private Optional<Answer> getReady(JobFolder job, JobRequest request, Start start) throws IOException {
+    private Optional<Answer> getReady(JobFolder job, JobRequest request, Start start, BooleanSupplier wanted)
+            throws IOException {
         JobOrder order = request.order();
         List<String> conflicts = List.of();
         if (order.stage() == Stage.WATCH) {
@@ -136,7 +143,7 @@ final class Starter {
                     start.ticket(),
                     order.mergeCommit().orElseThrow());
         } else {
-            Optional<Answer> failedHook = workspaces.beforeRun(job, start);
+            Optional<Answer> failedHook = workspaces.beforeRun(job, start, wanted);
             if (failedHook.isPresent()) {
                 return failedHook;
             }

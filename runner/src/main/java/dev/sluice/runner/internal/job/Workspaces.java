@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -50,23 +51,23 @@ final class Workspaces {
     }
 
     /** Runs the hooks that precede an agent call, and returns the job's answer if one fails. */
-    Optional<Answer> beforeRun(JobFolder job, Start start) {
+    Optional<Answer> beforeRun(JobFolder job, Start start, BooleanSupplier wanted) {
         JobFolder.Entry<String> owner = owner(job.id().branch());
         if (!owner.exists()) {
-            Optional<Answer> failure = runAndSpare(Hook.AFTER_CREATE, job, start);
+            Optional<Answer> failure = runAndSpare(Hook.AFTER_CREATE, job, start, wanted);
             if (failure.isPresent()) {
                 return failure;
             }
             owner.write(start.ticket());
         }
-        return runAndSpare(Hook.BEFORE_RUN, job, start);
+        return runAndSpare(Hook.BEFORE_RUN, job, start, wanted);
     }
 
     /** The job's work is committed by now, and the next job starts from a clean worktree, so these files go nowhere. */
     void afterRun(JobFolder job, Start start) {
         if (job.hook(Hook.AFTER_RUN).exit().isEmpty()
                 && clone.worktree(job.id().branch()).isPresent()) {
-            run(Hook.AFTER_RUN, job, start).ifPresent(failure -> warn(start.ticket(), failure));
+            run(Hook.AFTER_RUN, job, start, () -> true).ifPresent(failure -> warn(start.ticket(), failure));
         }
     }
 
@@ -74,7 +75,8 @@ final class Workspaces {
         Supervised hook = new Supervised(folder(branch).resolve(Hook.BEFORE_REMOVE.key()));
         String ticket = owner(branch).read().orElse("");
         clone.worktree(branch)
-                .flatMap(worktree -> run(Hook.BEFORE_REMOVE, hook, worktree, Map.of("SLUICE_TICKET", ticket)))
+                .flatMap(worktree ->
+                        run(Hook.BEFORE_REMOVE, hook, worktree, Map.of("SLUICE_TICKET", ticket), () -> true))
                 .ifPresent(failure -> warn(branch, failure));
         if (merged) {
             clone.retire(branch);
@@ -90,8 +92,8 @@ final class Workspaces {
         return new JobFolder.Entry<>(folder(branch).resolve("worktree.json"), String.class);
     }
 
-    private Optional<Answer> runAndSpare(Hook hook, JobFolder job, Start start) {
-        Optional<Answer> failure = run(hook, job, start);
+    private Optional<Answer> runAndSpare(Hook hook, JobFolder job, Start start, BooleanSupplier wanted) {
+        Optional<Answer> failure = run(hook, job, start, wanted);
         if (failure.isEmpty() && job.hook(hook).wasLaunched()) {
             String branch = job.id().branch();
             clone.spare(branch, clone.dirtyPaths(branch));
@@ -103,18 +105,20 @@ final class Workspaces {
         return failure;
     }
 
-    private Optional<Answer> run(Hook hook, JobFolder job, Start start) {
+    private Optional<Answer> run(Hook hook, JobFolder job, Start start, BooleanSupplier wanted) {
         Map<String, String> variables =
                 Map.of("SLUICE_TICKET", start.ticket(), "SLUICE_STAGE", Words.of(start.stage()));
-        return run(hook, job.hook(hook), Path.of(start.directory()), variables);
+        return run(hook, job.hook(hook), Path.of(start.directory()), variables, wanted);
     }
 
-    private Optional<Answer> run(Hook hook, Supervised run, Path worktree, Map<String, String> variables) {
+    private Optional<Answer> run(
+            Hook hook, Supervised run, Path worktree, Map<String, String> variables, BooleanSupplier wanted) {
         List<String> passed = project.agentProgram().env();
         return hook.script(project.hooks())
-                .map(script ->
-                        run.run(Command.shell(script, worktree, project.hooks().timeout())
-                                .withEnvironment(passed, variables)))
+                .map(script -> run.run(
+                        Command.shell(script, worktree, project.hooks().timeout())
+                                .withEnvironment(passed, variables),
+                        wanted))
                 .filter(exit -> !exit.succeeded())
                 .map(exit -> Ended.failure(
                         "the " + hook.key() + " hook", exit, Environment.redact(run.tail(QUOTED_BYTES), passed)));

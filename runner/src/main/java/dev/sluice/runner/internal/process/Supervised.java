@@ -72,6 +72,16 @@ public final class Supervised {
         return await();
     }
 
+    /** Like {@link #run(Command)}, but stops the command as soon as it is no longer wanted. */
+    public Exit run(Command command, BooleanSupplier wanted) {
+        launch(command, () -> {});
+        pauseUntil(() -> !wasLaunched() || exit().isPresent() || !wanted.getAsBoolean());
+        if (!wanted.getAsBoolean()) {
+            stop();
+        }
+        return await();
+    }
+
     public boolean wasLaunched() {
         return Files.isSymbolicLink(folder.resolve("claim"));
     }

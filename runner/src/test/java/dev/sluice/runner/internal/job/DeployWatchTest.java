@@ -70,7 +70,7 @@ class DeployWatchTest extends JobsFixture {
     }
 
     private void assertRejected(JobRequest request, String reason) {
-        assertThatThrownBy(() -> open().start(request))
+        assertThatThrownBy(() -> open().start(request, () -> true))
                 .hasMessageContaining(reason)
                 .isInstanceOfSatisfying(
                         ServiceException.class, e -> assertThat(e.kind()).isEqualTo(ServiceException.Kind.REJECTED));

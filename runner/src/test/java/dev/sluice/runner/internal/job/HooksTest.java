@@ -10,6 +10,7 @@ import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
 import dev.sluice.runner.Hooks;
 import dev.sluice.workflow.JobResult;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -101,8 +102,8 @@ class HooksTest extends JobsFixture {
         agent("cp made.txt \"$T/seen\"; answer done");
         JobRequest request = request(order(Stage.DEVELOP));
         ExecutorService firstRunner = Executors.newSingleThreadExecutor();
-        firstRunner.execute(
-                () -> assertThatThrownBy(() -> open().start(request)).isInstanceOf(ServiceException.class));
+        firstRunner.execute(() ->
+                assertThatThrownBy(() -> open().start(request, () -> true)).isInstanceOf(ServiceException.class));
         awaitHeld();
         firstRunner.shutdownNow();
         assertThat(firstRunner.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
@@ -112,6 +113,17 @@ class HooksTest extends JobsFixture {
         assertThat(run(request).differsFromBase()).isFalse();
         assertThat(lines("calls")).containsExactly("afterCreate T-1", "develop");
         assertThat(lines("seen")).containsExactly("x");
+    }
+
+    @Test
+    void aJobThatIsUnwantedByTheEndOfItsHooksCallsNoAgent() {
+        project.hooks(Hooks.builder().beforeRun(traced("beforeRun", "true")).build());
+        JobRequest request = request(order(Stage.DEVELOP));
+
+        open().start(request, () -> !Files.exists(jobFolder(request).resolve("2-ready.json")));
+
+        assertThat(answer(finish(request)).failure()).contains(Failure.LOST);
+        assertThat(lines("calls")).containsExactly("beforeRun T-1");
     }
 
     private String traced(String name, String body) {

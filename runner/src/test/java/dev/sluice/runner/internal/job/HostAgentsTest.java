@@ -33,7 +33,7 @@ class HostAgentsTest extends JobsFixture {
             return Answer.of(Verdict.DONE);
         });
         JobRequest request = request(order(Stage.DEVELOP));
-        open().start(request);
+        open().start(request, () -> true);
         endings.acquire();
 
         JobResult result = run(request);
@@ -91,7 +91,7 @@ class HostAgentsTest extends JobsFixture {
     void closingInterruptsItAndTheNextRunnerFindsTheJobLost() throws InterruptedException {
         project.agent(this::workForEver);
         JobRequest request = request(order(Stage.DEVELOP));
-        open().start(request);
+        open().start(request, () -> true);
         working.await();
         assertThat(jobs.hasEnded(request.id())).isFalse();
 
@@ -109,7 +109,7 @@ class HostAgentsTest extends JobsFixture {
                 .tokens(calls.incrementAndGet())
                 .build());
         JobRequest request = request(order(Stage.DEVELOP));
-        open().start(request);
+        open().start(request, () -> true);
         endings.acquire();
         Files.delete(jobFolder(request).resolve("4-answer.json"));
 

@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.job;
 
+import java.util.function.BooleanSupplier;
 import dev.sluice.runner.WorkflowType;
 import static org.awaitility.Awaitility.await;
 
@@ -32,6 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class JobsFixture {
     static final String BRANCH = "agent/t-1";
     static final Duration PATIENCE = Duration.ofSeconds(90);
+    static final BooleanSupplier WANTED = () -> true;
 
     @TempDir
     Path root;
@@ -116,7 +118,7 @@ abstract class JobsFixture {
     }
 
     JobResult run(JobRequest request) {
-        open().start(request);
+        open().start(request, WANTED);
         return finish(request);
     }
 

@@ -28,7 +28,7 @@ class LocalJobsTest extends JobsFixture {
                 "echo cart >cart.txt; echo working; echo '{\"verdict\":\"done\",\"text\":\"Added.\",\"tokens\":7,\"costUsd\":0.5}' >\"$SLUICE_ANSWER\"");
         JobRequest request = request(order(Stage.DEVELOP).brief(new Brief("T-1", "Cart, which fixes #12", "")));
 
-        open().start(request);
+        open().start(request, () -> true);
         endings.acquire();
 
         assertThat(jobs.hasEnded(request.id())).isTrue();
@@ -54,16 +54,16 @@ class LocalJobsTest extends JobsFixture {
     void aRestartAdoptsARunningJobAndCallsNoSecondAgent() throws IOException {
         agent("echo cart >cart.txt; hold; answer done");
         JobRequest request = request(order(Stage.DEVELOP));
-        open().start(request);
+        open().start(request, () -> true);
         awaitHeld();
         jobs.close();
 
-        open().start(request);
+        open().start(request, () -> true);
         assertThat(jobs.hasEnded(request.id())).isFalse();
         release();
 
         assertThat(publishedFiles(finish(request))).contains("cart.txt");
-        open().start(request);
+        open().start(request, () -> true);
         assertThat(lines("calls")).containsExactly("develop");
     }
 
@@ -113,7 +113,7 @@ class LocalJobsTest extends JobsFixture {
         agent("echo half >half.txt; hold");
         JobRequest request = request(order(Stage.DEVELOP));
         open().stop(request.id());
-        jobs.start(request);
+        jobs.start(request, () -> true);
         awaitHeld();
 
         jobs.stop(request.id());
@@ -224,7 +224,7 @@ class LocalJobsTest extends JobsFixture {
                 OptionalLong.of(900));
 
         open(List.of("sh", "-c", script("echo \"$TEST_WITHHELD\" >\"$T/chained\"")))
-                .start(request);
+                .start(request, () -> true);
         Answer answer = answer(finish(request));
 
         assertThat(lines("env"))
@@ -245,7 +245,7 @@ class LocalJobsTest extends JobsFixture {
 
         Files.writeString(template, "Second {{tickt}}");
         JobRequest request = request(order(Stage.DEVELOP));
-        jobs.start(request);
+        jobs.start(request, () -> true);
 
         Answer answer = answer(finish(request));
         assertThat(answer.failure()).contains(Failure.MISSING_PROGRAM);
