@@ -14,6 +14,9 @@ public interface LocalForge {
      */
     PullRequest merge(long number);
 
+    /** Like {@link #merge(long)}, but also refuses if the pull request's head is no longer this commit. */
+    PullRequest merge(long number, String head);
+
     /** Closes a pull request without merging it, and keeps its branch. */
     PullRequest close(long number);
 

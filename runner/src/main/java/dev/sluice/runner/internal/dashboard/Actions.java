@@ -73,17 +73,13 @@ final class Actions {
         done(request, Links.ticket(project, key), outcome);
     }
 
-    /** A page may have been left open while the agent pushed something else. */
+    /** A page may have been left open while something else was pushed, which no poll may have seen yet. */
     private String merge(String project, String key, String headSeen) {
         LocalForge forge = sluice.localForge(project);
         PullRequest pr = sluice.status(project, key)
                 .pullRequest()
                 .orElseThrow(() -> new SluiceException(key + " has no pull request"));
-        if (!pr.head().equals(headSeen)) {
-            throw new SluiceException(
-                    "pull request " + pr.number() + " has changed since this page showed it. Look again first.");
-        }
-        return "Merged pull request " + forge.merge(pr.number()).number() + ".";
+        return "Merged pull request " + forge.merge(pr.number(), headSeen).number() + ".";
     }
 
     /** Browsers send a form's line breaks as CRLF. */

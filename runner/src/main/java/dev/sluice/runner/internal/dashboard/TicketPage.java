@@ -51,7 +51,8 @@ record TicketPage(
 
     /** A person may merge past every gate, but should know that they are doing so. */
     String mergeQuestion() {
-        return "Merge the pull request of " + tile.key() + "?"
+        return "Merge the pull request of " + tile.key() + " at "
+                + mergeable().orElseThrow().head().substring(0, 7) + "?"
                 + (findings().stream().anyMatch(Finding::blocking) ? "\n\nIts review has blocking findings." : "")
                 + tile.waitingFor()
                         .map(wait -> "\n\nIt is waiting for " + Format.line(wait, 300))

@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.local;
 
+import java.util.function.Consumer;
 import dev.sluice.port.Check;
 import dev.sluice.port.Forge;
 import dev.sluice.port.Proposal;
@@ -123,9 +124,7 @@ public final class SqliteForge implements Forge, LocalForge, AutoCloseable {
     public void merge(long number, String head, String title, String body) {
         try {
             pulls.merge(number, title + "\n\n" + body, pull -> {
-                if (!pull.getHead().equals(head)) {
-                    throw Pulls.rejected("its head has moved to " + pull.getHead());
-                }
+                requireHead(pull, head);
                 if (pull.getDraft() && PullTable.isOpen(pull)) {
                     throw Pulls.rejected("it is a draft");
                 }
@@ -142,11 +141,20 @@ public final class SqliteForge implements Forge, LocalForge, AutoCloseable {
 
     @Override
     public PullRequest merge(long number) {
+        return mergeForPerson(number, pull -> {});
+    }
+
+    @Override
+    public PullRequest merge(long number, String head) {
+        return mergeForPerson(number, pull -> requireHead(pull, head));
+    }
+
+    private PullRequest mergeForPerson(long number, Consumer<LocalPullRecord> check) {
         Proposal proposal = proposal(number);
         boolean wasOpen = PullTable.isOpen(requireForPerson(number));
         LocalPullRecord merged;
         try {
-            merged = pulls.merge(number, proposal.title() + "\n\n" + proposal.body(), pull -> {});
+            merged = pulls.merge(number, proposal.title() + "\n\n" + proposal.body(), check);
         } catch (ServiceException e) {
             throw new SluiceException(cannotMerge(number, e), e);
         }
@@ -158,6 +166,12 @@ public final class SqliteForge implements Forge, LocalForge, AutoCloseable {
             LOG.warn("Merged, but the branch {} is still there: {}", merged.getBranch(), e.getMessage());
         }
         return show(merged).build();
+    }
+
+    private static void requireHead(LocalPullRecord pull, String head) {
+        if (!pull.getHead().equals(head)) {
+            throw Pulls.rejected("its head has moved to " + pull.getHead());
+        }
     }
 
     private static String cannotMerge(long number, ServiceException cause) {

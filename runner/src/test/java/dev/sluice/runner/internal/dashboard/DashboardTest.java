@@ -179,8 +179,23 @@ class DashboardTest {
         Rig.until(() -> !head().equals(seen));
 
         assertThat(site.rig.agent.lastPrompt("T-1", Stage.DEVELOP)).contains("Say please");
-        assertRefused(site.post(FIRST, "action", "merge", "head", seen), 409, "has changed since");
+        assertRefused(site.post(FIRST, "action", "merge", "head", seen), 409, "its head has moved");
         assertThat(site.post(FIRST, "action", "merge", "head", head()).body()).isEqualTo("Merged pull request 1.\n");
+    }
+
+    @Test
+    void aPushThatNoPollHasSeenIsNotMerged() {
+        site = Served.pipeline(dir);
+        site.rig.agent.always(Stage.DEVELOP, Puppet.develops()).always(Stage.REVIEW, Puppet.says(Verdict.PASS));
+        site.awaitState(site.add("One", "Todo"), "pr_open");
+        String seen = head();
+        site.awaitText(FIRST, "of T-1 at " + seen.substring(0, 7) + "?");
+        site.sluice.stop();
+
+        site.rig.repo.commit("agent/t-1", "unseen.txt", "nobody looked\n");
+
+        assertRefused(site.post(FIRST, "action", "merge", "head", seen), 409, "its head has moved");
+        assertThat(site.rig.repo.files("main")).containsExactly("README.md");
     }
 
     @Test
