@@ -7,7 +7,9 @@ import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.config.Config;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -79,11 +81,12 @@ final class Setup {
                 .toList();
     }
 
-    /** The one tracked ticket with this key. */
+    /** The tracked ticket with this key: the newest, if a change of board gave a project two. */
     TicketStatus ticket(Sluice sluice, String key) {
-        List<TicketStatus> matches = tickets(sluice).stream()
+        Map<String, TicketStatus> matches = new LinkedHashMap<>();
+        tickets(sluice).stream()
                 .filter(ticket -> sameKey(ticket.key(), key))
-                .toList();
+                .forEach(ticket -> matches.put(ticket.project(), ticket));
         if (matches.isEmpty()) {
             throw new UsageException(
                     hasLocalCard(sluice, key)
@@ -93,9 +96,9 @@ final class Setup {
         }
         if (matches.size() > 1) {
             throw new UsageException("%s is in several projects (%s). Choose one with --project."
-                    .formatted(key, matches.stream().map(TicketStatus::project).collect(Collectors.joining(", "))));
+                    .formatted(key, String.join(", ", matches.keySet())));
         }
-        return matches.get(0);
+        return matches.values().iterator().next();
     }
 
     /** A shell takes an unquoted {@code #12} for a comment, so {@code 12} will do. */
