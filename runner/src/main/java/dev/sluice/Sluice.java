@@ -153,25 +153,10 @@ public final class Sluice implements AutoCloseable {
      * Takes a webhook delivery, which only makes the engine read the service now.
      *
      * @param name the service, such as {@code github}
-     * @return whether the delivery is authentic for some project
+     * @return whether the delivery is authentic for some enabled project
      */
     public boolean receiveWebhook(String name, Map<String, String> headers, byte[] body) {
-        Map<String, String> lowerCase = new HashMap<>();
-        headers.forEach((header, value) -> lowerCase.put(header.toLowerCase(Locale.ROOT), value));
-        Function<Service, Optional<Set<String>>> verify = service -> service.webhook()
-                .filter(hook -> hook.name().equals(name))
-                .flatMap(hook -> hook.verify(lowerCase, body));
-        boolean authentic = false;
-        for (Project project : projects()) {
-            Optional<Set<String>> cards = project.board().flatMap(verify);
-            boolean fromForge = project.forge().flatMap(verify).isPresent();
-            cards.ifPresent(ids -> driver.wake(engine -> engine.wakeBoard(project.name(), ids)));
-            if (fromForge) {
-                driver.wake(engine -> engine.wakeForge(project.name()));
-            }
-            authentic |= cards.isPresent() || fromForge;
-        }
-        return authentic;
+        return Deliveries.receive(driver, projects(), name, headers, body);
     }
 
     /** Has the running engine read a project's board and forge now, for a host that hears of changes in its own way. */

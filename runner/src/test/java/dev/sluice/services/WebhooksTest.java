@@ -77,6 +77,18 @@ class WebhooksTest extends OnServices {
                 .isFalse();
     }
 
+    @Test
+    void aDisabledProjectVouchesForNoDelivery() {
+        add("Todo");
+        Delivery real = linear.takeDeliveries().get(0);
+        deliver("linear", List.of(real));
+
+        rig.restart(project -> project.enabled(false));
+
+        assertThat(rig.sluice().receiveWebhook("linear", real.headers(), real.bytes()))
+                .isFalse();
+    }
+
     private void startAndAwait(String key, String state) {
         rig.sluice().start();
         awaitState(key, state);
