@@ -1,5 +1,7 @@
 package dev.sluice;
 
+import dev.sluice.runner.internal.assembly.DryRun;
+import dev.sluice.runner.internal.assembly.Deliveries;
 import dev.sluice.port.Service;
 import dev.sluice.runner.Diagnosis;
 import dev.sluice.runner.Explanation;
@@ -116,27 +118,7 @@ public final class Sluice implements AutoCloseable {
 
     /** What one sweep would decide now. Boards and forges are read; nothing is stored, written or started. */
     public List<Transition> dryRun() {
-        List<Transition> decided = new ArrayList<>();
-        List<Parts> withoutChecks = setup.projects().stream()
-                .map(parts -> new Parts(
-                        parts.project().toBuilder()
-                                .checkCommand(Optional.empty())
-                                .build(),
-                        setup.state(),
-                        database,
-                        setup.poll(),
-                        setup.clock()))
-                .toList();
-        Driver.rehearse(new Setup(
-                setup.state(),
-                withoutChecks,
-                setup.poll(),
-                setup.maxWorkers(),
-                setup.clock(),
-                List.of(decided::add),
-                List.of(),
-                Duration.ZERO));
-        return decided;
+        return DryRun.of(setup, database);
     }
 
     /** Tries each enabled project's services, repository, agent and templates, and changes nothing. */

@@ -1,0 +1,35 @@
+package dev.sluice.runner.internal.assembly;
+
+import dev.sluice.runner.Transition;
+import dev.sluice.runner.internal.store.Database;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** A sweep that no listener hears of, and that starts nothing. */
+public final class DryRun {
+    private DryRun() {}
+
+    /** What the sweep would decide. */
+    public static List<Transition> of(Setup setup, Database database) {
+        // Reading a local pull request would start its check.
+        List<Parts> withoutChecks = setup.projects().stream()
+                .map(parts -> parts.project().toBuilder()
+                        .checkCommand(Optional.empty())
+                        .build())
+                .map(project -> new Parts(project, setup.state(), database, setup.poll(), setup.clock()))
+                .toList();
+        List<Transition> decided = new ArrayList<>();
+        Driver.rehearse(new Setup(
+                setup.state(),
+                withoutChecks,
+                setup.poll(),
+                setup.maxWorkers(),
+                setup.clock(),
+                List.of(decided::add),
+                List.of(),
+                Duration.ZERO));
+        return decided;
+    }
+}
