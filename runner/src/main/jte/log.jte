@@ -1,5 +1,4 @@
 @import dev.sluice.runner.JobStatus
-@import dev.sluice.workflow.Spend
 @param java.util.List<JobStatus> jobs
 @param LogTail log
 @param Tile tile
@@ -9,7 +8,7 @@
     @for(JobStatus job : jobs)
       <a id="job-${job.number()}" href="${tile.path()}?job=${job.number()}" title="Started ${Format.time(job.startedAt())}" aria-current="${job.number() == log.job().number() ? "true" : null}" data-view>
         <span>${job.number()}</span> ${Format.label(job.stage().name())}
-        <span>${job.running() ? "running" : Format.cost(new Spend(job.tokens(), job.costUsd()))}</span>
+        <span>${job.running() ? "running" : Format.cost(job.spend())}</span>
       </a>
     @endfor
   </nav>

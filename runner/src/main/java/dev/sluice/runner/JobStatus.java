@@ -2,6 +2,7 @@ package dev.sluice.runner;
 
 import dev.sluice.port.Stage;
 import dev.sluice.port.internal.ValueStyle;
+import dev.sluice.workflow.Spend;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -34,9 +35,11 @@ public abstract class JobStatus {
     /** The files that the agent's output goes to. They may not exist. */
     public abstract List<Path> logs();
 
-    public abstract long tokens();
-
-    public abstract double costUsd();
+    /** What it used, which is known once its result is collected. */
+    @Value.Default
+    public Spend spend() {
+        return Spend.NONE;
+    }
 
     /** Builds a status. */
     public static final class Builder extends ImmutableJobStatus.Builder {

@@ -54,7 +54,7 @@ final class LogsCommand extends TicketCommand {
 
     private void printNew(JobStatus job) throws IOException {
         if (introduced.add(job.number())) {
-            String cost = Text.cost(new Spend(job.tokens(), job.costUsd()));
+            String cost = Text.cost(job.spend());
             out().print(introduced.size() > 1 ? "\n" : "");
             terminal()
                     .print(

@@ -139,8 +139,7 @@ public final class Reports {
                                 ? !jobs.hasEnded(id)
                                 : jobs.logs(id).stream().anyMatch(Files::exists)))
                 .logs(jobs.logs(id))
-                .tokens(job.spend().tokens())
-                .costUsd(job.spend().usd())
+                .spend(job.spend())
                 .build();
     }
 

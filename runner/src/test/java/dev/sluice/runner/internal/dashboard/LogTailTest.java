@@ -53,8 +53,6 @@ class LogTailTest {
                 .stage(Stage.DEVELOP)
                 .startedAt(Instant.EPOCH)
                 .running(false)
-                .tokens(0)
-                .costUsd(0)
                 .addLogs(dir.resolve("stdout"), dir.resolve("missing"))
                 .build();
         AgentProgram program = AgentProgram.builder()
