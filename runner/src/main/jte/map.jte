@@ -1,3 +1,4 @@
+@import dev.sluice.runner.internal.display.Tone
 @param StateMap map
 <section id="map" class="panel">
   <h2>Path</h2>

@@ -1,3 +1,4 @@
+@import dev.sluice.runner.internal.display.Tone
 @import dev.sluice.workflow.Command
 @param TicketPage page
 !{Tile tile = page.tile();}

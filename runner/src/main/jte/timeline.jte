@@ -1,3 +1,4 @@
+@import dev.sluice.runner.internal.display.Tone
 @import dev.sluice.runner.Transition
 @param java.util.List<Transition> steps
 <section id="timeline" class="panel">

@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.cli;
 
+import dev.sluice.runner.internal.display.Tone;
 import dev.sluice.Sluice;
 import dev.sluice.runner.JobStatus;
 import dev.sluice.runner.TicketStatus;
@@ -20,8 +21,6 @@ import picocli.CommandLine.Option;
 
 @Command(name = "logs", description = "Show the output of a ticket's jobs.")
 final class LogsCommand extends TicketCommand {
-    private static final Set<String> AT_REST =
-            Set.of("paused", "pr_open", "merged", "failed", "done", "needs_human", "abandoned");
     private static final Duration FOLLOW_EVERY = Duration.ofMillis(250);
 
     @Option(
@@ -36,8 +35,7 @@ final class LogsCommand extends TicketCommand {
     void execute(Sluice sluice, TicketStatus ticket) throws IOException, InterruptedException {
         while (true) {
             // Decided before the output is read, so that a job's last lines aren't missed.
-            boolean resting = AT_REST.contains(
-                    sluice.status(ticket.project(), ticket.key()).state());
+            boolean resting = Tone.of(sluice.status(ticket.project(), ticket.key()).state()).isAtRest();
             List<JobStatus> jobs = sluice.jobs(ticket.project(), ticket.key());
             for (JobStatus job : jobs) {
                 printNew(job);

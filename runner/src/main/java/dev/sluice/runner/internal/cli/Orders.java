@@ -5,10 +5,10 @@ import dev.sluice.runner.JobStatus;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.UsageException;
+import dev.sluice.runner.internal.display.Tone;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
@@ -99,9 +99,6 @@ final class Orders {
 
     @Command(name = "stop", description = "End a ticket's job and park the ticket.")
     static final class Stop extends Subcommand {
-        private static final Set<String> AT_WORK =
-                Set.of("running", "reviewing", "planning", "in_progress", "ai_reviewing", "deploying");
-
         @Parameters(arity = "0..1", paramLabel = "KEY", description = "The ticket.")
         Optional<String> key = Optional.empty();
 
@@ -136,7 +133,7 @@ final class Orders {
         private int stopAll(Sluice sluice, Setup setup) {
             List<JobStatus> jobs = sluice.runningJobs();
             List<TicketStatus> working = setup.tickets(sluice).stream()
-                    .filter(ticket -> AT_WORK.contains(ticket.state())
+                    .filter(ticket -> Tone.of(ticket.state()) == Tone.WORKING
                             || jobs.stream()
                                     .anyMatch(job -> job.project().equals(ticket.project())
                                             && job.key().equals(ticket.key())))

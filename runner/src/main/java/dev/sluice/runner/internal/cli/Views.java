@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.cli;
 
+import dev.sluice.runner.internal.display.Tone;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.sluice.Sluice;
@@ -65,12 +66,12 @@ final class Views {
     }
 
     private static Terminal.Colour colour(String state) {
-        return switch (state) {
-            case "merged", "done" -> Terminal.Colour.GREEN;
-            case "failed", "needs_human" -> Terminal.Colour.RED;
-            case "pr_open" -> Terminal.Colour.YELLOW;
-            case "pending", "paused", "ready", "abandoned" -> Terminal.Colour.DIM;
-            default -> Terminal.Colour.CYAN;
+        return switch (Tone.of(state)) {
+            case FINISHED -> Terminal.Colour.GREEN;
+            case TROUBLE -> Terminal.Colour.RED;
+            case TURN -> Terminal.Colour.YELLOW;
+            case QUEUED, PARKED -> Terminal.Colour.DIM;
+            case WORKING -> Terminal.Colour.CYAN;
         };
     }
 

@@ -2,6 +2,7 @@ package dev.sluice.runner.internal.dashboard;
 
 import dev.sluice.docs.Diagram;
 import dev.sluice.runner.Transition;
+import dev.sluice.runner.internal.display.Tone;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;

@@ -4,6 +4,7 @@ import dev.sluice.port.Card;
 import dev.sluice.port.Progress;
 import dev.sluice.port.PullRequest;
 import dev.sluice.runner.TicketStatus;
+import dev.sluice.runner.internal.display.Tone;
 import dev.sluice.workflow.Spend;
 import java.time.Instant;
 import java.util.Comparator;

@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.dashboard;
 
+import dev.sluice.runner.internal.display.Tone;
 import io.javalin.http.Context;
 import java.util.List;
 import java.util.Locale;

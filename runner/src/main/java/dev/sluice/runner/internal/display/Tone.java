@@ -1,10 +1,10 @@
-package dev.sluice.runner.internal.dashboard;
+package dev.sluice.runner.internal.display;
 
 import dev.sluice.runner.TicketStatus;
 import java.util.Locale;
 
 /** What a state means to someone glancing at the board, the most pressing first. */
-enum Tone {
+public enum Tone {
     TROUBLE,
     /** All is well, and it is a person's turn. */
     TURN,
@@ -13,24 +13,29 @@ enum Tone {
     PARKED,
     FINISHED;
 
-    static Tone of(String state) {
+    public static Tone of(String state) {
         return switch (state) {
             case "failed", "needs_human" -> TROUBLE;
             case "pr_open" -> TURN;
             case "pending", "ready" -> QUEUED;
-            case "paused", "abandoned", Tile.UNTRACKED -> PARKED;
+            case "paused", "abandoned" -> PARKED;
             case "merged", "done" -> FINISHED;
             default -> WORKING;
         };
     }
 
     /** A ticket in any state can be stuck on something that only a person can mend. */
-    static Tone of(TicketStatus ticket) {
+    public static Tone of(TicketStatus ticket) {
         Tone tone = of(ticket.state());
         return tone != PARKED && ticket.waitingFor().orElse("").startsWith("a person:") ? TROUBLE : tone;
     }
 
-    String css() {
+    /** Whether the ticket stays as it is until a person acts. */
+    public boolean isAtRest() {
+        return this != WORKING && this != QUEUED;
+    }
+
+    public String css() {
         return name().toLowerCase(Locale.ROOT);
     }
 }
