@@ -1,3 +1,4 @@
+@import dev.sluice.runner.internal.display.Figures
 @param java.time.Instant since
 @param Frame frame
-<time datetime="${since.toString()}" title="Since ${Format.time(since)}" data-age>${Format.age(since, frame.now())}</time>
+<time datetime="${since.toString()}" title="Since ${Format.time(since)}" data-age>${Figures.age(since, frame.now())}</time>

@@ -1,3 +1,4 @@
+@import dev.sluice.runner.internal.display.Figures
 @import dev.sluice.workflow.Spend
 @param BoardPage page
 @template.frame(frame = page.frame(), title = "Sluice", content = @`
@@ -11,10 +12,10 @@
     </nav>
     !{Spend spend = page.spend();}
     <p class="spent">
-      @if(Format.cost(spend).isEmpty())
+      @if(Figures.cost(spend).isEmpty())
         Nothing spent
       @else
-        <b>${Format.cost(spend)}</b> spent@if(spend.usd() > 0 && spend.tokens() > 0) · ${Format.tokens(spend.tokens())}@endif
+        <b>${Figures.cost(spend)}</b> spent@if(spend.usd() > 0 && spend.tokens() > 0) · ${Figures.tokens(spend.tokens())}@endif
       @endif
     </p>
     <form id="search" role="search" action="/">

@@ -1,3 +1,4 @@
+@import dev.sluice.runner.internal.display.Figures
 @import dev.sluice.runner.JobStatus
 @param java.util.List<JobStatus> jobs
 @param LogTail log
@@ -8,7 +9,7 @@
     @for(JobStatus job : jobs)
       <a id="job-${job.number()}" href="${tile.path()}?job=${job.number()}" title="Started ${Format.time(job.startedAt())}" aria-current="${job.number() == log.job().number() ? "true" : null}" data-view>
         <span>${job.number()}</span> ${Format.label(job.stage().name())}
-        <span>${job.running() ? "running" : Format.cost(job.spend())}</span>
+        <span>${job.running() ? "running" : Figures.cost(job.spend())}</span>
       </a>
     @endfor
   </nav>

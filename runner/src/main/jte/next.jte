@@ -1,10 +1,11 @@
+@import dev.sluice.runner.internal.agent.Words
 @import dev.sluice.runner.internal.display.Tone
 @import dev.sluice.workflow.Command
 @param TicketPage page
 !{Tile tile = page.tile();}
 <section id="next" class="panel next ${tile.tone().css()}">
   <h2 class="unseen">What happens next</h2>
-  <p id="waiting" class="waiting prose">${tile.waitingFor().map(wait -> "Waiting for " + Format.cut(wait, 10_000)).orElse("Nothing is left to do.")}</p>
+  <p id="waiting" class="waiting prose">${tile.waitingFor().map(wait -> "Waiting for " + Words.cut(wait, 10_000)).orElse("Nothing is left to do.")}</p>
   @if(page.takes(Command.REPLY))
     <form id="reply" method="post" action="${tile.path()}">
       <input type="hidden" name="action" value="reply">

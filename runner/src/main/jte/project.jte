@@ -1,3 +1,4 @@
+@import dev.sluice.runner.internal.display.Figures
 @param BoardPage page
 @param Layout layout
 !{var stacks = page.stacks(layout);}
@@ -9,7 +10,7 @@
       <span class="tag">Disabled</span>
     @endif
     @if(page.layouts().size() > 1)
-      <span class="muted">${Format.cost(page.spend(layout))}</span>
+      <span class="muted">${Figures.cost(page.spend(layout))}</span>
     @endif
     @if(layout.hasLocalBoard())
       <details id="add:${layout.name()}" class="add">

@@ -1,3 +1,5 @@
+@import dev.sluice.runner.internal.agent.Words
+@import dev.sluice.runner.internal.display.Figures
 @import dev.sluice.port.Check
 @import dev.sluice.port.Finding
 @param TicketPage page
@@ -18,7 +20,7 @@
             @for(Finding finding : page.findings())
               <li class="${finding.blocking() ? "trouble" : "parked"}">
                 <h3><span class="state">${finding.blocking() ? "Blocking" : "Minor"}</span> ${Format.line(finding.title(), 300)}</h3>
-                <p class="prose">${Format.cut(finding.detail(), 10_000)}</p>
+                <p class="prose">${Words.cut(finding.detail(), 10_000)}</p>
               </li>
             @endfor
           </ul>
@@ -27,7 +29,7 @@
       @if(!page.body().isBlank())
         <section id="description" class="panel">
           <h2>Description</h2>
-          <p class="prose" dir="auto">${Format.cut(page.body(), 20_000)}</p>
+          <p class="prose" dir="auto">${Words.cut(page.body(), 20_000)}</p>
         </section>
       @endif
       @if(page.log().isPresent())
@@ -44,7 +46,7 @@
           <dt>Column</dt>
           <dd>${tile.column()}@if(page.cardUrl().isPresent()) · <a href="${page.cardUrl().get()}" rel="noreferrer">Open the card</a>@endif</dd>
           <dt>Cost</dt>
-          <dd>${Format.cost(tile.spend()).isEmpty() ? "Nothing" : tile.spend().toString()}</dd>
+          <dd>${Figures.cost(tile.spend()).isEmpty() ? "Nothing" : tile.spend().toString()}</dd>
           @if(page.status().isPresent())
             <dt>Branch</dt>
             <dd><code>${page.status().get().branch()}</code></dd>
@@ -52,7 +54,7 @@
           @if(tile.pullRequest().isPresent())
             !{var pr = tile.pullRequest().get();}
             <dt>Pull request</dt>
-            <dd><a href="${Links.outside(pr.url()).orElse(null)}" rel="noreferrer">${Format.pullRequest(pr)}</a></dd>
+            <dd><a href="${Links.outside(pr.url()).orElse(null)}" rel="noreferrer">${Figures.pullRequest(pr)}</a></dd>
             @if(!pr.checks().isEmpty())
               <dt>Checks</dt>
               <dd>

@@ -32,7 +32,8 @@ public final class Words {
                 .findFirst();
     }
 
-    static String cut(String text, int characters) {
+    /** Keeps the text's lines, and says if it was cut. */
+    public static String cut(String text, int characters) {
         return text.codePointCount(0, text.length()) <= characters
                 ? text
                 : text.substring(0, text.offsetByCodePoints(0, characters)) + "… (cut short)";

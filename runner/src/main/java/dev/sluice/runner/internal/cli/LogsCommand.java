@@ -1,10 +1,10 @@
 package dev.sluice.runner.internal.cli;
 
-import dev.sluice.runner.internal.display.Tone;
 import dev.sluice.Sluice;
 import dev.sluice.runner.JobStatus;
 import dev.sluice.runner.TicketStatus;
-import dev.sluice.workflow.Spend;
+import dev.sluice.runner.internal.display.Figures;
+import dev.sluice.runner.internal.display.Tone;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -35,7 +35,9 @@ final class LogsCommand extends TicketCommand {
     void execute(Sluice sluice, TicketStatus ticket) throws IOException, InterruptedException {
         while (true) {
             // Decided before the output is read, so that a job's last lines aren't missed.
-            boolean resting = Tone.of(sluice.status(ticket.project(), ticket.key()).state()).isAtRest();
+            boolean resting = Tone.of(
+                            sluice.status(ticket.project(), ticket.key()).state())
+                    .isAtRest();
             List<JobStatus> jobs = sluice.jobs(ticket.project(), ticket.key());
             for (JobStatus job : jobs) {
                 printNew(job);
@@ -52,7 +54,7 @@ final class LogsCommand extends TicketCommand {
 
     private void printNew(JobStatus job) throws IOException {
         if (introduced.add(job.number())) {
-            String cost = Text.cost(job.spend());
+            String cost = Figures.cost(job.spend());
             out().print(introduced.size() > 1 ? "\n" : "");
             terminal()
                     .print(

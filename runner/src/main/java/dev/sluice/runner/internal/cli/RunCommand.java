@@ -7,11 +7,13 @@ import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.Transition;
 import dev.sluice.runner.internal.dashboard.Activity;
 import dev.sluice.runner.internal.dashboard.Dashboard;
+import dev.sluice.runner.internal.display.Figures;
 import dev.sluice.runner.internal.web.WebhookListener;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
@@ -121,7 +123,11 @@ final class RunCommand extends Subcommand {
             out().println(
                             "Still running, and starting nothing further until the next `run` or `tick` (`sluice stop KEY` ends one):");
             jobs.forEach(job -> out().println("  %s/%s  %s, for %s"
-                    .formatted(job.project(), job.key(), Text.lowerCase(job.stage()), Text.age(job.startedAt()))));
+                    .formatted(
+                            job.project(),
+                            job.key(),
+                            Text.lowerCase(job.stage()),
+                            Figures.age(job.startedAt(), Instant.now()))));
         }
     }
 }

@@ -1,9 +1,6 @@
 package dev.sluice.runner.internal.cli;
 
-import dev.sluice.port.PullRequest;
 import dev.sluice.runner.Transition;
-import dev.sluice.workflow.Spend;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -40,36 +37,12 @@ final class Text {
         return TIME.format(at.atZone(ZoneId.systemDefault()));
     }
 
-    static String age(Instant since) {
-        Duration age = Duration.between(since, Instant.now());
-        if (age.toMinutes() < 1) {
-            return Math.max(0, age.toSeconds()) + "s";
-        }
-        if (age.toHours() < 1) {
-            return age.toMinutes() + "m";
-        }
-        return age.toDays() < 2 ? age.toHours() + "h" : age.toDays() + "d";
-    }
-
-    /** Dollars where the agent reports them, and otherwise tokens. */
-    static String cost(Spend spend) {
-        if (spend.usd() > 0) {
-            return String.format(Locale.ROOT, "$%.2f", spend.usd());
-        }
-        return spend.tokens() > 0 ? String.format(Locale.ROOT, "%,d tokens", spend.tokens()) : "";
-    }
-
     static String lowerCase(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT);
     }
 
     static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
-    }
-
-    static String pullRequest(PullRequest pr) {
-        boolean draft = pr.draft() && pr.state() == PullRequest.State.OPEN;
-        return "#" + pr.number() + " " + (draft ? "draft" : lowerCase(pr.state()));
     }
 
     /** What a row did, without the ticket or the time. */

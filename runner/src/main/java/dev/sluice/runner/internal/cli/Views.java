@@ -1,6 +1,5 @@
 package dev.sluice.runner.internal.cli;
 
-import dev.sluice.runner.internal.display.Tone;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.sluice.Sluice;
@@ -8,7 +7,10 @@ import dev.sluice.port.Finding;
 import dev.sluice.runner.Explanation;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.Transition;
+import dev.sluice.runner.internal.display.Figures;
+import dev.sluice.runner.internal.display.Tone;
 import dev.sluice.runner.internal.web.TicketJson;
+import java.time.Instant;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -57,9 +59,9 @@ final class Views {
                     Text.cut(ticket.title(), 40),
                     ticket.state(),
                     ticket.column(),
-                    Text.age(ticket.since()),
-                    ticket.pullRequest().map(Text::pullRequest).orElse(""),
-                    Text.cost(ticket.spend()),
+                    Figures.age(ticket.since(), Instant.now()),
+                    ticket.pullRequest().map(Figures::pullRequest).orElse(""),
+                    Figures.cost(ticket.spend()),
                     Text.cut(ticket.waitingFor().orElse(""), 100));
         }
         return table;
@@ -82,8 +84,8 @@ final class Views {
             Explanation explanation = sluice.explain(ticket.project(), ticket.key());
             TicketStatus status = explanation.status();
             heading(terminal(), status);
-            if (!Text.cost(status.spend()).isEmpty()) {
-                out().println("Cost: " + Text.cost(status.spend()));
+            if (!Figures.cost(status.spend()).isEmpty()) {
+                out().println("Cost: " + Figures.cost(status.spend()));
             }
             out().println(status.waitingFor()
                     .map(wait -> "Waiting for: " + Text.indented(wait))
@@ -157,10 +159,13 @@ final class Views {
         terminal.out().println();
         terminal.out()
                 .println("State: %s for %s, in the column %s"
-                        .formatted(ticket.state(), Text.age(ticket.since()), Text.oneLine(ticket.column())));
+                        .formatted(
+                                ticket.state(),
+                                Figures.age(ticket.since(), Instant.now()),
+                                Text.oneLine(ticket.column())));
         ticket.pullRequest()
                 .ifPresent(pr -> terminal.out()
-                        .println("PR: " + Text.pullRequest(pr)
+                        .println("PR: " + Figures.pullRequest(pr)
                                 + pr.url().map(url -> " " + url).orElse("")));
     }
 }

@@ -2,11 +2,11 @@ package dev.sluice.runner.internal.dashboard;
 
 import dev.sluice.runner.JobStatus;
 import dev.sluice.runner.Project;
-import dev.sluice.runner.internal.process.Environment;
+import dev.sluice.runner.internal.job.Redaction;
 import dev.sluice.runner.internal.process.Tail;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** The end of each of a job's output files, without terminal codes or the secrets that the job was given. */
@@ -21,18 +21,17 @@ record LogTail(JobStatus job, List<Part> parts) {
     record Part(String name, String text, boolean cut) {}
 
     static LogTail of(JobStatus job, Project project) {
-        List<String> variables = new ArrayList<>(project.agentProgram().env());
-        project.verify().ifPresent(verify -> variables.addAll(verify.env()));
+        UnaryOperator<String> redact = Redaction.of(project);
         return new LogTail(
                 job,
                 job.logs().stream()
-                        .map(file -> part(job, file, variables))
+                        .map(file -> part(job, file, redact))
                         .filter(part -> !part.text().isBlank())
                         .toList());
     }
 
-    private static Part part(JobStatus job, Path file, List<String> variables) {
-        String text = Environment.redact(Tail.of(file, BYTES + MARGIN), variables);
+    private static Part part(JobStatus job, Path file, UnaryOperator<String> redact) {
+        String text = redact.apply(Tail.of(file, BYTES + MARGIN));
         boolean cut = file.toFile().length() > BYTES + MARGIN;
         String kept = cut ? text.substring(Math.min(MARGIN, text.length())) : text;
         // The agent's output is in the job's own folder, and each hook's in one below it.

@@ -4,6 +4,7 @@ import com.samskivert.mustache.Mustache;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.WorkflowType;
+import dev.sluice.runner.internal.process.Command;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -64,13 +65,13 @@ public final class Scratch {
 
     private void write(String resource, String name) throws IOException {
         try (InputStream in = Objects.requireNonNull(Scratch.class.getResourceAsStream(resource))) {
-            String quotedRepository = "'" + repository().toString().replace("'", "'\\''") + "'";
             Files.writeString(
                     folder.resolve(name),
                     Mustache.compiler()
                             .escapeHTML(false)
                             .compile(new String(in.readAllBytes(), StandardCharsets.UTF_8))
-                            .execute(Map.of("repository", quotedRepository)));
+                            .execute(Map.of(
+                                    "repository", Command.quote(repository().toString()))));
         }
     }
 

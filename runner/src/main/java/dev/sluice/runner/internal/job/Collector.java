@@ -94,9 +94,7 @@ final class Collector {
 
     /** An answer is published, and a failing program may well print the key that it was given. */
     private Answer withoutSecrets(Answer answer) {
-        List<String> names = new ArrayList<>(project.agentProgram().env());
-        project.verify().ifPresent(verify -> names.addAll(verify.env()));
-        UnaryOperator<String> redact = text -> Environment.redact(text, names);
+        UnaryOperator<String> redact = Redaction.of(project);
         return answer.toBuilder()
                 .text(redact.apply(answer.text()))
                 .findings(answer.findings().stream()
