@@ -1,8 +1,5 @@
 package dev.sluice;
 
-import dev.sluice.runner.internal.assembly.DryRun;
-import dev.sluice.runner.internal.assembly.Deliveries;
-import dev.sluice.port.Service;
 import dev.sluice.runner.Diagnosis;
 import dev.sluice.runner.Explanation;
 import dev.sluice.runner.JobStatus;
@@ -15,7 +12,9 @@ import dev.sluice.runner.TickResult;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.Transition;
 import dev.sluice.runner.UsageException;
+import dev.sluice.runner.internal.assembly.Deliveries;
 import dev.sluice.runner.internal.assembly.Driver;
+import dev.sluice.runner.internal.assembly.DryRun;
 import dev.sluice.runner.internal.assembly.Parts;
 import dev.sluice.runner.internal.assembly.Setup;
 import dev.sluice.runner.internal.engine.Doctor;
@@ -31,13 +30,10 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -237,7 +233,6 @@ public final class Sluice implements AutoCloseable {
     @Override
     public void close() {
         stop();
-        setup.projects().forEach(Parts::close);
         database.close();
     }
 

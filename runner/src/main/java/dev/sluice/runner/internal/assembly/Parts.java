@@ -27,7 +27,7 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** One project's clone, board and forge: the host's own, or else the local ones. Making them does no I/O. */
-public final class Parts implements AutoCloseable {
+public final class Parts {
     private final Project project;
     private final Path folder;
     private final Path notes;
@@ -119,10 +119,5 @@ public final class Parts implements AutoCloseable {
                 return forge.checkEnded();
             }
         };
-    }
-
-    @Override
-    public void close() {
-        localForge.ifPresent(SqliteForge::close);
     }
 }

@@ -116,15 +116,15 @@ public final class Clone implements Branches {
     }
 
     /**
-     * Commits whatever the agent did since {@code startCommit}, except to {@code excludedPaths}, and concludes a merge of the base.
+     * Commits whatever the agent did since {@code startCommit}, except to {@link #spare spared} paths, and concludes a merge of the base.
      *
      * @return the files with conflict markers; if there are any, the agent's work was dropped instead, and a repeat names them again
      */
-    public List<String> commitLeftovers(String branch, String startCommit, String message, Set<String> excludedPaths) {
+    public List<String> commitLeftovers(String branch, String startCommit, String message) {
         return changing(
                 branch,
                 () -> worktree(branch).isPresent()
-                        ? leftovers(branch).commit(Names.commit(startCommit), message, excludedPaths)
+                        ? leftovers(branch).commit(Names.commit(startCommit), message)
                         : List.of());
     }
 

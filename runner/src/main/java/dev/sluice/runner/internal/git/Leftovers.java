@@ -28,7 +28,7 @@ final class Leftovers {
     }
 
     /** Returns the files with conflicts, in which case nothing was committed. */
-    List<String> commit(String start, String message, Set<String> excludedPaths) {
+    List<String> commit(String start, String message) {
         if (!worktree.unresolved().isEmpty()) {
             return worktree.unresolved();
         }
@@ -36,9 +36,8 @@ final class Leftovers {
         AgentHistory agent = AgentHistory.read(store, worktree, branch.name(), start);
         // On a repeat, the worktree is already at the commit that the first call made.
         String from = agent.tip().equals(tip) ? tip : start;
-        Predicate<String> excluded = covering(excludedPaths)
-                .or(covering(worktree.spared().paths()))
-                .and(Predicate.not(worktree.conflicts()::contains));
+        Predicate<String> excluded =
+                covering(worktree.spared().paths()).and(Predicate.not(worktree.conflicts()::contains));
         String snapshot = worktree.snapshot(Optional.of(agent.head()).filter(head -> !head.equals(from)), excluded);
         Store.Merge work = withBranchLeftBehind(agent, snapshot);
         List<String> parents = parents(agent, from);

@@ -12,14 +12,10 @@ import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.job.JobFolder.Callee;
 import dev.sluice.runner.internal.job.JobFolder.Start;
-import dev.sluice.runner.internal.process.Environment;
 import dev.sluice.workflow.JobResult;
 import java.io.IOException;
 import java.time.Clock;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** Takes a job from its end to its result: reads the answer, then commits or discards what was changed. */
@@ -115,7 +111,7 @@ final class Collector {
             if (start.stage() == Stage.LESSONS) {
                 clone.keepOnly(branch, start.commit(), project.lessonPaths());
             }
-            result.conflicts(clone.commitLeftovers(branch, start.commit(), start.commitMessage(), Set.of()));
+            result.conflicts(clone.commitLeftovers(branch, start.commit(), start.commitMessage()));
         } else {
             clone.discardChanges(branch, start.commit());
         }

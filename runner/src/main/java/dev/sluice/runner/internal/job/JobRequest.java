@@ -23,11 +23,6 @@ public record JobRequest(
         Map<String, String> failingOutput,
         OptionalDouble remainingUsd,
         OptionalLong remainingTokens) {
-    public static JobRequest of(String branch, JobOrder order) {
-        return new JobRequest(
-                branch, order, Set.of(), List.of(), Map.of(), OptionalDouble.empty(), OptionalLong.empty());
-    }
-
     public JobId id() {
         return new JobId(branch, order.number());
     }

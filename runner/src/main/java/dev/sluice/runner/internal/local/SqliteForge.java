@@ -1,6 +1,5 @@
 package dev.sluice.runner.internal.local;
 
-import java.util.function.Consumer;
 import dev.sluice.port.Check;
 import dev.sluice.port.Forge;
 import dev.sluice.port.Proposal;
@@ -25,12 +24,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Pull requests that live in the state folder, and are merged straight into the project's repository. */
-public final class SqliteForge implements Forge, LocalForge, AutoCloseable {
+public final class SqliteForge implements Forge, LocalForge {
     private static final Logger LOG = LoggerFactory.getLogger(SqliteForge.class);
     private static final Duration CHECK_DEADLINE = Duration.ofMinutes(50);
 
@@ -210,10 +210,6 @@ public final class SqliteForge implements Forge, LocalForge, AutoCloseable {
         requireForPerson(number);
         return table.comments(number);
     }
-
-    /** Running checks live on, for the next process to adopt. */
-    @Override
-    public void close() {}
 
     private List<PullRequest> inFull(List<LocalPullRecord> found) {
         Map<Long, List<String>> labels =

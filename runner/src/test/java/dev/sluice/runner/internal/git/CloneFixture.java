@@ -76,8 +76,8 @@ abstract class CloneFixture {
         return commit;
     }
 
-    List<String> commit(String... excluded) {
-        return clone.commitLeftovers(BRANCH, start, "Do the work", Set.of(excluded));
+    List<String> commit() {
+        return clone.commitLeftovers(BRANCH, start, "Do the work");
     }
 
     String agent(String script) {

@@ -110,9 +110,10 @@ class LeftoversTest extends CloneFixture {
         prepare();
         agent("echo secret > .env; mkdir tools; echo x > tools/x; echo hooked > README.md");
         assertThat(clone.dirtyPaths(BRANCH)).containsExactly(".env", "README.md", "tools/x");
+        clone.spare(BRANCH, Set.of(".env", "README.md", "tools"));
         agent("echo 1 > a; git add -A; git commit -qm 'Fixes #3'");
 
-        commit(".env", "README.md", "tools");
+        commit();
 
         assertThat(inClone("log", "--format=%B", "--name-only", start + ".." + BRANCH)
                         .lines()
@@ -250,7 +251,7 @@ class LeftoversTest extends CloneFixture {
         clone.beginBaseMerge(BRANCH);
         agent("grep -q theirs README.md; echo both > README.md");
 
-        assertThat(commit("README.md")).isEmpty();
+        assertThat(commit()).isEmpty();
 
         assertThat(inClone("show", BRANCH + ":README.md")).isEqualTo("both");
     }

@@ -74,7 +74,7 @@ class ResilienceTest extends CloneFixture {
                     Clone own = restarted();
                     String branch = "agent/t-" + n;
                     Files.writeString(own.prepare(branch, Set.of()).resolve("f" + n), "work\n");
-                    own.commitLeftovers(branch, own.head(branch), "Work", Set.of());
+                    own.commitLeftovers(branch, own.head(branch), "Work");
                     repo.commit("main", "base" + n, "moved\n");
                     own.publish(branch, own.head(branch));
                     return repo.git("diff", "--name-only", "main..." + branch);

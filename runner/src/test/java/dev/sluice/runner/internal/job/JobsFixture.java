@@ -1,13 +1,12 @@
 package dev.sluice.runner.internal.job;
 
-import java.util.function.BooleanSupplier;
-import dev.sluice.runner.WorkflowType;
 import static org.awaitility.Awaitility.await;
 
 import dev.sluice.port.Answer;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Project;
+import dev.sluice.runner.WorkflowType;
 import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.process.Command;
 import dev.sluice.testing.TestRepository;
@@ -21,7 +20,11 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -33,7 +36,6 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class JobsFixture {
     static final String BRANCH = "agent/t-1";
     static final Duration PATIENCE = Duration.ofSeconds(90);
-    static final BooleanSupplier WANTED = () -> true;
 
     @TempDir
     Path root;
@@ -110,7 +112,8 @@ abstract class JobsFixture {
     }
 
     JobRequest request(JobOrder.Builder order) {
-        return JobRequest.of(BRANCH, order.build());
+        return new JobRequest(
+                BRANCH, order.build(), Set.of(), List.of(), Map.of(), OptionalDouble.empty(), OptionalLong.empty());
     }
 
     JobResult run(Stage stage) {
@@ -118,7 +121,7 @@ abstract class JobsFixture {
     }
 
     JobResult run(JobRequest request) {
-        open().start(request, WANTED);
+        open().start(request, () -> true);
         return finish(request);
     }
 

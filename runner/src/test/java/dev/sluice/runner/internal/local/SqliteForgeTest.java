@@ -254,7 +254,6 @@ class SqliteForgeTest {
         forge = checking(command);
         String head = propose(BRANCH, "a.txt").head();
         assertThat(read().checks()).containsExactly(new Check("check", Check.State.PENDING));
-        forge.close();
 
         forge = checking(command);
         assertThat(List.of(forge.checksUnderWay(), forge.checkEnded())).containsExactly(true, false);
