@@ -1,6 +1,5 @@
 package dev.sluice.runner;
 
-import dev.sluice.workflow.Budget;
 import dev.sluice.port.Agent;
 import dev.sluice.port.Board;
 import dev.sluice.port.Chat;
@@ -8,6 +7,7 @@ import dev.sluice.port.Forge;
 import dev.sluice.port.MergeGate;
 import dev.sluice.port.Stage;
 import dev.sluice.port.internal.ValueStyle;
+import dev.sluice.workflow.Budget;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Policy;
 import java.nio.file.Path;
@@ -139,6 +139,10 @@ public abstract class Project {
         Require.positive("the agent timeout of project " + name(), agentTimeout());
         checkCommand().ifPresent(command -> Require.command("the check command of project " + name(), command));
         preflight().ifPresent(command -> Require.command("the preflight of project " + name(), command));
+        if (checkCommand().isPresent() && forge().isPresent()) {
+            throw new UsageException(
+                    "only the local forge runs a check command, and project " + name() + " has another");
+        }
         onlyInLifecycle("preflight", preflight().isPresent());
         onlyInLifecycle("verify", verify().isPresent());
         onlyInLifecycle("a merge gate", !mergeGates().isEmpty());

@@ -2,11 +2,13 @@ package dev.sluice.runner;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.github.GitHubForge;
 import dev.sluice.port.Card;
 import dev.sluice.port.MergeGate;
 import dev.sluice.port.PullRequest;
 import dev.sluice.workflow.Budget;
 import dev.sluice.workflow.Policy;
+import java.net.URI;
 import java.time.Duration;
 import java.util.Optional;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -48,10 +50,27 @@ class ProjectTest {
     }
 
     @Test
-    void codexTakesNoBudgetInDollars() {
-        Policy capped = Policy.builder().budget(Budget.builder().usdPerTicket(5).build()).build();
+    void anotherForgeTakesNoCheckCommand() {
+        GitHubForge uncalled = GitHubForge.builder()
+                .repository("acme/shop")
+                .token("t")
+                .endpoint(URI.create("http://127.0.0.1:1/"))
+                .build();
 
-        assertRefused(pipeline().agentProgram(AgentProgram.of(AgentProgram.Type.CODEX)).policy(capped)::build, "would cap nothing");
+        assertRefused(pipeline().forge(uncalled).checkCommand("make test")::build, "only the local forge");
+    }
+
+    @Test
+    void codexTakesNoBudgetInDollars() {
+        Policy capped = Policy.builder()
+                .budget(Budget.builder().usdPerTicket(5).build())
+                .build();
+
+        assertRefused(
+                pipeline()
+                        .agentProgram(AgentProgram.of(AgentProgram.Type.CODEX))
+                        .policy(capped)::build,
+                "would cap nothing");
     }
 
     private static Project.Builder pipeline() {
