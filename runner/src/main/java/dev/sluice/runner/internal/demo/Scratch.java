@@ -37,6 +37,8 @@ public final class Scratch {
         Files.writeString(scratch.repository().resolve("README.md"), "# Shop\n");
         scratch.git("init", "--quiet", "--template=");
         scratch.git("symbolic-ref", "HEAD", "refs/heads/main");
+        // A user who signs every commit shouldn't be asked for a passphrase by a demo.
+        scratch.git("config", "commit.gpgsign", "false");
         scratch.git("add", "--force", "README.md");
         scratch.git("commit", "--quiet", "--message", "Start the shop");
         return scratch;

@@ -185,10 +185,12 @@ class JarIT {
 
     @Test
     void theLifecycleDemoShowsADoneADeferAHoldAndAnAnsweredEscalation() throws Exception {
-        String shown = processes
-                .startJar(folder, "demo", "--workflow", "lifecycle", "--dir", "it's a demo")
-                .finish()
-                .ok();
+        ProcessBuilder jar = processes.jar(folder, "demo", "--workflow", "lifecycle", "--dir", "it's a demo");
+        Path signsAndFails =
+                Files.writeString(folder.resolve("gitconfig"), "[commit]\ngpgsign\n[gpg]\nprogram = false\n");
+        jar.environment().put("GIT_CONFIG_GLOBAL", signsAndFails.toString());
+
+        String shown = processes.start(jar).finish().ok();
 
         Path demo = folder.resolve("it's a demo");
         assertThat(shown)
