@@ -1,6 +1,5 @@
 package dev.sluice.runner.simulation;
 
-import ch.qos.logback.classic.Level;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.engine.Wiring;
 import dev.sluice.runner.internal.store.StateFolder;
@@ -13,15 +12,12 @@ import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
-import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
 
 /** Gives each run an empty database of its own, in memory-backed files where there are any, so that commits are cheap. */
 final class Lab implements BeforeAllCallback, AfterAllCallback {
     private static final Path MEMORY = Path.of("/dev/shm");
 
-    private final ch.qos.logback.classic.Logger log =
-            (ch.qos.logback.classic.Logger) LoggerFactory.getLogger("dev.sluice");
-    private Level level;
     private Path root;
 
     @Override
@@ -30,18 +26,16 @@ final class Lab implements BeforeAllCallback, AfterAllCallback {
                 ? Files.createTempDirectory(MEMORY, "sluice")
                 : Files.createTempDirectory("sluice");
         StateFolder.open(root.resolve("empty"));
-        level = log.getLevel();
-        log.setLevel(Level.OFF);
     }
 
     @Override
     public void afterAll(ExtensionContext context) {
-        log.setLevel(level);
+
         Disk.delete(root);
     }
 
     Outcome run(long seed, Set<Fault> faults, UnaryOperator<Wiring> rewire) {
-        try {
+        try (var unlogged = MDC.putCloseable("simulated", "true")) {
             Path folder = Files.createTempDirectory(root, "run");
             Files.copy(root.resolve("empty/sluice.db"), folder.resolve("sluice.db"));
             Outcome outcome = Simulation.run(seed, faults, StateFolder.open(folder), rewire);
