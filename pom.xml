@@ -33,6 +33,7 @@
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
     <!-- Short-lived test JVMs finish sooner without the optimising compiler. -->
     <test.jvm.flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm.flags>
+    <test.jvm.extra/>
   </properties>
 
   <dependencyManagement>
@@ -157,7 +158,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>${test.jvm.flags}</argLine>
+            <argLine>${test.jvm.flags} ${test.jvm.extra}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>
         </plugin>
@@ -165,7 +166,7 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>${test.jvm.flags}</argLine>
+            <argLine>${test.jvm.flags} ${test.jvm.extra}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>
         </plugin>
