@@ -1,6 +1,7 @@
 package dev.sluice.runner.internal.engine;
 
 import dev.sluice.lifecycle.LifecycleEvent.MergeTurn;
+import dev.sluice.port.Stage;
 import dev.sluice.runner.internal.store.Rows.JobRow;
 import dev.sluice.workflow.internal.Phase;
 import dev.sluice.workflow.internal.Scheduler;
@@ -24,14 +25,20 @@ final class Planner {
     /** A project whose board is {@code unreachable} keeps no slot from the others. */
     static Plan plan(World world, Predicate<Site> unreachable) {
         Instant now = world.now();
-        Set<Long> withJobs = world.jobs.live().stream().map(JobRow::ticket).collect(Collectors.toSet());
+        // A job that is being stopped keeps its slot until it has ended. A deploy watch never had one.
+        Set<Long> withAgents = world.jobs.live().stream()
+                .filter(job -> job.stage() != Stage.WATCH)
+                .map(JobRow::ticket)
+                .collect(Collectors.toSet());
+        Set<Long> withAnyJob = world.jobs.live().stream().map(JobRow::ticket).collect(Collectors.toSet());
         List<Pool> pools = new ArrayList<>();
         for (Site site : world.enabledSites()) {
             List<Entry> entries = new ArrayList<>(site.tickets().size());
             for (Ticket ticket : site.tickets()) {
                 Phase phase = ticket.position().phase();
                 boolean ready = phase == Phase.QUEUED && NotNow.isDue(ticket.restsUntil, now) && ticket.isReady(now);
-                boolean busy = phase == Phase.WORKING || (phase != Phase.AWAITING && withJobs.contains(ticket.id));
+                boolean busy = phase == Phase.WORKING
+                        || (phase == Phase.AWAITING ? withAgents : withAnyJob).contains(ticket.id);
                 entries.add(new Entry(ticket.id, ticket.card(), phase, ready, busy, standing(world, ticket)));
             }
             Optional<String> hold = world.holds
