@@ -47,6 +47,29 @@ class FaultsTest extends ShopTest {
     }
 
     @Test
+    void aPrThatIsMergedBeforeSluiceHearsOfItIsAdoptedThoughTheForgesClockIsBehind() {
+        shop.forge.once("open", real -> {
+            PullRequest pr = (PullRequest) Objects.requireNonNull(real.call());
+            shop.pulls.merge(pr.number(), pr.head(), "By hand", "");
+            throw new ServiceException(ServiceException.Kind.TIMED_OUT, "no reply");
+        });
+        shop.forge.on(
+                "onBranch",
+                real -> ((List<?>) Objects.requireNonNull(real.call()))
+                        .stream()
+                                .map(PullRequest.class::cast)
+                                .map(pr -> pr.toBuilder()
+                                        .createdAt(pr.createdAt().minus(Duration.ofDays(1)))
+                                        .build())
+                                .toList());
+
+        String key = shop.run("Add a basket");
+
+        assertThat(shop.forge.calls("open")).isOne();
+        shop.assertDone(key);
+    }
+
+    @Test
     void aCardThatCannotBeReadKeepsNoOtherFromMerging() {
         String unreadable = shop.labelled("Basket");
         String other = shop.labelled("Checkout");

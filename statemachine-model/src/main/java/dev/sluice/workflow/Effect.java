@@ -117,7 +117,7 @@ public interface Effect {
 
     /**
      * Pushes exactly this commit and opens a pull request for it. An open one from the branch into the base is adopted instead,
-     * and so is one in any state that was created {@code since} the run began, with a number above {@code previous}.
+     * and so is one in any state, with a number above {@code previous}, that is at this commit or was created {@code since} the run began.
      * {@code detail}, which may be empty, follows the body unless the forge is public.
      */
     record OpenPr(String commit, String title, String body, String detail, boolean draft, Instant since, long previous)

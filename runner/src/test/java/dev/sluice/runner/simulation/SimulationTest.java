@@ -14,6 +14,8 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SimulationTest {
     private static final long FIRST = Long.getLong("simulation.first", 1);
@@ -42,6 +44,17 @@ class SimulationTest {
                     .containsAll(names("pipeline", Status.values()))
                     .containsAll(names("lifecycle", Step.values()));
         }
+    }
+
+    @ParameterizedTest(name = "{1}")
+    @CsvSource({
+        "1764, a job that a merge is stopping keeps its slot",
+        "1896, a closed pull request is adopted after a clock jump"
+    })
+    void everyPropertyHoldsInARareHistory(long seed, String history) {
+        Outcome outcome = run(seed);
+
+        assertThat(outcome.breach()).withFailMessage(outcome::report).isEmpty();
     }
 
     @Test

@@ -84,10 +84,11 @@ final class ForgeErrands {
                 listed.stream().filter(pr -> pr.targets(base)).toList();
         Optional<PullRequest> stillOpen =
                 onBranch.stream().filter(pr -> pr.state() == State.OPEN).findFirst();
-        // Forges keep whole seconds.
+        // Forges keep whole seconds. The commit tells too, since our clock may be ahead of theirs.
         Instant since = open.since().truncatedTo(ChronoUnit.SECONDS);
         Optional<PullRequest> ended = onBranch.stream()
-                .filter(pr -> pr.number() > open.previous() && !pr.createdAt().isBefore(since))
+                .filter(pr -> pr.number() > open.previous())
+                .filter(pr -> !pr.createdAt().isBefore(since) || pr.head().equals(open.commit()))
                 .max(Comparator.comparingLong(PullRequest::number));
         if (stillOpen.isEmpty() && ended.isPresent()) {
             opened(trip, open, base, ended.get());
