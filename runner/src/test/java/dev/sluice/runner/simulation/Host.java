@@ -105,7 +105,7 @@ final class Host implements AutoCloseable {
     }
 
     boolean isIdle() {
-        return isUp() && engine.isIdle();
+        return isUp() && !woken && engine.isIdle();
     }
 
     /** A trigger fails each commit that reaches one table, after it has written to those before. */
