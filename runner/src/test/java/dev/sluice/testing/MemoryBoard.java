@@ -77,6 +77,10 @@ public final class MemoryBoard extends LocalDesk implements Board {
         cards.remove(key);
     }
 
+    public synchronized void restore(Card card) {
+        put(card);
+    }
+
     @Override
     public void equip(Project.Builder project, Rig rig) {
         super.equip(project, rig);

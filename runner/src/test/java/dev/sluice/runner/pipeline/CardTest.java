@@ -8,6 +8,7 @@ import static dev.sluice.testing.Puppet.says;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.port.Assignment;
+import dev.sluice.port.Card;
 import dev.sluice.port.Failure;
 import dev.sluice.port.Progress;
 import dev.sluice.port.ServiceException.Kind;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,6 +69,39 @@ class CardTest extends PipelineCase {
         rig.clock.advance(Duration.ofSeconds(2));
         rig.move(key, "In Progress");
         assertThat(rig.where(key)).isEqualTo("running/In Progress");
+    }
+
+    @Test
+    void aWriteThatTheLastProcessMayHaveSentIsUndoneWhenItLandsLate() {
+        board.fail("move M-1 Backlog", Kind.UNAVAILABLE);
+        String key = Tickets.failed(rig);
+        rig.clock.advance(Duration.ofMinutes(2));
+        rig.restart();
+        board.heal();
+        rig.settle();
+        rig.move(key, "Todo");
+
+        rig.move(key, "Backlog");
+
+        assertThat(rig.where(key)).isEqualTo("running/In Progress");
+    }
+
+    @Test
+    void aReplicaThatStillShowsADeletedCardResumesNothingForAMinute() {
+        rig.sluice().pause();
+        String key = rig.add("A change", "Todo");
+        board.edit(key, card -> card.updatedAt(rig.clock.instant()));
+        rig.settle();
+        Card unchanged = board.read(Set.of(key)).cards().get(0);
+        board.delete(key);
+        rig.pass(Duration.ofHours(1));
+
+        board.restore(unchanged);
+        rig.pass(Duration.ofSeconds(59));
+        assertThat(rig.state(key)).isEqualTo("paused");
+
+        rig.pass(Duration.ofSeconds(2));
+        assertThat(rig.state(key)).isEqualTo("pending");
     }
 
     @Test

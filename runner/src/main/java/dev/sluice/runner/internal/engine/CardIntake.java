@@ -23,6 +23,9 @@ final class CardIntake {
     /** A replica that seems further behind than this is more likely a board whose clock was put back. */
     private static final Duration LONGEST_LAG = Duration.ofMinutes(10);
 
+    private static final String DELETED = "was deleted";
+    private static final Duration ECHO_OF_A_DELETED_CARD = Duration.ofMinutes(1);
+
     private final World world;
     private final Decider decider;
 
@@ -72,7 +75,7 @@ final class CardIntake {
     void deleted(Ticket ticket) {
         BadTickets.clear(world, ticket.site, ticket.card().id());
         settle(ticket);
-        decider.decide(ticket, new CardGone(world.now(), "was deleted"));
+        decider.decide(ticket, new CardGone(world.now(), DELETED));
         tellDependents(ticket.site, ticket.card().id(), Progress.UNKNOWN);
     }
 
@@ -99,7 +102,7 @@ final class CardIntake {
         Column column = site.columns.meaning(card.column());
         Optional<String> gone = whyGone(card);
         Ticket ticket = site.ticketOf(card.id());
-        if (ticket != null && lags(card, ticket.card(), world.now())) {
+        if (ticket != null && (lags(card, ticket.card(), world.now()) || isEcho(card, ticket))) {
             ticket.restsUntil = world.now().plus(NotNow.delay(1));
             world.reread(ticket);
             world.changed();
@@ -127,6 +130,14 @@ final class CardIntake {
                         ? new CardGone(now, gone.get())
                         : new CardSeen(now, mark, column, card.updatedAt().orElse(now)));
         return fresh && gone.isEmpty() ? Optional.of(ticket) : Optional.empty();
+    }
+
+    /** A deletion leaves no newer {@code updatedAt} to tell a lagging read by, so an unchanged card must wait to count as restored. */
+    private boolean isEcho(Card read, Ticket ticket) {
+        return ticket.facts().card().gone().equals(Optional.of(DELETED))
+                && read.updatedAt().isPresent()
+                && read.updatedAt().equals(ticket.card().updatedAt())
+                && Duration.between(ticket.since(), world.now()).abs().compareTo(ECHO_OF_A_DELETED_CARD) < 0;
     }
 
     private void settle(Ticket ticket) {

@@ -7,8 +7,10 @@ import dev.sluice.runner.internal.store.Outage;
 import dev.sluice.runner.internal.store.Rows.Parcel;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.Destination;
+import dev.sluice.workflow.Effect.MoveCard;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Effect.StopJob;
+import dev.sluice.workflow.Event.MoveTimedOut;
 import dev.sluice.workflow.Spend;
 import java.time.Instant;
 import java.util.HashMap;
@@ -92,6 +94,18 @@ final class Courier {
             if (head.effect().destination() == Destination.CHAT
                     && head.chat() >= world.site(head.project()).chats.size()) {
                 world.outbox.in(Lane.of(head)).forEach(world.outbox::remove);
+            }
+        }
+    }
+
+    /** A move that was due when the last process ended may have been sent. Its reply never came, so it may yet land. */
+    void timeOutInheritedMoves() {
+        Instant now = world.now();
+        for (Parcel head : world.outbox.heads()) {
+            if (head.effect() instanceof MoveCard move
+                    && NotNow.isDue(head.dueAt(), now)
+                    && block(world, head).isEmpty()) {
+                decider.decide(world.ticket(head.ticket()), new MoveTimedOut(now, move.to()));
             }
         }
     }

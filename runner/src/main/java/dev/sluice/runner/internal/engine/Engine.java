@@ -82,6 +82,7 @@ public final class Engine {
         world.outages.all().stream()
                 .filter(outage -> outage.kind() == Outage.Kind.UNAUTHORIZED)
                 .forEach(outage -> world.outages.extend(outage, world.now()));
+        courier.timeOutInheritedMoves();
     }
 
     /** Has every service read now. With {@code whole}, every card is listed, not only those that changed. */
