@@ -143,6 +143,17 @@ class OperatorTest extends PipelineCase {
     }
 
     @Test
+    void theStateFolderIsFreeAsSoonAsStopReturns() {
+        Sluice sluice = rig.sluice();
+        for (int round = 0; round < 25; round++) {
+            sluice.start();
+            sluice.stop();
+
+            assertThat(sluice.tick()).noneMatch(result -> result.status() == TickResult.Status.LOCK_HELD);
+        }
+    }
+
+    @Test
     void aDryRunSaysWhatWouldHappenAndChangesNothing() {
         IntStream.range(0, 3).forEach(number -> board.add("Ticket", "Todo"));
 

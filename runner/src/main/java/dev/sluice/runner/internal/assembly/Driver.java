@@ -76,8 +76,8 @@ public final class Driver {
         CompletableFuture<Void> ended = new CompletableFuture<>();
         drive(
                 current -> {
-                    daemon = ended;
                     new Thread(() -> serve(current, started, ended), "sluice-engine").start();
+                    daemon = ended;
                     return true;
                 },
                 () -> {
@@ -91,13 +91,19 @@ public final class Driver {
     }
 
     public void stop() {
+        CompletableFuture<Void> serving = daemon;
         Shift current = shift;
         if (current != null) {
             current.loop.stop();
-            // A listener that calls this is on the turning thread, which ends the shift on its way out.
-            if (!turning.isHeldByCurrentThread()) {
-                whileTurning(() -> end(current));
-            }
+        }
+        // A listener that calls this is on the turning thread, which ends the shift on its way out.
+        if (turning.isHeldByCurrentThread()) {
+            return;
+        }
+        // A sweep is refused until the engine's thread has ended. Its failure is for await() to throw.
+        serving.exceptionally(failure -> null).join();
+        if (current != null) {
+            whileTurning(() -> end(current));
         }
     }
 
@@ -230,11 +236,10 @@ public final class Driver {
 
     private void end(Shift current) {
         if (shift == current) {
-            try {
+            try (EngineLock unused = Objects.requireNonNull(lock)) {
                 current.close();
             } finally {
                 shift = null;
-                Objects.requireNonNull(lock).close();
             }
         }
     }
