@@ -30,7 +30,6 @@ final class Lab implements BeforeAllCallback, AfterAllCallback {
 
     @Override
     public void afterAll(ExtensionContext context) {
-
         Disk.delete(root);
     }
 

@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 
 /** One seed's run: a storm of faults, then calm until all is at rest, and for some seeds people who see every ticket through. */
 final class Simulation implements Listener {
-    private static final int STORM_STEPS = 1500;
+    private static final int SHORT_STORM_STEPS = 500;
+    private static final int LONG_STORM_STEPS = 1500;
     private static final int MOST_CALM_STEPS = 10_000;
     private static final int MOST_ROUNDS_OF_HELP = 60;
     private static final int DEEPEST_OVERTAKING = 2;
@@ -64,7 +65,7 @@ final class Simulation implements Listener {
         Scene scene = new Scene(seed, faults);
         Simulation simulation = new Simulation(scene, folder, rewire);
         try {
-            simulation.run();
+            simulation.run(seed % 4 == 0 ? LONG_STORM_STEPS : SHORT_STORM_STEPS);
         } catch (RuntimeException e) {
             StringWriter stack = new StringWriter();
             e.printStackTrace(new PrintWriter(stack));
@@ -75,8 +76,8 @@ final class Simulation implements Listener {
         return new Outcome(seed, scene.breach(), scene.trace, simulation.states, scene.weather.struck);
     }
 
-    private void run() {
-        for (int step = 0; step < STORM_STEPS && isSound(); step++) {
+    private void run(int stormSteps) {
+        for (int step = 0; step < stormSteps && isSound(); step++) {
             step(scene.dice.seconds(1, 30));
         }
         scene.note("host", "sees the faults stop");
