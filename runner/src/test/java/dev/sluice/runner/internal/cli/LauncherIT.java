@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs a copy of the launcher in a checkout whose Maven is a script that delivers the real jar. */
+/** Runs a copy of the launcher with a Maven that only delivers the real jar, and a Java that can't archive classes. */
 class LauncherIT {
     @RegisterExtension
     final Processes processes = new Processes();
@@ -32,10 +32,15 @@ class LauncherIT {
                 Files.createDirectory(folder.resolve("bin")).resolve("sluice"), Path.of("../the checkout/sluice"));
         Shop shop = new Shop(folder);
         shop.configure();
+        Path archivings = folder.resolve("archivings");
+        script("java", """
+                case "$*" in *-Xshare:dump*) echo tried >>'%s'; exit 1 ;; *DumpLoadedClassList*) exit 1 ;; esac
+                exec '%s/bin/java' "$@"
+                """.formatted(archivings, System.getProperty("java.home")));
 
-        maven("echo build output; cp '" + Processes.JAR + "' runner/target/sluice.jar");
+        script("mvn", "echo build output; cp '" + Processes.JAR + "' runner/target/sluice.jar");
         Outcome first = launch(shop, "sluice add \"$(printf 'Caf\\303\\251')\"");
-        maven("echo broken; exit 1");
+        script("mvn", "echo broken; exit 1");
         Outcome second = launch(shop, "sluice cards --json");
         Files.setLastModifiedTime(source, FileTime.from(Instant.now().plusSeconds(60)));
         Outcome third = launch(shop, "sluice cards");
@@ -44,11 +49,12 @@ class LauncherIT {
         assertThat(first.err()).contains("build output");
         assertThat(second.json().findValuesAsText("title")).containsExactly("Café");
         assertThat(second.err()).isEmpty();
+        assertThat(archivings).hasContent("tried");
         assertThat(third.failed(1)).contains("broken", "the build failed");
     }
 
-    private void maven(String script) throws IOException {
-        assertThat(Files.writeString(folder.resolve("bin/mvn"), "#!/bin/sh\n" + script + "\n")
+    private void script(String name, String text) throws IOException {
+        assertThat(Files.writeString(folder.resolve("bin").resolve(name), "#!/bin/sh\n" + text + "\n")
                         .toFile()
                         .setExecutable(true))
                 .isTrue();
@@ -58,7 +64,7 @@ class LauncherIT {
         ProcessBuilder shell = new ProcessBuilder("sh", "-c", command)
                 .directory(shop.repository.folder().toFile());
         shell.environment().put("PATH", folder.resolve("bin") + ":" + System.getenv("PATH"));
-        shell.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        shell.environment().put("JAVA_HOME", folder.toString());
         shell.environment().put("LC_ALL", "C");
         return processes.start(shell).finish();
     }
