@@ -74,6 +74,11 @@ public final class Clone implements Branches {
         return new Repository(store, remote);
     }
 
+    /** The folders outside a worktree that git has to read in it. A checkout may add some, so ask after it. */
+    public List<Path> lentToJobs() {
+        return store.lent();
+    }
+
     public PastWork pastWork() {
         return new PastWork(store, remote);
     }

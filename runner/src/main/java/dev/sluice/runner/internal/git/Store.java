@@ -5,6 +5,7 @@ import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.disk.Locks;
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The bare repository that holds every branch. It has no working files, so nothing here reads what an agent left. */
 final class Store {
@@ -92,6 +94,17 @@ final class Store {
 
     Path folder() {
         return folder;
+    }
+
+    /** The folders that an agent's git borrows from. They hold content alone, and no setting, key or address. */
+    List<Path> lent() {
+        return lentIn(folder).toList();
+    }
+
+    private static Stream<Path> lentIn(Path store) {
+        return Stream.concat(
+                Stream.of("objects", "lfs/objects").map(store::resolve).filter(Files::isDirectory),
+                Disk.children(store.resolve("modules")).stream().sorted().flatMap(Store::lentIn));
     }
 
     Git git() {

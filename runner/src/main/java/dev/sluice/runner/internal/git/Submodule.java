@@ -29,8 +29,9 @@ final class Submodule {
         this.store = store;
         this.path = path;
         this.ignoresUntracked = ignoresUntracked;
+        // A job can't read the store's refs, so a fetch finds those that the checkout was given.
         Map<String, String> settings = Map.of(
-                "remote.origin.url", store.folder().toString(),
+                "remote.origin.url", ".",
                 "remote.origin.pushurl", "/dev/null",
                 "protocol.file.allow", "always",
                 "remote.origin.fetch", "+refs/remotes/origin/*:refs/remotes/origin/*");
