@@ -1,0 +1,137 @@
+package dev.sluice.runner.internal.mirrors;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Collects what carries over. Each URL and certificate passes through here, and leaves its secrets behind. */
+final class Carried {
+    /** Only a URL's start is filled in from a variable: one further on is likely to be a token. */
+    private static final Pattern LEADING_VARIABLE = Pattern.compile("\\$\\{(?:env\\.)?(\\w+)\\??}(.*)");
+
+    private final Operator operator;
+    private final Map<String, String> files = new TreeMap<>();
+    private final Map<String, String> variables = new TreeMap<>();
+    private final Set<URI> endpoints = new LinkedHashSet<>();
+    private final Set<Path> certificates = new LinkedHashSet<>();
+    private final Set<String> warnings = new LinkedHashSet<>();
+
+    Carried(Operator operator) {
+        this.operator = operator;
+    }
+
+    /** The file's text with plain line ends and no BOM; empty if there is no such file. */
+    String read(Path file, Source source) {
+        try {
+            byte[] bytes = Files.isRegularFile(file) ? Files.readAllBytes(file) : new byte[0];
+            return new String(bytes, charset(bytes)).replace("\uFEFF", "").replaceAll("\r\n?", "\n");
+        } catch (IOException e) {
+            unusable(source, "can't be read");
+            return "";
+        }
+    }
+
+    private static Charset charset(byte[] bytes) {
+        if (bytes.length < 2) {
+            return UTF_8;
+        } else if (bytes[0] == (byte) 0xFE || bytes[0] == (byte) 0xFF) {
+            return UTF_16;
+        }
+        return bytes[0] == 0 ? UTF_16BE : bytes[1] == 0 ? UTF_16LE : UTF_8;
+    }
+
+    /** Notes a mirror, and returns its URL if a job may know it. */
+    Optional<String> url(String typed, Source source) {
+        Matcher variable = LEADING_VARIABLE.matcher(typed);
+        String text = variable.matches() ? operator.variable(variable.group(1)).orElse("") + variable.group(2) : typed;
+        Address address = Address.parse(text).orElse(null);
+        if (address == null) {
+            withhold("a mirror whose address isn't a plain HTTP or HTTPS URL", source);
+            return Optional.empty();
+        }
+        if (address.mayHoldToken()) {
+            endpoints.add(address.server());
+            withhold("the mirror at " + address.server() + ", whose URL seems to hold a token,", source);
+            return Optional.empty();
+        }
+        if (address.hadLogin()) {
+            withhold("the login for " + address.server(), source);
+        }
+        String url = address.server() + address.rest();
+        endpoints.add(URI.create(url));
+        return Optional.of(url);
+    }
+
+    /** Notes a CA file, and returns its path if it holds certificates and no key. */
+    Optional<String> certificate(String typed, Source source) {
+        try {
+            Path file = operator.path(typed);
+            String text = Files.isRegularFile(file) ? Files.readString(file, ISO_8859_1) : "";
+            if (text.contains("CERTIFICATE-----") && !text.contains("PRIVATE KEY") && !typed.contains("\n")) {
+                certificates.add(file);
+                return Optional.of(file.toString());
+            }
+        } catch (IOException | InvalidPathException unreadable) {
+            // The warning below covers this too.
+        }
+        unusable(source, "names a CA file that is unreadable, has no certificate or has a private key");
+        return Optional.empty();
+    }
+
+    /** Whether the value is only a reference, such as {@code ${PREFIX + NAME}}, to a variable that jobs get. */
+    boolean refersToPassed(String value, String prefix) {
+        return operator.passedNames().stream()
+                .anyMatch(name -> value.equals("${" + prefix + name + "}") || value.equals("${" + name + "?}"));
+    }
+
+    void withhold(String what, Source source) {
+        if (!source.seen()) {
+            warnings.add("%s in %s isn't given to jobs. If they need it, add %s to %s."
+                    .formatted(what, source.name(), source.name(), source.passedBy()));
+        }
+    }
+
+    void unusable(Source source, String why) {
+        if (!source.seen()) {
+            warnings.add(source.name() + " " + why + ", so jobs do without it.");
+        }
+    }
+
+    void file(String name, CharSequence text) {
+        if (!text.isEmpty()) {
+            files.put(name, text.toString());
+        }
+    }
+
+    void variable(String name, String value) {
+        if (!operator.passedNames().contains(name)) {
+            variables.put(name, value);
+        }
+    }
+
+    Mirrors result() {
+        return new Mirrors(
+                Map.copyOf(files),
+                Map.copyOf(variables),
+                List.copyOf(endpoints),
+                List.copyOf(certificates),
+                List.copyOf(warnings));
+    }
+}

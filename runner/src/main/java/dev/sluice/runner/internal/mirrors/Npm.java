@@ -1,0 +1,103 @@
+package dev.sluice.runner.internal.mirrors;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** npm's settings, which pnpm and Yarn 1 read too. */
+final class Npm {
+    private static final String PREFIX = "npm_config_";
+    private static final Pattern LINE = Pattern.compile("\\s*([^#;=]+)=\\s*(\"[^\"]*\"|'[^']*'|[^#;]*).*");
+    private static final Pattern REGISTRY = Pattern.compile("(@[\\w.~-]+:)?registry");
+    private static final Pattern LOGIN =
+            Pattern.compile("(//.+:|)(_authToken|_authtoken|_auth|_password|username|key|keyfile)");
+
+    private Npm() {}
+
+    /** Returns the settings that carried over. */
+    static Map<String, String> carry(Operator operator, Carried carried) {
+        Stream.concat(Stream.of(operator.etc()), operator.installation("node").map(node -> node.resolve("etc")).stream())
+                .forEach(etc -> allowed(parse(carried, etc.resolve("npmrc"), Source.SYSTEM), carried));
+
+        Map<String, Setting> variables = new TreeMap<>();
+        for (String name : new TreeMap<>(operator.environment()).keySet()) {
+            String lower = name.toLowerCase(Locale.ROOT);
+            if (lower.startsWith(PREFIX)) {
+                String key = lower.substring(PREFIX.length()).replace("strict_ssl", "strict-ssl");
+                operator.variable(name)
+                        .ifPresent(value -> variables.put(key, new Setting(value, operator.named(name))));
+            }
+        }
+        Setting userConfig = variables.get("userconfig");
+        Path file = operator.path(userConfig == null ? ".npmrc" : userConfig.value());
+        Map<String, Setting> settings = parse(carried, file, operator.file(file));
+        settings.putAll(variables);
+        Map<String, String> kept = allowed(settings, carried);
+
+        StringBuilder text = new StringBuilder();
+        kept.forEach((key, value) -> text.append(key)
+                .append('=')
+                .append(value.matches("[^\\s#;\"'\\\\]*") ? value : new TextNode(value).toString())
+                .append('\n'));
+        carried.file(".npmrc", text);
+        // Corepack and Yarn Berry read no .npmrc.
+        Optional.ofNullable(kept.get("registry"))
+                .filter(url -> operator.variable("COREPACK_NPM_REGISTRY").isEmpty())
+                .ifPresent(url -> carried.variable("COREPACK_NPM_REGISTRY", url.replaceFirst("/+$", "")));
+        Optional.ofNullable(kept.get("cafile"))
+                .filter(path -> operator.variable("NODE_EXTRA_CA_CERTS").isEmpty())
+                .ifPresent(path -> carried.variable("NODE_EXTRA_CA_CERTS", path));
+        return kept;
+    }
+
+    private static Map<String, Setting> parse(Carried carried, Path file, Source source) {
+        Map<String, Setting> settings = new TreeMap<>();
+        carried.read(file, source)
+                .lines()
+                .takeWhile(line -> !line.strip().startsWith("["))
+                .map(LINE::matcher)
+                .filter(Matcher::matches)
+                .forEach(line -> settings.put(
+                        Setting.unquoted(line.group(1)), new Setting(Setting.unquoted(line.group(2)), source)));
+        settings.values().removeIf(setting -> setting.value().isEmpty());
+        return settings;
+    }
+
+    private static Map<String, String> allowed(Map<String, Setting> settings, Carried carried) {
+        Map<String, String> kept = new TreeMap<>();
+        settings.forEach((key, setting) -> {
+            String value = setting.value();
+            Matcher login = LOGIN.matcher(key);
+            if (REGISTRY.matcher(key).matches()) {
+                carried.url(value, setting.source()).ifPresent(url -> kept.put(key, url));
+            } else if (key.equals("cafile") && !value.equals("null")) {
+                carried.certificate(value, setting.source()).ifPresent(path -> kept.put(key, path));
+            } else if (key.matches("strict-ssl|always-auth") && value.matches("true|false")) {
+                kept.put(key, value);
+            } else if (login.matches()) {
+                Optional<Address> address = Address.parse("https:" + login.group(1).replaceFirst(":$", ""));
+                boolean plainKey = login.group(1).isEmpty()
+                        || address.filter(it -> !it.hadLogin() && !it.mayHoldToken())
+                                .isPresent();
+                // A user's name goes only where its password does.
+                Setting secret = login.group(2).equals("username")
+                        ? settings.getOrDefault(login.group(1) + "_password", setting)
+                        : setting;
+                if (plainKey && carried.refersToPassed(secret.value(), "")) {
+                    kept.put(key, value);
+                } else {
+                    String server = address.map(it -> " for " + it.server().getAuthority())
+                            .orElse("");
+                    carried.withhold("the login" + server, setting.source());
+                }
+            }
+        });
+        return kept;
+    }
+}

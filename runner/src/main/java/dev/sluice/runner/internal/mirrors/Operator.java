@@ -1,0 +1,50 @@
+package dev.sluice.runner.internal.mirrors;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+
+/** Where the operator's settings are. Jobs see {@code etc}, the folder of system-wide ones, as it is. */
+record Operator(Path home, Path etc, Map<String, String> environment, Collection<String> passedNames) {
+    Optional<String> variable(String name) {
+        return Optional.ofNullable(environment.get(name)).map(String::strip).filter(value -> !value.isEmpty());
+    }
+
+    Path path(String typed) {
+        return home.resolve(typed.replaceFirst("^(~|\\$\\{HOME})/+", "")).normalize();
+    }
+
+    /** The path in the variable, or else the usual one in the home folder. */
+    Path path(String variable, String usual) {
+        return path(variable(variable).orElse(usual));
+    }
+
+    Source file(Path file) {
+        String name = file.startsWith(home) ? "~/" + home.relativize(file) : file.toString();
+        return new Source(name, "sandbox.read", false);
+    }
+
+    Source named(String variable) {
+        return new Source(variable, "agent.env", passedNames.contains(variable));
+    }
+
+    /** The folder above the {@code bin} that really holds a program on the path. */
+    Optional<Path> installation(String program) {
+        return Arrays.stream(variable("PATH").orElse("").split(":", -1))
+                .map(folder -> new File(folder, program))
+                .filter(File::isFile)
+                .findFirst()
+                .flatMap(file -> {
+                    try {
+                        return Optional.of(
+                                file.toPath().toRealPath().resolve("../..").normalize());
+                    } catch (IOException gone) {
+                        return Optional.empty();
+                    }
+                });
+    }
+}

@@ -1,0 +1,100 @@
+package dev.sluice.runner.internal.mirrors;
+
+import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** pip's settings, by section and key. */
+final class Pip {
+    private static final List<String> KEYS = List.of("index-url", "extra-index-url", "trusted-host", "cert");
+    private static final List<String> SECTIONS = List.of("global", "install", "download", "wheel", "index", "lock");
+
+    /** A section's head, or a key whose value goes on over blank lines and those that are indented further. */
+    private static final Pattern ENTRY = Pattern.compile(
+            "(?m)^\\h*\\[(.*)].*|^(\\h*+)(?:--)?([\\w-]+)\\h*[=:](.*(?:\\n(?:\\2\\h.*|\\h*$))*+)");
+
+    private Pip() {}
+
+    static void carry(Operator operator, Carried carried) {
+        for (String name : List.of("pip.conf", "xdg/pip/pip.conf")) {
+            Map<String, Map<String, Setting>> system = new TreeMap<>();
+            parse(carried, operator.etc().resolve(name), Source.SYSTEM, system);
+            allowed(system, carried);
+        }
+        Map<String, Map<String, Setting>> sections = new TreeMap<>();
+        List<Path> files = operator.variable("PIP_CONFIG_FILE")
+                .map(operator::path)
+                .filter(Files::exists)
+                .map(List::of)
+                .orElse(List.of(
+                        operator.path(".pip/pip.conf"),
+                        operator.path("XDG_CONFIG_HOME", ".config").resolve("pip/pip.conf")));
+        files.forEach(file -> parse(carried, file, operator.file(file), sections));
+        for (String key : KEYS) {
+            String name = "PIP_" + key.toUpperCase(Locale.ROOT).replace('-', '_');
+            operator.variable(name).ifPresent(value -> {
+                sections.values().forEach(section -> section.remove(key));
+                sections.computeIfAbsent("global", unused -> new TreeMap<>())
+                        .put(key, new Setting(value, operator.named(name)));
+            });
+        }
+        // pip reads this file wherever XDG_CONFIG_HOME points.
+        carried.file(".pip/pip.conf", allowed(sections, carried));
+    }
+
+    private static void parse(Carried carried, Path file, Source source, Map<String, Map<String, Setting>> sections) {
+        Matcher entry = ENTRY.matcher(carried.read(file, source).replaceAll("(?m)(^|\\h)[#;].*", ""));
+        String section = "";
+        while (entry.find()) {
+            if (entry.group(1) != null) {
+                section = entry.group(1).strip().toLowerCase(Locale.ROOT);
+            } else if (section.isEmpty()) {
+                carried.unusable(source, "has a setting before its first [section]");
+                return;
+            } else if (SECTIONS.contains(section)) {
+                sections.computeIfAbsent(section, unused -> new TreeMap<>())
+                        .put(
+                                entry.group(3).toLowerCase(Locale.ROOT).replace('_', '-'),
+                                new Setting(Setting.unquoted(entry.group(4)), source));
+            }
+        }
+    }
+
+    private static String allowed(Map<String, Map<String, Setting>> sections, Carried carried) {
+        StringBuilder text = new StringBuilder();
+        sections.forEach((name, section) -> {
+            StringBuilder lines = new StringBuilder();
+            section.forEach((key, setting) -> {
+                String value = allowed(key, setting, carried).collect(joining(" "));
+                lines.append(value.isEmpty() ? "" : key + " = " + value + "\n");
+            });
+            text.append(lines.isEmpty() ? "" : "[" + name + "]\n" + lines);
+        });
+        return text.toString();
+    }
+
+    private static Stream<String> allowed(String key, Setting setting, Carried carried) {
+        Stream<String> words = Arrays.stream(setting.value().split("\\s+", -1)).map(Setting::unquoted);
+        return switch (setting.value().isEmpty() ? "" : key) {
+            case "index-url", "extra-index-url" ->
+                words.map(word -> carried.url(word, setting.source())).flatMap(Optional::stream);
+            case "trusted-host" -> words.filter(host -> host.matches("([\\w.-]+|\\[[\\p{XDigit}:]+])(:\\d+)?"));
+            case "cert" -> carried.certificate(setting.value(), setting.source()).stream();
+            case "client-cert" -> {
+                carried.withhold("the client certificate", setting.source());
+                yield Stream.empty();
+            }
+            default -> Stream.empty();
+        };
+    }
+}

@@ -1,0 +1,59 @@
+package dev.sluice.runner.internal.mirrors;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The mirrors of uv, Go, Corepack and Maven's wrapper, which are lists of URLs in variables. */
+final class UrlVariables {
+    private static final List<String> NAMES = List.of(
+            "UV_DEFAULT_INDEX",
+            "UV_INDEX",
+            "UV_INDEX_URL",
+            "UV_EXTRA_INDEX_URL",
+            "COREPACK_NPM_REGISTRY",
+            "MVNW_REPOURL");
+
+    /** uv lets a name stand before a URL. */
+    private static final Pattern SPACED = Pattern.compile("([\\w.-]+=|)(\\S+)(\\s*)");
+
+    private static final Pattern GO = Pattern.compile("\\s*()([^,|\\s]+)\\s*([,|]?)");
+
+    private UrlVariables() {}
+
+    static void carry(Operator operator, Carried carried) {
+        for (String name : NAMES) {
+            operator.variable(name)
+                    .ifPresent(value -> carry(carried, name, SPACED, new Setting(value, operator.named(name))));
+        }
+        operator.variable("GOPROXY")
+                .map(value -> new Setting(value, operator.named("GOPROXY")))
+                .or(() -> savedGoProxy(operator, carried))
+                .ifPresent(setting -> carry(carried, "GOPROXY", GO, setting));
+    }
+
+    /** What {@code go env -w} saved. */
+    private static Optional<Setting> savedGoProxy(Operator operator, Carried carried) {
+        Path file = operator.path("XDG_CONFIG_HOME", ".config").resolve("go/env");
+        Matcher line = Pattern.compile("(?m)^GOPROXY=(.+)").matcher(carried.read(file, operator.file(file)));
+        return line.results().findFirst().map(it -> new Setting(it.group(1), operator.named("GOPROXY")));
+    }
+
+    private static void carry(Carried carried, String name, Pattern list, Setting setting) {
+        StringBuilder kept = new StringBuilder();
+        list.matcher(Setting.unquoted(setting.value())).results().forEach(item -> {
+            String url = item.group(2);
+            // Go takes an address without a scheme to be HTTPS.
+            boolean bare = name.equals("GOPROXY") && !url.contains(":/");
+            (url.matches("direct|off")
+                            ? Optional.of(url)
+                            : carried.url(bare ? "https://" + url : url, setting.source()))
+                    .ifPresent(plain -> kept.append(item.group(1)).append(plain).append(item.group(3)));
+        });
+        if (!kept.isEmpty()) {
+            carried.variable(name, kept.toString().replaceFirst("[\\s,|]+$", ""));
+        }
+    }
+}
