@@ -14,6 +14,8 @@
 
   <properties>
     <codegen.url>jdbc:sqlite:${project.build.directory}/codegen.db</codegen.url>
+    <!-- The version that Javalin brings. -->
+    <jetty.version>12.1.15</jetty.version>
   </properties>
 
   <dependencies>
@@ -119,6 +121,20 @@
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
       <version>1.6.8</version>
+      <optional>true</optional>
+    </dependency>
+
+    <!-- Only the sandbox's proxy needs these, and it runs from a jar of its own. -->
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-proxy</artifactId>
+      <version>${jetty.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-unixdomain-server</artifactId>
+      <version>${jetty.version}</version>
       <optional>true</optional>
     </dependency>
 
@@ -243,6 +259,39 @@
             <goals>
               <goal>generate</goal>
             </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The sandbox's proxy becomes a resource, since a host's class path may be of no use to another process. -->
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.7.1</version>
+        <executions>
+          <execution>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/main/assembly/proxy.xml</descriptor>
+              </descriptors>
+              <outputDirectory>${project.build.outputDirectory}/dev/sluice/runner/internal/sandbox</outputDirectory>
+              <finalName>proxy</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <!-- The same code gives the same bytes. -->
+              <outputTimestamp>2020-01-01T00:00:00Z</outputTimestamp>
+              <archive>
+                <!-- Every job that uses the network would pay for inflating it. -->
+                <compress>false</compress>
+                <addMavenDescriptor>false</addMavenDescriptor>
+                <manifest>
+                  <mainClass>dev.sluice.runner.internal.proxy.ProxyMain</mainClass>
+                  <addDefaultEntries>false</addDefaultEntries>
+                </manifest>
+              </archive>
+            </configuration>
           </execution>
         </executions>
       </plugin>
