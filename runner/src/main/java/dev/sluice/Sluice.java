@@ -120,11 +120,12 @@ public final class Sluice implements AutoCloseable {
         return DryRun.of(setup, database);
     }
 
-    /** Tries each enabled project's services, repository, agent and templates, and changes nothing. */
+    /** Tries each enabled project's services, repository, sandbox, agent and templates, and changes nothing. */
     public List<Diagnosis> diagnose() {
         return driver.settings().projects().stream()
                 .filter(wiring -> wiring.project().enabled())
-                .flatMap(wiring -> Doctor.examine(wiring, reports()).stream())
+                .flatMap(wiring ->
+                        Doctor.examine(wiring, setup.confiner(wiring.project().name()), reports()).stream())
                 .map(diagnosis -> Texts.rewrite(diagnosis, setup.secrets()::redact))
                 .toList();
     }

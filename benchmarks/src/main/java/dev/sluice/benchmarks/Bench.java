@@ -49,6 +49,7 @@ final class Bench implements AutoCloseable {
                     workers: {slots: %d}
                     agent: {type: command, command: [sh, ./agent.sh]}
                     board: %s
+                    sandbox: {write: [.]}
                 """.formatted(settings, SLOTS, SLOTS, board));
         Files.createDirectory(folder.resolve("marks"));
         install("agent.sh");

@@ -54,6 +54,7 @@ final class Train {
                   shop:
                     workflow: lifecycle
                     repo: ./repo.git
+                    sandbox: {write: [.]}
                     workers: {slots: %2$d}
                     agent: {type: command, command: [sh, ./train-agent.sh]}
                     forge: {type: local, checkCommand: 'sh "%1$s/train-check.sh" "%1$s/runs"'}

@@ -3,6 +3,7 @@ package dev.sluice.runner;
 import dev.sluice.port.internal.ValueStyle;
 import dev.sluice.runner.internal.rules.Rule;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.immutables.value.Value;
 
@@ -28,6 +29,9 @@ public abstract class Hooks {
     /** Runs before a worktree is removed. A failure is only logged. */
     public abstract Optional<String> beforeRemove();
 
+    /** The names of variables that hooks and the preflight get, beyond those of the agent's that aren't its model's keys. */
+    public abstract List<String> env();
+
     /** How long each may run. */
     @Value.Default
     public Duration timeout() {
@@ -37,6 +41,7 @@ public abstract class Hooks {
     @Value.Check
     void check() {
         Require.that("the hooks' timeout", timeout(), Rule.TIME);
+        Require.each("the hooks' env", env(), Rule.VARIABLE_NAME);
     }
 
     /** Builds the value. */

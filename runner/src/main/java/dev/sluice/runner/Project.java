@@ -106,11 +106,20 @@ public abstract class Project {
         return Hooks.builder().build();
     }
 
+    /** What agents, hooks and the project's commands may reach. An {@link #agent()} is the host's own code, and isn't confined. */
+    @Value.Default
+    public Sandbox sandbox() {
+        return Sandbox.builder().build();
+    }
+
     /** For the local forge: a shell command that stands for CI. It runs in a checkout of each pull request's head. */
     public abstract Optional<String> checkCommand();
 
-    /** Lifecycle: a shell command that must pass, in the agent's environment, before a ticket leaves Ready. */
+    /** Lifecycle: a shell command that must pass, in the hooks' environment, before a ticket leaves Ready. */
     public abstract Optional<String> preflight();
+
+    /** The folder of the project's configuration, where the preflight runs. By default, this process's. */
+    public abstract Optional<Path> folder();
 
     /** Lifecycle: how a deploy is verified. Without it, a merged ticket is Done at once. */
     public abstract Optional<Verify> verify();

@@ -6,6 +6,7 @@ import dev.sluice.port.Answer;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Project;
+import dev.sluice.runner.Sandbox;
 import dev.sluice.runner.Verify;
 import dev.sluice.runner.WorkflowType;
 import dev.sluice.runner.internal.disk.Disk;
@@ -14,6 +15,7 @@ import dev.sluice.runner.internal.job.JobRequest;
 import dev.sluice.runner.internal.job.LocalJobs;
 import dev.sluice.simulators.model.Reply;
 import dev.sluice.simulators.model.ScriptedModel;
+import dev.sluice.testing.Confiners;
 import dev.sluice.testing.TestRepository;
 import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.JobOrder;
@@ -63,6 +65,7 @@ abstract class AgentLab {
         programs = new RealPrograms(root, doorway.socket());
         repository = TestRepository.bare(root.resolve("shop.git"));
         project = Project.builder()
+                .sandbox(Sandbox.disabled())
                 .name("shop")
                 .repo(repository.url())
                 .workflow(WorkflowType.LIFECYCLE)
@@ -112,7 +115,8 @@ abstract class AgentLab {
                 BRANCH, order.build(), Set.of(), List.of(), Map.of(), remainingUsd, OptionalLong.empty());
         Path state = root.resolve("state link");
         clone = new Clone(state, built.repo(), built.base(), built.allProtectedPaths(), Optional.empty());
-        jobs = new LocalJobs(built, state, clone, Clock.systemUTC(), () -> {}, List.of());
+        jobs = new LocalJobs(
+                built, state, clone, Confiners.of(built, state, clone), Clock.systemUTC(), () -> {}, List.of());
         jobs.start(request, () -> true);
     }
 

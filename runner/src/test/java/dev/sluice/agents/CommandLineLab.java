@@ -31,7 +31,8 @@ abstract class CommandLineLab extends AgentLab {
         this.folder = folder;
         Disk.write(
                 folder.resolve("sluice.yaml"),
-                "projects:\n  shop:\n    repo: " + repo + "\n    " + String.join("\n    ", settings) + "\n");
+                "projects:\n  shop:\n    repo: " + repo + "\n    sandbox: {enabled: false}\n    "
+                        + String.join("\n    ", settings) + "\n");
     }
 
     void configure(String... settings) {

@@ -17,6 +17,7 @@ import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
 import dev.sluice.runner.CardEdit;
 import dev.sluice.runner.Project;
+import dev.sluice.runner.Sandbox;
 import dev.sluice.runner.TickResult;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.Transition;
@@ -98,6 +99,7 @@ final class Shop implements AutoCloseable {
         this.board = new Tampered<>(Board.class, cards);
         this.forge = new Tampered<>(Forge.class, pulls);
         this.project = Project.builder()
+                .sandbox(Sandbox.disabled())
                 .name(NAME)
                 .repo(repo.url())
                 .base("main")

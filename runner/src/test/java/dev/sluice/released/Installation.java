@@ -4,6 +4,7 @@ import dev.sluice.Sluice;
 import dev.sluice.port.Chat;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Project;
+import dev.sluice.runner.Sandbox;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.Verify;
@@ -41,6 +42,7 @@ final class Installation implements AutoCloseable {
         this.root = root;
         this.offset = Duration.between(Instant.now(), start);
         Project.Builder project = Project.builder()
+                .sandbox(Sandbox.disabled())
                 .name(PROJECT)
                 .repo(root.resolve("shop.git").toString())
                 .workflow(workflow)

@@ -11,6 +11,7 @@ import dev.sluice.runner.Listener;
 import dev.sluice.runner.LocalBoard;
 import dev.sluice.runner.LocalForge;
 import dev.sluice.runner.Project;
+import dev.sluice.runner.Sandbox;
 import dev.sluice.runner.TickResult;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.Transition;
@@ -48,8 +49,11 @@ public final class Rig implements AutoCloseable {
         this.repo = TestRepository.bare(dir.resolve("shop.git"));
         this.state = dir.resolve("state");
         this.desk = desk;
-        Project.Builder builder =
-                Project.builder().name(PROJECT).repo(repo.url()).agent(agent);
+        Project.Builder builder = Project.builder()
+                .sandbox(Sandbox.disabled())
+                .name(PROJECT)
+                .repo(repo.url())
+                .agent(agent);
         desk.equip(builder, this);
         this.project = settings.apply(builder).build();
         this.sluice = builder().build();

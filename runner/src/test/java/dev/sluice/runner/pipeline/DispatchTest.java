@@ -18,6 +18,7 @@ import dev.sluice.port.Progress;
 import dev.sluice.port.ServiceException.Kind;
 import dev.sluice.port.Verdict;
 import dev.sluice.runner.Project;
+import dev.sluice.runner.Sandbox;
 import dev.sluice.runner.TickResult;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.testing.MemoryBoard;
@@ -74,6 +75,7 @@ class DispatchTest extends PipelineCase {
     void theGlobalCapSpansProjectsAndAFailingBoardKeepsNoSlot() {
         MemoryBoard other = new MemoryBoard();
         Project docs = Project.builder()
+                .sandbox(Sandbox.disabled())
                 .name("docs")
                 .repo(TestRepository.bare(dir.resolve("docs.git")).url())
                 .board(other)
@@ -110,6 +112,7 @@ class DispatchTest extends PipelineCase {
 
         try (Sluice both = rig.builder()
                 .project(Project.builder()
+                        .sandbox(Sandbox.disabled())
                         .name("docs")
                         .repo(rig.repo.url())
                         .board(hung)

@@ -8,6 +8,7 @@ import dev.sluice.port.Failure;
 import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
 import dev.sluice.runner.Project;
+import dev.sluice.runner.Sandbox;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.testing.Desk;
@@ -196,6 +197,7 @@ class OldWorkTest {
         board.restore(card("other", "Add a basket", "Todo").key("M-1").build());
         writes("new.txt");
         Project other = Project.builder()
+                .sandbox(Sandbox.disabled())
                 .name("other")
                 .repo(rig.repo.url())
                 .board(board)

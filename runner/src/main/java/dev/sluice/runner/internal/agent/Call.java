@@ -18,6 +18,7 @@ import java.util.TreeMap;
  * @param passedNames the runner's variables that the program gets, beyond the safe ones
  * @param variables what the stage adds to the protocol's variables
  * @param base where the repository's settings for agents are read, since the worktree's may be an agent's own work
+ * @param confined whether the program runs in Sluice's sandbox
  */
 public record Call(
         Assignment assignment,
@@ -27,7 +28,18 @@ public record Call(
         List<String> passedNames,
         Map<String, String> variables,
         BaseFiles base,
-        Caches caches) {
+        Caches caches,
+        boolean confined) {
+
+    /** What Sluice may have put in the call's folder for the program. The rest of that folder is the runner's. */
+    public List<Path> filesToRead() {
+        return List.of(
+                Conventions.copies(folder),
+                PromptDiff.pagesIn(folder),
+                PromptDiff.patchIn(folder),
+                folder.resolve(Codex.SCHEMA),
+                folder.resolve(Claude.EXPORTS));
+    }
 
     Stage stage() {
         return assignment.stage();

@@ -18,6 +18,8 @@ import java.util.stream.Stream;
 
 /** Claude Code, as {@code claude -p}. */
 final class Claude implements Dialect {
+    static final String EXPORTS = "env.sh";
+
     /**
      * A result isn't the end, since Claude goes on when a background command finishes: it says when it is idle. Versions
      * that don't say so begin a result with its type.
@@ -149,7 +151,7 @@ final class Claude implements Dialect {
         variables.put("BASH_MAX_TIMEOUT_MS", deadline);
         variables.put("CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS", deadline);
         if (call.stage() == Stage.DEVELOP && !settings.exports().isEmpty()) {
-            Path script = call.folder().resolve("env.sh");
+            Path script = call.folder().resolve(EXPORTS);
             Disk.replace(script, settings.exports());
             variables.put("CLAUDE_ENV_FILE", script.toString());
         }

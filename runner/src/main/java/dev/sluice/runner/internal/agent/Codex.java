@@ -20,6 +20,8 @@ import java.util.stream.Stream;
 
 /** OpenAI's Codex, as {@code codex exec}. */
 final class Codex implements Dialect {
+    static final String SCHEMA = "schema.json";
+
     private static final Command.LastWords TURN_END =
             new Command.LastWords("^[{] *\"type\" *: *\"turn[.](completed|failed)\"", Duration.ofSeconds(30));
 
@@ -41,7 +43,7 @@ final class Codex implements Dialect {
     @Override
     public Command command(AgentProgram agent, Call call) {
         Stage stage = call.stage();
-        Path schema = call.folder().resolve("schema.json");
+        Path schema = call.folder().resolve(SCHEMA);
         Disk.replace(schema, AnswerSchema.of(stage));
         List<String> arguments = new ArrayList<>(Dialect.program(agent));
         arguments.addAll(List.of("exec", "--json", "--output-schema", schema.toString()));

@@ -35,6 +35,12 @@ public interface Dialect {
                 .toList();
     }
 
+    /** The program, and then the operator's words. */
+    static List<String> commandLine(AgentProgram agent, Stage stage) {
+        return Stream.concat(program(agent).stream().limit(1), operatorsWords(agent, stage).stream())
+                .toList();
+    }
+
     static Answer charged(Answer answer, Spend spend) {
         return answer.toBuilder().tokens(spend.tokens()).costUsd(spend.usd()).build();
     }

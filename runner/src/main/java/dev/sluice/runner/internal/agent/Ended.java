@@ -18,7 +18,7 @@ public record Ended(Stage stage, Supervised run, Exit exit, Instant now) {
     public static Answer failure(String subject, Exit exit, String output) {
         Failure failure = switch (exit.cause()) {
             case DEADLINE, STALLED -> Failure.TIMEOUT;
-            case MISSING -> Failure.MISSING_PROGRAM;
+            case MISSING, NO_SANDBOX -> Failure.MISSING_PROGRAM;
             default -> exit.wasCutShort() ? Failure.LOST : Failure.AGENT_ERROR;
         };
         return Answer.failed(failure, (subject + " " + exit.describe() + "\n\n" + output).strip());

@@ -4,6 +4,7 @@ import dev.sluice.port.Answer;
 import dev.sluice.port.Failure;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.sandbox.Box;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,7 +22,9 @@ final class PlainCommand implements Dialect {
         arguments.addAll(agent.args().getOrDefault(call.stage(), List.of()));
         arguments.addAll(agent.extraArgs().getOrDefault(call.stage(), List.of()));
         Map<String, String> variables = new HashMap<>();
-        variables.put("SLUICE_ANSWER", call.folder().resolve(ANSWER).toString());
+        variables.put(
+                "SLUICE_ANSWER",
+                (call.confined() ? Box.OUT : call.folder()).resolve(ANSWER).toString());
         call.model().ifPresent(model -> variables.put("SLUICE_MODEL", model));
         Optional.ofNullable(agent.effort().get(call.stage()))
                 .ifPresent(effort -> variables.put("SLUICE_EFFORT", effort));
@@ -35,6 +38,7 @@ final class PlainCommand implements Dialect {
     /** A reported error counts however the program ended. A verdict counts only after a clean exit. */
     @Override
     public Answer answer(Ended call) throws IOException {
+        Box.of(call.run()).bringOut(ANSWER);
         Optional<Answer> written =
                 Answers.read(call.stage(), call.run().stdout().resolveSibling(ANSWER));
         if (call.exit().succeeded()) {
@@ -46,7 +50,8 @@ final class PlainCommand implements Dialect {
                 .isPresent()) {
             return written.orElseThrow();
         }
-        Answer failure = Ended.failure("the agent", call.exit(), call.output());
+        Answer failure =
+                Ended.failure("the agent", call.exit(), Box.of(call.run()).explain(call.output()));
         return written.map(paid -> Answers.chargedLike(paid, failure)).orElse(failure);
     }
 }

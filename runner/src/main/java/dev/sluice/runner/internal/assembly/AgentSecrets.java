@@ -44,7 +44,7 @@ final class AgentSecrets {
         Hooks hooks = project.hooks();
         check(
                 "a hook" + whose,
-                List.of(),
+                hooks.env(),
                 present(List.of(hooks.afterCreate(), hooks.beforeRun(), hooks.afterRun(), hooks.beforeRemove())));
         check("the check command" + whose, List.of(), present(List.of(project.checkCommand())));
         check("the preflight" + whose, List.of(), present(List.of(project.preflight())));

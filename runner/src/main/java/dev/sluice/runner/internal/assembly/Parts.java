@@ -18,9 +18,11 @@ import dev.sluice.runner.internal.git.Branches;
 import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.job.Jobs;
 import dev.sluice.runner.internal.job.LocalJobs;
+import dev.sluice.runner.internal.local.CheckCommand;
 import dev.sluice.runner.internal.local.MergeRules;
 import dev.sluice.runner.internal.local.SqliteBoard;
 import dev.sluice.runner.internal.local.SqliteForge;
+import dev.sluice.runner.internal.sandbox.Confiner;
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.StateFolder;
@@ -44,6 +46,7 @@ public final class Parts {
     private final Clock clock;
     private final Workflow<?, ?> workflow;
     private final Clone clone;
+    private final Confiner confiner;
     private final Optional<SqliteBoard> localBoard;
     private final Optional<SqliteForge> localForge;
 
@@ -62,6 +65,7 @@ public final class Parts {
                 project.protectedPaths(),
                 project.forge().flatMap(Forge::gitCredentials),
                 fence.secrets());
+        this.confiner = new Confiner(project, state.root(), folder, clone::lentToJobs);
         Map<Column, String> names = ColumnNames.wanted(project, workflow);
         this.localBoard = project.board().isPresent()
                 ? Optional.empty()
@@ -76,7 +80,13 @@ public final class Parts {
         this.localForge = project.forge().isPresent()
                 ? Optional.empty()
                 : Optional.of(new SqliteForge(
-                        database, project.name(), folder, clone, project.checkCommand(), clock, mergeRules(database)));
+                        database,
+                        project.name(),
+                        folder,
+                        clone,
+                        project.checkCommand().map(script -> new CheckCommand(script, confiner)),
+                        clock,
+                        mergeRules(database)));
     }
 
     private MergeRules mergeRules(Database database) {
@@ -124,6 +134,10 @@ public final class Parts {
         return fence.secrets();
     }
 
+    public Confiner confiner() {
+        return confiner;
+    }
+
     public Branches branches() {
         return clone;
     }
@@ -154,7 +168,7 @@ public final class Parts {
                 board(),
                 fence.aroundShared(Forge.class, project.forge().orElseGet(localForge::orElseThrow)),
                 fence.around(Branches.class, clone),
-                fence.around(Jobs.class, new LocalJobs(project, folder, clone, clock, onJobEnd, afterJob)),
+                fence.around(Jobs.class, new LocalJobs(project, folder, clone, confiner, clock, onJobEnd, afterJob)),
                 localForge.map(Parts::checksOf).orElse(Wiring.LocalChecks.NONE));
     }
 

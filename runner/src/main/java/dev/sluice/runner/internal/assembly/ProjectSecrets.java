@@ -69,6 +69,8 @@ public final class ProjectSecrets implements Supplier<List<Secret>> {
         return Stream.concat(
                 Stream.concat(Stream.of(project.agentProgram()), project.agentProgram().stages().values().stream())
                         .flatMap(program -> program.env().stream()),
-                project.verify().stream().flatMap(verify -> verify.env().stream()));
+                Stream.concat(
+                        project.hooks().env().stream(),
+                        project.verify().stream().flatMap(verify -> verify.env().stream())));
     }
 }

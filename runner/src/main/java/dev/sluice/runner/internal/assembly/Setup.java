@@ -2,6 +2,7 @@ package dev.sluice.runner.internal.assembly;
 
 import dev.sluice.runner.Listener;
 import dev.sluice.runner.internal.engine.Settings;
+import dev.sluice.runner.internal.sandbox.Confiner;
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.runner.internal.store.StateFolder;
 import java.time.Clock;
@@ -21,6 +22,14 @@ public record Setup(
         Duration lockPatience) {
     public KnownSecrets secrets() {
         return projects.get(0).secrets();
+    }
+
+    public Confiner confiner(String project) {
+        return projects.stream()
+                .filter(parts -> parts.project().name().equals(project))
+                .findFirst()
+                .orElseThrow()
+                .confiner();
     }
 
     /** Settings with job runners of their own, which cost nothing until they start a job. */

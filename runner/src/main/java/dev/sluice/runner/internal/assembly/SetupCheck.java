@@ -1,10 +1,12 @@
 package dev.sluice.runner.internal.assembly;
 
 import dev.sluice.runner.Project;
+import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.agent.Prompts;
 import dev.sluice.runner.internal.rules.Rule;
 import dev.sluice.runner.internal.rules.Scopes;
+import dev.sluice.runner.internal.sandbox.ShellCommands;
 import java.util.List;
 
 /** The rules for settings that no project can check by itself. */
@@ -25,9 +27,14 @@ final class SetupCheck {
         }
     }
 
-    /** A broken template mustn't keep anyone from looking at a ticket or stopping it. */
+    /** A broken template or sandbox mustn't keep anyone from looking at a ticket or stopping it. */
     static void beforeWork(Setup setup) {
         enabled(setup).forEach(Prompts::check);
+        setup.projects().stream()
+                .filter(parts -> parts.project().enabled() && ShellCommands.startsProcesses(parts.project()))
+                .forEach(parts -> parts.confiner().problem().ifPresent(problem -> {
+                    throw new SluiceException("in project " + parts.project().name() + ", " + problem);
+                }));
     }
 
     private static List<Project> enabled(Setup setup) {

@@ -85,12 +85,13 @@ final class AgentReader {
     }
 
     static Hooks hooks(Setting setting, Secrets secrets) {
-        Section section = setting.section("afterCreate", "beforeRun", "afterRun", "beforeRemove", "timeout");
+        Section section = setting.section("afterCreate", "beforeRun", "afterRun", "beforeRemove", "env", "timeout");
         Hooks.Builder hooks = Hooks.builder();
         section.with("afterCreate", it -> hooks.afterCreate(secrets.argument(it)));
         section.with("beforeRun", it -> hooks.beforeRun(secrets.argument(it)));
         section.with("afterRun", it -> hooks.afterRun(secrets.argument(it)));
         section.with("beforeRemove", it -> hooks.beforeRemove(secrets.argument(it)));
+        section.with("env", it -> hooks.env(secrets.variableNames(it)));
         section.with("timeout", it -> hooks.timeout(it.positiveDuration()));
         return hooks.build();
     }

@@ -41,6 +41,7 @@ final class ProjectReader {
                 "agent",
                 "prompts",
                 "hooks",
+                "sandbox",
                 "retry",
                 "review",
                 "budget",
@@ -56,7 +57,7 @@ final class ProjectReader {
                 "verify",
                 "notes",
                 "lessonPaths");
-        Project.Builder builder = basics(setting.name(), section);
+        Project.Builder builder = basics(setting.name(), section).folder(setting.folder());
         Project plain = setting.checked(builder::build);
         builder.policy(PolicyReader.read(section));
         section.with("budget", it -> it.checked(builder::build));
@@ -94,6 +95,7 @@ final class ProjectReader {
         section.with("agent", it -> AgentReader.agent(it, secrets, project));
         section.with("prompts", it -> project.prompts(AgentReader.byStage(it, Setting::path)));
         section.with("hooks", it -> project.hooks(AgentReader.hooks(it, secrets)));
+        section.with("sandbox", it -> project.sandbox(SandboxReader.read(it)));
         section.with("protectedPaths", it -> it.checked(project.protectedPaths(it.texts())::build));
         return project;
     }

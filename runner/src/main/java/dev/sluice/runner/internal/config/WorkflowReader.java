@@ -5,7 +5,6 @@ import dev.sluice.pipeline.internal.PipelineWorkflow;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.Verify;
 import dev.sluice.runner.WorkflowType;
-import dev.sluice.runner.internal.process.Command;
 import dev.sluice.runner.internal.rules.Rule;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Policy;
@@ -47,7 +46,7 @@ final class WorkflowReader {
     private void lifecycle(Path state) {
         section.with("labelPrefix", policy((it, policy) -> policy.labelPrefix(it.text())));
         section.with("maxDefers", policy((it, policy) -> policy.maxDefers(it.integer(Rule.COUNT))));
-        section.with("preflight", set((it, changed) -> changed.preflight(besideTheFile(it))));
+        section.with("preflight", set((it, changed) -> changed.preflight(secrets.argument(it))));
         section.with("lessonPaths", set((it, changed) -> changed.lessonPaths(it.texts())));
         section.with("verify", set((it, changed) -> changed.verify(verify(it))));
         section.with(
@@ -104,11 +103,6 @@ final class WorkflowReader {
                     verify.type(Verify.Type.valueOf(type.toUpperCase(Locale.ROOT)));
                     return command.checked(verify.command(secrets.argument(command))::build);
                 });
-    }
-
-    /** Relative paths start at the file, wherever cron or a service manager starts Sluice. */
-    private String besideTheFile(Setting command) {
-        return "cd " + Command.quote(command.folder().toString()) + " || exit\n" + secrets.argument(command);
     }
 
     private void statuses(Setting setting) {

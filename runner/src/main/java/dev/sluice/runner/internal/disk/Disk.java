@@ -58,16 +58,16 @@ public final class Disk {
 
     /** Writes all or nothing, even across a power cut. Git overlooks the draft because of its name. */
     public static void replace(Path file, String text) {
+        // Unlike writeString, this takes half a surrogate pair, which JSON from a board or an agent may hold.
+        replace(file, text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    public static void replace(Path file, byte[] content) {
         try {
             Path folder = Files.createDirectories(Objects.requireNonNull(file.getParent()));
             Path draft = Files.createTempFile(folder, ".draft", ".lock");
             try {
-                // Unlike writeString, this takes half a surrogate pair, which JSON from a board or an agent may hold.
-                Files.write(
-                        draft,
-                        text.getBytes(StandardCharsets.UTF_8),
-                        StandardOpenOption.WRITE,
-                        StandardOpenOption.DSYNC);
+                Files.write(draft, content, StandardOpenOption.WRITE, StandardOpenOption.DSYNC);
                 Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
             } finally {
                 Files.deleteIfExists(draft);

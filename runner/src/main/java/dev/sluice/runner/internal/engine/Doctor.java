@@ -7,6 +7,8 @@ import dev.sluice.runner.Diagnosis.Level;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.internal.agent.AgentCheck;
 import dev.sluice.runner.internal.agent.Prompts;
+import dev.sluice.runner.internal.sandbox.Confiner;
+import dev.sluice.runner.internal.sandbox.SandboxCheck;
 import dev.sluice.workflow.Event.CardSeen;
 import dev.sluice.workflow.internal.Phase;
 import java.time.Instant;
@@ -25,7 +27,7 @@ public final class Doctor {
         this.wiring = wiring;
     }
 
-    public static List<Diagnosis> examine(Wiring wiring, Reports reports) {
+    public static List<Diagnosis> examine(Wiring wiring, Confiner confiner, Reports reports) {
         Doctor doctor = new Doctor(wiring);
         Project project = wiring.project();
         if (doctor.checkService("board", wiring.board()::diagnose)) {
@@ -48,7 +50,8 @@ public final class Doctor {
                     + wiring.branches().base();
         });
         warnings.forEach(warning -> doctor.add("repository", Level.WARNING, warning));
-        doctor.checkAgents();
+        doctor.addAll("sandbox", () -> SandboxCheck.examine(project, confiner));
+        doctor.addAll("agent", () -> AgentCheck.examine(project, System.getenv()));
         reports.agentHolds(project.name())
                 .forEach(hold -> doctor.add("agent", Level.WARNING, "at its last call, " + hold));
         doctor.check("prompts", () -> {
@@ -58,11 +61,11 @@ public final class Doctor {
         return doctor.found;
     }
 
-    private void checkAgents() {
+    private void addAll(String subject, Supplier<List<Diagnosis>> examination) {
         try {
-            found.addAll(AgentCheck.examine(wiring.project(), System.getenv()));
+            found.addAll(examination.get());
         } catch (ServiceException e) {
-            add("agent", Level.FAILURE, Link.describe(e));
+            add(subject, Level.FAILURE, Link.describe(e));
         }
     }
 

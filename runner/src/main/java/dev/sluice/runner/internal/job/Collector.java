@@ -12,6 +12,7 @@ import dev.sluice.runner.internal.git.Barred;
 import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.job.JobFolder.Callee;
 import dev.sluice.runner.internal.job.JobFolder.Start;
+import dev.sluice.runner.internal.sandbox.Box;
 import dev.sluice.workflow.JobResult;
 import dev.sluice.workflow.internal.Prose;
 import java.io.IOException;
@@ -49,6 +50,7 @@ final class Collector {
             return start.map(started -> settle(job, started, answer)).orElseGet(() -> withoutStart(job.id(), answer));
         });
         hostAgents.forget(job.id());
+        Box.of(job.agent()).empty();
         Disk.delete(job.scratch());
         start.filter(started -> started.stage() != Stage.WATCH && job.wasCalled())
                 .ifPresent(started -> workspaces.afterRun(job, started));
@@ -88,7 +90,8 @@ final class Collector {
                         .verdict(Verdict.HEALTHY)
                         .text(("the verify command passed\n\n" + output).strip())
                         .build()
-                : Ended.failure("the verify command", ended.exit(), output);
+                : Ended.failure(
+                        "the verify command", ended.exit(), Box.of(ended.run()).explain(output));
     }
 
     private JobResult settle(JobFolder job, Start start, Answer answer) {

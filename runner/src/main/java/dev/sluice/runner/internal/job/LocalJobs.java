@@ -3,12 +3,10 @@ package dev.sluice.runner.internal.job;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Card;
 import dev.sluice.runner.Project;
-import dev.sluice.runner.internal.agent.Ended;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.git.Clone;
-import dev.sluice.runner.internal.process.Command;
-import dev.sluice.runner.internal.process.Exit;
 import dev.sluice.runner.internal.process.Supervised;
+import dev.sluice.runner.internal.sandbox.Confiner;
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.workflow.JobResult;
 import java.io.IOException;
@@ -16,9 +14,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -26,13 +22,8 @@ import java.util.stream.Stream;
 
 /** Runs a project's jobs on this machine, each with a folder of its own under the project's. */
 public final class LocalJobs implements Jobs {
-    private static final Duration PREFLIGHT_TIMEOUT = Duration.ofMinutes(1);
-    private static final int QUOTED_BYTES = 2000;
-
-    private final Project project;
     private final KnownSecrets secrets;
-    private final Path preflightFolder;
-    private final Supervised preflight;
+    private final Preflight preflight;
     private final Workspaces workspaces;
     private final HostAgents hostAgents;
     private final Provenance provenance;
@@ -48,17 +39,21 @@ public final class LocalJobs implements Jobs {
      *     whole environment and its directory
      */
     public LocalJobs(
-            Project project, Path projectFolder, Clone clone, Clock clock, Runnable onJobEnd, List<String> afterJob) {
+            Project project,
+            Path projectFolder,
+            Clone clone,
+            Confiner confiner,
+            Clock clock,
+            Runnable onJobEnd,
+            List<String> afterJob) {
         Path folder = projectFolder.toAbsolutePath().normalize();
-        this.project = project;
         this.secrets = clone.secrets();
-        this.preflightFolder = folder.resolve("preflight");
-        this.preflight = new Supervised(preflightFolder);
-        this.workspaces = new Workspaces(project, folder.resolve("jobs"), clone);
+        this.preflight = new Preflight(project, new Supervised(folder.resolve("preflight")), confiner, secrets);
+        this.workspaces = new Workspaces(project, folder.resolve("jobs"), clone, confiner);
         this.provenance = new Provenance(project, folder, clone, workspaces);
         this.binder = new Binder(project, clone, workspaces, this::stop);
         this.hostAgents = new HostAgents(onJobEnd);
-        this.starter = new Starter(project, clone, workspaces, hostAgents, onJobEnd, afterJob);
+        this.starter = new Starter(project, clone, confiner, workspaces, hostAgents, onJobEnd, afterJob);
         this.collector = new Collector(project, clone, clock, workspaces, hostAgents);
     }
 
@@ -149,19 +144,8 @@ public final class LocalJobs implements Jobs {
     }
 
     @Override
-    public synchronized Optional<String> preflight() {
-        return project.preflight().flatMap(script -> {
-            List<String> passed = project.agentProgram().env();
-            preflight.delete();
-            Exit exit = preflight.run(
-                    Command.shell(script, Path.of(""), PREFLIGHT_TIMEOUT).withEnvironment(passed, Map.of()));
-            Scrubber.scrub(preflightFolder, secrets);
-            String output = preflight.tail(QUOTED_BYTES);
-            return exit.succeeded()
-                    ? Optional.empty()
-                    : Optional.of(
-                            Ended.failure("the preflight command", exit, output).text());
-        });
+    public Optional<String> preflight() {
+        return preflight.failure();
     }
 
     @Override

@@ -24,6 +24,9 @@ import dev.sluice.runner.internal.job.JobFolder.Callee;
 import dev.sluice.runner.internal.job.JobFolder.Ready;
 import dev.sluice.runner.internal.job.JobFolder.Start;
 import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.sandbox.Confiner;
+import dev.sluice.runner.internal.sandbox.Needs;
+import dev.sluice.runner.internal.sandbox.Role;
 import dev.sluice.runner.internal.secret.RedactingStream;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.JobResult;
@@ -48,6 +51,7 @@ final class Starter {
 
     private final Project project;
     private final Clone clone;
+    private final Confiner confiner;
     private final Workspaces workspaces;
     private final HostAgents hostAgents;
     private final Runnable onJobEnd;
@@ -56,12 +60,14 @@ final class Starter {
     Starter(
             Project project,
             Clone clone,
+            Confiner confiner,
             Workspaces workspaces,
             HostAgents hostAgents,
             Runnable onJobEnd,
             List<String> afterJob) {
         this.project = project;
         this.clone = clone;
+        this.confiner = confiner;
         this.workspaces = workspaces;
         this.hostAgents = hostAgents;
         this.onJobEnd = onJobEnd;
@@ -220,7 +226,8 @@ final class Starter {
             supervise(
                     job,
                     Command.shell(VerifyScript.untilItPasses(), directory, verify.timeout())
-                            .withEnvironment(verify.env(), Map.of()));
+                            .withEnvironment(verify.env(), Map.of()),
+                    confiner.needsOfScript(Role.OPERATE, verify.command(), directory));
             return;
         }
         Call call = call(job, request, directory, base);
@@ -230,8 +237,20 @@ final class Starter {
             AgentProgram program = program(request.order()).orElseThrow();
             Command command = command(program, call);
             job.callee().write(Callee.of(program.type()));
-            supervise(job, command);
+            supervise(job, command, needs(program, call));
         }
+    }
+
+    private Needs.Builder needs(AgentProgram program, Call call) {
+        Stage stage = call.assignment().stage();
+        Path worktree = call.assignment().worktree();
+        Needs.Builder needs = confiner.needsOfProgram(Role.of(stage), Dialect.commandLine(program, stage))
+                .worktree(worktree)
+                .addAllRead(call.filesToRead());
+        project.verify()
+                .filter(verify -> stage == Stage.WATCH)
+                .ifPresent(verify -> needs.addAllPrograms(confiner.programsIn(verify.command())));
+        return needs;
     }
 
     /** The usual stall timeout spares a program that is known to be waiting. One that the operator set spares none. */
@@ -276,11 +295,12 @@ final class Starter {
                         .toList(),
                 variables,
                 base,
-                workspaces.caches());
+                workspaces.caches(),
+                confiner.isEnabled());
     }
 
-    private void supervise(JobFolder job, Command command) {
-        job.agent().launch(command.followedBy(afterJob), onJobEnd);
+    private void supervise(JobFolder job, Command command, Needs.Builder needs) {
+        job.agent().launch(confiner.confine(job.agent(), command, needs.build()).followedBy(afterJob), onJobEnd);
     }
 
     private boolean needsNoAgent(JobOrder order) {

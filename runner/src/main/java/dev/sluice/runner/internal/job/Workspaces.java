@@ -7,12 +7,17 @@ import dev.sluice.runner.Project;
 import dev.sluice.runner.internal.agent.Caches;
 import dev.sluice.runner.internal.agent.Dialect;
 import dev.sluice.runner.internal.agent.Ended;
+import dev.sluice.runner.internal.agent.HookVariables;
 import dev.sluice.runner.internal.agent.Words;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.job.JobFolder.Start;
 import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Exit;
 import dev.sluice.runner.internal.process.Supervised;
+import dev.sluice.runner.internal.sandbox.Box;
+import dev.sluice.runner.internal.sandbox.Confiner;
+import dev.sluice.runner.internal.sandbox.Role;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -33,8 +38,10 @@ final class Workspaces {
     private final Project project;
     private final Path jobsFolder;
     private final Clone clone;
+    private final Confiner confiner;
 
-    Workspaces(Project project, Path jobsFolder, Clone clone) {
+    Workspaces(Project project, Path jobsFolder, Clone clone, Confiner confiner) {
+        this.confiner = confiner;
         this.project = project;
         this.jobsFolder = jobsFolder;
         this.clone = clone;
@@ -81,8 +88,8 @@ final class Workspaces {
         Supervised hook = new Supervised(folder(branch).resolve(Hook.BEFORE_REMOVE.key()));
         String ticket = owner(branch).read().orElse("");
         clone.worktree(branch)
-                .flatMap(worktree ->
-                        run(Hook.BEFORE_REMOVE, hook, worktree, Map.of("SLUICE_TICKET", ticket), () -> true))
+                .flatMap(worktree -> run(
+                        Hook.BEFORE_REMOVE, hook, Role.DEVELOP, worktree, Map.of("SLUICE_TICKET", ticket), () -> true))
                 .ifPresent(failure -> warn(branch, failure));
         if (merged) {
             clone.retire(branch);
@@ -109,27 +116,44 @@ final class Workspaces {
     private Optional<Answer> run(Hook hook, JobFolder job, Start start, BooleanSupplier wanted) {
         Map<String, String> variables =
                 Map.of("SLUICE_TICKET", start.ticket(), "SLUICE_STAGE", Words.of(start.stage()));
-        return run(hook, job.hook(hook), Path.of(start.directory()), variables, wanted);
+        return run(hook, job.hook(hook), Role.of(start.stage()), Path.of(start.directory()), variables, wanted);
     }
 
     private Optional<Answer> run(
-            Hook hook, Supervised run, Path worktree, Map<String, String> variables, BooleanSupplier wanted) {
-        List<String> passed = project.agentProgram().env();
-        return hook.script(project.hooks())
-                .map(script -> run.run(
-                        Command.shell(script, worktree, project.hooks().timeout())
-                                .withEnvironment(passed, withCaches(variables, passed)),
-                        wanted))
-                .filter(exit -> !exit.succeeded())
-                .map(exit -> Ended.failure(
-                        "the " + hook.key() + " hook", exit, clone.secrets().redact(run.tail(QUOTED_BYTES))));
+            Hook hook,
+            Supervised run,
+            Role role,
+            Path worktree,
+            Map<String, String> variables,
+            BooleanSupplier wanted) {
+        List<String> passed = HookVariables.of(project);
+        return hook.script(project.hooks()).flatMap(script -> {
+            Command command = Command.shell(script, worktree, project.hooks().timeout())
+                    .withEnvironment(passed, withCaches(variables, passed));
+            Exit exit = run.run(
+                    confiner.confine(
+                            run,
+                            command,
+                            confiner.needsOfScript(role, script, worktree).build()),
+                    wanted);
+            Box box = Box.of(run);
+            box.empty();
+            return exit.succeeded()
+                    ? Optional.empty()
+                    : Optional.of(Ended.failure(
+                            "the " + hook.key() + " hook",
+                            exit,
+                            box.explain(clone.secrets().redact(run.tail(QUOTED_BYTES)))));
+        });
     }
 
     /** What a hook installs must be where the agent will look for it. */
     private Map<String, String> withCaches(Map<String, String> variables, List<String> passed) {
         AgentProgram developer = project.agentProgram().forStage(Stage.DEVELOP);
         Map<String, String> all = new HashMap<>(variables);
-        if (project.agent().isEmpty() && Dialect.of(developer.type()).usesCaches(developer, Stage.DEVELOP)) {
+        if (!confiner.isEnabled()
+                && project.agent().isEmpty()
+                && Dialect.of(developer.type()).usesCaches(developer, Stage.DEVELOP)) {
             all.putAll(caches().open(passed));
         }
         return all;

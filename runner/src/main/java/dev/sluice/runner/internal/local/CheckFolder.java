@@ -3,6 +3,7 @@ package dev.sluice.runner.internal.local;
 import dev.sluice.port.Check;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.process.Exit;
+import dev.sluice.runner.internal.sandbox.Box;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -60,6 +61,7 @@ record CheckFolder(Path path) {
     private void tidyAfter(CheckRun ended) {
         if (Files.exists(checkout())) {
             ended.process().stop();
+            Box.of(ended.process()).empty();
             Disk.delete(checkout());
         }
     }
@@ -80,7 +82,9 @@ record CheckFolder(Path path) {
                 .map(CheckRun::process)
                 .flatMap(process -> process.exit()
                         .filter(exit -> !exit.succeeded())
-                        .map(exit -> (process.tail(OUTPUT_BYTES) + "\n\nThe check " + exit.describe() + ".").strip()));
+                        .map(exit -> (Box.of(process).explain(process.tail(OUTPUT_BYTES)) + "\n\nThe check "
+                                        + exit.describe() + ".")
+                                .strip()));
     }
 
     Optional<Instant> timeOf(String event) {

@@ -4,6 +4,8 @@ import dev.sluice.port.ServiceException;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.git.Repository;
 import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.sandbox.Confiner;
+import dev.sluice.runner.internal.sandbox.Role;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -12,10 +14,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Starts the runs of a project's check command whose turn has come, each in a fresh checkout. */
-record CheckLauncher(String command, Duration deadline, Repository repository, CheckQueue queue) {
+record CheckLauncher(CheckCommand command, Duration deadline, Repository repository, CheckQueue queue) {
     /** The caller holds the checks' lock. The queue's isn't held during a checkout, which may be slow. */
     void launchDue() {
         for (CheckRun run : queue.look().due()) {
+            command.confiner().requireWorking();
             Command check = prepare(run);
             if (!queue.start(run, () -> run.process().launch(check, () -> {}))) {
                 return;
@@ -29,7 +32,12 @@ record CheckLauncher(String command, Duration deadline, Repository repository, C
         try {
             Map<String, String> variables =
                     Map.of("CI", "true", "SLUICE_BRANCH", subject.branch(), "SLUICE_COMMIT", subject.commit());
-            return Command.shell(command, checkOut(run, subject), deadline).withEnvironment(List.of(), variables);
+            Path files = checkOut(run, subject);
+            Confiner confiner = command.confiner();
+            return confiner.confine(
+                    run.process(),
+                    Command.shell(command.script(), files, deadline).withEnvironment(List.of(), variables),
+                    confiner.needsOfScript(Role.CHECK, command.script(), files).build());
         } catch (ServiceException e) {
             if (e.kind() != ServiceException.Kind.REJECTED) {
                 throw e;

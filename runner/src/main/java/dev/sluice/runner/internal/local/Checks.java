@@ -50,9 +50,15 @@ final class Checks {
 
     private final Set<CheckRun> announced = ConcurrentHashMap.newKeySet();
 
-    Checks(Path projectFolder, String command, Duration deadline, Repository repository, Locks locks, Clock clock) {
+    Checks(
+            Path projectFolder,
+            CheckCommand command,
+            Duration deadline,
+            Repository repository,
+            Locks locks,
+            Clock clock) {
         this.root = projectFolder.resolve("checks");
-        this.command = command;
+        this.command = command.script();
         this.locks = locks;
         this.clock = clock;
         // No project's name begins with a dot.

@@ -45,7 +45,12 @@ public final class SqliteForge implements Forge, LocalForge {
 
     /** A forge that serves no tickets, so that only its check can be against a person's merge. */
     public SqliteForge(
-            Database db, String project, Path projectFolder, Clone clone, Optional<String> checkCommand, Clock clock) {
+            Database db,
+            String project,
+            Path projectFolder,
+            Clone clone,
+            Optional<CheckCommand> checkCommand,
+            Clock clock) {
         this(db, project, projectFolder, clone, checkCommand, clock, MergeRules.CHECK_ONLY);
     }
 
@@ -54,7 +59,7 @@ public final class SqliteForge implements Forge, LocalForge {
             String project,
             Path projectFolder,
             Clone clone,
-            Optional<String> checkCommand,
+            Optional<CheckCommand> checkCommand,
             Clock clock,
             MergeRules rules) {
         this(db, project, projectFolder, clone, checkCommand, clock, rules, CHECK_DEADLINE);
@@ -65,7 +70,7 @@ public final class SqliteForge implements Forge, LocalForge {
             String project,
             Path projectFolder,
             Clone clone,
-            Optional<String> checkCommand,
+            Optional<CheckCommand> checkCommand,
             Clock clock,
             MergeRules rules,
             Duration checkDeadline) {

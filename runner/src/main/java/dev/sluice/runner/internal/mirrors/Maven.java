@@ -155,7 +155,10 @@ final class Maven {
     }
 
     private static String text(Node parent, String name) {
-        return children(parent, name).map(Node::getTextContent).collect(joining()).strip();
+        return children(parent, name)
+                .map(Node::getTextContent)
+                .collect(joining())
+                .strip();
     }
 
     private static String list(Node parent, String plural, String name, Function<Node, String> content) {
@@ -163,7 +166,9 @@ final class Maven {
     }
 
     private static String each(Node parent, String name, Function<Node, String> content) {
-        return children(parent, name).map(child -> wrap(name, content.apply(child))).collect(joining());
+        return children(parent, name)
+                .map(child -> wrap(name, content.apply(child)))
+                .collect(joining());
     }
 
     private static String copy(Node parent, String... names) {

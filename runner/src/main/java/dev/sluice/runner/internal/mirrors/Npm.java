@@ -22,7 +22,9 @@ final class Npm {
 
     /** Returns the settings that carried over. */
     static Map<String, String> carry(Operator operator, Carried carried) {
-        Stream.concat(Stream.of(operator.etc()), operator.installation("node").map(node -> node.resolve("etc")).stream())
+        Stream.concat(
+                        Stream.of(operator.etc()),
+                        operator.installation("node").map(node -> node.resolve("etc")).stream())
                 .forEach(etc -> allowed(parse(carried, etc.resolve("npmrc"), Source.SYSTEM), carried));
 
         Map<String, Setting> variables = new TreeMap<>();
@@ -81,7 +83,8 @@ final class Npm {
             } else if (key.matches("strict-ssl|always-auth") && value.matches("true|false")) {
                 kept.put(key, value);
             } else if (login.matches()) {
-                Optional<Address> address = Address.parse("https:" + login.group(1).replaceFirst(":$", ""));
+                Optional<Address> address =
+                        Address.parse("https:" + login.group(1).replaceFirst(":$", ""));
                 boolean plainKey = login.group(1).isEmpty()
                         || address.filter(it -> !it.hadLogin() && !it.mayHoldToken())
                                 .isPresent();

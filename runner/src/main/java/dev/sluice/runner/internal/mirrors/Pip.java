@@ -20,8 +20,8 @@ final class Pip {
     private static final List<String> SECTIONS = List.of("global", "install", "download", "wheel", "index", "lock");
 
     /** A section's head, or a key whose value goes on over blank lines and those that are indented further. */
-    private static final Pattern ENTRY = Pattern.compile(
-            "(?m)^\\h*\\[(.*)].*|^(\\h*+)(?:--)?([\\w-]+)\\h*[=:](.*(?:\\n(?:\\2\\h.*|\\h*$))*+)");
+    private static final Pattern ENTRY =
+            Pattern.compile("(?m)^\\h*\\[(.*)].*|^(\\h*+)(?:--)?([\\w-]+)\\h*[=:](.*(?:\\n(?:\\2\\h.*|\\h*$))*+)");
 
     private Pip() {}
 

@@ -55,7 +55,9 @@ final class Yarn {
         Path file = operator.path(name);
         Source source = operator.file(file);
         String text = carried.read(file, source);
-        if (Pattern.compile("(?m)^[^#\n]*(npmAuthToken|npmAuthIdent)").matcher(text).find()) {
+        if (Pattern.compile("(?m)^[^#\n]*(npmAuthToken|npmAuthIdent)")
+                .matcher(text)
+                .find()) {
             carried.withhold("the login", source);
         }
         Matcher line = Pattern.compile("(?m)^\"?" + key + "\"?[: \t]+(\\S+)").matcher(text);

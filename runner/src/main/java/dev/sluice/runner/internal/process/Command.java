@@ -56,6 +56,12 @@ public record Command(
         return "'" + text.replace("'", "'\\''") + "'";
     }
 
+    /** Another program, with the same limits. */
+    public Command running(List<String> words, Path folder) {
+        return new Command(
+                words, folder, timeout, stallTimeout, busyWords, passedNames, variables, lastWords, keptLines, after);
+    }
+
     public Command withEnvironment(List<String> names, Map<String, String> values) {
         return new Command(
                 arguments, directory, timeout, stallTimeout, busyWords, names, values, lastWords, keptLines, after);

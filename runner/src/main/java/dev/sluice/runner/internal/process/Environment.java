@@ -3,12 +3,23 @@ package dev.sluice.runner.internal.process;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** What a supervised command may see of the runner's environment, and how its program is found. */
 public final class Environment {
+    /** The variables that name the certificates which tools trust. */
+    public static final List<String> CERTIFICATES = List.of(
+            "SSL_CERT_FILE",
+            "SSL_CERT_DIR",
+            "NODE_EXTRA_CA_CERTS",
+            "GIT_SSL_CAINFO",
+            "CURL_CA_BUNDLE",
+            "REQUESTS_CA_BUNDLE",
+            "PIP_CERT");
+
     private static final Set<String> SAFE = Set.of(
             "PATH",
             "HOME",
@@ -24,10 +35,8 @@ public final class Environment {
             "XDG_CACHE_HOME",
             "XDG_DATA_HOME",
             "XDG_STATE_HOME",
-            "SSL_CERT_FILE",
-            "SSL_CERT_DIR",
-            "NODE_EXTRA_CA_CERTS",
             "JAVA_HOME",
+            "RUSTUP_HOME",
             "CLAUDE_CONFIG_DIR",
             "CODEX_HOME",
             "LC_ALL",
@@ -42,7 +51,7 @@ public final class Environment {
 
     /** Whether every command gets the variable. These say where things are; none holds a credential. */
     static boolean isSafe(String name) {
-        return SAFE.contains(name);
+        return SAFE.contains(name) || CERTIFICATES.contains(name);
     }
 
     /** Whether this process is the command that a supervisor runs after its job. */

@@ -19,6 +19,8 @@ public record Exit(Cause cause, int status) {
         DISK_FULL,
         /** The program couldn't be found or run. */
         MISSING,
+        /** Its sandbox couldn't start, so it never ran. */
+        NO_SANDBOX,
         /** The supervisor is gone and left no result. */
         VANISHED
     }
@@ -32,6 +34,7 @@ public record Exit(Cause cause, int status) {
         return cause == Cause.VANISHED
                 || cause == Cause.STOPPED
                 || cause == Cause.DISK_FULL
+                || cause == Cause.NO_SANDBOX
                 || (cause == Cause.EXITED && HANGUP_KILL_TERM.contains(status));
     }
 
@@ -45,6 +48,7 @@ public record Exit(Cause cause, int status) {
             case STOPPED -> "was stopped";
             case DISK_FULL -> "failed on a full disk, with status " + status;
             case MISSING -> "couldn't be found or run";
+            case NO_SANDBOX -> "wasn't run, since its sandbox couldn't start";
             case VANISHED -> "vanished without a result";
         };
     }

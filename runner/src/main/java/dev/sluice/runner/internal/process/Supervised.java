@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
  */
 public final class Supervised {
     private static final Pattern RESULT =
-            Pattern.compile("(exited|lingered|deadline|stalled|stopped|disk_full|missing) (\\d{1,3})\\s*");
+            Pattern.compile("(exited|lingered|deadline|stalled|stopped|disk_full|missing|no_sandbox) (\\d{1,3})\\s*");
     private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final int LONGEST_PAUSE_MILLIS = 50;
 
@@ -29,6 +29,10 @@ public final class Supervised {
 
     public Supervised(Path folder) {
         this.folder = folder.toAbsolutePath();
+    }
+
+    public Path folder() {
+        return folder;
     }
 
     /** The command's standard input, if this file exists when it is launched. */

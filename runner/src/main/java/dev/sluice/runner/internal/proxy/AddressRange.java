@@ -23,7 +23,9 @@ final class AddressRange {
         byte[] prefix = address.get().getAddress();
         try {
             int bits = slash < 0 ? prefix.length * 8 : Integer.parseInt(text.substring(slash + 1));
-            return bits < 0 || bits > prefix.length * 8 ? Optional.empty() : Optional.of(new AddressRange(prefix, bits));
+            return bits < 0 || bits > prefix.length * 8
+                    ? Optional.empty()
+                    : Optional.of(new AddressRange(prefix, bits));
         } catch (NumberFormatException malformed) {
             return Optional.empty();
         }

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 /** An entry of {@code sandbox.hosts}: a name, {@code *.domain}, an address or a range, on one port or on all. */
 public final class AllowedHost {
     private static final Pattern WITH_PORT = Pattern.compile("(\\[.*]|[^:]*):([^:]*)");
-    private static final AddressRange LOOPBACK_4 = AddressRange.parse("127.0.0.0/8").orElseThrow();
+    private static final AddressRange LOOPBACK_4 =
+            AddressRange.parse("127.0.0.0/8").orElseThrow();
     private static final AddressRange LOOPBACK_6 = AddressRange.parse("::1").orElseThrow();
 
     private final String host;
@@ -41,7 +42,8 @@ public final class AllowedHost {
             throw new IllegalArgumentException("'" + entry + "' is not a host: write it like nexus.corp, *.corp,"
                     + " 10.0.0.5, [fd00::5] or 10.0.0.0/8, with or without :PORT");
         }
-        return new AllowedHost(host, hasPort ? OptionalInt.of(port(parts.group(2), entry)) : OptionalInt.empty(), range);
+        return new AllowedHost(
+                host, hasPort ? OptionalInt.of(port(parts.group(2), entry)) : OptionalInt.empty(), range);
     }
 
     private static int port(String digits, String entry) {

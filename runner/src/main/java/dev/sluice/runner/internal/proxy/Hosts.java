@@ -17,7 +17,8 @@ final class Hosts {
     private static final Pattern ENDS_IN_NUMBER = Pattern.compile("(.*\\.)?(\\d+|0x[0-9a-f]*)");
     private static final int LONGEST_NAME = 253;
 
-    static final List<InetAddress> LOCALHOST = List.of(address("127.0.0.1").orElseThrow(), address("::1").orElseThrow());
+    static final List<InetAddress> LOCALHOST =
+            List.of(address("127.0.0.1").orElseThrow(), address("::1").orElseThrow());
 
     private Hosts() {}
 

@@ -11,8 +11,8 @@ import java.util.Set;
 /** Decides whether a job may reach a destination, and by which addresses. It connects to nothing. */
 final class Router {
     // These resolve only inside a cloud, which is where an upstream proxy may be.
-    private static final Set<String> METADATA_NAMES =
-            Set.of("metadata", "metadata.google.internal", "metadata.goog", "instance-data", "instance-data.ec2.internal");
+    private static final Set<String> METADATA_NAMES = Set.of(
+            "metadata", "metadata.google.internal", "metadata.goog", "instance-data", "instance-data.ec2.internal");
 
     private final List<AllowedHost> allowed;
     private final UpstreamSettings settings;
@@ -85,7 +85,8 @@ final class Router {
             }
         }
         if (permitted.isEmpty()) {
-            throw ProxyException.notAllowed(destination, AddressKind.of(found.get(0), own).description());
+            throw ProxyException.notAllowed(
+                    destination, AddressKind.of(found.get(0), own).description());
         }
         return permitted;
     }

@@ -101,7 +101,8 @@ final class TunnelHandler extends ConnectHandler {
     }
 
     private static int askForTunnel(Socket socket, Destination destination, Upstream upstream) throws IOException {
-        String login = upstream.credentials() == null ? "" : "Proxy-Authorization: Basic " + upstream.credentials() + "\r\n";
+        String login =
+                upstream.credentials() == null ? "" : "Proxy-Authorization: Basic " + upstream.credentials() + "\r\n";
         String request = "CONNECT " + destination + " HTTP/1.1\r\nHost: " + destination + "\r\n" + login + "\r\n";
         socket.getOutputStream().write(request.getBytes(ISO_8859_1));
         socket.setSoTimeout(UPSTREAM_ANSWER_MILLIS);

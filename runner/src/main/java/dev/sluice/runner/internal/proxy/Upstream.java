@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param variable the environment variable that names it
  * @param credentials its user and password, encoded for Basic authentication
  */
-record Upstream(String variable, Destination address, @Nullable String credentials) {
+record Upstream(
+        String variable, Destination address, @Nullable String credentials) {
     private static final Pattern URL = Pattern.compile("(?:([A-Za-z][A-Za-z0-9]*)://)?(?:(.*)@)?([^/@]*)(?:/[^@]*)?");
     private static final Pattern ESCAPE = Pattern.compile("%([0-9A-Fa-f]{2})");
 
@@ -49,13 +50,14 @@ record Upstream(String variable, Destination address, @Nullable String credentia
     /** Percent escapes stand for bytes, and a percent sign that starts none stands for itself. */
     private static String encoded(String userAndPassword) {
         String bytes = ESCAPE.matcher(new String(userAndPassword.getBytes(UTF_8), ISO_8859_1))
-                .replaceAll(escape ->
-                        Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.group(1), 16))));
+                .replaceAll(
+                        escape -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.group(1), 16))));
         return Base64.getEncoder().encodeToString(bytes.getBytes(ISO_8859_1));
     }
 
     private static IllegalArgumentException malformed(String variable) {
-        return new IllegalArgumentException(variable + " must look like http://HOST:PORT or http://USER:PASSWORD@HOST:PORT");
+        return new IllegalArgumentException(
+                variable + " must look like http://HOST:PORT or http://USER:PASSWORD@HOST:PORT");
     }
 
     /** What to tell the job instead of the proxy's own answer, which may quote the password. */

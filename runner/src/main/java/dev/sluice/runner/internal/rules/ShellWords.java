@@ -7,8 +7,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Splits a shell command into its simple commands and their words, closely enough for a guardrail. */
-final class ShellWords {
+/** Splits a shell command into its simple commands and their words, closely enough to find the paths in it. */
+public final class ShellWords {
     private static final Pattern TOKEN = Pattern.compile(
             "(?<break>[;&|()`\\n])|(?<space>\\s|\\\\\\n|[<>]&?)|'(?<single>[^']*+)'?|\"(?<double>(?:[^\"\\\\]++|\\\\.)*+)\"?|\\\\(?<escaped>.)|(?<comment>(?<!\\S)#[^\\n]*+)|.",
             Pattern.DOTALL);
@@ -21,7 +21,7 @@ final class ShellWords {
 
     private ShellWords() {}
 
-    static List<List<String>> commands(String script) {
+    public static List<List<String>> commands(String script) {
         ShellWords split = new ShellWords();
         Matcher token = TOKEN.matcher(script);
         while (token.find()) {

@@ -3,6 +3,7 @@ projects:
   demo:
     workflow: lifecycle
     repo: ./shop
+    sandbox: {enabled: false}    # the demo runs only Sluice's own scripts, and needs no bubblewrap
     workers: {slots: 3}
     agent: {type: command, command: [sh, ./scripted-agent.sh]}
     forge:

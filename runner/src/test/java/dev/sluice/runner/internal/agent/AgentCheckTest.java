@@ -6,6 +6,7 @@ import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Diagnosis;
 import dev.sluice.runner.Project;
+import dev.sluice.runner.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -95,6 +96,7 @@ class AgentCheckTest {
     private static List<Diagnosis> examine(AgentProgram program, Map<String, String> environment) {
         return AgentCheck.examine(
                 Project.builder()
+                        .sandbox(Sandbox.disabled())
                         .name("shop")
                         .repo("shop.git")
                         .agentProgram(program)

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.runner.internal.cli.Processes.Running;
+import dev.sluice.testing.Confiners;
 import dev.sluice.testing.TestRepository;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -68,6 +69,7 @@ class CrashIT {
                 KILLS, tickets().size(), works.calls().size());
     }
 
+    /** One project is in the sandbox, where there can be one, so that both kinds of job meet the kills. */
     private void setUp() throws IOException {
         works = new Works(folder, "sleep 0.2");
         for (String workflow : STAGES.keySet()) {
@@ -80,15 +82,17 @@ class CrashIT {
                 projects:
                   pipeline:
                     repo: pipeline.git
+                    sandbox: {enabled: false}
                     workers: {slots: 3}
                     agent: {type: command, command: [./agent.sh, pipeline]}
                   lifecycle:
                     workflow: lifecycle
                     repo: lifecycle.git
+                    sandbox: {enabled: %s, write: [calls]}
                     workers: {slots: 3}
                     agent: {type: command, command: [./agent.sh, lifecycle]}
                     checks: {required: []}
-                """);
+                """.formatted(Confiners.canStart()));
     }
 
     private void keepBusy() {

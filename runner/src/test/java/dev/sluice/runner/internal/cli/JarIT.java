@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.sluice.runner.internal.cli.Processes.Running;
+import dev.sluice.testing.Confiners;
 import dev.sluice.testing.TestRepository;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -74,6 +75,7 @@ class JarIT {
 
     @Test
     void aNewUserTakesATicketFromInitToMerged() throws Exception {
+        Confiners.require();
         jar("init").ok();
         Path config = shop.file("sluice.yaml");
         Files.writeString(

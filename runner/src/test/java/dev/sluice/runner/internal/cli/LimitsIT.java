@@ -46,6 +46,7 @@ class LimitsIT {
             projects:
               shop:
                 repo: shop.git
+                sandbox: {enabled: false}
                 agent: {type: command, command: [./agent.sh, shop]}
             """;
 

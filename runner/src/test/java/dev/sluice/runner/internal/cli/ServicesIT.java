@@ -41,6 +41,7 @@ class ServicesIT {
                     projects:
                       shop:
                         repo: %s
+                        sandbox: {enabled: false}
                         agent: {type: command, command: [../agent.sh]}
                         board: {type: linear, team: ENG, label: sluice, endpoint: '%s', token: %s, webhookSecret: %s}
                         forge: {type: github, repository: acme/shop, endpoint: '%s', token: %s, webhookSecret: %s}

@@ -59,6 +59,7 @@ final class Shop {
                 projects:
                   shop:
                     repo: .
+                    sandbox: {enabled: false}
                     agent: {type: command, command: [../agent.sh]}
                 """ + String.join("\n", lines).indent(4));
     }

@@ -90,6 +90,7 @@ class ConfigTest extends ConfigFixture {
         assertThat(config.projects())
                 .containsExactly(Project.builder()
                         .name("shop")
+                        .folder(folder)
                         .enabled(false)
                         .workflow(WorkflowType.LIFECYCLE)
                         .repo(folder.resolveSibling("shop.git").toString())

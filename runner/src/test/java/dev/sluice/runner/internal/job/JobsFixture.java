@@ -6,10 +6,12 @@ import dev.sluice.port.Answer;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Project;
+import dev.sluice.runner.Sandbox;
 import dev.sluice.runner.WorkflowType;
 import dev.sluice.runner.internal.assembly.ProjectSecrets;
 import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.process.Command;
+import dev.sluice.testing.Confiners;
 import dev.sluice.testing.TestRepository;
 import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.JobOrder;
@@ -51,7 +53,11 @@ abstract class JobsFixture {
     @BeforeEach
     void makeRepository() {
         repository = TestRepository.bare(root.resolve("shop.git"));
-        project = Project.builder().name("shop").repo(repository.url()).workflow(WorkflowType.LIFECYCLE);
+        project = Project.builder()
+                .sandbox(Sandbox.disabled())
+                .name("shop")
+                .repo(repository.url())
+                .workflow(WorkflowType.LIFECYCLE);
         agent("answer done");
     }
 
@@ -78,7 +84,14 @@ abstract class JobsFixture {
                 built.protectedPaths(),
                 Optional.empty(),
                 ProjectSecrets.of(List.of(built), System.getenv()));
-        jobs = new LocalJobs(built, folder, clone, Clock.systemUTC(), endings::release, afterJob);
+        jobs = new LocalJobs(
+                built,
+                folder,
+                clone,
+                Confiners.of(built, folder, clone),
+                Clock.systemUTC(),
+                endings::release,
+                afterJob);
         return jobs;
     }
 

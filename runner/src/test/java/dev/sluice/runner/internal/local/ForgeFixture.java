@@ -7,6 +7,7 @@ import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.StateFolder;
 import dev.sluice.simulators.ManualClock;
+import dev.sluice.testing.Confiners;
 import dev.sluice.testing.TestRepository;
 import java.nio.file.Path;
 import java.util.List;
@@ -46,7 +47,7 @@ abstract class ForgeFixture {
     SqliteForge forge(String project, Optional<String> check) {
         Clone clone = new Clone(state.project(project), repo.url(), Optional.empty(), List.of(), Optional.empty());
         Optional<String> command = check.map(script -> "scratch=" + temp + "; " + script);
-        return new SqliteForge(db, project, state.project(project), clone, command, clock);
+        return new SqliteForge(db, project, state.project(project), clone, command.map(Confiners::unconfined), clock);
     }
 
     PullRequest propose(SqliteForge forge, String branch, String path) {

@@ -13,6 +13,7 @@ import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.StateFolder;
+import dev.sluice.testing.Confiners;
 import dev.sluice.testing.TestRepository;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -74,7 +75,7 @@ class SqliteForgeTest {
                 "shop",
                 state.project("shop"),
                 clone,
-                checkCommand,
+                checkCommand.map(Confiners::unconfined),
                 Clock.systemUTC(),
                 MergeRules.CHECK_ONLY,
                 deadline);

@@ -1,0 +1,41 @@
+package dev.sluice.runner.internal.job;
+
+import dev.sluice.runner.Project;
+import dev.sluice.runner.internal.agent.Ended;
+import dev.sluice.runner.internal.agent.HookVariables;
+import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Exit;
+import dev.sluice.runner.internal.process.Supervised;
+import dev.sluice.runner.internal.sandbox.Box;
+import dev.sluice.runner.internal.sandbox.Confiner;
+import dev.sluice.runner.internal.secret.KnownSecrets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+
+/** The command that must pass before a ticket leaves Ready. */
+record Preflight(Project project, Supervised run, Confiner confiner, KnownSecrets secrets) {
+    private static final Duration TIMEOUT = Duration.ofMinutes(1);
+    private static final int QUOTED_BYTES = 2000;
+
+    /** Runs the command, if there is one, and returns why it failed. */
+    synchronized Optional<String> failure() {
+        return project.preflight().flatMap(script -> {
+            confiner.requireWorking();
+            Path folder = project.folder().orElse(Path.of("")).toAbsolutePath();
+            Command command =
+                    Command.shell(script, folder, TIMEOUT).withEnvironment(HookVariables.of(project), Map.of());
+            run.delete();
+            Exit exit = run.run(confiner.confine(
+                    run, command, confiner.needsOfScriptIn(folder, script).build()));
+            Box.of(run).empty();
+            Scrubber.scrub(run.folder(), secrets);
+            String output = Box.of(run).explain(run.tail(QUOTED_BYTES));
+            return exit.succeeded()
+                    ? Optional.empty()
+                    : Optional.of(
+                            Ended.failure("the preflight command", exit, output).text());
+        });
+    }
+}

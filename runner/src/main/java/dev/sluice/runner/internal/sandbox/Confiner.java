@@ -1,0 +1,194 @@
+package dev.sluice.runner.internal.sandbox;
+
+import dev.sluice.port.ServiceException;
+import dev.sluice.runner.Project;
+import dev.sluice.runner.Sandbox;
+import dev.sluice.runner.internal.mirrors.Mirrors;
+import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Environment;
+import dev.sluice.runner.internal.process.Supervised;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Puts a project's commands in their sandbox. Every command that may run an agent's code is started through it. */
+public final class Confiner {
+    /** These lead into the operator's home, so tools go by the fresh one instead. */
+    private static final List<String> HOME_VARIABLES =
+            List.of("XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME");
+
+    private final Sandbox settings;
+    private final Operator operator;
+    private final Path folder;
+    private final Supplier<List<Path>> lent;
+
+    /**
+     * Reads and writes nothing yet.
+     *
+     * @param lent the folders of the project's clone that git needs in a worktree
+     */
+    public Confiner(Project project, Path state, Path projectFolder, Supplier<List<Path>> lent) {
+        this.settings = project.sandbox();
+        this.operator = Operator.of(project, state);
+        this.folder = projectFolder.toAbsolutePath().normalize().resolve("sandbox");
+        this.lent = lent;
+    }
+
+    public boolean isEnabled() {
+        return settings.enabled();
+    }
+
+    /** Holds what lasts between the project's sandboxes. */
+    public Path folder() {
+        return folder;
+    }
+
+    Sandbox settings() {
+        return settings;
+    }
+
+    Operator operator() {
+        return operator;
+    }
+
+    /** Why no command can be confined now, with the remedy. */
+    public Optional<String> problem() {
+        if (!isEnabled()) {
+            return Optional.empty();
+        }
+        return Stream.concat(settings.read().stream(), settings.write().stream())
+                .filter(path -> View.real(operator.home()).startsWith(View.real(path)))
+                .map(path -> "sandbox.read or sandbox.write lists " + path
+                        + ", which would show jobs your whole home folder. List the paths in it that they need.")
+                .findFirst()
+                .or(() -> Bubblewrap.problem(settings.network())
+                        .map(reason -> "the sandbox can't start: " + reason + "\n" + Bubblewrap.WAY_OUT));
+    }
+
+    /** For a command whose failure to start mustn't count as its answer. */
+    public void requireWorking() {
+        problem().ifPresent(problem -> {
+            throw new ServiceException(ServiceException.Kind.UNAVAILABLE, problem);
+        });
+    }
+
+    /** What a shell command needs that runs in a worktree or a checkout. */
+    public Needs.Builder needsOfScript(Role role, String script, Path worktree) {
+        return Needs.of(role).worktree(worktree).programs(programsIn(script));
+    }
+
+    /** The programs outside its worktree that a shell command runs by path. */
+    public List<Path> programsIn(String script) {
+        return scriptPaths(Optional.empty()).programs(script);
+    }
+
+    /** What a shell command needs that runs in one of the operator's folders, which it finds empty but for its programs. */
+    public Needs.Builder needsOfScriptIn(Path operatorsFolder, String script) {
+        return Needs.of(Role.OPERATE)
+                .programs(scriptPaths(Optional.of(operatorsFolder)).programs(script));
+    }
+
+    /** What a program needs: itself, and the files among the arguments that the operator gave it. */
+    public Needs.Builder needsOfProgram(Role role, List<String> words) {
+        Needs.Builder needs = Needs.of(role);
+        Environment.findProgram(words.get(0)).map(Path::toAbsolutePath).ifPresent(needs::addPrograms);
+        words.stream()
+                .flatMap(scriptPaths(Optional.empty())::inArgument)
+                .filter(Files::isRegularFile)
+                .forEach(needs::addPrograms);
+        return needs;
+    }
+
+    ScriptPaths scriptPaths(Optional<Path> start) {
+        return new ScriptPaths(operator.home(), start);
+    }
+
+    Mirrors mirrors(List<String> passedNames) {
+        return Mirrors.read(
+                operator.home(),
+                operator.environment(),
+                passedNames,
+                isPrivate() ? OptionalInt.of(Reach.PROXY_PORT) : OptionalInt.empty());
+    }
+
+    /** The command that runs this one in a sandbox, whose files are put in the run's folder unless it has begun. */
+    public Command confine(Supervised run, Command command, Needs asked) {
+        if (!isEnabled()) {
+            return command;
+        }
+        Box box = Box.of(run);
+        Mirrors mirrors = mirrors(command.passedNames());
+        Needs needs = new Needs.Builder()
+                .from(asked)
+                .addAllRead(asked.worktree().isPresent() ? lent.get() : List.of())
+                .addAllRead(mirrors.certificates())
+                .putAllHomeFiles(mirrors.homeFiles())
+                .addAllEndpoints(mirrors.endpoints())
+                .build();
+        Layout layout = new Layout(settings, operator, needs);
+        if (!run.wasLaunched()) {
+            BoxFiles.write(box, layout, needs.homeFiles());
+        }
+        PackageCaches caches = PackageCaches.of(folder, needs.role());
+        Map<String, Path> homeMounts = new TreeMap<>(caches.open());
+        homeMounts.put(".gradle/caches", box.folder().resolve("gradle"));
+        homeMounts.putAll(needs.homeMounts());
+        Reach reach = Reach.of(settings.hosts(), needs.endpoints());
+
+        List<String> line = new ArrayList<>(List.of(
+                "/bin/sh",
+                box.run().resolve("outside.sh").toString(),
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                isPrivate() ? BoxFiles.proxyJar(folder).toString() : "",
+                reach.toString(),
+                caches.gradle().toString()));
+        line.addAll(Bubblewrap.isolation(settings.network()));
+        line.addAll(layout.arguments(box, command.directory(), homeMounts));
+        line.addAll(environment(layout.home(), mirrors, command));
+        line.addAll(List.of(
+                "/bin/sh",
+                Layout.RUN.resolve("inside.sh").toString(),
+                isPrivate() ? Integer.toString(Reach.PROXY_PORT) : "",
+                isPrivate() ? String.join(" ", reach.forwarded()) : ""));
+        line.addAll(command.arguments());
+        // Outside, nothing runs in the worktree, where a relative entry of the PATH would find an agent's programs.
+        return command.running(line, box.folder())
+                .withEnvironment(
+                        Stream.concat(
+                                        command.passedNames().stream(),
+                                        isPrivate() ? Reach.PROXY_VARIABLES.stream() : Stream.empty())
+                                .toList(),
+                        command.variables());
+    }
+
+    /** None of these is a secret: those are withheld before bubblewrap starts, since a job can read its environment. */
+    private List<String> environment(Path home, Mirrors mirrors, Command command) {
+        Map<String, String> variables = new HashMap<>(mirrors.variables());
+        variables.keySet().removeAll(command.passedNames());
+        String user = Account.ofJobs().name();
+        variables.putAll(Map.of("HOME", home.toString(), "TMPDIR", "/tmp", "USER", user, "LOGNAME", user));
+        if (isPrivate()) {
+            variables.putAll(Reach.variables());
+        }
+        List<String> arguments = new ArrayList<>();
+        Stream.concat(
+                        HOME_VARIABLES.stream()
+                                .filter(name -> !command.passedNames().contains(name)),
+                        Stream.of("CLAUDE_CONFIG_DIR", "CODEX_HOME", "OLDPWD"))
+                .forEach(name -> arguments.addAll(List.of("--unsetenv", name)));
+        new TreeMap<>(variables).forEach((name, value) -> arguments.addAll(List.of("--setenv", name, value)));
+        return arguments;
+    }
+
+    boolean isPrivate() {
+        return settings.network() == Sandbox.Network.PRIVATE;
+    }
+}

@@ -1,0 +1,23 @@
+package dev.sluice.runner.internal.sandbox;
+
+import dev.sluice.port.Stage;
+
+/** What a process is run for. Each role has package caches of its own, so that none runs what another planted. */
+public enum Role {
+    /** Makes a change. */
+    DEVELOP,
+    /** Judges a change. */
+    REVIEW,
+    /** Stands for CI. */
+    CHECK,
+    /** Runs no unmerged code, and may hold credentials for production. */
+    OPERATE;
+
+    public static Role of(Stage stage) {
+        return switch (stage) {
+            case PREVALIDATE, PLAN, DEVELOP, LESSONS -> DEVELOP;
+            case REVIEW, REFUTE -> REVIEW;
+            case WATCH -> OPERATE;
+        };
+    }
+}
