@@ -25,9 +25,11 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
 
+    <compiler.version>3.16.0</compiler.version>
     <flyway.version>13.13.0</flyway.version>
     <immutables.version>2.12.2</immutables.version>
     <jooq.version>3.19.40</jooq.version>
+    <jspecify.version>1.0.1</jspecify.version>
     <sqlite.version>3.54.1.0</sqlite.version>
 
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
@@ -111,7 +113,7 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.1</version>
+      <version>${jspecify.version}</version>
     </dependency>
     <dependency>
       <groupId>org.immutables</groupId>
@@ -145,7 +147,7 @@
         </plugin>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
-          <version>3.16.0</version>
+          <version>${compiler.version}</version>
           <configuration>
             <annotationProcessorPaths>
               <path>

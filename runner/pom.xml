@@ -349,6 +349,9 @@
         <configuration>
           <systemPropertyVariables>
             <sluice.jar>${project.build.directory}/sluice.jar</sluice.jar>
+            <!-- A sandboxed job installs these from a mock that serves what this build has downloaded. -->
+            <compiler.version>${compiler.version}</compiler.version>
+            <jspecify.version>${jspecify.version}</jspecify.version>
           </systemPropertyVariables>
         </configuration>
         <executions>

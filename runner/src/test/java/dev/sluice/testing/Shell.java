@@ -11,6 +11,10 @@ import java.util.Map;
 public final class Shell {
     private Shell() {}
 
+    public static String run(Path folder, String script) {
+        return run(folder, Map.of(), script);
+    }
+
     /** Returns what the script printed. It sees none of git's variables but those given, and its failure fails the test. */
     public static String run(Path folder, Map<String, String> variables, String script) {
         ProcessBuilder builder = new ProcessBuilder("sh", "-ec", script)

@@ -54,7 +54,6 @@ record Reach(List<AllowedHost> allowed) {
             variables.put(name, value);
             variables.put(name.toUpperCase(Locale.ROOT), value);
         }
-        variables.put("NODE_USE_ENV_PROXY", "1");
         return variables;
     }
 

@@ -89,7 +89,8 @@ public final class SandboxCheck {
                 .filter(path -> !Files.exists(path))
                 .forEach(path -> add(Level.WARNING, path + " is listed, but doesn't exist, so jobs won't see it"));
         if (confiner.isPrivate()) {
-            UpstreamSettings.problems(confiner.operator().environment()).forEach(problem -> add(Level.FAILURE, problem));
+            UpstreamSettings.problems(confiner.operator().environment())
+                    .forEach(problem -> add(Level.FAILURE, problem));
         }
         Mirrors mirrors = confiner.mirrors(variables().toList());
         mirrors.warnings().forEach(warning -> add(Level.WARNING, warning));
