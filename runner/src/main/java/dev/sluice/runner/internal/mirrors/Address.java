@@ -10,12 +10,12 @@ import java.util.regex.Pattern;
 
 /** A mirror's URL, split into its server, which is safe to show, and the rest, which may hold a token. */
 record Address(URI server, String rest, boolean hadLogin) {
-    private static final Pattern URL = Pattern.compile("(?i)(https?://)([^/]*@)?([^/?#@]+)(.*)");
+    private static final Pattern URL = Pattern.compile("(?i)(https?://)([^/?#]*@)?([^/?#@]+)(.*)");
 
     /** Any other {@code @} may end a password that has a slash in it. These name a view of an Azure feed. */
     private static final Pattern STRAY_AT = Pattern.compile("@(?!(Local|Prerelease|Release)(/|$))");
 
-    private static final Pattern PLAIN_PATH = Pattern.compile("([\\w/.~+@-]|%20|%40)*");
+    private static final Pattern PLAIN_PATH = Pattern.compile("(?:[\\w/.~+@-]|%20|%40)*+");
     private static final Pattern CHANGE_OF_KIND = Pattern.compile("[a-z](?=[A-Z])|[a-zA-Z](?=\\d)|\\d(?=[a-zA-Z])");
     private static final Pattern LONG_RUN = Pattern.compile("[a-zA-Z\\d]{16,}");
     private static final Pattern WORDS = Pattern.compile("(?=.{0,27}$)([A-Z]?[a-z]{2,}+)+\\d{0,4}");

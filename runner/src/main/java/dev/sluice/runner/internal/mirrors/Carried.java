@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -88,7 +87,7 @@ final class Carried {
                 certificates.add(file);
                 return Optional.of(file.toString());
             }
-        } catch (IOException | InvalidPathException unreadable) {
+        } catch (IOException unreadable) {
             // The warning below covers this too.
         }
         unusable(source, "names a CA file that is unreadable, has no certificate or has a private key");

@@ -2,6 +2,7 @@ package dev.sluice.runner.internal.mirrors;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
@@ -15,7 +16,11 @@ record Operator(Path home, Path etc, Map<String, String> environment, Collection
     }
 
     Path path(String typed) {
-        return home.resolve(typed.replaceFirst("^(~|\\$\\{HOME})/+", "")).normalize();
+        try {
+            return home.resolve(typed.replaceFirst("^(~|\\$\\{HOME})/+", "")).normalize();
+        } catch (InvalidPathException unspellable) {
+            return Path.of("/dev/null");
+        }
     }
 
     /** The path in the variable, or else the usual one in the home folder. */

@@ -60,6 +60,12 @@ final class Yarn {
                 .find()) {
             carried.withhold("the login", source);
         }
+        // A scope's registry isn't carried, but must be within reach once the operator binds the file.
+        Pattern.compile("(?m)^ +npmRegistryServer: +(\\S+)")
+                .matcher(text)
+                .results()
+                .forEach(scoped -> carried.url(Setting.unquoted(scoped.group(1)), source)
+                        .ifPresent(url -> carried.withhold("the registry " + url, source)));
         Matcher line = Pattern.compile("(?m)^\"?" + key + "\"?[: \t]+(\\S+)").matcher(text);
         return line.find() ? carried.url(Setting.unquoted(line.group(1)), source) : Optional.empty();
     }
