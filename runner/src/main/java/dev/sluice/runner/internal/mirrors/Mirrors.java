@@ -43,8 +43,7 @@ public record Mirrors(
         Pip.carry(operator, carried);
         Maven.carry(operator, carried, proxyPort);
         proxyPort.ifPresent(port -> JvmProxy.write(carried, port));
-        // Node's own fetch, and so a recent Corepack, heeds the proxy variables only when told to.
-        proxyPort.ifPresent(port -> carried.variable("NODE_USE_ENV_PROXY", "1"));
+        proxyPort.ifPresent(port -> Npm.proxyCorepack(operator, carried));
         UrlVariables.carry(operator, carried);
         Cargo.carry(operator, carried);
         return carried.result();

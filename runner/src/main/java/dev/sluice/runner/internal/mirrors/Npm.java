@@ -15,6 +15,7 @@ final class Npm {
     private static final String PREFIX = "npm_config_";
     private static final Pattern LINE = Pattern.compile("\\s*([^#;=]+)=\\s*(\"[^\"]*\"|'[^']*'|[^#;]*).*");
     private static final Pattern REGISTRY = Pattern.compile("(@[\\w.~-]+:)?registry");
+    private static final Pattern RECENT_COREPACK = Pattern.compile("\"version\":\\s*\"(?!0\\.([12]?\\d|3[0-4])\\.)");
     private static final Pattern LOGIN =
             Pattern.compile("(//.+:|)(_authToken|_authtoken|_auth|_password|username|key|keyfile)");
 
@@ -56,6 +57,14 @@ final class Npm {
                 .filter(path -> operator.variable("NODE_EXTRA_CA_CERTS").isEmpty())
                 .ifPresent(path -> carried.variable("NODE_EXTRA_CA_CERTS", path));
         return kept;
+    }
+
+    /** Corepack needs this variable from 0.35 on. It isn't set otherwise, since Node 22 then warns at each start. */
+    static void proxyCorepack(Operator operator, Carried carried) {
+        operator.installation("corepack")
+                .map(corepack -> carried.read(corepack.resolve("package.json"), Source.SYSTEM))
+                .filter(RECENT_COREPACK.asPredicate())
+                .ifPresent(recent -> carried.variable("NODE_USE_ENV_PROXY", "1"));
     }
 
     private static Map<String, Setting> parse(Carried carried, Path file, Source source) {

@@ -37,7 +37,7 @@ record Operator(Path home, Path etc, Map<String, String> environment, Collection
         return new Source(variable, "agent.env", passedNames.contains(variable));
     }
 
-    /** The folder above the {@code bin} that really holds a program on the path. */
+    /** The folder above the one that really holds a program on the path. */
     Optional<Path> installation(String program) {
         return Arrays.stream(variable("PATH").orElse("").split(":", -1))
                 .map(folder -> new File(folder, program))

@@ -400,7 +400,6 @@ class MirrorsTest {
                 .containsIgnoringWhitespaces(
                         "<protocol>http</protocol><host>127.0.0.1</host><port>3128</port><nonProxyHosts>localhost|",
                         "<protocol>https</protocol><host>127.0.0.1</host><port>3128</port><nonProxyHosts>localhost|");
-        assertThat(read().variables()).containsOnly(entry("NODE_USE_ENV_PROXY", "1"));
         Properties gradle = new Properties();
         gradle.load(new StringReader(files.get(".gradle/gradle.properties")));
         assertThat(gradle).containsEntry("systemProp.https.proxyPort", "3128");
@@ -415,6 +414,17 @@ class MirrorsTest {
         assertThat(new String(shell.getInputStream().readAllBytes(), UTF_8))
                 .startsWith("-Xmx1g ")
                 .contains("-Dhttps.proxyHost=127.0.0.1 -Dhttps.proxyPort=3128");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0.9.0, false", "0.34.7, false", "0.35.0, true", "1.0.0, true"})
+    void nodeIsToldOfTheProxyOnlyForACorepackThatNeedsIt(String version, boolean told) throws IOException {
+        save("package/package.json", "{\"version\": \"" + version + "\"}");
+        Files.createSymbolicLink(home.resolve("corepack"), save("package/dist/corepack.js", ""));
+        environment.put("PATH", home.toString());
+        proxyPort = OptionalInt.of(3128);
+
+        assertThat(read().variables().containsKey("NODE_USE_ENV_PROXY")).isEqualTo(told);
     }
 
     private Mirrors read() {
