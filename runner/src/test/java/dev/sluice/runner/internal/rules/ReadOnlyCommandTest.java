@@ -21,7 +21,16 @@ class ReadOnlyCommandTest {
                 "./scripts/check-deploy.sh # doesn't restart anything",
                 "set -e; if test -f /srv/up; then echo 'ready to start'; fi",
                 "ssh deploy@shop.example 'systemctl status shop'",
-                "psql -c 'SELECT version FROM release'"
+                "psql -c 'SELECT version FROM release'",
+                "kubectl -n deploy get pods -l app=update --field-selector status.phase=Running",
+                "ssh shop.example 'systemctl status shop' && egrep 'a|restart|b' /srv/apply/log",
+                "grep -c 'git push; rm -r' log",
+                "WHY='waiting for restart'; echo >&2 \"$(date) $WHY, then start\"",
+                "[ \"$(cat /srv/state)\" = up ]",
+                "for step in start migrate; do test -f /srv/$step; done",
+                "curl -fsS \\\n  -x proxy.example https://shop.example/delete?then=restart",
+                "gh release view --json tagName",
+                "mkdir out && cp /srv/live out && sed -i s/v// out/live && cat out/live | tee seen"
             })
     void aCommandThatOnlyLooksIsAllowed(String command) {
         assertThat(ReadOnlyCommand.refusal(command)).isEmpty();
@@ -38,16 +47,18 @@ class ReadOnlyCommandTest {
             echo "$(terraform destroy)"                        => destroy
             echo `docker stop shop`                            => stop
             sh -c 'cd shop; helm upgrade shop .'               => upgrade
-            psql -c "DROP TABLE orders"                        => drop
-            fly deploy                                         => deploy
-            ./deploy.sh                                        => deploy
+            ssh shop.example 'rm -r /srv/shop'                 => rm
+            kubectl get pods | grep shop; kubectl scale shop   => scale
+            kubectl set image deploy/shop shop=shop:2          => kubectl set
+            psql -c "DROP TABLE orders"                        => DROP
+            fly deploy --app shop                              => deploy
+            ./deploy.sh                                        => ./deploy.sh
             aws ecs update-service --service shop              => update-service
-            curl -sX post https://shop.example                 => curl -sX post
-            curl --request=DELETE https://shop.example         => curl --request=
-            curl https://shop.example -dtoken=abc              => curl -d
-            gh api repos/acme/shop/dispatches --method POST    => gh --method POST
-            gh api repos/acme/shop/issues -f title=x           => gh -f
-            sed -i s/a/b/ file                                 => sed -i
+            curl -sX post https://shop.example                 => -sX post
+            curl -H 'A: b' --request=DELETE shop.example       => --request=DELETE
+            [ "$(curl -X PUT https://shop.example)" = ok ]     => -X PUT
+            curl https://shop.example -dtoken=abc              => -d
+            gh api repos/acme/shop/dispatches --method POST    => --method POST
             """)
     void aCommandThatChangesThingsIsRefusedByItsVerb(String command, String verb) {
         assertThat(ReadOnlyCommand.refusal(command).orElseThrow()).contains("read-only", "'" + verb + "'");
