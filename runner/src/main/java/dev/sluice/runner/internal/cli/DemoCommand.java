@@ -5,6 +5,7 @@ import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.Transition;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.WorkflowType;
+import dev.sluice.runner.internal.config.Config;
 import dev.sluice.runner.internal.dashboard.Activity;
 import dev.sluice.runner.internal.dashboard.Dashboard;
 import dev.sluice.runner.internal.demo.Scratch;
@@ -72,7 +73,7 @@ final class DemoCommand extends Subcommand {
         activity.ifPresent(builder::listener);
         try (Sluice sluice = builder.build()) {
             if (activity.isPresent()) {
-                playOnDashboard(sluice, activity.get());
+                playOnDashboard(sluice, activity.get(), setup.config());
             } else {
                 new Story(sluice, this::narrate).play(workflow);
             }
@@ -92,9 +93,13 @@ final class DemoCommand extends Subcommand {
         }
     }
 
-    private void playOnDashboard(Sluice sluice, Activity activity) throws InterruptedException {
-        try (Dashboard dashboard = Dashboard.start(sluice, activity, port)) {
-            narrate("Watch at " + dashboard.address());
+    private void playOnDashboard(Sluice sluice, Activity activity, Config config) throws InterruptedException {
+        try (Dashboard dashboard = Dashboard.start(sluice, activity, config.state(), port)) {
+            // A temporary folder's token opens only sample tickets and goes with them, so a log of it is harmless.
+            String place = folder.isEmpty() || terminal().showsOut()
+                    ? dashboard.link().toString()
+                    : dashboard.address() + " (to log in: sluice web --config " + config.file() + ")";
+            narrate("Watch at " + place);
             try {
                 new Story(sluice, this::narrate).play(workflow);
             } catch (SluiceException offScript) {
@@ -103,7 +108,7 @@ final class DemoCommand extends Subcommand {
             }
             CountDownLatch stopped = new CountDownLatch(1);
             terminal().onStopRequest(stopped::countDown);
-            narrate("Add a card of your own at " + dashboard.address() + " and watch it go. Ctrl-C ends the demo.");
+            narrate("Add a card of your own at " + place + " and watch it go. Ctrl-C ends the demo.");
             stopped.await();
         }
     }

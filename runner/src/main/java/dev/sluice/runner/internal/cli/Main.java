@@ -34,6 +34,7 @@ public final class Main {
             DoctorCommand.class,
             RunCommand.class,
             TickCommand.class,
+            WebCommand.class,
             Orders.Pause.class,
             Orders.Resume.class,
             Views.Status.class,

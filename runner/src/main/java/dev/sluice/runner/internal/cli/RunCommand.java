@@ -7,6 +7,7 @@ import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.Transition;
 import dev.sluice.runner.internal.dashboard.Activity;
 import dev.sluice.runner.internal.dashboard.Dashboard;
+import dev.sluice.runner.internal.dashboard.WebToken;
 import dev.sluice.runner.internal.display.Figures;
 import dev.sluice.runner.internal.web.WebhookListener;
 import java.io.IOException;
@@ -97,16 +98,19 @@ final class RunCommand extends Subcommand {
     }
 
     private void serve(Sluice sluice, Setup setup, Optional<Activity> activity) {
+        // A token that can't be used is refused before any job starts.
+        setup.config().web().ifPresent(address -> WebToken.read(setup.config().state()));
         // The engine comes first: a second `run` should hear of the first, not of a port in use.
         sluice.start();
         Optional<WebhookListener> webhooks =
                 setup.config().webhooks().map(address -> WebhookListener.start(address, sluice::receiveWebhook));
         try (Dashboard dashboard = setup.config()
                 .web()
-                .map(address -> Dashboard.start(sluice, activity.orElseThrow(), address.getPort()))
+                .map(address -> Dashboard.start(
+                        sluice, activity.orElseThrow(), setup.config().state(), address.getPort()))
                 .orElse(null)) {
             if (dashboard != null) {
-                terminal().err().println("The dashboard is at " + dashboard.address());
+                announce(dashboard);
             }
             webhooks.ifPresent(
                     listener -> terminal().err().println("Taking webhooks on port " + listener.port() + "."));
@@ -115,6 +119,14 @@ final class RunCommand extends Subcommand {
         } finally {
             webhooks.ifPresent(WebhookListener::close);
         }
+    }
+
+    private void announce(Dashboard dashboard) {
+        String place = terminal().showsErr()
+                ? dashboard.link().toString()
+                : dashboard.address() + " (`sluice web` prints the link that logs you in)";
+        terminal().err().println("The dashboard is at " + place);
+        terminal().hideToo(dashboard.secret());
     }
 
     private void listJobsThatLiveOn(Sluice sluice) {

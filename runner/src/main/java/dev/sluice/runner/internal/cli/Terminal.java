@@ -30,6 +30,8 @@ final class Terminal {
     }
 
     private final InputStream in;
+    private final OutputStream givenOut;
+    private final OutputStream givenErr;
     private final RedactingStream safeOut;
     private final RedactingStream safeErr;
     private final PrintWriter rawOut;
@@ -39,6 +41,7 @@ final class Terminal {
     private final Map<String, String> environment;
     private final Path folder;
     private final Consumer<Runnable> stopRequests;
+    private KnownSecrets hidden = KnownSecrets.NONE;
 
     /**
      * @param stopRequests takes an action, and runs it when the process is asked to stop
@@ -52,6 +55,8 @@ final class Terminal {
             Path folder,
             Consumer<Runnable> stopRequests) {
         this.in = in;
+        this.givenOut = out;
+        this.givenErr = err;
         this.safeOut = filtered(out);
         this.safeErr = filtered(err);
         this.rawOut = writer(out);
@@ -72,8 +77,22 @@ final class Terminal {
     }
 
     void hide(KnownSecrets secrets) {
+        hidden = secrets;
         safeOut.hide(secrets);
         safeErr.hide(secrets);
+    }
+
+    void hideToo(KnownSecrets.Secret secret) {
+        hide(hidden.and(secret));
+    }
+
+    /** Whether standard output goes to a terminal, and not to a pipe or a file that may be kept. */
+    boolean showsOut() {
+        return Tty.is(givenOut);
+    }
+
+    boolean showsErr() {
+        return Tty.is(givenErr);
     }
 
     InputStream in() {

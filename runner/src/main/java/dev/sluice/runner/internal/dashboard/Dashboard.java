@@ -3,6 +3,8 @@ package dev.sluice.runner.internal.dashboard;
 import dev.sluice.Sluice;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.UsageException;
+import dev.sluice.runner.internal.secret.KnownSecrets.Secret;
+import dev.sluice.runner.internal.store.EngineLock;
 import dev.sluice.runner.internal.web.TicketJson;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
@@ -10,12 +12,22 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
+import io.javalin.http.HttpStatus;
+import io.javalin.http.UnauthorizedResponse;
 import io.javalin.util.JavalinBindException;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,19 +50,28 @@ public final class Dashboard implements AutoCloseable {
             "board.js", "text/javascript",
             "icon.svg", "image/svg+xml");
 
+    private static final Set<String> OPEN_PATHS = Stream.concat(
+                    Stream.of("/healthz", "/metrics"), ASSETS.keySet().stream().map(name -> "/assets/" + name))
+            .collect(Collectors.toUnmodifiableSet());
+
     private final Sluice sluice;
+    private final WebToken token;
+    private final Login login;
     private final Snapshots snapshots;
     private final Merges merges;
     private final Pages pages;
     private final Metrics metrics;
     private final Pulse pulse;
     private final Javalin server;
+    private Optional<EngineLock> signpost = Optional.empty();
 
-    private Dashboard(Sluice sluice, Activity activity) {
+    private Dashboard(Sluice sluice, Activity activity, WebToken token) {
         List<Layout> layouts = sluice.projects().stream()
                 .map(project -> Layout.of(sluice, project))
                 .toList();
         this.sluice = sluice;
+        this.token = token;
+        this.login = new Login(token, activity.clock, OPEN_PATHS);
         this.snapshots = new Snapshots(sluice, layouts, activity);
         this.merges = new Merges(sluice, activity::changed);
         this.pages = new Pages(sluice, layouts, snapshots, merges, activity);
@@ -61,7 +82,10 @@ public final class Dashboard implements AutoCloseable {
             config.startup.showOldJavalinVersionWarning = false;
             config.http.maxRequestSize = FORM_LIMIT;
             config.http.compressionStrategy = CompressionStrategy.NONE;
+            config.jetty.modifyServer(jetty -> jetty.setErrorHandler(Dashboard::refuseMalformed));
             config.routes.before(SameSite::check);
+            config.routes.before(login::check);
+            config.routes.before(SameSite::requireOriginOfWrite);
             routeReads(config.routes);
             routeWrites(config.routes);
             routeFailures(config.routes);
@@ -72,15 +96,22 @@ public final class Dashboard implements AutoCloseable {
      * Listens on loopback until closed.
      *
      * @param activity a listener that {@code sluice} was built with
+     * @param state the state folder of {@code sluice}, which holds the token
      * @param port 0 for any free one
      */
-    public static Dashboard start(Sluice sluice, Activity activity, int port) {
-        Dashboard dashboard = new Dashboard(sluice, activity);
+    public static Dashboard start(Sluice sluice, Activity activity, Path state, int port) {
+        Dashboard dashboard = new Dashboard(sluice, activity, WebToken.readOrMake(state));
         try {
             dashboard.server.start(LOOPBACK, port);
         } catch (JavalinBindException e) {
             throw new SluiceException(
                     "can't serve the dashboard on port " + port + ". Stop what uses that port, or choose another.", e);
+        }
+        try {
+            dashboard.signpost = Optional.of(Signpost.putUp(state, dashboard.address(), dashboard.token));
+        } catch (RuntimeException e) {
+            dashboard.close();
+            throw e;
         }
         dashboard.pulse.start();
         return dashboard;
@@ -88,6 +119,15 @@ public final class Dashboard implements AutoCloseable {
 
     public URI address() {
         return URI.create("http://" + LOOPBACK + ":" + server.port() + "/");
+    }
+
+    /** Logs a browser in. It holds the token, so it belongs in no log. */
+    public URI link() {
+        return token.link(address());
+    }
+
+    public Secret secret() {
+        return token.asSecret();
     }
 
     private void routeReads(RoutesConfig routes) {
@@ -118,10 +158,11 @@ public final class Dashboard implements AutoCloseable {
     }
 
     private void routeFailures(RoutesConfig routes) {
+        routes.exception(UnauthorizedResponse.class, (e, request) -> pages.askForLogin(request, reason(e)));
         routes.exception(HttpResponseException.class, (e, request) -> pages.problem(request, e.getStatus(), reason(e)));
         routes.exception(SluiceException.class, (e, request) -> {
             int status = request.method().equals(HandlerType.GET) ? 503 : e instanceof UsageException ? 400 : 409;
-            pages.problem(request, status, reason(e));
+            pages.problem(request, status, login.admits(request) ? reason(e) : "Sluice can't read its state");
         });
         routes.exception(RuntimeException.class, (e, request) -> {
             LOG.error("the dashboard failed to answer {}", request.path(), e);
@@ -129,10 +170,18 @@ public final class Dashboard implements AutoCloseable {
         });
     }
 
-    /** Reads no database, so it answers even when that is the trouble. */
+    /** Reads no database, so it answers even when that is the trouble. A fault's cause, after its colon, may quote a ticket. */
     private void health(Context request) {
-        Optional<String> fault = sluice.engineFault();
+        Optional<String> fault = sluice.engineFault().map(text -> login.admits(request) ? text : text.split(":", 2)[0]);
         request.status(fault.isEmpty() ? 200 : 503).contentType(TEXT).result(fault.orElse("ok") + "\n");
+    }
+
+    /** Jetty's own page would repeat the address, and so a link's token. */
+    private static boolean refuseMalformed(Request request, Response response, Callback done) {
+        response.getHeaders().put("Content-Type", TEXT);
+        Content.Sink.write(
+                response, true, HttpStatus.forStatus(response.getStatus()).getMessage() + "\n", done);
+        return true;
     }
 
     private static String reason(Exception failure) {
@@ -141,6 +190,7 @@ public final class Dashboard implements AutoCloseable {
 
     @Override
     public void close() {
+        signpost.ifPresent(EngineLock::close);
         merges.close();
         pulse.close();
         server.stop();

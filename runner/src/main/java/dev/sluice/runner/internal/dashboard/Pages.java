@@ -10,6 +10,7 @@ import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
 import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
 import io.javalin.http.NotFoundResponse;
 import java.util.List;
 import java.util.Objects;
@@ -63,6 +64,18 @@ final class Pages {
             render(request, "problem.jte", reason);
         } else {
             request.contentType(Dashboard.TEXT).result(reason + "\n");
+        }
+    }
+
+    void askForLogin(Context request, String reason) {
+        request.status(HttpStatus.UNAUTHORIZED);
+        if (isWanted(request)) {
+            render(request, "login.jte", new LoginPage(reason, Login.destination(request)));
+        } else {
+            request.contentType(Dashboard.TEXT)
+                    .result(reason
+                            + ". Run `sluice web` and open its link. A program sends the state folder's web-token as "
+                            + "`Authorization: Bearer`.\n");
         }
     }
 

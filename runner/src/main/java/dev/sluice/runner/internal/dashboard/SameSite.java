@@ -35,10 +35,26 @@ final class SameSite {
             throw new ForbiddenResponse("the dashboard answers only to localhost, 127.0.0.1 and [::1]");
         }
         String origin = request.header("Origin");
-        boolean reads =
-                request.method().equals(HandlerType.GET) || request.method().equals(HandlerType.HEAD);
-        if (origin == null ? !reads : !origin.equalsIgnoreCase("http://" + host)) {
+        if (origin != null && !origin.equalsIgnoreCase("http://" + host)) {
             throw new ForbiddenResponse("the dashboard takes this only from its own pages");
         }
+    }
+
+    /** Comes after the login, whose lack is the first thing that a program should hear of. */
+    static void requireOriginOfWrite(Context request) {
+        if (!reads(request) && request.header("Origin") == null) {
+            throw new ForbiddenResponse("this needs the header Origin: http://" + request.header("Host"));
+        }
+    }
+
+    static boolean reads(Context request) {
+        return request.method().equals(HandlerType.GET) || request.method().equals(HandlerType.HEAD);
+    }
+
+    /** Whether another origin's page asks for this as its image, script or frame, which come with cookies but no Origin. */
+    static boolean isEmbedded(Context request) {
+        String site = request.header("Sec-Fetch-Site");
+        return ("same-site".equals(site) || "cross-site".equals(site))
+                && !"document".equals(request.header("Sec-Fetch-Dest"));
     }
 }

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The values that must not leave this machine. Any thread may ask. */
 public final class KnownSecrets {
@@ -25,6 +26,11 @@ public final class KnownSecrets {
     /** The source is asked each time, since a service may renew its token. */
     public KnownSecrets(Supplier<List<Secret>> source) {
         this.source = source;
+    }
+
+    public KnownSecrets and(Secret another) {
+        return new KnownSecrets(
+                () -> Stream.concat(source.get().stream(), Stream.of(another)).toList());
     }
 
     /** Each secret as it is, and in base64, URL-encoded and JSON-escaped. */

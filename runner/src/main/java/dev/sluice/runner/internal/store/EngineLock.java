@@ -28,7 +28,7 @@ public final class EngineLock implements AutoCloseable {
     }
 
     /** Takes the lock, or returns empty if another holder keeps it for longer than {@code patience}. */
-    static Optional<EngineLock> acquire(Path file, Duration patience) {
+    public static Optional<EngineLock> acquire(Path file, Duration patience) {
         long start = System.nanoTime();
         try {
             Path realFile =

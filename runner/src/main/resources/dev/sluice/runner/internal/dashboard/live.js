@@ -11,6 +11,7 @@ const seenLogs = new WeakSet();
 let events = null;
 let loading = false;
 let outdated = false;
+let loggedOut = false;
 let loadedAt = Date.now();
 let toastTimer;
 
@@ -18,6 +19,10 @@ function showLink(state, text) {
   const link = document.getElementById("link");
   link.dataset.state = state;
   if (link.textContent !== text) link.textContent = text;
+}
+
+function showLost(reason) {
+  showLink("lost", loggedOut ? 'Logged out: run "sluice web" and open its link' : `Out of date: ${reason}`);
 }
 
 /** An error stays until it is clicked away or replaced. */
@@ -51,7 +56,11 @@ function showEndsOfNewLogs() {
 }
 
 async function load() {
-  const response = await fetch(location.pathname + location.search);
+  const response = await fetch(location.pathname + location.search).catch((unreachable) => {
+    loggedOut = false;
+    throw unreachable;
+  });
+  loggedOut = response.status === 401;
   const text = await response.text();
   if (!response.ok) throw new Error(text);
   const fresh = new DOMParser().parseFromString(text, "text/html");
@@ -74,7 +83,7 @@ async function refresh() {
       await load();
       if (events?.readyState === EventSource.OPEN) showLink("live", "Live");
     } catch (error) {
-      showLink("lost", `Out of date: ${error instanceof TypeError ? "can't reach Sluice" : error.message}`);
+      showLost(error instanceof TypeError ? "can't reach Sluice" : error.message);
       setTimeout(() => events?.readyState === EventSource.OPEN && refresh(), RETRY_MS);
     }
     await new Promise((done) => setTimeout(done, REST_MS));
@@ -89,8 +98,11 @@ function listen() {
   events?.addEventListener("tickets", refresh);
   events?.addEventListener("logs", () => document.getElementById("log") && refresh());
   events?.addEventListener("error", () => {
-    showLink("lost", "Out of date: can't reach Sluice");
-    if (events?.readyState === EventSource.CLOSED) setTimeout(listen, RETRY_MS);
+    showLost("can't reach Sluice");
+    if (events?.readyState !== EventSource.CLOSED) return;
+    // A stream doesn't say why it was refused, but a page does. Trying on picks up a login made in another tab.
+    refresh();
+    setTimeout(listen, RETRY_MS);
   });
 }
 

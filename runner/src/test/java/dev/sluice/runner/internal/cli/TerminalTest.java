@@ -3,6 +3,7 @@ package dev.sluice.runner.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.runner.internal.secret.KnownSecrets;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -32,12 +33,15 @@ class TerminalTest {
         Terminal terminal = new Terminal(InputStream.nullInputStream(), out, err, false, environment, dir, stop -> {});
         Setup.load(terminal, Path.of("sluice.yaml"), Optional.of("shop"), false);
 
-        terminal.out().print("production made-up-");
+        terminal.hideToo(new KnownSecrets.Secret("(a later one)", "found-out-later"));
+
+        terminal.out().print("found-out-later production made-up-");
         terminal.outBytes().write("npm made-up-login made-up".getBytes(UTF_8));
         terminal.err().print("made-up-linear");
         terminal.flush();
 
-        assertThat(out.toString(UTF_8)).isEqualTo("production $NPM_TOKEN (the repository's login) made-up");
+        assertThat(out.toString(UTF_8))
+                .isEqualTo("(a later one) production $NPM_TOKEN (the repository's login) made-up");
         assertThat(err.toString(UTF_8)).isEqualTo("(a board, forge or chat secret)");
     }
 }

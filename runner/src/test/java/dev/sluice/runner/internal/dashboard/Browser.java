@@ -69,7 +69,7 @@ final class Browser implements AutoCloseable {
                 "--disable-component-update",
                 "--disable-extensions",
                 "--no-proxy-server",
-                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
                 "--user-data-dir=" + dir.resolve("profile"),
                 "--window-size=1400,900");
         return Map.of("goog:chromeOptions", Map.of("args", flags), "goog:loggingPrefs", Map.of("browser", "SEVERE"));

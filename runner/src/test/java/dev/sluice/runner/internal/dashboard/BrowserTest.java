@@ -68,7 +68,7 @@ class BrowserTest {
     @Test
     void aCardAddedOnThePageMovesAcrossItWithoutAReloadAndIsMerged() {
         site = Served.pipeline(dir);
-        browser.open(site.origin());
+        browser.open(site.link("/"));
         browser.awaitText(".empty", "No cards yet");
         browser.run("window.neverReloaded = true");
 
@@ -105,7 +105,7 @@ class BrowserTest {
                         .text("Which currency?")
                         .build());
         site.awaitState(key, "needs_human");
-        browser.open(site.origin() + "/tickets/shop/" + key);
+        browser.open(site.link("/tickets/shop/" + key));
         browser.awaitText("#waiting", "Which currency?");
 
         browser.click("#reply-text");
@@ -138,7 +138,7 @@ class BrowserTest {
         String key = site.add("Show prices", "Ready");
         site.answer(key, Stage.PLAN, Puppet.says(Verdict.NEEDS_HUMAN));
         site.awaitState(key, "needs_human");
-        browser.open(site.origin() + "/tickets/shop/" + key);
+        browser.open(site.link("/tickets/shop/" + key));
         browser.click("#reply-text");
         browser.type("Use ");
 
@@ -169,11 +169,11 @@ class BrowserTest {
                 while [ -f "$d/markup" ]; do sleep 0.1; done
                 """.formatted(dir));
         String key = site.add(MARKUP, "Todo");
-        browser.open(site.origin());
+        browser.open(site.link("/"));
         browser.awaitText(".card .title", MARKUP);
         assertNoMarkupTookEffect();
 
-        browser.open(site.origin() + "/tickets/shop/" + key);
+        browser.open(site.link("/tickets/shop/" + key));
         browser.awaitText("#log pre", "reworking");
         Files.createFile(dir.resolve("speak"));
 
@@ -197,7 +197,7 @@ class BrowserTest {
         site.add("Green apples", "Backlog");
         site.add("Pears", "Todo");
         site.awaitState("T-3", "pending");
-        browser.open(site.origin());
+        browser.open(site.link("/"));
         browser.awaitText("[data-column=Todo] .card", "Pending");
 
         browser.run("document.querySelector('.card').focus()");
@@ -215,6 +215,101 @@ class BrowserTest {
 
         site.dashboard.close();
         browser.awaitText("#link", "Out of date");
+    }
+
+    @Test
+    void aLinkClickedOnAnotherSiteLogsInAndLeavesTheTokenNowhereInThePage() throws IOException {
+        site = Served.pipeline(dir);
+        String key = site.add("Show prices", "Backlog");
+        try (Neighbour other = new Neighbour("<a href='" + site.link("/tickets/shop/" + key) + "'>Open</a>")) {
+            browser.go("http://localhost:" + other.port());
+            browser.click("a");
+
+            browser.awaitText("#link", "Live");
+        }
+        assertThat(browser.texts("h1").get(0)).contains("Show prices");
+        assertThat(browser.run("return location.href").asText()).isEqualTo(site.origin() + "/tickets/shop/" + key);
+        assertThat(browser.run("return document.cookie + document.referrer + document.documentElement.outerHTML")
+                        .asText())
+                .doesNotContain(
+                        site.token(),
+                        "sluice-" + WebToken.read(site.rig.state).orElseThrow().fingerprint());
+    }
+
+    @Test
+    void theLoginPageTakesAPastedLinkAndGoesOnToThePageThatWasAskedFor() {
+        site = Served.pipeline(dir);
+        String key = site.add("Show prices", "Backlog");
+        browser.go(site.origin() + "/tickets/shop/" + key);
+        browser.awaitText("main", "sluice web");
+
+        browser.click("#token");
+        browser.type("a guess" + Browser.ENTER);
+        browser.awaitText("#reason", "isn't this dashboard's token");
+        browser.click("#token");
+        browser.type(site.dashboard.link() + Browser.ENTER);
+
+        browser.awaitText("h1", "Show prices");
+        assertThat(browser.run("return location.search").asText()).isEmpty();
+    }
+
+    @Test
+    void aLoginToOneDashboardKeepsThatToAnother() throws IOException {
+        site = Served.pipeline(dir);
+        try (Served second = Served.pipeline(Files.createDirectory(dir.resolve("second")))) {
+            browser.open(site.link("/"));
+            browser.open(second.link("/"));
+
+            browser.open(site.origin());
+            browser.open(second.origin());
+            assertThat(browser.texts("#token")).isEmpty();
+        }
+    }
+
+    @Test
+    void aPageOnAnotherPortCanNeitherReadNorActAndItsServerNeverSeesTheToken() throws IOException {
+        site = Served.pipeline(dir);
+        browser.open(site.link("/"));
+        try (Neighbour other =
+                new Neighbour("<form method=post action='" + site.origin() + "/pause'><button>Go</button></form>")) {
+            browser.go("http://127.0.0.1:" + other.port());
+            JsonNode outcomes = browser.run("""
+                    const attempt = (path, options) => fetch(arguments[0] + path, { credentials: "include", ...options })
+                      .then((response) => response.text(), () => "");
+                    return Promise.all([
+                      attempt("/api/tickets", {}),
+                      attempt("/api/tickets", { mode: "no-cors" }),
+                      attempt("/pause", { method: "POST", mode: "no-cors" }),
+                    ]);
+                    """, site.origin());
+            assertThat(outcomes.valueStream().map(JsonNode::asText)).containsExactly("", "", "");
+            browser.click("button");
+            browser.awaitText(".problem", "only from its own pages");
+
+            assertThat(site.sluice.isPaused()).isFalse();
+            assertThat(other.headers()).contains("sluice-").doesNotContain(site.token());
+        }
+        // The browser reports the reads that it refused.
+        assertThat(browser.errors()).allMatch(error -> error.contains("CORS"));
+    }
+
+    @Test
+    void anOpenPageSaysThatItsLoginHasLapsedAndGoesOnAfterANewOne() throws IOException {
+        site = Served.pipeline(dir);
+        browser.open(site.link("/"));
+        browser.run("window.neverReloaded = true");
+
+        Files.delete(site.tokenFile());
+        site.restartDashboard();
+        browser.awaitText("#link", "Logged out: run \"sluice web\"");
+        browser.click("#hold-button");
+        browser.awaitText("#toast", "You aren't logged in");
+        assertThat(site.sluice.isPaused()).isFalse();
+
+        // As opening the link in another tab does.
+        browser.run("return fetch(arguments[0]).then(() => true)", site.link("/"));
+        browser.awaitText("#link", "Live");
+        assertThat(browser.run("return window.neverReloaded").asBoolean()).isTrue();
     }
 
     private static Stream<String> arrowsTaken() {

@@ -94,6 +94,8 @@ class DashboardTest {
         site.awaitText("/healthz", "can't store");
         assertThat(site.get("/healthz").statusCode()).isEqualTo(503);
         site.awaitText("/", "Nothing is moving");
+        assertThat(site.get("/healthz").body()).contains("no room");
+        assertThat(Served.send(site.anonymous("/healthz")).body()).isEqualTo("the engine can't store its state\n");
 
         execute("DROP TRIGGER refuse");
         Rig.until(() -> site.get("/healthz").statusCode() == 200);
@@ -103,6 +105,18 @@ class DashboardTest {
         assertThat(Served.send(site.request("/healthz").method("HEAD", HttpRequest.BodyPublishers.noBody()))
                         .statusCode())
                 .isEqualTo(503);
+    }
+
+    @Test
+    void metricsThatCannotBeReadGiveTheCauseOnlyWithALogin() throws SQLException {
+        site = Served.pipeline(dir);
+        site.sluice.stop();
+        execute("ALTER TABLE ticket RENAME TO mislaid");
+
+        site.awaitText("/metrics", "no such table");
+        var anonymous = Served.send(site.anonymous("/metrics"));
+        assertThat(anonymous.statusCode()).isEqualTo(503);
+        assertThat(anonymous.body()).isEqualTo("Sluice can't read its state\n");
     }
 
     @Test
@@ -292,8 +306,8 @@ class DashboardTest {
         site = Served.pipeline(dir);
         int port = site.dashboard.address().getPort();
 
-        assertThatThrownBy(() ->
-                        Dashboard.start(site.sluice, new Activity(site.sluice.projects(), Clock.systemUTC()), port))
+        assertThatThrownBy(() -> Dashboard.start(
+                        site.sluice, new Activity(site.sluice.projects(), Clock.systemUTC()), site.rig.state, port))
                 .isInstanceOf(SluiceException.class)
                 .hasMessageContaining("port " + port);
     }

@@ -48,7 +48,8 @@ class SameSiteTest {
                     InetAddress.getLoopbackAddress(), site.dashboard.address().getPort())) {
                 socket.setSoTimeout(60_000);
                 socket.getOutputStream()
-                        .write(("GET " + path + " HTTP/1.1\r\nHost: " + host + "\r\nAccept: text/event-stream\r\n\r\n")
+                        .write(("GET " + path + " HTTP/1.1\r\nHost: " + host + "\r\nAuthorization: Bearer "
+                                        + site.token() + "\r\nAccept: text/event-stream\r\n\r\n")
                                 .getBytes(StandardCharsets.UTF_8));
                 var answer = new BufferedReader(new InputStreamReader(socket.getInputStream(), StandardCharsets.UTF_8));
                 assertThat(answer.readLine()).as(path).startsWith("HTTP/1.1 " + status);

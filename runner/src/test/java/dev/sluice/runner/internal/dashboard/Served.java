@@ -11,6 +11,7 @@ import dev.sluice.runner.CardEdit;
 import dev.sluice.runner.LocalBoard;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.WorkflowType;
+import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.testing.Desk;
 import dev.sluice.testing.LocalDesk;
 import dev.sluice.testing.Rig;
@@ -35,18 +36,39 @@ final class Served implements AutoCloseable {
 
     final Rig rig;
     final Sluice sluice;
-    final Dashboard dashboard;
+    private final Activity activity;
+    Dashboard dashboard;
 
     Served(Path dir, Desk desk, UnaryOperator<Project.Builder> settings) {
         rig = new Rig(dir, desk, settings);
-        Activity activity = new Activity(rig.sluice().projects(), Clock.systemUTC());
+        activity = new Activity(rig.sluice().projects(), Clock.systemUTC());
         sluice = rig.builder()
                 .clock(Clock.systemUTC())
                 .poll(Duration.ofMillis(300))
                 .listener(activity)
                 .build();
         sluice.start();
-        dashboard = Dashboard.start(sluice, activity, 0);
+        dashboard = Dashboard.start(sluice, activity, rig.state, 0);
+    }
+
+    /** On the same port. */
+    void restartDashboard() {
+        int port = dashboard.address().getPort();
+        dashboard.close();
+        dashboard = Dashboard.start(sluice, activity, rig.state, port);
+    }
+
+    Path tokenFile() {
+        return rig.state.resolve("web-token");
+    }
+
+    String token() {
+        return Disk.read(tokenFile()).orElseThrow().strip();
+    }
+
+    /** The address of a page, as a link that logs in. */
+    String link(String path) {
+        return origin() + path + "?token=" + token();
     }
 
     static Served pipeline(Path dir) {
@@ -102,6 +124,10 @@ final class Served implements AutoCloseable {
     }
 
     HttpRequest.Builder request(String path) {
+        return anonymous(path).header("Authorization", "Bearer " + token());
+    }
+
+    HttpRequest.Builder anonymous(String path) {
         return HttpRequest.newBuilder(URI.create(origin() + path)).timeout(Duration.ofSeconds(60));
     }
 
