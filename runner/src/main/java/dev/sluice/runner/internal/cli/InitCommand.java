@@ -1,9 +1,11 @@
 package dev.sluice.runner.internal.cli;
 
 import com.samskivert.mustache.Mustache;
+import dev.sluice.runner.Sandbox;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.WorkflowType;
+import dev.sluice.runner.internal.sandbox.Bubblewrap;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -48,9 +50,11 @@ final class InitCommand extends Subcommand {
         Path repository = Path.of(git("rev-parse", "--show-toplevel")
                 .orElseThrow(() -> new UsageException(terminal().folder()
                         + " isn't in a git repository. Run `sluice init` in the one that agents should work on.")));
+        Optional<String> noSandbox = Bubblewrap.problem(Sandbox.Network.PRIVATE);
+        boolean unconfined = noSandbox.isPresent() && acceptsNoSandbox(noSandbox.orElseThrow());
         try {
             Files.createDirectories(file.getParent());
-            Files.writeString(file, configuration(file, repository), StandardOpenOption.CREATE_NEW);
+            Files.writeString(file, configuration(file, repository, unconfined), StandardOpenOption.CREATE_NEW);
         } catch (FileAlreadyExistsException e) {
             throw new SluiceException(e.getFile() + " already exists, and was left as it is", e);
         }
@@ -68,7 +72,20 @@ final class InitCommand extends Subcommand {
         return ExitCode.OK;
     }
 
-    private String configuration(Path file, Path repository) throws IOException {
+    /** Only a person can accept the risk, so a script that runs this never does. */
+    private boolean acceptsNoSandbox(String problem) throws IOException {
+        out().println("No job will run, since the sandbox can't start: " + problem + "\n");
+        if (!terminal().hasPerson()) {
+            out().println(Bubblewrap.WAY_OUT + "\n");
+            return false;
+        }
+        out().println("""
+                Without the sandbox, agents run with your user's rights. Whoever can write a ticket, or any text that an agent
+                reads, can then take your SSH keys, your logins and Sluice's tokens, change your files, and merge unreviewed code.""");
+        return terminal().confirm("Write `sandbox: {enabled: false}`?");
+    }
+
+    private String configuration(Path file, Path repository, boolean unconfined) throws IOException {
         String relative = Objects.requireNonNull(file.getParent())
                 .toRealPath()
                 .relativize(repository.toRealPath())
@@ -86,6 +103,8 @@ final class InitCommand extends Subcommand {
                 Text.lowerCase(agent),
                 "otherAgent",
                 Text.lowerCase(agent == Preset.CLAUDE ? Preset.CODEX : Preset.CLAUDE),
+                "unconfined",
+                unconfined,
                 "budget",
                 agent.dailyBudget);
         try (InputStream template =

@@ -95,6 +95,22 @@ final class Terminal {
         return Tty.is(givenErr);
     }
 
+    /** Whether a question would be seen and answered. */
+    boolean hasPerson() {
+        return showsOut() && Tty.isInput();
+    }
+
+    /** Only a yes counts. It reads no further than the line, since a program that is started next may want the rest. */
+    boolean confirm(String question) throws IOException {
+        out.print(question + " [y/N] ");
+        flush();
+        StringBuilder answer = new StringBuilder();
+        for (int typed = in.read(); typed >= 0 && typed != '\n'; typed = in.read()) {
+            answer.append((char) typed);
+        }
+        return answer.toString().strip().matches("(?i)y|yes");
+    }
+
     InputStream in() {
         return in;
     }

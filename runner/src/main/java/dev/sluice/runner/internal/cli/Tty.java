@@ -22,6 +22,14 @@ final class Tty {
         }
     }
 
+    static boolean isInput() {
+        try {
+            return isTerminal(0);
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
     private static boolean isTerminal(int descriptor) throws IOException {
         ProcessBuilder test = new ProcessBuilder("/bin/sh", "-c", "test -t " + descriptor).inheritIO();
         test.environment().clear();

@@ -1,0 +1,150 @@
+package dev.sluice.runner.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.runner.internal.config.Config;
+import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Environment;
+import dev.sluice.testing.Confiners;
+import dev.sluice.testing.Programs;
+import dev.sluice.testing.Shell;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Where the sandbox can't start, nothing runs, and each command says what to do. */
+@EnabledOnOs(OS.LINUX)
+class NoSandboxIT {
+    private static final String AGENT = "agent: {type: command, command: [../agent.sh]}";
+
+    @TempDir
+    Path folder;
+
+    private Tenant tenant;
+
+    @BeforeEach
+    void makeTenant() throws IOException {
+        tenant = new Tenant(folder);
+        tenant.write("agent.sh", "#!/bin/sh\ntouch '" + tenant.home + "/ran'\n");
+    }
+
+    @Test
+    void withoutBubblewrapInitDoctorRunAndTickNameThePackageAndTheDemoStillWorks() throws Exception {
+        leaveOffThePath("bwrap");
+
+        String init = tenant.sluice("init").ok();
+        assertThat(isConfined()).isTrue();
+        tenant.configure(AGENT);
+        tenant.sluice("add", "Do the work").ok();
+        Outcome doctor = tenant.sluice("doctor");
+
+        assertThat(List.of(
+                        init,
+                        doctor.out(),
+                        tenant.sluice("run").failed(1),
+                        tenant.sluice("tick").err()))
+                .allSatisfy(
+                        said -> assertThat(said).contains("sudo apt install bubblewrap", "sandbox: {enabled: false}"));
+        assertThat(doctor.status()).isOne();
+        assertThat(tenant.home.resolve("ran")).doesNotExist();
+        assertThat(tenant.sluice("demo").ok()).contains("merged");
+    }
+
+    @Test
+    void whereTheKernelRefusesNamespacesRunSaysHowToAllowThem() throws Exception {
+        Confiners.require();
+        Programs.require("unshare");
+        Tenant restricted = new Tenant(Files.createDirectory(folder.resolve("restricted")), false);
+        // The limit is that of the new namespace alone.
+        restricted.wrapper.addAll(List.of(
+                "unshare",
+                "--map-root-user",
+                "sh",
+                "-c",
+                "echo 0 >/proc/sys/user/max_user_namespaces && exec \"$@\"",
+                "restricted"));
+        restricted.configure(AGENT);
+
+        assertThat(restricted.sluice("run").failed(1)).contains("bwrap: ", "seccomp=unconfined");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"y, false", "' YES ', false", "n, true", "'', true"})
+    void inATerminalInitExplainsTheRiskAndTurnsTheSandboxOffOnlyOnAYes(String answer, boolean confined)
+            throws IOException {
+        Programs.require("script");
+        leaveOffThePath("bwrap");
+        String init = tenant.command("init").stream().map(Command::quote).collect(Collectors.joining(" "));
+
+        String said = Shell.run(
+                tenant.shop,
+                tenant.environment,
+                "echo " + Command.quote(answer) + " | script -qec " + Command.quote(init) + " /dev/null");
+
+        assertThat(said).contains("apt install bubblewrap", "SSH keys", "[y/N]");
+        assertThat(isConfined()).isEqualTo(confined);
+    }
+
+    @Test
+    void doctorNamesWhatACommandWouldNotFindUntilItIsListed() throws Exception {
+        Confiners.require();
+        tenant.write("shop.env", "PORT=1");
+        tenant.write("setup.sh", "#!/bin/sh\n");
+        tenant.environment.put("KUBECONFIG", tenant.write(".kube/config", "").toString());
+        String settings = AGENT + """
+
+                workflow: lifecycle
+                hooks: {afterCreate: 'cp ~/shop.env .env && ~/setup.sh >/dev/null && cat /etc/passwd'}
+                verify: {type: command, command: 'curl -fsS localhost:8080/version', env: [KUBECONFIG]}
+                """;
+
+        tenant.configure(settings);
+        Outcome before = tenant.sluice("doctor");
+        tenant.configure(settings + "sandbox: {read: [~/shop.env, ~/.kube], hosts: [localhost:8080]}");
+        String after = tenant.sluice("doctor").ok();
+
+        assertThat(before.status()).isOne();
+        assertThat(before.out().lines().filter(line -> line.contains("sandbox.")))
+                .satisfiesExactly(
+                        line -> assertThat(line)
+                                .contains("hooks.afterCreate", tenant.home + "/shop.env", "sandbox.read"),
+                        line -> assertThat(line).contains("verify.command", "localhost:8080", "sandbox.hosts"),
+                        line -> assertThat(line).contains("$KUBECONFIG", "sandbox.read"));
+        assertThat(after).contains("ok    shop sandbox").doesNotContain("sandbox.");
+    }
+
+    @Test
+    void listingTheWholeHomeFolderIsRefused() throws Exception {
+        tenant.configure(AGENT + "\nsandbox: {read: ['~']}");
+
+        assertThat(tenant.sluice("run").failed(1)).contains("your whole home folder");
+    }
+
+    private boolean isConfined() {
+        return Config.load(tenant.shop.resolve("sluice.yaml"), Map.of(), name -> true)
+                .projects()
+                .get(0)
+                .sandbox()
+                .enabled();
+    }
+
+    /** The PATH becomes one folder, with a link to each program of the system's but this. */
+    private void leaveOffThePath(String program) throws IOException {
+        Path links = Files.createDirectory(folder.resolve("path"));
+        Shell.run(
+                links,
+                "ln -sf /bin/* /usr/bin/* '%s' . 2>/dev/null || :; rm -f %s"
+                        .formatted(Environment.findProgram("git").orElseThrow(), program));
+        tenant.environment.put("PATH", links.toString());
+    }
+}
