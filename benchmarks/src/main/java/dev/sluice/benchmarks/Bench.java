@@ -39,6 +39,11 @@ final class Bench implements AutoCloseable {
 
     /** @param settings the configuration's top-level lines */
     Bench(String settings, String board) throws IOException, InterruptedException {
+        this(settings, board, "enabled: true");
+    }
+
+    /** @param sandbox keys of the project's sandbox, in which the agent may write its marks */
+    Bench(String settings, String board, String sandbox) throws IOException, InterruptedException {
         Files.writeString(folder.resolve("sluice.yaml"), """
                 %s
                 maxWorkers: %d
@@ -49,8 +54,8 @@ final class Bench implements AutoCloseable {
                     workers: {slots: %d}
                     agent: {type: command, command: [sh, ./agent.sh]}
                     board: %s
-                    sandbox: {write: [.]}
-                """.formatted(settings, SLOTS, SLOTS, board));
+                    sandbox: {write: [.], %s}
+                """.formatted(settings, SLOTS, SLOTS, board, sandbox));
         Files.createDirectory(folder.resolve("marks"));
         install("agent.sh");
         createRepository();

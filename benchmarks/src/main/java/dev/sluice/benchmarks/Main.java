@@ -36,6 +36,7 @@ public final class Main {
         rows.put("decision", Decisions::measure);
         rows.put("webhook", Latency::ofWebhook);
         rows.put("handover", Latency::ofHandover);
+        rows.put("sandbox", SandboxCost::measure);
         rows.put("ingest", LargeBoard::ingest);
         rows.put("idle", LargeBoard::idle);
         rows.put("throughput", Throughput::measure);

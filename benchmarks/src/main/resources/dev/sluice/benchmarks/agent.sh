@@ -1,7 +1,8 @@
 #!/bin/sh
-# An instant agent. It starts no process, and the times of two empty files say when it began and ended.
+# An instant agent. It starts no process unless it is given a URL, and the times of two empty files say when it began and ended.
 mark=${0%/*}/marks/$SLUICE_TICKET-$SLUICE_STAGE
 : >"$mark.began"
+[ ! -f "${0%/*}/url" ] || curl -fsS --noproxy '' --proxytunnel "$(cat "${0%/*}/url")" || exit
 case $SLUICE_STAGE in
   prevalidate) verdict=proceed ;;
   plan) verdict=planned ;;

@@ -10,6 +10,8 @@ import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Hooks;
 import dev.sluice.runner.Project;
+import dev.sluice.runner.Sandbox;
+import java.nio.file.Path;
 import dev.sluice.runner.Verify;
 import dev.sluice.runner.WorkflowType;
 import dev.sluice.runner.chat.DiscordChat;
@@ -60,7 +62,8 @@ class ConfigTest extends ConfigFixture {
                   env: [ANTHROPIC_API_KEY]
                   args: {develop: [--permission-mode, auto]}
                   models: {review: opus}
-                hooks: {afterCreate: a, beforeRun: b, afterRun: c, beforeRemove: d, timeout: 2m}
+                hooks: {afterCreate: a, beforeRun: b, afterRun: c, beforeRemove: d, env: [NPM_TOKEN], timeout: 2m}
+                sandbox: {enabled: false, read: [/srv/data, shop.env], write: out, network: Host, hosts: [localhost:5432, nexus]}
                 retry: {max: 0, rateLimit: [1s], schemaInvalid: 2s, timeout: [3s, 4s], network: [1h 30m]}
                 review:
                   maxRounds: 5
@@ -111,7 +114,15 @@ class ConfigTest extends ConfigFixture {
                                 .beforeRun("b")
                                 .afterRun("c")
                                 .beforeRemove("d")
+                                .addEnv("NPM_TOKEN")
                                 .timeout(Duration.ofMinutes(2))
+                                .build())
+                        .sandbox(Sandbox.builder()
+                                .enabled(false)
+                                .addRead(Path.of("/srv/data"), folder.resolve("shop.env"))
+                                .addWrite(folder.resolve("out"))
+                                .network(Sandbox.Network.HOST)
+                                .addHosts("localhost:5432", "nexus")
                                 .build())
                         .policy(Policy.builder()
                                 .maxRetries(0)

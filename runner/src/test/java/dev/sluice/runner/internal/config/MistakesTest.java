@@ -34,6 +34,10 @@ class MistakesTest extends ConfigFixture {
             agent: {command: 'a && b'}                | agent.command isn't run by a shell
             agent: {env: [$TOKEN]}                    | agent.env lists the names of variables
             retry: {network: []}                      | retry.network needs at least one delay
+            sandbox: false                            | sandbox must hold keys, as in `sandbox: {enabled: false}`
+            sandbox: {network: open}                  | sandbox.network must be private or host
+            sandbox: {hosts: ['https://nexus/']}      | sandbox.hosts is wrong: among the sandbox's hosts, a URL is not a host
+            sandbox: {hosts: ['db:54321x']}           | sandbox.hosts is wrong: among the sandbox's hosts, the port of 'db:54321x'
             base: [main]                              | base must be a single value
             base: $MISSING                            | base reads $MISSING, which isn't set
             gates: {maxChangedLines: 5}               | gates.maxChangedLines belongs to the lifecycle workflow, but this project runs the pipeline
