@@ -9,15 +9,25 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** File operations that fail as a service does, so that a full disk is retried and reported like any outage. */
 public final class Disk {
+    /** A job can make a file of any size at no cost, and reading it would use up the memory. */
+    private static final long LARGEST_TEXT = 64L << 20;
+
+    /** Well below the length at which the system refuses a path. */
+    private static final int LONG_PATH = 512;
+
     private Disk() {}
 
     public static ServiceException failure(IOException cause) {
@@ -25,6 +35,9 @@ public final class Disk {
     }
 
     public static Optional<String> read(Path file) {
+        if (file.toFile().length() > LARGEST_TEXT) {
+            throw new ServiceException(ServiceException.Kind.REJECTED, file + " is too large to read");
+        }
         try {
             return Files.isRegularFile(file)
                     ? Optional.of(new String(Files.readAllBytes(file), StandardCharsets.UTF_8))
@@ -86,6 +99,17 @@ public final class Disk {
         }
     }
 
+    /** Makes a link, in place of any that is there. */
+    public static void link(Path link, Path target) {
+        try {
+            Files.createDirectories(Objects.requireNonNull(link.getParent()));
+            Files.deleteIfExists(link);
+            Files.createSymbolicLink(link, target);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
     public static void move(Path from, Path to) {
         try {
             Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
@@ -125,16 +149,46 @@ public final class Disk {
         }
     }
 
-    /** Deletes a file or a whole tree, read-only folders included, without following links. */
+    /** Lets a folder's owner list, enter and change it again. False if it is someone else's, and can't be listed. */
+    public static boolean open(Path folder) {
+        if (Files.isReadable(folder) && Files.isWritable(folder) && Files.isExecutable(folder)) {
+            return true;
+        }
+        try {
+            Set<PosixFilePermission> rights = new HashSet<>(Files.getPosixFilePermissions(folder));
+            rights.addAll(PosixFilePermissions.fromString("rwx------"));
+            Files.setPosixFilePermissions(folder, rights);
+            return true;
+        } catch (IOException notTheOwner) {
+            return Files.isReadable(folder) && Files.isExecutable(folder);
+        }
+    }
+
+    /** Deletes a file or a whole tree, however deep, read-only folders included, without following links. */
     public static void delete(Path path) {
         try {
-            if (isFolder(path)) {
-                Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
-                children(path).forEach(Disk::delete);
+            while (isFolder(path) && open(path) && !children(path).isEmpty()) {
+                for (Path child : children(path)) {
+                    deleteOrRaise(child, path);
+                }
             }
             Files.deleteIfExists(path);
         } catch (IOException e) {
             throw failure(e);
         }
+    }
+
+    /** A folder that lies deep is moved to the top for a later round, since what is in it may have too long a path. */
+    private static void deleteOrRaise(Path path, Path top) throws IOException {
+        if (isFolder(path) && open(path)) {
+            if (path.toString().length() - top.toString().length() > LONG_PATH) {
+                Files.move(path, top.resolve(UUID.randomUUID().toString()));
+                return;
+            }
+            for (Path child : children(path)) {
+                deleteOrRaise(child, top);
+            }
+        }
+        Files.deleteIfExists(path);
     }
 }

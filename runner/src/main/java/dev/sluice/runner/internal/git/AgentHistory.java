@@ -1,6 +1,8 @@
 package dev.sluice.runner.internal.git;
 
+import dev.sluice.runner.internal.disk.Disk;
 import java.nio.charset.StandardCharsets;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,13 +24,14 @@ record AgentHistory(String head, String tip, Optional<String> merging, Map<Strin
         String tip = refs.get(Mark.TIP.of(branch)).orElse(start);
         String head = refs.head().orElse(tip);
         Map<String, String> aside = repository.tips();
-        aside.values()
-                .removeIf(commit -> List.of(start, baseTip, tip, head).contains(commit)
-                        || !copy(store, repository, List.of(commit), start));
+        aside.values().removeIf(List.of(start, baseTip, tip, head)::contains);
         AgentHistory history = new AgentHistory(head, tip, refs.get("MERGE_HEAD"), aside);
-        return history.isAt(start) || copy(store, repository, history.sources(), start)
-                ? history
-                : new AgentHistory(start, start, Optional.empty(), aside);
+        return repository.withObjects(store.git(), git -> {
+            aside.values().removeIf(commit -> !copy(store, git, List.of(commit), start));
+            return history.isAt(start) || copy(store, git, history.sources(), start)
+                    ? history
+                    : new AgentHistory(start, start, Optional.empty(), aside);
+        });
     }
 
     AgentHistory orMerging(Supplier<Optional<String>> other) {
@@ -44,13 +47,29 @@ record AgentHistory(String head, String tip, Optional<String> merging, Map<Strin
         return Stream.concat(Stream.of(head, tip), merging.stream()).distinct().toList();
     }
 
-    private static boolean copy(Store store, AgentRepository repository, List<String> commits, String start) {
-        String wanted = String.join("\n", commits) + "\n^" + start + "\n";
-        GitResult result = store.git()
-                .borrowing(repository.folder().resolve("objects"))
-                .attempt(
-                        wanted.getBytes(StandardCharsets.UTF_8),
-                        List.of("pack-objects", "--quiet", "--revs", "--non-empty", "objects/pack/pack"));
+    /** Git copies an object under the id that its file claims, so the pack is checked before it can outrank a true one. */
+    private static boolean copy(Store store, Git borrowing, List<String> commits, String start) {
+        byte[] wanted = (String.join("\n", commits) + "\n^" + start + "\n").getBytes(StandardCharsets.UTF_8);
+        return store.inScratch(packs -> {
+            GitResult packed = borrowing.attempt(
+                    wanted, List.of("pack-objects", "--quiet", "--revs", "--non-empty", packs + "/pack"));
+            if (!succeeded(packed)
+                    || !packed.text()
+                            .lines()
+                            .allMatch(id -> succeeded(
+                                    store.git().attempt("index-pack", "--verify", packs + "/pack-" + id + ".pack")))) {
+                return false;
+            }
+            // Git takes a pack for complete once its index is there.
+            Disk.children(packs).stream()
+                    .sorted(Comparator.comparing(file -> file.toString().endsWith(".idx")))
+                    .forEach(file -> Disk.move(
+                            file, store.folder().resolve("objects/pack").resolve(packs.relativize(file))));
+            return true;
+        });
+    }
+
+    private static boolean succeeded(GitResult result) {
         return (result.mayPass() ? result.orThrow() : result).succeeded();
     }
 }

@@ -1,8 +1,8 @@
 package dev.sluice.runner.internal.git;
 
 import dev.sluice.runner.internal.disk.Disk;
+import dev.sluice.workflow.internal.Prose;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,11 +22,11 @@ import java.util.stream.Stream;
 
 /**
  * The {@code .git} folder of a worktree. It is the agent's own: it borrows the store's objects, can push nowhere, and is made
- * anew for each job. Sluice reads its refs and index as data, and never runs git on it.
+ * anew for each job. Sluice reads its refs, index and objects as data, after a {@link Sweep}, and never runs git on it.
  */
 record AgentRepository(Store store, Path worktree) {
-    /** These belong to what a hook set up, and are costly to get again. */
-    private static final Set<String> KEPT = Set.of("modules", "lfs");
+    /** The submodules that a hook has checked out have their history here. */
+    private static final String MODULES = "modules";
 
     /**
      * Stands in for an operator's filter, whose key the agent doesn't get. It swaps content that the checkout had for its
@@ -40,6 +41,8 @@ record AgentRepository(Store store, Path worktree) {
 
     private static final Pattern DETAILS = Pattern.compile("\\A  ctime: (\\d+):(\\d+)\\n(?:  .*\\n?){4}");
 
+    private static final Pattern OBJECTS = Pattern.compile("[0-9a-f]{2}/[0-9a-f]{38}|pack/[\\w-]+\\.(pack|idx)");
+
     private static final String STORED = "sluice-stored";
     private static final String PLAIN = "sluice-plain";
 
@@ -51,16 +54,25 @@ record AgentRepository(Store store, Path worktree) {
         Path git = worktree.resolve(".git");
         return Disk.read(git)
                 .filter(link -> link.startsWith("gitdir:"))
-                .flatMap(link -> named(worktree, link.substring("gitdir:".length())))
+                .map(link -> worktree.resolve(link.substring("gitdir:".length()).strip()).normalize())
                 .orElse(git);
     }
 
-    private static Optional<Path> named(Path from, String text) {
-        try {
-            return Optional.of(from.resolve(text.strip()).normalize());
-        } catch (InvalidPathException noPath) {
-            return Optional.empty();
-        }
+    /**
+     * Lends the work a git that reads this repository's objects too. It is shown the objects alone, since other files beside
+     * them, such as {@code info/alternates}, can name another repository's.
+     */
+    <T> T withObjects(Git git, Function<Git, T> work) {
+        return store.inScratch(objects -> {
+            Disk.makeFolder(objects.resolve("pack"));
+            for (Path own : List.of(folder().resolve("objects"), folder().resolve(PLAIN_OBJECTS))) {
+                Disk.children(own).stream()
+                        .flatMap(part -> Disk.children(part).stream())
+                        .filter(file -> OBJECTS.matcher(own.relativize(file).toString()).matches())
+                        .forEach(file -> Disk.link(objects.resolve(own.relativize(file)), file));
+            }
+            return work.apply(git.borrowing(objects));
+        });
     }
 
     Refs refs() {
@@ -72,7 +84,7 @@ record AgentRepository(Store store, Path worktree) {
         Disk.makeFolder(git);
         Disk.delete(git.resolve("MERGE_HEAD"));
         Disk.children(git).stream()
-                .filter(child -> !KEPT.contains(String.valueOf(child.getFileName())))
+                .filter(child -> !child.endsWith(MODULES))
                 .forEach(Disk::delete);
         Disk.write(
                 git.resolve("config"),
@@ -121,9 +133,7 @@ record AgentRepository(Store store, Path worktree) {
             return;
         }
         List<Entry> files = store.settings().filters().underOwn(checkedOut, checkedOut.entries()).stream()
-                .filter(file -> Inside.find(worktree, file.path())
-                        .filter(Files::isRegularFile)
-                        .isPresent())
+                .filter(file -> Inside.file(worktree, file.path()).isPresent())
                 .toList();
         Index inAgentsObjects = new Index(
                 checkedOut.git().variable("GIT_OBJECT_DIRECTORY", folder().resolve(PLAIN_OBJECTS)), checkedOut.file());
@@ -189,7 +199,7 @@ record AgentRepository(Store store, Path worktree) {
             tips.put("stash@{" + (stashes.size() - 1 - i) + "}", stashes.get(i));
         }
         Stream.concat(
-                        otherWorktrees().values().stream(),
+                        otherWorktrees().stream().flatMap(other -> other.head().stream()),
                         log("HEAD")
                                 .filter(entry -> entry.group(3).startsWith("checkout: moving from " + entry.group(1)))
                                 .map(entry -> entry.group(1)))
@@ -204,18 +214,31 @@ record AgentRepository(Store store, Path worktree) {
         return log("HEAD").anyMatch(entry -> entry.group(3).startsWith("reset:"));
     }
 
-    /** The folders that {@code git worktree add} made, each with its commit. */
-    Map<Path, String> otherWorktrees() {
-        Map<Path, String> found = new TreeMap<>();
-        for (Path record : Disk.children(folder().resolve("worktrees"))) {
-            Optional<String> head = refs().headIn(record);
-            Disk.read(record.resolve("gitdir"))
-                    .flatMap(link -> named(record, link))
-                    .filter(Files::isRegularFile)
-                    .map(Path::getParent)
-                    .ifPresent(files -> head.ifPresent(commit -> found.put(files, commit)));
-        }
-        return found;
+    /**
+     * What {@code git worktree add} made.
+     *
+     * @param place where the agent put it
+     * @param folder the same, if it is inside this worktree. It may have been deleted
+     */
+    record OtherWorktree(String place, Optional<Path> folder, Optional<String> head) {}
+
+    List<OtherWorktree> otherWorktrees() {
+        return Disk.children(folder().resolve("worktrees")).stream()
+                .sorted()
+                .flatMap(record -> Disk.read(record.resolve("gitdir")).stream().map(text -> {
+                    String place = text.strip().replaceFirst("/\\.git$", "");
+                    return new OtherWorktree(place, Inside.named(worktree, record, place), refs().headIn(record));
+                }))
+                .toList();
+    }
+
+    /** Says of each further worktree that lay outside this one that its files are out of reach. */
+    List<String> worktreesOutside() {
+        return otherWorktrees().stream()
+                .filter(other -> other.folder().isEmpty())
+                .map(other -> "the agent left the git worktree " + Prose.line(other.place(), 300)
+                        + " outside its own, so whatever it didn't commit there is missing")
+                .toList();
     }
 
     private Stream<MatchResult> log(String ref) {

@@ -4,25 +4,25 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What an agent or a hook checked out, such as a new submodule. Its refs and objects are read as data. */
-record AgentsClone(Store store, Path files, Path gitFolder) {
+record AgentsClone(AgentRepository repository, Path files) {
     AgentsClone(Store store, Path files) {
-        this(store, files, new AgentRepository(store, files).folder());
+        this(new AgentRepository(store, files), files);
     }
 
     /** Its commit, if that is the pinned one or its own record of its origin has it. */
     Optional<String> publishedHead(String pinned) {
-        Refs refs = new Refs(gitFolder);
+        Refs refs = repository.refs();
         return refs.head().filter(head -> {
             String others = refs.under("refs/remotes/").values().stream()
                     .map(commit -> "^" + commit + "\n")
                     .collect(Collectors.joining());
-            GitResult unpublished = git().attempt(
-                            (head + "\n" + others).getBytes(StandardCharsets.UTF_8),
-                            List.of("rev-list", "-1", "--stdin"));
+            GitResult unpublished = withGit(git -> git.attempt(
+                    (head + "\n" + others).getBytes(StandardCharsets.UTF_8), List.of("rev-list", "-1", "--stdin")));
             return head.equals(pinned)
                     || (unpublished.succeeded() && unpublished.text().isEmpty());
         });
@@ -30,17 +30,17 @@ record AgentsClone(Store store, Path files, Path gitFolder) {
 
     /** The files that differ from the commit's. */
     List<String> changes(String commit) {
-        return store.inScratch(scratch -> {
-            Index index = Index.of(git(), scratch.resolve("index"), files);
+        return withGit(git -> repository.store().inScratch(scratch -> {
+            Index index = Index.of(git, scratch.resolve("index"), files);
             index.read(commit);
             index.git().attempt("update-index", "-q", "--ignore-submodules", "--refresh");
             return Stream.concat(
                             index.changes().stream().map(Difference::path), index.listUntracked().fields().stream())
                     .toList();
-        });
+        }));
     }
 
-    private Git git() {
-        return store.settings().filters().git().borrowing(gitFolder.resolve("objects"));
+    private <T> T withGit(Function<Git, T> work) {
+        return repository.withObjects(repository.store().settings().filters().git(), work);
     }
 }

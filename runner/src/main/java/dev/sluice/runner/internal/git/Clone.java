@@ -96,13 +96,16 @@ public final class Clone implements Branches {
 
     /**
      * Fetches, takes in people's pushes, and returns a clean worktree at the branch's tip. A branch with no work of its own,
-     * or left at one of {@code mergedHeads}, starts from the base.
+     * or left at one of {@code mergedHeads}, starts from the base. Of the untracked files, only hooks' stay.
      */
     public Path prepare(String branch, Set<String> mergedHeads) {
         return changing(branch, () -> {
             String tip = branch(branch).refresh(mergedHeads);
             worktrees.keepUnkept(branch);
             Worktree worktree = worktrees.of(branch);
+            if (!worktree.dropJobsFiles(tip)) {
+                worktree.remove();
+            }
             new Rehearsal(store, remote).reset(worktree, tip);
             worktree.clear(Note.UNRESOLVED);
             return worktree.folder();

@@ -1,7 +1,6 @@
 package dev.sluice.runner.internal.git;
 
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -36,8 +35,8 @@ record Conversions(Store store, Index index, Path folder, String checkedOut) {
     /** The readable files among these, each with the id of its bytes as they are on the disk. */
     List<Entry> onDisk(Collection<String> rawPaths) {
         Map<String, Path> files = new LinkedHashMap<>();
-        rawPaths.forEach(rawPath -> Inside.find(folder, GitResult.readable(rawPath))
-                .filter(file -> Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS) && Files.isReadable(file))
+        rawPaths.forEach(rawPath -> Inside.file(folder, GitResult.readable(rawPath))
+                .filter(Files::isReadable)
                 .ifPresent(file -> files.put(rawPath, file)));
         Iterator<String> ids =
                 index.hash(List.copyOf(files.keySet()), "--no-filters").iterator();

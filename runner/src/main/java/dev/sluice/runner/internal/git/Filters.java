@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -33,7 +34,8 @@ final class Filters {
     private final Store store;
     private final Operator operator;
     private final boolean hasLfs;
-    private final Set<String> own;
+    private final Set<String> configured;
+    private final String globalAttributes;
 
     /** By blob, since running a filter costs a process for each file. */
     private final Map<String, Plain> plains = new ConcurrentHashMap<>();
@@ -42,23 +44,43 @@ final class Filters {
         this.store = store;
         this.operator = store.settings().operator();
         this.hasLfs = store.git().attempt("lfs", "version").succeeded();
-        this.own = GitConfig.subsections(
+        this.configured = GitConfig.subsections(
                 operator.matching("filter\\..*\\.(clean|smudge|process)").keySet());
-        own.remove(Lfs.FILTER);
+        configured.remove(Lfs.FILTER);
+        this.globalAttributes = configured.isEmpty() ? "" : globalAttributes(store);
     }
 
-    /** The operator's filters, apart from LFS. */
+    private static String globalAttributes(Store store) {
+        String usual = System.getenv().getOrDefault("XDG_CONFIG_HOME", "~/.config") + "/git/attributes";
+        String file = store.git()
+                .attempt("config", "--path", "--default", usual, "core.attributesFile")
+                .text();
+        return Disk.read(store.folder().resolve(file)).orElse("");
+    }
+
+    /** The operator's filters, apart from LFS, that the base or the operator's own attributes ask for. No job can add one. */
     Set<String> own() {
+        Set<String> own = new TreeSet<>();
+        if (!configured.isEmpty()) {
+            store.settings().trusted().ifPresent(base -> own.addAll(Attributes.filtersNamed(store, base)));
+            Attributes.rules(globalAttributes).forEach(rule -> own.add(rule.filter()));
+            own.retainAll(configured);
+        }
         return own;
     }
 
+    /** Whether the operator has this filter, but for other repositories. */
+    boolean isWithheld(String filter) {
+        return configured.contains(filter) && !own().contains(filter);
+    }
+
     List<String> all() {
-        return Stream.concat(own.stream(), Stream.of(Lfs.FILTER).filter(this::canRun))
+        return Stream.concat(own().stream(), Stream.of(Lfs.FILTER).filter(this::canRun))
                 .toList();
     }
 
     boolean canRun(String filter) {
-        return filter.equals(Lfs.FILTER) ? hasLfs : own.contains(filter);
+        return filter.equals(Lfs.FILTER) ? hasLfs : own().contains(filter);
     }
 
     /** Git that runs the filters. Each is required, since git would otherwise store the plain text when one fails. */
@@ -71,7 +93,12 @@ final class Filters {
                 .variable(
                         "SLUICE_FILTER_GIT",
                         operator.local().map(Operator.Local::gitFolder).orElse(store.folder()));
-        for (String name : own) {
+        Set<String> own = own();
+        for (String name : configured) {
+            if (!own.contains(name)) {
+                git = without(git, name);
+                continue;
+            }
             String prefix = "filter." + name + ".";
             for (String step :
                     operator.get(prefix + "process").isPresent() ? List.of("process") : List.of("clean", "smudge")) {
@@ -88,9 +115,9 @@ final class Filters {
         if (!hasLfs && Attributes.filtersNamed(store, base).contains(Lfs.FILTER)) {
             throw store.settings().needsMending("the repository uses Git LFS, but git-lfs isn't installed: install it");
         }
-        if (!own.isEmpty() && workingCopy().isEmpty()) {
+        if (!configured.isEmpty() && workingCopy().isEmpty()) {
             Disk.makeFolder(baseFiles());
-            if (Attributes.filtersNamed(store, base).stream().anyMatch(own::contains)) {
+            if (Attributes.filtersNamed(store, base).stream().anyMatch(configured::contains)) {
                 store.locks().run(".filters", () -> checkOutUnfiltered(base));
             }
         }
@@ -98,10 +125,14 @@ final class Filters {
 
     private void checkOutUnfiltered(String base) {
         Git git = store.git();
-        for (String name : Stream.concat(own.stream(), Stream.of(Lfs.FILTER)).toList()) {
-            git = git.setting("filter." + name + ".process", "").setting("filter." + name + ".required", "false");
+        for (String name : Stream.concat(configured.stream(), Stream.of(Lfs.FILTER)).toList()) {
+            git = without(git, name);
         }
         Index.of(git, store.folder().resolve("base-index"), baseFiles()).git().run("read-tree", "--reset", "-u", base);
+    }
+
+    private static Git without(Git git, String filter) {
+        return git.setting("filter." + filter + ".process", "").setting("filter." + filter + ".required", "false");
     }
 
     /** Throws unless a checkout succeeded, saying what a person must mend. */
@@ -133,7 +164,7 @@ final class Filters {
 
     /** The files of a tree that the operator's filters keep from being read. */
     List<Encrypted> encrypted(String tree) {
-        return own.isEmpty() ? List.of() : encrypted(tree, store.entries(tree));
+        return own().isEmpty() ? List.of() : encrypted(tree, store.entries(tree));
     }
 
     /** The same among some entries, by the tree's attributes. */
@@ -202,6 +233,7 @@ final class Filters {
     List<Entry> underOwn(Index index, List<Entry> entries) {
         List<Entry> files = entries.stream().filter(Entry::isFile).toList();
         Map<String, String> filters = index.filters(Entry.rawPaths(files));
+        Set<String> own = own();
         return files.stream()
                 .filter(file -> own.contains(filters.getOrDefault(file.rawPath(), "")))
                 .toList();

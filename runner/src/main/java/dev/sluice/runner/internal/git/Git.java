@@ -2,6 +2,7 @@ package dev.sluice.runner.internal.git;
 
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.internal.disk.Disk;
+import dev.sluice.runner.internal.process.Environment;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -135,7 +136,9 @@ final class Git {
     }
 
     private ProcessBuilder command(List<String> arguments) {
-        ProcessBuilder builder = new ProcessBuilder("git").directory(folder.toFile());
+        // A relative entry of the PATH would otherwise find a program in the worktree.
+        String git = Environment.findProgram("git").map(found -> found.toAbsolutePath().toString()).orElse("git");
+        ProcessBuilder builder = new ProcessBuilder(git).directory(folder.toFile());
         builder.command().addAll(arguments);
         Map<String, String> environment = builder.environment();
         environment.keySet().removeIf(UNWANTED_VARIABLE.asMatchPredicate());

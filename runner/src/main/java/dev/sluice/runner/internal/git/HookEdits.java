@@ -50,7 +50,7 @@ final class HookEdits {
     List<String> rewrittenIn(Path folder, String files, long checkedOutAt) {
         long given = Math.max(checkedOutAt, record.toFile().lastModified());
         List<String> rewritten = paths().stream()
-                .filter(path -> Inside.find(folder, path)
+                .filter(path -> Inside.file(folder, path)
                         .filter(file -> file.toFile().lastModified() > given)
                         .isPresent())
                 .sorted()

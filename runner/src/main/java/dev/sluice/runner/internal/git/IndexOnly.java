@@ -3,7 +3,6 @@ package dev.sluice.runner.internal.git;
 import dev.sluice.runner.internal.disk.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
@@ -83,7 +82,6 @@ final class IndexOnly {
     }
 
     private Optional<Path> onDisk(Entry entry) {
-        return Inside.find(worktree.folder(), entry.path())
-                .filter(file -> Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS));
+        return Inside.file(worktree.folder(), entry.path());
     }
 }

@@ -26,6 +26,7 @@ final class PlainText {
     private final String parent;
     private final Function<Entry, Content> contents;
     private final Set<String> namedByBase;
+    private final Set<String> own;
     private final Map<String, String> filters;
     private final Map<String, String> filtersOfBase;
     private final Set<Entry> bypassed;
@@ -39,7 +40,8 @@ final class PlainText {
         this.parent = change.parent();
         this.contents = contents;
         this.namedByBase = Attributes.filtersNamed(store, base);
-        List<Entry> ofBranch = store.settings().filters().own().isEmpty()
+        this.own = store.settings().filters().own();
+        List<Entry> ofBranch = own.isEmpty()
                 ? files
                 : Stream.of(
                                 files.stream(),
@@ -93,6 +95,10 @@ final class PlainText {
             return Optional.of("needs the filter " + filter
                     + ", which Sluice's git doesn't have, so it would be pushed as plain text");
         }
+        if (store.settings().filters().isWithheld(filter)) {
+            return Optional.of("needs the filter " + filter
+                    + ", which Sluice runs only once the base uses it, so it would be pushed as plain text");
+        }
         return Optional.ofNullable(filtersOfBase.get(file.rawPath()))
                 .filter(wanted -> !wanted.equals(filter))
                 .map(wanted -> "needs the filter " + wanted
@@ -135,7 +141,7 @@ final class PlainText {
     }
 
     private boolean isUnderOwnFilter(Entry file) {
-        return store.settings().filters().own().contains(filter(file));
+        return own.contains(filter(file));
     }
 
     static Set<String> lines(String text) {

@@ -17,6 +17,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -119,13 +120,13 @@ final class Spared {
     }
 
     private String print(String path) {
-        Path file = Inside.resolve(worktree, path);
+        Optional<Path> file = Inside.find(worktree, path);
         try {
             MessageDigest digest = MessageDigest.getInstance("SHA-256");
-            if (Files.isSymbolicLink(file)) {
-                digest.update(("link " + Files.readSymbolicLink(file)).getBytes(StandardCharsets.UTF_8));
-            } else if (Files.isRegularFile(file) && Files.isReadable(file)) {
-                Files.copy(file, new DigestOutputStream(OutputStream.nullOutputStream(), digest));
+            if (file.filter(Files::isSymbolicLink).isPresent()) {
+                digest.update(("link " + Files.readSymbolicLink(file.get())).getBytes(StandardCharsets.UTF_8));
+            } else if (file.filter(Files::isRegularFile).filter(Files::isReadable).isPresent()) {
+                Files.copy(file.get(), new DigestOutputStream(OutputStream.nullOutputStream(), digest));
             }
             return HexFormat.of().formatHex(digest.digest());
         } catch (IOException e) {

@@ -112,7 +112,12 @@ final class Staging {
             }
         }
         if (!removed.isEmpty()) {
-            removed.removeAll(worktree.agentRepository().leftOutOfSparseCheckout());
+            // Git would read the attributes of a path that stays, even through a link.
+            Path root = worktree.folder();
+            worktree.agentRepository().leftOutOfSparseCheckout().stream()
+                    .filter(removed::contains)
+                    .filter(rawPath -> Inside.isPlainly(root, Inside.resolve(root, GitResult.readable(rawPath))))
+                    .forEach(removed::remove);
         }
         // What the agent stopped tracking comes back as a new file, unless it is ignored now.
         before.values().stream()

@@ -53,6 +53,10 @@ final class StoreSettings {
         refs.set(TRUSTED, commit);
     }
 
+    Optional<String> trusted() {
+        return refs.get(TRUSTED);
+    }
+
     /** The filters that the operator's own clone applies beyond the repository's attributes, as nbstripout sets them up. */
     String localAttributes() {
         return operator().local().flatMap(local -> Disk.read(local.attributes())).stream()

@@ -35,7 +35,7 @@ final class Submodule {
                 "remote.origin.pushurl", "/dev/null",
                 "protocol.file.allow", "always",
                 "remote.origin.fetch", "+refs/remotes/origin/*:refs/remotes/origin/*");
-        this.worktree = new Worktree(
+        this.worktree = Worktree.ofSubmodule(
                 store, commit -> new Worktree.View(commit, commit, Map.of(), PUBLISHED, settings), folder, records);
     }
 
@@ -85,6 +85,7 @@ final class Submodule {
     String settle(String checkedOut, String staged, Consumer<String> unkept) {
         store.settings().mend();
         AgentRepository agent = worktree.agentRepository();
+        agent.worktreesOutside().forEach(lost -> unkept.accept("in the submodule " + path + ", " + lost));
         String head = agent.refs().head().orElse(checkedOut);
         if (!Stream.concat(Stream.of(head, staged), agent.tips().values().stream())
                 .allMatch(commit -> commit.equals(checkedOut) || isPublished(commit))) {
@@ -125,7 +126,8 @@ final class Submodule {
     }
 
     /** On a branch or tag, as fetched now. A forge would serve a stranger's fork by id too, so being fetchable proves nothing. */
-    private boolean isPublished(String commit) {
+    boolean isPublished(String commit) {
+        store.settings().mend();
         fetchBranches();
         return store.has(commit)
                 && store.git()

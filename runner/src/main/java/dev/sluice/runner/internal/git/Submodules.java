@@ -80,11 +80,21 @@ final class Submodules {
         });
     }
 
+    /** False for files in a submodule that Sluice doesn't check out, since a hook's can't be told from a job's there. */
+    boolean dropJobsFiles(Entry gitlink) {
+        Submodule submodule = byPath.get(gitlink.path());
+        return Inside.find(folder, gitlink.path())
+                .filter(files -> !Disk.children(files).isEmpty())
+                .map(files -> submodule != null && submodule.worktree().dropJobsFiles(gitlink.id()))
+                .orElse(true);
+    }
+
     private void eachIn(String tree, BiConsumer<Submodule, String> work) {
         if (!byPath.isEmpty()) {
             for (Entry entry : store.entries(tree)) {
                 Submodule submodule = byPath.get(entry.path());
-                if (submodule != null && entry.isGitlink()) {
+                // A link may have taken the place of a folder above it.
+                if (submodule != null && entry.isGitlink() && Inside.isPlainly(folder, submodule.worktree().folder())) {
                     work.accept(submodule, entry.id());
                 }
             }
@@ -115,7 +125,9 @@ final class Submodules {
         }
         Optional<String> commit = empty
                 ? Optional.of(wanted).filter(checkedOut.id()::equals)
-                : new AgentsClone(store, files).publishedHead(checkedOut.id());
+                : new AgentsClone(store, files)
+                        .publishedHead(checkedOut.id())
+                        .filter(head -> submodule == null || head.equals(checkedOut.id()) || submodule.isPublished(head));
         if (commit.isEmpty()) {
             unkept.accept(Submodule.lacksCommit(path));
             return checkedOut.isGitlink() ? checkedOut : Entry.absent(checkedOut.rawPath());

@@ -44,23 +44,23 @@ record WorkAside(Store store, AgentRepository repository, Predicate<String> from
 
     /** A file that the main worktree has too was only copied there, as to try a new test on the old code. */
     List<String> inWorktrees() {
-        List<String> found = new ArrayList<>();
-        repository
-                .otherWorktrees()
-                .forEach((folder, head) -> describe(
-                                "the git worktree "
-                                        + (folder.startsWith(repository.worktree())
-                                                ? repository.worktree().relativize(folder)
-                                                : folder),
-                                new AgentsClone(store, folder, repository.folder())
-                                        .changes(head).stream().filter(path -> isOnlyIn(folder, path)))
-                        .ifPresent(found::add));
+        List<String> found = new ArrayList<>(repository.worktreesOutside());
+        for (AgentRepository.OtherWorktree other : repository.otherWorktrees()) {
+            other.folder()
+                    .filter(folder -> Disk.isFolder(folder) && Inside.file(folder, ".git").isPresent())
+                    .flatMap(folder -> other.head()
+                            .flatMap(head -> describe(
+                                    "the git worktree " + repository.worktree().relativize(folder),
+                                    new AgentsClone(repository, folder)
+                                            .changes(head).stream().filter(path -> isOnlyIn(folder, path)))))
+                    .ifPresent(found::add);
+        }
         return found;
     }
 
     private boolean isOnlyIn(Path folder, String path) {
-        Optional<Path> there = Inside.find(folder, path).filter(Files::isRegularFile);
-        Optional<Path> here = Inside.find(repository.worktree(), path).filter(Files::isRegularFile);
+        Optional<Path> there = Inside.file(folder, path);
+        Optional<Path> here = Inside.file(repository.worktree(), path);
         try {
             return there.isPresent() && (here.isEmpty() || Files.mismatch(there.get(), here.get()) >= 0);
         } catch (IOException e) {

@@ -39,7 +39,17 @@ final class Worktree {
     private final Path folder;
     private final Path records;
 
-    Worktree(Store store, Function<String, View> views, Path folder, Path records) {
+    /** An instance serves one call, during which no job runs, so one sweep is enough. */
+    private boolean swept;
+
+    /** A submodule's, which is swept with the worktree that holds it. */
+    static Worktree ofSubmodule(Store store, Function<String, View> views, Path folder, Path records) {
+        Worktree worktree = new Worktree(store, views, folder, records);
+        worktree.swept = true;
+        return worktree;
+    }
+
+    private Worktree(Store store, Function<String, View> views, Path folder, Path records) {
         this.store = store;
         this.views = views;
         this.folder = folder;
@@ -66,6 +76,14 @@ final class Worktree {
         return folder;
     }
 
+    private Path sweptFolder() {
+        if (!swept && Disk.isFolder(folder)) {
+            new Sweep(folder).run();
+            swept = true;
+        }
+        return folder;
+    }
+
     Spared spared() {
         return new Spared(folder, records);
     }
@@ -75,7 +93,7 @@ final class Worktree {
     }
 
     AgentRepository agentRepository() {
-        return new AgentRepository(store, folder);
+        return new AgentRepository(store, sweptFolder());
     }
 
     /** The index is written last and removed first, so a half-made worktree doesn't count. */
@@ -90,7 +108,27 @@ final class Worktree {
         Disk.delete(records);
     }
 
-    /** Makes the files match a commit. What hooks did stays, and so do ignored files such as a build's caches. */
+    /**
+     * Drops what earlier jobs left where a {@link #reset} doesn't look: ignored files, less the first hook's, and the agent's
+     * repository. False if only a new worktree would be rid of it all.
+     */
+    boolean dropJobsFiles(String commit) {
+        if (!exists()) {
+            return false;
+        }
+        try {
+            Index index = index();
+            spared().shelteredFrom(() -> index.git().attempt("clean", "-ffdxq").orRefuse());
+            Disk.delete(folder.resolve(".git"));
+            Submodules submodules = submodules(views.apply(commit));
+            return index.entries().stream().filter(Entry::isGitlink).allMatch(submodules::dropJobsFiles);
+        } catch (ServiceException e) {
+            throwUnlessFilesAreAtFault(e);
+            return false;
+        }
+    }
+
+    /** Makes the files match a commit. What hooks did stays, and so do ignored files. */
     void reset(String commit) {
         if (!spared().trackedIn(() -> store.entries(commit)).isEmpty()) {
             // A hook's file has become the repository's. A new worktree has the hook run again, on what is there now.
@@ -122,12 +160,16 @@ final class Worktree {
             checkOut(tree);
             return true;
         } catch (ServiceException e) {
-            if (e.kind() != ServiceException.Kind.REJECTED) {
-                throw e;
-            }
-            LOG.warn("Rebuilding {}: {}", folder, e.getMessage());
+            throwUnlessFilesAreAtFault(e);
             return false;
         }
+    }
+
+    private void throwUnlessFilesAreAtFault(ServiceException e) {
+        if (e.kind() != ServiceException.Kind.REJECTED) {
+            throw e;
+        }
+        LOG.warn("Rebuilding {}: {}", folder, e.getMessage());
     }
 
     private void checkOut(String tree) {
@@ -212,7 +254,7 @@ final class Worktree {
     /** A copy of the index, to be changed freely. */
     Index draft() {
         Disk.copy(indexFile(), records.resolve("draft-index"));
-        return Index.of(store.settings().filters().git(), records.resolve("draft-index"), folder);
+        return Index.of(store.settings().filters().git(), records.resolve("draft-index"), sweptFolder());
     }
 
     /** What is known of a worktree between calls. Each is a list in a file beside the index. */
@@ -256,11 +298,11 @@ final class Worktree {
     }
 
     private Submodules submodules(View view) {
-        return new Submodules(store, view.trusted(), folder, records.resolve("modules"));
+        return new Submodules(store, view.trusted(), sweptFolder(), records.resolve("modules"));
     }
 
     Index index() {
-        return Index.of(store.settings().filters().git(), indexFile(), folder);
+        return Index.of(store.settings().filters().git(), indexFile(), sweptFolder());
     }
 
     private Path indexFile() {

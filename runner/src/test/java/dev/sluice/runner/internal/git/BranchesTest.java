@@ -39,14 +39,14 @@ class BranchesTest extends CloneFixture {
     }
 
     @Test
-    void preparingCleansTheWorktreeButKeepsIgnoredFiles() {
+    void preparingCleansTheWorktreeOfIgnoredFilesToo() {
         repo.commit("main", ".gitignore", "cache\n");
         prepare();
         agent("echo x > cache; echo x > stray; echo x > README.md; git init -q nested; git checkout -qb other");
 
         prepare();
 
-        assertThat(agent("ls; git status -sb; cat README.md")).isEqualTo("README.md\ncache\n## agent/t-1\n# Shop");
+        assertThat(agent("ls; git status -sb; cat README.md")).isEqualTo("README.md\n## agent/t-1\n# Shop");
     }
 
     @Test

@@ -136,6 +136,41 @@ class FiltersTest extends CloneFixture {
     }
 
     @Test
+    void theOperatorsGlobalAttributesApply() {
+        shell(temp, """
+            git config --global filter.strip.clean 'tr -d x'
+            git config --global core.attributesFile "$PWD/attributes"; echo '*.ipynb filter=strip' > attributes
+            """);
+
+        published("echo axb > a.ipynb");
+
+        assertThat(repo.show(BRANCH, "a.ipynb")).isEqualTo("ab\n");
+    }
+
+    @Test
+    void aFilterThatOnlyTheAgentAsksForIsNotRunAndItsFilesAreHeld() {
+        shell(temp, "git config --global filter.other.clean \"touch $PWD/ran; base64\"");
+
+        job("echo '*.txt filter=other' >> .gitattributes; echo hidden > a.txt");
+
+        assertThat(barred()).contains("a.txt needs the filter other");
+        assertThat(temp.resolve("ran")).doesNotExist();
+    }
+
+    @Test
+    void aLinkInPlaceOfAFilteredFileGivesTheAgentNothingFromOutside() {
+        configure();
+        shell(temp, "echo private > operators");
+        prepare();
+        hook("ln -sf " + temp.resolve("operators") + " db.secret");
+
+        prepare();
+
+        assertThat(agent("git cat-file --batch-all-objects --batch | grep -ac private || true"))
+                .isEqualTo("0");
+    }
+
+    @Test
     void noOtherWayRoundTheFilterIsTaken() {
         configure();
 

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -155,6 +156,85 @@ class SubmodulesTest extends CloneFixture {
                         + "commit -q --allow-empty -m Mine"))
                 .contains("the submodule extra has a commit");
         assertThat(files()).doesNotContain("extra");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aLinkAboveASubmoduleLeadsNoCleanUpOutside(boolean byHook) {
+        repo.commit("main", ".gitignore", "vendor\n");
+        shell(temp, "mkdir -p operator/lib; echo mine > operator/lib/notes");
+        prepare();
+
+        agent("rm -rf vendor; ln -s " + temp.resolve("operator") + " vendor");
+        if (byHook) {
+            clone.noteHook(BRANCH, true);
+        }
+        clone.discardChanges(BRANCH, start);
+        prepare();
+
+        assertThat(shell(temp, "ls -A operator/lib")).isEqualTo("notes");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"echo $O > vendor/lib/.git/commondir; echo 'ref: refs/x' > vendor/lib/.git/HEAD", "ln -sf $O/packed-refs .gitmodules"})
+    @Timeout(120)
+    void noPipeOutsideIsWaitedOn(String script) {
+        String operators = shell(temp, "mkdir -p operator/objects operator/refs; cd operator; mkfifo packed-refs; pwd");
+
+        unkeptOf("touch kept; O=" + operators + "; " + script);
+
+        assertThat(files()).contains("kept");
+    }
+
+    @Test
+    void aSubmoduleThatIsPutBackIsPinnedOnlyAtAPublishedCommit() {
+        job("git rm -q --cached vendor/lib; rm -rf vendor/lib");
+
+        assertThat(unkeptOf("git init -q vendor/lib; cd vendor/lib; " + GIT + "commit -q --allow-empty -m Mine;"
+                        + " git update-ref refs/remotes/origin/main HEAD; cd ../..; git add vendor/lib"))
+                .contains("the submodule vendor/lib has a commit");
+        assertThat(files()).doesNotContain("vendor/lib");
+    }
+
+    @Test
+    void aNewSubmoduleBorrowsNoRepositoryFromOutside() {
+        assertThat(unkeptOf("git config -f .gitmodules submodule.extra.path extra; mkdir extra; echo 'gitdir: "
+                        + temp.resolve("lib/.git") + "' > extra/.git; git add extra"))
+                .contains("the submodule extra has a commit")
+                .doesNotContain("lib.txt");
+        assertThat(files()).doesNotContain("extra");
+    }
+
+    @Test
+    void aWorktreeOfASubmoduleThatHasVanishedIsNamed() {
+        assertThat(unkeptOf("git -C vendor/lib worktree add -q --detach %1$s; rm -r %1$s".formatted(temp.resolve("x"))))
+                .contains("in the submodule vendor/lib, the agent left the git worktree");
+    }
+
+    @Test
+    void aJobsIgnoredFilesInASubmoduleReachNoLaterJob() {
+        job("echo '*' > vendor/lib/deep/.gitignore; touch vendor/lib/deep/built");
+
+        prepare();
+
+        assertThat(agent("ls -A vendor/lib/deep")).isEqualTo(".git\nREADME.md\ndeep.txt");
+    }
+
+    @Test
+    void aReviewerCannotMoveASubmoduleThatAHookCheckedOut() {
+        inFreshClone(
+                "main",
+                "git config -f .gitmodules submodule.vendor/lib.update none; " + GIT + "commit -qam None; git push -q");
+        prepare();
+        hook(GIT + "clone -q " + lib.url() + " vendor/lib");
+        clone.noteSetUp(BRANCH);
+
+        agent("git -C vendor/lib checkout -q HEAD~");
+        clone.discardChanges(BRANCH, start);
+
+        assertThat(job("true")).isEqualTo(start);
+        assertThat(pin()).isEqualTo(pinned);
+        assertThat(clone.isNew(BRANCH)).as("the hook runs again").isTrue();
     }
 
     @Test
