@@ -54,7 +54,8 @@ record AgentRepository(Store store, Path worktree) {
         Path git = worktree.resolve(".git");
         return Disk.read(git)
                 .filter(link -> link.startsWith("gitdir:"))
-                .map(link -> worktree.resolve(link.substring("gitdir:".length()).strip()).normalize())
+                .map(link -> worktree.resolve(link.substring("gitdir:".length()).strip())
+                        .normalize())
                 .orElse(git);
     }
 
@@ -68,7 +69,8 @@ record AgentRepository(Store store, Path worktree) {
             for (Path own : List.of(folder().resolve("objects"), folder().resolve(PLAIN_OBJECTS))) {
                 Disk.children(own).stream()
                         .flatMap(part -> Disk.children(part).stream())
-                        .filter(file -> OBJECTS.matcher(own.relativize(file).toString()).matches())
+                        .filter(file ->
+                                OBJECTS.matcher(own.relativize(file).toString()).matches())
                         .forEach(file -> Disk.link(objects.resolve(own.relativize(file)), file));
             }
             return work.apply(git.borrowing(objects));
@@ -83,9 +85,7 @@ record AgentRepository(Store store, Path worktree) {
         Path git = worktree.resolve(".git");
         Disk.makeFolder(git);
         Disk.delete(git.resolve("MERGE_HEAD"));
-        Disk.children(git).stream()
-                .filter(child -> !child.endsWith(MODULES))
-                .forEach(Disk::delete);
+        Disk.children(git).stream().filter(child -> !child.endsWith(MODULES)).forEach(Disk::delete);
         Disk.write(
                 git.resolve("config"),
                 Stream.of(view.settings(), submodules, filterSettings())

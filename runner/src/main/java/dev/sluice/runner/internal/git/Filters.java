@@ -125,7 +125,8 @@ final class Filters {
 
     private void checkOutUnfiltered(String base) {
         Git git = store.git();
-        for (String name : Stream.concat(configured.stream(), Stream.of(Lfs.FILTER)).toList()) {
+        for (String name :
+                Stream.concat(configured.stream(), Stream.of(Lfs.FILTER)).toList()) {
             git = without(git, name);
         }
         Index.of(git, store.folder().resolve("base-index"), baseFiles()).git().run("read-tree", "--reset", "-u", base);

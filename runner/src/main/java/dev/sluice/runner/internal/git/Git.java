@@ -137,7 +137,9 @@ final class Git {
 
     private ProcessBuilder command(List<String> arguments) {
         // A relative entry of the PATH would otherwise find a program in the worktree.
-        String git = Environment.findProgram("git").map(found -> found.toAbsolutePath().toString()).orElse("git");
+        String git = Environment.findProgram("git")
+                .map(found -> found.toAbsolutePath().toString())
+                .orElse("git");
         ProcessBuilder builder = new ProcessBuilder(git).directory(folder.toFile());
         builder.command().addAll(arguments);
         Map<String, String> environment = builder.environment();

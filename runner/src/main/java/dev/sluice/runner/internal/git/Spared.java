@@ -125,7 +125,9 @@ final class Spared {
             MessageDigest digest = MessageDigest.getInstance("SHA-256");
             if (file.filter(Files::isSymbolicLink).isPresent()) {
                 digest.update(("link " + Files.readSymbolicLink(file.get())).getBytes(StandardCharsets.UTF_8));
-            } else if (file.filter(Files::isRegularFile).filter(Files::isReadable).isPresent()) {
+            } else if (file.filter(Files::isRegularFile)
+                    .filter(Files::isReadable)
+                    .isPresent()) {
                 Files.copy(file.get(), new DigestOutputStream(OutputStream.nullOutputStream(), digest));
             }
             return HexFormat.of().formatHex(digest.digest());

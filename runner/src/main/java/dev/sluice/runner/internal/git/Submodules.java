@@ -94,7 +94,9 @@ final class Submodules {
             for (Entry entry : store.entries(tree)) {
                 Submodule submodule = byPath.get(entry.path());
                 // A link may have taken the place of a folder above it.
-                if (submodule != null && entry.isGitlink() && Inside.isPlainly(folder, submodule.worktree().folder())) {
+                if (submodule != null
+                        && entry.isGitlink()
+                        && Inside.isPlainly(folder, submodule.worktree().folder())) {
                     work.accept(submodule, entry.id());
                 }
             }
@@ -127,7 +129,8 @@ final class Submodules {
                 ? Optional.of(wanted).filter(checkedOut.id()::equals)
                 : new AgentsClone(store, files)
                         .publishedHead(checkedOut.id())
-                        .filter(head -> submodule == null || head.equals(checkedOut.id()) || submodule.isPublished(head));
+                        .filter(head ->
+                                submodule == null || head.equals(checkedOut.id()) || submodule.isPublished(head));
         if (commit.isEmpty()) {
             unkept.accept(Submodule.lacksCommit(path));
             return checkedOut.isGitlink() ? checkedOut : Entry.absent(checkedOut.rawPath());

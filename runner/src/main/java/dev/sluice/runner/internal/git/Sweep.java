@@ -47,7 +47,9 @@ record Sweep(Path worktree) {
     }
 
     private boolean isFollowed(Path link) {
-        return link.endsWith(".gitmodules") || link.endsWith(GIT) || (isGits(link) && !isHooks(link) && !isHooks(link.resolve("..")));
+        return link.endsWith(".gitmodules")
+                || link.endsWith(GIT)
+                || (isGits(link) && !isHooks(link) && !isHooks(link.resolve("..")));
     }
 
     /** A workspace hook may link git hooks in for the agent. Sluice reads none. */

@@ -47,7 +47,8 @@ record WorkAside(Store store, AgentRepository repository, Predicate<String> from
         List<String> found = new ArrayList<>(repository.worktreesOutside());
         for (AgentRepository.OtherWorktree other : repository.otherWorktrees()) {
             other.folder()
-                    .filter(folder -> Disk.isFolder(folder) && Inside.file(folder, ".git").isPresent())
+                    .filter(folder ->
+                            Disk.isFolder(folder) && Inside.file(folder, ".git").isPresent())
                     .flatMap(folder -> other.head()
                             .flatMap(head -> describe(
                                     "the git worktree " + repository.worktree().relativize(folder),

@@ -19,7 +19,8 @@ class LaterJobsTest extends CloneFixture {
 
     @Test
     void ignoredFilesStayForTheLastHookAndReachNoLaterJob() {
-        job("touch a built; mkdir d; echo '*' > d/.gitignore; mkdir .git/lfs .git/modules; touch .git/lfs/x .git/modules/x");
+        job(
+                "touch a built; mkdir d; echo '*' > d/.gitignore; mkdir .git/lfs .git/modules; touch .git/lfs/x .git/modules/x");
         assertThat(worktree.resolve("built")).exists();
 
         prepare();

@@ -78,18 +78,28 @@ class OutsideTest extends CloneFixture {
     }
 
     @Test
+    void noOtherRepositorysSubmodulesAreRead() {
+        shell(operators, "git config -f .gitmodules submodule.d.path d");
+
+        assertThat(unkeptOf(knowing(
+                        "mkdir d; git update-index --add --cacheinfo 160000,$C,d; ln -s $O/.gitmodules .gitmodules")))
+                .isEmpty();
+    }
+
+    @Test
     void aFolderThatIsPassedOffAsAWorktreeIsNotListed() {
         shell(operators, "git worktree add -q --detach ../second; touch ../second/private.txt");
 
-        assertThat(unkeptOf(knowing("git worktree add -q --detach w; echo $O/../second/.git > .git/worktrees/w/gitdir")))
+        assertThat(unkeptOf(
+                        knowing("git worktree add -q --detach w; echo $O/../second/.git > .git/worktrees/w/gitdir")))
                 .contains("outside its own")
                 .doesNotContain("private.txt");
     }
 
     @Test
     void aLinkInAFurtherWorktreeIsNotComparedWithWhatItNames() {
-        assertThat(unkeptOf(knowing(
-                        "git worktree add -q --detach w; echo private > w/guess; ln -s $O/private.txt guess")))
+        assertThat(unkeptOf(
+                        knowing("git worktree add -q --detach w; echo private > w/guess; ln -s $O/private.txt guess")))
                 .contains("guess in the git worktree w");
     }
 
@@ -167,7 +177,8 @@ class OutsideTest extends CloneFixture {
     @Test
     void foldersThatAreNestedBeyondTheLongestPathAreCleanedAway() {
         prepare();
-        agent("name=$(printf %0200d 0); mkdir deep; for i in $(seq 30); do mkdir up; mv deep up/$name; mv up deep; done");
+        agent(
+                "name=$(printf %0200d 0); mkdir deep; for i in $(seq 30); do mkdir up; mv deep up/$name; mv up deep; done");
 
         clone.discardChanges(BRANCH, start);
 
@@ -178,8 +189,9 @@ class OutsideTest extends CloneFixture {
     void aWorktreeThatHasVanishedIsNamedWithItsCommits() {
         Path gone = temp.resolve("gone");
 
-        assertThat(unkeptOf("git worktree add -q --detach %1$s; cd %1$s; touch x; git add x; git commit -qm X; rm -r %1$s"
-                        .formatted(gone)))
+        assertThat(unkeptOf(
+                        "git worktree add -q --detach %1$s; cd %1$s; touch x; git add x; git commit -qm X; rm -r %1$s"
+                                .formatted(gone)))
                 .contains("x in the detached commit", "the git worktree " + gone + " outside its own");
     }
 

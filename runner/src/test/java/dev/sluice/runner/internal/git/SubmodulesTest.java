@@ -175,13 +175,12 @@ class SubmodulesTest extends CloneFixture {
         assertThat(shell(temp, "ls -A operator/lib")).isEqualTo("notes");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"echo $O > vendor/lib/.git/commondir; echo 'ref: refs/x' > vendor/lib/.git/HEAD", "ln -sf $O/packed-refs .gitmodules"})
+    @Test
     @Timeout(120)
-    void noPipeOutsideIsWaitedOn(String script) {
+    void aSubmodulesRefsAreNotSoughtOutside() {
         String operators = shell(temp, "mkdir -p operator/objects operator/refs; cd operator; mkfifo packed-refs; pwd");
 
-        unkeptOf("touch kept; O=" + operators + "; " + script);
+        unkeptOf("touch kept; cd vendor/lib/.git; echo 'ref: refs/x' > HEAD; echo " + operators + " > commondir");
 
         assertThat(files()).contains("kept");
     }
