@@ -21,6 +21,8 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -118,6 +120,7 @@ class DashboardIT {
 
     @ParameterizedTest
     @CsvSource({"run >log, true", "run 2>log, false"})
+    @EnabledOnOs(value = OS.LINUX, disabledReason = "script takes other options elsewhere")
     void runPrintsTheLinkOnlyIfThatStreamIsATerminal(String command, boolean printed) throws Exception {
         Programs.require("script");
         Shop shop = shopWithDashboard();
