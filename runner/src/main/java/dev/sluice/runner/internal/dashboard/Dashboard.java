@@ -85,7 +85,6 @@ public final class Dashboard implements AutoCloseable {
             config.jetty.modifyServer(jetty -> jetty.setErrorHandler(Dashboard::refuseMalformed));
             config.routes.before(SameSite::check);
             config.routes.before(login::check);
-            config.routes.before(SameSite::requireOriginOfWrite);
             routeReads(config.routes);
             routeWrites(config.routes);
             routeFailures(config.routes);

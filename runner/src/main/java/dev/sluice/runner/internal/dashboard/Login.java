@@ -52,6 +52,9 @@ final class Login {
             giveCookie(request);
             dropTokenFromAddress(request);
         } else if (admits(request)) {
+            if (bearer(request).filter(token::is).isEmpty()) {
+                SameSite.requireOriginOfWrite(request);
+            }
             offered.ifPresent(outdated -> dropTokenFromAddress(request));
         } else if (!(SameSite.reads(request)
                 && openPaths.contains(request.path().replaceFirst("/$", "")))) {

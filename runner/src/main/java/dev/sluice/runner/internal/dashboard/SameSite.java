@@ -40,7 +40,7 @@ final class SameSite {
         }
     }
 
-    /** Comes after the login, whose lack is the first thing that a program should hear of. */
+    /** For a request that only its cookie lets in, since a browser adds that whoever asks. */
     static void requireOriginOfWrite(Context request) {
         if (!reads(request) && request.header("Origin") == null) {
             throw new ForbiddenResponse("this needs the header Origin: http://" + request.header("Host"));

@@ -137,6 +137,11 @@ class LoginTest {
     }
 
     @Test
+    void aProgramThatSendsTheTokenNeedsNoOrigin() throws IOException {
+        assertThat(status(site.form("/resume"))).isEqualTo(200);
+    }
+
+    @Test
     void theCookieServesTheDashboardsOwnPagesAndNoOthers() throws IOException {
         String cookie = cookie(site.dashboard);
         HttpRequest.Builder read = site.anonymous("/api/tickets").header("Cookie", cookie);
