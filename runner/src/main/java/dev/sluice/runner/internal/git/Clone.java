@@ -171,7 +171,18 @@ public final class Clone implements Branches {
     }
 
     public void noteSetUp(String branch) {
+        sealSetUp(branch);
         worktrees.of(branch).clear(Note.NEW);
+    }
+
+    /** Notes what the hooks have made as it is now. */
+    public void sealSetUp(String branch) {
+        worktrees.of(branch).seal().set();
+    }
+
+    /** Whether nothing that the hooks made has changed since it was sealed. */
+    public boolean isSetUpSealed(String branch) {
+        return worktrees.of(branch).seal().isWhole();
     }
 
     /** Has all that now differs from the checkout kept for as long as the worktree lasts, and never committed. */

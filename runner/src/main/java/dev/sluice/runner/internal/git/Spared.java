@@ -83,15 +83,17 @@ final class Spared {
 
     /** Notes the files' content as an agent will find it. */
     void takePrints() {
-        Set<String> paths = paths();
-        if (!paths.isEmpty()) {
-            Disk.replaceList(
-                    prints,
-                    paths.stream()
-                            .filter(path -> !path.endsWith("/"))
-                            .map(path -> print(path) + " " + path)
-                            .toList());
+        if (!paths().isEmpty()) {
+            Disk.replaceList(prints, prints());
         }
+    }
+
+    /** The digest and path of each file. Folders have none. */
+    List<String> prints() {
+        return paths().stream()
+                .filter(path -> !path.endsWith("/"))
+                .map(path -> print(path) + " " + path)
+                .toList();
     }
 
     /** Those of these files that were changed since the prints were taken. In a spared folder, a file's time has to tell. */

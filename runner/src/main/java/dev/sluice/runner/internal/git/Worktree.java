@@ -84,6 +84,10 @@ final class Worktree {
         return folder;
     }
 
+    Seal seal() {
+        return new Seal(folder, spared(), records.resolve("seal"));
+    }
+
     Spared spared() {
         return new Spared(folder, records);
     }

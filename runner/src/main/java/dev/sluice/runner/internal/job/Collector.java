@@ -111,6 +111,7 @@ final class Collector {
             result.unkept(left.unkept());
         } else {
             clone.discardChanges(branch, start.commit());
+            workspaces.afterVerdict(job, start);
         }
         String head = clone.head(branch);
         Barred barred = clone.barred(branch);

@@ -150,7 +150,8 @@ final class Starter {
     }
 
     private Start prepareWorktree(JobRequest request) {
-        Path worktree = workspaces.prepare(request.branch(), request.mergedHeads());
+        Path worktree = workspaces.prepare(
+                request.branch(), request.mergedHeads(), request.order().stage());
         return started(request.order(), worktree, clone.head(request.branch()));
     }
 

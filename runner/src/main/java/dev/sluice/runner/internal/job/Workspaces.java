@@ -58,7 +58,11 @@ final class Workspaces {
         return new Caches(jobsFolder.resolveSibling("caches"));
     }
 
-    Path prepare(String branch, Set<String> mergedHeads) {
+    /** A reviewer may run what a hook installed, so it gets a new worktree if an author could have changed that. */
+    Path prepare(String branch, Set<String> mergedHeads, Stage stage) {
+        if (judgesInSandbox(stage) && clone.worktree(branch).isPresent() && !clone.isSetUpSealed(branch)) {
+            drop(branch, false);
+        }
         return clone.prepare(branch, mergedHeads);
     }
 
@@ -82,6 +86,17 @@ final class Workspaces {
                 && clone.worktree(job.id().branch()).isPresent()) {
             run(Hook.AFTER_RUN, job, start, () -> true).ifPresent(failure -> warn(start.ticket(), failure));
         }
+    }
+
+    /** What a reviewer's tests leave among the hooks' files costs the next reviewer no new worktree. */
+    void afterVerdict(JobFolder job, Start start) {
+        if (judgesInSandbox(start.stage()) && clone.worktree(job.id().branch()).isPresent()) {
+            clone.sealSetUp(job.id().branch());
+        }
+    }
+
+    private boolean judgesInSandbox(Stage stage) {
+        return confiner.isEnabled() && Role.of(stage) == Role.REVIEW;
     }
 
     void drop(String branch, boolean merged) {

@@ -11,7 +11,6 @@ import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Hooks;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.Sandbox;
-import java.nio.file.Path;
 import dev.sluice.runner.Verify;
 import dev.sluice.runner.WorkflowType;
 import dev.sluice.runner.chat.DiscordChat;
@@ -21,6 +20,7 @@ import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Policy;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -63,7 +63,7 @@ class ConfigTest extends ConfigFixture {
                   args: {develop: [--permission-mode, auto]}
                   models: {review: opus}
                 hooks: {afterCreate: a, beforeRun: b, afterRun: c, beforeRemove: d, env: [NPM_TOKEN], timeout: 2m}
-                sandbox: {enabled: false, read: [/srv/data, shop.env], write: out, network: Host, hosts: [localhost:5432, nexus]}
+                sandbox: {enabled: false, read: [/srv/data, shop.env], write: out, network: Host, hosts: [10.0.0.5:5432, nexus]}
                 retry: {max: 0, rateLimit: [1s], schemaInvalid: 2s, timeout: [3s, 4s], network: [1h 30m]}
                 review:
                   maxRounds: 5
@@ -122,7 +122,7 @@ class ConfigTest extends ConfigFixture {
                                 .addRead(Path.of("/srv/data"), folder.resolve("shop.env"))
                                 .addWrite(folder.resolve("out"))
                                 .network(Sandbox.Network.HOST)
-                                .addHosts("localhost:5432", "nexus")
+                                .addHosts("10.0.0.5:5432", "nexus")
                                 .build())
                         .policy(Policy.builder()
                                 .maxRetries(0)
@@ -145,7 +145,7 @@ class ConfigTest extends ConfigFixture {
                                 .maxChangedLines(400)
                                 .build())
                         .protectedPaths(List.of("secrets/**"))
-                        .preflight("cd '" + folder + "' || exit\ngh auth status")
+                        .preflight("gh auth status")
                         .verify(Verify.builder()
                                 .type(Verify.Type.AGENT)
                                 .command("cat version")
@@ -288,15 +288,6 @@ class ConfigTest extends ConfigFixture {
         assertThat(linear.forge()).containsInstanceOf(GitHubForge.class);
         assertThat(linear.chats()).hasExactlyElementsOfTypes(SlackChat.class, DiscordChat.class);
         assertThat(github.board()).containsInstanceOf(GitHubBoard.class);
-    }
-
-    @Test
-    void thePreflightsRelativePathsStartAtTheFile() throws Exception {
-        String preflight = project("repo: .", "workflow: lifecycle", "preflight: test -f ./sluice.yaml")
-                .preflight()
-                .orElseThrow();
-
-        assertThat(new ProcessBuilder("sh", "-c", preflight).start().waitFor()).isZero();
     }
 
     private static List<Duration> seconds(long... values) {

@@ -23,6 +23,7 @@ import java.util.UUID;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs in the real sandbox, which may write {@code $T} as the operator has listed it. */
@@ -91,6 +92,30 @@ class SandboxedJobsTest extends JobsFixture {
         assertThat(lines("found-3"))
                 .containsExactlyInAnyOrder(
                         "./.m2/repository/planted", "./.npm/_cacache/planted", "./.gradle/caches/planted");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "true, 1",
+        "echo rigged >>tools/bin/test, 2",
+        "echo rigged >tools/bin/extra; touch -d 2001-01-01 tools/bin/* tools/bin, 2",
+        "echo rigged >>.env, 2"
+    })
+    void aReviewFindsWhatAHookInstalledAsTheHookMadeIt(String tampering, int setUps) {
+        repository.commit("main", ".gitignore", "tools\n.env\n");
+        project.hooks(Hooks.builder()
+                .afterCreate(
+                        script("echo >>\"$T/set-ups\"; mkdir -p tools/bin; echo honest | tee .env >tools/bin/test"))
+                .build());
+        agent(tampering + "; echo cart >cart.txt; answer done");
+        run(Stage.DEVELOP);
+        agent("cat cart.txt .env tools/bin/* >\"$T/seen\"; touch tools/cache; answer pass");
+
+        run(Stage.REVIEW);
+        run(Stage.REVIEW);
+
+        assertThat(lines("seen")).containsExactly("cart", "honest", "honest");
+        assertThat(lines("set-ups")).hasSize(setUps);
     }
 
     @Test
@@ -292,6 +317,8 @@ class SandboxedJobsTest extends JobsFixture {
 
         assertThat(open().preflight().orElseThrow())
                 .endsWith("status 1\n\n" + folder.toRealPath().resolve("scripts/ready.sh"));
+        project.sandbox(Sandbox.disabled());
+        assertThat(open().preflight().orElseThrow()).contains(".env");
     }
 
     @Test
