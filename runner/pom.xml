@@ -282,8 +282,11 @@
               <attach>false</attach>
               <!-- The same code gives the same bytes. -->
               <outputTimestamp>2020-01-01T00:00:00Z</outputTimestamp>
-              <archive>
+              <archiverConfig>
                 <!-- Every job that uses the network would pay for inflating it. -->
+                <compress>false</compress>
+              </archiverConfig>
+              <archive>
                 <compress>false</compress>
                 <addMavenDescriptor>false</addMavenDescriptor>
                 <manifest>

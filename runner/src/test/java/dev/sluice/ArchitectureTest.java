@@ -26,6 +26,8 @@ class ArchitectureTest {
         "dev.sluice.verify.."
     };
     private static final String[] ADAPTERS = {"dev.sluice.adapters..", "dev.sluice.linear..", "dev.sluice.github.."};
+    private static final String PROXY_PROCESS =
+            ".*\\.internal\\.proxy\\.(ProxyMain|ProxyServer|TunnelHandler|PlainHttpHandler|Notices)(\\$.*)?";
 
     private static JavaClasses code;
 
@@ -124,6 +126,33 @@ class ArchitectureTest {
                         "ch.qos.logback..",
                         "io.micrometer..",
                         "gg.jte..")
+                .check(code);
+    }
+
+    @Test
+    void whatAHostLoadsNeedsNoJetty() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("..internal.web..", "..internal.dashboard..")
+                .and()
+                .haveNameNotMatching(PROXY_PROCESS)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.eclipse.jetty..")
+                .orShould()
+                .dependOnClassesThat()
+                .haveNameMatching(PROXY_PROCESS)
+                .check(code);
+    }
+
+    @Test
+    void theProxyNeedsOnlyWhatItsJarHolds() {
+        classes()
+                .that()
+                .resideInAPackage("..internal.proxy..")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage("..internal.proxy..", "java..", "org.eclipse.jetty..", "org.jspecify..")
                 .check(code);
     }
 

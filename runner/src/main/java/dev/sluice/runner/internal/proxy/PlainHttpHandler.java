@@ -60,14 +60,14 @@ final class PlainHttpHandler extends ProxyHandler.Forward {
         client.setDefaultRequestContentType(null);
         client.setConnectTimeout(TunnelHandler.CONNECT_MILLIS);
         client.setIdleTimeout(0);
-        client.setDestinationIdleTimeout(60_000);
-        client.setMaxConnectionsPerDestination(1024);
+        client.setMaxConnectionsPerDestination(1);
+        client.setMaxDestinations(Integer.MAX_VALUE);
         client.setMaxRequestHeadersSize(2 * ProxyServer.LONGEST_HEAD);
         client.setMaxResponseHeadersSize(ProxyServer.LONGEST_HEAD);
         // The client looks nothing up: it gets the addresses that were judged.
         client.setSocketAddressResolver((host, port, context, promise) -> {
             var destination = (HttpDestination) Objects.requireNonNull(context.get(HttpDestination.CONTEXT_KEY));
-            promise.succeeded(((Route) destination.getOrigin().getTag()).addresses());
+            promise.succeeded(((Unshared) destination.getOrigin().getTag()).route.addresses());
         });
     }
 
@@ -114,7 +114,15 @@ final class PlainHttpHandler extends ProxyHandler.Forward {
             public @Nullable String getQuery() {
                 return uri.getQuery();
             }
-        }.method(request.getMethod()).tag(route);
+        }.method(request.getMethod()).tag(new Unshared(route));
+    }
+
+    @Override
+    protected void sendProxyToServerRequest(
+            Request request, org.eclipse.jetty.client.Request onward, Response response, Callback callback) {
+        var pool = getHttpClient().resolveDestination(onward);
+        super.sendProxyToServerRequest(
+                request, onward, response, Callback.from(callback, () -> getHttpClient().removeDestination(pool)));
     }
 
     @Override
@@ -122,7 +130,6 @@ final class PlainHttpHandler extends ProxyHandler.Forward {
         Route route = ((Routed) request).route;
         onward.headers(headers -> {
             headers.put(HttpHeader.HOST, authority(route.destination()));
-            // A kept connection may be closed just as it is reused, and a body can't be sent twice.
             headers.put(HttpHeader.CONNECTION, "close");
             if (credentials(route) != null) {
                 headers.put(HttpHeader.PROXY_AUTHORIZATION, "Basic " + credentials(route));
@@ -160,6 +167,18 @@ final class PlainHttpHandler extends ProxyHandler.Forward {
     private static @Nullable String credentials(Route route) {
         Upstream upstream = route.upstream();
         return upstream == null ? null : upstream.credentials();
+    }
+
+    /**
+     * A tag that equals no other, so that each request gets a connection of its own. A kept one may be closed just as it
+     * is reused, and a body can't be sent twice.
+     */
+    private static final class Unshared {
+        private final Route route;
+
+        Unshared(Route route) {
+            this.route = route;
+        }
     }
 
     private static final class Routed extends Request.Wrapper {
