@@ -122,7 +122,10 @@ final class PlainHttpHandler extends ProxyHandler.Forward {
             Request request, org.eclipse.jetty.client.Request onward, Response response, Callback callback) {
         var pool = getHttpClient().resolveDestination(onward);
         super.sendProxyToServerRequest(
-                request, onward, response, Callback.from(callback, () -> getHttpClient().removeDestination(pool)));
+                request,
+                onward,
+                response,
+                Callback.from(callback, () -> getHttpClient().removeDestination(pool)));
     }
 
     @Override
@@ -215,7 +218,7 @@ final class PlainHttpHandler extends ProxyHandler.Forward {
             Upstream upstream = route.upstream();
             if (upstream != null && answer.getStatus() == 407) {
                 withheld = true;
-                answer.abort(route.unreachable(upstream.explain(407)));
+                var unused = answer.abort(route.unreachable(upstream.explain(407)));
                 return;
             }
             super.onHeaders(answer);

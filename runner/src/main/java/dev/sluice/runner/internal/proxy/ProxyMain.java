@@ -16,7 +16,8 @@ public final class ProxyMain {
         // Standard error is the job's, and Jetty's log would quote paths and headers.
         System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
         System.setProperty("slf4j.internal.verbosity", "ERROR");
-        // Jetty would otherwise start JMX to find this out, which takes a fifth of the start-up time.
+        // Jetty would otherwise start JMX and list every locale, which takes a third of the start-up time.
+        System.setProperty("java.locale.providers", "SPI");
         System.setProperty("org.eclipse.jetty.util.referencesPerCacheLine", "16");
         try {
             List<AllowedHost> allowed = new ArrayList<>();

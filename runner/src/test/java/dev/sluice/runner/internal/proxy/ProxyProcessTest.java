@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.sluice.testing.Programs;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
@@ -125,7 +126,8 @@ class ProxyProcessTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"/@scope%2fname", "//a//b", "/a/%2e%2e/b/../c;d=e", "/a|b{c}?q=100%&r=[1]+%zz", "/%25%ff?", "/"})
+    @ValueSource(
+            strings = {"/@scope%2fname", "//a//b", "/a/%2e%2e/b/../c;d=e", "/a|b{c}?q=100%&r=[1]+%zz", "/%25%ff?", "/"})
     void aPathArrivesUnchanged(String path) throws Exception {
         try (Wire job = ask("direct", request("GET", origin, path) + "\r\n");
                 Wire far = accept(server)) {
@@ -220,7 +222,8 @@ class ProxyProcessTest {
     void socatCanUseATunnel() throws Exception {
         Programs.require("socat");
         try (ServerSocketChannel relay = listen()) {
-            Process socat = new ProcessBuilder("socat", "-u", "PROXY:127.0.0.1:" + origin + ",proxyport=" + port(relay), "-")
+            Process socat = new ProcessBuilder(
+                            "socat", "-u", "PROXY:127.0.0.1:" + origin + ",proxyport=" + port(relay), "-")
                     .start();
             PROCESSES.add(socat);
             try (Wire inside = accept(relay);
@@ -244,7 +247,9 @@ class ProxyProcessTest {
                     "CONNECT " + host + " HTTP/1.1\r\nHost: " + origin + "\r\n\r\n",
                     "GET http://" + host + "/private HTTP/1.1\r\nHost: " + origin + "\r\n\r\n",
                     "GET /private HTTP/1.1\r\nHost: " + host + "\r\n\r\n")) {
-                assertThat(answer("refusing", request)).startsWith("HTTP/1.1 403").endsWith("\r\n\r\n" + line);
+                assertThat(answer("refusing", request))
+                        .startsWith("HTTP/1.1 403")
+                        .endsWith("\r\n\r\n" + line);
             }
             assertThat(answer("refusing", "nonsense\r\n\r\n")).startsWith("HTTP/1.1 400");
 
@@ -257,10 +262,11 @@ class ProxyProcessTest {
     @Test
     void failuresAreExplainedAndTheLogIsBounded() throws Exception {
         // Bound but not listening, so that connecting fails and nothing else can take the port.
-        try (SocketChannel deaf = SocketChannel.open().bind(new InetSocketAddress("127.0.0.1", 0))) {
+        try (SocketChannel deaf = SocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
             String host = "127.0.0.1:" + deaf.socket().getLocalPort();
             launch("failing", Map.of(), host);
-            for (String request : List.of("CONNECT " + host + " HTTP/1.0\r\n\r\n", request("GET", host, "/private") + "\r\n")) {
+            for (String request :
+                    List.of("CONNECT " + host + " HTTP/1.0\r\n\r\n", request("GET", host, "/private") + "\r\n")) {
                 assertThat(answer("failing", request))
                         .startsWith("HTTP/1.1 502")
                         .contains("could not reach " + host);
@@ -268,7 +274,8 @@ class ProxyProcessTest {
             assertThat(log("failing")).hasLineCount(1).doesNotContain("private");
         }
         for (int i = 0; i < 2 * Notices.MOST_LINES; i++) {
-            assertThat(answer("failing", "CONNECT n" + i + ".test:443 HTTP/1.0\r\n\r\n")).contains("doesn't resolve");
+            assertThat(answer("failing", "CONNECT n" + i + ".test:443 HTTP/1.0\r\n\r\n"))
+                    .contains("doesn't resolve");
         }
         assertThat(log("failing")).hasLineCount(Notices.MOST_LINES + 1);
     }
@@ -280,14 +287,16 @@ class ProxyProcessTest {
             assertThat(far.head())
                     .startsWith("CONNECT registry.test:443 HTTP/1.1\r\n")
                     .contains("Proxy-Authorization: Basic " + LOGIN + "\r\n");
-            far.send("HTTP/1.0 200 Connected\r\nX-Seen: " + LOGIN + "\r\n\r\nhello").close();
+            far.send("HTTP/1.0 200 Connected\r\nX-Seen: " + LOGIN + "\r\n\r\nhello")
+                    .close();
             assertThat(job.rest()).endsWith("\r\n\r\nhello").doesNotContain(LOGIN);
         }
     }
 
     @Test
     void plainHttpGoesThroughTheUpstreamWithItsPassword() throws Exception {
-        try (Wire job = ask("chained", request("GET", "registry.test", "/@a%2fb?c") + "Proxy-Authorization: mine\r\n\r\n");
+        try (Wire job = ask(
+                        "chained", request("GET", "registry.test", "/@a%2fb?c") + "Proxy-Authorization: mine\r\n\r\n");
                 Wire far = accept(upstream)) {
             assertThat(far.head())
                     .startsWith("GET http://registry.test/@a%2fb?c HTTP/1.1\r\nHost: registry.test\r\n")
@@ -315,7 +324,8 @@ class ProxyProcessTest {
 
     @Test
     void theUpstreamGetsNoTraceNoRequestForItselfAndNothingForLoopback() throws Exception {
-        assertThat(answer("chained", request("TRACE", "registry.test", "/") + "\r\n")).startsWith("HTTP/1.1 403");
+        assertThat(answer("chained", request("TRACE", "registry.test", "/") + "\r\n"))
+                .startsWith("HTTP/1.1 403");
         assertThat(answer("chained", request("GET", "127.0.0.1:" + port(upstream), "/") + "\r\n"))
                 .startsWith("HTTP/1.1 403");
         try (Wire job = ask("chained", request("GET", origin, "/") + "\r\n");
@@ -360,7 +370,7 @@ class ProxyProcessTest {
     }
 
     private static ServerSocketChannel listen() throws IOException {
-        return ServerSocketChannel.open().bind(new InetSocketAddress("127.0.0.1", 0), 1024);
+        return ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 1024);
     }
 
     private static Wire accept(ServerSocketChannel listener) throws IOException {

@@ -57,18 +57,37 @@ class RouterTest {
             """)
     void refusesWhatIsNotPublicWithOrWithoutAnUpstream(String reason, String hosts) {
         for (String host : hosts.split(" ", -1)) {
-            for (Map<String, String> environment : List.of(Map.<String, String>of(), Map.of("all_proxy", "proxy.test"))) {
-                assertThat(outcome("", environment, host, 443)).startsWith("403").contains(reason, "sandbox.hosts");
+            for (Map<String, String> environment :
+                    List.of(Map.<String, String>of(), Map.of("all_proxy", "proxy.test"))) {
+                assertThat(outcome("", environment, host, 443))
+                        .startsWith("403")
+                        .contains(reason, "sandbox.hosts");
             }
         }
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "1.0.0.0", "9.255.255.255", "11.0.0.0", "100.63.255.255", "100.128.0.0", "126.255.255.255", "128.0.0.0",
-        "169.253.255.255", "172.15.255.255", "172.32.0.0", "192.169.0.0", "198.17.255.255", "198.20.0.0",
-        "223.255.255.255", "2600::1", "2001:200::1", "64:ff9b::44.0.0.1", "2002:2c00:1::1"
-    })
+    @ValueSource(
+            strings = {
+                "1.0.0.0",
+                "9.255.255.255",
+                "11.0.0.0",
+                "100.63.255.255",
+                "100.128.0.0",
+                "126.255.255.255",
+                "128.0.0.0",
+                "169.253.255.255",
+                "172.15.255.255",
+                "172.32.0.0",
+                "192.169.0.0",
+                "198.17.255.255",
+                "198.20.0.0",
+                "223.255.255.255",
+                "2600::1",
+                "2001:200::1",
+                "64:ff9b::44.0.0.1",
+                "2002:2c00:1::1"
+            })
     void allowsAPublicAddress(String host) {
         assertThat(outcome("", Map.of(), host, 22)).isEqualTo("direct " + shown(addresses(host)));
     }
@@ -200,14 +219,18 @@ class RouterTest {
         try {
             Route route = router(allowed, environment).route(new Destination(host, port), true);
             return (route.upstream() == null ? "direct " : "upstream ")
-                    + shown(route.addresses().stream().map(each -> each.getAddress()).toList());
+                    + shown(route.addresses().stream()
+                            .map(each -> each.getAddress())
+                            .toList());
         } catch (ProxyException e) {
             return e.status() + " " + e.getMessage();
         }
     }
 
     private static List<InetAddress> addresses(String list) {
-        return Arrays.stream(list.split(" ", -1)).flatMap(each -> Hosts.address(each).stream()).toList();
+        return Arrays.stream(list.split(" ", -1))
+                .flatMap(each -> Hosts.address(each).stream())
+                .toList();
     }
 
     private static String shown(List<InetAddress> addresses) {
