@@ -262,7 +262,8 @@ class ProxyProcessTest {
     @Test
     void failuresAreExplainedAndTheLogIsBounded() throws Exception {
         // Bound but not listening, so that connecting fails and nothing else can take the port.
-        try (SocketChannel deaf = SocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
+        try (SocketChannel deaf =
+                SocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
             String host = "127.0.0.1:" + deaf.socket().getLocalPort();
             launch("failing", Map.of(), host);
             for (String request :
