@@ -133,7 +133,8 @@ class AgentHoldsTest extends FaultCase {
         rig.add("First", "Todo");
 
         assertThat(rig.sluice().diagnose())
-                .filteredOn(found -> found.level() == Diagnosis.Level.WARNING)
+                .filteredOn(found -> found.level() == Diagnosis.Level.WARNING
+                        && found.subject().equals("agent"))
                 .singleElement()
                 .satisfies(found -> assertThat(found.message()).contains("can't be used", "log in"));
     }

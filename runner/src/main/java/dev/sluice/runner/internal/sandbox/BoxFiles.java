@@ -13,6 +13,8 @@ import java.util.Objects;
 
 /** Writes the files that a sandbox starts from. A job has its own copies, so an upgrade changes none that is running. */
 final class BoxFiles {
+    private static final String PROXY_JAR = "proxy-%08x.jar".formatted(Arrays.hashCode(resource("proxy.jar")));
+
     private BoxFiles() {}
 
     static void write(Box box, Layout layout, Map<String, String> homeFiles) {
@@ -31,10 +33,9 @@ final class BoxFiles {
 
     /** The proxy's program, named by its content. A host's own class path may lie inside another jar, where Java can't start it. */
     static Path proxyJar(Path folder) {
-        byte[] content = resource("proxy.jar");
-        Path jar = folder.resolve("proxy-%08x.jar".formatted(Arrays.hashCode(content)));
+        Path jar = folder.resolve(PROXY_JAR);
         if (!Files.exists(jar)) {
-            Disk.replace(jar, content);
+            Disk.replace(jar, resource("proxy.jar"));
         }
         return jar;
     }

@@ -33,7 +33,7 @@ final class Toolchains {
             "Cellar", words("Cellar opt etc/ca-certificates etc/openssl@3"),
             "pkg/tool", words("pkg src go.env VERSION"));
 
-    /** The folders in which nvm, pyenv, SDKMAN, asdf, mise, fnm, rustup and their like keep what they install. */
+    /** The folders, below a hidden one, in which nvm, pyenv, SDKMAN, asdf, mise, fnm, rustup and their like keep what they install. */
     private static final List<String> INSTALLS = words("versions node-versions candidates installs toolchains");
 
     private static final Pattern INTERPRETER = Pattern.compile("#! *(/[\\p{Graph}]+)");
@@ -117,7 +117,8 @@ final class Toolchains {
         for (int depth = 1; depth < path.getNameCount(); depth++) {
             Path folder = Path.of("/").resolve(path.subpath(0, depth));
             String name = String.valueOf(folder.getFileName());
-            if (INSTALLS.contains(name) || name.equals("node_modules") || OPT.equals(folder.getParent())) {
+            boolean isManaged = INSTALLS.contains(name) && folder.toString().contains("/.");
+            if (isManaged || name.equals("node_modules") || OPT.equals(folder.getParent())) {
                 return Optional.of(folder);
             }
         }

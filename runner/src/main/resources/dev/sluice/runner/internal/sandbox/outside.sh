@@ -13,9 +13,10 @@ set -f
 serve() {
     unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
     while read -r _; do
-        "$java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Xmx96m -Xshare:auto \
+        "$java" -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=5 -XX:+UseSerialGC -XX:-UsePerfData -Xlog:disable \
+            -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -Xms8m -Xmx128m -XX:+ExitOnOutOfMemoryError \
             -jar "$jar" proxy.socket $allowed </dev/null
-        rm -f proxy.socket
+        rm -f proxy.socket proxy.socket~
     done
 }
 

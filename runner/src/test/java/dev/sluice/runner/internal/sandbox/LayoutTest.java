@@ -44,6 +44,7 @@ class LayoutTest {
             .asdf/shims                    | .asdf/installs/ruby/bin/ruby .tool-versions           | .asdfrc
             rails/shims                    | rails/shims/tool                                      | rails/.env
             .sdkman/candidates/java/17/bin | .sdkman/candidates/java/17/legal/notice               | .sdkman/etc/config
+            work/candidates/ann/bin        | work/candidates/ann/bin/tool                          | work/candidates/notes
             .claude/local                  | .claude/local/claude                                  | .claude/settings.json
             """)
     void aFolderOnThePathBringsItsInstallationAndNothingThatLiesBesideThat(String onPath, String shown, String hidden) {
