@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 
 /** Writes the files that a sandbox starts from. A job has its own copies, so an upgrade changes none that is running. */
@@ -17,18 +16,32 @@ final class BoxFiles {
 
     private BoxFiles() {}
 
-    static void write(Box box, Layout layout, Map<String, String> homeFiles) {
+    static void write(Box box, Layout layout, Needs needs) {
         Disk.delete(box.folder());
         List.of(box.home(), box.temporary(), box.out()).forEach(Disk::makeFolder);
         for (String script : List.of("outside.sh", "inside.sh", "connect.sh")) {
             Disk.write(box.run().resolve(script), new String(resource(script), StandardCharsets.UTF_8));
         }
         Disk.write(box.run().resolve("passwd"), Account.ofJobs().passwd(layout.home()));
-        homeFiles.forEach((name, text) -> {
+        needs.homeFiles().forEach((name, text) -> {
             if (layout.keeps(name)) {
                 Disk.write(box.home().resolve(name), text);
             }
         });
+        needs.homeLinks().forEach((name, target) -> {
+            if (layout.keeps(name)) {
+                link(box.home().resolve(name), target);
+            }
+        });
+    }
+
+    private static void link(Path link, Path target) {
+        try {
+            Files.createDirectories(Objects.requireNonNull(link.getParent()));
+            Files.createSymbolicLink(link, target);
+        } catch (IOException e) {
+            throw Disk.failure(e);
+        }
     }
 
     /** The proxy's program, named by its content. A host's own class path may lie inside another jar, where Java can't start it. */

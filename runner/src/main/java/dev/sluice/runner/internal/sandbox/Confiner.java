@@ -38,8 +38,13 @@ public final class Confiner {
     public Confiner(Project project, Path state, Path projectFolder, Supplier<List<Path>> lent) {
         this.settings = project.sandbox();
         this.operator = Operator.of(project, state);
-        this.folder = projectFolder.toAbsolutePath().normalize().resolve("sandbox");
+        this.folder = folderIn(projectFolder);
         this.lent = lent;
+    }
+
+    /** The {@link #folder()} of the project that has this folder. */
+    public static Path folderIn(Path projectFolder) {
+        return projectFolder.toAbsolutePath().normalize().resolve("sandbox");
     }
 
     public boolean isEnabled() {
@@ -135,7 +140,7 @@ public final class Confiner {
                 .build();
         Layout layout = new Layout(settings, operator, needs);
         if (!run.wasLaunched()) {
-            BoxFiles.write(box, layout, needs.homeFiles());
+            BoxFiles.write(box, layout, needs);
         }
         PackageCaches caches = PackageCaches.of(folder, needs.role());
         Map<String, Path> homeMounts = new TreeMap<>(caches.open());

@@ -35,6 +35,9 @@ public abstract class Needs {
     /** Texts, by the path that each gets in the fresh home. */
     abstract Map<String, String> homeFiles();
 
+    /** Links, by the path that each gets in the fresh home. Their targets are relative. */
+    abstract Map<String, Path> homeLinks();
+
     /** Servers that may be reached even if they are on this machine or a private network. */
     abstract List<URI> endpoints();
 
