@@ -4,6 +4,7 @@ import dev.sluice.port.Lens;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Project;
+import dev.sluice.runner.Sandbox;
 import dev.sluice.runner.Verify;
 import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.JobOrder;
@@ -120,6 +121,9 @@ final class PromptValues {
                 project.verify()
                         .map(verify -> Math.max(1, verify.interval().toSeconds()))
                         .orElse(0L));
+        boolean sandboxed = project.sandbox().enabled() && project.agent().isEmpty();
+        values.put("sandboxed", sandboxed);
+        values.put("proxied", sandboxed && project.sandbox().network() == Sandbox.Network.PRIVATE);
         values.put("answerSchema", AnswerSchema.of(briefing.order().stage()));
         values.put("answersInFile", calls(project, briefing.order().stage(), AgentProgram.Type.COMMAND));
     }

@@ -22,7 +22,8 @@ import java.util.Set;
 
 /** Renders each stage's prompt from its built-in Mustache template, or from the project's own. */
 public final class Prompts {
-    private static final List<String> PARTS = List.of("setting", "conventions", "change", "evidence", "answer");
+    private static final List<String> PARTS =
+            List.of("setting", "conventions", "change", "evidence", "sandbox", "answer");
 
     private Prompts() {}
 

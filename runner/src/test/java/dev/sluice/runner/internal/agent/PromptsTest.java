@@ -11,6 +11,7 @@ import dev.sluice.port.Lens;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Project;
+import dev.sluice.runner.Sandbox;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.Verify;
 import dev.sluice.runner.WorkflowType;
@@ -100,6 +101,7 @@ class PromptsTest {
                 .containsExactly(
                         "## The ticket",
                         "## How to work",
+                        "## Where you run",
                         "## What keeps your work from being pushed",
                         "## Your answer");
     }
@@ -233,6 +235,22 @@ class PromptsTest {
         assertThatThrownBy(() -> Prompts.check(project.build()))
                 .isInstanceOf(UsageException.class)
                 .hasMessageContaining("doesn't exist");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"REVIEW", "REFUTE"})
+    void aReviewerIsToldToRunTheChangeOnlyInTheSandbox(Stage stage) {
+        assertThat(render(order(stage)))
+                .contains("run its tests", "is kept", "sandbox.hosts")
+                .doesNotContain("hange no file");
+
+        project.sandbox(Sandbox.builder().network(Sandbox.Network.HOST).build());
+        assertThat(render(order(stage))).contains("in a sandbox").doesNotContain("proxy");
+
+        project.sandbox(Sandbox.disabled());
+        assertThat(render(order(stage)))
+                .contains("hange no file.\n\nYou work")
+                .doesNotContain("run its tests", "sandbox");
     }
 
     private Path template(String text) throws IOException {
