@@ -5,8 +5,10 @@ import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Diagnosis;
 import dev.sluice.runner.Diagnosis.Level;
 import dev.sluice.runner.Project;
+import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.process.Command;
 import dev.sluice.runner.internal.process.Environment;
+import dev.sluice.runner.internal.sandbox.Confiner;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -27,25 +29,29 @@ public final class AgentCheck {
     record Problem(Level level, String message) {}
 
     /** At least one diagnosis for each program. {@code environment} is this process's. */
-    public static List<Diagnosis> examine(Project project, Map<String, String> environment) {
+    public static List<Diagnosis> examine(Project project, Confiner confiner, Map<String, String> environment) {
         AgentProgram main = project.agentProgram();
         if (project.agent().isPresent()) {
             return List.of(diagnosis(project, "agent", Optional.empty()));
         }
         List<Stage> called = CalledStages.of(project);
         List<Diagnosis> found = new ArrayList<>();
-        if (!main.stages().keySet().containsAll(called)) {
-            found.add(diagnosis(project, "agent", problem(main, environment)));
-        }
+        called.stream()
+                .filter(stage -> !main.stages().containsKey(stage))
+                .findFirst()
+                .ifPresent(stage ->
+                        found.addAll(diagnoses(project, "agent", new Login(main, stage, confiner, environment))));
         unused(main, called).ifPresent(problem -> found.add(diagnosis(project, "agent", Optional.of(problem))));
         main.stages().forEach((stage, own) -> {
             String subject = Words.of(stage) + " agent";
-            found.add(diagnosis(
-                    project,
-                    subject,
-                    called.contains(stage)
-                            ? problem(own, environment)
-                            : warning("it is never called, since this project has no " + Words.of(stage) + " stage")));
+            if (called.contains(stage)) {
+                found.addAll(diagnoses(project, subject, new Login(own, stage, confiner, environment)));
+            } else {
+                found.add(diagnosis(
+                        project,
+                        subject,
+                        warning("it is never called, since this project has no " + Words.of(stage) + " stage")));
+            }
             unused(own, List.of(stage))
                     .ifPresent(problem -> found.add(diagnosis(project, subject, Optional.of(problem))));
             if (configuredStages(main).contains(stage)) {
@@ -90,10 +96,19 @@ public final class AgentCheck {
                 .build();
     }
 
-    private static Optional<Problem> problem(AgentProgram program, Map<String, String> environment) {
-        return whyItCannotStart(Dialect.program(program).get(0))
-                .map(reason -> new Problem(Level.FAILURE, reason))
-                .or(() -> new Login(program, environment).problem());
+    private static List<Diagnosis> diagnoses(Project project, String subject, Login login) {
+        try {
+            Optional<Problem> problem = whyItCannotStart(
+                            Dialect.program(login.program()).get(0))
+                    .map(reason -> new Problem(Level.FAILURE, reason))
+                    .or(login::problem);
+            return Stream.concat(Stream.of(problem), login.remarks().stream().map(Optional::of))
+                    .map(found -> diagnosis(project, subject, found))
+                    .toList();
+        } catch (UsageException badSettings) {
+            Problem problem = new Problem(Level.FAILURE, String.valueOf(badSettings.getMessage()));
+            return List.of(diagnosis(project, subject, Optional.of(problem)));
+        }
     }
 
     private static Optional<String> whyItCannotStart(String program) {

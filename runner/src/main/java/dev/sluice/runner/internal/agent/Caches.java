@@ -66,7 +66,7 @@ public record Caches(Path folder) {
     }
 
     private void linkSetting(String name) {
-        Path original = Homes.user().resolve("." + name);
+        Path original = Homes.ofRunner().user().resolve("." + name);
         Path link = folder.resolve(name);
         if (Files.exists(original)) {
             try {

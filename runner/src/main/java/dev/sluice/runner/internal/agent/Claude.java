@@ -88,7 +88,9 @@ final class Claude implements Dialect {
             transcript.add(event);
             usage.add(event);
         });
-        return Dialect.charged(transcript.answer(call, endsTooLong), usage.total());
+        return Dialect.charged(
+                call.allowingForSandbox(transcript.answer(call, endsTooLong)),
+                usage.total(SessionRecords.of(call.run())));
     }
 
     /** The flags that say what Claude may load and do. */
@@ -103,7 +105,7 @@ final class Claude implements Dialect {
         if (stage.changesFiles() && !agent.args().containsKey(stage)) {
             plugin.approveGuardedFiles();
             // The approval can't tell these from a guarded file when they are a part of a longer command.
-            ClaudeSettings.ofOperator()
+            ClaudeSettings.ofOperator(Homes.ofRunner())
                     .rules("ask")
                     .filter(rule -> rule.startsWith("Bash"))
                     .forEach(denied::add);
@@ -115,12 +117,15 @@ final class Claude implements Dialect {
                 .filter(Files::exists)
                 .forEach(path -> flags.add("--allowedTools=Read(/" + path + (Files.isDirectory(path) ? "/**)" : ")")));
         denied.forEach(rule -> flags.add("--disallowedTools=" + rule));
-        flags.addAll(agent.args().getOrDefault(stage, permissions(stage, plugin.tools())));
+        flags.addAll(agent.args().getOrDefault(stage, permissions(call, plugin.tools())));
         return flags;
     }
 
-    private static List<String> permissions(Stage stage, List<String> more) {
-        return switch (stage) {
+    private static List<String> permissions(Call call, List<String> more) {
+        if (testsTheChange(call)) {
+            return only("dontAsk", "Bash,Read,Grep,Glob,TaskStop", more, "Bash,Skill");
+        }
+        return switch (call.stage()) {
             case DEVELOP ->
                 List.of(
                         "--permission-mode",
@@ -133,6 +138,11 @@ final class Claude implements Dialect {
             case WATCH -> only("dontAsk", "Bash", List.of(), "Bash(./" + VerifyScript.NAME + ")");
             case PREVALIDATE, PLAN, REVIEW, REFUTE -> only("dontAsk", "Read,Grep,Glob", more, "Skill");
         };
+    }
+
+    /** Only in the sandbox may a reviewer run the code that it judges. */
+    private static boolean testsTheChange(Call call) {
+        return call.confined() && (call.stage() == Stage.REVIEW || call.stage() == Stage.REFUTE);
     }
 
     private static List<String> only(String mode, String tools, List<String> more, String allowed) {
@@ -150,10 +160,17 @@ final class Claude implements Dialect {
                 call.stage() == Stage.WATCH ? deadline : Long.toString(COMMAND_WAIT.toMillis()));
         variables.put("BASH_MAX_TIMEOUT_MS", deadline);
         variables.put("CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS", deadline);
-        if (call.stage() == Stage.DEVELOP && !settings.exports().isEmpty()) {
+        if ((call.stage() == Stage.DEVELOP || testsTheChange(call))
+                && !settings.exports().isEmpty()) {
             Path script = call.folder().resolve(EXPORTS);
             Disk.replace(script, settings.exports());
             variables.put("CLAUDE_ENV_FILE", script.toString());
+        }
+        if (call.confined()) {
+            // An update would be downloaded into each fresh home.
+            variables.put("DISABLE_AUTOUPDATER", "1");
+            // The login's connectors would open the account's mail and documents to a job.
+            variables.put("ENABLE_CLAUDEAI_MCP_SERVERS", "false");
         }
         variables.keySet().removeAll(call.passedNames());
         // Otherwise "@path" in anyone's text would send that file to the model.

@@ -10,6 +10,9 @@ import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.git.BaseFiles;
 import dev.sluice.runner.internal.process.Command;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -32,8 +35,8 @@ final class ClaudeSettings {
                 .toList());
     }
 
-    static ClaudeSettings ofOperator() {
-        var file = Homes.claude().resolve("settings.json");
+    static ClaudeSettings ofOperator(Homes homes) {
+        var file = homes.claude().resolve("settings.json");
         return new ClaudeSettings(Disk.read(file).map(text -> parse(file.toString(), text)).stream()
                 .toList());
     }
@@ -44,6 +47,20 @@ final class ClaudeSettings {
                 .flatMap(file -> file.path("permissions").path(kind).valueStream())
                 .map(rule -> rule.asText().strip())
                 .filter(rule -> !rule.isEmpty());
+    }
+
+    Optional<JsonNode> value(String key) {
+        return files.stream().flatMap(file -> file.optional(key).stream()).findFirst();
+    }
+
+    /** The {@code env} key. */
+    Map<String, String> variables() {
+        Map<String, String> variables = new TreeMap<>();
+        files.stream()
+                .flatMap(file -> file.path("env").propertyStream())
+                .forEach(variable ->
+                        variables.put(variable.getKey(), variable.getValue().asText()));
+        return variables;
     }
 
     /** The {@code env} key as a shell script. In Claude's own environment it could send the API key elsewhere. */

@@ -61,13 +61,13 @@ final class ClaudeUsage {
     }
 
     /** The output leaves out subagents' counts, and its middle may have been cut, so an unfinished call's record is read too. */
-    Spend total() throws IOException {
+    Spend total(SessionRecords records) throws IOException {
         if (!replies.isEmpty() && session.matches("[\\w-]+")) {
             String id = session;
-            for (Path record :
-                    Folders.find(Homes.claude().resolve("projects"), 2, (name, file) -> name.equals(id + ".jsonl"))) {
+            for (Path record : records.find(
+                    records.homes().claude().resolve("projects"), 2, (name, file) -> name.equals(id + ".jsonl"))) {
                 List<Path> subagents =
-                        Folders.find(record.resolveSibling(id), 3, (name, file) -> name.endsWith(".jsonl"));
+                        records.find(record.resolveSibling(id), 3, (name, file) -> name.endsWith(".jsonl"));
                 for (Path subagent : subagents) {
                     EventLog.read(subagent, this::add);
                 }

@@ -54,7 +54,8 @@ final class Codex implements Dialect {
         arguments.addAll(agent.args().containsKey(stage) ? agent.args().get(stage) : sandbox(call));
         arguments.addAll(agent.extraArgs().getOrDefault(stage, List.of()));
         arguments.add("-");
-        Map<String, String> variables = usesCaches(agent, stage) ? call.caches().open(call.passedNames()) : Map.of();
+        Map<String, String> variables =
+                !call.confined() && usesCaches(agent, stage) ? call.caches().open(call.passedNames()) : Map.of();
         return call.command(arguments, variables).withLastWords(Optional.of(TURN_END));
     }
 
@@ -76,7 +77,7 @@ final class Codex implements Dialect {
             transcript.add(event);
             usage.add(event);
         });
-        return Dialect.charged(transcript.answer(call), usage.total(call));
+        return Dialect.charged(call.allowingForSandbox(transcript.answer(call)), usage.total(call));
     }
 
     /** Left alone, Codex does everything at low effort. */
@@ -110,6 +111,10 @@ final class Codex implements Dialect {
 
     /** Only a sandbox that may write can be given the network, which a deploy watch needs too. */
     private static List<String> sandbox(Call call) {
+        if (call.confined()) {
+            // Codex's own sandbox can't start inside Sluice's on every system.
+            return List.of("-s", "danger-full-access");
+        }
         Stage stage = call.stage();
         if (!stage.changesFiles() && stage != Stage.WATCH) {
             return List.of("-s", "read-only");

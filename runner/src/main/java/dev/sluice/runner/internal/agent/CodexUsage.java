@@ -53,8 +53,9 @@ final class CodexUsage {
         long started = call.run().stdin().toFile().lastModified();
         long recorded = 0;
         long lastRequest = 0;
-        for (Path file : Folders.find(
-                Homes.codex().resolve("sessions"),
+        SessionRecords records = SessionRecords.of(call.run());
+        for (Path file : records.find(
+                records.homes().codex().resolve("sessions"),
                 4,
                 (name, file) ->
                         name.endsWith(".jsonl") && file.lastModifiedTime().toMillis() >= started)) {

@@ -15,6 +15,9 @@ final class Complaints {
     private static final Pattern STATUS =
             Pattern.compile("(?i)(?:status:?|API Error:|rejected \\()\\s*([45]\\d\\d)\\b");
 
+    /** The sandbox's proxy answers with statuses that would otherwise be taken for the model's. */
+    static final Pattern PROXY = Pattern.compile("Sluice's sandbox (refused|could not reach)");
+
     /** Faults that every ticket would meet until a person acts. They come with any status, so their words count first. */
     private static final List<Map.Entry<Pattern, Failure>> LASTING = List.of(
             sign(
@@ -63,7 +66,9 @@ final class Complaints {
     static Answer failure(String message, Optional<Failure> stated, Instant said) {
         String quoted = Words.cut(message.strip(), QUOTED_CHARACTERS);
         Matcher status = STATUS.matcher(quoted);
-        Failure failure = find(LASTING, quoted)
+        Failure failure = Optional.of(Failure.NETWORK)
+                .filter(network -> PROXY.matcher(quoted).find())
+                .or(() -> find(LASTING, quoted))
                 .or(() -> stated)
                 .or(() -> status.find() ? ofStatus(Integer.parseInt(status.group(1))) : Optional.empty())
                 .or(() -> find(PASSING, quoted))

@@ -61,7 +61,7 @@ public interface Dialect {
         return Optional.empty();
     }
 
-    /** Whether the stage's build tools are sent to the project's {@link Caches}. */
+    /** Whether the stage's build tools are sent to the project's {@link Caches}, where the sandbox is off. */
     default boolean usesCaches(AgentProgram agent, Stage stage) {
         return false;
     }

@@ -6,9 +6,11 @@ import dev.sluice.port.Stage;
 import dev.sluice.runner.internal.process.Exit;
 import dev.sluice.runner.internal.process.Supervised;
 import dev.sluice.runner.internal.process.Tail;
+import dev.sluice.runner.internal.sandbox.Box;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** A call that has ended. */
 public record Ended(Stage stage, Supervised run, Exit exit, Instant now) {
@@ -32,6 +34,28 @@ public record Ended(Stage stage, Supervised run, Exit exit, Instant now) {
                         .text(failure("the agent", exit, answer.text()).text())
                         .build()
                 : answer;
+    }
+
+    /** A built-in program's answer. What it says of a refused login or connection doesn't help in a sandbox. */
+    Answer allowingForSandbox(Answer answer) {
+        if (answer.failure().isEmpty() || !Box.of(run).exists()) {
+            return answer;
+        }
+        String text = switch (answer.failure().orElseThrow()) {
+            case AUTH -> "run `sluice login`, or check the key that the agent's `env` lists. It said: " + answer.text();
+            case NETWORK -> answer.text() + proxysNotices(answer.text());
+            default -> answer.text();
+        };
+        return answer.toBuilder().text(text).build();
+    }
+
+    /** A program doesn't quote why its tunnel was refused, but the proxy says so on the job's standard error. */
+    private String proxysNotices(String quoted) {
+        return Tail.of(run.stderr(), QUOTED_BYTES)
+                .lines()
+                .filter(line -> Complaints.PROXY.matcher(line).lookingAt() && !quoted.contains(line))
+                .map(line -> "\n" + line)
+                .collect(Collectors.joining());
     }
 
     boolean wasCutOff() {

@@ -28,9 +28,18 @@ final class Folders {
 
     /** The wanted files, through links. A missing or unreadable folder, or a circle of links, has none. */
     static List<Path> find(Path folder, int depth, BiPredicate<String, BasicFileAttributes> wanted) {
+        return find(folder, depth, wanted, Set.of(FileVisitOption.FOLLOW_LINKS));
+    }
+
+    static List<Path> findWithoutLinks(Path folder, int depth, BiPredicate<String, BasicFileAttributes> wanted) {
+        return find(folder, depth, wanted, Set.of());
+    }
+
+    private static List<Path> find(
+            Path folder, int depth, BiPredicate<String, BasicFileAttributes> wanted, Set<FileVisitOption> options) {
         List<Path> found = new ArrayList<>();
         try {
-            Files.walkFileTree(folder, Set.of(FileVisitOption.FOLLOW_LINKS), depth, new SimpleFileVisitor<>() {
+            Files.walkFileTree(folder, options, depth, new SimpleFileVisitor<>() {
                 @Override
                 public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
                     if (attributes.isRegularFile() && wanted.test(String.valueOf(file.getFileName()), attributes)) {

@@ -3,6 +3,7 @@ package dev.sluice.runner.internal.agent;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Diagnosis.Level;
 import dev.sluice.runner.internal.agent.AgentCheck.Problem;
@@ -11,22 +12,25 @@ import dev.sluice.runner.internal.process.Command;
 import dev.sluice.runner.internal.process.Exit;
 import dev.sluice.runner.internal.process.Supervised;
 import dev.sluice.runner.internal.process.Tail;
+import dev.sluice.runner.internal.sandbox.Confiner;
+import dev.sluice.runner.internal.sandbox.Needs;
+import dev.sluice.runner.internal.sandbox.Role;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Asks a built-in agent's program whether it has a login, in the environment that its jobs get. No model is called. */
+/** Asks a built-in agent's program whether it has a login, in the sandbox and environment that its jobs get. No model is called. */
 final class Login {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
-    private static final List<String> CLAUDE_KEYS =
-            List.of("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN");
     private static final String CODEX_KEY = "CODEX_API_KEY";
 
     /** Arguments that can bring a login which the status command doesn't see. */
@@ -35,17 +39,52 @@ final class Login {
     private record Said(Exit exit, String stdout, String output) {}
 
     private final AgentProgram program;
+    private final Stage stage;
+    private final Confiner confiner;
     private final Map<String, String> environment;
 
-    Login(AgentProgram program, Map<String, String> environment) {
+    /** The stage is one that calls the program. */
+    Login(AgentProgram program, Stage stage, Confiner confiner, Map<String, String> environment) {
         this.program = program;
+        this.stage = stage;
+        this.confiner = confiner;
         this.environment = environment;
+    }
+
+    AgentProgram program() {
+        return program;
+    }
+
+    /** What jobs get and don't get of the operator's settings. */
+    List<Problem> remarks() {
+        if (!confiner.isEnabled()) {
+            return List.of();
+        }
+        ModelRoute route = ModelRoute.of(program, stage, environment);
+        List<Problem> remarks = new ArrayList<>();
+        String servers = route.endpoints().stream()
+                .map(endpoint -> endpoint.getHost() + (endpoint.getPort() < 0 ? "" : ":" + endpoint.getPort()))
+                .distinct()
+                .collect(Collectors.joining(", "));
+        if (!servers.isEmpty()) {
+            remarks.add(new Problem(Level.OK, "its jobs also reach your model's endpoint: " + servers));
+        }
+        route.leftOut()
+                .forEach(setting -> remarks.add(new Problem(
+                        Level.WARNING,
+                        setting
+                                + " isn't carried into the sandbox, since it may run code or hold a secret. If the model"
+                                + " needs it, put the secret in a variable and list that in the agent's `env`.")));
+        return remarks;
     }
 
     /** Empty if there is a login, or the program needs none. */
     Optional<Problem> problem() {
+        if (program.type() != AgentProgram.Type.COMMAND && confiner.problem().isPresent()) {
+            return Optional.of(new Problem(Level.WARNING, "its login can't be checked until the sandbox works"));
+        }
         return switch (program.type()) {
-            case CLAUDE -> judge(ask("auth", "status"), CLAUDE_KEYS, "Run `claude auth login`");
+            case CLAUDE -> judge(ask("auth", "status"), ClaudeRoute.KEYS, "Run `claude auth login`");
             case CODEX -> codex();
             case COMMAND -> Optional.empty();
         };
@@ -53,11 +92,13 @@ final class Login {
 
     /** Codex's status command knows only a stored login. Its jobs also take a key, or another provider's. */
     private Optional<Problem> codex() {
-        if (program.env().contains(CODEX_KEY) && isSet(CODEX_KEY)) {
+        List<String> keys = confiner.isEnabled()
+                ? ModelRoute.of(program, stage, environment).keys()
+                : List.of(CODEX_KEY);
+        if (keys.stream().anyMatch(key -> program.env().contains(key) && isSet(key))) {
             return Optional.empty();
         }
-        return judge(ask("login", "status"), List.of(CODEX_KEY), "Run `codex login`")
-                .flatMap(this::unlessProviderHasAKey);
+        return judge(ask("login", "status"), keys, "Run `codex login`").flatMap(this::unlessProviderHasAKey);
     }
 
     private Optional<Problem> unlessProviderHasAKey(Problem noLogin) {
@@ -108,15 +149,33 @@ final class Login {
     }
 
     private String remedy(List<String> keys, String logIn) {
-        for (String key : keys) {
-            if (isSet(key) != program.env().contains(key)) {
-                return isSet(key)
+        String otherwise = ", or set " + keys.get(0) + " and list it in agent.env.";
+        return confiner.isEnabled()
+                ? misplacedKey(keys)
+                                .map(key -> key + " Or run `sluice login`.")
+                                .orElse("Run `sluice login`" + otherwise)
+                        + whyNotTheOperators()
+                : misplacedKey(keys).orElse(logIn + otherwise);
+    }
+
+    private Optional<String> misplacedKey(List<String> keys) {
+        return keys.stream()
+                .filter(key -> isSet(key) != program.env().contains(key))
+                .findFirst()
+                .map(key -> isSet(key)
                         ? key + " is set, but jobs get only the variables that are listed. Add it to agent.env, or to"
                                 + " the `env` of the stage's own agent."
-                        : key + " is listed in the agent's `env`, but isn't set.";
-            }
-        }
-        return logIn + ", or set " + keys.get(0) + " and list it in agent.env.";
+                        : key + " is listed in the agent's `env`, but isn't set.");
+    }
+
+    private String whyNotTheOperators() {
+        Homes homes = new Homes(environment);
+        Path folder = program.type() == AgentProgram.Type.CLAUDE ? homes.claude() : homes.codex();
+        return Files.exists(folder.resolve(
+                        LoginFiles.of(program.type()).orElseThrow().credentials()))
+                ? " Your own login in " + folder + " isn't used: a job that refreshed a copy would log you out, and one"
+                        + " that could write there could run code as you."
+                : "";
     }
 
     private boolean isSet(String name) {
@@ -132,7 +191,14 @@ final class Login {
             Supervised run = new Supervised(folder);
             try {
                 Path empty = Files.createDirectory(folder.resolve("empty"));
-                Exit exit = run.run(Command.of(line, empty, PATIENCE).withEnvironment(program.env(), Map.of()));
+                Needs.Builder needs = confiner.needsOfProgram(Role.OPERATE, Dialect.commandLine(program, stage));
+                Command command = new ModelAccess(confiner, environment)
+                        .grant(
+                                program,
+                                stage,
+                                Command.of(line, empty, PATIENCE).withEnvironment(program.env(), Map.of()),
+                                needs);
+                Exit exit = run.run(confiner.confine(run, command, needs.build()));
                 return new Said(exit, Tail.of(run.stdout(), 1 << 20), run.tail(500));
             } finally {
                 run.delete();

@@ -96,7 +96,7 @@ public final class Alarm {
 
     private void tell(Chat chat, String text, Path mark) {
         try {
-            chat.send(ProjectSecrets.of(projects, System.getenv()).redact(text));
+            chat.send(ProjectSecrets.of(projects, folder, System.getenv()).redact(text));
         } catch (Throwable e) {
             Duration wait = e instanceof ServiceException known
                     ? known.retryAfter().orElse(BETWEEN_ATTEMPTS)
@@ -104,7 +104,7 @@ public final class Alarm {
             if (retryAtNanos.put(mark, System.nanoTime() + wait.toNanos()) == null) {
                 LOG.warn(
                         "a chat couldn't be told: {}",
-                        ProjectSecrets.of(projects, System.getenv()).redact(e.toString()));
+                        ProjectSecrets.of(projects, folder, System.getenv()).redact(e.toString()));
             }
             return;
         }

@@ -105,7 +105,7 @@ public final class Parts {
     /** The connection is not the one that the engine uses, so the engine notices what is written through it. */
     public static List<Parts> of(
             List<Project> projects, StateFolder state, Database database, Duration poll, Clock clock) {
-        SecretFence fence = new SecretFence(ProjectSecrets.of(projects, System.getenv()));
+        SecretFence fence = new SecretFence(ProjectSecrets.of(projects, state.root(), System.getenv()));
         return projects.stream()
                 .map(project -> new Parts(project, fence, state, database, poll, clock))
                 .toList();

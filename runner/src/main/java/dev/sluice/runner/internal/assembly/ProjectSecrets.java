@@ -3,9 +3,12 @@ package dev.sluice.runner.internal.assembly;
 import dev.sluice.port.Forge;
 import dev.sluice.port.Service;
 import dev.sluice.runner.Project;
+import dev.sluice.runner.internal.agent.LoginTokens;
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.runner.internal.secret.KnownSecrets.Secret;
 import dev.sluice.runner.internal.secret.SecretValues;
+import dev.sluice.runner.internal.store.StateFolder;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,14 +19,22 @@ import java.util.stream.Stream;
 
 /** Gathers the secrets of all projects, since one project's agent can come by another's. */
 public final class ProjectSecrets implements Supplier<List<Secret>> {
-    private record Gathered(List<Set<String>> fromServices, List<Secret> all) {}
+    /** Secrets that may be renewed, and what people are told in their place. */
+    private record Source(String name, Supplier<Set<String>> values) {}
 
-    private final List<Service> services;
+    private record Gathered(List<Set<String>> fromSources, List<Secret> all) {}
+
+    private final List<Source> sources;
     private final List<Secret> fixed = new ArrayList<>();
     private final AtomicReference<Gathered> last = new AtomicReference<>(new Gathered(List.of(), fixed));
 
-    private ProjectSecrets(List<Project> projects, Map<String, String> environment) {
-        this.services = projects.stream().flatMap(ProjectSecrets::services).toList();
+    private ProjectSecrets(List<Project> projects, Stream<Source> logins, Map<String, String> environment) {
+        this.sources = Stream.concat(
+                        projects.stream()
+                                .flatMap(ProjectSecrets::services)
+                                .map(service -> new Source("(a board, forge or chat secret)", service::secrets)),
+                        logins)
+                .toList();
         for (Project project : projects) {
             variables(project)
                     .forEach(name -> add(fixed, "$" + name, SecretValues.in(name, environment.getOrDefault(name, ""))));
@@ -34,23 +45,33 @@ public final class ProjectSecrets implements Supplier<List<Secret>> {
         }
     }
 
+    /** Without the tokens of the agents' logins, which lie in the state folder. */
     public static KnownSecrets of(List<Project> projects, Map<String, String> environment) {
-        return new KnownSecrets(new ProjectSecrets(projects, environment));
+        return new KnownSecrets(new ProjectSecrets(projects, Stream.empty(), environment));
     }
 
-    /** A token that a service has replaced stays known, since it may still work. */
+    public static KnownSecrets of(List<Project> projects, Path state, Map<String, String> environment) {
+        Stream<Source> logins = projects.stream()
+                .map(project ->
+                        new Source("(the agent's login)", new LoginTokens(StateFolder.project(state, project.name()))));
+        return new KnownSecrets(new ProjectSecrets(projects, logins, environment));
+    }
+
+    /** A token that has been replaced stays known, since it may still work. */
     @Override
     public List<Secret> get() {
-        List<Set<String>> current = services.stream().map(Service::secrets).toList();
-        return last.updateAndGet(known -> known.fromServices().equals(current) ? known : adding(known, current))
+        List<Set<String>> current =
+                sources.stream().map(source -> source.values().get()).toList();
+        return last.updateAndGet(known -> known.fromSources().equals(current) ? known : adding(known, current))
                 .all();
     }
 
-    private static Gathered adding(Gathered known, List<Set<String>> current) {
+    private Gathered adding(Gathered known, List<Set<String>> current) {
         List<Secret> all = new ArrayList<>(known.all());
-        current.stream()
-                .flatMap(Set::stream)
-                .forEach(value -> add(all, "(a board, forge or chat secret)", SecretValues.of(value)));
+        for (int i = 0; i < sources.size(); i++) {
+            String name = sources.get(i).name();
+            current.get(i).forEach(value -> add(all, name, SecretValues.of(value)));
+        }
         return new Gathered(
                 current.stream().map(Set::copyOf).toList(),
                 all.stream().distinct().toList());

@@ -31,6 +31,7 @@ public final class Main {
     private static final List<Class<?>> COMMANDS = List.of(
             DemoCommand.class,
             InitCommand.class,
+            LoginCommand.class,
             DoctorCommand.class,
             RunCommand.class,
             TickCommand.class,

@@ -32,7 +32,7 @@ final class Setup {
                 projectName.map(String::strip).map(name::equalsIgnoreCase).orElse(true);
         Config config = Config.load(
                 terminal.resolve(file), terminal.environment(), name -> callsServices && isChosen.test(name));
-        terminal.hide(ProjectSecrets.of(config.projects(), terminal.environment()));
+        terminal.hide(ProjectSecrets.of(config.projects(), config.state(), terminal.environment()));
         List<Project> chosen = config.projects().stream()
                 .filter(project -> isChosen.test(project.name()))
                 .toList();

@@ -51,7 +51,7 @@ public final class Doctor {
         });
         warnings.forEach(warning -> doctor.add("repository", Level.WARNING, warning));
         doctor.addAll("sandbox", () -> SandboxCheck.examine(project, confiner));
-        doctor.addAll("agent", () -> AgentCheck.examine(project, System.getenv()));
+        doctor.addAll("agent", () -> AgentCheck.examine(project, confiner, System.getenv()));
         reports.agentHolds(project.name())
                 .forEach(hold -> doctor.add("agent", Level.WARNING, "at its last call, " + hold));
         doctor.check("prompts", () -> {

@@ -3,6 +3,7 @@ package dev.sluice.runner.internal.job;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Card;
 import dev.sluice.runner.Project;
+import dev.sluice.runner.internal.agent.ModelAccess;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.process.Supervised;
@@ -30,6 +31,7 @@ public final class LocalJobs implements Jobs {
     private final Binder binder;
     private final Starter starter;
     private final Collector collector;
+    private final ModelAccess access;
 
     /**
      * Reads and writes nothing yet.
@@ -54,6 +56,7 @@ public final class LocalJobs implements Jobs {
         this.binder = new Binder(project, clone, workspaces, this::stop);
         this.hostAgents = new HostAgents(onJobEnd);
         this.starter = new Starter(project, clone, confiner, workspaces, hostAgents, onJobEnd, afterJob);
+        this.access = new ModelAccess(confiner, System.getenv());
         this.collector = new Collector(project, clone, clock, workspaces, hostAgents);
     }
 
@@ -117,6 +120,7 @@ public final class LocalJobs implements Jobs {
         try {
             return collector.collect(job);
         } finally {
+            access.tidy();
             Scrubber.scrub(job.path(), secrets);
         }
     }

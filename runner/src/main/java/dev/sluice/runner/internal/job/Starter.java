@@ -13,6 +13,7 @@ import dev.sluice.runner.internal.agent.Briefing;
 import dev.sluice.runner.internal.agent.Call;
 import dev.sluice.runner.internal.agent.Conventions;
 import dev.sluice.runner.internal.agent.Dialect;
+import dev.sluice.runner.internal.agent.ModelAccess;
 import dev.sluice.runner.internal.agent.Prompts;
 import dev.sluice.runner.internal.agent.VerifyScript;
 import dev.sluice.runner.internal.agent.Words;
@@ -52,6 +53,7 @@ final class Starter {
     private final Project project;
     private final Clone clone;
     private final Confiner confiner;
+    private final ModelAccess access;
     private final Workspaces workspaces;
     private final HostAgents hostAgents;
     private final Runnable onJobEnd;
@@ -68,6 +70,7 @@ final class Starter {
         this.project = project;
         this.clone = clone;
         this.confiner = confiner;
+        this.access = new ModelAccess(confiner, System.getenv());
         this.workspaces = workspaces;
         this.hostAgents = hostAgents;
         this.onJobEnd = onJobEnd;
@@ -236,9 +239,10 @@ final class Starter {
             hostAgents.start(job, project.agent().orElseThrow(), call.assignment(), call.timeout());
         } else {
             AgentProgram program = program(request.order()).orElseThrow();
-            Command command = command(program, call);
+            Needs.Builder needs = needs(program, call);
+            Command command = access.grant(program, request.order().stage(), command(program, call), needs);
             job.callee().write(Callee.of(program.type()));
-            supervise(job, command, needs(program, call));
+            supervise(job, command, needs);
         }
     }
 

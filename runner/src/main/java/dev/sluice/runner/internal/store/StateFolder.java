@@ -42,6 +42,11 @@ public final class StateFolder {
 
     /** Holds the project's clone, worktrees and jobs. */
     public Path project(String name) {
+        return project(root, name);
+    }
+
+    /** The same, in a state folder that needn't exist. */
+    public static Path project(Path root, String name) {
         return root.resolve("projects").resolve(name);
     }
 

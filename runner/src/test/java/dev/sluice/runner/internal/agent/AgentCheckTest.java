@@ -7,6 +7,7 @@ import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Diagnosis;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.Sandbox;
+import dev.sluice.runner.internal.sandbox.Confiner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,6 +69,15 @@ class AgentCheckTest {
     }
 
     @Test
+    void aLoginIsNotCalledMissingWhileTheSandboxCannotStart() {
+        Sandbox refused = Sandbox.builder().addRead(Path.of("/")).build();
+
+        assertThat(examine(AgentProgram.of(AgentProgram.Type.CLAUDE, "false"), refused, Map.of("HOME", "/nowhere")))
+                .extracting(it -> it.level() + " " + it.message())
+                .containsExactly("WARNING its login can't be checked until the sandbox works");
+    }
+
+    @Test
     void settingsThatNoCallWouldUseAreNamed() {
         AgentProgram other = AgentProgram.of(AgentProgram.Type.COMMAND, "sh");
         AgentProgram main = AgentProgram.builder()
@@ -94,13 +104,17 @@ class AgentCheckTest {
     }
 
     private static List<Diagnosis> examine(AgentProgram program, Map<String, String> environment) {
+        return examine(program, Sandbox.disabled(), environment);
+    }
+
+    private static List<Diagnosis> examine(AgentProgram program, Sandbox sandbox, Map<String, String> environment) {
+        Project project = Project.builder()
+                .sandbox(sandbox)
+                .name("shop")
+                .repo("shop.git")
+                .agentProgram(program)
+                .build();
         return AgentCheck.examine(
-                Project.builder()
-                        .sandbox(Sandbox.disabled())
-                        .name("shop")
-                        .repo("shop.git")
-                        .agentProgram(program)
-                        .build(),
-                environment);
+                project, new Confiner(project, Path.of("unused"), Path.of("unused"), List::of), environment);
     }
 }
