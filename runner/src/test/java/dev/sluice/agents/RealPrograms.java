@@ -9,7 +9,11 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -92,6 +96,21 @@ final class RealPrograms {
 
     Path home() {
         return folder.resolve("home");
+    }
+
+    /** The program itself, for a Sluice that is {@link #isolated}. */
+    static Path pinned(AgentProgram.Type type) {
+        return type == AgentProgram.Type.CLAUDE ? CLAUDE : CODEX;
+    }
+
+    /** The words that run a command in a network namespace which holds only the model and these further sockets, by port. */
+    List<String> isolated(Map<Integer, Path> sockets) {
+        List<String> words = new ArrayList<>(List.of("sh", "-c", ISOLATE + " \"$@\"", "sh"));
+        Map<Integer, Path> all = new HashMap<>(sockets);
+        all.put(PORT, socket);
+        all.forEach((port, path) -> words.addAll(
+                List.of("node", folder.resolve("relay.cjs").toString(), port.toString(), path.toString())));
+        return words;
     }
 
     Path launcher(AgentProgram.Type type) {

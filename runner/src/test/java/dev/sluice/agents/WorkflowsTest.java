@@ -17,8 +17,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Tickets from the board to main, with the real programs. */
-class WorkflowsTest extends CommandLineLab {
+/** Tickets from the board to main, with the real programs in the sandbox. */
+class WorkflowsTest extends SandboxLab {
     @ParameterizedTest
     @EnumSource(names = {"CLAUDE", "CODEX"})
     void thePipelineMergesWorkOnLfsSubmodulesAndEncryptedFiles(AgentProgram.Type type)
