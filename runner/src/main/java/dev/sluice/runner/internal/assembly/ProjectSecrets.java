@@ -45,11 +45,6 @@ public final class ProjectSecrets implements Supplier<List<Secret>> {
         }
     }
 
-    /** Without the tokens of the agents' logins, which lie in the state folder. */
-    public static KnownSecrets of(List<Project> projects, Map<String, String> environment) {
-        return new KnownSecrets(new ProjectSecrets(projects, Stream.empty(), environment));
-    }
-
     public static KnownSecrets of(List<Project> projects, Path state, Map<String, String> environment) {
         Stream<Source> logins = projects.stream()
                 .map(project ->

@@ -1,10 +1,12 @@
 package dev.sluice.runner.internal.cli;
 
 import com.samskivert.mustache.Mustache;
+import dev.sluice.runner.Project;
 import dev.sluice.runner.Sandbox;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.WorkflowType;
+import dev.sluice.runner.internal.config.Config;
 import dev.sluice.runner.internal.sandbox.Bubblewrap;
 import java.io.IOException;
 import java.io.InputStream;
@@ -64,12 +66,29 @@ final class InitCommand extends Subcommand {
             out().println(
                             "The repository has no commit yet. Make one first, so that agents have something to branch from.");
         }
+        boolean needsLogin =
+                !unconfined && !hasLogin(noSandbox.isEmpty() && terminal().hasPerson());
+        out().println("Next:");
+        if (needsLogin) {
+            out().println("  sluice login            log the agent in, or list its key in agent.env");
+        }
         out().println("""
-                Next:
                   sluice doctor           check the set-up
                   sluice add "A task"     put a card on the board
-                  sluice run              let agents work on it""");
+                  sluice run              let agents work on it
+                """.stripTrailing());
         return ExitCode.OK;
+    }
+
+    private boolean hasLogin(boolean mayAsk) throws IOException, InterruptedException {
+        Config config = setup().config();
+        Project project = config.projects().get(0);
+        return LoginCommand.hasKeyOrLogin(project, config.state(), terminal().environment())
+                || (mayAsk
+                        && terminal()
+                                .confirm("Sandboxed jobs can't use your own login to " + Text.lowerCase(agent)
+                                        + ". Make one for Sluice now?")
+                        && LoginCommand.logIn(terminal(), project, config.state()));
     }
 
     /** Only a person can accept the risk, so a script that runs this never does. */

@@ -65,7 +65,7 @@ public final class Dashboard implements AutoCloseable {
     private final Javalin server;
     private Optional<EngineLock> signpost = Optional.empty();
 
-    private Dashboard(Sluice sluice, Activity activity, WebToken token) {
+    private Dashboard(Sluice sluice, Activity activity, Path state, WebToken token) {
         List<Layout> layouts = sluice.projects().stream()
                 .map(project -> Layout.of(sluice, project))
                 .toList();
@@ -74,7 +74,7 @@ public final class Dashboard implements AutoCloseable {
         this.login = new Login(token, activity.clock, OPEN_PATHS);
         this.snapshots = new Snapshots(sluice, layouts, activity);
         this.merges = new Merges(sluice, activity::changed);
-        this.pages = new Pages(sluice, layouts, snapshots, merges, activity);
+        this.pages = new Pages(sluice, layouts, snapshots, merges, activity, state);
         this.metrics = new Metrics(activity.meters, snapshots, layouts);
         this.pulse = new Pulse(snapshots);
         this.server = Javalin.create(config -> {
@@ -99,7 +99,7 @@ public final class Dashboard implements AutoCloseable {
      * @param port 0 for any free one
      */
     public static Dashboard start(Sluice sluice, Activity activity, Path state, int port) {
-        Dashboard dashboard = new Dashboard(sluice, activity, WebToken.readOrMake(state));
+        Dashboard dashboard = new Dashboard(sluice, activity, state, WebToken.readOrMake(state));
         try {
             dashboard.server.start(LOOPBACK, port);
         } catch (JavalinBindException e) {

@@ -12,6 +12,7 @@ import gg.jte.output.StringOutput;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import io.javalin.http.NotFoundResponse;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -27,13 +28,13 @@ final class Pages {
     private final Activity activity;
     private final KnownSecrets secrets;
 
-    Pages(Sluice sluice, List<Layout> layouts, Snapshots snapshots, Merges merges, Activity activity) {
+    Pages(Sluice sluice, List<Layout> layouts, Snapshots snapshots, Merges merges, Activity activity, Path state) {
         this.merges = merges;
         this.sluice = sluice;
         this.layouts = layouts;
         this.snapshots = snapshots;
         this.activity = activity;
-        this.secrets = ProjectSecrets.of(sluice.projects(), System.getenv());
+        this.secrets = ProjectSecrets.of(sluice.projects(), state, System.getenv());
     }
 
     static boolean isWanted(Context request) {

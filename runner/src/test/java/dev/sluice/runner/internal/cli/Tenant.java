@@ -3,6 +3,7 @@ package dev.sluice.runner.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.runner.internal.disk.Disk;
+import dev.sluice.runner.internal.process.Command;
 import dev.sluice.testing.Programs;
 import dev.sluice.testing.Shell;
 import dev.sluice.testing.TestRepository;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 
 /** A user with a scratch home that holds a repository, who runs a copy of the jar. Tests that run as root make it nobody. */
 final class Tenant {
@@ -81,8 +83,18 @@ final class Tenant {
                 process.exitValue(), Files.readString(folder.resolve("out")), Files.readString(folder.resolve("err")));
     }
 
+    /** Runs a command that must succeed in a terminal, types a line, and returns all that was shown. */
+    String inTerminal(String line, String... arguments) {
+        Programs.require("script");
+        String command = command(arguments).stream().map(Command::quote).collect(Collectors.joining(" "));
+        return Shell.run(
+                shop,
+                environment,
+                "echo " + Command.quote(line) + " | script -qec " + Command.quote(command) + " /dev/null");
+    }
+
     /** Hands the tenant whatever the test has written since the last command. */
-    List<String> command(String... arguments) {
+    private List<String> command(String... arguments) {
         List<String> line = new ArrayList<>(wrapper);
         if (dropsRoot) {
             Shell.run(folder, "chown -hR " + NOBODY + ":" + NOBODY + " .");

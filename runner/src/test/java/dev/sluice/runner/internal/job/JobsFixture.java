@@ -83,7 +83,7 @@ abstract class JobsFixture {
                 built.base(),
                 built.protectedPaths(),
                 Optional.empty(),
-                ProjectSecrets.of(List.of(built), System.getenv()));
+                ProjectSecrets.of(List.of(built), root, System.getenv()));
         jobs = new LocalJobs(
                 built,
                 folder,

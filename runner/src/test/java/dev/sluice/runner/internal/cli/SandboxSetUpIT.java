@@ -3,7 +3,6 @@ package dev.sluice.runner.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.runner.internal.config.Config;
-import dev.sluice.runner.internal.process.Command;
 import dev.sluice.runner.internal.process.Environment;
 import dev.sluice.testing.Confiners;
 import dev.sluice.testing.Programs;
@@ -13,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -22,9 +20,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Where the sandbox can't start, nothing runs, and each command says what to do. */
+/** What the commands say of the sandbox. Where it can't start, nothing runs. */
 @EnabledOnOs(OS.LINUX)
-class NoSandboxIT {
+class SandboxSetUpIT {
     private static final String AGENT = "agent: {type: command, command: [../agent.sh]}";
 
     @TempDir
@@ -82,17 +80,30 @@ class NoSandboxIT {
     @CsvSource({"y, false", "' YES ', false", "n, true", "'', true"})
     void inATerminalInitExplainsTheRiskAndTurnsTheSandboxOffOnlyOnAYes(String answer, boolean confined)
             throws IOException {
-        Programs.require("script");
         leaveOffThePath("bwrap");
-        String init = tenant.command("init").stream().map(Command::quote).collect(Collectors.joining(" "));
 
-        String said = Shell.run(
-                tenant.shop,
-                tenant.environment,
-                "echo " + Command.quote(answer) + " | script -qec " + Command.quote(init) + " /dev/null");
+        String said = tenant.inTerminal(answer, "init");
 
         assertThat(said).contains("apt install bubblewrap", "SSH keys", "[y/N]");
         assertThat(isConfined()).isEqualTo(confined);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"y, true", "n, false"})
+    void whereTheSandboxStartsInitOffersALogin(String answer, boolean logsIn) throws IOException {
+        Confiners.require();
+        Path standIn = tenant.write("bin/codex", """
+                #!/bin/sh
+                mkdir -p "${CODEX_HOME:=$HOME/.codex}" && echo '{"OPENAI_API_KEY": "made-up-key"}' >"$CODEX_HOME/auth.json"
+                """);
+        tenant.environment.put("PATH", standIn.getParent() + ":" + System.getenv("PATH"));
+
+        String said = tenant.inTerminal(answer, "init", "--agent", "codex");
+
+        assertThat(said).contains("Make one for Sluice now?").doesNotContain("SSH keys");
+        assertThat(said.contains("jobs will use this login")).isEqualTo(logsIn);
+        assertThat(said.contains("sluice login")).isEqualTo(!logsIn);
+        assertThat(tenant.home.resolve(".codex")).doesNotExist();
     }
 
     @Test
