@@ -21,21 +21,29 @@ record Preflight(Project project, Supervised run, Confiner confiner, KnownSecret
 
     /** Runs the command, if there is one, and returns why it failed. */
     synchronized Optional<String> failure() {
+        Path folder = project.folder().orElse(Path.of("")).toAbsolutePath();
         return project.preflight().flatMap(script -> {
             confiner.requireWorking();
-            Path folder = project.folder().orElse(Path.of("")).toAbsolutePath();
-            Command command =
-                    Command.shell(script, folder, TIMEOUT).withEnvironment(HookVariables.of(project), Map.of());
-            run.delete();
-            Exit exit = run.run(confiner.confine(
-                    run, command, confiner.needsOfScriptIn(folder, script).build()));
-            Box.of(run).empty();
-            Scrubber.scrub(run.folder(), secrets);
-            String output = Box.of(run).explain(run.tail(QUOTED_BYTES));
-            return exit.succeeded()
-                    ? Optional.empty()
-                    : Optional.of(
-                            Ended.failure("the preflight command", exit, output).text());
+            return confiner.blindness(script, Optional.of(folder))
+                    .map(reason -> "the preflight command " + reason)
+                    .or(() -> attempt(script, folder));
         });
+    }
+
+    private Optional<String> attempt(String script, Path folder) {
+        Command command = Command.shell(script, folder, TIMEOUT).withEnvironment(HookVariables.of(project), Map.of());
+        run.delete();
+        Exit exit = run.run(confiner.confine(
+                run, command, confiner.needsOfScriptIn(folder, script).build()));
+        Box.of(run).empty();
+        Scrubber.scrub(run.folder(), secrets);
+        String output = Box.of(run).explain(run.tail(QUOTED_BYTES))
+                + (confiner.isEnabled()
+                        ? "\n\nIn the sandbox, its folder holds only its programs and what sandbox.read lists."
+                        : "");
+        return exit.succeeded()
+                ? Optional.empty()
+                : Optional.of(Ended.failure("the preflight command", exit, output.strip())
+                        .text());
     }
 }

@@ -144,6 +144,10 @@ final class Starter {
         if (order.mergeCommit().orElse("").isBlank()) {
             throw rejected("the commit that should be live isn't known");
         }
+        confiner.blindness(project.verify().orElseThrow().command(), Optional.empty())
+                .ifPresent(reason -> {
+                    throw rejected("the verify command " + reason);
+                });
     }
 
     /** The ticket's branch is merged and may be gone, so a watch gets a checkout of its own. */

@@ -50,7 +50,10 @@ public record Box(Path folder) {
     /** Moves a plain file that the ended command handed back to the folder that holds its output. */
     public void bringOut(String name) {
         Path file = out().resolve(name);
-        if (Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS) && Files.isReadable(file)) {
+        if (Disk.isFolder(out())
+                && Disk.open(out())
+                && Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
+                && Files.isReadable(file)) {
             Disk.move(file, folder.resolveSibling(name));
         }
     }

@@ -7,6 +7,7 @@ import dev.sluice.runner.internal.mirrors.Mirrors;
 import dev.sluice.runner.internal.process.Command;
 import dev.sluice.runner.internal.process.Environment;
 import dev.sluice.runner.internal.process.Supervised;
+import dev.sluice.runner.internal.proxy.UpstreamSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -69,11 +70,10 @@ public final class Confiner {
         if (!isEnabled()) {
             return Optional.empty();
         }
-        return Stream.concat(settings.read().stream(), settings.write().stream())
-                .filter(path -> View.real(operator.home()).startsWith(View.real(path)))
-                .map(path -> "sandbox.read or sandbox.write lists " + path
-                        + ", which would show jobs your whole home folder. List the paths in it that they need.")
-                .findFirst()
+        return Layout.refusal(settings, operator)
+                .or(() -> UpstreamSettings.problems(operator.environment()).stream()
+                        .filter(problem -> isPrivate())
+                        .findFirst())
                 .or(() -> Bubblewrap.problem(settings.network())
                         .map(reason -> "the sandbox can't start: " + reason + "\n" + Bubblewrap.WAY_OUT));
     }
@@ -109,7 +109,39 @@ public final class Confiner {
                 .flatMap(scriptPaths(Optional.empty())::inArgument)
                 .filter(Files::isRegularFile)
                 .forEach(needs::addPrograms);
+        int script = words.indexOf("-c") + 1;
+        if (words.get(0).endsWith("sh") && script > 0 && script < words.size()) {
+            needs.addAllPrograms(programsIn(words.get(script)));
+        }
         return needs;
+    }
+
+    /**
+     * Why a shell command that guards something can't be trusted: a test that a file is absent, or lacks a line, would pass
+     * for not seeing it. It completes a sentence that begins with the command's name.
+     *
+     * @param start where relative paths start, unless that is a worktree
+     */
+    public Optional<String> blindness(String script, Optional<Path> start) {
+        return isEnabled() ? unseenBy(script, start).stream().findFirst().map(Confiner::namesUnseen) : Optional.empty();
+    }
+
+    List<Path> unseenBy(String script, Optional<Path> start) {
+        ScriptPaths paths = scriptPaths(start);
+        return unseen(paths.all(script).stream(), Needs.of(Role.OPERATE).programs(paths.programs(script)));
+    }
+
+    List<Path> unseen(Stream<Path> paths, Needs.Builder needs) {
+        Layout layout = new Layout(
+                settings,
+                operator,
+                needs.putAllHomeFiles(mirrors(List.of()).homeFiles()).build());
+        return paths.filter(layout::lacks).toList();
+    }
+
+    static String namesUnseen(Path path) {
+        return "names " + path
+                + ", which jobs don't see. Add it to sandbox.read, or to sandbox.write if they change it.";
     }
 
     ScriptPaths scriptPaths(Optional<Path> start) {
@@ -131,8 +163,11 @@ public final class Confiner {
         }
         Box box = Box.of(run);
         Mirrors mirrors = mirrors(command.passedNames());
+        PackageCaches caches = PackageCaches.of(folder, asked.role());
         Needs needs = new Needs.Builder()
                 .from(asked)
+                .putAllHomeMounts(caches.open())
+                .putHomeMounts(".gradle/caches", box.folder().resolve("gradle"))
                 .addAllRead(asked.worktree().isPresent() ? lent.get() : List.of())
                 .addAllRead(mirrors.certificates())
                 .putAllHomeFiles(mirrors.homeFiles())
@@ -142,10 +177,6 @@ public final class Confiner {
         if (!run.wasLaunched()) {
             BoxFiles.write(box, layout, needs);
         }
-        PackageCaches caches = PackageCaches.of(folder, needs.role());
-        Map<String, Path> homeMounts = new TreeMap<>(caches.open());
-        homeMounts.put(".gradle/caches", box.folder().resolve("gradle"));
-        homeMounts.putAll(needs.homeMounts());
         Reach reach = Reach.of(settings.hosts(), needs.endpoints());
 
         List<String> line = new ArrayList<>(List.of(
@@ -156,7 +187,7 @@ public final class Confiner {
                 reach.toString(),
                 caches.gradle().toString()));
         line.addAll(Bubblewrap.isolation(settings.network()));
-        line.addAll(layout.arguments(box, command.directory(), homeMounts));
+        line.addAll(layout.arguments(box, command.directory()));
         line.addAll(environment(layout.home(), mirrors, command));
         line.addAll(List.of(
                 "/bin/sh",

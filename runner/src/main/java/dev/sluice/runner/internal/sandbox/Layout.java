@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Decides what of this machine's files one job sees, and where its own go. */
@@ -13,11 +14,14 @@ final class Layout {
     static final Path RUN = Path.of("/run/sluice");
 
     private static final Path TEMPORARY = Path.of("/tmp");
+    private static final List<Path> JOBS_OWN = List.of(TEMPORARY, Path.of("/run"), Path.of("/proc"), Path.of("/dev"));
 
     private final View view = new View();
+    private final Needs needs;
     private final Path home;
 
     Layout(Sandbox settings, Operator operator, Needs needs) {
+        this.needs = needs;
         SystemFiles.addTo(view);
         Path named = view.follow(operator.home());
         // A service's home may be / or lie nowhere.
@@ -25,20 +29,65 @@ final class Layout {
         view.replace(TEMPORARY, "--tmpfs");
         view.replace(home, "--tmpfs");
 
-        Toolchains toolchains = new Toolchains(view, operator);
+        Changeable changeable = Changeable.of(settings, operator);
+        Toolchains toolchains = new Toolchains(view, operator, changeable);
         toolchains.addPath();
-        Stream.concat(SystemFiles.privateSettings(), operator.projectFolders().stream())
-                .filter(path -> Stream.concat(settings.read().stream(), settings.write().stream())
-                        .noneMatch(listed -> View.real(path).startsWith(View.real(listed))))
+        Stream.concat(
+                        SystemFiles.privateSettings(),
+                        operator.projectFolders().stream().filter(SystemFiles::isWithin))
+                .filter(path ->
+                        listed(settings).noneMatch(shown -> View.real(path).startsWith(View.real(shown))))
                 .forEach(view::hide);
         needs.programs().forEach(toolchains::addProgram);
+        toolchains.logins().forEach(view::hide);
+
         Environment.CERTIFICATES.forEach(name -> operator.named(name).ifPresent(view::read));
         needs.read().forEach(view::read);
-        settings.read().forEach(view::read);
-        settings.write().forEach(view::write);
-        needs.worktree().ifPresent(view::write);
+        settings.read().stream().filter(path -> !changeable.misleads(path)).forEach(view::read);
+        settings.write().stream().filter(path -> !changeable.misleads(path)).forEach(view::write);
         view.hide(operator.state());
         operator.agentLogins().forEach(view::hide);
+        needs.worktree().ifPresent(view::write);
+
+        Stream.of(needs.homeMounts(), needs.homeFiles(), needs.homeLinks())
+                .flatMap(places -> places.keySet().stream())
+                .forEach(place -> unlinkFoldersOf(Path.of(place)));
+    }
+
+    /** Why the settings list a path that no job may have, if they do. */
+    static Optional<String> refusal(Sandbox settings, Operator operator) {
+        Changeable changeable = Changeable.of(settings, operator);
+        return listed(settings)
+                .flatMap(path -> objection(path, operator, changeable).stream()
+                        .map(reason -> "sandbox.read or sandbox.write lists " + path + ", " + reason))
+                .findFirst();
+    }
+
+    private static Optional<String> objection(Path path, Operator operator, Changeable changeable) {
+        Path real = View.real(path);
+        String instead = ". List the paths in it that jobs need.";
+        if (changeable.misleads(path)) {
+            return Optional.of(
+                    "which leads through a link that an agent could change. If you made that link, list " + real + ".");
+        }
+        if (View.real(operator.home()).startsWith(real)) {
+            return Optional.of("which would show jobs your whole home folder" + instead);
+        }
+        if (real.equals(View.real(operator.state()))) {
+            return Optional.of("which is the state folder" + instead);
+        }
+        return JOBS_OWN.contains(real) ? Optional.of("but a job has its own" + instead) : Optional.empty();
+    }
+
+    private static Stream<Path> listed(Sandbox settings) {
+        return Stream.concat(settings.read().stream(), settings.write().stream());
+    }
+
+    /** The operator's {@code ~/.cargo} may be a link to another disk, but the job's must take a cache. */
+    private void unlinkFoldersOf(Path place) {
+        for (int depth = 1; depth < place.getNameCount(); depth++) {
+            view.unlink(home.resolve(place.subpath(0, depth)));
+        }
     }
 
     Path home() {
@@ -50,12 +99,17 @@ final class Layout {
         return view.shows(path);
     }
 
-    /** Whether the job has something of its own at this path, as it has at {@code /dev/null}. */
-    boolean provides(Path path) {
-        return home.startsWith(View.real(path))
-                || path.equals(TEMPORARY)
+    /** Whether this machine has a file or folder where the job finds neither that nor one of its own, such as {@code /dev/null}. */
+    boolean lacks(Path path) {
+        Path real = View.real(path);
+        boolean hasOwn = home.startsWith(real)
+                || JOBS_OWN.contains(path)
                 || path.startsWith("/dev")
-                || path.startsWith("/proc");
+                || path.startsWith("/proc")
+                || real.equals(View.real(Path.of("/etc/passwd")))
+                || needs.homeFiles().keySet().stream()
+                        .anyMatch(place -> home.resolve(place).equals(real));
+        return Files.exists(path) && !shows(path) && !hasOwn;
     }
 
     /** Whether the job gets a file of its fresh home, and not one that the operator shows in its place. */
@@ -64,7 +118,7 @@ final class Layout {
     }
 
     /** Puts the box's folders in place, and returns bubblewrap's arguments for the whole file system. */
-    List<String> arguments(Box box, Path directory, Map<String, Path> homeMounts) {
+    List<String> arguments(Box box, Path directory) {
         view.replace(TEMPORARY, "--bind", box.temporary().toString());
         view.replace(home, "--bind", box.home().toString());
         view.replace(Box.OUT, "--bind", box.out().toString());
@@ -73,16 +127,17 @@ final class Layout {
                 view.follow(Path.of("/etc/passwd")),
                 "--ro-bind",
                 box.run().resolve("passwd").toString());
-        homeMounts.forEach((place, folder) -> {
-            if (keeps(place) || view.canCover(home.resolve(place))) {
-                view.replace(home.resolve(place), "--bind", folder.toString());
+        for (Map.Entry<String, Path> mount : needs.homeMounts().entrySet()) {
+            Path place = home.resolve(mount.getKey());
+            if (view.isOwn(place) || view.canCover(place)) {
+                view.replace(place, "--bind", mount.getValue().toString());
             }
-        });
+        }
         Path start = view.follow(directory);
         if (!view.shows(start)) {
             view.makeFolder(start);
         }
-        return Stream.concat(view.arguments().stream(), Stream.of("--remount-ro", "/", "--chdir", start.toString()))
+        return Stream.concat(view.arguments().stream(), Stream.of("--chdir", start.toString()))
                 .toList();
     }
 }

@@ -1,9 +1,12 @@
 package dev.sluice.runner.internal.sandbox;
 
 import dev.sluice.runner.Project;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -17,7 +20,7 @@ record Operator(Map<String, String> environment, Path state, List<Path> projectF
     static Operator of(Project project, Path state) {
         Stream<Path> repository = Stream.of(project.repo().replaceFirst("^file://", ""))
                 .filter(repo -> !repo.matches("[^/]+:.*"))
-                .map(Path::of);
+                .flatMap(Operator::parse);
         return new Operator(
                 System.getenv(),
                 state,
@@ -27,21 +30,23 @@ record Operator(Map<String, String> environment, Path state, List<Path> projectF
     }
 
     Path home() {
-        return named("HOME").orElseGet(() -> Path.of(System.getProperty("user.home")));
+        return named("HOME")
+                .or(() -> parse(System.getProperty("user.home")).findFirst())
+                .orElse(Path.of("/"));
     }
 
     /** The absolute path that a variable holds. */
     Optional<Path> named(String variable) {
-        return Optional.ofNullable(environment.get(variable))
-                .filter(value -> value.startsWith("/"))
-                .map(Path::of);
+        return parse(environment.getOrDefault(variable, ""))
+                .filter(Path::isAbsolute)
+                .findFirst();
     }
 
     /** A relative entry of the PATH leads into the worktree, and needs nothing shown. */
     List<Path> path() {
         return Stream.of(environment.getOrDefault("PATH", "").split(":", -1))
-                .filter(entry -> entry.startsWith("/"))
-                .map(Path::of)
+                .flatMap(Operator::parse)
+                .filter(Path::isAbsolute)
                 .toList();
     }
 
@@ -53,10 +58,28 @@ record Operator(Map<String, String> environment, Path state, List<Path> projectF
                 .anyMatch(own -> own.startsWith(real));
     }
 
+    /** The operator's checkouts of the project, which an agent's work reaches once it is merged. */
+    Stream<Path> checkouts() {
+        Path home = View.real(home());
+        return projectFolders.stream()
+                .flatMap(folder -> Stream.iterate(View.real(folder), Objects::nonNull, Path::getParent)
+                        .filter(above -> !home.startsWith(above) && Files.exists(above.resolve(".git")))
+                        .limit(1));
+    }
+
     /** The files that hold the operator's own logins to the agent programs. */
     List<Path> agentLogins() {
         return List.of(
                 named("CLAUDE_CONFIG_DIR").orElse(home().resolve(".claude")).resolve(".credentials.json"),
                 named("CODEX_HOME").orElse(home().resolve(".codex")).resolve("auth.json"));
+    }
+
+    /** Nothing, if Java can't name the path, as in cron's locale it can't one that isn't ASCII. */
+    static Stream<Path> parse(String text) {
+        try {
+            return Stream.of(Path.of(text));
+        } catch (InvalidPathException noPath) {
+            return Stream.empty();
+        }
     }
 }

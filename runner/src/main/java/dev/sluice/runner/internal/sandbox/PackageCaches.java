@@ -10,7 +10,7 @@ import java.util.TreeMap;
 /** The only parts of a job's home that last: where tools keep what they download, and none where they keep settings. */
 record PackageCaches(Path folder) {
     private static final List<String> PLACES = List.of(
-            ".npm/_cacache",
+            ".npm",
             ".cache/yarn",
             ".yarn/berry/cache",
             ".local/share/pnpm/store",
@@ -44,7 +44,10 @@ record PackageCaches(Path folder) {
         Map<String, Path> folders = new TreeMap<>();
         PLACES.forEach(place ->
                 folders.put(place, folder.resolve(place.replace(".", "").replace('/', '-'))));
-        folders.values().forEach(Disk::makeFolder);
+        for (Path cache : folders.values()) {
+            Disk.makeFolder(cache);
+            Disk.open(cache);
+        }
         return folders;
     }
 

@@ -9,7 +9,6 @@ import dev.sluice.runner.internal.mirrors.Mirrors;
 import dev.sluice.runner.internal.process.Command;
 import dev.sluice.runner.internal.process.Exit;
 import dev.sluice.runner.internal.process.Supervised;
-import dev.sluice.runner.internal.proxy.UpstreamSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -88,12 +87,13 @@ public final class SandboxCheck {
         Stream.concat(project.sandbox().read().stream(), project.sandbox().write().stream())
                 .filter(path -> !Files.exists(path))
                 .forEach(path -> add(Level.WARNING, path + " is listed, but doesn't exist, so jobs won't see it"));
-        if (confiner.isPrivate()) {
-            UpstreamSettings.problems(confiner.operator().environment())
-                    .forEach(problem -> add(Level.FAILURE, problem));
-        }
         Mirrors mirrors = confiner.mirrors(variables().toList());
         mirrors.warnings().forEach(warning -> add(Level.WARNING, warning));
+        if (project.checkCommand().isPresent()) {
+            confiner.mirrors(List.of()).warnings().stream()
+                    .filter(warning -> !mirrors.warnings().contains(warning))
+                    .forEach(warning -> add(Level.WARNING, "a check is passed no variable, so for it " + warning));
+        }
         if (!mirrors.endpoints().isEmpty()) {
             add(Level.OK, "jobs also reach your registry mirrors: " + Reach.of(List.of(), mirrors.endpoints()));
         }
@@ -110,11 +110,7 @@ public final class SandboxCheck {
     private void examineScript(String setting, String script) {
         Optional<Path> start = Optional.of(project.folder().orElse(Path.of("")).toAbsolutePath())
                 .filter(folder -> setting.equals(ShellCommands.PREFLIGHT));
-        ScriptPaths paths = confiner.scriptPaths(start);
-        examinePaths(
-                setting,
-                paths.all(script).stream(),
-                Needs.of(Role.DEVELOP).programs(paths.programs(script)).build());
+        report(setting, confiner.unseenBy(script, start));
         if (setting.equals(ShellCommands.PREFLIGHT) || setting.startsWith("verify")) {
             // A hook or a check is as likely to mean a server that it starts itself.
             examineServers(setting, script);
@@ -129,32 +125,26 @@ public final class SandboxCheck {
                                 .flatMap(List::stream))
                 .toList();
         if (!words.isEmpty()) {
-            examinePaths(
+            report(
                     "the agent's command",
-                    words.stream().flatMap(confiner.scriptPaths(Optional.empty())::inArgument),
-                    confiner.needsOfProgram(Role.DEVELOP, words).build());
+                    confiner.unseen(
+                            words.stream().flatMap(confiner.scriptPaths(Optional.empty())::inArgument),
+                            confiner.needsOfProgram(Role.DEVELOP, words)));
         }
     }
 
     /** A path is quoted only if it exists, and a server only by its port, so no secret is. */
     private void examineVariable(String name) {
-        examinePaths(
-                "$" + name,
-                confiner.operator().named(name).stream(),
-                Needs.of(Role.DEVELOP).build());
+        report("$" + name, confiner.unseen(confiner.operator().named(name).stream(), Needs.of(Role.DEVELOP)));
         if (!name.endsWith("_BASE_URL") && !Reach.PROXY_VARIABLES.contains(name)) {
             examineServers("$" + name, confiner.operator().environment().getOrDefault(name, ""));
         }
     }
 
     /** A folder may be named for the job to make its own, as {@code ~/.cache} is, so that is only a warning. */
-    private void examinePaths(String subject, Stream<Path> paths, Needs needs) {
-        Layout layout = new Layout(project.sandbox(), confiner.operator(), needs);
-        paths.filter(path -> Files.exists(path) && !layout.shows(path) && !layout.provides(path))
-                .forEach(path -> add(
-                        Files.isDirectory(path) ? Level.WARNING : Level.FAILURE,
-                        subject + " names " + path + ", which jobs don't see. Add it to sandbox.read, or to"
-                                + " sandbox.write if they change it."));
+    private void report(String subject, List<Path> unseen) {
+        unseen.forEach(path -> add(
+                Files.isDirectory(path) ? Level.WARNING : Level.FAILURE, subject + " " + Confiner.namesUnseen(path)));
     }
 
     private void examineServers(String subject, String text) {

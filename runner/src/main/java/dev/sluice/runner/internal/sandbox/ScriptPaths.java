@@ -1,7 +1,7 @@
 package dev.sluice.runner.internal.sandbox;
 
 import dev.sluice.runner.internal.rules.ShellWords;
-import java.nio.file.InvalidPathException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -41,11 +41,11 @@ record ScriptPaths(Path home, Optional<Path> folder) {
                 .toList();
     }
 
-    /** Every word that could be a path. */
+    /** Every word that could be a path. A plain word that is also a folder's name, as in {@code npm test}, isn't one. */
     List<Path> all(String script) {
         return ShellWords.commands(script).stream()
                 .flatMap(List::stream)
-                .flatMap(this::inArgument)
+                .flatMap(word -> inArgument(word).filter(path -> word.contains("/") || Files.isRegularFile(path)))
                 .toList();
     }
 
@@ -56,13 +56,9 @@ record ScriptPaths(Path home, Optional<Path> folder) {
 
     private Stream<Path> path(String word) {
         var inHome = HOME.matcher(word);
-        try {
-            Path path = Path.of(inHome.matches() ? home + inHome.group(1) : word);
-            return path.isAbsolute()
-                    ? Stream.of(path.normalize())
-                    : folder.map(start -> start.resolve(path).normalize()).stream();
-        } catch (InvalidPathException noPath) {
-            return Stream.empty();
-        }
+        return Operator.parse(inHome.matches() ? home + inHome.group(1) : word)
+                .flatMap(
+                        path -> path.isAbsolute() ? Stream.of(path) : folder.map(start -> start.resolve(path)).stream())
+                .map(Path::normalize);
     }
 }

@@ -40,24 +40,33 @@ final class SystemFiles {
         }
     }
 
-    /** Settings that not every user may read are the operator's own, such as a service's secrets, and no part of the system. */
-    static Stream<Path> privateSettings() {
-        return Stream.of("/etc", "/usr/local/etc").map(Path::of).flatMap(SystemFiles::privateIn);
+    /** Whether a path lies below one of the system's folders. */
+    static boolean isWithin(Path path) {
+        Path real = View.real(path);
+        return SHOWN.stream().map(Path::of).anyMatch(folder -> real.startsWith(folder) && !real.equals(folder));
     }
 
-    static Stream<Path> privateIn(Path path) {
+    /** Settings that not every user may read are the operator's own, such as a service's secrets, and no part of the system. */
+    static Stream<Path> privateSettings() {
+        return Stream.of("/etc", "/usr/local/etc").flatMap(folder -> privateIn(Path.of(folder), Integer.MAX_VALUE));
+    }
+
+    /** The files and folders, down to a depth, that this user can reach and others can't. */
+    static Stream<Path> privateIn(Path path, int depth) {
         PosixFileAttributes file;
         try {
             file = Files.readAttributes(path, PosixFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
         } catch (IOException outOfReach) {
             return Stream.empty();
         }
-        if (file.isSymbolicLink() || !Files.isReadable(path)) {
+        if (file.isSymbolicLink() || !(Files.isReadable(path) || (file.isDirectory() && Files.isExecutable(path)))) {
             return Stream.empty();
         }
         if (file.isOther() || !file.permissions().contains(PosixFilePermission.OTHERS_READ)) {
             return Stream.of(path);
         }
-        return file.isDirectory() ? Disk.children(path).stream().flatMap(SystemFiles::privateIn) : Stream.empty();
+        return depth > 0 && Files.isReadable(path)
+                ? Disk.children(path).stream().flatMap(child -> privateIn(child, depth - 1))
+                : Stream.empty();
     }
 }

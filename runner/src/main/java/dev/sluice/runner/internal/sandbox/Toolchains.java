@@ -37,14 +37,21 @@ final class Toolchains {
     private static final List<String> INSTALLS = words("versions node-versions candidates installs toolchains");
 
     private static final Pattern INTERPRETER = Pattern.compile("#! *(/[\\p{Graph}]+)");
+    private static final List<String> SETTINGS = words("conf/settings.xml etc/npmrc pip.conf");
+    private static final Pattern COMMENT = Pattern.compile("(?s)<!--.*?-->");
+    private static final Pattern LOGIN =
+            Pattern.compile("(<password>|<passphrase>|_auth\\w*\\s*=|_password\\s*=)\\s*+[^$<]|://[^/\\s]+@");
     private static final Path OPT = Path.of("/opt");
 
     private final View view;
     private final Operator operator;
+    private final Changeable changeable;
     private final Set<Path> seen = new HashSet<>();
+    private final Set<Path> vendors = new HashSet<>();
 
     /** The view shows the system already. */
-    Toolchains(View view, Operator operator) {
+    Toolchains(View view, Operator operator, Changeable changeable) {
+        this.changeable = changeable;
         this.view = view;
         this.operator = operator;
     }
@@ -59,27 +66,49 @@ final class Toolchains {
     }
 
     void addProgram(Path program) {
-        if (!Files.isRegularFile(program)) {
+        if (!Files.isRegularFile(program) || (changeable.misleads(program) && !isPython(program))) {
             return;
         }
         boolean known = view.shows(program);
         Path file = view.follow(program);
         if (!known) {
             view.read(file);
-            Optional.ofNullable(file.getParent()).filter(Toolchains::isBin).ifPresent(this::addFolder);
-            installationOf(file).ifPresent(this::show);
-            interpreterOf(file).ifPresent(this::addInterpreter);
+            addSurroundings(file);
+            interpreterOf(file)
+                    .filter(interpreter ->
+                            changeable.holds(file) ? isPython(interpreter) : Files.isExecutable(interpreter))
+                    .ifPresent(interpreter -> {
+                        // A virtual environment's interpreter is a link, which finds its packages by where it lies.
+                        addSurroundings(interpreter);
+                        addProgram(interpreter);
+                    });
         }
     }
 
-    /** A virtual environment's interpreter is a link, which finds its packages by where it lies. */
-    private void addInterpreter(Path interpreter) {
-        Optional.ofNullable(interpreter.getParent()).filter(Toolchains::isBin).ifPresent(this::addFolder);
-        addProgram(interpreter);
+    /** The files among what is shown that hold a login to a registry, or that a vendor's folder keeps from other users. */
+    Stream<Path> logins() {
+        return Stream.concat(
+                seen.stream()
+                        .flatMap(bin -> SETTINGS.stream().map(bin::resolveSibling))
+                        .filter(file -> view.shows(file) && Files.isReadable(file))
+                        .filter(file -> LOGIN.matcher(
+                                        COMMENT.matcher(Disk.read(file).orElse(""))
+                                                .replaceAll(""))
+                                .find()),
+                vendors.stream()
+                        .flatMap(folder -> SystemFiles.privateIn(folder, 2).filter(file -> !Files.isExecutable(file))));
+    }
+
+    private void addSurroundings(Path program) {
+        Optional.ofNullable(program.getParent()).filter(Toolchains::isBin).ifPresent(this::addFolder);
+        addPackageOf(program);
     }
 
     private void addFolder(Path named) {
-        if (!Files.isDirectory(named) || !Files.isReadable(named) || operator.isPrivate(named)) {
+        if (!Files.isDirectory(named)
+                || !Files.isReadable(named)
+                || operator.isPrivate(named)
+                || changeable.misleads(named)) {
             return;
         }
         Path folder = view.follow(named);
@@ -87,9 +116,10 @@ final class Toolchains {
             return;
         }
         view.read(folder);
-        installationOf(folder).ifPresent(this::show);
+        addPackageOf(folder);
         Optional.ofNullable(folder.getParent()).ifPresent(parent -> {
-            if (folder.endsWith("shims") && INSTALLS.stream().anyMatch(name -> Files.exists(parent.resolve(name)))) {
+            boolean holdsVersions = INSTALLS.stream().anyMatch(name -> Files.exists(parent.resolve(name)));
+            if (folder.endsWith("shims") ? holdsVersions : isBin(folder) && isManaged(parent)) {
                 show(parent);
             } else if (isBin(folder)) {
                 partsOf(parent).map(parent::resolve).forEach(this::show);
@@ -112,23 +142,34 @@ final class Toolchains {
                         .flatMap(mark -> mark.getValue().stream()));
     }
 
-    /** The outermost folder above a path that holds nothing but installed software. */
-    private static Optional<Path> installationOf(Path path) {
+    /** Shows the outermost {@code node_modules} above a path, or the vendor's folder in {@code /opt}. */
+    private void addPackageOf(Path path) {
         for (int depth = 1; depth < path.getNameCount(); depth++) {
             Path folder = Path.of("/").resolve(path.subpath(0, depth));
-            String name = String.valueOf(folder.getFileName());
-            boolean isManaged = INSTALLS.contains(name) && folder.toString().contains("/.");
-            if (isManaged || name.equals("node_modules") || OPT.equals(folder.getParent())) {
-                return Optional.of(folder);
+            if (folder.endsWith("node_modules") || OPT.equals(folder.getParent())) {
+                show(folder);
+                if (!folder.endsWith("node_modules")) {
+                    vendors.add(folder);
+                }
+                return;
             }
         }
-        return Optional.empty();
     }
 
     private void show(Path path) {
-        if (!operator.isPrivate(path)) {
+        if (!operator.isPrivate(path) && !changeable.misleads(path)) {
             view.read(path);
         }
+    }
+
+    private static boolean isManaged(Path installation) {
+        return installation.toString().matches(".*/\\..*/(" + String.join("|", INSTALLS) + ")/.+");
+    }
+
+    /** A project's virtual environment needs its link to Python, which no secret passes for. */
+    private static boolean isPython(Path program) {
+        return Files.isExecutable(program)
+                && String.valueOf(View.real(program).getFileName()).matches("python[\\d.]*");
     }
 
     private static boolean isBin(Path folder) {

@@ -13,13 +13,13 @@ import java.util.stream.Stream;
 
 /** The file system that a job sees. It starts empty, and for any path the deepest mount decides. */
 final class View {
-    private static final int MOST_LINKS = 40;
-
     private enum Kind {
         READ,
         WRITE,
         /** Something of the job's own stands at the path, or nothing. */
         REPLACED,
+        /** A folder that is shown entry by entry, so that one can be left out. */
+        SIFTED,
         LINK
     }
 
@@ -35,8 +35,7 @@ final class View {
     /** Shows a file or folder at its own path, if it exists. */
     void read(Path path) {
         if (Files.exists(path)) {
-            Path real = follow(path);
-            mounts.putIfAbsent(real, new Mount(Kind.READ, List.of("--ro-bind-try", real.toString())));
+            addEntry(follow(path));
         }
     }
 
@@ -57,62 +56,88 @@ final class View {
         mounts.putIfAbsent(path, new Mount(Kind.REPLACED, List.of("--dir")));
     }
 
-    /** Covers a file or folder that would be seen as a part of another. */
+    /** Takes away a file or folder that would be seen. A mount over a file ends when that is replaced, so its folder is sifted. */
     void hide(Path path) {
         Path real = real(path);
-        if (shows(real) && !mounts.containsKey(real)) {
-            if (Files.isDirectory(real)) {
-                replace(real, "--tmpfs");
-            } else {
-                replace(real, "--ro-bind", "/dev/null");
+        Path folder = real.getParent();
+        if (folder == null || !shows(real)) {
+            return;
+        }
+        if (Files.isDirectory(real)) {
+            replace(real, "--tmpfs");
+        } else if (is(Kind.WRITE, folder)) {
+            replace(real, "--ro-bind", "/dev/null");
+        } else {
+            if (is(Kind.READ, folder)) {
+                mounts.put(folder, new Mount(Kind.SIFTED, List.of("--tmpfs")));
+                Disk.children(folder).forEach(this::addEntry);
             }
+            mounts.remove(real);
+        }
+    }
+
+    private void addEntry(Path path) {
+        mounts.putIfAbsent(
+                path,
+                Files.isSymbolicLink(path)
+                        ? link(Objects.requireNonNull(Way.to(path).links().get(path)))
+                        : new Mount(Kind.READ, List.of("--ro-bind-try", path.toString())));
+    }
+
+    /** Makes a real folder of a link, holding what the job sees of its target, so that more can be put in it. */
+    void unlink(Path path) {
+        Path target = real(path);
+        if (mounts.containsKey(path) && is(Kind.LINK, path) && !shows(target)) {
+            mounts.remove(path);
+            Map.copyOf(mounts).forEach((place, mount) -> {
+                if (place.startsWith(target)) {
+                    mounts.put(path.resolve(target.relativize(place)), mount);
+                }
+            });
         }
     }
 
     /** Whether the job sees this machine's file or folder. */
     boolean shows(Path path) {
+        Path real = real(path);
         return Files.exists(path)
-                && nearest(real(path)).filter(Mount::showsHost).isPresent();
+                && nearest(real)
+                        .filter(mount -> mount.showsHost() || (mount.kind() == Kind.SIFTED && mounts.containsKey(real)))
+                        .isPresent();
     }
 
     /** Whether the path lies in something of the job's own, with no link on the way. */
     boolean isOwn(Path path) {
-        return nearest(path).filter(mount -> mount.kind() == Kind.REPLACED).isPresent();
+        return is(Kind.REPLACED, path);
     }
 
     /** Whether the path is a folder inside a read-only one, so that another can be mounted over it. */
     boolean canCover(Path path) {
-        return !mounts.containsKey(path)
-                && real(path).equals(path)
-                && Files.isDirectory(path)
-                && nearest(path).filter(mount -> mount.kind() == Kind.READ).isPresent();
+        return !mounts.containsKey(path) && real(path).equals(path) && Files.isDirectory(path) && is(Kind.READ, path);
     }
 
     /** Resolves a path, and gives the job each link on the way, so that the path leads there for it too. */
     Path follow(Path path) {
-        return follow(path.toAbsolutePath(), 0);
+        Way way = Way.to(path);
+        way.links().forEach((link, target) -> mounts.putIfAbsent(link, link(target)));
+        return way.end();
     }
 
-    private Path follow(Path path, int depth) {
-        Path reached = Objects.requireNonNull(path.getRoot());
-        for (Path name : path) {
-            Path next = reached.resolve(name).normalize();
-            if (Files.isSymbolicLink(next) && depth < MOST_LINKS) {
-                Path target = target(next);
-                mounts.putIfAbsent(next, new Mount(Kind.LINK, List.of("--symlink", target.toString())));
-                next = follow(reached.resolve(target), depth + 1);
-            }
-            reached = next;
-        }
-        return reached;
+    private static Mount link(Path target) {
+        return new Mount(Kind.LINK, List.of("--symlink", target.toString()));
     }
 
     List<String> arguments() {
-        return mounts.entrySet().stream()
+        Stream<String> made = mounts.entrySet().stream()
                 .filter(mount -> !isImplied(mount.getKey(), mount.getValue()))
                 .flatMap(mount -> Stream.concat(
                         mount.getValue().arguments().stream(),
-                        Stream.of(mount.getKey().toString())))
+                        Stream.of(mount.getKey().toString())));
+        Stream<Path> sifted = mounts.keySet().stream().filter(path -> is(Kind.SIFTED, path));
+        return Stream.concat(
+                        made,
+                        Stream.concat(sifted, Stream.of(Path.of("/")))
+                                .flatMap(folder -> Stream.of("--remount-ro", folder.toString())))
                 .toList();
     }
 
@@ -123,6 +148,10 @@ final class View {
                         .flatMap(this::nearest)
                         .filter(Mount::showsHost)
                         .isPresent();
+    }
+
+    private boolean is(Kind kind, Path path) {
+        return nearest(path).filter(mount -> mount.kind() == kind).isPresent();
     }
 
     private Optional<Mount> nearest(Path path) {
@@ -137,14 +166,6 @@ final class View {
             return path.toRealPath();
         } catch (IOException missing) {
             return path.toAbsolutePath().normalize();
-        }
-    }
-
-    private static Path target(Path link) {
-        try {
-            return Files.readSymbolicLink(link);
-        } catch (IOException e) {
-            throw Disk.failure(e);
         }
     }
 }

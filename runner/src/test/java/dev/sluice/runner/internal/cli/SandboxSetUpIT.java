@@ -134,11 +134,21 @@ class SandboxSetUpIT {
         assertThat(after).contains("ok    shop sandbox").doesNotContain("sandbox.");
     }
 
-    @Test
-    void listingTheWholeHomeFolderIsRefused() throws Exception {
-        tenant.configure(AGENT + "\nsandbox: {read: ['~']}");
+    @ParameterizedTest
+    @CsvSource({"'~', your whole home folder", ".sluice, the state folder", "/run, a job has its own"})
+    void aFolderThatJobsMustNotSeeCannotBeListed(String folder, String reason) throws Exception {
+        tenant.configure(AGENT + "\nsandbox: {read: ['" + folder + "']}");
 
-        assertThat(tenant.sluice("run").failed(1)).contains("your whole home folder");
+        assertThat(tenant.sluice("run", "--until-idle").failed(1)).contains("sandbox.read", reason);
+    }
+
+    @Test
+    void aProxyThatJobsCouldNotUseStopsTheRun() throws Exception {
+        Confiners.require();
+        tenant.configure(AGENT);
+        tenant.environment.put("ALL_PROXY", "socks5://127.0.0.1:9");
+
+        assertThat(tenant.sluice("run", "--until-idle").failed(1)).contains("ALL_PROXY");
     }
 
     private boolean isConfined() {

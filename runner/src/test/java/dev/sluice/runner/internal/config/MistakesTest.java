@@ -35,6 +35,7 @@ class MistakesTest extends ConfigFixture {
             agent: {env: [$TOKEN]}                    | agent.env lists the names of variables
             retry: {network: []}                      | retry.network needs at least one delay
             sandbox: false                            | sandbox must hold keys, as in `sandbox: {enabled: false}`
+            sandbox: {read: [$HOME/.m2]}              | sandbox.read can't begin with a variable
             sandbox: {network: open}                  | sandbox.network must be private or host
             sandbox: {hosts: ['https://nexus/']}      | sandbox.hosts is wrong: among the sandbox's hosts, a URL is not a host
             sandbox: {hosts: ['db:54321x']}           | sandbox.hosts is wrong: among the sandbox's hosts, the port of 'db:54321x'

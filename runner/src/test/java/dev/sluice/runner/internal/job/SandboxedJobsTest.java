@@ -1,6 +1,7 @@
 package dev.sluice.runner.internal.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.sluice.port.Failure;
@@ -9,6 +10,7 @@ import dev.sluice.port.Verdict;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Hooks;
 import dev.sluice.runner.Sandbox;
+import dev.sluice.runner.Verify;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.process.Command;
 import dev.sluice.testing.Confiners;
@@ -78,7 +80,7 @@ class SandboxedJobsTest extends JobsFixture {
                 (cd; find . /tmp -name planted) >"$T/found-$(wc -l <"$T/calls")"
                 mkdir -p ~/.config ~/.cache/tool
                 touch ~/planted ~/.config/planted ~/.cache/tool/planted ~/.m2/planted /tmp/planted
-                touch ~/.m2/repository/planted ~/.npm/_cacache/planted ~/.gradle/caches/planted
+                touch ~/.m2/repository/planted ~/.npm/planted ~/.gradle/caches/planted
                 echo more >>cart.txt
                 if [ "$SLUICE_STAGE" = review ]; then answer pass; else answer done; fi
                 """);
@@ -90,8 +92,7 @@ class SandboxedJobsTest extends JobsFixture {
         assertThat(lines("calls")).containsExactly("develop", "review", "develop");
         assertThat(lines("found-2")).isEmpty();
         assertThat(lines("found-3"))
-                .containsExactlyInAnyOrder(
-                        "./.m2/repository/planted", "./.npm/_cacache/planted", "./.gradle/caches/planted");
+                .containsExactlyInAnyOrder("./.m2/repository/planted", "./.npm/planted", "./.gradle/caches/planted");
     }
 
     @ParameterizedTest
@@ -316,7 +317,7 @@ class SandboxedJobsTest extends JobsFixture {
         project.sandbox(Sandbox.builder().build()).folder(folder).preflight("sh scripts/ready.sh");
 
         assertThat(open().preflight().orElseThrow())
-                .endsWith("status 1\n\n" + folder.toRealPath().resolve("scripts/ready.sh"));
+                .contains("status 1\n\n" + folder.toRealPath().resolve("scripts/ready.sh") + "\n\n", "sandbox.read");
         project.sandbox(Sandbox.disabled());
         assertThat(open().preflight().orElseThrow()).contains(".env");
     }
@@ -335,6 +336,31 @@ class SandboxedJobsTest extends JobsFixture {
 
         assertThat(unlisted).contains("set-up ran").doesNotContain("PORT=1");
         assertThat(listed).contains("PORT=1");
+    }
+
+    @Test
+    void aGuardThatWouldPassForNotSeeingAFileDoesNotPass() {
+        Path folder = root.resolve("ops");
+        Disk.write(folder.resolve("FREEZE"), "");
+        Disk.write(folder.resolve("app.log"), "ERROR");
+        project.sandbox(Sandbox.builder().build())
+                .folder(folder)
+                .preflight("test ! -e FREEZE")
+                .verify(Verify.of(Verify.Type.COMMAND, "! grep -q ERROR " + folder.resolve("app.log")));
+        JobRequest watch = request(order(Stage.WATCH).mergeCommit(repository.head("main")));
+
+        assertThat(open().preflight().orElse("passed")).contains("FREEZE", "sandbox.read");
+        assertThatThrownBy(() -> jobs.start(watch, () -> true)).hasMessageContainingAll("app.log", "sandbox.read");
+    }
+
+    @Test
+    void aShellThatIsTheAgentBringsTheProgramThatItRuns() {
+        Disk.write(root.resolve("agent.sh"), "echo '{\"verdict\": \"done\"}' >$SLUICE_ANSWER");
+        project.sandbox(Sandbox.builder().build())
+                .agentProgram(
+                        AgentProgram.of(AgentProgram.Type.COMMAND, "sh", "-c", "exec sh " + root + "/agent.sh -v"));
+
+        assertThat(answer(run(Stage.DEVELOP)).verdict()).contains(Verdict.DONE);
     }
 
     private static List<String> processesNaming(String text) {

@@ -40,7 +40,7 @@ class LayoutTest {
             shop/.venv/bin                 | shop/.venv/pyvenv.cfg shop/.venv/lib/tool.py          | shop/.env
             shop/bin                       | shop/bin/setup                                        | shop/.env shop/lib/cart.rb
             blog/node_modules/.bin         | blog/node_modules/tool/index.js                       | blog/.env
-            .nvm/versions/node/v20/bin     | .nvm/versions/node/v18/bin/node                       | .nvm/.cache/file
+            .nvm/versions/node/v20/bin     | .nvm/versions/node/v20/README.md                      | .nvm/versions/node/v18/etc/npmrc
             .asdf/shims                    | .asdf/installs/ruby/bin/ruby .tool-versions           | .asdfrc
             rails/shims                    | rails/shims/tool                                      | rails/.env
             .sdkman/candidates/java/17/bin | .sdkman/candidates/java/17/legal/notice               | .sdkman/etc/config
@@ -69,6 +69,57 @@ class LayoutTest {
         Layout layout = layout(home + "/bin");
 
         assertThat(files.stream().map(layout::shows)).containsExactly(true, false, false, true);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            maven/conf/settings.xml        | <server><password>made-up</password></server>          | false
+            maven/conf/settings.xml        | <!-- <server><password>sample</password></server> -->  | true
+            .nvm/versions/node/v20/etc/npmrc | //npm.example/:_authToken=made-up                    | false
+            .nvm/versions/node/v20/etc/npmrc | fund=false                                           | true
+            """)
+    void aToolchainsOwnSettingsAreHiddenIfTheyHoldALogin(String file, String text, boolean shown) {
+        files("maven/bin/m2.conf .nvm/versions/node/v20/bin/node");
+        Disk.write(home.resolve(file), text);
+
+        Layout layout = layout(home + "/maven/bin:" + home + "/.nvm/versions/node/v20/bin");
+
+        assertThat(layout.shows(home.resolve(file))).isEqualTo(shown);
+    }
+
+    @Test
+    void nothingThatAMergeOrAJobCouldWriteChoosesWhatIsShown() throws IOException {
+        List<Path> secrets = files(".aws/credentials shop/.env .ssh/id private/bin/deploy tools/key");
+        assertThat(secrets.get(3).toFile().setExecutable(true)).isTrue();
+        files("shared/note shop/bin/setup");
+        Disk.write(home.resolve("shop/ready.sh"), "#!" + secrets.get(3));
+        Disk.write(home.resolve("shop/set.sh"), "#!" + secrets.get(0));
+        Map<String, String> links = Map.of(
+                "shop/preflight.sh", "../.aws/credentials",
+                "shop/check.sh", ".env",
+                "shared/fixtures", "../.ssh",
+                "shop/bin/tool", "../../private/bin/deploy",
+                "shop/tools", "../tools");
+        for (Map.Entry<String, String> link : links.entrySet()) {
+            Files.createSymbolicLink(home.resolve(link.getKey()), Path.of(link.getValue()));
+        }
+        Stream.of("preflight", "check", "ready", "set")
+                .forEach(name -> needs.addPrograms(home.resolve("shop/" + name + ".sh")));
+        settings.addWrite(home.resolve("shared")).addRead(home.resolve("shared/fixtures"));
+
+        Layout layout = layout(home + "/shop/bin:" + home + "/shop/tools");
+
+        assertThat(secrets).noneMatch(layout::shows);
+    }
+
+    @Test
+    void aVirtualEnvironmentInTheRepositoryStillBringsItsPython() throws IOException {
+        List<Path> python = files(".local/share/uv/python/3.12/bin/python3.12 .local/share/uv/python/3.12/lib/os.py");
+        assertThat(python.get(0).toFile().setExecutable(true)).isTrue();
+        Files.createSymbolicLink(
+                Files.createDirectories(home.resolve("shop/.venv/bin")).resolve("python"), python.get(0));
+
+        assertThat(python).allMatch(layout(home + "/shop/.venv/bin:/no\0path")::shows);
     }
 
     @Test
@@ -102,7 +153,7 @@ class LayoutTest {
         Files.setPosixFilePermissions(files.get(1), PosixFilePermissions.fromString("rw-r-----"));
         Files.setPosixFilePermissions(home.resolve("etc/private"), PosixFilePermissions.fromString("rwx--x--x"));
 
-        assertThat(SystemFiles.privateIn(home.resolve("etc")))
+        assertThat(SystemFiles.privateIn(home.resolve("etc"), 2))
                 .containsExactlyInAnyOrder(files.get(1), home.resolve("etc/private"));
         assertThat(SystemFiles.privateSettings().filter(Files::isRegularFile)).noneMatch(layout("")::shows);
     }
@@ -129,6 +180,7 @@ class LayoutTest {
     }
 
     private Layout layout(String path) {
+        Disk.makeFolder(home.resolve("shop/.git"));
         Operator operator = new Operator(
                 Map.of("HOME", home.toString(), "PATH", path),
                 home.resolve("shop/.sluice"),
