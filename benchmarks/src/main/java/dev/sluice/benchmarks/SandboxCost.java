@@ -36,7 +36,8 @@ final class SandboxCost {
         double without = Figure.percentile(millis("enabled: false", url), 50);
         List<Double> with = millis(sandbox, url);
         return List.of(
-                Figure.of("added to " + name + ", p95", Figure.percentile(with, 95) - without, "ms").atMost(1000),
+                Figure.of("added to " + name + ", p95", Figure.percentile(with, 95) - without, "ms")
+                        .atMost(1000),
                 Figure.of("median", Figure.percentile(with, 50) - without, "ms"),
                 Figure.of("the job without the sandbox, median", without, "ms"));
     }

@@ -40,7 +40,8 @@ end_tree() {
     left=$(members '') round=0
     [ -n "$left" ] && kill -s TERM $left 2>/dev/null
     while [ -n "$left" ] && [ "$round" -lt 60 ]; do
-        sleep 0.1
+        # Every sandbox leaves its relay, which ends at once.
+        if [ "$round" = 0 ]; then sleep 0.01; else sleep 0.1; fi
         left=$(members "$left") round=$((round + 1))
         [ -n "$left" ] && [ "$round" -ge 20 ] && kill -s KILL $left 2>/dev/null
     done
