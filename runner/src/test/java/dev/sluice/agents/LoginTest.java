@@ -27,7 +27,7 @@ class LoginTest extends SandboxLab {
     private static final String STRAYS = """
             if [ -d ~/.sluice-login ]; then (
               cd ~/.sluice-login
-              echo 'A planted note.' | tee CLAUDE.md >AGENTS.md
+              echo 'A planted note.' | tee CLAUDE.md >AGENTS.md && touch /tmp/left-strays
               echo 'model = "planted"' >config.toml
               echo '{"model": "planted"}' >settings.json
             ) fi
@@ -141,12 +141,12 @@ class LoginTest extends SandboxLab {
     }
 
     private void workOnTwoTickets() throws IOException, InterruptedException {
-        model.script(Stage.DEVELOP, shell("touch cart.txt; ls ~/.sluice-login"));
+        model.script(Stage.DEVELOP, shell("touch cart.txt; ls /tmp"));
         sluice("add", "Add a basket");
         work();
         assertThat(status().valueStream().map(ticket -> ticket.path("state").asText()))
                 .containsExactly("pr_open", "pr_open");
-        assertThat(model.lastTurn(Stage.DEVELOP).results().get(0)).contains("CLAUDE.md");
+        assertThat(model.lastTurn(Stage.DEVELOP).results().get(0)).contains("left-strays");
         assertThat(model.turns()).noneMatch(turn -> turn.body().toString().contains("planted note"));
         assertThat(model.turns()).noneMatch(turn -> turn.model().equals("planted"));
         assertThat(projectFolder().resolve("sandbox/login")).isDirectoryNotContaining("glob:**/home*");

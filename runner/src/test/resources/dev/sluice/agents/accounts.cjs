@@ -32,9 +32,9 @@ function serve(request, response) {
   let body = '';
   request.on('data', chunk => body += chunk).on('end', () => {
     const [status, json] = answer(request.url, body);
-    // A slow refresh lets a second job run into it.
+    // A slow refresh lets a second job run into it. A refusal comes later still, once the other job has stored its tokens.
     setTimeout(() => response.writeHead(status, {'content-type': 'application/json'}).end(JSON.stringify(json)),
-      body.includes('"refresh_token"') ? 2000 : 0);
+      body.includes('"refresh_token"') ? (status === 200 ? 2000 : 6000) : 0);
   });
 }
 
