@@ -8,6 +8,7 @@ import dev.sluice.runner.internal.process.Exit;
 import dev.sluice.runner.internal.process.Supervised;
 import dev.sluice.runner.internal.sandbox.Box;
 import dev.sluice.runner.internal.sandbox.Confiner;
+import dev.sluice.runner.internal.sandbox.Unseen;
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,7 +25,8 @@ record Preflight(Project project, Supervised run, Confiner confiner, KnownSecret
         Path folder = project.folder().orElse(Path.of("")).toAbsolutePath();
         return project.preflight().flatMap(script -> {
             confiner.requireWorking();
-            return confiner.blindness(script, Optional.of(folder))
+            return new Unseen(confiner)
+                    .objection(script, Optional.of(folder))
                     .map(reason -> "the preflight command " + reason)
                     .or(() -> attempt(script, folder));
         });

@@ -28,6 +28,7 @@ import dev.sluice.runner.internal.process.Command;
 import dev.sluice.runner.internal.sandbox.Confiner;
 import dev.sluice.runner.internal.sandbox.Needs;
 import dev.sluice.runner.internal.sandbox.Role;
+import dev.sluice.runner.internal.sandbox.Unseen;
 import dev.sluice.runner.internal.secret.RedactingStream;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.JobResult;
@@ -144,7 +145,8 @@ final class Starter {
         if (order.mergeCommit().orElse("").isBlank()) {
             throw rejected("the commit that should be live isn't known");
         }
-        confiner.blindness(project.verify().orElseThrow().command(), Optional.empty())
+        new Unseen(confiner)
+                .objection(project.verify().orElseThrow().command(), Optional.empty())
                 .ifPresent(reason -> {
                     throw rejected("the verify command " + reason);
                 });

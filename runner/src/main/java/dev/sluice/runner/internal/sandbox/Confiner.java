@@ -116,34 +116,6 @@ public final class Confiner {
         return needs;
     }
 
-    /**
-     * Why a shell command that guards something can't be trusted: a test that a file is absent, or lacks a line, would pass
-     * for not seeing it. It completes a sentence that begins with the command's name.
-     *
-     * @param start where relative paths start, unless that is a worktree
-     */
-    public Optional<String> blindness(String script, Optional<Path> start) {
-        return isEnabled() ? unseenBy(script, start).stream().findFirst().map(Confiner::namesUnseen) : Optional.empty();
-    }
-
-    List<Path> unseenBy(String script, Optional<Path> start) {
-        ScriptPaths paths = scriptPaths(start);
-        return unseen(paths.all(script).stream(), Needs.of(Role.OPERATE).programs(paths.programs(script)));
-    }
-
-    List<Path> unseen(Stream<Path> paths, Needs.Builder needs) {
-        Layout layout = new Layout(
-                settings,
-                operator,
-                needs.putAllHomeFiles(mirrors(List.of()).homeFiles()).build());
-        return paths.filter(layout::lacks).toList();
-    }
-
-    static String namesUnseen(Path path) {
-        return "names " + path
-                + ", which jobs don't see. Add it to sandbox.read, or to sandbox.write if they change it.";
-    }
-
     ScriptPaths scriptPaths(Optional<Path> start) {
         return new ScriptPaths(operator.home(), start);
     }

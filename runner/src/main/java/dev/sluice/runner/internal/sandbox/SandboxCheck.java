@@ -31,11 +31,13 @@ public final class SandboxCheck {
 
     private final Project project;
     private final Confiner confiner;
+    private final Unseen unseen;
     private final List<Diagnosis> found = new ArrayList<>();
 
     private SandboxCheck(Project project, Confiner confiner) {
         this.project = project;
         this.confiner = confiner;
+        this.unseen = new Unseen(confiner);
     }
 
     public static List<Diagnosis> examine(Project project, Confiner confiner) {
@@ -110,7 +112,7 @@ public final class SandboxCheck {
     private void examineScript(String setting, String script) {
         Optional<Path> start = Optional.of(project.folder().orElse(Path.of("")).toAbsolutePath())
                 .filter(folder -> setting.equals(ShellCommands.PREFLIGHT));
-        report(setting, confiner.unseenBy(script, start));
+        report(setting, unseen.in(script, start));
         if (setting.equals(ShellCommands.PREFLIGHT) || setting.startsWith("verify")) {
             // A hook or a check is as likely to mean a server that it starts itself.
             examineServers(setting, script);
@@ -127,7 +129,7 @@ public final class SandboxCheck {
         if (!words.isEmpty()) {
             report(
                     "the agent's command",
-                    confiner.unseen(
+                    unseen.among(
                             words.stream().flatMap(confiner.scriptPaths(Optional.empty())::inArgument),
                             confiner.needsOfProgram(Role.DEVELOP, words)));
         }
@@ -135,16 +137,16 @@ public final class SandboxCheck {
 
     /** A path is quoted only if it exists, and a server only by its port, so no secret is. */
     private void examineVariable(String name) {
-        report("$" + name, confiner.unseen(confiner.operator().named(name).stream(), Needs.of(Role.DEVELOP)));
+        report("$" + name, unseen.among(confiner.operator().named(name).stream(), Needs.of(Role.DEVELOP)));
         if (!name.endsWith("_BASE_URL") && !Reach.PROXY_VARIABLES.contains(name)) {
             examineServers("$" + name, confiner.operator().environment().getOrDefault(name, ""));
         }
     }
 
     /** A folder may be named for the job to make its own, as {@code ~/.cache} is, so that is only a warning. */
-    private void report(String subject, List<Path> unseen) {
-        unseen.forEach(path -> add(
-                Files.isDirectory(path) ? Level.WARNING : Level.FAILURE, subject + " " + Confiner.namesUnseen(path)));
+    private void report(String subject, List<Path> paths) {
+        paths.forEach(path ->
+                add(Files.isDirectory(path) ? Level.WARNING : Level.FAILURE, subject + " " + Unseen.describe(path)));
     }
 
     private void examineServers(String subject, String text) {

@@ -289,7 +289,7 @@ class CommandsTest {
     void aRepositoryThatCannotBeClonedFailsTheCommand() throws IOException {
         Files.writeString(
                 shop.file("sluice.yaml"),
-                "projects: {shop: {repo: ../missing, agent: {type: command, command: ../agent.sh}}}");
+                "projects: {shop: {repo: ../missing, sandbox: {enabled: false}, agent: {type: command, command: ../agent.sh}}}");
         shop.sluice("add", "Do the work").ok();
 
         Outcome run = shop.sluice("run", "--until-idle");
