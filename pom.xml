@@ -33,8 +33,8 @@
     <sqlite.version>3.54.1.0</sqlite.version>
 
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
-    <!-- Short-lived test JVMs finish sooner without the optimising compiler. -->
-    <test.jvm.flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm.flags>
+    <!-- Short-lived test JVMs finish sooner without the optimising compiler, but its absence shrinks the room for code. -->
+    <test.jvm.flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=240m</test.jvm.flags>
     <!-- Failsafe doesn't read skipTests by itself. -->
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
