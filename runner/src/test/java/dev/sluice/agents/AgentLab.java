@@ -160,6 +160,18 @@ abstract class AgentLab {
                 .toList();
     }
 
+    /** Has {@code develop} wait for a subagent, and then run a command. */
+    void delegateThenRun(AgentProgram.Type type, String command) {
+        Reply delegate = type == AgentProgram.Type.CLAUDE
+                ? Reply.tool("Agent", Map.of("description", "Help", "prompt", "Help", "run_in_background", false))
+                : Reply.tool(
+                        "collaboration.spawn_agent",
+                        Map.of("task_name", "help", "message", "Help", "fork_turns", "none"));
+        model.scriptOthers(Reply.shell("true"), Reply.shell("true"), Reply.shell("touch helped"));
+        model.script(
+                Stage.DEVELOP, delegate, Reply.shell("until [ -e helped ]; do sleep 0.1; done"), Reply.shell(command));
+    }
+
     /** Claude's call of its Read tool. */
     Reply read(String path) {
         return Reply.tool("Read", Map.of("file_path", worktree().resolve(path).toString()));

@@ -9,7 +9,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.internal.disk.Disk;
-import dev.sluice.simulators.model.Reply;
 import dev.sluice.simulators.model.ScriptedModel;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,17 +23,7 @@ class OperatorsHomeTest extends CommandLineLab {
     @EnumSource(names = {"CLAUDE", "CODEX"})
     void aStoppedCallIsChargedInFullWithItsSubagent(AgentProgram.Type type) throws IOException, InterruptedException {
         configure("agent: {" + agent(type) + "}");
-        Reply delegate = type == AgentProgram.Type.CLAUDE
-                ? tool("Agent", Map.of("description", "Help", "prompt", "Help", "run_in_background", false))
-                : tool(
-                        "collaboration.spawn_agent",
-                        Map.of("task_name", "help", "message", "Help", "fork_turns", "none"));
-        model.scriptOthers(shell("true"), shell("true"), shell("touch helped"));
-        model.script(
-                Stage.DEVELOP,
-                delegate,
-                shell("until [ -e helped ]; do sleep 0.1; done"),
-                shell("touch \"$TMPDIR/waiting\"; until false; do sleep 1; done"));
+        delegateThenRun(type, "touch \"$TMPDIR/waiting\"; until false; do sleep 1; done");
         sluice("add", "Add a cart");
         sluice("tick", "--no-chain");
         await().atMost(PATIENCE)

@@ -104,17 +104,7 @@ class SandboxedAgentsTest extends SandboxLab {
     @EnumSource(names = {"CLAUDE", "CODEX"})
     void aStoppedCallIsChargedInFullWithItsSubagent(AgentProgram.Type type) throws IOException, InterruptedException {
         configure("agent: {" + agent(type) + "}");
-        Reply delegate = type == AgentProgram.Type.CLAUDE
-                ? tool("Agent", Map.of("description", "Help", "prompt", "Help", "run_in_background", false))
-                : tool(
-                        "collaboration.spawn_agent",
-                        Map.of("task_name", "help", "message", "Help", "fork_turns", "none"));
-        model.scriptOthers(shell("true"), shell("true"), shell("touch helped"));
-        model.script(
-                Stage.DEVELOP,
-                delegate,
-                shell("until [ -e helped ]; do sleep 0.1; done"),
-                shell("touch waiting; until false; do sleep 1; done"));
+        delegateThenRun(type, "touch waiting; until false; do sleep 1; done");
         sluice("add", "Add a cart");
         Process runner = begin("run", "--until-idle");
         await().atMost(PATIENCE)

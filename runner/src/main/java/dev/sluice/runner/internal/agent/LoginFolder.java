@@ -216,8 +216,7 @@ final class LoginFolder {
                     command,
                     Needs.of(Role.OPERATE).putHomeMounts(PLACE, shared).build()));
         } finally {
-            run.stop();
-            Disk.delete(run.folder());
+            run.delete();
         }
     }
 }

@@ -202,11 +202,6 @@ public final class Repository {
         return worktree.folder();
     }
 
-    /** The folders outside a {@link #checkOut checkout} that git has to read in it. A checkout may add some, so ask after it. */
-    public List<Path> lentToJobs() {
-        return store.lent();
-    }
-
     private static ServiceException rejected(String reason) {
         return new ServiceException(ServiceException.Kind.REJECTED, reason);
     }

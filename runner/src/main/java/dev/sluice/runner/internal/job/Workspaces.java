@@ -141,8 +141,8 @@ final class Workspaces {
             Path worktree,
             Map<String, String> variables,
             BooleanSupplier wanted) {
-        List<String> passed = HookVariables.of(project);
         return hook.script(project.hooks()).flatMap(script -> {
+            List<String> passed = HookVariables.of(project);
             Command command = Command.shell(script, worktree, project.hooks().timeout())
                     .withEnvironment(passed, withCaches(variables, passed));
             Exit exit = run.run(

@@ -30,18 +30,9 @@ final class BoxFiles {
         });
         needs.homeLinks().forEach((name, target) -> {
             if (layout.keeps(name)) {
-                link(box.home().resolve(name), target);
+                Disk.link(box.home().resolve(name), target);
             }
         });
-    }
-
-    private static void link(Path link, Path target) {
-        try {
-            Files.createDirectories(Objects.requireNonNull(link.getParent()));
-            Files.createSymbolicLink(link, target);
-        } catch (IOException e) {
-            throw Disk.failure(e);
-        }
     }
 
     /** The proxy's program, named by its content. A host's own class path may lie inside another jar, where Java can't start it. */

@@ -4,7 +4,6 @@ import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Diagnosis;
 import dev.sluice.runner.Diagnosis.Level;
 import dev.sluice.runner.Project;
-import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.mirrors.Mirrors;
 import dev.sluice.runner.internal.process.Command;
 import dev.sluice.runner.internal.process.Exit;
@@ -80,8 +79,7 @@ public final class SandboxCheck {
                     ? Optional.empty()
                     : Optional.of(("a trial of it and its proxy " + exit.describe() + "\n" + run.tail(1000)).strip());
         } finally {
-            run.stop();
-            Disk.delete(run.folder());
+            run.delete();
         }
     }
 

@@ -73,7 +73,7 @@ class LentFoldersTest extends CloneFixture {
         Repository repository = clone.repository();
         Path files = repository.checkOut("main", repository.fetch("main").base(), temp.resolve("check"));
 
-        assertThat(confined(files, repository.lentToJobs(), "git status -s; git log --format=%s"))
+        assertThat(confined(files, clone.lentToJobs(), "git status -s; git log --format=%s"))
                 .isEqualTo("Deep\nStart");
     }
 
