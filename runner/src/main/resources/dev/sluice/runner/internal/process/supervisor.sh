@@ -4,13 +4,14 @@
 #   supervisor.sh run TOKEN FOLDER SECONDS STALL_SECONDS BUSY_WORDS LAST_WORDS GRACE KEPT_LINES AFTER COMMAND...
 #   supervisor.sh stop TOKEN FOLDER
 #
-# In FOLDER, `claim`, `ending` and `was-full` are symbolic links: making one is atomic, holds a value, needs no free block,
-# and fails for all but the first.
+# In FOLDER, `claim`, `ending`, `asked` and `was-full` are symbolic links: making one is atomic, holds a value, needs no
+# free block, and fails for all but the first.
 
 mode=$1 token=$2 folder=$3
 
 # Prints the job's live processes: those with its token in their environment, those in its process group, those named in
 # $1, and all their descendants. The group's number may have been reused unless the supervisor is still there.
+# Parents come first: a shell that outlived its child by a moment would go on to its next command.
 members() {
     ps axeww -o pid= -o ppid= -o pgid= -o stat= -o command= |
         LC_ALL=C awk -v token="$token" -v supervisor="$supervisor" -v group="$group" -v known=" $1 " '
@@ -29,16 +30,30 @@ members() {
                         }
                     }
                 } while (grew)
-                for (pid in member) printf "%s ", pid
+                for (pid in member) {
+                    if (parent[pid] in member) children[parent[pid]] = children[parent[pid]] pid " "
+                    else generation = generation pid " "
+                }
+                while (count = split(generation, pids)) {
+                    printf "%s", generation
+                    generation = ""
+                    for (i = 1; i <= count; i++) generation = generation children[pids[i]]
+                }
             }'
 }
+
+# Only the first caller sends the request, since a second one would cut a command's tidying up short.
+ask_to_end() (
+    trap '' TERM
+    if ln -s asked "$folder/asked" || [ ! -h "$folder/asked" ]; then kill -s TERM "$@"; fi
+) 2>/dev/null
 
 # Asks once, waits about three seconds, then insists.
 end_tree() {
     group=
     [ -s "$folder/group" ] && read -r group <"$folder/group"
     left=$(members '') round=0
-    [ -n "$left" ] && kill -s TERM $left 2>/dev/null
+    [ -n "$left" ] && ask_to_end $left
     while [ -n "$left" ] && [ "$round" -lt 60 ]; do
         # Every sandbox leaves its relay, which ends at once.
         if [ "$round" = 0 ]; then sleep 0.01; else sleep 0.1; fi

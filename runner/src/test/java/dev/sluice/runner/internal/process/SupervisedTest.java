@@ -3,6 +3,7 @@ package dev.sluice.runner.internal.process;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.process.Exit.Cause;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -22,6 +23,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
 class SupervisedTest {
@@ -149,6 +152,32 @@ class SupervisedTest {
 
         assertThat(run.exit().orElseThrow().cause()).isEqualTo(Cause.STOPPED);
         assertFamilyIsGone();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "trap '' TERM"})
+    void aShellIsEndedBeforeItsChildSoItNeverGoesOnToItsNextCommand(String trap) {
+        Disk.write(work.resolve("nest.sh"), trap + """
+
+                if [ "$1" -lt 100 ]; then sh nest.sh $(($1 + 1)); else touch ready; sleep 90; fi
+                echo "$1 went on"
+                """);
+        run.launch(shell("sh nest.sh 1"), () -> {});
+        await().atMost(LONG).until(() -> Files.exists(work.resolve("ready")));
+
+        run.stop();
+
+        assertThat(run.tail(1000)).isEmpty();
+    }
+
+    @Test
+    void aCommandIsAskedToEndOnlyOnceSoItsTidyingUpIsNotCutShort() {
+        run.launch(shell("trap 'echo asked >>count' TERM; touch ready; while :; do sleep 1; done"), () -> {});
+        await().atMost(LONG).until(() -> Files.exists(work.resolve("ready")));
+
+        run.stop();
+
+        assertThat(work.resolve("count")).hasContent("asked");
     }
 
     @Test
