@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.job;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -18,6 +19,9 @@ import dev.sluice.testing.LoopbackServer;
 import dev.sluice.testing.Programs;
 import dev.sluice.workflow.JobResult;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -192,6 +196,28 @@ class SandboxedJobsTest extends JobsFixture {
             assertThat(processesNaming(mark)).isEmpty();
             assertThat(processesNaming(root.toString())).isEmpty();
         });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "--noproxy ''", "--noproxy '' --proxytunnel"})
+    void aJobLearnsThatAServerHasClosedTheConnection(String way) throws IOException {
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            String authority = "127.0.0.1:" + server.getLocalPort();
+            project.sandbox(sandbox.addHosts(authority).build());
+            agent("curl -s -m 20 " + way + " http://" + authority + "/; echo $? >\"$T/status\"; answer done");
+            JobRequest request = request(order(Stage.DEVELOP));
+            open().start(request, () -> true);
+
+            server.setSoTimeout((int) PATIENCE.toMillis());
+            try (Socket job = server.accept()) {
+                assertThat(job.getInputStream().read()).isEqualTo('G');
+                job.getOutputStream().write("HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\ncut".getBytes(UTF_8));
+                job.shutdownOutput();
+                finish(request);
+            }
+
+            assertThat(lines("status")).as("curl's status for a partial answer").containsExactly("18");
+        }
     }
 
     @Test
