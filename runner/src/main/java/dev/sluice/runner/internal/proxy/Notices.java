@@ -7,7 +7,10 @@ import java.net.SocketTimeoutException;
 import java.util.HashSet;
 import java.util.Set;
 import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpMethod;
+import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
@@ -35,6 +38,12 @@ final class Notices {
 
     void answer(ProxyException failure, Response response, Callback callback) {
         log(failure.line());
+        if (failure.status() != HttpStatus.FORBIDDEN_403
+                && !HttpMethod.CONNECT.is(response.getRequest().getMethod())) {
+            // With an error page in place of a broken connection, a health check by plain curl would exit 0.
+            callback.failed(new Request.Handler.AbortException(failure));
+            return;
+        }
         response.reset();
         response.setStatus(failure.status());
         response.getHeaders().put(HttpHeader.CONTENT_TYPE, "text/plain").put(HttpHeader.CONNECTION, "close");

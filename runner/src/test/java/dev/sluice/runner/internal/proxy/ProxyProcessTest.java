@@ -266,12 +266,12 @@ class ProxyProcessTest {
                 SocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
             String host = "127.0.0.1:" + deaf.socket().getLocalPort();
             launch("failing", Map.of(), host);
-            for (String request :
-                    List.of("CONNECT " + host + " HTTP/1.0\r\n\r\n", request("GET", host, "/private") + "\r\n")) {
-                assertThat(answer("failing", request))
-                        .startsWith("HTTP/1.1 502")
-                        .contains("could not reach " + host);
-            }
+            assertThat(answer("failing", request("GET", host, "/private") + "\r\n"))
+                    .isEmpty();
+            assertThat(log("failing")).contains("could not reach " + host);
+            assertThat(answer("failing", "CONNECT " + host + " HTTP/1.0\r\n\r\n"))
+                    .startsWith("HTTP/1.1 502")
+                    .contains("could not reach " + host);
             assertThat(log("failing")).hasLineCount(1).doesNotContain("private");
         }
         for (int i = 0; i < 2 * Notices.MOST_LINES; i++) {
@@ -309,7 +309,7 @@ class ProxyProcessTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"CONNECT 407 502", "CONNECT 403 502", "GET 407 502", "GET 403 403", "GET 503 503"})
+    @ValueSource(strings = {"CONNECT 407 502", "CONNECT 403 502", "GET 407 none", "GET 403 403", "GET 503 503"})
     void anUpstreamsErrorPageDoesNotReachTheJob(String exchange) throws Exception {
         String[] parts = exchange.split(" ", -1);
         String target = parts[0].equals("GET") ? "http://registry.test/" : "registry.test:443";
@@ -318,7 +318,9 @@ class ProxyProcessTest {
             String page = far.head();
             far.send("HTTP/1.1 " + parts[1] + " No\r\nX-Seen: " + LOGIN + "\r\nContent-Length: " + page.length()
                     + "\r\n\r\n" + page);
-            assertThat(job.rest()).startsWith("HTTP/1.1 " + parts[2]).doesNotContain(LOGIN);
+            assertThat(job.rest())
+                    .matches(parts[2].equals("none") ? "" : "(?s)HTTP/1.1 " + parts[2] + ".*")
+                    .doesNotContain(LOGIN);
         }
         assertThat(log("chained")).doesNotContain(LOGIN, "s3c");
     }
