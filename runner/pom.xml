@@ -304,6 +304,7 @@
           <!-- For the tests of what a job may see of the runner's environment. -->
           <environmentVariables>
             <TEST_PASSED>a-listed-value</TEST_PASSED>
+            <TEST_FOLDER>${project.basedir}/src</TEST_FOLDER>
             <TEST_WITHHELD>an-unlisted-value</TEST_WITHHELD>
           </environmentVariables>
         </configuration>

@@ -12,10 +12,14 @@ import dev.sluice.runner.internal.git.Barred;
 import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.job.JobFolder.Callee;
 import dev.sluice.runner.internal.job.JobFolder.Start;
+import dev.sluice.runner.internal.sandbox.BlindSpots;
 import dev.sluice.runner.internal.sandbox.Box;
+import dev.sluice.runner.internal.sandbox.Confiner;
+import dev.sluice.runner.internal.sandbox.Guard;
 import dev.sluice.workflow.JobResult;
 import dev.sluice.workflow.internal.Prose;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Optional;
 
@@ -25,13 +29,21 @@ final class Collector {
 
     private final Project project;
     private final Clone clone;
+    private final Confiner confiner;
     private final Clock clock;
     private final Workspaces workspaces;
     private final HostAgents hostAgents;
 
-    Collector(Project project, Clone clone, Clock clock, Workspaces workspaces, HostAgents hostAgents) {
+    Collector(
+            Project project,
+            Clone clone,
+            Confiner confiner,
+            Clock clock,
+            Workspaces workspaces,
+            HostAgents hostAgents) {
         this.project = project;
         this.clone = clone;
+        this.confiner = confiner;
         this.clock = clock;
         this.workspaces = workspaces;
         this.hostAgents = hostAgents;
@@ -69,7 +81,34 @@ final class Collector {
         }
         Ended ended =
                 new Ended(start.orElseThrow().stage(), job.agent(), job.agent().await(), clock.instant());
-        return job.answer().once(() -> read(job.callee().read().orElseThrow(), ended));
+        return job.answer().once(() -> {
+            Callee callee = job.callee().read().orElseThrow();
+            Answer answer = read(callee, ended);
+            return blindSpot(job, start.orElseThrow(), callee)
+                    .map(reason -> allowingFor(reason, answer))
+                    .orElse(answer);
+        });
+    }
+
+    private Optional<String> blindSpot(JobFolder job, Start start, Callee callee) {
+        return project.verify()
+                .filter(verify -> start.stage() == Stage.WATCH)
+                .map(verify -> Guard.inCheckout(verify.command(), Path.of(start.directory()), verify.env()))
+                .flatMap(guard -> BlindSpots.of(confiner, guard, job.agent()))
+                .flatMap(callee.program().isPresent() ? BlindSpots::inScripts : BlindSpots::inScriptsOrOutput);
+    }
+
+    /** A watch that couldn't see can't call a deploy healthy. For any other answer, that may be the explanation. */
+    private static Answer allowingFor(String blindSpot, Answer answer) {
+        return answer.verdict().equals(Optional.of(Verdict.HEALTHY))
+                ? answer.toBuilder()
+                        .verdict(Verdict.STOOD_DOWN)
+                        .text(("the verify command proves nothing, since it " + blindSpot + "\n\n" + answer.text())
+                                .strip())
+                        .build()
+                : answer.toBuilder()
+                        .text(answer.text() + "\n\nThe verify command " + blindSpot)
+                        .build();
     }
 
     private static Answer read(Callee callee, Ended ended) {

@@ -57,7 +57,7 @@ public final class LocalJobs implements Jobs {
         this.hostAgents = new HostAgents(onJobEnd);
         this.starter = new Starter(project, clone, confiner, workspaces, hostAgents, onJobEnd, afterJob);
         this.access = new ModelAccess(confiner, System.getenv());
-        this.collector = new Collector(project, clone, clock, workspaces, hostAgents);
+        this.collector = new Collector(project, clone, confiner, clock, workspaces, hostAgents);
     }
 
     @Override

@@ -6,8 +6,10 @@ import dev.sluice.runner.internal.agent.HookVariables;
 import dev.sluice.runner.internal.process.Command;
 import dev.sluice.runner.internal.process.Exit;
 import dev.sluice.runner.internal.process.Supervised;
+import dev.sluice.runner.internal.sandbox.BlindSpots;
 import dev.sluice.runner.internal.sandbox.Box;
 import dev.sluice.runner.internal.sandbox.Confiner;
+import dev.sluice.runner.internal.sandbox.Guard;
 import dev.sluice.runner.internal.sandbox.Unseen;
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import java.nio.file.Path;
@@ -33,10 +35,12 @@ record Preflight(Project project, Supervised run, Confiner confiner, KnownSecret
     }
 
     private Optional<String> attempt(String script, Path folder) {
-        Command command = Command.shell(script, folder, TIMEOUT).withEnvironment(HookVariables.of(project), Map.of());
+        Guard guard = Guard.inOperatorsFolder(script, folder, HookVariables.of(project));
+        Command command = Command.shell(script, folder, TIMEOUT).withEnvironment(guard.variables(), Map.of());
         run.delete();
         Exit exit = run.run(confiner.confine(
                 run, command, confiner.needsOfScriptIn(folder, script).build()));
+        Optional<String> blindSpot = BlindSpots.of(confiner, guard, run).flatMap(BlindSpots::inScriptsOrOutput);
         Box.of(run).empty();
         Scrubber.scrub(run.folder(), secrets);
         String output = Box.of(run).explain(run.tail(QUOTED_BYTES))
@@ -44,7 +48,7 @@ record Preflight(Project project, Supervised run, Confiner confiner, KnownSecret
                         ? "\n\nIn the sandbox, its folder holds only its programs and what sandbox.read lists."
                         : "");
         return exit.succeeded()
-                ? Optional.empty()
+                ? blindSpot.map(reason -> "the preflight command proves nothing, since it " + reason)
                 : Optional.of(Ended.failure("the preflight command", exit, output.strip())
                         .text());
     }

@@ -57,10 +57,6 @@ public final class Confiner {
         return folder;
     }
 
-    Sandbox settings() {
-        return settings;
-    }
-
     Operator operator() {
         return operator;
     }
@@ -126,6 +122,20 @@ public final class Confiner {
                 operator.environment(),
                 passedNames,
                 isPrivate() ? OptionalInt.of(Reach.PROXY_PORT) : OptionalInt.empty());
+    }
+
+    /** What a command with these needs would see. */
+    Layout layout(Needs.Builder needs) {
+        return new Layout(
+                settings,
+                operator,
+                needs.putAllHomeFiles(mirrors(List.of()).homeFiles()).build());
+    }
+
+    /** Whether a port of this machine's loopback is put on every job's. */
+    boolean forwards(int port) {
+        return Reach.of(settings.hosts(), mirrors(List.of()).endpoints()).forwarded().stream()
+                .anyMatch(address -> address.endsWith(":" + port));
     }
 
     /** The command that runs this one in a sandbox, whose files are put in the run's folder unless it has begun. */

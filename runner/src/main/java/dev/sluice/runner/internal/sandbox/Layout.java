@@ -112,6 +112,19 @@ final class Layout {
         return Files.exists(path) && !shows(path) && !hasOwn;
     }
 
+    /** Where the box keeps what the job made at a path. A folder on the way to something that is shown isn't its making. */
+    Optional<Path> placeIn(Box box, Path path) {
+        if (view.leadsToHost(path)) {
+            return Optional.empty();
+        }
+        if (path.startsWith(home)) {
+            return Optional.of(box.home().resolve(home.relativize(path)));
+        }
+        return path.startsWith(TEMPORARY)
+                ? Optional.of(box.temporary().resolve(TEMPORARY.relativize(path)))
+                : Optional.empty();
+    }
+
     /** Whether the job gets a file of its fresh home, and not one that the operator shows in its place. */
     boolean keeps(String homeFile) {
         return view.isOwn(home.resolve(homeFile));

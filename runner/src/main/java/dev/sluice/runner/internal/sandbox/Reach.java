@@ -82,7 +82,7 @@ record Reach(List<AllowedHost> allowed) {
                 : loopback.host().matches("[\\d.]+") ? loopback.host() : "127.0.0.1";
     }
 
-    private static Stream<Integer> listeningPorts() {
+    static Stream<Integer> listeningPorts() {
         return Stream.of("tcp", "tcp6")
                 .flatMap(table -> Disk.read(Path.of("/proc/net", table)).stream())
                 .flatMap(text -> LISTENING.matcher(text).results())

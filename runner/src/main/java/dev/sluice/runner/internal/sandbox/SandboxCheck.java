@@ -148,14 +148,10 @@ public final class SandboxCheck {
     }
 
     private void examineServers(String subject, String text) {
-        List<String> forwarded = Reach.of(
-                        project.sandbox().hosts(), confiner.mirrors(List.of()).endpoints())
-                .forwarded();
         LOCAL_SERVER
                 .matcher(text)
                 .results()
-                .filter(server -> confiner.isPrivate()
-                        && forwarded.stream().noneMatch(address -> address.endsWith(":" + server.group(1))))
+                .filter(server -> confiner.isPrivate() && !confiner.forwards(Integer.parseInt(server.group(1))))
                 .forEach(server -> add(
                         Level.WARNING,
                         subject + " names " + server.group() + ", but a job has a loopback of its own. If that server"

@@ -24,10 +24,7 @@ record ScriptPaths(Path home, Optional<Path> folder) {
     /** The programs that it runs by path, and the scripts that it gives to an interpreter. */
     List<Path> programs(String script) {
         return ShellWords.commands(script).stream()
-                .map(command -> command.stream()
-                        .dropWhile(word -> LEADING.contains(word)
-                                || ASSIGNMENT.matcher(word).matches())
-                        .toList())
+                .map(ScriptPaths::fromProgram)
                 .filter(words -> !words.isEmpty())
                 .flatMap(words -> Stream.concat(
                         words.stream().limit(1).filter(program -> program.contains("/")),
@@ -38,6 +35,14 @@ record ScriptPaths(Path home, Optional<Path> folder) {
                                         .limit(1)
                                 : Stream.empty()))
                 .flatMap(this::path)
+                .toList();
+    }
+
+    /** A simple command without the keywords and assignments that come before its program. */
+    static List<String> fromProgram(List<String> command) {
+        return command.stream()
+                .dropWhile(word ->
+                        LEADING.contains(word) || ASSIGNMENT.matcher(word).matches())
                 .toList();
     }
 

@@ -23,9 +23,7 @@ public record Unseen(Confiner confiner) {
     }
 
     List<Path> among(Stream<Path> paths, Needs.Builder needs) {
-        needs.putAllHomeFiles(confiner.mirrors(List.of()).homeFiles());
-        return paths.filter(new Layout(confiner.settings(), confiner.operator(), needs.build())::lacks)
-                .toList();
+        return paths.filter(confiner.layout(needs)::lacks).toList();
     }
 
     static String describe(Path path) {

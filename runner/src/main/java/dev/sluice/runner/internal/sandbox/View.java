@@ -111,6 +111,13 @@ final class View {
         return is(Kind.REPLACED, path);
     }
 
+    /** Whether something of this machine's is shown at or below the path. */
+    boolean leadsToHost(Path path) {
+        return mounts.entrySet().stream()
+                .anyMatch(mount ->
+                        mount.getKey().startsWith(path) && mount.getValue().showsHost());
+    }
+
     /** Whether the path is a folder inside a read-only one, so that another can be mounted over it. */
     boolean canCover(Path path) {
         return !mounts.containsKey(path) && real(path).equals(path) && Files.isDirectory(path) && is(Kind.READ, path);

@@ -1,0 +1,143 @@
+package dev.sluice.runner.internal.sandbox;
+
+import dev.sluice.runner.internal.process.Supervised;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Finds signs that an ended guard looked for something that its sandbox hid. Its success then proves nothing, since a test
+ * for bad news passes if it can't see any. Each reason completes a sentence that begins with the guard's name.
+ */
+public final class BlindSpots {
+    private static final int READ_BYTES = 64 * 1024;
+    private static final Set<String> PROCESS_TOOLS = Set.of("ps", "pgrep", "pidof", "systemctl", "journalctl");
+    private static final Pattern BETWEEN_PATHS = Pattern.compile("[\\s'\"`‘’,;=()\\[\\]]+|[:.]+(?=\\s|$)|\\w+://(?=/)");
+    private static final Pattern MISSED = Pattern.compile(
+            "(?i)no such file|not found|ENOENT|(does not|doesn't) exist|(cannot|can't) (open|access|connect)");
+    private static final Pattern LOCAL_SERVER = Pattern.compile(
+            "(?i)\\b(?:localhost|127\\.0\\.0\\.1)[:/ ](\\d{2,5})\\b|http(s?)://(?:localhost|127\\.0\\.0\\.1)(?![\\w:.-])");
+    private static final Pattern REFUSED = Pattern.compile("Sluice's sandbox refused (\\S+),");
+    private static final Pattern NO_NETWORK = Pattern.compile(
+            "Could not resolve host\\w*|Temporary failure in name resolution|Network is unreachable|EAI_AGAIN|ENETUNREACH");
+
+    private final Confiner confiner;
+    private final Guard guard;
+    private final Supervised run;
+    private final ScriptPaths paths;
+    private final Layout layout;
+
+    private BlindSpots(Confiner confiner, Guard guard, Supervised run) {
+        this.confiner = confiner;
+        this.guard = guard;
+        this.run = run;
+        this.paths = confiner.scriptPaths(Optional.of(guard.folder()));
+        Needs.Builder needs = Needs.of(Role.OPERATE)
+                .programs(confiner.scriptPaths(guard.hiddenFolder()).programs(guard.command()));
+        this.layout = confiner.layout(guard.seesFolder() ? needs.worktree(guard.folder()) : needs);
+    }
+
+    /** Empty if the guard wasn't confined. Its box mustn't have been emptied yet. */
+    public static Optional<BlindSpots> of(Confiner confiner, Guard guard, Supervised run) {
+        return Box.of(run).exists() ? Optional.of(new BlindSpots(confiner, guard, run)) : Optional.empty();
+    }
+
+    /** For a run whose output is the guard's own, and not an agent's. */
+    public Optional<String> inScriptsOrOutput() {
+        return inScripts().or(() -> inOutput(run.tail(READ_BYTES)));
+    }
+
+    public Optional<String> inScripts() {
+        List<List<String>> commands = GuardCommands.of(guard, layout, paths);
+        String text = commands.stream().map(words -> String.join(" ", words)).collect(Collectors.joining("\n"));
+        List<String> values = guard.variables().stream()
+                .filter(text::contains)
+                .map(name -> confiner.operator().environment().getOrDefault(name, ""))
+                .toList();
+        return hiddenFile(Stream.concat(commands.stream().flatMap(List::stream), values.stream()))
+                .or(() -> hiddenProcesses(commands))
+                .or(() -> hiddenServer(text + "\n" + String.join("\n", values)));
+    }
+
+    private Optional<String> inOutput(String output) {
+        return hiddenFile(output.lines().filter(MISSED.asPredicate()))
+                .or(() -> first(REFUSED, output)
+                        .map(refusal -> "was kept from " + refusal.group(1) + ". Add it to sandbox.hosts."))
+                .or(() -> first(NO_NETWORK, output)
+                        .filter(complaint -> confiner.isPrivate())
+                        .map(complaint -> "printed \"" + complaint.group()
+                                + "\". A tool that knows no HTTP proxy, such as ssh, needs sandbox.network: host."));
+    }
+
+    /** A lone top folder, such as {@code /home}, is more often part of a URL. */
+    private Optional<String> hiddenFile(Stream<String> texts) {
+        return texts.flatMap(text -> Stream.concat(Stream.of(text), BETWEEN_PATHS.splitAsStream(text)))
+                .distinct()
+                .flatMap(word -> paths.inArgument(word)
+                        .flatMap(Wildcards::expand)
+                        .filter(path -> word.contains("/") || Files.isRegularFile(path)))
+                .filter(path -> path.getNameCount() > 1 && layout.lacks(path) && !isJobsOwn(path))
+                .findFirst()
+                .map(Unseen::describe);
+    }
+
+    /** The job's own {@code /tmp/status.json} has nothing to do with one that a run by hand left on this machine. */
+    private boolean isJobsOwn(Path path) {
+        return layout.placeIn(Box.of(run), path)
+                .filter(place -> Files.exists(place, LinkOption.NOFOLLOW_LINKS))
+                .isPresent();
+    }
+
+    /** With {@code -p}, a script looks at a process that it started. */
+    private static Optional<String> hiddenProcesses(List<List<String>> commands) {
+        return commands.stream()
+                .filter(words -> !(words.contains("ps") && words.contains("-p")))
+                .flatMap(words -> ScriptPaths.fromProgram(words).stream().limit(1))
+                .map(program -> program.substring(program.lastIndexOf('/') + 1))
+                .filter(PROCESS_TOOLS::contains)
+                .findFirst()
+                .map(tool -> "runs " + tool + ", but jobs don't see this machine's processes or services."
+                        + " Ask the service itself, or read its log.");
+    }
+
+    private Optional<String> hiddenServer(String text) {
+        if (!confiner.isPrivate()) {
+            return Optional.empty();
+        }
+        Set<Integer> listening = Reach.listeningPorts().collect(Collectors.toSet());
+        return LOCAL_SERVER
+                .matcher(text)
+                .results()
+                .map(BlindSpots::port)
+                .distinct()
+                .filter(port -> listening.contains(port) != confiner.forwards(port))
+                .findFirst()
+                .map(port -> "names port " + port + " of this machine, " + trouble(port, listening.contains(port)));
+    }
+
+    private static int port(MatchResult server) {
+        return Integer.parseInt(Objects.requireNonNullElseGet(
+                server.group(1), () -> server.group(2).isEmpty() ? "80" : "443"));
+    }
+
+    private static String trouble(int port, boolean listening) {
+        if (!listening) {
+            return "where nothing listens, though the sandbox takes a connection on its behalf.";
+        }
+        return port < Reach.LOWEST_PORT
+                ? "which jobs don't reach. Use another of this machine's addresses, and add that to sandbox.hosts."
+                : "which jobs don't reach. Add localhost:" + port + " to sandbox.hosts.";
+    }
+
+    private static Optional<MatchResult> first(Pattern pattern, String text) {
+        return pattern.matcher(text).results().findFirst();
+    }
+}
