@@ -19,8 +19,20 @@ import java.util.stream.Stream;
  */
 public final class BlindSpots {
     private static final int READ_BYTES = 64 * 1024;
-    private static final Set<String> PROCESS_TOOLS = Set.of("ps", "pgrep", "pidof", "systemctl", "journalctl");
-    private static final Pattern BETWEEN_PATHS = Pattern.compile("[\\s'\"`‘’,;=()\\[\\]]+|[:.]+(?=\\s|$)|\\w+://(?=/)");
+    private static final int LONGEST_PATH = 4096;
+    private static final Pattern BETWEEN_PATHS =
+            Pattern.compile("[\\s'\"`‘’,;=()\\[\\]]++|(?<![:.])[:.]++(?=\\s|$)|\\b\\w++://(?=/)");
+
+    /** Scripts read these if they can, and listing them would show jobs the keys that they often hold. */
+    private static final Pattern SHELL_SETTINGS = Pattern.compile("\\.(bash|zsh)(rc|env)|\\.(bash_|z)?profile");
+
+    /** With {@code -p}, ps looks at a process that the script started. */
+    private static final Pattern PROCESS_TOOL =
+            Pattern.compile("\\b(?:pgrep|pidof|systemctl|journalctl)\\b|^ps(?= -?[a-zA-Z]+( |$))(?!.* -p\\b)");
+
+    /** Other languages' clients throw when they can't connect, and their scripts are full of unused default URLs. */
+    private static final Pattern CLIENT = Pattern.compile("\\b(curl|wget|nc|ncat|netcat|socat)\\b|/dev/tcp/");
+
     private static final Pattern MISSED = Pattern.compile(
             "(?i)no such file|not found|ENOENT|(does not|doesn't) exist|(cannot|can't) (open|access|connect)");
     private static final Pattern LOCAL_SERVER = Pattern.compile(
@@ -56,15 +68,14 @@ public final class BlindSpots {
     }
 
     public Optional<String> inScripts() {
-        List<List<String>> commands = GuardCommands.of(guard, layout, paths);
-        String text = commands.stream().map(words -> String.join(" ", words)).collect(Collectors.joining("\n"));
-        List<String> values = guard.variables().stream()
-                .filter(text::contains)
-                .map(name -> confiner.operator().environment().getOrDefault(name, ""))
+        List<List<String>> commands =
+                GuardCommands.of(guard, layout, paths, confiner.operator().environment());
+        List<String> calls = commands.stream()
+                .map(words -> String.join(" ", ScriptPaths.fromProgram(words)))
                 .toList();
-        return hiddenFile(Stream.concat(commands.stream().flatMap(List::stream), values.stream()))
-                .or(() -> hiddenProcesses(commands))
-                .or(() -> hiddenServer(text + "\n" + String.join("\n", values)));
+        return hiddenFile(commands.stream().flatMap(List::stream))
+                .or(() -> hiddenProcesses(calls))
+                .or(() -> hiddenServer(calls));
     }
 
     private Optional<String> inOutput(String output) {
@@ -77,16 +88,24 @@ public final class BlindSpots {
                                 + "\". A tool that knows no HTTP proxy, such as ssh, needs sandbox.network: host."));
     }
 
-    /** A lone top folder, such as {@code /home}, is more often part of a URL. */
+    /** Quotes the path as it was written, since the names that a wildcard matches are hidden too. */
     private Optional<String> hiddenFile(Stream<String> texts) {
         return texts.flatMap(text -> Stream.concat(Stream.of(text), BETWEEN_PATHS.splitAsStream(text)))
                 .distinct()
+                .filter(word -> word.length() < LONGEST_PATH && Wildcards.spellsOut(word))
                 .flatMap(word -> paths.inArgument(word)
-                        .flatMap(Wildcards::expand)
-                        .filter(path -> word.contains("/") || Files.isRegularFile(path)))
-                .filter(path -> path.getNameCount() > 1 && layout.lacks(path) && !isJobsOwn(path))
+                        .filter(written -> Wildcards.expand(written)
+                                .anyMatch(path -> (word.contains("/") || Files.isRegularFile(path)) && isMissed(path))))
                 .findFirst()
-                .map(Unseen::describe);
+                .map(path -> "names " + path + ", which jobs don't see. Add it, or its folder, to sandbox.read.");
+    }
+
+    /** A lone top folder, such as {@code /home}, is more often part of a URL. */
+    private boolean isMissed(Path path) {
+        return path.getNameCount() > 1
+                && !SHELL_SETTINGS.matcher(String.valueOf(path.getFileName())).matches()
+                && layout.lacks(path)
+                && !isJobsOwn(path);
     }
 
     /** The job's own {@code /tmp/status.json} has nothing to do with one that a run by hand left on this machine. */
@@ -96,26 +115,23 @@ public final class BlindSpots {
                 .isPresent();
     }
 
-    /** With {@code -p}, a script looks at a process that it started. */
-    private static Optional<String> hiddenProcesses(List<List<String>> commands) {
-        return commands.stream()
-                .filter(words -> !(words.contains("ps") && words.contains("-p")))
-                .flatMap(words -> ScriptPaths.fromProgram(words).stream().limit(1))
-                .map(program -> program.substring(program.lastIndexOf('/') + 1))
-                .filter(PROCESS_TOOLS::contains)
+    private static Optional<String> hiddenProcesses(List<String> calls) {
+        return calls.stream()
+                .flatMap(call -> PROCESS_TOOL.matcher(call).results())
                 .findFirst()
-                .map(tool -> "runs " + tool + ", but jobs don't see this machine's processes or services."
+                .map(tool -> "runs " + tool.group() + ", but jobs don't see this machine's processes or services."
                         + " Ask the service itself, or read its log.");
     }
 
-    private Optional<String> hiddenServer(String text) {
-        if (!confiner.isPrivate()) {
+    private Optional<String> hiddenServer(List<String> calls) {
+        // A script that forwards a port means its own.
+        if (!confiner.isPrivate() || calls.stream().anyMatch(call -> call.contains(" port-forward "))) {
             return Optional.empty();
         }
         Set<Integer> listening = Reach.listeningPorts().collect(Collectors.toSet());
-        return LOCAL_SERVER
-                .matcher(text)
-                .results()
+        return calls.stream()
+                .filter(CLIENT.asPredicate())
+                .flatMap(call -> LOCAL_SERVER.matcher(call).results())
                 .map(BlindSpots::port)
                 .distinct()
                 .filter(port -> listening.contains(port) != confiner.forwards(port))

@@ -8,9 +8,13 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -19,45 +23,84 @@ final class GuardCommands {
     private static final int MOST_SCRIPTS = 50;
     private static final int READ_BYTES = 64 * 1024;
     private static final Pattern SCRIPT_NAME = Pattern.compile("(?is).*\\.((ba|z)?sh|py|[cm]?js|ts|rb|pl)");
-    private static final Pattern ELSEWHERE =
-            Pattern.compile("(?s)ssh .*|(kubectl|oc|docker|podman) (.* )?(exec|run) .*");
+    private static final Pattern ASSIGNMENT = Pattern.compile("(\\w+)=([^$]{1,200})");
+    private static final Pattern VARIABLE = Pattern.compile("\\$(\\w++)|\\$\\{(\\w++)(?::?[-=]([^{}]*+))?}");
+    private static final Pattern LOOKS_NOWHERE_HERE = Pattern.compile("(?s)(timeout \\S+ |sudo )?"
+            + "(ssh|echo|printf|which|command -v|(kubectl|oc|docker|docker-compose|podman) (.* )?(exec|run)) .*");
+    private static final Pattern REMOTE_SCRIPT =
+            Pattern.compile("(?m)^(?=.*\\bssh ).*?<<-? *['\"]?(\\w++)(?s:.*?)^\\t*\\1$");
 
     private final Layout layout;
     private final ScriptPaths paths;
+    private final Map<String, String> variables;
     private final Set<Path> scripts = new HashSet<>();
     private final List<List<String>> commands = new ArrayList<>();
 
-    private GuardCommands(Layout layout, ScriptPaths paths) {
+    private GuardCommands(Layout layout, ScriptPaths paths, Map<String, String> variables) {
         this.layout = layout;
         this.paths = paths;
+        this.variables = variables;
     }
 
-    /** Leaves out what runs on another machine or in a container, since its paths aren't this machine's. */
-    static List<List<String>> of(Guard guard, Layout layout, ScriptPaths paths) {
-        GuardCommands gathered = new GuardCommands(layout, paths);
+    /** Fills in the variables whose values are plain to see. Leaves out what only prints, or runs on another machine. */
+    static List<List<String>> of(Guard guard, Layout layout, ScriptPaths paths, Map<String, String> environment) {
+        Map<String, String> passed = new HashMap<>(environment);
+        passed.keySet().retainAll(guard.variables());
+        GuardCommands gathered = new GuardCommands(layout, paths, passed);
         gathered.add(guard.command(), guard.folder());
         return gathered.commands;
     }
 
-    private void add(String text, Path beside) {
-        for (List<String> words : ShellWords.commands(text)) {
-            if (!ELSEWHERE
-                    .matcher(String.join(" ", ScriptPaths.fromProgram(words)))
-                    .matches()) {
-                commands.add(words);
-                words.stream().flatMap(word -> candidates(word, beside)).forEach(this::addIfScript);
+    private void add(String text, Path start) {
+        Path folder = start;
+        for (List<String> written :
+                ShellWords.commands(REMOTE_SCRIPT.matcher(text).replaceAll(""))) {
+            List<String> words = written.stream().map(this::fillIn).toList();
+            List<String> call = ScriptPaths.fromProgram(words);
+            if (LOOKS_NOWHERE_HERE.matcher(String.join(" ", call)).matches()) {
+                continue;
+            }
+            commands.add(words);
+            if (call.size() == 2 && call.get(0).equals("cd")) {
+                folder = candidates(call.get(1), folder)
+                        .filter(Files::isDirectory)
+                        .findFirst()
+                        .orElse(folder);
+            }
+            for (String word : words) {
+                remember(word);
+                candidates(word, folder)
+                        .forEach(file ->
+                                addIfScript(file, ScriptPaths.interpreted(call).anyMatch(word::equals)));
             }
         }
     }
 
-    /** A script finds its neighbours by a computed path, as in {@code "$(dirname "$0")/other.sh"}. */
-    private Stream<Path> candidates(String word, Path beside) {
-        return Stream.concat(
-                paths.inArgument(word),
-                Operator.parse(word.substring(word.lastIndexOf('/') + 1)).map(beside::resolve));
+    private String fillIn(String word) {
+        return VARIABLE.matcher(word).replaceAll(use -> {
+            String name = Objects.requireNonNullElse(use.group(1), use.group(2));
+            return Matcher.quoteReplacement(
+                    variables.getOrDefault(name, Objects.requireNonNullElse(use.group(3), use.group())));
+        });
     }
 
-    private void addIfScript(Path path) {
+    private void remember(String word) {
+        Matcher assignment = ASSIGNMENT.matcher(word);
+        if (assignment.matches()) {
+            variables.put(assignment.group(1), assignment.group(2));
+        }
+    }
+
+    /** A script finds its neighbours by a computed path, as in {@code "$(dirname "$0")/other.sh"}. */
+    private Stream<Path> candidates(String word, Path folder) {
+        return Stream.concat(
+                paths.inArgument(word),
+                Stream.of(word, word.substring(word.lastIndexOf('/') + 1))
+                        .flatMap(Operator::parse)
+                        .map(folder::resolve));
+    }
+
+    private void addIfScript(Path path, boolean interpreted) {
         Path file = View.real(path);
         boolean mayRead = Files.isRegularFile(file) && Files.isReadable(file) && layout.shows(file);
         if (!mayRead || SystemFiles.isWithin(file) || scripts.size() == MOST_SCRIPTS || scripts.contains(file)) {
@@ -65,9 +108,11 @@ final class GuardCommands {
         }
         try (InputStream content = Files.newInputStream(file)) {
             String text = new String(content.readNBytes(READ_BYTES), StandardCharsets.UTF_8);
-            if (text.startsWith("#!") || SCRIPT_NAME.matcher(file.toString()).matches()) {
+            if (interpreted
+                    || text.startsWith("#!")
+                    || SCRIPT_NAME.matcher(file.toString()).matches()) {
                 scripts.add(file);
-                add(text, file.resolveSibling(""));
+                add(text, Objects.requireNonNull(file.getParent()));
             }
         } catch (IOException e) {
             throw Disk.failure(e);

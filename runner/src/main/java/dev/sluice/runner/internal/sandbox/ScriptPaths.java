@@ -27,15 +27,16 @@ record ScriptPaths(Path home, Optional<Path> folder) {
                 .map(ScriptPaths::fromProgram)
                 .filter(words -> !words.isEmpty())
                 .flatMap(words -> Stream.concat(
-                        words.stream().limit(1).filter(program -> program.contains("/")),
-                        INTERPRETER.matcher(words.get(0)).matches()
-                                ? words.stream()
-                                        .skip(1)
-                                        .filter(word -> !word.startsWith("-"))
-                                        .limit(1)
-                                : Stream.empty()))
+                        words.stream().limit(1).filter(program -> program.contains("/")), interpreted(words)))
                 .flatMap(this::path)
                 .toList();
+    }
+
+    /** The script that a call gives to an interpreter. */
+    static Stream<String> interpreted(List<String> call) {
+        return !call.isEmpty() && INTERPRETER.matcher(call.get(0)).matches()
+                ? call.stream().skip(1).filter(word -> !word.startsWith("-")).limit(1)
+                : Stream.empty();
     }
 
     /** A simple command without the keywords and assignments that come before its program. */

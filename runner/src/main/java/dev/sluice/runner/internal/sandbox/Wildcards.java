@@ -1,31 +1,35 @@
 package dev.sluice.runner.internal.sandbox;
 
-import dev.sluice.runner.internal.disk.Disk;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Finds the files that a script's path may stand for. A variable is taken to be a wildcard. */
+/** Finds the files that a script's path may stand for. Whatever the shell would compute is taken to be a wildcard. */
 final class Wildcards {
-    private static final Pattern VARIABLE = Pattern.compile("\\$\\w+|\\$\\{\\w+}");
-    private static final Pattern WILD = Pattern.compile("(?:[*?]|" + VARIABLE + ")++");
+    private static final Pattern COMPUTED = Pattern.compile("(?:\\$(?:\\w++|\\{\\w++}|\\([^()]*+\\)|$))++");
+    private static final Pattern WILD = Pattern.compile("(?:[*?]|\\[[^\\[\\]]++]|\\{[^{}]++}|" + COMPUTED + ")++");
     private static final int MOST_MATCHES = 100;
 
     private Wildcards() {}
 
-    /** A path that begins with a wildcard or ends in a bare variable, as {@code /tmp/$name} does, says too little. */
+    /** Whether a word spells out any of a name, as the {@code *} of a {@code case} or a product doesn't. */
+    static boolean spellsOut(String word) {
+        return WILD.matcher(word).replaceAll("").chars().anyMatch(Character::isLetterOrDigit);
+    }
+
+    /** A name that is wholly computed says nothing, so {@code /srv/logs/$name} stands for its folder. */
     static Stream<Path> expand(Path absolute) {
-        if (absolute.getNameCount() == 0
-                || WILD.matcher(absolute.getName(0).toString()).find()
-                || VARIABLE.matcher(String.valueOf(absolute.getFileName())).matches()) {
+        Path path = COMPUTED.matcher(String.valueOf(absolute.getFileName())).matches()
+                ? Objects.requireNonNull(absolute.getParent())
+                : absolute;
+        if (path.getNameCount() == 0 || WILD.matcher(path.getName(0).toString()).find()) {
             return Stream.empty();
         }
         List<Path> found = List.of(Path.of("/"));
-        for (Path name : absolute) {
+        for (Path name : path) {
             found = found.stream()
                     .flatMap(folder -> matches(folder, name.toString()))
                     .limit(MOST_MATCHES)
@@ -35,15 +39,19 @@ final class Wildcards {
     }
 
     private static Stream<Path> matches(Path folder, String name) {
-        if (!WILD.matcher(name).find()) {
+        String[] parts = WILD.split(name, -1);
+        if (parts.length == 1) {
             return Stream.of(folder.resolve(name)).filter(Files::exists);
         }
-        Pattern pattern = Pattern.compile(
-                Arrays.stream(WILD.split(name, -1)).map(Pattern::quote).collect(Collectors.joining(".*")));
-        return Files.isDirectory(folder) && Files.isReadable(folder)
-                ? Disk.children(folder).stream()
-                        .filter(child -> pattern.matcher(String.valueOf(child.getFileName()))
-                                .matches())
-                : Stream.empty();
+        // Each part is taken where it first fits, so that many wildcards don't backtrack.
+        StringBuilder pattern = new StringBuilder(Pattern.quote(parts[0]));
+        for (int i = 1; i < parts.length; i++) {
+            pattern.append("(?>.*?").append(Pattern.quote(parts[i])).append(i < parts.length - 1 ? ")" : "$)");
+        }
+        return Stream.ofNullable(folder.toFile().list())
+                .flatMap(Stream::of)
+                .filter(Pattern.compile(pattern.toString()).asMatchPredicate())
+                .flatMap(Operator::parse)
+                .map(folder::resolve);
     }
 }

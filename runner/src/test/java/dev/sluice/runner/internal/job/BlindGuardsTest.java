@@ -35,6 +35,7 @@ class BlindGuardsTest extends JobsFixture {
         Programs.require("curl");
         ops = root.resolve("ops");
         Disk.write(ops.resolve("logs/app-1.log"), "ERROR");
+        Disk.link(ops.resolve("current"), Path.of("logs"));
         Disk.write(ops.resolve("old logs/app.log"), "ERROR");
     }
 
@@ -45,6 +46,12 @@ class BlindGuardsTest extends JobsFixture {
                 "! grep -qs ERROR 'OPS/old logs/app.log'",
                 "! grep -qs ERROR OPS/logs/app-*.log",
                 "n=1; test ! -e \"OPS/logs/app-${n}.log\"",
+                "! grep -qs ERROR OPS/current/*.log",
+                "! grep -qs ERROR OPS/logs/app-$(expr 1).log",
+                "! grep -qs ERROR OPS/logs/app-[0-9].log",
+                "for name in app-1.log; do ! grep -qs ERROR OPS/logs/$name; done",
+                "! grep -qs ERROR \"${LOG:-OPS/logs/app-1.log}\"",
+                "cd ci/more && sh plain",
                 "LOGS=OPS/logs\r\n! grep -qrs ERROR \"$LOGS\"",
                 "perl -e 'exit(open(my $log, \"<\", \"OPS/logs/app-1.log\") ? 1 : 0)'",
                 "cd \"$(dirname \"$0\")\"; . ./inner.sh",
@@ -53,6 +60,7 @@ class BlindGuardsTest extends JobsFixture {
             })
     void aScriptThatLooksAtAHiddenFileDoesNotShowADeployHealthy(String script) {
         commit("ci/inner.sh", "! grep -qs ERROR OPS/logs/app-1.log");
+        commit("ci/more/plain", "! grep -qs ERROR OPS/logs/app-1.log");
         commit("ci/where.txt", "OPS/logs/app-1.log");
         commit("ci/check.sh", script);
 
@@ -75,8 +83,11 @@ class BlindGuardsTest extends JobsFixture {
     }
 
     @Test
-    void aWildcardOnTheCommandLineIsFollowed() {
-        assertStandsDown(watch("! grep -qs ERROR " + ops + "/logs/*.log"), "logs", "sandbox.read");
+    void aWildcardIsFollowedButWhatItMatchesIsNotNamed() {
+        Answer answer = watch("! grep -qs ERROR " + ops + "/logs/*.log");
+
+        assertStandsDown(answer, "logs/*.log", "sandbox.read");
+        assertThat(answer.text()).doesNotContain("app-1");
     }
 
     @Test
@@ -112,6 +123,11 @@ class BlindGuardsTest extends JobsFixture {
                 "# See OPS/logs/app-1.log\ntrue",
                 "echo \"the release logs to $(cat where.txt)\"",
                 "ssh() { :; }; ssh prod grep -c ERROR OPS/logs/app-1.log",
+                "ssh() { :; }; ssh prod <<'END'\nsystemctl is-active shop\nls OPS/logs\nEND",
+                "timeout() { :; }; timeout 30 ssh prod ls OPS/logs",
+                "exit 0\nps = [1, 2]\nPromise.all(ps)",
+                "sleep 9 & ps -o pid -p $!",
+                ": /proc/*/net/* 2>/dev/null",
                 "kubectl() { :; }; kubectl -n shop exec web -- ls OPS/logs",
                 "mkdir -p OPS/logs; echo fine >OPS/logs/app-1.log",
                 "for page in / /home /tmp /var /dev/null ~/.m2 OPS/absent; do :; done"
@@ -139,6 +155,7 @@ class BlindGuardsTest extends JobsFixture {
     @ValueSource(
             strings = {
                 "! pgrep -x java",
+                "! timeout 5 sh -c 'pgrep -x java'",
                 "! ps ax | grep -q '[s]urefire-booter'",
                 "! systemctl is-failed shop 2>/dev/null"
             })
@@ -156,6 +173,38 @@ class BlindGuardsTest extends JobsFixture {
             assertThat(watch("curl -s " + server.url() + " | grep -q DOWN").verdict())
                     .contains(Verdict.HEALTHY);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "URL=elsewhere; : curl ${URL:-http://SERVER}",
+                "exit 0\nconst url = process.env.URL || 'http://SERVER'",
+                "kubectl() { :; }; kubectl port-forward web 80; : curl SERVER"
+            })
+    void aServerThatIsOnlyMentionedCastsNoDoubt(String script) throws IOException {
+        try (LoopbackServer server = new LoopbackServer("a developer's")) {
+            commit("check.sh", script.replace("SERVER", server.authority()));
+
+            assertThat(watch("sh check.sh").verdict()).contains(Verdict.HEALTHY);
+        }
+    }
+
+    @Test
+    void aPortInAVariableIsFilledIn() throws IOException {
+        try (LoopbackServer server = new LoopbackServer("DOWN")) {
+            assertStandsDown(
+                    watch("PORT=" + server.port() + "; ! curl -s localhost:$PORT | grep DOWN"), "sandbox.hosts");
+        }
+    }
+
+    @Test
+    void aPreflightScriptMayUseAStarAndSpeakOfAFile() {
+        Disk.write(ops.resolve("README.md"), "");
+        Disk.write(ops.resolve("ready.sh"), "case $((2 * 3)) in *) : \"$a$b\"; echo see README.md ;; esac");
+        project.sandbox(sandbox.build()).folder(ops).preflight("sh ready.sh");
+
+        assertThat(open().preflight()).isEmpty();
     }
 
     @Test
