@@ -13,7 +13,8 @@ public final class ShellWords {
             "(?<break>[;&|()`\\n])|(?<space>\\s|\\\\\\n|[<>]&?)|'(?<single>[^']*+)'?|\"(?<double>(?:[^\"\\\\]++|\\\\.)*+)\"?|\\\\(?<escaped>.)|(?<comment>(?<!\\S)#[^\\n]*+)|.",
             Pattern.DOTALL);
 
-    private static final Pattern SUBSTITUTION = Pattern.compile("\\$\\((.*)\\)|`(.*)`", Pattern.DOTALL);
+    private static final Pattern SUBSTITUTION =
+            Pattern.compile("(?:(?!\\$\\(|`).)*+(?:\\$\\((.*)\\)|`(.*)`)", Pattern.DOTALL);
 
     private final List<List<String>> commands = new ArrayList<>();
     private final List<String> words = new ArrayList<>();
@@ -39,7 +40,7 @@ public final class ShellWords {
         } else if (token.group("double") != null) {
             word.append(token.group("double"));
             Matcher inner = SUBSTITUTION.matcher(token.group("double"));
-            if (inner.find()) {
+            if (inner.lookingAt()) {
                 commands.addAll(commands(Objects.requireNonNullElse(inner.group(1), inner.group(2))));
             }
         } else {

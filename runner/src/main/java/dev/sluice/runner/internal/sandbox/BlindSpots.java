@@ -110,9 +110,10 @@ public final class BlindSpots {
 
     /** The job's own {@code /tmp/status.json} has nothing to do with one that a run by hand left on this machine. */
     private boolean isJobsOwn(Path path) {
-        return layout.placeIn(Box.of(run), path)
-                .filter(place -> Files.exists(place, LinkOption.NOFOLLOW_LINKS))
-                .isPresent();
+        return PackageCaches.cover(layout.home(), path)
+                || layout.placeIn(Box.of(run), path)
+                        .filter(place -> Files.exists(place, LinkOption.NOFOLLOW_LINKS))
+                        .isPresent();
     }
 
     private static Optional<String> hiddenProcesses(List<String> calls) {

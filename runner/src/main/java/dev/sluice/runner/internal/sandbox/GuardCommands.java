@@ -25,6 +25,8 @@ final class GuardCommands {
     private static final Pattern SCRIPT_NAME = Pattern.compile("(?is).*\\.((ba|z)?sh|py|[cm]?js|ts|rb|pl)");
     private static final Pattern ASSIGNMENT = Pattern.compile("(\\w+)=([^$]{1,200})");
     private static final Pattern VARIABLE = Pattern.compile("\\$(\\w++)|\\$\\{(\\w++)(?::?[-=]([^{}]*+))?}");
+    private static final Pattern OWN_FOLDER =
+            Pattern.compile("\\$\\(dirname \"?\\$0\"?\\)(?=/\\.?\\w|/\\.\\./\\.?\\w)");
     private static final Pattern LOOKS_NOWHERE_HERE = Pattern.compile("(?s)(timeout \\S+ |sudo )?"
             + "(ssh|echo|printf|which|command -v|(kubectl|oc|docker|docker-compose|podman) (.* )?(exec|run)) .*");
     private static final Pattern REMOTE_SCRIPT =
@@ -53,8 +55,9 @@ final class GuardCommands {
 
     private void add(String text, Path start) {
         Path folder = start;
-        for (List<String> written :
-                ShellWords.commands(REMOTE_SCRIPT.matcher(text).replaceAll(""))) {
+        String local = REMOTE_SCRIPT.matcher(text).replaceAll("");
+        String placed = OWN_FOLDER.matcher(local).replaceAll(Matcher.quoteReplacement(start.toString()));
+        for (List<String> written : ShellWords.commands(placed)) {
             List<String> words = written.stream().map(this::fillIn).toList();
             List<String> call = ScriptPaths.fromProgram(words);
             if (LOOKS_NOWHERE_HERE.matcher(String.join(" ", call)).matches()) {
@@ -91,7 +94,7 @@ final class GuardCommands {
         }
     }
 
-    /** A script finds its neighbours by a computed path, as in {@code "$(dirname "$0")/other.sh"}. */
+    /** A script finds its neighbours by a computed path, as in {@code "$HERE/other.sh"}. */
     private Stream<Path> candidates(String word, Path folder) {
         return Stream.concat(
                 paths.inArgument(word),

@@ -39,6 +39,11 @@ record PackageCaches(Path folder) {
                 sandboxFolder.resolve("caches").resolve(role.name().toLowerCase(Locale.ROOT)));
     }
 
+    /** Whether a path lies in one of a home's caches, which a job has its own of. */
+    static boolean cover(Path home, Path path) {
+        return PLACES.stream().map(home::resolve).anyMatch(path::startsWith);
+    }
+
     /** Makes the folders, and returns them by their place in the home. None lies in another, where a job could swap it for a link. */
     Map<String, Path> open() {
         Map<String, Path> folders = new TreeMap<>();

@@ -130,7 +130,7 @@ class BlindGuardsTest extends JobsFixture {
                 ": /proc/*/net/* 2>/dev/null",
                 "kubectl() { :; }; kubectl -n shop exec web -- ls OPS/logs",
                 "mkdir -p OPS/logs; echo fine >OPS/logs/app-1.log",
-                "for page in / /home /tmp /var /dev/null ~/.m2 OPS/absent; do :; done"
+                "for page in / /home /tmp /var /dev/null ~/.m2 ~/.m2/repository/* OPS/absent; do :; done"
             })
     void aPathThatIsOnlyMentionedOrIsNotThisMachinesCastsNoDoubt(String script) {
         commit("where.txt", "OPS/logs/app-1.log");
@@ -241,7 +241,12 @@ class BlindGuardsTest extends JobsFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"test ! -e FREEZE", "! grep -q . \"$(echo freeze | tr a-z A-Z)\""})
+    @ValueSource(
+            strings = {
+                "test ! -e FREEZE",
+                "test ! -e \"$(dirname \"$0\")/FREEZE\"",
+                "! grep -q . \"$(echo freeze | tr a-z A-Z)\""
+            })
     void aPreflightScriptDoesNotPassForNotSeeingAFile(String script) {
         Disk.write(ops.resolve("FREEZE"), "until Monday");
         Disk.write(ops.resolve("ready.sh"), script);
