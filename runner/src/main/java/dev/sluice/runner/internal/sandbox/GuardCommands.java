@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 final class GuardCommands {
     private static final int MOST_SCRIPTS = 50;
     private static final int READ_BYTES = 64 * 1024;
+    private static final Path LOCAL_PROGRAMS = Path.of("/usr/local/bin");
     private static final Pattern SCRIPT_NAME = Pattern.compile("(?is).*\\.((ba|z)?sh|py|[cm]?js|ts|rb|pl)");
     private static final Pattern ASSIGNMENT = Pattern.compile("(\\w+)=([^$]{1,200})");
     private static final Pattern VARIABLE = Pattern.compile("\\$(\\w++)|\\$\\{(\\w++)(?::?[-=]([^{}]*+))?}");
@@ -70,6 +71,7 @@ final class GuardCommands {
                         .findFirst()
                         .orElse(folder);
             }
+            call.stream().limit(1).flatMap(this::operatorsPrograms).forEach(file -> addIfScript(file, false));
             for (String word : words) {
                 remember(word);
                 candidates(word, folder)
@@ -103,10 +105,21 @@ final class GuardCommands {
                         .map(folder::resolve));
     }
 
+    /** Other folders of the PATH, and links, lead to toolchains, whose launchers name every file that they might use. */
+    private Stream<Path> operatorsPrograms(String name) {
+        return Stream.of(paths.home().resolve("bin"), paths.home().resolve(".local/bin"), LOCAL_PROGRAMS)
+                .flatMap(folder -> Operator.parse(name).map(folder::resolve))
+                .filter(program -> !Files.isSymbolicLink(program));
+    }
+
+    private static boolean isSystems(Path file) {
+        return SystemFiles.isWithin(file) && !file.startsWith(LOCAL_PROGRAMS) && !file.startsWith("/etc");
+    }
+
     private void addIfScript(Path path, boolean interpreted) {
         Path file = View.real(path);
         boolean mayRead = Files.isRegularFile(file) && Files.isReadable(file) && layout.shows(file);
-        if (!mayRead || SystemFiles.isWithin(file) || scripts.size() == MOST_SCRIPTS || scripts.contains(file)) {
+        if (!mayRead || isSystems(file) || scripts.size() == MOST_SCRIPTS || scripts.contains(file)) {
             return;
         }
         try (InputStream content = Files.newInputStream(file)) {

@@ -148,26 +148,39 @@ class ConfinementIT {
             Path found = Files.createDirectory(tenant.home.resolve("found"));
             Path look = tenant.write("scripts/look.sh", LOOK.formatted(tenant.home, server.url()));
             tenant.write("scripts/agent.sh", AGENT);
-            tenant.configure("""
+            tenant.write(".local/bin/look", LOOK.formatted(tenant.home, server.url()));
+            String settings = """
                     workflow: lifecycle
                     sandbox: {enabled: %s, write: [~/found]}
                     agent: {type: command, command: [../scripts/agent.sh, LOOK], env: [MODEL_API_KEY, NPM_TOKEN]}
                     hooks: {afterCreate: LOOK afterCreate, beforeRun: LOOK beforeRun, afterRun: LOOK afterRun, beforeRemove: LOOK beforeRemove}
                     forge: {type: local, checkCommand: LOOK check}
-                    preflight: LOOK preflight
                     verify: {type: command, command: LOOK verify}
-                    """.formatted(sandbox).replace("LOOK", look.toString()));
+                    """.formatted(sandbox).replace("LOOK", look.toString());
 
-            tenant.sluice("add", "Do the work").ok();
-            String log = tenant.sluice("run", "--until-idle").ok();
-
-            assertThat(log).contains("-> done");
+            // A guard that looks for hidden things stops its ticket, so each of the two gets a run.
+            if (sandbox) {
+                assertThat(work(tenant, settings + "preflight: look preflight\n"))
+                        .contains("the preflight command proves nothing, since it names");
+                assertThat(work(tenant, settings))
+                        .contains("the verify command proves nothing")
+                        .doesNotContain("-> done");
+            } else {
+                assertThat(work(tenant, settings + "preflight: look preflight\n"))
+                        .contains("-> done");
+            }
             Map<String, String> byProcess = new TreeMap<>();
             Disk.children(found)
                     .forEach(file -> byProcess.put(
                             file.getFileName().toString(), Disk.read(file).orElseThrow()));
             return new Found(byProcess, server.requests().size());
         }
+    }
+
+    private static String work(Tenant tenant, String settings) throws IOException, InterruptedException {
+        tenant.configure(settings);
+        tenant.sluice("add", "Do the work").ok();
+        return tenant.sluice("run", "--until-idle").ok();
     }
 
     private static void plantSecrets(Tenant tenant) throws IOException {
