@@ -15,7 +15,7 @@ import dev.sluice.runner.internal.job.JobFolder.Start;
 import dev.sluice.runner.internal.sandbox.BlindSpots;
 import dev.sluice.runner.internal.sandbox.Box;
 import dev.sluice.runner.internal.sandbox.Confiner;
-import dev.sluice.runner.internal.sandbox.Guard;
+import dev.sluice.runner.internal.sandbox.Safeguard;
 import dev.sluice.workflow.JobResult;
 import dev.sluice.workflow.internal.Prose;
 import java.io.IOException;
@@ -93,8 +93,8 @@ final class Collector {
     private Optional<String> blindSpot(JobFolder job, Start start, Callee callee) {
         return project.verify()
                 .filter(verify -> start.stage() == Stage.WATCH)
-                .map(verify -> Guard.inCheckout(verify.command(), Path.of(start.directory()), verify.env()))
-                .flatMap(guard -> BlindSpots.of(confiner, guard, job.agent()))
+                .map(verify -> Safeguard.inCheckout(verify.command(), Path.of(start.directory()), verify.env()))
+                .flatMap(safeguard -> BlindSpots.of(confiner, safeguard, job.agent()))
                 .flatMap(callee.program().isPresent() ? BlindSpots::inScripts : BlindSpots::inScriptsOrOutput);
     }
 

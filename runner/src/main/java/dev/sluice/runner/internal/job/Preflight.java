@@ -9,7 +9,7 @@ import dev.sluice.runner.internal.process.Supervised;
 import dev.sluice.runner.internal.sandbox.BlindSpots;
 import dev.sluice.runner.internal.sandbox.Box;
 import dev.sluice.runner.internal.sandbox.Confiner;
-import dev.sluice.runner.internal.sandbox.Guard;
+import dev.sluice.runner.internal.sandbox.Safeguard;
 import dev.sluice.runner.internal.sandbox.Unseen;
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import java.nio.file.Path;
@@ -35,12 +35,14 @@ record Preflight(Project project, Supervised run, Confiner confiner, KnownSecret
     }
 
     private Optional<String> attempt(String script, Path folder) {
-        Guard guard = Guard.inOperatorsFolder(script, folder, HookVariables.of(project));
-        Command command = Command.shell(script, folder, TIMEOUT).withEnvironment(guard.variables(), Map.of());
+        Safeguard safeguard = Safeguard.inOperatorsFolder(script, folder, HookVariables.of(project));
+        Command command = Command.shell(script, folder, TIMEOUT).withEnvironment(safeguard.variables(), Map.of());
         run.delete();
         Exit exit = run.run(confiner.confine(
                 run, command, confiner.needsOfScriptIn(folder, script).build()));
-        Optional<String> blindSpot = BlindSpots.of(confiner, guard, run).flatMap(BlindSpots::inScriptsOrOutput);
+        Optional<String> blindSpot = exit.succeeded()
+                ? BlindSpots.of(confiner, safeguard, run).flatMap(BlindSpots::inScriptsOrOutput)
+                : Optional.empty();
         Box.of(run).empty();
         Scrubber.scrub(run.folder(), secrets);
         String output = Box.of(run).explain(run.tail(QUOTED_BYTES))

@@ -14,8 +14,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Finds signs that an ended guard looked for something that its sandbox hid. Its success then proves nothing, since a test
- * for bad news passes if it can't see any. Each reason completes a sentence that begins with the guard's name.
+ * Finds signs that an ended safeguard looked for something that its sandbox hid. Its success then proves nothing, since a test
+ * for bad news passes if it can't see any. Each reason completes a sentence that begins with the safeguard's name.
  */
 public final class BlindSpots {
     private static final int READ_BYTES = 64 * 1024;
@@ -42,34 +42,32 @@ public final class BlindSpots {
             "Could not resolve host\\w*|Temporary failure in name resolution|Network is unreachable|EAI_AGAIN|ENETUNREACH");
 
     private final Confiner confiner;
-    private final Guard guard;
+    private final Safeguard safeguard;
     private final Supervised run;
     private final ScriptPaths paths;
     private final Layout layout;
 
-    private BlindSpots(Confiner confiner, Guard guard, Supervised run) {
+    private BlindSpots(Confiner confiner, Safeguard safeguard, Supervised run) {
         this.confiner = confiner;
-        this.guard = guard;
+        this.safeguard = safeguard;
         this.run = run;
-        this.paths = confiner.scriptPaths(Optional.of(guard.folder()));
-        Needs.Builder needs = Needs.of(Role.OPERATE)
-                .programs(confiner.scriptPaths(guard.hiddenFolder()).programs(guard.command()));
-        this.layout = confiner.layout(guard.seesFolder() ? needs.worktree(guard.folder()) : needs);
+        this.paths = confiner.scriptPaths(Optional.of(safeguard.folder()));
+        this.layout = confiner.layout(safeguard.needs(confiner));
     }
 
-    /** Empty if the guard wasn't confined. Its box mustn't have been emptied yet. */
-    public static Optional<BlindSpots> of(Confiner confiner, Guard guard, Supervised run) {
-        return Box.of(run).exists() ? Optional.of(new BlindSpots(confiner, guard, run)) : Optional.empty();
+    /** Empty if the safeguard wasn't confined. Its box mustn't have been emptied yet. */
+    public static Optional<BlindSpots> of(Confiner confiner, Safeguard safeguard, Supervised run) {
+        return Box.of(run).exists() ? Optional.of(new BlindSpots(confiner, safeguard, run)) : Optional.empty();
     }
 
-    /** For a run whose output is the guard's own, and not an agent's. */
+    /** For a run whose output is the safeguard's own, and not an agent's. */
     public Optional<String> inScriptsOrOutput() {
         return inScripts().or(() -> inOutput(run.tail(READ_BYTES)));
     }
 
     public Optional<String> inScripts() {
         List<List<String>> commands =
-                GuardCommands.of(guard, layout, paths, confiner.operator().environment());
+                SafeguardCalls.of(safeguard, layout, paths, confiner.operator().environment());
         List<String> calls = commands.stream()
                 .map(words -> String.join(" ", ScriptPaths.fromProgram(words)))
                 .toList();
@@ -95,7 +93,7 @@ public final class BlindSpots {
                 .filter(word -> word.length() < LONGEST_PATH && Wildcards.spellsOut(word))
                 .flatMap(word -> paths.inArgument(word)
                         .filter(written -> Wildcards.expand(written)
-                                .anyMatch(path -> (word.contains("/") || Files.isRegularFile(path)) && isMissed(path))))
+                                .anyMatch(path -> ScriptPaths.isMeant(word, path) && isMissed(path))))
                 .findFirst()
                 .map(path -> "names " + path + ", which jobs don't see. Add it, or its folder, to sandbox.read.");
     }

@@ -47,12 +47,17 @@ record ScriptPaths(Path home, Optional<Path> folder) {
                 .toList();
     }
 
-    /** Every word that could be a path. A plain word that is also a folder's name, as in {@code npm test}, isn't one. */
+    /** Every word that could be a path. */
     List<Path> all(String script) {
         return ShellWords.commands(script).stream()
                 .flatMap(List::stream)
-                .flatMap(word -> inArgument(word).filter(path -> word.contains("/") || Files.isRegularFile(path)))
+                .flatMap(word -> inArgument(word).filter(path -> isMeant(word, path)))
                 .toList();
+    }
+
+    /** A plain word that is also a folder's name, as in {@code npm test}, doesn't mean that folder. */
+    static boolean isMeant(String word, Path path) {
+        return word.contains("/") || Files.isRegularFile(path);
     }
 
     /** The path that an argument is, or that follows its {@code =}. */

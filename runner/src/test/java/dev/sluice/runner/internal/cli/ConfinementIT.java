@@ -158,7 +158,7 @@ class ConfinementIT {
                     verify: {type: command, command: LOOK verify}
                     """.formatted(sandbox).replace("LOOK", look.toString());
 
-            // A guard that looks for hidden things stops its ticket, so each of the two gets a run.
+            // A safeguard that looks for hidden things stops its ticket, so each of the two gets a run.
             if (sandbox) {
                 assertThat(work(tenant, settings + "preflight: look preflight\n"))
                         .contains("the preflight command proves nothing, since it names");

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Verify and preflight commands that exit 0 only because the sandbox hides the bad news. OPS is the operator's folder. */
-class BlindGuardsTest extends JobsFixture {
+class BlindSpotsTest extends JobsFixture {
     private final Sandbox.Builder sandbox = Sandbox.builder();
     private final Verify.Builder verify = Verify.builder().timeout(Duration.ofSeconds(60));
     private Path ops;

@@ -18,8 +18,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Gathers the simple commands of a guard and of the scripts that it names. Other languages' strings come out as words. */
-final class GuardCommands {
+/** Gathers the simple commands of a safeguard and of the scripts that it names. Other languages' strings come out as words. */
+final class SafeguardCalls {
     private static final int MOST_SCRIPTS = 50;
     private static final int READ_BYTES = 64 * 1024;
     private static final Path LOCAL_PROGRAMS = Path.of("/usr/local/bin");
@@ -39,18 +39,19 @@ final class GuardCommands {
     private final Set<Path> scripts = new HashSet<>();
     private final List<List<String>> commands = new ArrayList<>();
 
-    private GuardCommands(Layout layout, ScriptPaths paths, Map<String, String> variables) {
+    private SafeguardCalls(Layout layout, ScriptPaths paths, Map<String, String> variables) {
         this.layout = layout;
         this.paths = paths;
         this.variables = variables;
     }
 
     /** Fills in the variables whose values are plain to see. Leaves out what only prints, or runs on another machine. */
-    static List<List<String>> of(Guard guard, Layout layout, ScriptPaths paths, Map<String, String> environment) {
+    static List<List<String>> of(
+            Safeguard safeguard, Layout layout, ScriptPaths paths, Map<String, String> environment) {
         Map<String, String> passed = new HashMap<>(environment);
-        passed.keySet().retainAll(guard.variables());
-        GuardCommands gathered = new GuardCommands(layout, paths, passed);
-        gathered.add(guard.command(), guard.folder());
+        passed.keySet().retainAll(safeguard.variables());
+        SafeguardCalls gathered = new SafeguardCalls(layout, paths, passed);
+        gathered.add(safeguard.command(), safeguard.folder());
         return gathered.commands;
     }
 
@@ -72,11 +73,10 @@ final class GuardCommands {
                         .orElse(folder);
             }
             call.stream().limit(1).flatMap(this::operatorsPrograms).forEach(file -> addIfScript(file, false));
+            List<String> interpreted = ScriptPaths.interpreted(call).toList();
             for (String word : words) {
                 remember(word);
-                candidates(word, folder)
-                        .forEach(file ->
-                                addIfScript(file, ScriptPaths.interpreted(call).anyMatch(word::equals)));
+                candidates(word, folder).forEach(file -> addIfScript(file, interpreted.contains(word)));
             }
         }
     }

@@ -1,0 +1,27 @@
+package dev.sluice.runner.internal.sandbox;
+
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * A shell command whose success lets a ticket go on: the preflight or the verify command.
+ *
+ * @param folder where it runs
+ * @param seesFolder true of a checkout; one of the operator's folders is hidden
+ * @param variables the names of the runner's variables that it gets
+ */
+public record Safeguard(String command, Path folder, boolean seesFolder, List<String> variables) {
+    public static Safeguard inCheckout(String command, Path checkout, List<String> variables) {
+        return new Safeguard(command, checkout, true, variables);
+    }
+
+    public static Safeguard inOperatorsFolder(String command, Path folder, List<String> variables) {
+        return new Safeguard(command, folder, false, variables);
+    }
+
+    Needs.Builder needs(Confiner confiner) {
+        return seesFolder
+                ? confiner.needsOfScript(Role.OPERATE, command, folder)
+                : confiner.needsOfScriptIn(folder, command);
+    }
+}
