@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -36,7 +37,10 @@ final class SafeguardCalls {
     private final Layout layout;
     private final ScriptPaths paths;
     private final Map<String, String> variables;
-    private final Set<Path> scripts = new HashSet<>();
+
+    /** The files and tasks that have been read. */
+    private final Set<Object> scripts = new HashSet<>();
+
     private final List<List<String>> commands = new ArrayList<>();
 
     private SafeguardCalls(Layout layout, ScriptPaths paths, Map<String, String> variables) {
@@ -73,6 +77,9 @@ final class SafeguardCalls {
                         .orElse(folder);
             }
             call.stream().limit(1).flatMap(this::operatorsPrograms).forEach(file -> addIfScript(file, false));
+            for (Task task : Task.of(call, folder).toList()) {
+                addTask(task, folder);
+            }
             List<String> interpreted = ScriptPaths.interpreted(call).toList();
             for (String word : words) {
                 remember(word);
@@ -118,18 +125,38 @@ final class SafeguardCalls {
 
     private void addIfScript(Path path, boolean interpreted) {
         Path file = View.real(path);
-        boolean mayRead = Files.isRegularFile(file) && Files.isReadable(file) && layout.shows(file);
-        if (!mayRead || isSystems(file) || scripts.size() == MOST_SCRIPTS || scripts.contains(file)) {
+        if (!isNew(file)) {
             return;
         }
+        read(file)
+                .filter(text -> interpreted
+                        || text.startsWith("#!")
+                        || SCRIPT_NAME.matcher(file.toString()).matches())
+                .ifPresent(text -> addOnce(file, text, Objects.requireNonNull(file.getParent())));
+    }
+
+    private void addTask(Task task, Path folder) {
+        if (isNew(task)) {
+            read(View.real(task.file())).ifPresent(text -> addOnce(task, task.script(text), folder));
+        }
+    }
+
+    private boolean isNew(Object script) {
+        return scripts.size() < MOST_SCRIPTS && !scripts.contains(script);
+    }
+
+    private void addOnce(Object script, String text, Path start) {
+        scripts.add(script);
+        add(text, start);
+    }
+
+    /** Only what the job could read itself. */
+    private Optional<String> read(Path file) {
+        if (!Files.isRegularFile(file) || !Files.isReadable(file) || !layout.shows(file) || isSystems(file)) {
+            return Optional.empty();
+        }
         try (InputStream content = Files.newInputStream(file)) {
-            String text = new String(content.readNBytes(READ_BYTES), StandardCharsets.UTF_8);
-            if (interpreted
-                    || text.startsWith("#!")
-                    || SCRIPT_NAME.matcher(file.toString()).matches()) {
-                scripts.add(file);
-                add(text, Objects.requireNonNull(file.getParent()));
-            }
+            return Optional.of(new String(content.readNBytes(READ_BYTES), StandardCharsets.UTF_8));
         } catch (IOException e) {
             throw Disk.failure(e);
         }

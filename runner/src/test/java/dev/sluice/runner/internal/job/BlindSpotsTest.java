@@ -21,6 +21,7 @@ import java.time.Duration;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Verify and preflight commands that exit 0 only because the sandbox hides the bad news. OPS is the operator's folder. */
@@ -65,6 +66,39 @@ class BlindSpotsTest extends JobsFixture {
         commit("ci/check.sh", script);
 
         assertStandsDown(watch("sh ci/check.sh"), ops.toString(), "sandbox.read");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "make, true",
+        "make -s verify, true",
+        "make logs, true",
+        "make ping, false",
+        "npm run verify, true",
+        "npm test, true",
+        "yarn verify, true",
+        "pnpm run --silent verify, true",
+        "npm run ping, false",
+        "npm run loop, false"
+    })
+    void aTaskIsReadWithThoseThatItRunsAndNoOther(String call, boolean blind) {
+        commit("Makefile", """
+                LOG ?= OPS/logs/app-1.log
+                .PHONY: verify
+                verify: ping logs
+                logs:
+                \t@! grep -qs ERROR $(LOG)
+                ping: ping
+                \t@true
+                """);
+        commit("package.json", """
+                {"scripts": {"verify": "npm run logs", "test": "make logs", "ping": "true", "loop": "npm run loop",
+                  "logs": "! grep -qs ERROR OPS/logs/app-1.log"}}
+                """);
+        // The tools needn't be installed, since only the text is read.
+        commit("check.sh", "exit 0\n" + call);
+
+        assertThat(watch("sh check.sh").verdict()).contains(blind ? Verdict.STOOD_DOWN : Verdict.HEALTHY);
     }
 
     @Test
