@@ -19,10 +19,32 @@ public sealed interface Decision<S, F, X> {
     /** What the caller should now do, in order. A refusal has none. */
     List<X> effects();
 
-    /** The row of this name was taken. */
-    record Taken<S, F, X>(String row, S from, S to, F facts, List<X> effects) implements Decision<S, F, X> {
+    /**
+     * The row of this name was taken, and then any eventless rows. The target, the facts and the effects are those of
+     * them all together.
+     *
+     * @param chain each of those rows as a decision of its own, or nothing if there was only one; see {@link #hops}
+     */
+    record Taken<S, F, X>(String row, S from, S to, F facts, List<X> effects, List<Taken<S, F, X>> chain)
+            implements Decision<S, F, X> {
         public Taken {
             effects = List.copyOf(effects);
+            chain = List.copyOf(chain);
+        }
+
+        /** One row was taken. */
+        public Taken(String row, S from, S to, F facts, List<X> effects) {
+            this(row, from, to, facts, effects, List.of());
+        }
+
+        /** One decision for each row that was taken, in order. */
+        public List<Taken<S, F, X>> hops() {
+            return chain.isEmpty() ? List.of(this) : chain;
+        }
+
+        /** The names of the rows that were taken, in order. */
+        public List<String> rows() {
+            return hops().stream().map(Taken::row).toList();
         }
 
         @Override
@@ -31,7 +53,10 @@ public sealed interface Decision<S, F, X> {
         }
     }
 
-    /** No row was taken. There are no candidates if no row in this state is for this kind of event. */
+    /**
+     * No row was taken. There are no candidates if no row in this state is for this event, unless it is a stale reply:
+     * then they are the rows that would have taken it in time.
+     */
     record Refused<S, F, X>(S state, F facts, List<Blocked> candidates) implements Decision<S, F, X> {
         public Refused {
             candidates = List.copyOf(candidates);
@@ -43,6 +68,6 @@ public sealed interface Decision<S, F, X> {
         }
     }
 
-    /** A row that fitted the state and the event, and the first of its guards that didn't hold. */
+    /** A row that fitted the state and the event, and the first of its guards that didn't hold or the reply that it awaits. */
     record Blocked(String row, String guard) {}
 }

@@ -2,6 +2,7 @@ package dev.sluice.fsm;
 
 import java.util.Objects;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /**
  * A named recipe for one effect. The name lets a diagram list a row's effects without running it.
@@ -26,9 +27,19 @@ public final class Emit<F, E, X> {
         return new Emit<>(name, (facts, event) -> facts, recipe);
     }
 
+    /** An effect made from the facts alone, which fits any row, entry or exit. */
+    public static <F, X> Emit<F, Object, X> onFacts(String name, Function<? super F, ? extends X> recipe) {
+        return of(name, (facts, event) -> recipe.apply(facts));
+    }
+
+    /** Always this effect, such as an enum's constant, named as it prints. It fits any row, entry or exit. */
+    public static <F, X> Emit<F, Object, X> of(X effect) {
+        return of(effect.toString(), (facts, event) -> effect);
+    }
+
     /**
-     * An effect that the facts must remember, such as a request whose reply is awaited. {@code note} changes the facts
-     * just before the effect is made from them, so that no row can emit the one and forget the other.
+     * An effect that the facts must remember, such as the last message sent. {@code note} changes the facts just before
+     * the effect is made from them, so that no row can emit the one and forget the other.
      */
     public static <F, E, X> Emit<F, E, X> noted(
             String name, BiFunction<F, ? super E, F> note, BiFunction<? super F, ? super E, ? extends X> recipe) {
@@ -45,6 +56,10 @@ public final class Emit<F, E, X> {
 
     X make(F facts, E event) {
         return recipe.apply(facts, event);
+    }
+
+    <G> Emit<G, E, X> over(Field<G, F> field) {
+        return new Emit<>(name, field.<E>updating(note), (whole, event) -> make(field.get(whole), event));
     }
 
     @Override

@@ -1,14 +1,17 @@
 package dev.sluice.fsm;
 
-import java.util.Collections;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
- * An immutable table of rows, safe to share between threads. It holds no current state: the caller keeps the state and
- * the facts, and carries out the effects.
+ * An immutable table of rows, safe to share between threads. It holds no current state: the caller, or an {@code
+ * Instance}, keeps the state and the facts, and carries out the effects. Every method is pure. An exception from a guard,
+ * an update or an effect's recipe reaches the caller.
  *
  * @param <S> the states
  * @param <F> the facts: immutable data kept beside the state
@@ -16,21 +19,16 @@ import java.util.concurrent.ConcurrentHashMap;
  * @param <X> the effects: values that say what to do
  */
 public final class Machine<S extends Enum<S>, F, E, X> {
-    private final String name;
-    private final S initial;
+    private static final int MOST_EVENTLESS_ROWS = 1000;
+
+    final Chart<S, F, E, X> chart;
+    final Table<S, F, E, X> table;
     private final List<S> states;
-    private final Set<S> finalStates;
-    private final List<Row<S, F, E, X>> rows;
 
-    /** For each class of event met so far, the choice among its rows, by the ordinal of their state. */
-    private final Map<Class<?>, List<Choice<S, F, E, X>>> index = new ConcurrentHashMap<>();
-
-    Machine(String name, S initial, Set<S> finalStates, List<Row<S, F, E, X>> rows) {
-        this.name = name;
-        this.initial = initial;
-        this.states = List.of(initial.getDeclaringClass().getEnumConstants());
-        this.finalStates = Collections.unmodifiableSet(finalStates);
-        this.rows = List.copyOf(rows);
+    Machine(Chart<S, F, E, X> chart) {
+        this.chart = chart;
+        this.table = new Table<>(chart);
+        this.states = chart.leaves();
     }
 
     /** Starts a machine whose states are all the constants of {@code initial}'s enum. */
@@ -38,12 +36,79 @@ public final class Machine<S extends Enum<S>, F, E, X> {
         return new MachineBuilder<>(name, initial);
     }
 
+    /** Enters the initial state, and settles. The decision's row is called {@code (start)}. */
+    public Decision.Taken<S, F, X> start(F facts, Instant now) {
+        return settled(table.start(facts, Objects.requireNonNull(now)), now);
+    }
+
     /**
-     * Takes the first row, in declared order, that fits the state and the event and whose guards all hold. An exception
-     * from a guard, an update or an effect's recipe reaches the caller.
+     * Takes the first row that fits the state and the event and whose guards all hold, then any eventless rows that follow.
+     *
+     * @throws IllegalStateException if the machine has timers, which need the time, or never settles
      */
     public Decision<S, F, X> step(S state, F facts, E event) {
-        return choice(state, event.getClass()).decide(state, facts, event);
+        if (!chart.timers.isEmpty()) {
+            throw new IllegalStateException(
+                    "machine '" + this + "' has timers, so call step(state, facts, event, now)");
+        }
+        return settle(table.onEvent(state, facts, event, null), null);
+    }
+
+    /** Steps at a time, from which the timers that it starts count. It fires none: {@link #wake} first. */
+    public Decision<S, F, X> step(S state, F facts, E event, Instant now) {
+        return settle(table.onEvent(state, facts, event, Objects.requireNonNull(now)), now);
+    }
+
+    /** When the machine next wants {@link #wake waking}. */
+    public Optional<Instant> wakeAt(F facts) {
+        return waits(facts).next().map(Waits.Deadline::at);
+    }
+
+    /** Fires the timer that is due first, if it is due by now. Call it until it is empty. */
+    public Optional<Decision.Taken<S, F, X>> wake(S state, F facts, Instant now) {
+        return waits(facts)
+                .next()
+                .filter(deadline -> !deadline.at().isAfter(now))
+                .map(deadline -> fire(state, facts, deadline.timer(), now));
+    }
+
+    /**
+     * Fires a running timer, due or not, and settles. If no row takes it, it ends in a decision whose row is called {@code
+     * (NAME lapsed)}.
+     */
+    public Decision.Taken<S, F, X> fire(S state, F facts, String timer, Instant now) {
+        if (waits(facts).timers().stream().noneMatch(running -> running.timer().equals(timer))) {
+            throw new IllegalArgumentException("machine '" + this + "' isn't running a timer named '" + timer + "'");
+        }
+        return settled(table.onTimer(state, facts, timer, now), now);
+    }
+
+    /**
+     * Takes eventless rows until none is open. Every other decision does that already, so this is for a position that
+     * was stored by another version of the machine, or to learn from the refusal what each eventless row waits for.
+     */
+    public Decision<S, F, X> settle(S state, F facts, Instant now) {
+        return settle(table.withoutEvent(state, facts, Objects.requireNonNull(now)), now);
+    }
+
+    /**
+     * A stored position, once it is known to be one of this machine's.
+     *
+     * @throws IllegalArgumentException if the machine can't be in the state, or can't have one of the facts' waits there
+     */
+    public Snapshot<S, F> snapshot(String state, F facts) {
+        S known = chart.nesting.all().stream()
+                .filter(candidate -> candidate.name().equals(state))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "machine '" + this + "' has no state '" + state + "', only " + states));
+        if (!states.contains(known)) {
+            throw table.notALeaf(known);
+        }
+        Snapshot<S, F> snapshot = new Snapshot<>(known, facts);
+        waits(facts).requests().forEach(open -> requireIn(known, "request", open.request(), chart.requests.keySet()));
+        waits(facts).timers().forEach(running -> requireIn(known, "timer", running.timer(), chart.timers.keySet()));
+        return snapshot;
     }
 
     /**
@@ -54,61 +119,140 @@ public final class Machine<S extends Enum<S>, F, E, X> {
      */
     public Machine<S, F, E, X> withoutGuard(String guard) {
         String opposite = Guard.opposite(guard);
-        if (rows.stream()
+        if (rows().stream()
                 .noneMatch(row -> row.guards().contains(guard) || row.guards().contains(opposite))) {
-            throw new IllegalArgumentException("machine '" + name + "' has no guard named '" + guard + "'");
+            throw new IllegalArgumentException("machine '" + this + "' has no guard named '" + guard + "'");
         }
-        List<Row<S, F, E, X>> kept = rows.stream()
+        return new Machine<>(chart.withRows(rows().stream()
                 .filter(row -> !row.guards().contains(opposite))
                 .map(row -> row.without(guard))
-                .toList();
-        return new Machine<>(name, initial, finalStates, kept);
+                .toList()));
     }
 
     public String name() {
-        return name;
+        return chart.name;
     }
 
+    /** The leaf that the machine enters first. */
     public S initial() {
-        return initial;
+        return chart.nesting.landing(chart.initial);
     }
 
-    /** Every state, in the enum's order. */
+    /** Every state that the machine can be in, which is all but the parents, in the enum's order. */
     public List<S> states() {
         return states;
     }
 
-    /** The states that no row leaves. Rows that stay in one are allowed. */
+    /** The leaves that no row leaves. Rows that stay in one are allowed. */
     public Set<S> finalStates() {
-        return finalStates;
+        return chart.finalStates;
     }
 
-    /** Every row, in the order in which they are tried. */
+    /** Every row, in declared order. That is the order in which they are tried, but that a child's come first. */
     public List<Row<S, F, E, X>> rows() {
-        return rows;
+        return chart.rows;
     }
 
-    @SuppressWarnings("EnumOrdinal") // The index is built from the same enum, in this process.
-    private Choice<S, F, E, X> choice(S state, Class<?> eventClass) {
-        List<Choice<S, F, E, X>> byState = index.get(eventClass);
-        if (byState == null) {
-            byState = index.computeIfAbsent(eventClass, this::choicesByState);
+    /** The rows of one leaf, in the order in which they are tried. */
+    public List<Row<S, F, E, X>> rows(S state) {
+        return table.moves(state).stream().map(Move::row).toList();
+    }
+
+    /** The row that one {@link Decision.Taken#hops hop} took. The start and a timer's lapse have none. */
+    public Optional<Row<S, F, E, X>> row(Decision.Taken<S, ?, ?> hop) {
+        return table.moves(hop.from()).stream()
+                .map(Move::row)
+                .filter(row -> row.name().equals(hop.row()))
+                .findFirst();
+    }
+
+    public Nesting<S> nesting() {
+        return chart.nesting;
+    }
+
+    /** The groups that a row, an entry, an exit or an owner names. */
+    public List<Group<S>> groups() {
+        return chart.groups();
+    }
+
+    /** The names of what is emitted, asked, started and cancelled on entering the place, as declared. */
+    public List<String> entryEffects(Place<S> place) {
+        return Deed.labels(chart.deeds(place, true));
+    }
+
+    /** The same for leaving it. */
+    public List<String> exitEffects(Place<S> place) {
+        return Deed.labels(chart.deeds(place, false));
+    }
+
+    public List<Request<F, ?, X>> requests() {
+        return List.copyOf(chart.requests.values());
+    }
+
+    /** Every timer, those of rows declared after a duration included. */
+    public List<Timer<F>> timers() {
+        return List.copyOf(chart.timers.values());
+    }
+
+    /** The places whose leaving cancels the request or the timer. */
+    public List<Place<S>> owners(Wait wait) {
+        return chart.owners(wait.name());
+    }
+
+    /** The open requests and running timers that these facts hold. */
+    public Waits waits(F facts) {
+        return chart.waits(facts);
+    }
+
+    /** The same facts with other waits, for tools that compare or mend positions. */
+    public F withWaits(F facts, Waits waits) {
+        return chart.withWaits(facts, waits);
+    }
+
+    private void requireIn(S state, String kind, String wait, Set<String> known) {
+        if (!known.contains(wait) || !chart.nesting.leaves(chart.owners(wait)).contains(state)) {
+            throw new IllegalArgumentException(
+                    "machine '" + this + "' has no " + kind + " '" + wait + "' in " + state.name());
         }
-        return byState.get(state.ordinal());
     }
 
-    private List<Choice<S, F, E, X>> choicesByState(Class<?> eventClass) {
-        return states.stream()
-                .map(state -> rows.stream()
-                        .filter(row ->
-                                row.from().contains(state) && row.eventType().isAssignableFrom(eventClass))
-                        .toList())
-                .map(Choice::new)
+    private Decision<S, F, X> settle(Decision<S, F, X> first, @Nullable Instant now) {
+        return first instanceof Decision.Taken<S, F, X> taken ? settled(taken, now) : first;
+    }
+
+    private Decision.Taken<S, F, X> settled(Decision.Taken<S, F, X> first, @Nullable Instant now) {
+        if (table.eventless(first.to()).isEmpty()) {
+            return first;
+        }
+        List<Decision.Taken<S, F, X>> hops = new ArrayList<>(List.of(first));
+        Decision.Taken<S, F, X> last = first;
+        while (table.withoutEvent(last.to(), last.facts(), now) instanceof Decision.Taken<S, F, X> next) {
+            if (hops.size() > MOST_EVENTLESS_ROWS) {
+                throw neverSettles(hops);
+            }
+            hops.add(next);
+            last = next;
+        }
+        List<X> effects = hops.stream().flatMap(hop -> hop.effects().stream()).toList();
+        return hops.size() == 1
+                ? first
+                : new Decision.Taken<>(first.row(), first.from(), last.to(), last.facts(), effects, hops);
+    }
+
+    private IllegalStateException neverSettles(List<Decision.Taken<S, F, X>> hops) {
+        List<String> loop = hops.stream()
+                .skip(hops.size() / 2)
+                .map(hop -> "'" + hop.row() + "'")
+                .distinct()
+                .sorted()
                 .toList();
+        return new IllegalStateException("machine '" + this + "' never settles after '"
+                + hops.get(0).row() + "': " + MOST_EVENTLESS_ROWS + " eventless rows later, it still takes "
+                + String.join(", ", loop));
     }
 
     @Override
     public String toString() {
-        return name;
+        return chart.name;
     }
 }

@@ -1,16 +1,12 @@
 package dev.sluice.fsm;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One line of a machine's table: in these states, on this kind of event, when these guards hold, go there.
+ * One line of a machine's table, as it was declared: in these states, on this trigger, when these guards hold, go there.
  *
  * @param <S> the states
  * @param <F> the facts
@@ -19,43 +15,52 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Row<S extends Enum<S>, F, E, X> {
     private final String name;
+    private final List<Place<S>> sources;
     private final Set<S> from;
-    private final Class<? extends E> eventType;
-    private final List<Guard<F, E>> guards;
+    private final Trigger trigger;
+    private final List<Guard<F, Object>> guards;
     private final @Nullable S target;
-    private final List<BiFunction<F, E, F>> updates;
-    private final List<Emit<F, E, X>> emits;
+    private final List<Deed<F, X>> deeds;
 
     Row(
             String name,
+            List<Place<S>> sources,
             Set<S> from,
-            Class<? extends E> eventType,
-            List<Guard<F, E>> guards,
+            Trigger trigger,
+            List<Guard<F, Object>> guards,
             @Nullable S target,
-            List<BiFunction<F, E, F>> updates,
-            List<Emit<F, E, X>> emits) {
+            List<Deed<F, X>> deeds) {
         this.name = name;
-        this.from = Collections.unmodifiableSet(EnumSet.copyOf(from));
-        this.eventType = eventType;
+        this.sources = sources;
+        this.from = from;
+        this.trigger = trigger;
         this.guards = List.copyOf(guards);
         this.target = target;
-        this.updates = List.copyOf(updates);
-        this.emits = List.copyOf(emits);
+        this.deeds = deeds;
     }
 
-    /** The name, unique in its machine. */
+    /** The name. Rows of a machine share one only if they share no state. */
     public String name() {
         return name;
     }
 
-    /** The states in which the row applies. */
+    /** The states, parents or groups that the row names. */
+    public List<Place<S>> sources() {
+        return sources;
+    }
+
+    /** The leaves in which the row applies. */
     public Set<S> from() {
         return from;
     }
 
-    /** The row applies to events of this type and its subtypes. */
-    public Class<? extends E> eventType() {
-        return eventType;
+    public Trigger trigger() {
+        return trigger;
+    }
+
+    /** See {@link Trigger#eventType()}. */
+    public Class<?> eventType() {
+        return trigger.eventType();
     }
 
     /** The guards' names, in the order in which they are tried. */
@@ -63,37 +68,28 @@ public final class Row<S extends Enum<S>, F, E, X> {
         return guards.stream().map(Guard::name).toList();
     }
 
-    /** The state that the row leads to, or empty if it stays where it is. */
+    /** The state that the row names as its target, which may be a parent, or empty if it stays where it is. */
     public Optional<S> target() {
         return Optional.ofNullable(target);
     }
 
-    /** The effects' names, in the order in which they are emitted. */
+    /** The names of its own effects, and of what it asks, starts and cancels, in order. */
     public List<String> effects() {
-        return emits.stream().map(Emit::name).toList();
+        return Deed.labels(deeds);
     }
 
     Row<S, F, E, X> without(String guard) {
-        List<Guard<F, E>> kept =
+        List<Guard<F, Object>> kept =
                 guards.stream().filter(other -> !other.name().equals(guard)).toList();
-        return new Row<>(name, from, eventType, kept, target, updates, emits);
+        return new Row<>(name, sources, from, trigger, kept, target, deeds);
     }
 
-    List<Guard<F, E>> conditions() {
+    List<Guard<F, Object>> conditions() {
         return guards;
     }
 
-    Decision.Taken<S, F, X> take(S state, F facts, E event) {
-        F updated = facts;
-        for (BiFunction<F, E, F> update : updates) {
-            updated = update.apply(updated, event);
-        }
-        List<X> effects = emits.isEmpty() ? List.of() : new ArrayList<>(emits.size());
-        for (Emit<F, E, X> emit : emits) {
-            updated = emit.note(updated, event);
-            effects.add(emit.make(updated, event));
-        }
-        return new Decision.Taken<>(name, state, target == null ? state : target, updated, effects);
+    List<Deed<F, X>> deeds() {
+        return deeds;
     }
 
     @Override

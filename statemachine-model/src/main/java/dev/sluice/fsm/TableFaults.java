@@ -2,60 +2,156 @@ package dev.sluice.fsm;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
-/** The mistakes that can be found in a table without running it. */
-final class TableFaults {
-    private TableFaults() {}
+/** The mistakes among a table's rows and states that can be found without running it. */
+final class TableFaults<S extends Enum<S>, F, E, X> {
+    private final Machine<S, F, E, X> machine;
+    private final List<String> faults = new ArrayList<>();
 
-    static <S extends Enum<S>> List<String> of(Machine<S, ?, ?, ?> machine) {
-        List<String> faults = new ArrayList<>();
-        Set<String> names = new HashSet<>();
-        List<Row<S, ?, ?, ?>> earlier = new ArrayList<>();
-        for (Row<S, ?, ?, ?> row : machine.rows()) {
-            if (!names.add(row.name())) {
-                faults.add("two rows are named '" + row + "'");
-            }
-            for (S state : row.from()) {
-                if (machine.finalStates().contains(state) && row.target().orElse(state) != state) {
-                    faults.add("row '" + row + "' leaves the final state " + state);
-                }
-                earlier.stream()
-                        .filter(other -> hides(other, row, state))
-                        .findFirst()
-                        .ifPresent(other -> faults.add(
-                                "in " + state + ", row '" + row + "' is hidden behind the unguarded '" + other + "'"));
-            }
-            earlier.add(row);
+    private TableFaults(Machine<S, F, E, X> machine) {
+        this.machine = machine;
+    }
+
+    static <S extends Enum<S>, F, E, X> List<String> of(Machine<S, F, E, X> machine) {
+        TableFaults<S, F, E, X> search = new TableFaults<>(machine);
+        for (int i = 0; i < machine.rows().size(); i++) {
+            Row<S, F, E, X> row = machine.rows().get(i);
+            search.sharedName(row, machine.rows().subList(0, i));
+            search.leavesFinalState(row);
+            row.sources().forEach(source -> search.hidden(row, source));
         }
-        Set<S> reachable = reachable(machine);
-        machine.states().stream()
-                .filter(state -> !reachable.contains(state))
-                .forEach(state -> faults.add("no row leads from " + machine.initial() + " to " + state));
-        return faults;
+        search.groupNames();
+        machine.states().forEach(search::endlessLoop);
+        search.unreachable();
+        return search.faults;
     }
 
-    private static <S extends Enum<S>> boolean hides(Row<S, ?, ?, ?> earlier, Row<S, ?, ?, ?> later, S state) {
-        return earlier.guards().isEmpty()
-                && earlier.from().contains(state)
-                && earlier.eventType().isAssignableFrom(later.eventType());
+    private void sharedName(Row<S, F, E, X> row, List<Row<S, F, E, X>> earlier) {
+        if (earlier.stream()
+                .anyMatch(
+                        other -> other.name().equals(row.name()) && !Collections.disjoint(other.from(), row.from()))) {
+            faults.add("two rows are named '" + row + "'");
+        }
     }
 
-    private static <S extends Enum<S>> Set<S> reachable(Machine<S, ?, ?, ?> machine) {
+    private void groupNames() {
+        Set<String> names = new HashSet<>();
+        machine.nesting().all().forEach(state -> names.add(state.name()));
+        machine.groups().stream()
+                .filter(group -> !names.add(group.name()))
+                .forEach(group -> faults.add("group '" + group + "' has the name of a state or of another group"));
+    }
+
+    private void leavesFinalState(Row<S, F, E, X> row) {
+        for (S state : row.from()) {
+            if (machine.finalStates().contains(state)
+                    && row.target().map(machine.nesting()::landing).orElse(state) != state) {
+                faults.add("row '" + row + "' leaves the final state " + state);
+            }
+        }
+    }
+
+    /** A parent's or a group's row may be overridden in some of the states that it covers, but not in all. */
+    private void hidden(Row<S, F, E, X> row, Place<S> source) {
+        for (Trigger trigger : each(row.trigger())) {
+            List<Optional<Row<S, F, E, X>>> hiders = machine.nesting().leaves(source).stream()
+                    .map(leaf -> hider(row, trigger, leaf))
+                    .toList();
+            if (hiders.stream().allMatch(Optional::isPresent)) {
+                String behind = hiders.stream()
+                        .flatMap(Optional::stream)
+                        .distinct()
+                        .map(TableFaults::describeHider)
+                        .collect(Collectors.joining(" and "));
+                String which = trigger.equals(row.trigger()) ? "" : " on " + trigger.label();
+                faults.add("in " + source + ", row '" + row + "'" + which + " is hidden behind " + behind);
+            }
+        }
+    }
+
+    private static String describeHider(Row<?, ?, ?, ?> hider) {
+        return hider.guards().isEmpty()
+                ? "the unguarded '" + hider + "'"
+                : "'" + hider + "', whose guards " + hider.guards() + " are all among its own";
+    }
+
+    private Optional<Row<S, F, E, X>> hider(Row<S, F, E, X> row, Trigger trigger, S leaf) {
+        return machine.table.moves(leaf).stream()
+                .map(Move::row)
+                .takeWhile(earlier -> !earlier.equals(row))
+                .filter(earlier -> covers(earlier.trigger(), trigger))
+                .filter(earlier -> earlier.conditions().stream()
+                        .allMatch(guard -> row.conditions().stream().anyMatch(guard::isSameAs)))
+                .findFirst();
+    }
+
+    private static List<Trigger> each(Trigger trigger) {
+        return trigger instanceof Trigger.Constants constants
+                ? constants.values().stream()
+                        .<Trigger>map(value -> new Trigger.Constants(List.of(value)))
+                        .toList()
+                : List.of(trigger);
+    }
+
+    /** Whether the earlier row is tried whenever the later one would be. */
+    private static boolean covers(Trigger earlier, Trigger later) {
+        boolean wider = earlier.eventType().isAssignableFrom(later.eventType());
+        if (earlier instanceof Trigger.Constants all) {
+            return later instanceof Trigger.Constants some && all.values().containsAll(some.values());
+        }
+        if (earlier instanceof Trigger.Reply first) {
+            return wider
+                    && later instanceof Trigger.Reply second
+                    && first.request().name().equals(second.request().name());
+        }
+        if (earlier instanceof Trigger.After first) {
+            return later instanceof Trigger.After second
+                    && first.timer().name().equals(second.timer().name());
+        }
+        if (earlier instanceof Trigger.Type) {
+            return wider && later.eventType() != Tick.class;
+        }
+        return wider && earlier.getClass() == later.getClass();
+    }
+
+    /** Follows the eventless rows that are certain to be taken. */
+    private void endlessLoop(S start) {
+        List<String> rows = new ArrayList<>();
+        S at = start;
+        while (rows.size() < machine.states().size()) {
+            List<Move<S, F, E, X>> moves = machine.table.eventless(at);
+            if (moves.isEmpty() || !moves.get(0).row().guards().isEmpty()) {
+                return;
+            }
+            rows.add("'" + moves.get(0).row() + "'");
+            at = moves.get(0).to();
+            if (at == start) {
+                Collections.sort(rows);
+                faults.add("it never settles once it takes the unguarded, eventless " + String.join(", ", rows));
+                return;
+            }
+        }
+    }
+
+    private void unreachable() {
         Set<S> reached = EnumSet.of(machine.initial());
         Deque<S> frontier = new ArrayDeque<>(reached);
         while (!frontier.isEmpty()) {
-            S state = frontier.remove();
-            for (Row<S, ?, ?, ?> row : machine.rows()) {
-                if (row.from().contains(state)) {
-                    row.target().filter(reached::add).ifPresent(frontier::add);
-                }
-            }
+            machine.table.moves(frontier.remove()).stream()
+                    .map(Move::to)
+                    .filter(reached::add)
+                    .forEach(frontier::add);
         }
-        return reached;
+        machine.states().stream()
+                .filter(state -> !reached.contains(state))
+                .forEach(state -> faults.add("no row leads from " + machine.initial() + " to " + state));
     }
 }

@@ -147,7 +147,7 @@ class MachineTest {
                 .on(Coin.class)
                 .to(State.PAID)
                 .row("coin")
-                .from(State.SCRAPPED)
+                .from(State.IDLE, State.SCRAPPED)
                 .on(Coin.class)
                 .to(State.IDLE);
 

@@ -8,7 +8,8 @@ public final class Outcomes {
 
     public static String describe(Decision<?, ?, ?> decision) {
         if (decision instanceof Decision.Taken<?, ?, ?> taken) {
-            return "'" + taken.row() + "'" + (taken.from().equals(taken.to()) ? "" : " to " + taken.to());
+            return "'" + String.join("', then '", taken.rows()) + "'"
+                    + (taken.from().equals(taken.to()) ? "" : " to " + taken.to());
         }
         return "refused in " + decision.state();
     }

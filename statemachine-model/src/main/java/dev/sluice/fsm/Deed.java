@@ -1,0 +1,142 @@
+package dev.sluice.fsm;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/** One thing that a row, an entry or an exit does. */
+sealed interface Deed<F, X> {
+    F run(F facts, Turn<F, X> turn);
+
+    /** The same deed, done to one field of larger facts. */
+    <G> Deed<G, X> over(Field<G, F> field);
+
+    /** Empty for a deed that diagrams don't show. */
+    default Optional<String> label() {
+        return Optional.empty();
+    }
+
+    /** The request that it asks or the timer that it starts. */
+    default Optional<Wait> begins() {
+        return Optional.empty();
+    }
+
+    static List<String> labels(List<? extends Deed<?, ?>> deeds) {
+        return deeds.stream().flatMap(deed -> deed.label().stream()).toList();
+    }
+
+    /** A declaration's updates all come before its effects, wherever they stand among them. */
+    static <F, X> List<Deed<F, X>> updatesFirst(List<Deed<F, X>> deeds) {
+        return Stream.concat(
+                        deeds.stream().filter(deed -> deed instanceof Update),
+                        deeds.stream().filter(deed -> !(deed instanceof Update)))
+                .toList();
+    }
+
+    record Update<F, X>(BiFunction<F, Object, F> update) implements Deed<F, X> {
+        @Override
+        public F run(F facts, Turn<F, X> turn) {
+            return update.apply(facts, turn.event());
+        }
+
+        @Override
+        public <G> Deed<G, X> over(Field<G, F> field) {
+            return new Update<>(field.updating(update));
+        }
+    }
+
+    record Send<F, X>(Emit<F, Object, X> emit) implements Deed<F, X> {
+        @Override
+        public F run(F facts, Turn<F, X> turn) {
+            F noted = emit.note(facts, turn.event());
+            turn.emit(emit.make(noted, turn.event()));
+            return noted;
+        }
+
+        @Override
+        public <G> Deed<G, X> over(Field<G, F> field) {
+            return new Send<>(emit.over(field));
+        }
+
+        @Override
+        public Optional<String> label() {
+            return Optional.of(emit.name());
+        }
+    }
+
+    record Ask<F, X>(Request<F, ?, X> request) implements Deed<F, X> {
+        @Override
+        public F run(F facts, Turn<F, X> turn) {
+            return turn.ask(facts, request);
+        }
+
+        @Override
+        public <G> Deed<G, X> over(Field<G, F> field) {
+            return new Ask<>(request.over(field));
+        }
+
+        @Override
+        public Optional<String> label() {
+            return Optional.of("ask " + request.name());
+        }
+
+        @Override
+        public Optional<Wait> begins() {
+            return Optional.of(request);
+        }
+    }
+
+    record Start<F, X>(Timer<F> timer) implements Deed<F, X> {
+        @Override
+        public F run(F facts, Turn<F, X> turn) {
+            return turn.start(facts, timer);
+        }
+
+        @Override
+        public <G> Deed<G, X> over(Field<G, F> field) {
+            return new Start<>(timer.over(field));
+        }
+
+        @Override
+        public Optional<String> label() {
+            return Optional.of("start " + timer.label());
+        }
+
+        @Override
+        public Optional<Wait> begins() {
+            return Optional.of(timer);
+        }
+    }
+
+    /** Ends a wait before its time, with the cancellation if it has one. */
+    record Cancel<F, X>(Wait target) implements Deed<F, X> {
+        @Override
+        public F run(F facts, Turn<F, X> turn) {
+            return turn.cancel(facts, target.name());
+        }
+
+        @Override
+        public <G> Deed<G, X> over(Field<G, F> field) {
+            return new Cancel<>(target);
+        }
+
+        @Override
+        public Optional<String> label() {
+            return Optional.of("cancel " + target.name());
+        }
+    }
+
+    /** Ends a wait whose reply or time has come. */
+    record End<F, X>(Wait target) implements Deed<F, X> {
+        @Override
+        public F run(F facts, Turn<F, X> turn) {
+            return turn.end(facts, target.name());
+        }
+
+        @Override
+        public <G> Deed<G, X> over(Field<G, F> field) {
+            return new End<>(target);
+        }
+    }
+}

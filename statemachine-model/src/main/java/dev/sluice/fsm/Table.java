@@ -1,0 +1,158 @@
+package dev.sluice.fsm;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The flat table, which chooses and takes one row at a time. */
+final class Table<S extends Enum<S>, F, E, X> {
+    private final Chart<S, F, E, X> chart;
+    private final Map<S, List<Move<S, F, E, X>>> moves;
+    private final Map<S, List<Move<S, F, E, X>>> eventless;
+    private final List<Deed<F, X>> start;
+
+    /** For each class of event met so far, the moves that may take one. */
+    private final Map<Class<?>, Map<S, List<Move<S, F, E, X>>>> byEvent = new ConcurrentHashMap<>();
+
+    Table(Chart<S, F, E, X> chart) {
+        Expansion<S, F, E, X> expansion = new Expansion<>(chart);
+        this.chart = chart;
+        this.moves = new EnumMap<>(chart.initial.getDeclaringClass());
+        chart.leaves().forEach(leaf -> moves.put(leaf, expansion.moves(leaf)));
+        this.eventless = select(trigger -> trigger instanceof Trigger.Eventless);
+        this.start = expansion.start();
+    }
+
+    /** A leaf's moves, in the order in which they are tried. */
+    List<Move<S, F, E, X>> moves(S leaf) {
+        return in(moves, leaf);
+    }
+
+    List<Move<S, F, E, X>> eventless(S leaf) {
+        return in(eventless, leaf);
+    }
+
+    Decision.Taken<S, F, X> start(F facts, @Nullable Instant now) {
+        S leaf = chart.nesting.landing(chart.initial);
+        Turn<F, X> turn = new Turn<>(chart, new Tick(now), now);
+        return new Decision.Taken<>("(start)", leaf, leaf, turn.run(start, facts), turn.effects());
+    }
+
+    Decision<S, F, X> onEvent(S state, F facts, Object event, @Nullable Instant now) {
+        Map<S, List<Move<S, F, E, X>>> fitting = byEvent.get(event.getClass());
+        if (fitting == null) {
+            fitting = byEvent.computeIfAbsent(event.getClass(), type -> select(trigger -> mayTake(trigger, type)));
+        }
+        List<Move<S, F, E, X>> candidates = in(fitting, state);
+        return candidates.isEmpty() && !chart.requests.isEmpty()
+                ? new Decision.Refused<>(state, facts, staleElsewhere(facts, event))
+                : choose(candidates, state, facts, event, now);
+    }
+
+    Decision<S, F, X> withoutEvent(S state, F facts, @Nullable Instant now) {
+        return choose(eventless(state), state, facts, new Tick(now), now);
+    }
+
+    /** A timer that no row takes ends all the same, or it would be due for ever. */
+    Decision.Taken<S, F, X> onTimer(S state, F facts, String timer, Instant now) {
+        List<Move<S, F, E, X>> candidates = moves(state).stream()
+                .filter(move -> move.row().trigger() instanceof Trigger.After after
+                        && after.timer().name().equals(timer))
+                .toList();
+        if (choose(candidates, state, facts, new Tick(now), now) instanceof Decision.Taken<S, F, X> taken) {
+            return taken;
+        }
+        F lapsed = chart.withWaits(facts, chart.waits(facts).without(timer));
+        return new Decision.Taken<>("(" + timer + " lapsed)", state, state, lapsed, List.of());
+    }
+
+    private Decision<S, F, X> choose(
+            List<Move<S, F, E, X>> candidates, S state, F facts, Object event, @Nullable Instant now) {
+        List<Decision.Blocked> blocked = new ArrayList<>();
+        for (int i = 0; i < candidates.size(); i++) {
+            Move<S, F, E, X> move = candidates.get(i);
+            if (move.row().trigger() instanceof Trigger.Constants constants
+                    && !constants.values().contains(event)) {
+                continue;
+            }
+            String obstacle = obstacle(move.row(), facts, event);
+            if (obstacle == null) {
+                return move.take(chart, facts, event, now);
+            }
+            blocked.add(new Decision.Blocked(move.row().name(), obstacle));
+        }
+        return new Decision.Refused<>(state, facts, blocked);
+    }
+
+    /** The name of the row's first condition that doesn't hold. */
+    private @Nullable String obstacle(Row<S, F, E, X> row, F facts, Object event) {
+        if (row.trigger() instanceof Trigger.Reply reply && !reply.request().isAnsweredBy(event, chart.waits(facts))) {
+            return awaited(reply);
+        }
+        if (row.trigger() instanceof Trigger.Stale && isAwaited(facts, event)) {
+            return "reply is stale";
+        }
+        List<Guard<F, Object>> guards = row.conditions();
+        for (int i = 0; i < guards.size(); i++) {
+            if (!guards.get(i).test(facts, event)) {
+                return guards.get(i).name();
+            }
+        }
+        return null;
+    }
+
+    /** Explains a reply that comes after its request's owner was left, by the rows that would have taken it. */
+    private List<Decision.Blocked> staleElsewhere(F facts, Object event) {
+        List<Decision.Blocked> blocked = new ArrayList<>();
+        if (!isAwaited(facts, event)) {
+            for (Row<S, F, E, X> row : chart.rows) {
+                if (row.trigger() instanceof Trigger.Reply reply
+                        && reply.eventType().isInstance(event)) {
+                    blocked.add(new Decision.Blocked(row.name(), awaited(reply)));
+                }
+            }
+        }
+        return blocked.stream().distinct().toList();
+    }
+
+    private boolean isAwaited(F facts, Object event) {
+        Waits waits = chart.waits(facts);
+        return chart.requests.values().stream().anyMatch(request -> request.isAnsweredBy(event, waits));
+    }
+
+    private static String awaited(Trigger.Reply reply) {
+        return reply.request().name() + " awaits this reply";
+    }
+
+    private static boolean mayTake(Trigger trigger, Class<?> eventClass) {
+        return trigger instanceof Trigger.Constants constants
+                ? constants.values().stream().anyMatch(eventClass::isInstance)
+                : trigger.eventType() != Tick.class && trigger.eventType().isAssignableFrom(eventClass);
+    }
+
+    private Map<S, List<Move<S, F, E, X>>> select(Predicate<Trigger> wanted) {
+        Map<S, List<Move<S, F, E, X>>> selected = new EnumMap<>(chart.initial.getDeclaringClass());
+        moves.forEach((leaf, all) -> selected.put(
+                leaf,
+                all.stream().filter(move -> wanted.test(move.row().trigger())).toList()));
+        return selected;
+    }
+
+    private List<Move<S, F, E, X>> in(Map<S, List<Move<S, F, E, X>>> byLeaf, S state) {
+        List<Move<S, F, E, X>> found = byLeaf.get(state);
+        if (found == null) {
+            throw notALeaf(state);
+        }
+        return found;
+    }
+
+    IllegalArgumentException notALeaf(S state) {
+        return new IllegalArgumentException("machine '" + chart.name + "' is never in " + state
+                + " itself, but in one of " + chart.nesting.leaves(new Place.State<>(state)));
+    }
+}

@@ -1,0 +1,34 @@
+package dev.sluice.fsm;
+
+/**
+ * Something that a machine waits for. A place owns it, and leaving that place cancels it. Its name is stored in {@link
+ * Waits}, and must be unique in the machine.
+ */
+public abstract sealed class Wait permits Request, Timer {
+    private final String name;
+
+    /** Equal for two objects that stand for the same wait, as when a part's is carried into the whole facts twice. */
+    final Object origin;
+
+    Wait(String name, Object origin) {
+        if (name.isBlank()) {
+            throw new IllegalArgumentException("a request or a timer needs a name");
+        }
+        this.name = name;
+        this.origin = origin;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** How messages speak of it. */
+    String title() {
+        return (this instanceof Timer ? "timer '" : "request '") + name + "'";
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}
