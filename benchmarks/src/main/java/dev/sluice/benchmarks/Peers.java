@@ -12,6 +12,7 @@ import dev.sluice.pipeline.Status;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Event;
 import java.util.EnumSet;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.springframework.messaging.support.MessageBuilder;
 import org.springframework.statemachine.config.StateMachineBuilder;
@@ -27,12 +28,13 @@ final class Peers {
         var builder = StateMachineBuilderFactory.<Object, Class<?>, Turn>create();
         for (var row : machine.rows()) {
             for (Status from : row.from()) {
+                var action = Insides.action(machine, row, from);
                 builder.externalTransition()
                         .from(from)
                         .to(row)
                         .on(row.eventType())
                         .when(turn -> turn.claim(row))
-                        .perform((source, target, type, turn) -> turn.take(row));
+                        .perform((source, target, type, turn) -> turn.take(action));
             }
         }
         var cola = builder.build(machine.name());
@@ -49,12 +51,14 @@ final class Peers {
         Turn turn = new Turn();
         for (var row : machine.rows()) {
             for (Status from : row.from()) {
+                var action = Insides.action(machine, row, from);
                 Status to = row.target().orElse(from);
                 if (to == from) {
                     config.configure(from)
-                            .permitInternalIf(row.eventType(), () -> turn.claim(row), () -> turn.take(row));
+                            .permitInternalIf(row.eventType(), () -> turn.claim(row), () -> turn.take(action));
                 } else {
-                    config.configure(from).permitIf(row.eventType(), to, () -> turn.claim(row), () -> turn.take(row));
+                    config.configure(from)
+                            .permitIf(row.eventType(), to, () -> turn.claim(row), () -> turn.take(action));
                 }
             }
         }
@@ -74,6 +78,7 @@ final class Peers {
         Turn turn = new Turn();
         for (var row : machine.rows()) {
             for (Status from : row.from()) {
+                var action = Insides.action(machine, row, from);
                 Status to = row.target().orElse(from);
                 var transitions = builder.configureTransitions();
                 if (to == from) {
@@ -82,7 +87,7 @@ final class Peers {
                             .source(from)
                             .event(row.eventType())
                             .guard(context -> turn.isChosen(row))
-                            .action(context -> turn.take(row));
+                            .action(context -> turn.take(action));
                 } else {
                     transitions
                             .withExternal()
@@ -90,7 +95,7 @@ final class Peers {
                             .target(to)
                             .event(row.eventType())
                             .guard(context -> turn.isChosen(row))
-                            .action(context -> turn.take(row));
+                            .action(context -> turn.take(action));
                 }
             }
         }
@@ -147,8 +152,8 @@ final class Peers {
             return chosen == row;
         }
 
-        void take(Row<Status, PipelineFacts, Event, Effect> row) {
-            taken = Insides.take(row, moment.state(), moment.facts(), moment.event());
+        void take(BiFunction<PipelineFacts, Event, Decision<Status, PipelineFacts, Effect>> action) {
+            taken = action.apply(moment.facts(), moment.event());
         }
     }
 }

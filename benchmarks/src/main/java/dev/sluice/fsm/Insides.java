@@ -1,13 +1,14 @@
 package dev.sluice.fsm;
 
 import java.util.List;
+import java.util.function.BiFunction;
 
 /** Lends a machine's own guards and actions to the libraries that it is compared with. */
 public final class Insides {
     private Insides() {}
 
-    public static <F, E> boolean holds(Row<?, F, E, ?> row, F facts, E event) {
-        List<Guard<F, E>> guards = row.conditions();
+    public static <F> boolean holds(Row<?, F, ?, ?> row, F facts, Object event) {
+        List<Guard<F, Object>> guards = row.conditions();
         for (int i = 0; i < guards.size(); i++) {
             if (!guards.get(i).test(facts, event)) {
                 return false;
@@ -16,22 +17,24 @@ public final class Insides {
         return true;
     }
 
-    public static <S extends Enum<S>, F, E, X> Decision<S, F, X> take(Row<S, F, E, X> row, S state, F facts, E event) {
-        return row.take(state, facts, event);
+    /** Takes the row from that state. */
+    public static <S extends Enum<S>, F, E, X> BiFunction<F, E, Decision<S, F, X>> action(
+            Machine<S, F, E, X> machine, Row<S, F, E, X> row, S from) {
+        Move<S, F, E, X> move = machine.table.moves(from).get(machine.rows(from).indexOf(row));
+        return (facts, event) -> move.take(machine.chart, facts, event, null);
     }
 
     /** The same rows and guards, with no updates or effects. */
     public static <S extends Enum<S>, F, E, X> Machine<S, F, E, X> withoutActions(Machine<S, F, E, X> machine) {
-        List<Row<S, F, E, X>> rows = machine.rows().stream()
+        return new Machine<>(machine.chart.withRows(machine.rows().stream()
                 .map(row -> new Row<S, F, E, X>(
                         row.name(),
+                        row.sources(),
                         row.from(),
-                        row.eventType(),
+                        row.trigger(),
                         row.conditions(),
                         row.target().orElse(null),
-                        List.of(),
                         List.of()))
-                .toList();
-        return new Machine<>(machine.name(), machine.initial(), machine.finalStates(), rows);
+                .toList()));
     }
 }
