@@ -9,7 +9,7 @@ import org.springframework.statemachine.config.StateMachineBuilder;
 import org.springframework.statemachine.config.builders.StateMachineTransitionConfigurer;
 import org.springframework.statemachine.guard.Guard;
 
-/** Declares a machine's rows to Spring. Final states aren't Spring's end states, since rows may still stay in them. */
+/** Declares a machine's flat table to Spring. Final states aren't Spring's end states, since rows may still stay in them. */
 final class Transitions {
     private Transitions() {}
 
@@ -24,7 +24,8 @@ final class Transitions {
                     .states(new LinkedHashSet<>(machine.states()));
             for (Row<S, ?, ?, ?> row : machine.rows()) {
                 for (S from : row.from()) {
-                    declare(builder.configureTransitions(), row, from, guard, action);
+                    S to = row.target().map(machine.nesting()::landing).orElse(from);
+                    declare(builder.configureTransitions(), row, from, to, guard, action);
                 }
             }
         } catch (Exception e) {
@@ -37,10 +38,10 @@ final class Transitions {
             StateMachineTransitionConfigurer<S, String> transitions,
             Row<S, ?, ?, ?> row,
             S from,
+            S to,
             Guard<S, String> guard,
             Action<S, String> action)
             throws Exception {
-        S to = row.target().orElse(from);
         if (to == from) {
             transitions
                     .withInternal()

@@ -1,0 +1,199 @@
+package dev.sluice.fsm.internal;
+
+import dev.sluice.fsm.Decision;
+import dev.sluice.fsm.Machine;
+import dev.sluice.fsm.Snapshot;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The loop of one running machine: it fires due timers, steps and delivers effects. Callers hold the lock that it is given. */
+public final class Driver<S extends Enum<S>, F, E, X> {
+    /** Keeps the position. */
+    public interface Holder<S extends Enum<S>, F, X> {
+        Snapshot<S, F> position();
+
+        /** Moves to where the decision leads, or throws and stays. The event is null if none caused it. */
+        void adopt(Decision.Taken<S, F, X> taken, @Nullable Object event);
+    }
+
+    private static final int MOST_TIMERS_AT_ONCE = 1000;
+
+    private final Machine<S, F, E, X> machine;
+    private final InstantSource clock;
+    private final Holder<S, F, X> holder;
+    private final Object lock;
+    private final List<Consumer<? super X>> handlers = new CopyOnWriteArrayList<>();
+    private final Deque<X> undelivered = new ArrayDeque<>();
+    private @Nullable Alarm alarm;
+    private boolean delivering;
+
+    /** Whether the latest attempt to settle and fire the due timers threw. */
+    private boolean behind;
+
+    public Driver(Machine<S, F, E, X> machine, InstantSource clock, Holder<S, F, X> holder, Object lock) {
+        this.machine = Objects.requireNonNull(machine);
+        this.clock = Objects.requireNonNull(clock);
+        this.holder = holder;
+        this.lock = lock;
+    }
+
+    /** Effects that no caller was shown, those of the start and of timers, wait for the first handler. */
+    public void onEffect(Consumer<? super X> handler) {
+        handlers.add(Objects.requireNonNull(handler));
+        throwFirst(deliver());
+    }
+
+    public boolean hasHandler() {
+        return !handlers.isEmpty();
+    }
+
+    public void wakeOn(ScheduledExecutorService scheduler, Consumer<? super RuntimeException> onFailure) {
+        stopWaking();
+        alarm = new Alarm(scheduler, clock, this::ring, onFailure);
+    }
+
+    public void stopWaking() {
+        if (alarm != null) {
+            alarm.clear();
+            alarm = null;
+        }
+    }
+
+    public void start(F facts) {
+        Decision.Taken<S, F, X> started = machine.start(facts, clock.instant());
+        holder.adopt(started, null);
+        undelivered.addAll(started.effects());
+        finishing(() -> started);
+    }
+
+    public Decision<S, F, X> send(E event) {
+        Objects.requireNonNull(event, "event");
+        return finishing(() -> {
+            Instant now = clock.instant();
+            catchUp(now);
+            Snapshot<S, F> position = holder.position();
+            Decision<S, F, X> decision = machine.step(position.state(), position.facts(), event, now);
+            if (decision instanceof Decision.Taken<S, F, X> taken) {
+                holder.adopt(taken, event);
+                if (hasHandler()) {
+                    undelivered.addAll(taken.effects());
+                }
+            }
+            return decision;
+        });
+    }
+
+    public List<Decision.Taken<S, F, X>> wake() {
+        return finishing(() -> catchUp(clock.instant()));
+    }
+
+    public void setAlarm() {
+        if (alarm == null) {
+            return;
+        }
+        if (behind) {
+            alarm.setForRetry();
+        } else {
+            machine.wakeAt(holder.position().facts()).ifPresentOrElse(alarm::set, alarm::clear);
+        }
+    }
+
+    private void ring() {
+        synchronized (lock) {
+            if (alarm != null) {
+                wake();
+            }
+        }
+    }
+
+    /** A position that another version stored may not be settled. */
+    private List<Decision.Taken<S, F, X>> catchUp(Instant now) {
+        behind = true;
+        List<Decision.Taken<S, F, X>> decisions = new ArrayList<>();
+        Snapshot<S, F> position = holder.position();
+        Optional<Decision.Taken<S, F, X>> next =
+                machine.settle(position.state(), position.facts(), now) instanceof Decision.Taken<S, F, X> settled
+                        ? Optional.of(settled)
+                        : machine.wake(position.state(), position.facts(), now);
+        while (next.isPresent()) {
+            Decision.Taken<S, F, X> taken = next.get();
+            decisions.add(taken);
+            if (decisions.size() > MOST_TIMERS_AT_ONCE) {
+                throw new IllegalStateException("machine '" + machine + "' never settles: " + MOST_TIMERS_AT_ONCE
+                        + " timers were due at once, and it still takes '" + taken.row() + "'");
+            }
+            next = machine.wake(taken.state(), taken.facts(), now);
+        }
+        // None is adopted until all are known, so that an endless loop emits nothing.
+        for (Decision.Taken<S, F, X> taken : decisions) {
+            holder.adopt(taken, null);
+            undelivered.addAll(taken.effects());
+        }
+        behind = false;
+        return List.copyOf(decisions);
+    }
+
+    /** Whatever fails, the effects of what was adopted are delivered, and the alarm is set. */
+    private <T> T finishing(Supplier<T> work) {
+        List<RuntimeException> failures = new ArrayList<>();
+        T result = null;
+        try {
+            result = work.get();
+        } catch (RuntimeException e) {
+            failures.add(e);
+        }
+        try {
+            setAlarm();
+        } catch (RuntimeException e) {
+            failures.add(e);
+        }
+        failures.addAll(deliver());
+        throwFirst(failures);
+        return Objects.requireNonNull(result);
+    }
+
+    /** The effects of an event that a handler sends wait for those that are already due. */
+    private List<RuntimeException> deliver() {
+        List<RuntimeException> failures = new ArrayList<>();
+        if (delivering || !hasHandler()) {
+            return failures;
+        }
+        delivering = true;
+        try {
+            while (!undelivered.isEmpty()) {
+                tellHandlers(undelivered.remove(), failures);
+            }
+        } finally {
+            delivering = false;
+        }
+        return failures;
+    }
+
+    private void tellHandlers(X effect, List<RuntimeException> failures) {
+        for (Consumer<? super X> handler : handlers) {
+            try {
+                handler.accept(effect);
+            } catch (RuntimeException e) {
+                failures.add(e);
+            }
+        }
+    }
+
+    private static void throwFirst(List<RuntimeException> failures) {
+        if (!failures.isEmpty()) {
+            failures.stream().distinct().skip(1).forEach(failures.get(0)::addSuppressed);
+            throw failures.get(0);
+        }
+    }
+}
