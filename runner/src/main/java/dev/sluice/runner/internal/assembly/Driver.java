@@ -34,7 +34,9 @@ public final class Driver {
 
     public Driver(Setup setup) {
         this.setup = setup;
-        List<Project> projects = setup.projects().stream().map(Parts::project).toList();
+        List<Project> projects = setup.projects().stream()
+                .map(parts -> parts.project().toBuilder().chats(parts.chats()).build())
+                .toList();
         SetupCheck.whenBuilt(setup);
         this.alarm = new Alarm(projects, setup.state().root());
     }

@@ -20,6 +20,7 @@ public final class DryRun {
                                 .checkCommand(Optional.empty())
                                 .build())
                         .toList(),
+                setup.projects().get(0).turns(),
                 setup.state(),
                 database,
                 setup.poll(),

@@ -105,7 +105,12 @@ public final class Parts {
     /** The connection is not the one that the engine uses, so the engine notices what is written through it. */
     public static List<Parts> of(
             List<Project> projects, StateFolder state, Database database, Duration poll, Clock clock) {
-        SecretFence fence = new SecretFence(ProjectSecrets.of(projects, state.root(), System.getenv()));
+        return of(projects, new Turns(projects), state, database, poll, clock);
+    }
+
+    static List<Parts> of(
+            List<Project> projects, Turns turns, StateFolder state, Database database, Duration poll, Clock clock) {
+        SecretFence fence = new SecretFence(ProjectSecrets.of(projects, state.root(), System.getenv()), turns);
         return projects.stream()
                 .map(project -> new Parts(project, fence, state, database, poll, clock))
                 .toList();
@@ -134,6 +139,17 @@ public final class Parts {
         return fence.secrets();
     }
 
+    /** Those of all projects. */
+    Turns turns() {
+        return fence.turns();
+    }
+
+    List<Chat> chats() {
+        return project.chats().stream()
+                .map(chat -> fence.aroundShared(Chat.class, chat))
+                .toList();
+    }
+
     public Confiner confiner() {
         return confiner;
     }
@@ -157,9 +173,7 @@ public final class Parts {
         return new Wiring(
                 project.toBuilder()
                         .notes(Optional.of(notes).filter(unused -> project.workflow() == WorkflowType.LIFECYCLE))
-                        .chats(project.chats().stream()
-                                .map(chat -> fence.aroundShared(Chat.class, chat))
-                                .toList())
+                        .chats(chats())
                         .mergeGates(project.mergeGates().stream()
                                 .map(gate -> fence.around(MergeGate.class, gate))
                                 .toList())

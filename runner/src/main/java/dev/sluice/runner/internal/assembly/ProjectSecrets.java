@@ -76,7 +76,7 @@ public final class ProjectSecrets implements Supplier<List<Secret>> {
         values.forEach(value -> secrets.add(new Secret(name, value)));
     }
 
-    private static Stream<Service> services(Project project) {
+    static Stream<Service> services(Project project) {
         return Stream.concat(
                 Stream.concat(project.board().stream(), project.forge().stream()), project.chats().stream());
     }

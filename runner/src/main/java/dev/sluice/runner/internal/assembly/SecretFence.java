@@ -33,12 +33,18 @@ final class SecretFence {
     private static final Set<String> POSTS = Set.of("comment", "fileFollowUp", "merge", "send", "ask");
 
     private final KnownSecrets secrets;
+    private final Turns turns;
 
     /** The engine tells by identity that projects share a service. */
     private final IdentityHashMap<Object, Object> fenced = new IdentityHashMap<>();
 
-    SecretFence(KnownSecrets secrets) {
+    SecretFence(KnownSecrets secrets, Turns turns) {
         this.secrets = secrets;
+        this.turns = turns;
+    }
+
+    Turns turns() {
+        return turns;
     }
 
     KnownSecrets secrets() {
@@ -68,7 +74,7 @@ final class SecretFence {
             }
         }
         try {
-            Object result = method.invoke(part, arguments);
+            Object result = turns.invoke(part, method, arguments);
             return result == null ? null : redact(result);
         } catch (InvocationTargetException e) {
             throw withoutSecrets(e.getTargetException());
