@@ -6,7 +6,7 @@
   <groupId>com.example</groupId>
   <artifactId>embedded-runner</artifactId>
   <version>1.0</version>
-  <description>Sluice inside a program of your own, with its own board, agent and merge gate.</description>
+  <description>Sluice inside a program of your own, with its own board, forge, chat, webhook, agent and merge gate.</description>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>

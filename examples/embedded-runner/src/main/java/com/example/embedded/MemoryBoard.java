@@ -3,6 +3,7 @@ package com.example.embedded;
 import dev.sluice.port.Board;
 import dev.sluice.port.Card;
 import dev.sluice.port.Listing;
+import dev.sluice.port.Webhook;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -11,10 +12,15 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The least that a board must do. Yours would call your tracker. */
+/** The least that a board must do, and a webhook. Yours would call your tracker. */
 public final class MemoryBoard implements Board {
     private final Map<String, Card> cards = new ConcurrentHashMap<>();
     private final Map<UUID, String> comments = new ConcurrentHashMap<>();
+    private final String webhookSecret;
+
+    public MemoryBoard(String webhookSecret) {
+        this.webhookSecret = webhookSecret;
+    }
 
     @Override
     public List<String> columns() {
@@ -39,6 +45,16 @@ public final class MemoryBoard implements Board {
     @Override
     public void comment(String cardId, UUID commentId, String text) {
         comments.putIfAbsent(commentId, text);
+    }
+
+    @Override
+    public Optional<Webhook> webhook() {
+        return Optional.of(new SignedWebhook(webhookSecret));
+    }
+
+    @Override
+    public Set<String> secrets() {
+        return Set.of(webhookSecret);
     }
 
     public void add(String key, String title) {
