@@ -10,7 +10,7 @@ public interface Chat extends Service {
     void send(String text);
 
     /**
-     * Posts a question that an operator may answer here.
+     * Posts a question that an operator may answer here: an escalation of the lifecycle.
      *
      * @param token the same for each repeat of one question
      * @return the id that replies will name, or empty if this chat takes none
@@ -21,9 +21,11 @@ public interface Chat extends Service {
     }
 
     /**
-     * Reads the operators' replies. It is called only while a question is open.
+     * Reads the operators' replies. It is called at each poll, while a question is open. Sluice obeys whatever is
+     * returned, so leave out what anyone else wrote.
      *
-     * @param cursor from the last read; the first time, the id of the first question
+     * @param cursor the last one that a read returned; before that, the id of the first question asked while none was
+     *     open
      */
     default Replies replies(String cursor) {
         return new Replies(List.of(), Optional.empty());

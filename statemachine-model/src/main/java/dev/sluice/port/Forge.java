@@ -6,7 +6,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 
-/** Where pull requests live. Sluice itself pushes the branch, with git, before it asks for one. */
+/**
+ * Where pull requests live. Sluice itself pushes the branch, with git, before it asks for one. Some later pushes come with
+ * no call, so an open pull request's head must follow its branch.
+ */
 public interface Forge extends Service {
     /** The pull requests, in any state, whose head is this branch of the repository itself. Never a fork's. */
     List<PullRequest> onBranch(String branch);
@@ -14,11 +17,14 @@ public interface Forge extends Service {
     /**
      * Opens a pull request. If the branch already has an open one into the same base, that is returned instead, after
      * its title, body and draft status are made to match. One that the proposal {@link Proposal#updates() updates} and that
-     * is no longer open is returned as it is.
+     * is no longer open is returned as it is. Sluice reads the result back with {@link #read}.
      */
     PullRequest open(Proposal proposal);
 
-    /** Reads these pull requests, leaving out any that doesn't exist. Only here must checks, mergeability, change requests and labels be filled in. Called at each poll, so it should be cheap. */
+    /**
+     * Reads these pull requests and no others, leaving out any that doesn't exist. Only here must checks, mergeability,
+     * the merge queue, change requests and labels be filled in. Called at each poll, so it should be cheap.
+     */
     List<PullRequest> read(Set<Long> numbers);
 
     /** Adds a comment in Markdown, unless one with this id was added before. */
@@ -30,7 +36,10 @@ public interface Forge extends Service {
     /** Removes a label, if it is there. */
     default void removeLabel(long number, String label) {}
 
-    /** What git should present to the repository over HTTP. Without it, git uses the operator's own credentials. */
+    /**
+     * What git should present to the repository over HTTP. Without it, git uses the operator's own credentials. It is
+     * read when Sluice is built, so a token that is renewed later doesn't reach git.
+     */
     default Optional<GitCredentials> gitCredentials() {
         return Optional.empty();
     }

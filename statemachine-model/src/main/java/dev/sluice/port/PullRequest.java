@@ -48,6 +48,7 @@ public abstract class PullRequest {
     /** The commit at the tip of the branch; once merged, the one that was merged. */
     public abstract String head();
 
+    /** By this, Sluice tells a ticket's own pull request from an older one on the same branch. */
     public abstract Instant createdAt();
 
     @Value.Default
@@ -57,7 +58,7 @@ public abstract class PullRequest {
 
     public abstract Optional<String> url();
 
-    /** The commit that the merge put on the base. Empty until then. */
+    /** The commit that the merge put on the base. Empty until then. A deploy can't be watched without it. */
     public abstract Optional<String> mergeCommit();
 
     /** Every check on the head, by name. */
@@ -80,6 +81,7 @@ public abstract class PullRequest {
     /** The reviews that still ask for changes: of each reviewer with write access, the latest verdict if it is such. */
     public abstract List<ChangeRequest> changeRequests();
 
+    /** The lifecycle holds a pull request whose merge-ready label was shown here and then is not. */
     public abstract List<String> labels();
 
     /** Whether it merges into this branch, as it is taken to if the forge names no base. */

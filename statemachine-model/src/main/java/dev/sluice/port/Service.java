@@ -5,9 +5,10 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What boards, forges and chats share. Sluice makes one call at a time to each instance, from varying threads, except
- * to its {@link #webhook()} and {@link #secrets()}. A call that fails should throw {@link ServiceException}; any other
- * exception counts as an outage. Calls must time out rather than hang, and never sleep or retry: Sluice does both.
+ * What boards, forges and chats share. One {@code Sluice} makes one call at a time to each instance, from varying
+ * threads. The exceptions must answer from memory at any time: {@link #quota()}, {@link #webhook()}, {@link #secrets()}
+ * and {@link Chat#id()}. A call that fails should throw {@link ServiceException}; any other exception counts as an
+ * outage. Calls must time out rather than hang, and never sleep or retry: Sluice does both. Any write may be repeated.
  */
 public interface Service {
     /**
@@ -18,7 +19,7 @@ public interface Service {
         return Optional.empty();
     }
 
-    /** Checks this service's webhook deliveries, if it is set up for any. */
+    /** Checks a board's or a forge's webhook deliveries, if it is set up for any. A chat's is never used. */
     default Optional<Webhook> webhook() {
         return Optional.empty();
     }
@@ -37,7 +38,8 @@ public interface Service {
     }
 
     /**
-     * Proves with a cheap call that the credentials work, or throws. It posts nothing.
+     * Proves with a cheap call that the credentials work, or throws. It posts nothing. The lifecycle asks a forge
+     * this before each run.
      *
      * @return warnings for the operator, such as an automation that will fight Sluice, each saying how to mend it
      */

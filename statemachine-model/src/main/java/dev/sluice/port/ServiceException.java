@@ -14,11 +14,14 @@ public final class ServiceException extends RuntimeException {
         UNAVAILABLE,
         /** No clear reply came, so a write may have been applied, or may yet be. It is retried. */
         TIMED_OUT,
-        /** Every call to the service waits. */
+        /** Every call to the service waits, as do those to services with the same {@link Service#quota()}. */
         RATE_LIMITED,
         /** The credentials are wrong. A person is told once, and the service is probed every five minutes. */
         UNAUTHORIZED,
-        /** This call can never succeed. It isn't retried, and the ticket's machine is told. */
+        /**
+         * This call can never succeed. A write is given up, and the ticket's machine or a person is told. A poll is
+         * tried again all the same.
+         */
         REJECTED
     }
 

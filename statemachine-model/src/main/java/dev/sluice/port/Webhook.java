@@ -6,7 +6,7 @@ import java.util.Set;
 
 /** Checks one service's webhook deliveries. A delivery only makes Sluice read the service: its content is not trusted. */
 public interface Webhook {
-    /** The last part of the route, {@code /webhooks/NAME}. */
+    /** The name under which the host passes deliveries to {@code Sluice.receiveWebhook}. */
     String name();
 
     /**
@@ -15,7 +15,7 @@ public interface Webhook {
      * @param headers the request's headers, with names in lower case
      * @param body the request's bytes, as they arrived
      * @return empty if the delivery isn't authentic; otherwise the cards that it concerns and a poll may not list, such
-     *     as a deleted one. That set is usually empty.
+     *     as a deleted one. That set is usually empty, and a forge's is ignored.
      */
     Optional<Set<String>> verify(Map<String, String> headers, byte[] body);
 
