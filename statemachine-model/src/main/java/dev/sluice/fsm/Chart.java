@@ -19,7 +19,7 @@ final class Chart<S extends Enum<S>, F, E, X> {
     final Set<S> finalStates;
     final Nesting<S> nesting;
     final List<Row<S, F, E, X>> rows;
-    final List<Hook<S, F, X>> hooks;
+    final List<EntryOrExit<S, F, X>> entriesAndExits;
     final List<Claim<S>> claims;
     final @Nullable Field<F, Waits> waitsField;
 
@@ -34,7 +34,7 @@ final class Chart<S extends Enum<S>, F, E, X> {
             Set<S> finalStates,
             Nesting<S> nesting,
             List<Row<S, F, E, X>> rows,
-            List<Hook<S, F, X>> hooks,
+            List<EntryOrExit<S, F, X>> entriesAndExits,
             List<Claim<S>> claims,
             @Nullable Field<F, Waits> waitsField) {
         this.name = name;
@@ -42,7 +42,7 @@ final class Chart<S extends Enum<S>, F, E, X> {
         this.finalStates = finalStates;
         this.nesting = nesting;
         this.rows = rows;
-        this.hooks = hooks;
+        this.entriesAndExits = entriesAndExits;
         this.claims = claims;
         this.waitsField = waitsField;
         this.beginnings = findBeginnings();
@@ -56,7 +56,7 @@ final class Chart<S extends Enum<S>, F, E, X> {
     }
 
     Chart<S, F, E, X> withRows(List<Row<S, F, E, X>> others) {
-        return new Chart<>(name, initial, finalStates, nesting, others, hooks, claims, waitsField);
+        return new Chart<>(name, initial, finalStates, nesting, others, entriesAndExits, claims, waitsField);
     }
 
     /** Every state that the machine can be in, in the enum's order. */
@@ -68,7 +68,7 @@ final class Chart<S extends Enum<S>, F, E, X> {
 
     List<Group<S>> groups() {
         return Stream.of(
-                        hooks.stream().map(Hook::place),
+                        entriesAndExits.stream().map(EntryOrExit::place),
                         claims.stream().map(Claim::owner),
                         rows.stream().flatMap(row -> row.sources().stream()))
                 .flatMap(places -> places)
@@ -78,9 +78,10 @@ final class Chart<S extends Enum<S>, F, E, X> {
     }
 
     List<Deed<F, X>> deeds(Place<S> place, boolean onEntry) {
-        return hooks.stream()
-                .filter(hook -> hook.onEntry() == onEntry && hook.place().equals(place))
-                .flatMap(hook -> hook.deeds().stream())
+        return entriesAndExits.stream()
+                .filter(crossing ->
+                        crossing.onEntry() == onEntry && crossing.place().equals(place))
+                .flatMap(crossing -> crossing.deeds().stream())
                 .toList();
     }
 
@@ -131,11 +132,11 @@ final class Chart<S extends Enum<S>, F, E, X> {
 
     private List<Beginning<S>> findBeginnings() {
         List<Beginning<S>> found = new ArrayList<>();
-        for (Hook<S, F, X> hook : hooks) {
-            List<Place<S>> places = hook.onEntry() ? List.of(hook.place()) : List.of();
-            begun(hook.deeds())
+        for (EntryOrExit<S, F, X> crossing : entriesAndExits) {
+            List<Place<S>> places = crossing.onEntry() ? List.of(crossing.place()) : List.of();
+            begun(crossing.deeds())
                     .forEach(wait -> found.add(
-                            new Beginning<>(wait, hook.toString(), places, List.copyOf(nesting.leaves(places)))));
+                            new Beginning<>(wait, crossing.toString(), places, List.copyOf(nesting.leaves(places)))));
         }
         for (Row<S, F, E, X> row : rows) {
             String by = "row '" + row + "'";

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 
 /** One thing that a row, an entry or an exit does. */
 sealed interface Deed<F, X> {
-    F run(F facts, Turn<F, X> turn);
+    F run(F facts, Taking<F, X> taking);
 
     /** The same deed, done to one field of larger facts. */
     <G> Deed<G, X> over(Field<G, F> field);
@@ -36,8 +36,8 @@ sealed interface Deed<F, X> {
 
     record Update<F, X>(BiFunction<F, Object, F> update) implements Deed<F, X> {
         @Override
-        public F run(F facts, Turn<F, X> turn) {
-            return update.apply(facts, turn.event());
+        public F run(F facts, Taking<F, X> taking) {
+            return update.apply(facts, taking.event());
         }
 
         @Override
@@ -48,9 +48,9 @@ sealed interface Deed<F, X> {
 
     record Send<F, X>(Emit<F, Object, X> emit) implements Deed<F, X> {
         @Override
-        public F run(F facts, Turn<F, X> turn) {
-            F noted = emit.note(facts, turn.event());
-            turn.emit(emit.make(noted, turn.event()));
+        public F run(F facts, Taking<F, X> taking) {
+            F noted = emit.note(facts, taking.event());
+            taking.emit(emit.make(noted, taking.event()));
             return noted;
         }
 
@@ -67,8 +67,8 @@ sealed interface Deed<F, X> {
 
     record Ask<F, X>(Request<F, ?, X> request) implements Deed<F, X> {
         @Override
-        public F run(F facts, Turn<F, X> turn) {
-            return turn.ask(facts, request);
+        public F run(F facts, Taking<F, X> taking) {
+            return taking.ask(facts, request);
         }
 
         @Override
@@ -89,8 +89,8 @@ sealed interface Deed<F, X> {
 
     record Start<F, X>(Timer<F> timer) implements Deed<F, X> {
         @Override
-        public F run(F facts, Turn<F, X> turn) {
-            return turn.start(facts, timer);
+        public F run(F facts, Taking<F, X> taking) {
+            return taking.start(facts, timer);
         }
 
         @Override
@@ -112,8 +112,8 @@ sealed interface Deed<F, X> {
     /** Ends a wait before its time, with the cancellation if it has one. */
     record Cancel<F, X>(Wait target) implements Deed<F, X> {
         @Override
-        public F run(F facts, Turn<F, X> turn) {
-            return turn.cancel(facts, target.name());
+        public F run(F facts, Taking<F, X> taking) {
+            return taking.cancel(facts, target.name());
         }
 
         @Override
@@ -130,8 +130,8 @@ sealed interface Deed<F, X> {
     /** Ends a wait whose reply or time has come. */
     record End<F, X>(Wait target) implements Deed<F, X> {
         @Override
-        public F run(F facts, Turn<F, X> turn) {
-            return turn.end(facts, target.name());
+        public F run(F facts, Taking<F, X> taking) {
+            return taking.end(facts, target.name());
         }
 
         @Override

@@ -26,12 +26,12 @@ final class Expansion<S extends Enum<S>, F, E, X> {
     }
 
     /** A row that names a state comes before one that names its parent. Otherwise they keep their declared order. */
-    List<Move<S, F, E, X>> moves(S leaf) {
+    List<FlatRow<S, F, E, X>> rows(S leaf) {
         List<S> lineage = nesting.lineage(leaf);
         return chart.rows.stream()
                 .filter(row -> row.from().contains(leaf))
                 .sorted(Comparator.comparingInt(row -> distance(row, lineage)))
-                .map(row -> move(row, leaf, lineage.get(distance(row, lineage))))
+                .map(row -> flat(row, leaf, lineage.get(distance(row, lineage))))
                 .toList();
     }
 
@@ -53,7 +53,7 @@ final class Expansion<S extends Enum<S>, F, E, X> {
         return row.sources().stream().anyMatch(place -> place.states().contains(state));
     }
 
-    private Move<S, F, E, X> move(Row<S, F, E, X> row, S from, S source) {
+    private FlatRow<S, F, E, X> flat(Row<S, F, E, X> row, S from, S source) {
         List<Deed<F, X>> deeds = new ArrayList<>();
         if (row.trigger() instanceof Trigger.Reply reply) {
             deeds.add(new Deed.End<>(reply.request()));
@@ -63,14 +63,14 @@ final class Expansion<S extends Enum<S>, F, E, X> {
         S target = row.target().orElse(null);
         if (target == null) {
             deeds.addAll(row.deeds());
-            return new Move<>(row, from, from, List.copyOf(deeds));
+            return new FlatRow<>(row, from, from, List.copyOf(deeds));
         }
         S to = nesting.landing(target);
         List<S> kept = kept(source, target);
         deeds.addAll(leaving(from, to, kept));
         deeds.addAll(row.deeds());
         deeds.addAll(entering(from, to, kept));
-        return new Move<>(row, from, to, List.copyOf(deeds));
+        return new FlatRow<>(row, from, to, List.copyOf(deeds));
     }
 
     /** The states that a row doesn't leave: those that are or hold its source, and hold its target without being it. */
@@ -95,7 +95,7 @@ final class Expansion<S extends Enum<S>, F, E, X> {
                 .toList();
     }
 
-    /** The places around one end of a move that the move crosses: groups, then states from the outside in. */
+    /** The places around one end of a row whose border it crosses: groups, then states from the outside in. */
     private List<Place<S>> crossed(S end, @Nullable S otherEnd, List<S> kept) {
         List<Place<S>> places = new ArrayList<>();
         for (Group<S> group : groups) {

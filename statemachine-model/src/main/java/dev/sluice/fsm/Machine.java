@@ -22,12 +22,12 @@ public final class Machine<S extends Enum<S>, F, E, X> {
     private static final int MOST_EVENTLESS_ROWS = 1000;
 
     final Chart<S, F, E, X> chart;
-    final Table<S, F, E, X> table;
+    final FlatTable<S, F, E, X> table;
     private final List<S> states;
 
     Machine(Chart<S, F, E, X> chart) {
         this.chart = chart;
-        this.table = new Table<>(chart);
+        this.table = new FlatTable<>(chart);
         this.states = chart.leaves();
     }
 
@@ -155,13 +155,13 @@ public final class Machine<S extends Enum<S>, F, E, X> {
 
     /** The rows of one leaf, in the order in which they are tried. */
     public List<Row<S, F, E, X>> rows(S state) {
-        return table.moves(state).stream().map(Move::row).toList();
+        return table.rows(state).stream().map(FlatRow::row).toList();
     }
 
     /** The row that one {@link Decision.Taken#hops hop} took. The start and a timer's lapse have none. */
     public Optional<Row<S, F, E, X>> row(Decision.Taken<S, ?, ?> hop) {
-        return table.moves(hop.from()).stream()
-                .map(Move::row)
+        return table.rows(hop.from()).stream()
+                .map(FlatRow::row)
                 .filter(row -> row.name().equals(hop.row()))
                 .findFirst();
     }

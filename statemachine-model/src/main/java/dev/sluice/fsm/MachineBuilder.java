@@ -25,7 +25,7 @@ public final class MachineBuilder<S extends Enum<S>, F, E, X> {
     private final S initial;
     private final List<Place<S>> finalStates = new ArrayList<>();
     private final List<RowDraft<S, F, X>> rows = new ArrayList<>();
-    private final List<Hook<S, F, X>> hooks = new ArrayList<>();
+    private final List<EntryOrExit<S, F, X>> entriesAndExits = new ArrayList<>();
     private final List<Chart.Claim<S>> claims = new ArrayList<>();
     private Nesting<S> nesting;
     private @Nullable Field<F, Waits> waitsField;
@@ -77,7 +77,7 @@ public final class MachineBuilder<S extends Enum<S>, F, E, X> {
 
     /** Starts what is done whenever the group is entered from outside. */
     public Then<Object> onEntry(Place<S> group) {
-        return hook(group, true);
+        return crossing(group, true);
     }
 
     /** Starts what is done whenever the state is left, before the row's own updates. */
@@ -87,7 +87,7 @@ public final class MachineBuilder<S extends Enum<S>, F, E, X> {
 
     /** Starts what is done whenever the group is left. */
     public Then<Object> onExit(Place<S> group) {
-        return hook(group, false);
+        return crossing(group, false);
     }
 
     /** Adds here what the part declares. Its guards, updates and effects see only this field of the facts. */
@@ -97,7 +97,7 @@ public final class MachineBuilder<S extends Enum<S>, F, E, X> {
         MachineBuilder<S, P, E, X> declared = new MachineBuilder<>(name, initial);
         part.addTo(declared);
         declared.rows.forEach(row -> rows.add(row.over(own)));
-        declared.hooks.forEach(hook -> hooks.add(hook.over(own)));
+        declared.entriesAndExits.forEach(crossing -> entriesAndExits.add(crossing.over(own)));
         finalStates.addAll(declared.finalStates);
         claims.addAll(declared.claims);
         for (S state : nesting.all()) {
@@ -133,7 +133,7 @@ public final class MachineBuilder<S extends Enum<S>, F, E, X> {
                 nesting.leaves(finalStates),
                 nesting,
                 finished,
-                hooks.stream().map(Hook::frozen).toList(),
+                entriesAndExits.stream().map(EntryOrExit::frozen).toList(),
                 List.copyOf(claims),
                 waitsField));
         List<String> faults = Stream.concat(TableFaults.of(machine).stream(), WaitFaults.of(machine).stream())
@@ -162,10 +162,10 @@ public final class MachineBuilder<S extends Enum<S>, F, E, X> {
         return this;
     }
 
-    private Then<Object> hook(Place<S> place, boolean onEntry) {
-        Hook<S, F, X> hook = new Hook<>(Objects.requireNonNull(place), onEntry, new ArrayList<>());
-        hooks.add(hook);
-        return new Then<>(hook.deeds());
+    private Then<Object> crossing(Place<S> place, boolean onEntry) {
+        EntryOrExit<S, F, X> crossing = new EntryOrExit<>(Objects.requireNonNull(place), onEntry, new ArrayList<>());
+        entriesAndExits.add(crossing);
+        return new Then<>(crossing.deeds());
     }
 
     private IllegalStateException invalid(@Nullable String faults) {

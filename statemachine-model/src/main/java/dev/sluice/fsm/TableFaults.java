@@ -84,8 +84,8 @@ final class TableFaults<S extends Enum<S>, F, E, X> {
     }
 
     private Optional<Row<S, F, E, X>> hider(Row<S, F, E, X> row, Trigger trigger, S leaf) {
-        return machine.table.moves(leaf).stream()
-                .map(Move::row)
+        return machine.table.rows(leaf).stream()
+                .map(FlatRow::row)
                 .takeWhile(earlier -> !earlier.equals(row))
                 .filter(earlier -> covers(earlier.trigger(), trigger))
                 .filter(earlier -> earlier.conditions().stream()
@@ -127,12 +127,12 @@ final class TableFaults<S extends Enum<S>, F, E, X> {
         List<String> rows = new ArrayList<>();
         S at = start;
         while (rows.size() < machine.states().size()) {
-            List<Move<S, F, E, X>> moves = machine.table.eventless(at);
-            if (moves.isEmpty() || !moves.get(0).row().guards().isEmpty()) {
+            List<FlatRow<S, F, E, X>> eventless = machine.table.eventless(at);
+            if (eventless.isEmpty() || !eventless.get(0).row().guards().isEmpty()) {
                 return;
             }
-            rows.add("'" + moves.get(0).row() + "'");
-            at = moves.get(0).to();
+            rows.add("'" + eventless.get(0).row() + "'");
+            at = eventless.get(0).to();
             if (at == start) {
                 Collections.sort(rows);
                 faults.add("it never settles once it takes the unguarded, eventless " + String.join(", ", rows));
@@ -145,8 +145,8 @@ final class TableFaults<S extends Enum<S>, F, E, X> {
         Set<S> reached = EnumSet.of(machine.initial());
         Deque<S> frontier = new ArrayDeque<>(reached);
         while (!frontier.isEmpty()) {
-            machine.table.moves(frontier.remove()).stream()
-                    .map(Move::to)
+            machine.table.rows(frontier.remove()).stream()
+                    .map(FlatRow::to)
                     .filter(reached::add)
                     .forEach(frontier::add);
         }

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /** The mistakes among a machine's requests and timers that can be found without running it. */
 final class WaitFaults<S extends Enum<S>, F, E, X> {
     private final Chart<S, F, E, X> chart;
-    private final Table<S, F, E, X> table;
+    private final FlatTable<S, F, E, X> table;
     private final List<String> faults = new ArrayList<>();
 
     private WaitFaults(Machine<S, F, E, X> machine) {
@@ -28,7 +28,7 @@ final class WaitFaults<S extends Enum<S>, F, E, X> {
         }
         machine.chart.allWaits().forEach(search::checkWait);
         machine.chart.rows.forEach(search::checkRow);
-        machine.chart.hooks.forEach(hook -> search.checkCancels(hook.toString(), hook.deeds()));
+        machine.chart.entriesAndExits.forEach(crossing -> search.checkCancels(crossing.toString(), crossing.deeds()));
         machine.chart.claims.forEach(claim -> search.isBegun(claim.owner() + " owns", claim.owned()));
         return search.faults;
     }
@@ -68,8 +68,8 @@ final class WaitFaults<S extends Enum<S>, F, E, X> {
         }
         Wait wait = beginning.begun();
         List<Trigger> takers = waiting.stream()
-                .flatMap(leaf -> table.moves(leaf).stream())
-                .map(move -> move.row().trigger())
+                .flatMap(leaf -> table.rows(leaf).stream())
+                .map(flat -> flat.row().trigger())
                 .filter(trigger -> ends(trigger, wait))
                 .toList();
         if (wait instanceof Request<?, ?, ?> request) {
@@ -96,8 +96,8 @@ final class WaitFaults<S extends Enum<S>, F, E, X> {
         reached.retainAll(owned);
         Deque<S> frontier = new ArrayDeque<>(reached);
         while (!frontier.isEmpty()) {
-            table.moves(frontier.remove()).stream()
-                    .map(Move::to)
+            table.rows(frontier.remove()).stream()
+                    .map(FlatRow::to)
                     .filter(to -> owned.contains(to) && reached.add(to))
                     .forEach(frontier::add);
         }

@@ -3,7 +3,7 @@ package dev.sluice.fsm.run;
 import dev.sluice.fsm.Decision;
 import dev.sluice.fsm.Machine;
 import dev.sluice.fsm.Snapshot;
-import dev.sluice.fsm.internal.Driver;
+import dev.sluice.fsm.internal.RunningMachine;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Instance<S extends Enum<S>, F, E, X> implements AutoCloseable {
     private final Machine<S, F, E, X> machine;
-    private final Driver<S, F, E, X> driver;
+    private final RunningMachine<S, F, E, X> running;
     private BiConsumer<? super Snapshot<S, F>, ? super List<X>> saver = (snapshot, effects) -> {};
     private @Nullable Snapshot<S, F> position;
     private boolean saving;
@@ -33,7 +33,7 @@ public final class Instance<S extends Enum<S>, F, E, X> implements AutoCloseable
 
     private Instance(Machine<S, F, E, X> machine, InstantSource clock) {
         this.machine = machine;
-        this.driver = new Driver<>(machine, clock, new Memory(), this);
+        this.running = new RunningMachine<>(machine, clock, new Memory(), this);
     }
 
     /** An instance that reads the time from this clock, such as {@code Clock.systemUTC()}. */
@@ -44,7 +44,7 @@ public final class Instance<S extends Enum<S>, F, E, X> implements AutoCloseable
 
     /** Adds a handler that is given each effect, in order, once the position is saved. It may send events. */
     public synchronized Instance<S, F, E, X> onEffect(Consumer<? super X> handler) {
-        driver.onEffect(handler);
+        running.onEffect(handler);
         return this;
     }
 
@@ -64,9 +64,9 @@ public final class Instance<S extends Enum<S>, F, E, X> implements AutoCloseable
     public synchronized Instance<S, F, E, X> wakeOn(
             ScheduledExecutorService scheduler, Consumer<? super RuntimeException> onFailure) {
         requireIdle();
-        driver.wakeOn(scheduler, onFailure);
+        running.wakeOn(scheduler, onFailure);
         if (position != null) {
-            driver.setAlarm();
+            running.setWakeUp();
         }
         return this;
     }
@@ -74,7 +74,7 @@ public final class Instance<S extends Enum<S>, F, E, X> implements AutoCloseable
     /** Enters the initial state with these facts. */
     public synchronized Instance<S, F, E, X> start(F facts) {
         requireNew();
-        driver.start(facts);
+        running.start(facts);
         return this;
     }
 
@@ -86,7 +86,7 @@ public final class Instance<S extends Enum<S>, F, E, X> implements AutoCloseable
     public synchronized Instance<S, F, E, X> restore(Snapshot<S, F> snapshot) {
         requireNew();
         position = machine.snapshot(snapshot.state().name(), snapshot.facts());
-        driver.wake();
+        running.wake();
         return this;
     }
 
@@ -97,13 +97,13 @@ public final class Instance<S extends Enum<S>, F, E, X> implements AutoCloseable
      */
     public synchronized Decision<S, F, X> send(E event) {
         requireRunning();
-        return driver.send(event);
+        return running.send(event);
     }
 
     /** Fires the timers that are due, earliest first, and returns those decisions. */
     public synchronized List<Decision.Taken<S, F, X>> wake() {
         requireRunning();
-        return driver.wake();
+        return running.wake();
     }
 
     /** When the next timer is due. */
@@ -135,7 +135,7 @@ public final class Instance<S extends Enum<S>, F, E, X> implements AutoCloseable
     @Override
     public synchronized void close() {
         closed = true;
-        driver.stopWaking();
+        running.stopWaking();
     }
 
     private void requireNew() {
@@ -143,7 +143,7 @@ public final class Instance<S extends Enum<S>, F, E, X> implements AutoCloseable
         if (position != null) {
             throw misuse("is running already");
         }
-        if (!driver.hasHandler()) {
+        if (!running.hasHandler()) {
             throw misuse("needs onEffect first, or its effects would be lost");
         }
     }
@@ -166,7 +166,7 @@ public final class Instance<S extends Enum<S>, F, E, X> implements AutoCloseable
         return new IllegalStateException("the instance of '" + machine + "' " + problem);
     }
 
-    private final class Memory implements Driver.Holder<S, F, X> {
+    private final class Memory implements RunningMachine.Holder<S, F, X> {
         @Override
         public Snapshot<S, F> position() {
             return snapshot();

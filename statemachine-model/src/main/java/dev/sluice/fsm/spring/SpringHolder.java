@@ -3,7 +3,7 @@ package dev.sluice.fsm.spring;
 import dev.sluice.fsm.Decision;
 import dev.sluice.fsm.Machine;
 import dev.sluice.fsm.Snapshot;
-import dev.sluice.fsm.internal.Driver;
+import dev.sluice.fsm.internal.RunningMachine;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -18,7 +18,7 @@ import org.springframework.statemachine.support.DefaultStateMachineContext;
 import reactor.core.publisher.Mono;
 
 /** Keeps a position in a Spring machine, and drives that along the rows which were decided. */
-final class SpringHolder<S extends Enum<S>, F, X> implements Driver.Holder<S, F, X> {
+final class SpringHolder<S extends Enum<S>, F, X> implements RunningMachine.Holder<S, F, X> {
     final StateMachine<S, String> spring;
     private final Machine<S, F, ?, X> machine;
 

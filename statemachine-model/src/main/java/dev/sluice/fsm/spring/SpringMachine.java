@@ -3,7 +3,7 @@ package dev.sluice.fsm.spring;
 import dev.sluice.fsm.Decision;
 import dev.sluice.fsm.Machine;
 import dev.sluice.fsm.Snapshot;
-import dev.sluice.fsm.internal.Driver;
+import dev.sluice.fsm.internal.RunningMachine;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
@@ -35,12 +35,12 @@ public final class SpringMachine<S extends Enum<S>, F, E, X> implements AutoClos
 
     private final Machine<S, F, E, X> machine;
     private final SpringHolder<S, F, X> holder;
-    private final Driver<S, F, E, X> driver;
+    private final RunningMachine<S, F, E, X> running;
 
     private SpringMachine(Machine<S, F, E, X> machine, Snapshot<S, F> position, InstantSource clock) {
         this.machine = machine;
         this.holder = new SpringHolder<>(machine, position);
-        this.driver = new Driver<>(machine, clock, holder, this);
+        this.running = new RunningMachine<>(machine, clock, holder, this);
     }
 
     /** Enters the machine's initial state. The effects of that wait for the first {@link #onEffect listener}. */
@@ -52,7 +52,7 @@ public final class SpringMachine<S extends Enum<S>, F, E, X> implements AutoClos
     public static <S extends Enum<S>, F, E, X> SpringMachine<S, F, E, X> start(
             Machine<S, F, E, X> machine, F facts, InstantSource clock) {
         var instance = new SpringMachine<>(machine, new Snapshot<>(machine.initial(), facts), clock);
-        instance.driver.start(facts);
+        instance.running.start(facts);
         return instance;
     }
 
@@ -80,7 +80,7 @@ public final class SpringMachine<S extends Enum<S>, F, E, X> implements AutoClos
 
     /** Adds a listener that is given each effect, in order, once the state has changed. It may send events. */
     public synchronized SpringMachine<S, F, E, X> onEffect(Consumer<? super X> listener) {
-        driver.onEffect(listener);
+        running.onEffect(listener);
         return this;
     }
 
@@ -90,8 +90,8 @@ public final class SpringMachine<S extends Enum<S>, F, E, X> implements AutoClos
      */
     public synchronized SpringMachine<S, F, E, X> wakeOn(
             ScheduledExecutorService scheduler, Consumer<? super RuntimeException> onFailure) {
-        driver.wakeOn(scheduler, onFailure);
-        driver.setAlarm();
+        running.wakeOn(scheduler, onFailure);
+        running.setWakeUp();
         return this;
     }
 
@@ -104,13 +104,13 @@ public final class SpringMachine<S extends Enum<S>, F, E, X> implements AutoClos
      */
     public synchronized Decision<S, F, X> send(E event) {
         requireIdle();
-        return driver.send(event);
+        return running.send(event);
     }
 
     /** Fires the timers that are due, earliest first, and returns those decisions. */
     public synchronized List<Decision.Taken<S, F, X>> wake() {
         requireIdle();
-        return driver.wake();
+        return running.wake();
     }
 
     /** When the next timer is due. */
@@ -143,7 +143,7 @@ public final class SpringMachine<S extends Enum<S>, F, E, X> implements AutoClos
     /** Stops the Spring machine, and its waking. */
     @Override
     public synchronized void close() {
-        driver.stopWaking();
+        running.stopWaking();
         holder.spring.stopReactively().block();
     }
 

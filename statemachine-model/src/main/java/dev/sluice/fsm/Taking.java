@@ -10,14 +10,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The taking of one row: what its deeds may read, and the effects that they have made so far. */
-final class Turn<F, X> {
+final class Taking<F, X> {
     private final Chart<?, F, ?, X> chart;
     private final Object event;
     private final @Nullable Instant now;
     private final List<X> effects = new ArrayList<>();
     private @Nullable Set<String> started;
 
-    Turn(Chart<?, F, ?, X> chart, Object event, @Nullable Instant now) {
+    Taking(Chart<?, F, ?, X> chart, Object event, @Nullable Instant now) {
         this.chart = chart;
         this.event = event;
         this.now = now;

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Wakes one running machine on the host's scheduler. Its owner's lock guards it. */
-final class Alarm {
+final class WakeUp {
     /** A scheduler counts elapsed time, so the clock is read this often in case it was set or the machine slept. */
     private static final Duration LONGEST_SLEEP = Duration.ofMinutes(1);
 
@@ -24,7 +24,7 @@ final class Alarm {
     private final Consumer<? super RuntimeException> onFailure;
     private @Nullable Future<?> pending;
 
-    Alarm(
+    WakeUp(
             ScheduledExecutorService scheduler,
             InstantSource clock,
             Runnable wake,

@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The loop of one running machine: it fires due timers, steps and delivers effects. Callers hold the lock that it is given. */
-public final class Driver<S extends Enum<S>, F, E, X> {
+public final class RunningMachine<S extends Enum<S>, F, E, X> {
     /** Keeps the position. */
     public interface Holder<S extends Enum<S>, F, X> {
         Snapshot<S, F> position();
@@ -35,13 +35,13 @@ public final class Driver<S extends Enum<S>, F, E, X> {
     private final Object lock;
     private final List<Consumer<? super X>> handlers = new CopyOnWriteArrayList<>();
     private final Deque<X> undelivered = new ArrayDeque<>();
-    private @Nullable Alarm alarm;
+    private @Nullable WakeUp wakeUp;
     private boolean delivering;
 
     /** Whether the latest attempt to settle and fire the due timers threw. */
     private boolean behind;
 
-    public Driver(Machine<S, F, E, X> machine, InstantSource clock, Holder<S, F, X> holder, Object lock) {
+    public RunningMachine(Machine<S, F, E, X> machine, InstantSource clock, Holder<S, F, X> holder, Object lock) {
         this.machine = Objects.requireNonNull(machine);
         this.clock = Objects.requireNonNull(clock);
         this.holder = holder;
@@ -60,13 +60,13 @@ public final class Driver<S extends Enum<S>, F, E, X> {
 
     public void wakeOn(ScheduledExecutorService scheduler, Consumer<? super RuntimeException> onFailure) {
         stopWaking();
-        alarm = new Alarm(scheduler, clock, this::ring, onFailure);
+        wakeUp = new WakeUp(scheduler, clock, this::ring, onFailure);
     }
 
     public void stopWaking() {
-        if (alarm != null) {
-            alarm.clear();
-            alarm = null;
+        if (wakeUp != null) {
+            wakeUp.clear();
+            wakeUp = null;
         }
     }
 
@@ -98,20 +98,20 @@ public final class Driver<S extends Enum<S>, F, E, X> {
         return finishing(() -> catchUp(clock.instant()));
     }
 
-    public void setAlarm() {
-        if (alarm == null) {
+    public void setWakeUp() {
+        if (wakeUp == null) {
             return;
         }
         if (behind) {
-            alarm.setForRetry();
+            wakeUp.setForRetry();
         } else {
-            machine.wakeAt(holder.position().facts()).ifPresentOrElse(alarm::set, alarm::clear);
+            machine.wakeAt(holder.position().facts()).ifPresentOrElse(wakeUp::set, wakeUp::clear);
         }
     }
 
     private void ring() {
         synchronized (lock) {
-            if (alarm != null) {
+            if (wakeUp != null) {
                 wake();
             }
         }
@@ -144,7 +144,7 @@ public final class Driver<S extends Enum<S>, F, E, X> {
         return List.copyOf(decisions);
     }
 
-    /** Whatever fails, the effects of what was adopted are delivered, and the alarm is set. */
+    /** Whatever fails, the effects of what was adopted are delivered, and the wake-up is set. */
     private <T> T finishing(Supplier<T> work) {
         List<RuntimeException> failures = new ArrayList<>();
         T result = null;
@@ -154,7 +154,7 @@ public final class Driver<S extends Enum<S>, F, E, X> {
             failures.add(e);
         }
         try {
-            setAlarm();
+            setWakeUp();
         } catch (RuntimeException e) {
             failures.add(e);
         }

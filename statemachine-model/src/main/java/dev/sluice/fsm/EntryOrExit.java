@@ -3,13 +3,13 @@ package dev.sluice.fsm;
 import java.util.List;
 
 /** What is done on entering a place, or on leaving it. */
-record Hook<S extends Enum<S>, F, X>(Place<S> place, boolean onEntry, List<Deed<F, X>> deeds) {
-    Hook<S, F, X> frozen() {
-        return new Hook<>(place, onEntry, Deed.updatesFirst(deeds));
+record EntryOrExit<S extends Enum<S>, F, X>(Place<S> place, boolean onEntry, List<Deed<F, X>> deeds) {
+    EntryOrExit<S, F, X> frozen() {
+        return new EntryOrExit<>(place, onEntry, Deed.updatesFirst(deeds));
     }
 
-    <G> Hook<S, G, X> over(Field<G, F> field) {
-        return new Hook<>(
+    <G> EntryOrExit<S, G, X> over(Field<G, F> field) {
+        return new EntryOrExit<>(
                 place, onEntry, deeds.stream().map(deed -> deed.over(field)).toList());
     }
 

@@ -10,45 +10,45 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The flat table, which chooses and takes one row at a time. */
-final class Table<S extends Enum<S>, F, E, X> {
+final class FlatTable<S extends Enum<S>, F, E, X> {
     private final Chart<S, F, E, X> chart;
-    private final Map<S, List<Move<S, F, E, X>>> moves;
-    private final Map<S, List<Move<S, F, E, X>>> eventless;
+    private final Map<S, List<FlatRow<S, F, E, X>>> rows;
+    private final Map<S, List<FlatRow<S, F, E, X>>> eventless;
     private final List<Deed<F, X>> start;
 
-    /** For each class of event met so far, the moves that may take one. */
-    private final Map<Class<?>, Map<S, List<Move<S, F, E, X>>>> byEvent = new ConcurrentHashMap<>();
+    /** For each class of event met so far, the rows that may take one. */
+    private final Map<Class<?>, Map<S, List<FlatRow<S, F, E, X>>>> byEvent = new ConcurrentHashMap<>();
 
-    Table(Chart<S, F, E, X> chart) {
+    FlatTable(Chart<S, F, E, X> chart) {
         Expansion<S, F, E, X> expansion = new Expansion<>(chart);
         this.chart = chart;
-        this.moves = new EnumMap<>(chart.initial.getDeclaringClass());
-        chart.leaves().forEach(leaf -> moves.put(leaf, expansion.moves(leaf)));
+        this.rows = new EnumMap<>(chart.initial.getDeclaringClass());
+        chart.leaves().forEach(leaf -> rows.put(leaf, expansion.rows(leaf)));
         this.eventless = select(trigger -> trigger instanceof Trigger.Eventless);
         this.start = expansion.start();
     }
 
-    /** A leaf's moves, in the order in which they are tried. */
-    List<Move<S, F, E, X>> moves(S leaf) {
-        return in(moves, leaf);
+    /** A leaf's rows, in the order in which they are tried. */
+    List<FlatRow<S, F, E, X>> rows(S leaf) {
+        return in(rows, leaf);
     }
 
-    List<Move<S, F, E, X>> eventless(S leaf) {
+    List<FlatRow<S, F, E, X>> eventless(S leaf) {
         return in(eventless, leaf);
     }
 
     Decision.Taken<S, F, X> start(F facts, @Nullable Instant now) {
         S leaf = chart.nesting.landing(chart.initial);
-        Turn<F, X> turn = new Turn<>(chart, new Tick(now), now);
-        return new Decision.Taken<>("(start)", leaf, leaf, turn.run(start, facts), turn.effects());
+        Taking<F, X> taking = new Taking<>(chart, new Tick(now), now);
+        return new Decision.Taken<>("(start)", leaf, leaf, taking.run(start, facts), taking.effects());
     }
 
     Decision<S, F, X> onEvent(S state, F facts, Object event, @Nullable Instant now) {
-        Map<S, List<Move<S, F, E, X>>> fitting = byEvent.get(event.getClass());
+        Map<S, List<FlatRow<S, F, E, X>>> fitting = byEvent.get(event.getClass());
         if (fitting == null) {
             fitting = byEvent.computeIfAbsent(event.getClass(), type -> select(trigger -> mayTake(trigger, type)));
         }
-        List<Move<S, F, E, X>> candidates = in(fitting, state);
+        List<FlatRow<S, F, E, X>> candidates = in(fitting, state);
         return candidates.isEmpty() && !chart.requests.isEmpty()
                 ? new Decision.Refused<>(state, facts, staleElsewhere(facts, event))
                 : choose(candidates, state, facts, event, now);
@@ -60,8 +60,8 @@ final class Table<S extends Enum<S>, F, E, X> {
 
     /** A timer that no row takes ends all the same, or it would be due for ever. */
     Decision.Taken<S, F, X> onTimer(S state, F facts, String timer, Instant now) {
-        List<Move<S, F, E, X>> candidates = moves(state).stream()
-                .filter(move -> move.row().trigger() instanceof Trigger.After after
+        List<FlatRow<S, F, E, X>> candidates = rows(state).stream()
+                .filter(flat -> flat.row().trigger() instanceof Trigger.After after
                         && after.timer().name().equals(timer))
                 .toList();
         if (choose(candidates, state, facts, new Tick(now), now) instanceof Decision.Taken<S, F, X> taken) {
@@ -72,19 +72,19 @@ final class Table<S extends Enum<S>, F, E, X> {
     }
 
     private Decision<S, F, X> choose(
-            List<Move<S, F, E, X>> candidates, S state, F facts, Object event, @Nullable Instant now) {
+            List<FlatRow<S, F, E, X>> candidates, S state, F facts, Object event, @Nullable Instant now) {
         List<Decision.Blocked> blocked = new ArrayList<>();
         for (int i = 0; i < candidates.size(); i++) {
-            Move<S, F, E, X> move = candidates.get(i);
-            if (move.row().trigger() instanceof Trigger.Constants constants
+            FlatRow<S, F, E, X> flat = candidates.get(i);
+            if (flat.row().trigger() instanceof Trigger.Constants constants
                     && !constants.values().contains(event)) {
                 continue;
             }
-            String obstacle = obstacle(move.row(), facts, event);
+            String obstacle = obstacle(flat.row(), facts, event);
             if (obstacle == null) {
-                return move.take(chart, facts, event, now);
+                return flat.take(chart, facts, event, now);
             }
-            blocked.add(new Decision.Blocked(move.row().name(), obstacle));
+            blocked.add(new Decision.Blocked(flat.row().name(), obstacle));
         }
         return new Decision.Refused<>(state, facts, blocked);
     }
@@ -135,16 +135,16 @@ final class Table<S extends Enum<S>, F, E, X> {
                 : trigger.eventType() != Tick.class && trigger.eventType().isAssignableFrom(eventClass);
     }
 
-    private Map<S, List<Move<S, F, E, X>>> select(Predicate<Trigger> wanted) {
-        Map<S, List<Move<S, F, E, X>>> selected = new EnumMap<>(chart.initial.getDeclaringClass());
-        moves.forEach((leaf, all) -> selected.put(
+    private Map<S, List<FlatRow<S, F, E, X>>> select(Predicate<Trigger> wanted) {
+        Map<S, List<FlatRow<S, F, E, X>>> selected = new EnumMap<>(chart.initial.getDeclaringClass());
+        rows.forEach((leaf, all) -> selected.put(
                 leaf,
-                all.stream().filter(move -> wanted.test(move.row().trigger())).toList()));
+                all.stream().filter(flat -> wanted.test(flat.row().trigger())).toList()));
         return selected;
     }
 
-    private List<Move<S, F, E, X>> in(Map<S, List<Move<S, F, E, X>>> byLeaf, S state) {
-        List<Move<S, F, E, X>> found = byLeaf.get(state);
+    private List<FlatRow<S, F, E, X>> in(Map<S, List<FlatRow<S, F, E, X>>> byLeaf, S state) {
+        List<FlatRow<S, F, E, X>> found = byLeaf.get(state);
         if (found == null) {
             throw notALeaf(state);
         }
