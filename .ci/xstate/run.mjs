@@ -71,10 +71,12 @@ function machine(chart, world) {
   function node(state) {
     const rows = (...kinds) => chart.rows.filter((row) => row.sources.includes(state.name) && kinds.includes(row.on.kind));
     const transitions = (some) => some.map((row) => transition(row, state.name));
+    // A class's row is listed under each of its events, since XState would try a wildcard after the state's other rows.
     const on = {};
     for (const row of rows('CONSTANTS', 'CLASS')) {
       row.on.events.forEach((event) => (on[event] ??= []).push(transition(row, state.name)));
     }
+    // Delays have names, since XState would make one timer of a state's equal numbers.
     const after = {};
     for (const { name, millis, plusCounter } of state.timers) {
       delays[name] = plusCounter ? ({ context }) => millis + context.counters[0] : millis;
@@ -94,7 +96,7 @@ function machine(chart, world) {
       on,
       after,
       always: transitions(rows('EVENTLESS')),
-      invoke: state.asks ? { src: request, input, onDone: transitions(rows('REPLY')) } : undefined,
+      invoke: state.asks ? { id: state.name, src: request, input, onDone: transitions(rows('REPLY')) } : undefined,
     };
   }
 
@@ -107,7 +109,17 @@ function machine(chart, world) {
 function run(chart) {
   const world = { effects: [], requests: [], askings: [] };
   const clock = new Clock();
-  const actor = createActor(machine(chart, world), { clock }).start();
+
+  // XState puts off starting and stopping an actor, but its inspector shows where among the effects it decides to.
+  function inspect({ action }) {
+    if (action?.type === 'xstate.spawnChild') {
+      world.effects.push(`ask ${action.params.id}`);
+    } else if (action?.type === 'xstate.stopChild' && action.params?.getSnapshot().status === 'active') {
+      world.effects.push(`cancel ${action.params.id}`);
+    }
+  }
+
+  const actor = createActor(machine(chart, world), { clock, inspect }).start();
 
   function observe() {
     const { status, error, value, context } = actor.getSnapshot();

@@ -87,7 +87,9 @@ final class Coverage {
             note(Feature.EVENTLESS_CHAIN_OF_THREE, eventless >= 3);
             note(Feature.TIMER_LAPSED, taken.row().endsWith(" lapsed)"));
             note(Feature.REQUEST_CANCELLED, taken.effects().stream().anyMatch(Cancelled.class::isInstance));
-            note(Feature.REQUEST_PASSED_THROUGH, !SluiceRun.passing(step.decision().effects()).isEmpty());
+            note(
+                    Feature.REQUEST_PASSED_THROUGH,
+                    !SluiceRun.passing(step.decision().effects()).isEmpty());
             timers(step, taken);
             for (Decision.Taken<?, ?, ?> hop : taken.hops()) {
                 rows.stream()
@@ -109,7 +111,9 @@ final class Coverage {
             boolean running = after.stream().anyMatch(other -> other.timer().equals(deadline.timer()));
             note(Feature.TIMER_CANCELLED, !running);
             note(Feature.TIMER_RESTARTED, running && !after.contains(deadline));
-            note(Feature.TIMER_OUTLIVED_A_MOVE, after.contains(deadline) && !taken.from().equals(taken.to()));
+            note(
+                    Feature.TIMER_OUTLIVED_A_MOVE,
+                    after.contains(deadline) && !taken.from().equals(taken.to()));
         }
     }
 
@@ -142,7 +146,9 @@ final class Coverage {
         for (Row rival : rows.subList(0, rows.indexOf(row))) {
             if (rival.on().events().contains(event) && !Collections.disjoint(rival.sources(), lineage)) {
                 boolean outer = level(rival, lineage) > level(row, lineage);
-                note(Feature.CHILDS_ROW_BEFORE_PARENTS_EARLIER_ROW, outer && rival.guards().isEmpty());
+                note(
+                        Feature.CHILDS_ROW_BEFORE_PARENTS_EARLIER_ROW,
+                        outer && rival.guards().isEmpty());
                 note(Feature.ROW_AFTER_A_FAILED_GUARD, !outer);
             }
         }

@@ -76,8 +76,8 @@ final class Generator {
     }
 
     private State state(String name) {
-        List<Delay> timers = times(
-                pick(List.of(0, 0, 0, 0, 0, 1, 2)), i -> new Delay(name + " timer " + i, millis(), chance(30)));
+        List<Delay> timers =
+                times(pick(List.of(0, 0, 0, 0, 0, 1, 2)), i -> new Delay(name + " timer " + i, millis(), chance(30)));
         for (Delay timer : timers) {
             for (int i = random.nextInt(2); i >= 0; i--) {
                 addRow(List.of(name), On.named(Kind.TIMER, timer.name()), guards());

@@ -36,8 +36,8 @@ final class RuledExits<S extends Enum<S>> extends SluiceChart<S> {
         then.emit(Emit.<Facts, Effect>onFacts("exits", facts -> exitEffects(facts)))
                 .emit(Emit.<Facts, Object, Effect>noted(
                         action.name(),
-                        (facts, event) ->
-                                facts.withCounters(action.apply(afterExits(facts))).withLeft(List.of()),
+                        (facts, event) -> facts.withCounters(action.apply(afterExits(facts)))
+                                .withLeft(List.of()),
                         (facts, event) -> new Said(List.of(action.effect(facts.counters())))));
     }
 
@@ -66,6 +66,8 @@ final class RuledExits<S extends Enum<S>> extends SluiceChart<S> {
         } else if (rule == Rule.PARENT_LEFT_BETWEEN_CHILDREN && !left.isEmpty()) {
             chart.lineage(left.get(left.size() - 1)).stream().skip(1).limit(1).forEach(left::add);
         }
-        return left.stream().flatMap(state -> chart.state(state).exit().stream()).toList();
+        return left.stream()
+                .flatMap(state -> chart.state(state).exit().stream())
+                .toList();
     }
 }

@@ -69,7 +69,8 @@ class SluiceChart<S extends Enum<S>> {
     SluiceChart(Statechart chart) {
         this.chart = chart;
         this.type = (Class<S>) ENUMS.stream()
-                .filter(states -> states.getEnumConstants().length == chart.states().size())
+                .filter(states ->
+                        states.getEnumConstants().length == chart.states().size())
                 .findFirst()
                 .orElseThrow();
     }
@@ -128,7 +129,8 @@ class SluiceChart<S extends Enum<S>> {
     private static Timer<Facts> timer(Delay delay) {
         Duration least = Duration.ofMillis(delay.millis());
         return delay.plusCounter()
-                ? Timer.of(delay.name(), facts -> least.plusMillis(facts.counters().get(0)))
+                ? Timer.of(
+                        delay.name(), facts -> least.plusMillis(facts.counters().get(0)))
                 : Timer.of(delay.name(), least);
     }
 
@@ -160,6 +162,7 @@ class SluiceChart<S extends Enum<S>> {
         for (Update update : action.updates()) {
             then.update((facts, event) -> facts.withCounters(update.apply(facts.counters())));
         }
-        then.emit(Emit.<Facts, Effect>onFacts(action.name(), facts -> new Said(List.of(action.effect(facts.counters())))));
+        then.emit(Emit.<Facts, Effect>onFacts(
+                action.name(), facts -> new Said(List.of(action.effect(facts.counters())))));
     }
 }

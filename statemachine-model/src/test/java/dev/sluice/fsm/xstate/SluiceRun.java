@@ -93,8 +93,8 @@ final class SluiceRun<S extends Enum<S>> {
     }
 
     /**
-     * XState starts and stops actors once a decision is over, and never starts one whose state it only passed through.
-     * So requests are compared apart from other effects, and without those that one decision both asks and cancels.
+     * XState decides to start and stop an actor where Sluice asks and cancels, but never runs one whose state it only
+     * passed through. So the effects have every asking, and the requests only those that outlast their decision.
      */
     private void take(Object cause, Decision<S, Facts, Effect> decision) {
         steps.add(new Step(cause, facts.waits(), decision));
@@ -102,11 +102,17 @@ final class SluiceRun<S extends Enum<S>> {
         for (Effect effect : decision.effects()) {
             if (effect instanceof Said said) {
                 effects.addAll(said.lines());
-            } else if (effect instanceof Asked asked && !passing.contains(asked.number())) {
-                requests.add("ask " + asked.request() + " saw " + asked.counters());
-                askings.add(asked.number());
-            } else if (effect instanceof Cancelled cancelled && !passing.contains(cancelled.number())) {
-                requests.add("cancel " + cancelled.request());
+            } else if (effect instanceof Asked asked) {
+                effects.add("ask " + asked.request());
+                if (!passing.contains(asked.number())) {
+                    requests.add("ask " + asked.request() + " saw " + asked.counters());
+                    askings.add(asked.number());
+                }
+            } else if (effect instanceof Cancelled cancelled) {
+                effects.add("cancel " + cancelled.request());
+                if (!passing.contains(cancelled.number())) {
+                    requests.add("cancel " + cancelled.request());
+                }
             }
         }
         state = decision.state();

@@ -34,7 +34,13 @@ record Statechart(
             boolean asks) {}
 
     /** A row without a target stays. */
-    record Row(String name, List<String> sources, On on, List<Range> guards, @Nullable String target, Action action) {}
+    record Row(
+            String name,
+            List<String> sources,
+            On on,
+            List<Range> guards,
+            @Nullable String target,
+            Action action) {}
 
     enum Kind {
         CONSTANTS,

@@ -10,7 +10,9 @@ import java.lang.reflect.RecordComponent;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class XState implements AutoCloseable {
     private static final Path HOME = Path.of("../.ci/xstate").toAbsolutePath().normalize();
 
+    private final Map<Class<?>, RecordComponent[]> components = new HashMap<>();
     private final Path errors;
     private final Process node;
     private final BufferedReader output;
@@ -76,7 +79,7 @@ final class XState implements AutoCloseable {
     }
 
     /** No string in a chart needs escaping. */
-    private static String json(@Nullable Object value) throws ReflectiveOperationException {
+    private String json(@Nullable Object value) throws ReflectiveOperationException {
         if (value instanceof List<?> list) {
             StringJoiner items = new StringJoiner(",", "[", "]");
             for (Object item : list) {
@@ -86,8 +89,9 @@ final class XState implements AutoCloseable {
         }
         if (value instanceof Record) {
             StringJoiner fields = new StringJoiner(",", "{", "}");
-            for (RecordComponent field : value.getClass().getRecordComponents()) {
-                fields.add(json(field.getName()) + ":" + json(field.getAccessor().invoke(value)));
+            for (RecordComponent field : components.computeIfAbsent(value.getClass(), Class::getRecordComponents)) {
+                fields.add(
+                        json(field.getName()) + ":" + json(field.getAccessor().invoke(value)));
             }
             return fields.toString();
         }

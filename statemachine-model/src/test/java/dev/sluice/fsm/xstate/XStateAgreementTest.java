@@ -1,6 +1,7 @@
 package dev.sluice.fsm.xstate;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sluice.fsm.xstate.Coverage.Feature;
 import dev.sluice.fsm.xstate.RuledExits.Rule;
@@ -29,18 +30,19 @@ class XStateAgreementTest {
     private static final long SEED = Long.parseLong(System.getProperty("xstate.seed", "1"));
     private static final int CHARTS_FOR_OTHER_RULES = 50;
 
-    /** What XState did in the first charts. */
+    /** What XState did in the first charts without requests, whose cancellations {@link RuledExits} can't move. */
     private final Map<Statechart, List<String>> sample = new LinkedHashMap<>();
 
     private final Map<Feature, Integer> chartsUsing = new EnumMap<>(Feature.class);
     private final List<Long> differingSeeds = new ArrayList<>();
     private String firstDifference = "";
+    private boolean ran;
 
     /** Runs the charts once for all tests. A skip before all tests wouldn't be counted in Maven's report. */
     @BeforeEach
     void runTheCharts(@TempDir Path scratch) throws Exception {
         XState.require();
-        if (!sample.isEmpty()) {
+        if (ran) {
             return;
         }
         Iterable<Statechart> charts = () ->
@@ -50,6 +52,7 @@ class XStateAgreementTest {
                 compare(chart, xstate.next());
             }
         }
+        ran = true;
     }
 
     @Test
@@ -61,6 +64,7 @@ class XStateAgreementTest {
 
     @Test
     void eachFeatureIsUsedByOneChartInTwenty() {
+        assumeManyCharts();
         assertThat(Feature.values())
                 .allSatisfy(feature -> assertThat(chartsUsing.getOrDefault(feature, 0))
                         .as("charts that used %s", feature)
@@ -72,7 +76,8 @@ class XStateAgreementTest {
     void aWrongExitRuleFails(Rule rule) {
         assertThat(differencesUnder(rule))
                 .isNotEmpty()
-                .allSatisfy(difference -> assertThat(difference).contains("-Dxstate.seed=", "XState: state S", "exit S"));
+                .allSatisfy(
+                        difference -> assertThat(difference).contains("-Dxstate.seed=", "XState: state S", "exit S"));
     }
 
     /** The wrong rules fail for being wrong, not for the way in which they are put in. */
@@ -82,9 +87,15 @@ class XStateAgreementTest {
     }
 
     private List<String> differencesUnder(Rule rule) {
+        assumeManyCharts();
+        assertThat(sample).hasSize(CHARTS_FOR_OTHER_RULES);
         return sample.keySet().stream()
                 .flatMap(chart -> difference(run(new RuledExits<>(chart, rule)), sample.get(chart)).stream())
                 .toList();
+    }
+
+    private static void assumeManyCharts() {
+        assumeTrue(CHARTS >= 1000, "a short run only compares");
     }
 
     private void compare(Statechart chart, List<String> xstate) {
@@ -96,7 +107,7 @@ class XStateAgreementTest {
             differingSeeds.add(chart.seed());
         });
         Coverage.of(run).forEach(feature -> chartsUsing.merge(feature, 1, Integer::sum));
-        if (sample.size() < CHARTS_FOR_OTHER_RULES) {
+        if (sample.size() < CHARTS_FOR_OTHER_RULES && chart.states().stream().noneMatch(Statechart.State::asks)) {
             sample.put(chart, xstate);
         }
     }
