@@ -76,15 +76,16 @@ function machine(chart, world) {
     for (const row of rows('CONSTANTS', 'CLASS')) {
       row.on.events.forEach((event) => (on[event] ??= []).push(transition(row, state.name)));
     }
-    // Delays have names, since XState would make one timer of a state's equal numbers.
+    // Delays have names, since XState would make one timer of all a state's equal numbers.
     const after = {};
     for (const { name, millis, plusCounter } of state.timers) {
       delays[name] = plusCounter ? ({ context }) => millis + context.counters[0] : millis;
       after[name] = transitions(rows('TIMER').filter((row) => row.on.name === name));
     }
     for (const row of rows('DELAY')) {
-      delays[row.name] = row.on.millis;
-      after[row.name] = transitions([row]);
+      const name = `${row.on.millis} after ${row.sources.toSorted().join(' or ')}`;
+      delays[name] = row.on.millis;
+      (after[name] ??= []).push(transition(row, state.name));
     }
     const input = ({ context }) => ({ state: state.name, counters: context.counters });
     return {

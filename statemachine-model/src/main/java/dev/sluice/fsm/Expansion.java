@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -124,10 +125,12 @@ final class Expansion<S extends Enum<S>, F, E, X> {
     @SuppressWarnings("unchecked") // A row's own timer reads no facts.
     private List<Deed<F, X>> entry(Place<S> place) {
         List<Deed<F, X>> deeds = new ArrayList<>(chart.deeds(place, true));
+        Set<String> started = new HashSet<>();
         for (Row<S, F, E, X> row : chart.rows) {
             if (row.trigger() instanceof Trigger.After after
                     && after.timer().isRowsOwn()
-                    && row.sources().contains(place)) {
+                    && row.sources().contains(place)
+                    && started.add(after.timer().name())) {
                 deeds.add(new Deed.Start<>((Timer<F>) after.timer()));
             }
         }

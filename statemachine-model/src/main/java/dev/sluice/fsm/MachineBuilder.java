@@ -233,9 +233,16 @@ public final class MachineBuilder<S extends Enum<S>, F, E, X> {
             return when(new Trigger.Stale(replyType));
         }
 
-        /** This long after the source was entered, unless it has been left. The timer is stored under the row's name. */
+        /**
+         * This long after the source was entered, unless it has been left. Rows with the same sources and delay share a
+         * timer, which is stored under the first one's name.
+         */
         public When<Tick> after(Duration delay) {
-            return after(Timer.ofRow(row.name, delay));
+            RowDraft<S, F, X> first = rows.stream()
+                    .filter(earlier -> earlier.comesAfter(delay, row.sources))
+                    .findFirst()
+                    .orElse(row);
+            return after(Timer.ofRow(first.name, delay));
         }
 
         /** When the timer, which a row or an entry starts, is due. */

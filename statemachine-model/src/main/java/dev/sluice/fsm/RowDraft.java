@@ -1,7 +1,10 @@
 package dev.sluice.fsm;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A row while it is being declared. */
@@ -21,6 +24,14 @@ final class RowDraft<S extends Enum<S>, F, X> {
 
     RowDraft(String name) {
         this.name = name;
+    }
+
+    /** Whether it has a timer of its own, with this delay from these places. */
+    boolean comesAfter(Duration delay, List<Place<S>> places) {
+        return trigger instanceof Trigger.After after
+                && after.timer().isRowsOwn()
+                && after.timer().delay().equals(Optional.of(delay))
+                && Set.copyOf(sources).equals(Set.copyOf(places));
     }
 
     <G> RowDraft<S, G, X> over(Field<G, F> field) {

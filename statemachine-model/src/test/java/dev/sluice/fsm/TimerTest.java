@@ -132,6 +132,21 @@ class TimerTest {
     }
 
     @Test
+    void ofRowsWithOneSourceAndDelayOnlyTheFirstOpenOneIsTaken() {
+        var machine = lamp()
+                .row("hum").from(ON).after(MINUTE).when(Guard.onFacts("lit", facts -> facts.level() > 0)).stay()
+                .row("off").from(ON).after(MINUTE).to(OFF)
+                .build();
+        Instant due = NOON.plus(MINUTE);
+
+        var lit = machine.wake(ON, machine.step(OFF, DIM, "on", NOON).facts(), due).orElseThrow();
+        var dark = machine.wake(ON, machine.step(OFF, new Facts(0, Waits.NONE), "on", NOON).facts(), due).orElseThrow();
+
+        assertThat(List.of(lit.row(), dark.row())).containsExactly("hum", "off");
+        assertThat(machine.wakeAt(lit.facts())).isEmpty();
+    }
+
+    @Test
     void aTimerNeedsBothAStartAndARow() {
         assertThatThrownBy(lamp().start(FADE)::build)
                 .hasMessageEndingWith("row 'on' starts timer 'fade', but no row in ON comes after it");
