@@ -58,11 +58,13 @@ final class JobActions {
             new JobActions(moment, order).outcomes();
         }
         if (moment.includes(Trouble.DYING_JOBS) && moment.facts.job() == 0) {
-            moment.send(
-                    BAD_AGENT,
-                    "jobs that the database has lost are found",
-                    new PastWorkFound(moment.now),
-                    moment.world);
+            String label = "jobs that the database has lost are found";
+            Event found = new PastWorkFound(moment.now);
+            if (moment.takes(found)) {
+                moment.send(BAD_AGENT, label, found, moment.world);
+            } else {
+                moment.mislead(BAD_AGENT, label, found);
+            }
         }
         if (moment.includes(Trouble.DYING_JOBS) && moment.facts.job() > 0) {
             int earlier = moment.facts.job() - (order == null ? 0 : 1);

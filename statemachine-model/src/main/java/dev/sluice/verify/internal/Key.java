@@ -108,6 +108,8 @@ final class Key {
         add(card.lag().isPresent());
         card.lag().ifPresent(this::lag);
         card.lateWrites().forEach((column, until) -> add(column).window(until, world.column == column));
+        add(0);
+        card.repeatedWrites().forEach(this::add);
         return add(0);
     }
 

@@ -70,10 +70,7 @@ public record Scenario<S extends Enum<S>, F extends TicketFacts<F>>(
             List<List<?>> pairs = new ArrayList<>();
             model.states()
                     .forEach(state -> environment().columns().forEach(column -> pairs.add(List.of(state, column))));
-            checker = checker.covers(
-                    EVERY_PAIR,
-                    pairs,
-                    step -> List.of(step.before().state(), step.action().world().column));
+            checker = checker.covers(EVERY_PAIR, pairs, Scenario::pair);
         }
         return checker.run();
     }
@@ -112,6 +109,12 @@ public record Scenario<S extends Enum<S>, F extends TicketFacts<F>>(
                 ? "every kind"
                 : troubles.stream().sorted().map(Trouble::label).collect(Collectors.joining(", "));
         return mode + "; " + (upsets == UNLIMITED ? "unlimited " + kinds : "up to " + upsets + " upsets of " + kinds);
+    }
+
+    /** A card that is gone is in no column. */
+    private static List<?> pair(Step<?, ?, Event, Effect, World> step) {
+        World world = step.action().world();
+        return world.gone ? List.of() : List.of(step.before().state(), world.column);
     }
 
     private static boolean startsNoSecondJob(Step<?, ?, Event, Effect, World> step) {

@@ -40,9 +40,13 @@ public final class Scenarios {
 
     private Scenarios() {}
 
-    /** Small caps, so that each is reached in a few steps. */
-    public static Policy.Builder caps() {
+    /**
+     * Small caps, so that each is reached in a few steps. A local board has no limit on resumes and no late writes. It
+     * stands in wherever neither is searched, because the key then doesn't count resumes.
+     */
+    private static Policy.Builder caps(Set<Trouble> troubles) {
         return Policy.builder()
+                .localBoard(!troubles.contains(HASTE) && !troubles.contains(LATE_WRITES))
                 .maxRounds(2)
                 .maxRetries(1)
                 .maxDefers(2)
@@ -58,13 +62,16 @@ public final class Scenarios {
 
     public static Scenario<Status, PipelineFacts> pipeline(boolean obey, Set<Trouble> troubles, int upsets) {
         return new Scenario<>(
-                humanMoves(obey), new PipelineModel(caps().obeyHumanMoves(obey).build()), troubles, upsets);
+                humanMoves(obey),
+                new PipelineModel(caps(troubles).obeyHumanMoves(obey).build()),
+                troubles,
+                upsets);
     }
 
     public static Scenario<Step, LifecycleFacts> lifecycle(boolean watch, Set<Trouble> troubles, int upsets) {
         return new Scenario<>(
                 watch ? "deploy watched" : "no deploy watch",
-                new LifecycleModel(caps().watchDeploys(watch).build()),
+                new LifecycleModel(caps(troubles).watchDeploys(watch).build()),
                 troubles,
                 upsets);
     }
@@ -102,7 +109,8 @@ public final class Scenarios {
             all.add(pipeline(obey, services, unlimited));
             all.add(new Scenario<>(
                     humanMoves(obey) + ", three rounds",
-                    new PipelineModel(caps().obeyHumanMoves(obey).maxRounds(3).build()),
+                    new PipelineModel(
+                            caps(work).obeyHumanMoves(obey).maxRounds(3).build()),
                     work,
                     unlimited));
             all.add(pipeline(obey, EnumSet.of(MOVES, HASTE), unlimited));
