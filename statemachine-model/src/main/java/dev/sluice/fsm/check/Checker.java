@@ -1,6 +1,7 @@
 package dev.sluice.fsm.check;
 
 import dev.sluice.fsm.Machine;
+import dev.sluice.fsm.Request;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,7 +14,12 @@ import java.util.function.Supplier;
  * Declares properties, then searches breadth first through every situation that an environment can bring about. Each
  * counterexample is therefore a shortest one. A checker is an immutable value.
  *
- * <p>One property is always checked: that no guard, update or effect throws.
+ * <p>The search starts the machine, and fires its timers: any may fire at any moment, unless another is sure to be due
+ * before it.
+ *
+ * <p>Some properties need no declaring. "no step throws" is always checked, and a machine that never settles breaks it.
+ * "every request is answered" is checked for requests that aren't given to {@link #answering}, and {@link #checkKey "the
+ * key hides nothing"} whenever the key is less than the whole situation.
  *
  * @param <S> the states
  * @param <F> the facts
@@ -23,30 +29,47 @@ import java.util.function.Supplier;
  */
 public final class Checker<S extends Enum<S>, F, E, X, W> {
     private static final int DEFAULT_BOUND = 1_000_000;
+    private static final int DEFAULT_SAMPLES = 5_000;
 
-    private final Machine<S, F, E, X> machine;
-    private final F facts;
-    private final Environment<S, F, E, X, W> environment;
+    private final Player<S, F, E, X, W> player;
     private final Map<String, Supplier<Property<S, F, E, X, W>>> properties;
     private final int bound;
+    private final int samples;
 
     private Checker(
-            Machine<S, F, E, X> machine,
-            F facts,
-            Environment<S, F, E, X, W> environment,
+            Player<S, F, E, X, W> player,
             Map<String, Supplier<Property<S, F, E, X, W>>> properties,
-            int bound) {
-        this.machine = machine;
-        this.facts = facts;
-        this.environment = environment;
+            int bound,
+            int samples) {
+        this.player = player;
         this.properties = properties;
         this.bound = bound;
+        this.samples = samples;
     }
 
-    /** Starts from the machine's initial state, these facts and the environment's initial world. */
+    /** Starts the machine with these facts, in the environment's initial world. */
     public static <S extends Enum<S>, F, E, X, W> Checker<S, F, E, X, W> of(
             Machine<S, F, E, X> machine, F facts, Environment<S, F, E, X, W> environment) {
-        return new Checker<>(machine, facts, environment, Map.of(), DEFAULT_BOUND);
+        return new Checker<>(Player.of(machine, facts).against(environment), Map.of(), DEFAULT_BOUND, DEFAULT_SAMPLES);
+    }
+
+    /**
+     * Has each asking of the request answered once, in time or after it has ended, or never. Of the askings that have
+     * ended, the latest stays under way.
+     *
+     * @param replies all that the answer may be, given the facts just after the asking and its number. It must be pure,
+     *     and the replies must compare by value.
+     * @throws IllegalArgumentException if the machine asks no such request, or it has been given already
+     */
+    public <R extends E> Checker<S, F, E, X, W> answering(
+            Request<?, R, ?> request, Request.Recipe<F, List<? extends R>> replies) {
+        return new Checker<>(player.answering(request, replies), properties, bound, samples);
+    }
+
+    /** As {@link #answering}, for a service that may be late but never fails to answer. */
+    public <R extends E> Checker<S, F, E, X, W> alwaysAnswering(
+            Request<?, R, ?> request, Request.Recipe<F, List<? extends R>> replies) {
+        return new Checker<>(player.alwaysAnswering(request, replies), properties, bound, samples);
     }
 
     /** The condition holds in every situation. */
@@ -54,7 +77,7 @@ public final class Checker<S extends Enum<S>, F, E, X, W> {
         return with(name, () -> new Properties.Always<>(condition));
     }
 
-    /** The condition holds for every step, which shows the event and the effects too. */
+    /** The condition holds for every step, which shows the event and the effects too. A start that does anything is one. */
     public Checker<S, F, E, X, W> everyStep(String name, Predicate<Step<S, F, E, X, W>> condition) {
         return with(name, () -> new Properties.EveryStep<>(condition));
     }
@@ -74,7 +97,8 @@ public final class Checker<S extends Enum<S>, F, E, X, W> {
     public Checker<S, F, E, X, W> everyRowFires() {
         return with(
                 "every row fires",
-                () -> (name, graph) -> Result.unlessMissing(name, graph.unfiredRows(), graph.complete()));
+                () -> (name, search) ->
+                        Result.unlessMissing(name, search.findings().unfiredRows(), search.proves()));
     }
 
     /** Outside the machine's final states, something can always change. */
@@ -82,7 +106,8 @@ public final class Checker<S extends Enum<S>, F, E, X, W> {
         return with(
                 "no dead ends",
                 () -> new Properties.RestsOnly<>(
-                        step -> true, situation -> machine.finalStates().contains(situation.state())));
+                        step -> true,
+                        situation -> player.machine().finalStates().contains(situation.state())));
     }
 
     /** No cycle made only of steps {@code among} these holds a {@code costly} one. */
@@ -105,20 +130,43 @@ public final class Checker<S extends Enum<S>, F, E, X, W> {
         if (max < 1) {
             throw new IllegalArgumentException("maxStates must be at least 1");
         }
-        return new Checker<>(machine, facts, environment, properties, max);
+        return new Checker<>(player, properties, max, samples);
     }
 
+    /** How many situations the test of the key looks at; 5,000 by default. */
+    public Checker<S, F, E, X, W> keySamples(int situations) {
+        if (situations < 1) {
+            throw new IllegalArgumentException("keySamples must be at least 1");
+        }
+        return new Checker<>(player, properties, bound, situations);
+    }
+
+    /** Searches, and then tests the key if it left anything out. */
     public Report run() {
+        return inquiry().searchAndTestKey();
+    }
+
+    /**
+     * Tests only that the key hides nothing, without the search. Situations that share a key must allow steps that take
+     * the same rows, have as many effects and reach the same keys, and the properties must say the same of them. It
+     * compares a sample, the same one each time, so a pass is no proof. The report also has any property that the sample
+     * broke.
+     */
+    public Report checkKey() {
+        return inquiry().testKey();
+    }
+
+    private Inquiry<S, F, E, X, W> inquiry() {
         Map<String, Property<S, F, E, X, W>> watching = new LinkedHashMap<>();
         properties.forEach((name, property) -> watching.put(name, property.get()));
-        return new Search<>(machine, facts, environment, watching, bound).run();
+        return new Inquiry<>(player, watching, bound, samples);
     }
 
     private Checker<S, F, E, X, W> with(String name, Supplier<Property<S, F, E, X, W>> property) {
         Map<String, Supplier<Property<S, F, E, X, W>>> more = new LinkedHashMap<>(properties);
-        if (more.put(name, property) != null || name.equals(Search.NO_STEP_THROWS)) {
+        if (more.put(name, property) != null || Inquiry.BUILT_IN.contains(name)) {
             throw new IllegalArgumentException("two properties are named '" + name + "'");
         }
-        return new Checker<>(machine, facts, environment, more, bound);
+        return new Checker<>(player, more, bound, samples);
     }
 }

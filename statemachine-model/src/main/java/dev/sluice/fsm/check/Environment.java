@@ -1,10 +1,11 @@
 package dev.sluice.fsm.check;
 
 import dev.sluice.fsm.Decision;
+import java.time.Instant;
 import java.util.List;
 
 /**
- * Everything that can happen to a machine. Each method must be pure, and the world immutable.
+ * Everything that can happen to a machine, besides its timers and the replies given to {@link Checker#answering}. Each method must be pure, and the world immutable.
  *
  * @param <S> the states
  * @param <F> the facts
@@ -36,17 +37,37 @@ public interface Environment<S, F, E, X, W> {
     /** What can happen next, the most ordinary first. */
     List<Action<E, W>> actions(Situation<S, F, W> now);
 
-    /** The world once it has been handed the effects of a row that was taken. By default it ignores them. */
+    /**
+     * The world once it has been handed the effects of a decision, or of a start that did anything. By default it ignores
+     * them.
+     */
     default W react(W world, Decision.Taken<S, F, X> taken) {
         return world;
     }
 
     /**
      * Situations with equal keys are searched once. Leave out whatever grows for ever or decides nothing, such as serial
-     * numbers and text. Leaving out something that a guard or a property reads hides behaviour from the search.
+     * numbers and text. Leaving out something that a guard or a property reads hides behaviour from the search, which
+     * {@link Checker#checkKey} looks for. Leave out the facts' waits too: the checker adds what matters of them.
      */
     default Object key(Situation<S, F, W> situation) {
         return situation;
+    }
+
+    /**
+     * What the key holds of a reply that {@link Checker#answering} has under way. Its request's number is taken out
+     * already, so this is for a reply that carries something else that grows for ever.
+     */
+    default Object replyKey(Situation<S, F, W> situation, E reply) {
+        return reply;
+    }
+
+    /**
+     * The time that the machine is given. By default it stands still, so that deadlines take few values. It doesn't say
+     * when a timer fires: that may be at any moment.
+     */
+    default Instant now(W world) {
+        return Instant.EPOCH;
     }
 
     /** The effect as a trace shows it. */

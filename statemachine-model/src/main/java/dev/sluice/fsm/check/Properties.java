@@ -1,5 +1,6 @@
 package dev.sluice.fsm.check;
 
+import dev.sluice.fsm.check.Sample.Exit;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -11,12 +12,14 @@ import org.jspecify.annotations.Nullable;
 /** The kinds of property that a {@link Checker} offers. */
 final class Properties {
     private static final int NONE = -1;
+    private static final int STEPS_THAT_SHOW_A_CYCLE = 5_000;
 
     private Properties() {}
 
     static final class Always<S extends Enum<S>, F, E, X, W> implements Property<S, F, E, X, W> {
         private final Predicate<Situation<S, F, W>> condition;
         private int broken = NONE;
+        private @Nullable Trace sampled;
 
         Always(Predicate<Situation<S, F, W>> condition) {
             this.condition = condition;
@@ -30,30 +33,64 @@ final class Properties {
         }
 
         @Override
+        public void sampled(String name, Sample<S, F, E, X, W> sample) {
+            if (!condition.test(sample.situation())) {
+                sample.note(name, "is broken");
+                if (broken == NONE && sampled == null) {
+                    sampled = sample.route().trace();
+                    sample.markAsNews();
+                }
+            }
+        }
+
+        @Override
         public Result judge(String name, Search<S, F, E, X, W> search) {
-            return Result.unless(
-                    name, broken == NONE ? Optional.empty() : Optional.of(search.traceTo(broken)), search.complete());
+            Trace trace = broken == NONE ? sampled : search.routeTo(broken).trace();
+            return Result.unless(name, Optional.ofNullable(trace), search.proves());
         }
     }
 
     static final class EveryStep<S extends Enum<S>, F, E, X, W> implements Property<S, F, E, X, W> {
         private final Predicate<Step<S, F, E, X, W>> condition;
-        private @Nullable Edge broken;
+        private @Nullable Function<Search<S, F, E, X, W>, Route<S, F, E, X, W>> broken;
 
         EveryStep(Predicate<Step<S, F, E, X, W>> condition) {
             this.condition = condition;
         }
 
         @Override
+        public void started(Step<S, F, E, X, W> start) {
+            if (!condition.test(start)) {
+                broken = search -> search.routeTo(0);
+            }
+        }
+
+        @Override
         public void stepped(Edge edge, Step<S, F, E, X, W> step) {
             if (broken == null && !condition.test(step)) {
-                broken = edge;
+                broken = search -> search.routeThrough(edge);
+            }
+        }
+
+        @Override
+        public void sampled(String name, Sample<S, F, E, X, W> sample) {
+            for (Exit<S, F, E, X, W> exit : sample.exits()) {
+                if (!condition.test(exit.step())) {
+                    sample.note(name, "is broken by", List.of(), exit);
+                    if (broken == null) {
+                        broken = search -> exit.route();
+                        sample.markAsNews();
+                    }
+                }
             }
         }
 
         @Override
         public Result judge(String name, Search<S, F, E, X, W> search) {
-            return Result.unless(name, Optional.ofNullable(broken).map(search::traceThrough), search.complete());
+            return Result.unless(
+                    name,
+                    Optional.ofNullable(broken).map(route -> route.apply(search).trace()),
+                    search.proves());
         }
     }
 
@@ -71,18 +108,36 @@ final class Properties {
         }
 
         @Override
+        public void sampled(String name, Sample<S, F, E, X, W> sample) {
+            if (condition.test(sample.situation())) {
+                sample.note(name, "is met");
+                if (!seen) {
+                    seen = true;
+                    sample.markAsNews();
+                }
+            }
+        }
+
+        @Override
         public Result judge(String name, Search<S, F, E, X, W> search) {
-            return Result.unlessMissing(name, seen ? List.of() : List.of("such a situation"), search.complete());
+            return Result.unlessMissing(name, seen ? List.of() : List.of("such a situation"), search.proves());
         }
     }
 
     static final class Covers<S extends Enum<S>, F, E, X, W, T> implements Property<S, F, E, X, W> {
+        private final Set<T> wanted;
         private final Set<T> missing;
         private final Function<Step<S, F, E, X, W>, T> view;
 
         Covers(List<T> wanted, Function<Step<S, F, E, X, W>, T> view) {
+            this.wanted = new LinkedHashSet<>(wanted);
             this.missing = new LinkedHashSet<>(wanted);
             this.view = view;
+        }
+
+        @Override
+        public void started(Step<S, F, E, X, W> start) {
+            missing.remove(view.apply(start));
         }
 
         @Override
@@ -93,8 +148,21 @@ final class Properties {
         }
 
         @Override
+        public void sampled(String name, Sample<S, F, E, X, W> sample) {
+            for (Exit<S, F, E, X, W> exit : sample.exits()) {
+                T value = view.apply(exit.step());
+                if (wanted.contains(value)) {
+                    sample.note(name, "gets one of its values from", value, exit);
+                }
+                if (missing.remove(value)) {
+                    sample.markAsNews();
+                }
+            }
+        }
+
+        @Override
         public Result judge(String name, Search<S, F, E, X, W> search) {
-            return Result.unlessMissing(name, missing, search.complete());
+            return Result.unlessMissing(name, missing, search.proves());
         }
     }
 
@@ -104,6 +172,7 @@ final class Properties {
         private final Predicate<Situation<S, F, W>> goal;
         private int lastLeft = NONE;
         private int stuck = NONE;
+        private @Nullable Trace sampled;
 
         RestsOnly(Predicate<Step<S, F, E, X, W>> among, Predicate<Situation<S, F, W>> goal) {
             this.among = among;
@@ -125,9 +194,27 @@ final class Properties {
         }
 
         @Override
+        public void sampled(String name, Sample<S, F, E, X, W> sample) {
+            if (sample.exits().stream().noneMatch(exit -> !exit.keepsKey() && among.test(exit.step()))
+                    && !goal.test(sample.situation())) {
+                sample.note(name, "finds no way on");
+                if (sampled == null && isReallyStuck(sample)) {
+                    sampled = sample.route().trace();
+                    sample.markAsNews();
+                }
+            }
+        }
+
+        @Override
         public Result judge(String name, Search<S, F, E, X, W> search) {
+            boolean found = stuck != NONE && (search.trustsKey() || isReallyStuck(search.look(search.routeTo(stuck))));
             return Result.unless(
-                    name, stuck == NONE ? Optional.empty() : Optional.of(search.traceTo(stuck)), search.complete());
+                    name, Optional.ofNullable(found ? search.routeTo(stuck).trace() : sampled), search.proves());
+        }
+
+        /** A step that changes only what the key hides looks like rest, but may lead on. */
+        private boolean isReallyStuck(Sample<S, F, E, X, W> sample) {
+            return sample.exits().stream().noneMatch(exit -> !exit.step().changesNothing() && among.test(exit.step()));
         }
     }
 
@@ -149,8 +236,48 @@ final class Properties {
         }
 
         @Override
+        public void sampled(String name, Sample<S, F, E, X, W> sample) {
+            sample.exits().forEach(exit -> sampled(name, sample, exit));
+        }
+
+        void sampled(String name, Sample<S, F, E, X, W> sample, Exit<S, F, E, X, W> exit) {
+            if (among.test(exit.step())) {
+                if (costly.test(exit.step())) {
+                    sample.note(name, "forbids a cycle through", exit.key(), exit);
+                } else if (!exit.keepsKey()) {
+                    sample.note(name, "follows", exit.key(), exit);
+                }
+            }
+        }
+
+        @Override
         public Result judge(String name, Search<S, F, E, X, W> search) {
-            return Result.unless(name, subgraph.markedCycle(search.size()).map(search::traceAround), search.complete());
+            Optional<List<Edge>> cycle = subgraph.markedCycle(search.size())
+                    .filter(edges -> search.trustsKey() || reallyRepeats(edges, search));
+            return Result.unless(name, cycle.map(search::traceAround), search.proves());
+        }
+
+        /** A cycle of keys that hide something may end after some laps, so it is played round and round. */
+        private boolean reallyRepeats(List<Edge> cycle, Search<S, F, E, X, W> search) {
+            List<Sample<S, F, E, X, W>> lap = cycle.stream()
+                    .map(edge -> search.look(search.routeThrough(edge)))
+                    .toList();
+            Route<S, F, E, X, W> route = search.routeTo(cycle.get(0).from());
+            for (int i = 0; i < STEPS_THAT_SHOW_A_CYCLE; i++) {
+                Sample<S, F, E, X, W> next = lap.get(i % lap.size());
+                boolean opening = i % lap.size() == 0;
+                Optional<Exit<S, F, E, X, W>> onward = search.look(route).exits().stream()
+                        .filter(exit -> exit.key().equals(next.key())
+                                && exit.step().rows().equals(next.route().last().rows())
+                                && among.test(exit.step())
+                                && (!opening || costly.test(exit.step())))
+                        .findFirst();
+                if (onward.isEmpty()) {
+                    return false;
+                }
+                route = onward.get().route();
+            }
+            return true;
         }
     }
 
@@ -174,6 +301,16 @@ final class Properties {
         @Override
         public void expanded(int id, Situation<S, F, W> situation) {
             rests.expanded(id, situation);
+        }
+
+        @Override
+        public void sampled(String name, Sample<S, F, E, X, W> sample) {
+            rests.sampled(name, sample);
+            for (Exit<S, F, E, X, W> exit : sample.exits()) {
+                if (!exit.keepsKey() || !exit.step().effects().isEmpty()) {
+                    ends.sampled(name, sample, exit);
+                }
+            }
         }
 
         @Override

@@ -1,20 +1,19 @@
 package dev.sluice.fsm.check;
 
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** The outcome of one search. Its {@link #toString} is meant for people. */
 public final class Report {
-    private final String machine;
+    private final String heading;
     private final int states;
     private final long steps;
     private final boolean complete;
     private final List<Result> results;
     private final List<String> unfiredRows;
 
-    Report(String machine, int states, long steps, boolean complete, List<Result> results, List<String> unfiredRows) {
-        this.machine = machine;
+    Report(String heading, int states, long steps, boolean complete, List<Result> results, List<String> unfiredRows) {
+        this.heading = heading;
         this.states = states;
         this.steps = steps;
         this.complete = complete;
@@ -42,7 +41,10 @@ public final class Report {
         return steps;
     }
 
-    /** One result for each property, in the order declared, after that of "no step throws". */
+    /**
+     * The result of "no step throws", then one for each property in the order declared, then those of "every request is
+     * answered" and "the key hides nothing" where they apply.
+     */
     public List<Result> results() {
         return results;
     }
@@ -59,7 +61,7 @@ public final class Report {
                 .orElseThrow(() -> new IllegalArgumentException("no property is named '" + property + "'"));
     }
 
-    /** The rows that the search never took, in the table's order. */
+    /** The rows that the search never took, in the table's order. A name that rows share is followed by the states. */
     public List<String> unfiredRows() {
         return unfiredRows;
     }
@@ -73,10 +75,7 @@ public final class Report {
 
     @Override
     public String toString() {
-        String head = String.format(Locale.ROOT, "%s: %,d states and %,d steps searched", machine, states, steps);
-        String cut = complete ? "" : ", then CUT OFF at the bound, which is not a pass";
-        return head
-                + cut
+        return heading
                 + results.stream()
                         .map(result -> "\n" + result.toString().indent(2).stripTrailing())
                         .collect(Collectors.joining());

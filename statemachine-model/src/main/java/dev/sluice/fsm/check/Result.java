@@ -11,7 +11,7 @@ public final class Result {
     public enum Outcome {
         HOLDS,
         FAILS,
-        /** The search was cut off before it could tell. */
+        /** The search couldn't tell: it was cut off, its key hides something, or the machine didn't start. */
         UNKNOWN
     }
 
@@ -25,6 +25,10 @@ public final class Result {
         this.outcome = outcome;
         this.detail = detail;
         this.counterexample = counterexample;
+    }
+
+    static Result of(String property, Outcome outcome, String detail) {
+        return new Result(property, outcome, detail, null);
     }
 
     /** For a property that one trace refutes, and only a whole search proves. */
@@ -51,7 +55,10 @@ public final class Result {
         return outcome;
     }
 
-    /** The shortest trace that breaks the property. One that fails because something never happens has none. */
+    /**
+     * A trace that breaks the property: a shortest one, unless only the test of the key met it. A property that fails
+     * because something never happens has none, and the key's two traces are in {@link #toString}.
+     */
     public Optional<Trace> counterexample() {
         return Optional.ofNullable(counterexample);
     }

@@ -1,181 +1,166 @@
 package dev.sluice.fsm.check;
 
-import dev.sluice.fsm.Machine;
-import dev.sluice.fsm.Row;
 import dev.sluice.fsm.check.Property.Edge;
-import dev.sluice.fsm.internal.Outcomes;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One breadth-first search. Of a situation that it has left it keeps only the key and the step that led there. */
 final class Search<S extends Enum<S>, F, E, X, W> {
-    static final String NO_STEP_THROWS = "no step throws";
-
-    private final Machine<S, F, E, X> machine;
-    private final Environment<S, F, E, X, W> environment;
+    private final Player<S, F, E, X, W> player;
+    private final Route<S, F, E, X, W> start;
     private final Map<String, Property<S, F, E, X, W>> properties;
     private final List<Property<S, F, E, X, W>> watchers;
-    private final int bound;
-    private final Situation<S, F, W> start;
+    private final Findings<S, F, E, X> findings;
 
     private final Map<Object, Integer> ids = new HashMap<>();
-    private final Deque<Situation<S, F, W>> frontier = new ArrayDeque<>();
+    private final Deque<Position<S, F, E, W>> frontier = new ArrayDeque<>();
     private final List<Edge> arrivals = new ArrayList<>();
-    private final Set<String> firedRows = new HashSet<>();
-    private @Nullable Trace thrown;
     private long steps;
     private int expanded;
+    private boolean keysAreWhole = true;
+    private boolean trustsKey = true;
 
-    Search(
-            Machine<S, F, E, X> machine,
-            F facts,
-            Environment<S, F, E, X, W> environment,
-            Map<String, Property<S, F, E, X, W>> properties,
-            int bound) {
-        this.machine = machine;
-        this.environment = environment;
+    /** Reaches the start, and goes no further. */
+    Search(Player<S, F, E, X, W> player, Step<S, F, E, X, W> start, Map<String, Property<S, F, E, X, W>> properties) {
+        this.player = player;
+        this.start = new Route<>(player, start);
         this.properties = properties;
         this.watchers = List.copyOf(properties.values());
-        this.bound = bound;
-        this.start = new Situation<>(machine.initial(), facts, environment.initialWorld());
+        this.findings = new Findings<>(player.machine());
+        if (start.decision().isPresent()) {
+            findings.played(start);
+            watchers.forEach(watcher -> watcher.started(start));
+        }
+        idOf(start.position(), 0, 0);
     }
 
-    Report run() {
-        idOf(start, 0, 0);
+    void run(int bound) {
         while (expanded < size() && size() <= bound) {
             expand(expanded++);
         }
-        List<Result> results = new ArrayList<>();
-        results.add(Result.unless(NO_STEP_THROWS, Optional.ofNullable(thrown), complete()));
-        properties.forEach((name, property) -> results.add(property.judge(name, this)));
-        return new Report(machine.name(), size(), steps, complete(), results, unfiredRows());
     }
 
     int size() {
         return arrivals.size();
     }
 
+    long steps() {
+        return steps;
+    }
+
     boolean complete() {
         return expanded == size();
     }
 
-    List<String> unfiredRows() {
-        return machine.rows().stream()
-                .map(Row::name)
-                .filter(row -> !firedRows.contains(row))
-                .toList();
+    /** Whether what the search didn't meet can't happen. */
+    boolean proves() {
+        return complete() && trustsKey;
+    }
+
+    /** Whether every key was the situation itself, which can hide nothing. */
+    boolean keysAreWhole() {
+        return keysAreWhole;
+    }
+
+    boolean trustsKey() {
+        return trustsKey;
+    }
+
+    void distrustKey() {
+        trustsKey = false;
+    }
+
+    Findings<S, F, E, X> findings() {
+        return findings;
+    }
+
+    boolean reached(Object key) {
+        return ids.containsKey(key);
+    }
+
+    /** The route to the one situation that stood for all with this key. */
+    Route<S, F, E, X, W> routeToKey(Object key) {
+        return routeTo(Objects.requireNonNull(ids.get(key)));
+    }
+
+    Route<S, F, E, X, W> routeTo(int id) {
+        Deque<Edge> path = new ArrayDeque<>();
+        for (int at = id; at != 0; at = arrivals.get(at).from()) {
+            path.push(arrivals.get(at));
+        }
+        Route<S, F, E, X, W> route = start;
+        for (Edge edge : path) {
+            route = route.then(edge.action());
+        }
+        return route;
+    }
+
+    Route<S, F, E, X, W> routeThrough(Edge edge) {
+        return routeTo(edge.from()).then(edge.action());
+    }
+
+    Trace traceAround(List<Edge> cycle) {
+        return routeTo(cycle.get(0).from())
+                .traceAround(cycle.stream()
+                        .map(edge -> routeThrough(edge).lastLine())
+                        .toList());
+    }
+
+    /** Plays every step from the route's end. */
+    Sample<S, F, E, X, W> look(Route<S, F, E, X, W> route) {
+        return new Sample<>(player, route, new Findings<>(player.machine()));
+    }
+
+    /** As {@link #look}, but what is met counts: the properties and the findings see it. */
+    Sample<S, F, E, X, W> sample(Route<S, F, E, X, W> route) {
+        Sample<S, F, E, X, W> sample = new Sample<>(player, route, findings);
+        properties.forEach((name, property) -> property.sampled(name, sample));
+        return sample;
     }
 
     private void expand(int from) {
-        Situation<S, F, W> now = frontier.remove();
-        List<Action<E, W>> actions = environment.actions(now);
+        Position<S, F, E, W> now = frontier.remove();
+        List<Action<E, W>> actions = player.actions(now);
         for (int i = 0; i < actions.size(); i++) {
             Step<S, F, E, X, W> step = play(from, now, actions.get(i));
             if (step != null) {
-                step.row().ifPresent(firedRows::add);
-                Edge edge = new Edge(from, i, changesNothing(step) ? from : idOf(step.after(), from, i));
+                findings.played(step);
+                Edge edge = new Edge(from, i, step.isIgnored() ? from : idOf(step.position(), from, i));
                 for (Property<S, F, E, X, W> watcher : watchers) {
                     watcher.stepped(edge, step);
                 }
             }
         }
         steps += actions.size();
-        watchers.forEach(watcher -> watcher.expanded(from, now));
+        watchers.forEach(watcher -> watcher.expanded(from, now.situation()));
     }
 
-    /** Most events are refused, and this spares them a key. */
-    private boolean changesNothing(Step<S, F, E, X, W> step) {
-        return step.row().isEmpty() && step.after().world() == step.before().world();
-    }
-
-    private @Nullable Step<S, F, E, X, W> play(int from, Situation<S, F, W> now, Action<E, W> action) {
+    private @Nullable Step<S, F, E, X, W> play(int from, Position<S, F, E, W> now, Action<E, W> action) {
         try {
-            return Step.play(machine, environment, now, action);
+            return player.play(now, action);
         } catch (RuntimeException e) {
-            if (thrown == null) {
-                List<Trace.Line> lines = linesTo(from);
-                lines.add(new Trace.Line(
-                        action.actor(), action.label(), true, "threw " + e, Optional.empty(), List.of()));
-                thrown = new Trace(machine.name(), lines, List.of());
-            }
+            findings.threw(() -> routeTo(from).traceThrowing(action, e));
             return null;
         }
     }
 
-    private int idOf(Situation<S, F, W> situation, int from, int action) {
+    private int idOf(Position<S, F, E, W> position, int from, int action) {
         int id = size();
-        Integer known = ids.putIfAbsent(environment.key(situation), id);
+        Object key = player.key(position);
+        keysAreWhole &= key == position.situation();
+        Integer known = ids.putIfAbsent(key, id);
         if (known != null) {
             return known;
         }
-        frontier.add(situation);
+        frontier.add(position);
         arrivals.add(new Edge(from, action, id));
-        watchers.forEach(watcher -> watcher.reached(id, situation));
+        watchers.forEach(watcher -> watcher.reached(id, position.situation()));
         return id;
-    }
-
-    Trace traceTo(int id) {
-        return new Trace(machine.name(), linesTo(id), List.of());
-    }
-
-    Trace traceThrough(Edge edge) {
-        List<Trace.Line> lines = linesTo(edge.from());
-        lines.add(line(edge));
-        return new Trace(machine.name(), lines, List.of());
-    }
-
-    Trace traceAround(List<Edge> cycle) {
-        return new Trace(
-                machine.name(),
-                linesTo(cycle.get(0).from()),
-                cycle.stream().map(this::line).toList());
-    }
-
-    private List<Trace.Line> linesTo(int id) {
-        return replayTo(id).stream().map(this::line).collect(Collectors.toCollection(ArrayList::new));
-    }
-
-    private Trace.Line line(Edge edge) {
-        List<Step<S, F, E, X, W>> lead = replayTo(edge.from());
-        return line(replay(lead.isEmpty() ? start : lead.get(lead.size() - 1).after(), edge));
-    }
-
-    private List<Step<S, F, E, X, W>> replayTo(int id) {
-        Deque<Edge> path = new ArrayDeque<>();
-        for (int at = id; at != 0; at = arrivals.get(at).from()) {
-            path.push(arrivals.get(at));
-        }
-        List<Step<S, F, E, X, W>> played = new ArrayList<>();
-        Situation<S, F, W> now = start;
-        for (Edge edge : path) {
-            Step<S, F, E, X, W> step = replay(now, edge);
-            played.add(step);
-            now = step.after();
-        }
-        return played;
-    }
-
-    private Step<S, F, E, X, W> replay(Situation<S, F, W> now, Edge edge) {
-        return Step.play(machine, environment, now, environment.actions(now).get(edge.action()));
-    }
-
-    private Trace.Line line(Step<S, F, E, X, W> step) {
-        Action<E, W> action = step.action();
-        return new Trace.Line(
-                action.actor(),
-                action.label(),
-                action.event().isPresent(),
-                step.decision().map(Outcomes::describe).orElse(""),
-                step.row(),
-                step.effects().stream().map(environment::describe).toList());
     }
 }

@@ -1,7 +1,6 @@
 package dev.sluice.fsm.check;
 
 import dev.sluice.fsm.Decision;
-import dev.sluice.fsm.Machine;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -16,52 +15,79 @@ import org.jspecify.annotations.Nullable;
  * @param <W> the world
  */
 public final class Step<S, F, E, X, W> {
-    private final Situation<S, F, W> before;
-    private final Action<E, W> action;
-    private final @Nullable Decision<S, F, X> decision;
-    private final Situation<S, F, W> after;
-
-    private Step(
-            Situation<S, F, W> before,
-            Action<E, W> action,
-            @Nullable Decision<S, F, X> decision,
-            Situation<S, F, W> after) {
-        this.before = before;
-        this.action = action;
-        this.decision = decision;
-        this.after = after;
+    /** Where the action came from. */
+    public enum Kind {
+        /** The machine was started. */
+        START,
+        /** It is one of {@link Environment#actions}. */
+        ENVIRONMENT,
+        /** A timer fired. */
+        TIMER,
+        /** A request given to {@link Checker#answering} was answered while it was open. */
+        REPLY,
+        /** An asking was answered after it had ended. */
+        LATE_REPLY,
+        /** An asking's reply was lost. The machine isn't told. */
+        NO_REPLY
     }
 
-    /** Plays one action: gives its event to the machine, and the machine's effects to the environment. */
-    public static <S extends Enum<S>, F, E, X, W> Step<S, F, E, X, W> play(
-            Machine<S, F, E, X> machine,
-            Environment<S, F, E, X, W> environment,
-            Situation<S, F, W> before,
-            Action<E, W> action) {
-        E event = action.event().orElse(null);
-        Decision<S, F, X> decision = event == null ? null : machine.step(before.state(), before.facts(), event);
-        Situation<S, F, W> after = decision instanceof Decision.Taken<S, F, X> taken
-                ? new Situation<>(taken.state(), taken.facts(), environment.react(action.world(), taken))
-                : new Situation<>(before.state(), before.facts(), action.world());
-        return new Step<>(before, action, decision, after);
+    private final Position<S, F, E, W> from;
+    private final Action<E, W> action;
+    private final @Nullable Decision<S, F, X> decision;
+    private final List<Decision.Taken<S, F, X>> hops;
+    private final Position<S, F, E, W> to;
+
+    Step(
+            Position<S, F, E, W> from,
+            Action<E, W> action,
+            @Nullable Decision<S, F, X> decision,
+            List<Decision.Taken<S, F, X>> hops,
+            Position<S, F, E, W> to) {
+        this.from = from;
+        this.action = action;
+        this.decision = decision;
+        this.hops = hops;
+        this.to = to;
     }
 
     public Situation<S, F, W> before() {
-        return before;
+        return from.situation();
     }
 
     public Action<E, W> action() {
         return action;
     }
 
-    /** Empty if the action sent no event. */
+    public Kind kind() {
+        return action.kind();
+    }
+
+    /** The name of the timer that fired, if one did. */
+    public Optional<String> timer() {
+        return Optional.ofNullable(action.timer());
+    }
+
+    /**
+     * Whether, before this step, {@link Checker#answering} had a reply to an open request under way. A timer that fires
+     * then stands for a slow service.
+     */
+    public boolean replyUnderWay() {
+        return from.underWay().stream().anyMatch(asked -> !asked.late());
+    }
+
+    /** Empty if the action didn't reach the machine. */
     public Optional<Decision<S, F, X>> decision() {
         return Optional.ofNullable(decision);
     }
 
-    /** The name of the row that was taken, if one was. */
+    /** The first of {@link #rows}, if any was taken. */
     public Optional<String> row() {
-        return decision instanceof Decision.Taken<S, F, X> taken ? Optional.of(taken.row()) : Optional.empty();
+        return hops.isEmpty() ? Optional.empty() : Optional.of(hops.get(0).row());
+    }
+
+    /** The names of the rows that were taken, eventless ones included. The start and a timer's lapse aren't rows. */
+    public List<String> rows() {
+        return hops.stream().map(Decision.Taken::row).toList();
     }
 
     public List<X> effects() {
@@ -69,6 +95,26 @@ public final class Step<S, F, E, X, W> {
     }
 
     public Situation<S, F, W> after() {
-        return after;
+        return to.situation();
+    }
+
+    /** One decision for each of {@link #rows}. */
+    List<Decision.Taken<S, F, X>> hops() {
+        return hops;
+    }
+
+    Position<S, F, E, W> position() {
+        return to;
+    }
+
+    boolean changesNothing() {
+        return to.equals(from);
+    }
+
+    /** A cheaper test than {@link #changesNothing}. Most events are refused, and it spares them a key. */
+    boolean isIgnored() {
+        return !(decision instanceof Decision.Taken)
+                && kind() == Kind.ENVIRONMENT
+                && after().world() == before().world();
     }
 }

@@ -2,7 +2,6 @@ package dev.sluice.fsm.check;
 
 import dev.sluice.fsm.internal.MermaidText;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -11,10 +10,16 @@ public final class Trace {
     /**
      * One step.
      *
-     * @param sent whether the action reached the machine as an event
-     * @param outcome what the machine made of the event
+     * @param sent whether the action reached the machine
+     * @param outcome what the machine made of it
      */
-    record Line(String actor, String label, boolean sent, String outcome, Optional<String> row, List<String> effects) {}
+    record Line(String actor, String label, boolean sent, String outcome, List<String> rows, List<String> effects) {
+        @Override
+        public String toString() {
+            return actor + ": " + label + (sent ? " => " + outcome : "")
+                    + (effects.isEmpty() ? "" : " / " + String.join(", ", effects));
+        }
+    }
 
     private final String machine;
     private final List<Line> lines;
@@ -26,7 +31,7 @@ public final class Trace {
         this.loopStart = lead.size();
     }
 
-    /** How many steps there are, those that repeat included. */
+    /** How many steps there are, with those that repeat, and the start if it did anything. */
     public int length() {
         return lines.size();
     }
@@ -38,7 +43,7 @@ public final class Trace {
 
     /** The names of the rows taken, in order. */
     public List<String> rows() {
-        return lines.stream().flatMap(line -> line.row().stream()).toList();
+        return lines.stream().flatMap(line -> line.rows().stream()).toList();
     }
 
     /** The trace as a Mermaid sequence diagram. */
@@ -73,12 +78,8 @@ public final class Trace {
     public String toString() {
         StringBuilder out = new StringBuilder(lines.isEmpty() ? "at the start\n" : "");
         for (int i = 0; i < lines.size(); i++) {
-            Line line = lines.get(i);
             out.append(i == loopStart ? "and then, for ever:\n" : "");
-            out.append(i + 1).append(". ").append(line.actor()).append(": ").append(line.label());
-            out.append(line.sent() ? " => " + line.outcome() : "");
-            out.append(line.effects().isEmpty() ? "" : " / " + String.join(", ", line.effects()))
-                    .append('\n');
+            out.append(i + 1).append(". ").append(lines.get(i)).append('\n');
         }
         return out.toString();
     }
