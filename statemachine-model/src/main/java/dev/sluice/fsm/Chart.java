@@ -119,7 +119,7 @@ final class Chart<S extends Enum<S>, F, E, X> {
     }
 
     F withWaits(F facts, Waits waits) {
-        if (waitsField == null || waits.equals(waits(facts))) {
+        if (waitsField == null || waits.equals(waitsField.get(facts))) {
             return facts;
         }
         F changed = waitsField.with(facts, waits);

@@ -37,7 +37,7 @@ sealed interface Deed<F, X> {
     record Update<F, X>(BiFunction<F, Object, F> update) implements Deed<F, X> {
         @Override
         public F run(F facts, Taking<F, X> taking) {
-            return update.apply(facts, taking.event());
+            return taking.keepingWaits(facts, update.apply(facts, taking.event()));
         }
 
         @Override
@@ -49,7 +49,7 @@ sealed interface Deed<F, X> {
     record Send<F, X>(Emit<F, Object, X> emit) implements Deed<F, X> {
         @Override
         public F run(F facts, Taking<F, X> taking) {
-            F noted = emit.note(facts, taking.event());
+            F noted = taking.keepingWaits(facts, emit.note(facts, taking.event()));
             taking.emit(emit.make(noted, taking.event()));
             return noted;
         }

@@ -37,6 +37,10 @@ final class FlatTable<S extends Enum<S>, F, E, X> {
         return in(eventless, leaf);
     }
 
+    List<Deed<F, X>> startDeeds() {
+        return start;
+    }
+
     Decision.Taken<S, F, X> start(F facts, @Nullable Instant now) {
         S leaf = chart.nesting.landing(chart.initial);
         Taking<F, X> taking = new Taking<>(chart, new Tick(now), now);

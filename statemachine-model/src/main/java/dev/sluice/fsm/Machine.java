@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -118,13 +119,13 @@ public final class Machine<S extends Enum<S>, F, E, X> {
      * @throws IllegalArgumentException if no row has such a guard
      */
     public Machine<S, F, E, X> withoutGuard(String guard) {
-        String opposite = Guard.opposite(guard);
-        if (rows().stream()
-                .noneMatch(row -> row.guards().contains(guard) || row.guards().contains(opposite))) {
+        Predicate<String> opposite =
+                other -> other.equals(Guard.opposite(guard)) || guard.equals(Guard.opposite(other));
+        if (rows().stream().flatMap(row -> row.guards().stream()).noneMatch(opposite.or(guard::equals))) {
             throw new IllegalArgumentException("machine '" + this + "' has no guard named '" + guard + "'");
         }
         return new Machine<>(chart.withRows(rows().stream()
-                .filter(row -> !row.guards().contains(opposite))
+                .filter(row -> row.guards().stream().noneMatch(opposite))
                 .map(row -> row.without(guard))
                 .toList()));
     }

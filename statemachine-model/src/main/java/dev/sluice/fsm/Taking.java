@@ -44,6 +44,11 @@ final class Taking<F, X> {
         effects.add(effect);
     }
 
+    /** An update that starts the facts afresh mustn't drop a deadline, or let a request's number be used again. */
+    F keepingWaits(F before, F updated) {
+        return chart.withWaits(updated, chart.waits(before));
+    }
+
     F ask(F facts, Request<F, ?, X> request) {
         F free = cancel(facts, request.name());
         Waits waits = chart.waits(free).asking(request);

@@ -29,6 +29,10 @@ final class WaitFaults<S extends Enum<S>, F, E, X> {
         machine.chart.allWaits().forEach(search::checkWait);
         machine.chart.rows.forEach(search::checkRow);
         machine.chart.entriesAndExits.forEach(crossing -> search.checkCancels(crossing.toString(), crossing.deeds()));
+        search.checkAskings("the start", machine.table.startDeeds());
+        machine.states().stream()
+                .flatMap(leaf -> machine.table.rows(leaf).stream())
+                .forEach(flat -> search.checkAskings("row '" + flat.row() + "'", flat.deeds()));
         machine.chart.claims.forEach(claim -> search.isBegun(claim.owner() + " owns", claim.owned()));
         return search.faults;
     }
@@ -138,6 +142,21 @@ final class WaitFaults<S extends Enum<S>, F, E, X> {
         for (Deed<F, X> deed : deeds) {
             if (deed instanceof Deed.Cancel<F, X> cancel) {
                 isBegun(subject + " cancels", cancel.target());
+            }
+        }
+    }
+
+    /** An asking that ends before its effect has even been delivered is paid for and never used. */
+    private void checkAskings(String subject, List<Deed<F, X>> deeds) {
+        Set<String> asked = new HashSet<>();
+        for (Deed<F, X> deed : deeds) {
+            if (deed instanceof Deed.Ask<F, X> ask && !asked.add(ask.request().name())) {
+                faults.add(subject + ", with the entries on its way, asks "
+                        + ask.request().title() + " twice");
+            } else if (deed instanceof Deed.Cancel<F, X> cancel
+                    && asked.contains(cancel.target().name())) {
+                faults.add(subject + ", with the entries on its way, asks "
+                        + cancel.target().title() + " and cancels it");
             }
         }
     }

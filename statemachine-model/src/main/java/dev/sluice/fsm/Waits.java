@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /**
  * A machine's open requests and running timers. It is one field of the facts, and is stored with them. Start it as
- * {@link #NONE}, and leave it to the machine to change.
+ * {@link #NONE}. Only the machine changes it: what an update puts there is ignored.
  *
  * @param asked the number of the latest asking, of any request
  * @param timers in the order in which they started; those that one row started, by their deadlines

@@ -180,6 +180,19 @@ class MachineTest {
     }
 
     @Test
+    void takingAnOppositeAwayDropsTheRowsThatNeedItsGuard() {
+        var machine = lamp().row("on")
+                .from(Switch.OFF)
+                .on(String.class)
+                .when(Guard.onFacts("powered", facts -> true))
+                .to(Switch.ON)
+                .build();
+
+        assertThat(machine.withoutGuard("not powered").step(Switch.OFF, 0, "go").state())
+                .isEqualTo(Switch.OFF);
+    }
+
+    @Test
     void takingAGuardAwayDropsTheRowsThatNeedItsOpposite() {
         var machine = lamp().row("on")
                 .from(Switch.OFF)

@@ -169,6 +169,25 @@ class RequestTest {
     }
 
     @Test
+    void anUpdateThatStartsTheFactsAfreshKeepsTheWaits() {
+        var machine = worker()
+                .row("reset").from(State.values()).on("reset").stay()
+                        .update((facts, event) -> Waits.NONE).emit(Emit.noted("note", (facts, event) -> Waits.NONE, (facts, event) -> ""))
+                .build();
+
+        assertThat(after(machine, "go", "reset").facts().number(JOB)).hasValue(1);
+        assertThat(after(machine, "go", "quit", "reset", "go").effects()).containsExactly("job 2");
+    }
+
+    @Test
+    void anAskingThatTheSameRowEndsFailsTheBuild() {
+        assertThatThrownBy(worker().onEntry(QUEUED).ask(JOB)::build)
+                .hasMessageEndingWith("row 'go', with the entries on its way, asks request 'job' twice");
+        assertThatThrownBy(worker().onEntry(BUSY).cancel(JOB)::build)
+                .hasMessageEndingWith("row 'go', with the entries on its way, asks request 'job' and cancels it");
+    }
+
+    @Test
     void ownersMustBeClear() {
         assertThatThrownBy(bare().row("again").from(BUSY).on("again").stay().ask(JOB)::build).hasMessageContaining(
                 "request 'job' has the overlapping owners [QUEUED, busy], from row 'go' and row 'again'");

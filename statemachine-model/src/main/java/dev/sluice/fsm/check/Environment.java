@@ -5,7 +5,8 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * Everything that can happen to a machine, besides its timers and the replies given to {@link Checker#answering}. Each method must be pure, and the world immutable.
+ * Everything that can happen to a machine, besides its timers and the replies given to {@link Checker#answering}. Each
+ * method must be pure, and the world immutable.
  *
  * @param <S> the states
  * @param <F> the facts

@@ -96,9 +96,10 @@ final class Replies<S extends Enum<S>, F, E, X> {
         List<Asked<E>> all = new ArrayList<>(underWay);
         F facts = before;
         for (Decision.Taken<S, F, X> hop : taken.hops()) {
-            for (Waits.Asking asking : Askings.of(machine, facts, hop)) {
+            long earlier = machine.waits(facts).asked();
+            for (Waits.Asking asking : machine.waits(hop.facts()).requests()) {
                 Service<F, E> service = services.get(asking.request());
-                if (service != null) {
+                if (service != null && asking.number() > earlier) {
                     all.add(asked(service, asking, hop.facts()));
                 }
             }

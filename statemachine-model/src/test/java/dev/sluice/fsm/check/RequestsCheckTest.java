@@ -8,11 +8,9 @@ import static dev.sluice.fsm.check.Quoting.State.QUOTED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.fsm.Group;
 import dev.sluice.fsm.Machine;
 import dev.sluice.fsm.Part;
 import dev.sluice.fsm.Request;
-import dev.sluice.fsm.Waits;
 import dev.sluice.fsm.check.Quoting.Choose;
 import dev.sluice.fsm.check.Quoting.Facts;
 import dev.sluice.fsm.check.Quoting.Input;
@@ -207,44 +205,6 @@ class RequestsCheckTest {
     }
 
     @Test
-    void askingsThatOneRowRepeatsOrCancelsAreToldApart() {
-        record Stock(long number) implements Input {}
-        var stock =
-                Request.<Facts, String>of("stock", (facts, number) -> "count").answeredBy(Stock.class, Stock::number);
-        var busy = Group.of("busy", ASKING);
-        var machine = Quoting.builder()
-                .finalStates(QUOTED)
-                .owner(busy, stock)
-                .onEntry(busy)
-                .ask(stock)
-                .onEntry(ASKING)
-                .cancel(stock)
-                .ask(PRICE)
-                .row("choose")
-                .from(BROWSING)
-                .on(Choose.class)
-                .to(ASKING)
-                .ask(PRICE)
-                .row("counted")
-                .from(ASKING)
-                .onReply(stock)
-                .stay()
-                .row("quote")
-                .from(ASKING)
-                .onReply(PRICE)
-                .to(QUOTED)
-                .build();
-
-        assertThat(actionsAfterChoosing(Player.of(machine, Facts.INITIAL)
-                        .alwaysAnswering(PRICE, Quoting::prices)
-                        .alwaysAnswering(stock, (facts, number) -> List.of(new Stock(number)))))
-                .containsExactly(
-                        "price: answers Price[number=3, item=0]",
-                        "price: answers late Price[number=1, item=0]",
-                        "stock: answers late Stock[number=2]");
-    }
-
-    @Test
     void anAskingIsAnsweredOnlyOnce() {
         var machine = Quoting.patient(PRICE)
                 .row("again")
@@ -296,22 +256,6 @@ class RequestsCheckTest {
                         checker.answering(PRICE, (facts, number) -> List.of()).run(), "no step throws"))
                 .asString()
                 .contains("no reply is given for request 'price'");
-    }
-
-    @Test
-    void anUpdateThatDropsTheWaitsIsACounterexample() {
-        var machine = Quoting.patient(PRICE)
-                .row("start over")
-                .from(ASKING)
-                .on(Choose.class)
-                .to(BROWSING)
-                .update((facts, choose) -> new Facts(0, 0, Waits.NONE))
-                .build();
-
-        assertThat(counterexample(
-                        checker(machine).answering(PRICE, Quoting::prices).run(), "no step throws"))
-                .asString()
-                .contains("start over", "waits");
     }
 
     private static <W> List<String> actionsAfterChoosing(Player<State, Facts, Input, String, W> player) {
