@@ -1,5 +1,5 @@
 // Has Mermaid draw each .mmd file given, and each mermaid block of each .md file.
-// Where NAME.txt lies beside NAME.mmd, the drawing must show that text.
+// Where NAME.txt lies beside NAME.mmd, the drawing must show each line of it.
 import { existsSync, readFileSync } from 'node:fs';
 import mermaid from 'mermaid';
 
@@ -24,8 +24,10 @@ async function check(file, diagram) {
   const { svg } = await mermaid.render('diagram', diagram);
   const beside = file.replace(/\.mmd$/, '.txt');
   const wanted = beside !== file && existsSync(beside) ? readFileSync(beside, 'utf8') : '';
-  if (!squeezed(shownText(svg)).includes(squeezed(wanted))) {
-    throw new Error(`the drawing doesn't show: ${wanted}`);
+  const shown = squeezed(shownText(svg));
+  const missing = wanted.split('\n').filter((line) => !shown.includes(squeezed(line)));
+  if (missing.length > 0) {
+    throw new Error(`the drawing doesn't show: ${missing.join(' | ')}`);
   }
 }
 

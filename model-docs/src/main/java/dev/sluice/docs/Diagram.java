@@ -3,87 +3,140 @@ package dev.sluice.docs;
 import dev.sluice.fsm.Machine;
 import dev.sluice.fsm.Row;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** A machine as nodes and edges, with at most one edge from one node to another. A diagram is an immutable value. */
+/**
+ * A machine as it was declared, as nodes and edges. There is at most one edge of a kind from one node to another. A diagram
+ * is an immutable value.
+ */
 public final class Diagram {
-    /** A state, or a group of states. It is {@code terminal} if every state in it is final. */
-    public record Node(String name, boolean initial, boolean terminal) {}
+    /**
+     * A state, a parent, a group, or several states that were given one name. In the last case, an effect or a wait of only
+     * some of the states ends in its state's name, in brackets.
+     *
+     * @param parent the node whose box it is in. Groups may overlap, so they are in none and are no node's parent
+     * @param initialChild where a row to this parent leads, if that node is in the diagram
+     * @param members a group's states, whether or not they are in the diagram
+     * @param initial whether it has the leaf that the machine enters first. A parent or a group never does
+     * @param terminal whether it has only final leaves. A parent or a group never does
+     * @param owns what leaving it cancels, as {@code request NAME} or {@code timer NAME}
+     */
+    public record Node(
+            String name,
+            Node.Kind kind,
+            Optional<String> parent,
+            Optional<String> initialChild,
+            List<String> members,
+            boolean initial,
+            boolean terminal,
+            List<String> entryEffects,
+            List<String> exitEffects,
+            List<String> owns) {
+        public enum Kind {
+            STATE,
+            PARENT,
+            GROUP
+        }
+
+        public Node {
+            members = List.copyOf(members);
+            entryEffects = List.copyOf(entryEffects);
+            exitEffects = List.copyOf(exitEffects);
+            owns = List.copyOf(owns);
+        }
+
+        Node withoutInitialChild() {
+            return new Node(
+                    name, kind, parent, Optional.empty(), members, initial, terminal, entryEffects, exitEffects, owns);
+        }
+    }
 
     /** The {@code rows} that lead from one node to another, by name, and the lines of the edge's {@code label}. */
-    public record Edge(String from, String to, List<String> rows, List<String> label) {
+    public record Edge(String from, String to, Edge.Kind kind, List<String> rows, List<String> label) {
+        public enum Kind {
+            /** To a node that neither holds the source nor is in it. A group's rows that have a target are of this kind. */
+            ACROSS,
+            /** From a parent to a node in it. The parent isn't left. */
+            INWARD,
+            /** To the source itself or a parent of it, which is left and entered again. */
+            REENTRY,
+            /** Nothing is left or entered. That includes a row to its own state, if no state has anything to enter. */
+            STAY
+        }
+
         public Edge {
             rows = List.copyOf(rows);
             label = List.copyOf(label);
         }
     }
 
-    /** One row, from one of its states. */
-    private record Arrow(String from, String to, Row<?, ?, ?, ?> row) {}
-
     private final String name;
-    private final List<Node> nodes;
-    private final List<Arrow> arrows;
+    private final Graph graph;
     private final boolean detailed;
     private final List<String> headlines;
 
-    private Diagram(String name, List<Node> nodes, List<Arrow> arrows, boolean detailed, List<String> headlines) {
+    private Diagram(String name, Graph graph, boolean detailed, List<String> headlines) {
         this.name = name;
-        this.nodes = nodes;
-        this.arrows = arrows;
+        this.graph = graph;
         this.detailed = detailed;
         this.headlines = headlines;
     }
 
-    /** The changes of state, each labelled with one row and the number of others. Rows that stay put don't show. */
+    /**
+     * The changes of state, each labelled with one row and the number of others. Entry and exit effects and timers' rows all
+     * show; other rows that stay put don't.
+     */
     public static <S extends Enum<S>> Diagram overview(Machine<S, ?, ?, ?> machine) {
         return overview(machine, Enum::name);
     }
 
-    /** An overview with states of your own naming. States that are given the same name become one node. */
+    /**
+     * An overview with states, parents included, of your own naming. States that are given the same name become one node, so
+     * to fold a parent away, give its name to all that is in it. A parent that can no longer be a box, because names are
+     * shared across its border, is drawn as a group.
+     */
     public static <S extends Enum<S>> Diagram overview(
             Machine<S, ?, ?, ?> machine, Function<? super S, String> naming) {
-        List<Arrow> changes = arrows(machine, naming).stream()
-                .filter(arrow -> !arrow.from().equals(arrow.to()))
-                .toList();
-        return new Diagram(machine.name(), nodes(machine, naming), changes, false, List.of());
+        Graph graph = new Outline<>(machine, naming)
+                .graph(arrow -> arrow.kind() != Edge.Kind.STAY || Labels.isTimed(arrow.row()));
+        return new Diagram(machine.name(), graph, false, List.of());
     }
 
-    /** Every row, with its event, guards and effects. A row that is on several edges has them on the first. */
+    /** Every row, with its trigger, guards and effects. A row that is on several edges has them on the first. */
     public static <S extends Enum<S>> Diagram detail(Machine<S, ?, ?, ?> machine) {
-        return new Diagram(machine.name(), nodes(machine, Enum::name), arrows(machine, Enum::name), true, List.of());
+        return new Diagram(machine.name(), new Outline<>(machine, Enum::name).graph(arrow -> true), true, List.of());
     }
 
     /** Labels an overview's edge with the first of these rows that it has. Otherwise it shows its shortest name. */
     public Diagram headlining(List<String> rows) {
-        return new Diagram(name, nodes, arrows, detailed, List.copyOf(rows));
+        return new Diagram(name, graph, detailed, List.copyOf(rows));
     }
 
     /** Leaves out the rows whose names match, such as those that lead from everywhere, and any node that only they touch. */
     public Diagram withoutRows(Predicate<String> unwanted) {
-        return keeping(arrow -> !unwanted.test(arrow.row().name()));
+        return showing(graph.withoutRows(unwanted));
     }
 
-    /** Leaves out a node and its edges. */
+    /** Leaves out a node and its edges. A parent takes its children with it; a group leaves its members. */
     public Diagram withoutNode(String node) {
         requireNode(node);
-        return keeping(arrow -> !arrow.from().equals(node) && !arrow.to().equals(node));
+        return showing(graph.withoutNode(node));
     }
 
-    /** The part that leaves one node, for a machine that is too large to read whole. */
+    /**
+     * The part that leaves one node, for a machine that is too large to read whole. It has each row that applies anywhere in
+     * the node: its own, those of its parents and groups, and those of its children or members.
+     */
     public Diagram leaving(String node) {
         requireNode(node);
-        return keeping(arrow -> arrow.from().equals(node));
+        return showing(graph.leaving(node));
     }
 
     /** The machine's name. */
@@ -91,25 +144,33 @@ public final class Diagram {
         return name;
     }
 
-    /** In the order of the states. */
+    /** In the order of the states, then the groups. */
     public List<Node> nodes() {
-        return nodes;
+        return graph.nodes();
     }
 
     /** In the order of their sources, then of their targets. */
     public List<Edge> edges() {
+        List<String> order = nodes().stream().map(Node::name).toList();
+        Comparator<Arrow> byEdge = Comparator.<Arrow>comparingInt(arrow -> order.indexOf(arrow.from()))
+                .thenComparingInt(arrow -> order.indexOf(arrow.to()))
+                .thenComparing(Arrow::kind);
+        Map<Arrow, List<Row<?, ?, ?, ?>>> bundles = graph.arrows().stream()
+                .collect(Collectors.groupingBy(
+                        arrow -> arrow,
+                        () -> new TreeMap<>(byEdge),
+                        Collectors.mapping(Arrow::row, Collectors.toList())));
+        Labels labels = new Labels(graph.arrows());
         List<Edge> edges = new ArrayList<>();
-        Set<String> described = new HashSet<>();
-        for (Node from : nodes) {
-            for (Node to : nodes) {
-                List<Row<?, ?, ?, ?>> rows = rowsBetween(from, to);
-                List<String> names = rows.stream().map(Row::name).toList();
-                if (!rows.isEmpty()) {
-                    edges.add(new Edge(
-                            from.name(), to.name(), names, detailed ? describe(rows, described) : summarise(names)));
-                }
-            }
-        }
+        bundles.forEach((arrow, bundle) -> {
+            List<Row<?, ?, ?, ?>> rows = bundle.stream().distinct().toList();
+            edges.add(new Edge(
+                    arrow.from(),
+                    arrow.to(),
+                    arrow.kind(),
+                    rows.stream().map(Row::name).toList(),
+                    detailed ? labels.describe(rows) : Labels.summarise(rows, headlines)));
+        });
         return List.copyOf(edges);
     }
 
@@ -123,95 +184,13 @@ public final class Diagram {
         return Dot.of(this);
     }
 
-    /** The edges between different nodes. Rows that stay are written inside their node, where no line crosses them. */
-    List<Edge> changes() {
-        return edges().stream().filter(edge -> !edge.from().equals(edge.to())).toList();
-    }
-
-    /** By node, the label of its edge to itself. */
-    Map<String, List<String>> stays() {
-        return edges().stream()
-                .filter(edge -> edge.from().equals(edge.to()))
-                .collect(Collectors.toMap(Edge::from, Edge::label));
-    }
-
-    /** An identifier for the node that is safe in any format, whatever its name. */
-    String id(String node) {
-        return "s" + nodes.stream().map(Node::name).toList().indexOf(node);
+    private Diagram showing(Graph part) {
+        return new Diagram(name, part, detailed, headlines);
     }
 
     private void requireNode(String node) {
-        if (nodes.stream().noneMatch(known -> known.name().equals(node))) {
+        if (nodes().stream().noneMatch(known -> known.name().equals(node))) {
             throw new IllegalArgumentException("the diagram of '" + name + "' has no node '" + node + "'");
         }
-    }
-
-    private Diagram keeping(Predicate<Arrow> wanted) {
-        List<Arrow> kept = arrows.stream().filter(wanted).toList();
-        Set<String> touched = kept.stream()
-                .flatMap(arrow -> Stream.of(arrow.from(), arrow.to()))
-                .collect(Collectors.toSet());
-        return new Diagram(
-                name,
-                nodes.stream().filter(node -> touched.contains(node.name())).toList(),
-                kept,
-                detailed,
-                headlines);
-    }
-
-    private List<Row<?, ?, ?, ?>> rowsBetween(Node from, Node to) {
-        return arrows.stream()
-                .filter(arrow -> arrow.from().equals(from.name()) && arrow.to().equals(to.name()))
-                .<Row<?, ?, ?, ?>>map(Arrow::row)
-                .distinct()
-                .toList();
-    }
-
-    /** A table tries its special cases first, so the first row is seldom the telling one; the shortest name often is. */
-    private List<String> summarise(List<String> rows) {
-        String headline = headlines.stream()
-                .filter(rows::contains)
-                .findFirst()
-                .orElseGet(() -> Collections.min(rows, Comparator.comparingInt(String::length)));
-        return List.of(rows.size() == 1 ? headline : headline + " +" + (rows.size() - 1));
-    }
-
-    private static List<String> describe(List<Row<?, ?, ?, ?>> rows, Set<String> described) {
-        List<String> lines = new ArrayList<>();
-        for (Row<?, ?, ?, ?> row : rows) {
-            if (!described.add(row.name())) {
-                lines.add(row.name());
-                continue;
-            }
-            lines.add(row.name() + ": " + row.eventType().getSimpleName());
-            if (!row.guards().isEmpty()) {
-                lines.add("[" + String.join(", ", row.guards()) + "]");
-            }
-            if (!row.effects().isEmpty()) {
-                lines.add("/ " + String.join(", ", row.effects()));
-            }
-        }
-        return lines;
-    }
-
-    private static <S extends Enum<S>> List<Node> nodes(
-            Machine<S, ?, ?, ?> machine, Function<? super S, String> naming) {
-        Map<String, List<S>> groups = machine.states().stream()
-                .collect(Collectors.groupingBy(naming, LinkedHashMap::new, Collectors.toList()));
-        return groups.entrySet().stream()
-                .map(group -> new Node(
-                        group.getKey(),
-                        group.getValue().contains(machine.initial()),
-                        machine.finalStates().containsAll(group.getValue())))
-                .toList();
-    }
-
-    private static <S extends Enum<S>> List<Arrow> arrows(
-            Machine<S, ?, ?, ?> machine, Function<? super S, String> naming) {
-        return machine.rows().stream()
-                .flatMap(row -> row.from().stream()
-                        .map(from -> new Arrow(
-                                naming.apply(from), naming.apply(row.target().orElse(from)), row)))
-                .toList();
     }
 }

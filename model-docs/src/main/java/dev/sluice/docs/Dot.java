@@ -1,35 +1,97 @@
 package dev.sluice.docs;
 
+import dev.sluice.docs.Diagram.Node;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Writes a diagram as DOT. */
+/**
+ * Writes a diagram as DOT. A parent is a cluster. Graphviz draws lines only between nodes, so a parent's identifier is
+ * that of its initial marker, and a line from or to it is cut off at the cluster's border.
+ */
 final class Dot {
-    private Dot() {}
+    private final Picture picture;
+    private final Set<String> boxes;
+
+    private Dot(Picture picture) {
+        this.picture = picture;
+        this.boxes = picture.nodes().stream()
+                .map(Node::name)
+                .filter(picture::isBox)
+                .map(picture::id)
+                .collect(Collectors.toSet());
+    }
 
     static String of(Diagram diagram) {
+        return "digraph \"" + escape(diagram.name()) + "\" {\n"
+                + String.join("\n", new Dot(new Picture(diagram, false)).statements())
+                        .indent(4) + "}\n";
+    }
+
+    private List<String> statements() {
         List<String> lines = new ArrayList<>();
+        if (!boxes.isEmpty()) {
+            // Without newrank, Graphviz fails on some graphs whose lines cross clusters.
+            lines.add("graph [compound=true, newrank=true, fontname=Helvetica, fontsize=12];");
+        }
         lines.add("node [shape=box, style=rounded, fontname=Helvetica, fontsize=12];");
         lines.add("edge [fontname=Helvetica, fontsize=10];");
-        Map<String, List<String>> stays = diagram.stays();
-        for (Diagram.Node node : diagram.nodes()) {
-            String inside = stays.containsKey(node.name()) ? "\\n\\n" + label(stays.get(node.name())) : "";
-            String id = diagram.id(node.name());
-            lines.add(id + " [label=\"" + escape(node.name()) + inside + "\""
-                    + (node.terminal() ? ", peripheries=2" : "") + "];");
-            if (node.initial()) {
+        Optional<Node> start = picture.start();
+        for (Node node : picture.outermost()) {
+            lines.addAll(declare(node));
+            if (start.filter(first -> holds(node, first)).isPresent()) {
                 lines.add("start [shape=point, width=0.15];");
-                lines.add("start -> " + id + ";");
+                lines.add(edge("start", picture.id(start.orElseThrow().name()), List.of()));
             }
         }
-        for (Diagram.Edge edge : diagram.changes()) {
-            lines.add(diagram.id(edge.from()) + " -> " + diagram.id(edge.to()) + " [label=\"" + label(edge.label())
-                    + "\"];");
+        picture.lines().forEach(line -> lines.add(edge(line.from(), line.to(), line.label())));
+        return lines;
+    }
+
+    private boolean holds(Node node, Node other) {
+        return node.equals(other) || picture.children(node).stream().anyMatch(child -> holds(child, other));
+    }
+
+    private List<String> declare(Node node) {
+        String id = picture.id(node.name());
+        List<String> text = picture.text(node);
+        String label = "label=\"" + escape(node.name()) + (text.isEmpty() ? "" : "\\n\\n" + label(text)) + "\"";
+        if (!boxes.contains(id)) {
+            return List.of(id + " [" + label
+                    + (node.terminal() ? ", peripheries=2" : "")
+                    + (node.kind() == Node.Kind.GROUP ? ", style=\"rounded,dashed\"" : "") + "];");
         }
-        return "digraph \"" + escape(diagram.name()) + "\" {\n"
-                + String.join("\n", lines).indent(4) + "}\n";
+        List<String> lines = new ArrayList<>();
+        lines.add("graph [" + label + ", style=rounded, margin=16];");
+        lines.add(id + " [shape=point, width=0.15" + (node.initialChild().isEmpty() ? ", style=invis" : "") + "];");
+        picture.children(node).forEach(child -> lines.addAll(declare(child)));
+        picture.standIns(node)
+                .forEach((standIn, words) ->
+                        lines.add(standIn + " [label=\"" + escape(words) + "\", style=\"rounded,dotted\"];"));
+        node.initialChild()
+                .map(picture::id)
+                .ifPresent(child -> lines.add(id + " -> " + child + attributes(border("lhead", child)) + ";"));
+        return List.of("subgraph cluster_" + id + " {", String.join("\n", lines).indent(4) + "}");
+    }
+
+    private String edge(String from, String to, List<String> label) {
+        List<String> attributes = new ArrayList<>();
+        if (!label.isEmpty()) {
+            attributes.add("label=\"" + label(label) + "\"");
+        }
+        attributes.addAll(border("ltail", from));
+        attributes.addAll(border("lhead", to));
+        return from + " -> " + to + attributes(attributes) + ";";
+    }
+
+    private List<String> border(String end, String id) {
+        return boxes.contains(id) ? List.of(end + "=cluster_" + id) : List.of();
+    }
+
+    private static String attributes(List<String> attributes) {
+        return attributes.isEmpty() ? "" : " [" + String.join(", ", attributes) + "]";
     }
 
     private static String label(List<String> lines) {

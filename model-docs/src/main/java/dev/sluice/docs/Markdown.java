@@ -1,22 +1,25 @@
 package dev.sluice.docs;
 
 import dev.sluice.fsm.Machine;
+import dev.sluice.fsm.Nesting;
+import dev.sluice.fsm.Place;
 import dev.sluice.fsm.Row;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A machine as Markdown tables. */
 public final class Markdown {
     private Markdown() {}
 
-    /** The rows, in the order in which they are tried. */
+    /** The rows as they were declared. That is the order in which they are tried, but that a child's come first. */
     public static <S extends Enum<S>> String rows(Machine<S, ?, ?, ?> machine) {
         List<List<String>> lines = machine.rows().stream()
                 .map(row -> List.of(
                         escape(row.name()),
                         from(machine, row),
-                        escape(row.eventType().getSimpleName()),
+                        escape(row.trigger().label()),
                         list(row.guards()),
                         row.target().map(Enum::name).map(Markdown::escape).orElse(""),
                         list(row.effects())))
@@ -24,7 +27,48 @@ public final class Markdown {
         return table(List.of("Row", "From", "On", "When", "To", "Effects"), lines);
     }
 
+    /** Where each state is nested, what entering and leaving it does, and what it owns. A table of any groups follows. */
+    public static <S extends Enum<S>> String states(Machine<S, ?, ?, ?> machine) {
+        Nesting<S> nesting = machine.nesting();
+        List<List<String>> states = nesting.all().stream()
+                .map(state -> place(
+                        machine,
+                        new Place.State<>(state),
+                        list(nesting.parent(state).stream().map(Enum::name).toList()),
+                        list(nesting.children(state).stream()
+                                .limit(1)
+                                .map(Enum::name)
+                                .toList())))
+                .toList();
+        List<List<String>> groups = machine.groups().stream()
+                .map(group -> place(
+                        machine,
+                        group,
+                        list(group.states().stream().map(Enum::name).toList())))
+                .toList();
+        return table(List.of("State", "Parent", "Initial child", "Entry", "Exit", "Owns"), states)
+                + (groups.isEmpty() ? "" : "\n" + table(List.of("Group", "States", "Entry", "Exit", "Owns"), groups));
+    }
+
+    private static <S extends Enum<S>> List<String> place(
+            Machine<S, ?, ?, ?> machine, Place<S> place, String... relatives) {
+        return Stream.of(
+                        List.of(escape(place.name())),
+                        List.of(relatives),
+                        List.of(
+                                list(machine.entryEffects(place)),
+                                list(machine.exitEffects(place)),
+                                list(Places.owned(machine, place))))
+                .flatMap(List::stream)
+                .toList();
+    }
+
     private static <S extends Enum<S>> String from(Machine<S, ?, ?, ?> machine, Row<S, ?, ?, ?> row) {
+        if (!row.sources().stream()
+                .allMatch(source ->
+                        source instanceof Place.State<S> place && row.from().contains(place.state()))) {
+            return list(row.sources());
+        }
         List<S> others = machine.states().stream()
                 .filter(state -> !row.from().contains(state))
                 .toList();

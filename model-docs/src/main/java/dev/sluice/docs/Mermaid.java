@@ -1,34 +1,97 @@
 package dev.sluice.docs;
 
+import dev.sluice.docs.Diagram.Node;
 import dev.sluice.fsm.internal.MermaidText;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Writes a diagram as Mermaid. */
 final class Mermaid {
-    private Mermaid() {}
+    private enum Style {
+        GROUP("fill:none,stroke-dasharray:6 4"),
+        STANDIN("fill:none,stroke-dasharray:1 3,font-style:italic"),
+        EFFECTS("fill:none,stroke:none");
+
+        final String css;
+
+        Style(String css) {
+            this.css = css;
+        }
+    }
+
+    private final Picture picture;
+    private final Map<Style, List<String>> styled = new EnumMap<>(Style.class);
+
+    private Mermaid(Picture picture) {
+        this.picture = picture;
+    }
 
     static String of(Diagram diagram) {
+        return new Mermaid(new Picture(diagram, true)).write();
+    }
+
+    /** Lines stand outside every box, because Mermaid moves a state into any box in which a line names it. */
+    private String write() {
         List<String> lines = new ArrayList<>();
-        Map<String, List<String>> stays = diagram.stays();
-        for (Diagram.Node node : diagram.nodes()) {
-            lines.add("state \"" + MermaidText.escape(node.name()) + "\" as " + diagram.id(node.name()));
-            if (stays.containsKey(node.name())) {
-                lines.add(diagram.id(node.name()) + ": " + label(stays.get(node.name())));
-            }
-        }
-        diagram.nodes().stream()
-                .filter(Diagram.Node::initial)
-                .forEach(node -> lines.add("[*] --> " + diagram.id(node.name())));
-        for (Diagram.Edge edge : diagram.changes()) {
-            lines.add(diagram.id(edge.from()) + " --> " + diagram.id(edge.to()) + ": " + label(edge.label()));
-        }
-        diagram.nodes().stream()
-                .filter(Diagram.Node::terminal)
-                .forEach(node -> lines.add(diagram.id(node.name()) + " --> [*]"));
+        picture.outermost().forEach(node -> lines.addAll(declare(node)));
+        picture.start().ifPresent(node -> lines.add("[*] --> " + picture.id(node.name())));
+        picture.lines().forEach(line -> lines.add(line.from() + " --> " + line.to() + ": " + label(line.label())));
+        lines.addAll(finals(picture.outermost()));
+        styled.forEach((style, ids) -> {
+            String name = "sluice_" + style.name().toLowerCase(Locale.ROOT);
+            lines.add("classDef " + name + " " + style.css);
+            lines.add("class " + String.join(",", ids) + " " + name);
+        });
         return "stateDiagram-v2\n" + String.join("\n", lines).indent(4);
+    }
+
+    private List<String> declare(Node node) {
+        String id = picture.id(node.name());
+        String state = state(MermaidText.escape(node.name()), id);
+        if (picture.isBox(node.name())) {
+            return List.of(state + " {", String.join("\n", contents(node)).indent(4) + "}");
+        }
+        if (node.kind() == Node.Kind.GROUP) {
+            style(id, Style.GROUP);
+        }
+        List<String> text = picture.text(node);
+        return text.isEmpty() ? List.of(state) : List.of(state, id + ": " + label(text));
+    }
+
+    /** A box takes no description, and Mermaid 11 draws over a title of several lines, so its text is a bare node in it. */
+    private List<String> contents(Node parent) {
+        List<String> lines = new ArrayList<>();
+        // Mermaid 11 aims a box's lines at the first thing in it, and the marker leaves them the most room.
+        parent.initialChild().ifPresent(child -> lines.add("[*] --> " + picture.id(child)));
+        List<String> text = picture.text(parent);
+        if (!text.isEmpty()) {
+            lines.add(state(label(text), style(picture.id(parent.name()) + "_text", Style.EFFECTS)));
+        }
+        picture.children(parent).forEach(child -> lines.addAll(declare(child)));
+        picture.standIns(parent)
+                .forEach((id, words) -> lines.add(state(MermaidText.escape(words), style(id, Style.STANDIN))));
+        lines.addAll(finals(picture.children(parent)));
+        return lines;
+    }
+
+    private List<String> finals(List<Node> nodes) {
+        return nodes.stream()
+                .filter(Node::terminal)
+                .map(node -> picture.id(node.name()) + " --> [*]")
+                .toList();
+    }
+
+    private String style(String id, Style style) {
+        styled.computeIfAbsent(style, key -> new ArrayList<>()).add(id);
+        return id;
+    }
+
+    private static String state(String escaped, String id) {
+        return "state \"" + escaped + "\" as " + id;
     }
 
     private static String label(List<String> lines) {

@@ -2,8 +2,10 @@ package dev.sluice.docs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.sluice.docs.Door.State;
+import dev.sluice.fsm.Guard;
 import dev.sluice.fsm.Machine;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -33,7 +35,8 @@ class DiagramTest {
         Diagram grouped = Diagram.overview(door, state -> state == State.BROKEN ? "Broken" : "Whole");
 
         assertThat(grouped.nodes())
-                .containsExactly(new Diagram.Node("Whole", true, false), new Diagram.Node("Broken", false, true));
+                .extracting(Diagram.Node::name, Diagram.Node::initial, Diagram.Node::terminal)
+                .containsExactly(tuple("Whole", true, false), tuple("Broken", false, true));
         assertThat(grouped.edges())
                 .extracting(Diagram.Edge::rows)
                 .containsExactly(List.of("kick in", "ram", "blow up"));
@@ -75,6 +78,39 @@ class DiagramTest {
                 .containsOnlyOnce("[is kick]")
                 .contains("s1 -> s3 [label=\" kick in\\l\"]");
         assertThat(Diagram.detail(door).leaving("OPEN").toDot()).contains("[is kick]");
+    }
+
+    @Test
+    void aRowToItsOwnStateIsOneThatStaysIfNoStateHasAnythingToEnter() {
+        var machine = Machine.<State, Boolean, String, String>builder("door", State.SHUT)
+                .row("slam")
+                .from(State.SHUT, State.OPEN)
+                .on(String.class)
+                .when(Guard.onFacts("windy", windy -> windy))
+                .to(State.SHUT)
+                .row("push")
+                .from(State.SHUT)
+                .on(String.class)
+                .to(State.OPEN)
+                .row("swing")
+                .from(State.OPEN)
+                .on(String.class)
+                .to(State.WIDE_OPEN)
+                .row("break")
+                .from(State.WIDE_OPEN)
+                .on(String.class)
+                .to(State.BROKEN)
+                .build();
+
+        assertThat(Diagram.overview(machine).toMermaid()).doesNotContain("s0 --> s0");
+        assertThat(Diagram.detail(machine).toMermaid())
+                .contains("s0: slam#58; String")
+                .doesNotContain("s0 --> s0");
+        assertThat(Grid.of(machine)
+                        .line("windy", State.SHUT, true)
+                        .column("gust", windy -> List.of("gust"))
+                        .toMarkdown())
+                .contains("| slam |");
     }
 
     @Test
