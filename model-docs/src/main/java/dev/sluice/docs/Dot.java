@@ -9,14 +9,17 @@ import java.util.stream.Collectors;
 
 /**
  * Writes a diagram as DOT. A parent is a cluster. Graphviz draws lines only between nodes, so a parent's identifier is
- * that of its initial marker, and a line from or to it is cut off at the cluster's border.
+ * that of its initial marker, and a line from or to it is cut off at the cluster's border. Graphviz may leave
+ * a label on the part that is cut off, so the label of such a line is a node that the line runs through.
  */
 final class Dot {
     private final Picture picture;
     private final Set<String> boxes;
+    private final List<Picture.Line> pictureLines;
 
     private Dot(Picture picture) {
         this.picture = picture;
+        this.pictureLines = picture.lines();
         this.boxes = picture.nodes().stream()
                 .map(Node::name)
                 .filter(picture::isBox)
@@ -26,8 +29,7 @@ final class Dot {
 
     static String of(Diagram diagram) {
         return "digraph \"" + escape(diagram.name()) + "\" {\n"
-                + String.join("\n", new Dot(new Picture(diagram, false)).statements())
-                        .indent(4) + "}\n";
+                + String.join("\n", new Dot(new Picture(diagram)).statements()).indent(4) + "}\n";
     }
 
     private List<String> statements() {
@@ -41,12 +43,14 @@ final class Dot {
         Optional<Node> start = picture.start();
         for (Node node : picture.outermost()) {
             lines.addAll(declare(node));
-            if (start.filter(first -> holds(node, first)).isPresent()) {
+            if (start.filter(target -> holds(node, target)).isPresent()) {
+                String first = picture.id(start.orElseThrow().name());
                 lines.add("start [shape=point, width=0.15];");
-                lines.add(edge("start", picture.id(start.orElseThrow().name()), List.of()));
+                lines.add(edge("start", first, border("lhead", first)));
             }
         }
-        picture.lines().forEach(line -> lines.add(edge(line.from(), line.to(), line.label())));
+        lines.addAll(labelNodes(Optional.empty()));
+        pictureLines.forEach(line -> lines.addAll(draw(line)));
         return lines;
     }
 
@@ -70,28 +74,43 @@ final class Dot {
         picture.standIns(node)
                 .forEach((standIn, words) ->
                         lines.add(standIn + " [label=\"" + escape(words) + "\", style=\"rounded,dotted\"];"));
-        node.initialChild()
-                .map(picture::id)
-                .ifPresent(child -> lines.add(id + " -> " + child + attributes(border("lhead", child)) + ";"));
+        node.initialChild().map(picture::id).ifPresent(child -> lines.add(edge(id, child, border("lhead", child))));
+        lines.addAll(labelNodes(Optional.of(node.name())));
         return List.of("subgraph cluster_" + id + " {", String.join("\n", lines).indent(4) + "}");
     }
 
-    private String edge(String from, String to, List<String> label) {
-        List<String> attributes = new ArrayList<>();
-        if (!label.isEmpty()) {
-            attributes.add("label=\"" + label(label) + "\"");
+    private List<String> labelNodes(Optional<String> within) {
+        return pictureLines.stream()
+                .filter(line -> touchesBox(line) && line.within().equals(within))
+                .map(line -> labelId(line) + " [label=\"" + label(line.label()) + "\", shape=plain, fontsize=10];")
+                .toList();
+    }
+
+    private List<String> draw(Picture.Line line) {
+        if (!touchesBox(line)) {
+            return List.of(edge(line.from(), line.to(), List.of("label=\"" + label(line.label()) + "\"")));
         }
-        attributes.addAll(border("ltail", from));
-        attributes.addAll(border("lhead", to));
-        return from + " -> " + to + attributes(attributes) + ";";
+        List<String> firstHalf = new ArrayList<>(border("ltail", line.from()));
+        firstHalf.add("arrowhead=none");
+        return List.of(
+                edge(line.from(), labelId(line), firstHalf),
+                edge(labelId(line), line.to(), border("lhead", line.to())));
+    }
+
+    private boolean touchesBox(Picture.Line line) {
+        return boxes.contains(line.from()) || boxes.contains(line.to());
+    }
+
+    private static String labelId(Picture.Line line) {
+        return line.from() + "_to_" + line.to();
     }
 
     private List<String> border(String end, String id) {
         return boxes.contains(id) ? List.of(end + "=cluster_" + id) : List.of();
     }
 
-    private static String attributes(List<String> attributes) {
-        return attributes.isEmpty() ? "" : " [" + String.join(", ", attributes) + "]";
+    private static String edge(String from, String to, List<String> attributes) {
+        return from + " -> " + to + (attributes.isEmpty() ? "" : " [" + String.join(", ", attributes) + "]") + ";";
     }
 
     private static String label(List<String> lines) {

@@ -31,7 +31,7 @@ final class Mermaid {
     }
 
     static String of(Diagram diagram) {
-        return new Mermaid(new Picture(diagram, true)).write();
+        return new Mermaid(new Picture(diagram)).write();
     }
 
     /** Lines stand outside every box, because Mermaid moves a state into any box in which a line names it. */
@@ -51,7 +51,7 @@ final class Mermaid {
 
     private List<String> declare(Node node) {
         String id = picture.id(node.name());
-        String state = state(MermaidText.escape(node.name()), id);
+        String state = state(node.name(), id);
         if (picture.isBox(node.name())) {
             return List.of(state + " {", String.join("\n", contents(node)).indent(4) + "}");
         }
@@ -69,11 +69,12 @@ final class Mermaid {
         parent.initialChild().ifPresent(child -> lines.add("[*] --> " + picture.id(child)));
         List<String> text = picture.text(parent);
         if (!text.isEmpty()) {
-            lines.add(state(label(text), style(picture.id(parent.name()) + "_text", Style.EFFECTS)));
+            String id = style(picture.id(parent.name()) + "_text", Style.EFFECTS);
+            lines.add(state(parent.name(), id));
+            lines.add(id + ": " + label(text));
         }
         picture.children(parent).forEach(child -> lines.addAll(declare(child)));
-        picture.standIns(parent)
-                .forEach((id, words) -> lines.add(state(MermaidText.escape(words), style(id, Style.STANDIN))));
+        picture.standIns(parent).forEach((id, words) -> lines.add(state(words, style(id, Style.STANDIN))));
         lines.addAll(finals(picture.children(parent)));
         return lines;
     }
@@ -90,8 +91,8 @@ final class Mermaid {
         return id;
     }
 
-    private static String state(String escaped, String id) {
-        return "state \"" + escaped + "\" as " + id;
+    private static String state(String name, String id) {
+        return "state \"" + MermaidText.escape(name) + "\" as " + id;
     }
 
     private static String label(List<String> lines) {

@@ -7,22 +7,24 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What Mermaid and DOT both draw of a diagram. Neither can draw a line between a box and something in it, so such a line
  * starts or ends at a stand-in: a small node in the box that speaks for the parent.
  */
 final class Picture {
-    /** An edge that is drawn as a line, between the identifiers of two nodes or stand-ins. */
-    record Line(String from, String to, List<String> label) {}
+    /**
+     * An edge that is drawn as a line, between the identifiers of two nodes or stand-ins.
+     *
+     * @param within the innermost parent whose box holds both ends
+     */
+    record Line(String from, String to, List<String> label, Optional<String> within) {}
 
     private final List<Node> nodes;
     private final List<Edge> edges;
-    private final boolean boxesCanLoop;
 
-    /** A format in which no line can lead from a box to itself gets one between the box's two stand-ins. */
-    Picture(Diagram diagram, boolean boxesCanLoop) {
-        this.boxesCanLoop = boxesCanLoop;
+    Picture(Diagram diagram) {
         this.nodes = diagram.nodes();
         this.edges = diagram.edges();
     }
@@ -59,17 +61,17 @@ final class Picture {
     List<Line> lines() {
         return edges.stream()
                 .filter(edge -> edge.kind() != Edge.Kind.STAY)
-                .map(edge -> new Line(tail(edge), head(edge), edge.label()))
+                .map(this::line)
                 .toList();
     }
 
     /** By identifier, the words of the stand-ins that the parent's box needs. */
     Map<String, String> standIns(Node parent) {
         Map<String, String> standIns = new LinkedHashMap<>();
-        if (edges.stream().anyMatch(edge -> tail(edge).equals(anywhereIn(parent.name())))) {
+        if (lines().stream().anyMatch(line -> line.from().equals(anywhereIn(parent.name())))) {
             standIns.put(anywhereIn(parent.name()), "anywhere in " + parent.name());
         }
-        if (edges.stream().anyMatch(edge -> head(edge).equals(again(parent.name())))) {
+        if (lines().stream().anyMatch(line -> line.to().equals(again(parent.name())))) {
             standIns.put(again(parent.name()), "re-enter " + parent.name());
         }
         return standIns;
@@ -85,22 +87,25 @@ final class Picture {
         return "s" + nodes.stream().map(Node::name).toList().indexOf(node);
     }
 
-    private String tail(Edge edge) {
-        return edge.kind() == Edge.Kind.INWARD || (reentersByStandIn(edge) && isLoop(edge))
-                ? anywhereIn(edge.from())
-                : id(edge.from());
+    /** The boxes around a node, from the inside out. */
+    private List<String> around(String name) {
+        return nodes.stream()
+                .filter(node -> node.name().equals(name))
+                .flatMap(node -> node.parent().stream())
+                .flatMap(parent -> Stream.concat(Stream.of(parent), around(parent).stream()))
+                .toList();
     }
 
-    private String head(Edge edge) {
-        return reentersByStandIn(edge) ? again(edge.to()) : id(edge.to());
-    }
-
-    private boolean reentersByStandIn(Edge edge) {
-        return edge.kind() == Edge.Kind.REENTRY && isBox(edge.to()) && !(boxesCanLoop && isLoop(edge));
-    }
-
-    private static boolean isLoop(Edge edge) {
-        return edge.from().equals(edge.to());
+    private Line line(Edge edge) {
+        if (around(edge.to()).contains(edge.from())) {
+            return new Line(anywhereIn(edge.from()), id(edge.to()), edge.label(), Optional.of(edge.from()));
+        }
+        if (around(edge.from()).contains(edge.to())) {
+            return new Line(id(edge.from()), again(edge.to()), edge.label(), Optional.of(edge.to()));
+        }
+        Optional<String> within =
+                around(edge.from()).stream().filter(around(edge.to())::contains).findFirst();
+        return new Line(id(edge.from()), id(edge.to()), edge.label(), within);
     }
 
     private String anywhereIn(String parent) {

@@ -22,7 +22,8 @@ class NestedDiagramTest {
                     state "IDLE" as s0
                     state "RUNNING" as s1 {
                         [*] --> s2
-                        state "entry / lock door<br>exit / unlock door<br>owns timer overrun" as s1_text
+                        state "RUNNING" as s1_text
+                        s1_text: entry / lock door<br>exit / unlock door<br>owns timer overrun
                         state "WEIGHING" as s2
                         s2: entry / ask weigh
                         state "WASHING" as s3
@@ -130,9 +131,12 @@ class NestedDiagramTest {
                         "\n        subgraph cluster_s4 {\n            graph [label=\"ACTIVE\\n\\n entry / spin up\\l",
                         "s4 -> s5;",
                         "\n    start -> s7;",
-                        "s3 -> s4 [label=\" play: play\\l\", lhead=cluster_s4];",
-                        "s4 -> s8 [label=\" jam: jam\\l\", ltail=cluster_s4];",
-                        "s2_any -> s2_again [label=\" reset: reset\\l\"];",
+                        "\n        s3_to_s4 [label=\" play: play\\l\", shape=plain, fontsize=10];\n    }",
+                        "s3_to_s4 -> s4 [lhead=cluster_s4];",
+                        "\n    s4_to_s8 [label=\" jam: jam\\l\"",
+                        "s4 -> s4_to_s8 [ltail=cluster_s4, arrowhead=none];\n    s4_to_s8 -> s8;",
+                        "s2 -> s2_to_s2 [ltail=cluster_s2, arrowhead=none];\n    s2_to_s2 -> s2 [lhead=cluster_s2];",
+                        "s4_any -> s7 [label=\" hold: hold\\l\"];",
                         "s8 [label=\"JAMMED\", peripheries=2];",
                         "exit / save place\\l\", style=\"rounded,dashed\"];");
     }
