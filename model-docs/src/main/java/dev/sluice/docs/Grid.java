@@ -163,8 +163,7 @@ public final class Grid<S extends Enum<S>, F, E> {
         }
         Row<S, F, E, ?> row = taken.orElseThrow();
         boolean enters = hop.to() != hop.from() || (row.target().isPresent() && Places.enteringMatters(machine));
-        List<String> effects =
-                showsEffects ? MoveEffects.of(machine, row, hop.from(), machine.waits(before)) : List.of();
+        List<String> effects = showsEffects ? machine.effects(row, hop.from(), before) : List.of();
         return Markdown.escape(row.eventType() == Tick.class ? Labels.withTrigger(row) : row.name())
                 + (enters ? " → " + Markdown.escape(hop.to().name()) : "")
                 + (effects.isEmpty() ? "" : " (" + Markdown.list(effects) + ")");

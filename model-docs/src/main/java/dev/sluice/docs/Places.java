@@ -25,10 +25,8 @@ final class Places {
     static <S extends Enum<S>> boolean enteringMatters(Machine<S, ?, ?, ?> machine) {
         return machine.states().size() < machine.nesting().all().size()
                 || !machine.groups().isEmpty()
-                || machine.states().stream()
-                        .map(Place.State::new)
-                        .anyMatch(state -> !machine.entryEffects(state).isEmpty()
-                                || !machine.exitEffects(state).isEmpty()
-                                || !owned(machine, state).isEmpty());
+                || machine.hasEntriesOrExits()
+                || !machine.requests().isEmpty()
+                || !machine.timers().isEmpty();
     }
 }

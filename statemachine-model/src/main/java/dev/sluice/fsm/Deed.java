@@ -100,7 +100,7 @@ sealed interface Deed<F, X> {
 
         @Override
         public Optional<String> label() {
-            return Optional.of("start " + timer.label());
+            return timer.isRowsOwn() ? Optional.empty() : Optional.of("start " + timer.label());
         }
 
         @Override
@@ -110,7 +110,7 @@ sealed interface Deed<F, X> {
     }
 
     /** Ends a wait before its time, with the cancellation if it has one. */
-    record Cancel<F, X>(Wait target) implements Deed<F, X> {
+    record Cancel<F, X>(Wait target, boolean byLeaving) implements Deed<F, X> {
         @Override
         public F run(F facts, Taking<F, X> taking) {
             return taking.cancel(facts, target.name());
@@ -118,12 +118,12 @@ sealed interface Deed<F, X> {
 
         @Override
         public <G> Deed<G, X> over(Field<G, F> field) {
-            return new Cancel<>(target);
+            return new Cancel<>(target, byLeaving);
         }
 
         @Override
         public Optional<String> label() {
-            return Optional.of("cancel " + target.name());
+            return byLeaving ? Optional.empty() : Optional.of("cancel " + target.name());
         }
     }
 

@@ -118,7 +118,7 @@ final class Expansion<S extends Enum<S>, F, E, X> {
         List<Deed<F, X>> deeds = new ArrayList<>(chart.deeds(place, false));
         chart.allWaits().stream()
                 .filter(wait -> chart.owners(wait.name()).contains(place))
-                .forEach(wait -> deeds.add(new Deed.Cancel<>(wait)));
+                .forEach(wait -> deeds.add(new Deed.Cancel<>(wait, true)));
         return deeds;
     }
 

@@ -167,6 +167,15 @@ public final class Machine<S extends Enum<S>, F, E, X> {
                 .findFirst();
     }
 
+    /** The names of all that one of a leaf's rows would do from these facts: its exits and entries too, in order. */
+    public List<String> effects(Row<S, F, E, ?> row, S state, F facts) {
+        return table.rows(state).stream()
+                .filter(flat -> flat.row().equals(row))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("row '" + row + "' doesn't apply in " + state))
+                .effects(chart.requests.values(), waits(facts));
+    }
+
     public Nesting<S> nesting() {
         return chart.nesting;
     }
@@ -174,6 +183,11 @@ public final class Machine<S extends Enum<S>, F, E, X> {
     /** The groups that a row, an entry, an exit or an owner names. */
     public List<Group<S>> groups() {
         return chart.groups();
+    }
+
+    /** Whether any entry or exit is declared, even one that only updates the facts. */
+    public boolean hasEntriesOrExits() {
+        return !chart.entriesAndExits.isEmpty();
     }
 
     /** The names of what is emitted, asked, started and cancelled on entering the place, as declared. */

@@ -329,7 +329,7 @@ public final class MachineBuilder<S extends Enum<S>, F, E, X> {
 
         /** Cancels the request or the timer, if it is open or running. */
         public Then<T> cancel(Wait wait) {
-            return then(new Deed.Cancel<>(wait));
+            return then(new Deed.Cancel<>(wait, false));
         }
 
         /** Starts the next row. */
