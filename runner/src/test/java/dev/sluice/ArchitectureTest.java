@@ -56,11 +56,28 @@ class ArchitectureTest {
                 .belongToAnyOf(Clock.class, Thread.class, Files.class, ProcessBuilder.class, Executors.class)
                 .orShould()
                 .dependOnClassesThat()
-                .resideInAnyPackage("java.net..", "java.sql..", "org.slf4j..", "com.fasterxml..", "dev.sluice.runner..")
+                .resideInAnyPackage("java.net..", "java.sql..", "org.slf4j..", "dev.sluice.runner..")
                 .orShould()
                 .callMethod(Instant.class, "now")
                 .orShould()
                 .callMethod(System.class, "currentTimeMillis")
+                .check(code);
+    }
+
+    @Test
+    void onlyTheModelsJsonPackagesNeedJackson() {
+        String[] json = {"dev.sluice.fsm.json..", "dev.sluice.workflow.json.."};
+        noClasses()
+                .that()
+                .resideInAnyPackage(MODEL)
+                .and()
+                .resideOutsideOfPackages(json)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("com.fasterxml..")
+                .orShould()
+                .dependOnClassesThat()
+                .resideInAnyPackage(json)
                 .check(code);
     }
 

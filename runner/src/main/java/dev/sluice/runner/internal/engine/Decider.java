@@ -2,7 +2,6 @@ package dev.sluice.runner.internal.engine;
 
 import dev.sluice.lifecycle.LifecycleEffect.Ask;
 import dev.sluice.runner.internal.store.Rows.JournalRow;
-import dev.sluice.runner.internal.store.StoredNames;
 import dev.sluice.workflow.CardSync;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.Alert;
@@ -13,6 +12,7 @@ import dev.sluice.workflow.Event.CardSeen;
 import dev.sluice.workflow.Event.Dispatch;
 import dev.sluice.workflow.Event.MoveSkipped;
 import dev.sluice.workflow.Event.Pulse;
+import dev.sluice.workflow.json.internal.StoredNames;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;

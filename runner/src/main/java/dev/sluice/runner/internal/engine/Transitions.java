@@ -3,13 +3,13 @@ package dev.sluice.runner.internal.engine;
 import dev.sluice.lifecycle.LifecycleEvent.Asked;
 import dev.sluice.runner.Transition;
 import dev.sluice.runner.internal.store.Rows.JournalRow;
-import dev.sluice.runner.internal.store.StoredNames;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.CardConfirmed;
 import dev.sluice.workflow.Event.MoveDone;
 import dev.sluice.workflow.Event.PrSeen;
 import dev.sluice.workflow.Event.Pulse;
 import dev.sluice.workflow.internal.Prose;
+import dev.sluice.workflow.json.internal.StoredNames;
 
 /** Puts journal entries in words. */
 final class Transitions {

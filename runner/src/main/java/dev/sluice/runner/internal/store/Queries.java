@@ -108,7 +108,7 @@ public final class Queries {
                 .fetch(row -> new JournalRow(
                         row.getId(),
                         ticket,
-                        Json.readNamed(row.getEvent(), Event.class),
+                        Json.read(row.getEvent(), Event.class),
                         row.getRowName(),
                         row.getFromState(),
                         row.getToState(),
@@ -122,7 +122,7 @@ public final class Queries {
                         row.getId(),
                         row.getProject(),
                         Objects.requireNonNullElse(row.getTicketId(), 0L),
-                        Json.readNamed(row.getEffect(), Effect.class),
+                        Json.read(row.getEffect(), Effect.class),
                         row.getChat().intValue(),
                         UUID.fromString(row.getToken()),
                         time(row.getQueuedAt()),

@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.store;
 
+import dev.sluice.port.internal.Shape;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
@@ -17,13 +18,6 @@ import java.util.stream.Stream;
 public final class Texts {
     /** Attributes that name a thing, which would be another thing once rewritten. */
     private static final Set<String> NAMES = Set.of("id", "key", "branch", "base", "head", "column", "cursor");
-
-    private static final ClassValue<Optional<Shape>> SHAPES = new ClassValue<>() {
-        @Override
-        protected Optional<Shape> computeValue(Class<?> type) {
-            return Shape.of(type.getSuperclass());
-        }
-    };
 
     private final UnaryOperator<String> change;
 
@@ -65,7 +59,7 @@ public final class Texts {
         } else if (value instanceof Record && value.getClass().getName().startsWith("dev.sluice.")) {
             return record(value);
         }
-        Optional<Shape> shape = SHAPES.get(value.getClass());
+        Optional<Shape> shape = Shape.of(value.getClass());
         return shape.isPresent() ? built(value, shape.get()) : value;
     }
 

@@ -19,6 +19,7 @@ import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.JobEnded;
 import dev.sluice.workflow.JobResult;
+import dev.sluice.workflow.json.internal.StoredNames;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -67,12 +68,27 @@ class JsonTest {
                         .differsFromBase(true)
                         .build());
 
-        String json = Json.writeNamed(ended);
+        String json = Json.write(ended);
 
         assertThat(json)
                 .startsWith("{\"job_ended\":{\"at\":\"2030-01-07T12:00:00Z\",\"result\":{\"answer\":{")
                 .doesNotContain("dev.sluice", "Immutable");
-        assertThat(Json.readNamed(json, Event.class)).isEqualTo(ended);
+        assertThat(Json.read(json, Event.class)).isEqualTo(ended);
+    }
+
+    @Test
+    void theRunnersOwnEffectIsStoredLikeAnyOther() {
+        String json = "{\"collect_job\":{\"job\":3}}";
+
+        assertThat(Json.write(new CollectJob(3))).isEqualTo(json);
+        assertThat(Json.read(json, Effect.class)).isEqualTo(new CollectJob(3));
+    }
+
+    @Test
+    void anUnknownEffectIsPutDownToANewerRelease() {
+        assertThatThrownBy(() -> Json.read("{\"dance\":{}}", Effect.class))
+                .isInstanceOf(SluiceException.class)
+                .hasMessage("the database holds a 'dance', which only a newer Sluice knows");
     }
 
     @Test
@@ -94,9 +110,9 @@ class JsonTest {
         String merge = """
                 {"merge": {"number": 1, "commit": "c", "title": "t", "body": "b", "until": "%s"}}""";
 
-        assertThat(Json.readNamed(merge.formatted(at), Effect.class))
+        assertThat(Json.read(merge.formatted(at), Effect.class))
                 .isEqualTo(new LifecycleEffect.Merge(1, "c", "t", "b", at, false, Optional.empty(), false));
-        assertThat(Json.readNamed("{\"edited_by_stranger\": {\"at\": \"%s\"}}".formatted(at), Event.class))
+        assertThat(Json.read("{\"edited_by_stranger\": {\"at\": \"%s\"}}".formatted(at), Event.class))
                 .isEqualTo(new Event.EditedByStranger(at));
     }
 
@@ -104,6 +120,7 @@ class JsonTest {
     void nothingThatIsStoredHasBeenRenamed() throws IOException {
         Set<String> names = new TreeSet<>();
         StoredNames.all().forEach((name, type) -> describe(name, type, names));
+        describe("collect_job", CollectJob.class, names);
         describe("card", Card.class, names);
         describe("pipeline", PipelineFacts.class, names);
         describe("pipeline state", Status.class, names);

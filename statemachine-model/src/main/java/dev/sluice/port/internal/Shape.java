@@ -1,4 +1,4 @@
-package dev.sluice.runner.internal.store;
+package dev.sluice.port.internal;
 
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -7,19 +7,24 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The attributes of one of Sluice's value types, by name, and the builder that makes one. */
-record Shape(Method newBuilder, Method build, Map<String, Attribute> attributes) {
-    record Attribute(Method getter, Method setter) {}
+public record Shape(Method newBuilder, Method build, Map<String, Attribute> attributes) {
+    public record Attribute(Method getter, Method setter) {}
 
-    static Optional<Shape> of(@Nullable Class<?> type) {
-        if (type == null
-                || !Modifier.isAbstract(type.getModifiers())
-                || !type.getName().startsWith("dev.sluice.")) {
-            return Optional.empty();
+    private static final ClassValue<Optional<Shape>> SHAPES = new ClassValue<>() {
+        @Override
+        protected Optional<Shape> computeValue(Class<?> type) {
+            if (Modifier.isAbstract(type.getModifiers())) {
+                return method(type, "builder", candidate -> true).map(newBuilder -> of(type, newBuilder));
+            }
+            return Optional.ofNullable(type.getSuperclass()).flatMap(Shape::of);
         }
-        return method(type, "builder", candidate -> true).map(newBuilder -> of(type, newBuilder));
+    };
+
+    /** Empty unless the class is a value type, or the generated class of one. */
+    public static Optional<Shape> of(Class<?> type) {
+        return type.getName().startsWith("dev.sluice.") ? SHAPES.get(type) : Optional.empty();
     }
 
     private static Shape of(Class<?> type, Method newBuilder) {

@@ -1,8 +1,7 @@
-package dev.sluice.runner.internal.store;
+package dev.sluice.workflow.json.internal;
 
 import dev.sluice.lifecycle.LifecycleEffect;
 import dev.sluice.lifecycle.LifecycleEvent;
-import dev.sluice.runner.SluiceException;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Event;
 import java.util.HashMap;
@@ -49,7 +48,6 @@ public final class StoredNames {
         name("link_pr", Effect.LinkPr.class);
         name("start_job", Effect.StartJob.class);
         name("stop_job", Effect.StopJob.class);
-        name("collect_job", CollectJob.class);
         name("drop_worktree", Effect.DropWorktree.class);
         name("open_pr", Effect.OpenPr.class);
         name("confirm_pr", Effect.ConfirmPr.class);
@@ -101,15 +99,7 @@ public final class StoredNames {
                 NAMES.get(eventOrEffect.getClass()), () -> eventOrEffect.getClass() + " has no stored name");
     }
 
-    static Class<?> type(String name) {
-        Class<?> type = TYPES.get(name);
-        if (type == null) {
-            throw new SluiceException("the database holds a '" + name + "', which only a newer Sluice knows");
-        }
-        return type;
-    }
-
-    static Map<String, Class<?>> all() {
+    public static Map<String, Class<?>> all() {
         return Map.copyOf(TYPES);
     }
 }
