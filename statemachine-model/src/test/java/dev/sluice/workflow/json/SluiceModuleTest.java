@@ -8,10 +8,14 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.jsontype.NamedType;
+import dev.sluice.fsm.Snapshot;
 import dev.sluice.fsm.jqwik.Walk;
+import dev.sluice.fsm.json.SnapshotJson;
+import dev.sluice.lifecycle.Lifecycle;
 import dev.sluice.lifecycle.LifecycleEffect;
 import dev.sluice.lifecycle.LifecycleFacts;
 import dev.sluice.lifecycle.Step;
+import dev.sluice.pipeline.Pipeline;
 import dev.sluice.pipeline.PipelineFacts;
 import dev.sluice.pipeline.Status;
 import dev.sluice.port.Answer;
@@ -46,6 +50,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SluiceModuleTest {
     private static final ObjectMapper PLAIN = new ObjectMapper().registerModule(new SluiceModule());
     private static final ObjectMapper ISO = PLAIN.copy().disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS);
+    private static final SnapshotJson<Status, PipelineFacts> PIPELINE =
+            SnapshotJson.of(Pipeline.machine(), PipelineFacts.class).with(new SluiceModule());
+    private static final SnapshotJson<Step, LifecycleFacts> LIFECYCLE =
+            SnapshotJson.of(Lifecycle.machine(), LifecycleFacts.class).with(new SluiceModule());
     private static final Instant AT = Instant.parse("2030-01-07T12:00:00.123456789Z");
     private static final Effect.MoveCard MOVE = new Effect.MoveCard(1, Column.DONE, List.of(Column.TODO));
 
@@ -63,13 +71,13 @@ class SluiceModuleTest {
     @Property(seed = "1", tries = 60)
     void allOfAPipelinesHistoryComesBack(@ForAll("pipeline") Walk<Status, PipelineFacts, Event, Effect> walk)
             throws JsonProcessingException {
-        assertComesBack(walk, PipelineFacts.class);
+        assertComesBack(walk, PipelineFacts.class, PIPELINE);
     }
 
     @Property(seed = "1", tries = 60)
     void allOfALifecyclesHistoryComesBack(@ForAll("lifecycle") Walk<Step, LifecycleFacts, Event, Effect> walk)
             throws JsonProcessingException {
-        assertComesBack(walk, LifecycleFacts.class);
+        assertComesBack(walk, LifecycleFacts.class, LIFECYCLE);
     }
 
     @Test
@@ -140,6 +148,15 @@ class SluiceModuleTest {
                 Entry.class);
     }
 
+    @Test
+    void withoutTheModuleASnapshotIsRefusedRatherThanWrittenEmpty() {
+        SnapshotJson<Status, PipelineFacts> json = SnapshotJson.of(Pipeline.machine(), PipelineFacts.class);
+
+        assertThatThrownBy(() -> json.write(new Snapshot<>(Status.PENDING, PipelineFacts.initial())))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("PipelineFacts, for which Jackson needs annotations or a module");
+    }
+
     record Box<T>(T held) {}
 
     @Test
@@ -190,11 +207,14 @@ class SluiceModuleTest {
                 .hasMessageContaining("[title]");
     }
 
-    private static <F> void assertComesBack(Walk<?, F, Event, Effect> walk, Class<F> facts)
-            throws JsonProcessingException {
-        for (Walk.Move<?, F, Event, Effect> move : walk.moves()) {
+    private static <S extends Enum<S>, F> void assertComesBack(
+            Walk<S, F, Event, Effect> walk, Class<F> facts, SnapshotJson<S, F> json) throws JsonProcessingException {
+        for (Walk.Move<S, F, Event, Effect> move : walk.moves()) {
             assertComesBack(move.event(), Event.class);
             assertComesBack(move.decision().facts(), facts);
+            Snapshot<S, F> snapshot =
+                    new Snapshot<>(move.decision().state(), move.decision().facts());
+            assertThat(json.read(json.write(snapshot))).isEqualTo(snapshot);
         }
         for (Effect effect : walk.effects()) {
             assertComesBack(effect, Effect.class);
