@@ -1,11 +1,9 @@
 package dev.sluice.fsm.json;
 
 import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.Module;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.type.TypeFactory;
 import dev.sluice.fsm.Machine;
 import dev.sluice.fsm.Snapshot;
 import java.lang.reflect.Type;
@@ -31,7 +29,7 @@ public final class SnapshotJson<S extends Enum<S>, F> {
     private static final List<String> FIELDS = List.of("machine", "version", "state", "facts");
 
     private final Machine<S, F, ?, ?> machine;
-    private final JavaType factsType;
+    private final Type factsType;
     private final StrictJson json;
     private final int oldest;
 
@@ -40,7 +38,7 @@ public final class SnapshotJson<S extends Enum<S>, F> {
 
     private SnapshotJson(
             Machine<S, F, ?, ?> machine,
-            JavaType factsType,
+            Type factsType,
             StrictJson json,
             int oldest,
             List<Consumer<ObjectNode>> upgrades) {
@@ -62,8 +60,7 @@ public final class SnapshotJson<S extends Enum<S>, F> {
     }
 
     private static <S extends Enum<S>, F> SnapshotJson<S, F> start(Machine<S, F, ?, ?> machine, Type facts) {
-        return new SnapshotJson<>(
-                machine, TypeFactory.defaultInstance().constructType(facts), StrictJson.standard(), 1, List.of());
+        return new SnapshotJson<>(machine, facts, StrictJson.standard(), 1, List.of());
     }
 
     /** A copy that also has these modules. Where two handle a type, the later one wins. */

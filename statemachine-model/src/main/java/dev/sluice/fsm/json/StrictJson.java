@@ -5,7 +5,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
@@ -22,6 +21,7 @@ import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Type;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
@@ -89,9 +89,9 @@ final class StrictJson {
 
     /** It goes through text, since a tree would turn a fraction into a float by way of a double, rounding twice. */
     @Nullable
-    Object read(ObjectNode object, String field, JavaType type) {
+    Object read(ObjectNode object, String field, Type type) {
         try {
-            return mapper.readValue(mapper.writeValueAsString(object.get(field)), type);
+            return mapper.readValue(mapper.writeValueAsString(object.get(field)), mapper.constructType(type));
         } catch (JsonProcessingException e) {
             throw refusal(field + path(e), e);
         }
