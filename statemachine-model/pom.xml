@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>statemachine-model</artifactId>
-  <description>The state-machine library, Sluice's machines and its ports. No I/O, clock or threads.</description>
+  <description>The state-machine library, Sluice's machines and its ports. No I/O or threads.</description>
 
   <dependencies>
     <!-- Only for dev.sluice.fsm.spring and the jqwik arbitraries. A host that uses those declares these itself. -->

@@ -11,6 +11,7 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import java.nio.file.Files;
 import java.time.Clock;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.BeforeAll;
@@ -61,6 +62,18 @@ class ArchitectureTest {
                 .callMethod(Instant.class, "now")
                 .orShould()
                 .callMethod(System.class, "currentTimeMillis")
+                .check(code);
+    }
+
+    @Test
+    void onlySpringMachineDefaultsToTheSystemsClock() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(MODEL)
+                .and()
+                .doNotHaveSimpleName("SpringMachine")
+                .should()
+                .callMethod(InstantSource.class, "system")
                 .check(code);
     }
 
