@@ -118,6 +118,12 @@ final class Chart<S extends Enum<S>, F, E, X> {
                 : Objects.requireNonNull(waitsField.get(facts), "the facts' waits are null; start them as Waits.NONE");
     }
 
+    /** Whether the event answers some open request. */
+    boolean awaits(F facts, Object event) {
+        Waits waits = waits(facts);
+        return requests.values().stream().anyMatch(request -> request.isAnsweredBy(event, waits));
+    }
+
     F withWaits(F facts, Waits waits) {
         if (waitsField == null || waits.equals(waitsField.get(facts))) {
             return facts;

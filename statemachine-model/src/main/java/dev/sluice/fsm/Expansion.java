@@ -64,14 +64,29 @@ final class Expansion<S extends Enum<S>, F, E, X> {
         S target = row.target().orElse(null);
         if (target == null) {
             deeds.addAll(row.deeds());
-            return new FlatRow<>(row, from, from, List.copyOf(deeds));
+            return new FlatRow<>(row, from, from, conditions(row), List.copyOf(deeds));
         }
         S to = nesting.landing(target);
         List<S> kept = kept(source, target);
         deeds.addAll(leaving(from, to, kept));
         deeds.addAll(row.deeds());
         deeds.addAll(entering(from, to, kept));
-        return new FlatRow<>(row, from, to, List.copyOf(deeds));
+        return new FlatRow<>(row, from, to, conditions(row), List.copyOf(deeds));
+    }
+
+    /** The row's guards, behind the test of whether a reply is current or stale. */
+    private List<FlatRow.Condition<F>> conditions(Row<S, F, E, X> row) {
+        List<Guard<F, Object>> guards = new ArrayList<>();
+        if (row.trigger() instanceof Trigger.Reply reply) {
+            Request<?, ?, ?> request = reply.request();
+            guards.add(Guard.of(request.awaiting(), (facts, event) -> request.isAnsweredBy(event, chart.waits(facts))));
+        } else if (row.trigger() instanceof Trigger.Stale) {
+            guards.add(Guard.of("reply is stale", (facts, event) -> !chart.awaits(facts, event)));
+        }
+        guards.addAll(row.conditions());
+        return guards.stream()
+                .map(guard -> new FlatRow.Condition<>(guard, new Decision.Blocked(row.name(), guard.name())))
+                .toList();
     }
 
     /** The states that a row doesn't leave: those that are or hold its source, and hold its target without being it. */

@@ -3,6 +3,7 @@ package dev.sluice.fsm;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,8 +17,11 @@ final class FlatTable<S extends Enum<S>, F, E, X> {
     private final Map<S, List<FlatRow<S, F, E, X>>> eventless;
     private final List<Deed<F, X>> start;
 
-    /** For each class of event met so far, the rows that may take one. */
-    private final Map<Class<?>, Map<S, List<FlatRow<S, F, E, X>>>> byEvent = new ConcurrentHashMap<>();
+    /** For each constant that a row names, the rows that take it. */
+    private final Map<Object, Map<S, List<FlatRow<S, F, E, X>>>> byConstant = new HashMap<>();
+
+    /** For each class of the other events met so far, the rows that take one. */
+    private final Map<Class<?>, Map<S, List<FlatRow<S, F, E, X>>>> byClass = new ConcurrentHashMap<>();
 
     FlatTable(Chart<S, F, E, X> chart) {
         Expansion<S, F, E, X> expansion = new Expansion<>(chart);
@@ -26,6 +30,11 @@ final class FlatTable<S extends Enum<S>, F, E, X> {
         chart.leaves().forEach(leaf -> rows.put(leaf, expansion.rows(leaf)));
         this.eventless = select(trigger -> trigger instanceof Trigger.Eventless);
         this.start = expansion.start();
+        for (Row<S, F, E, X> row : chart.rows) {
+            if (row.trigger() instanceof Trigger.Constants constants) {
+                constants.values().forEach(value -> byConstant.put(value, select(trigger -> takes(trigger, value))));
+            }
+        }
     }
 
     /** A leaf's rows, in the order in which they are tried. */
@@ -48,9 +57,13 @@ final class FlatTable<S extends Enum<S>, F, E, X> {
     }
 
     Decision<S, F, X> onEvent(S state, F facts, Object event, @Nullable Instant now) {
-        Map<S, List<FlatRow<S, F, E, X>>> fitting = byEvent.get(event.getClass());
+        Map<S, List<FlatRow<S, F, E, X>>> fitting = byConstant.isEmpty() ? null : byConstant.get(event);
         if (fitting == null) {
-            fitting = byEvent.computeIfAbsent(event.getClass(), type -> select(trigger -> mayTake(trigger, type)));
+            fitting = byClass.get(event.getClass());
+        }
+        if (fitting == null) {
+            fitting = select(trigger -> takes(trigger, event));
+            byClass.put(event.getClass(), fitting);
         }
         List<FlatRow<S, F, E, X>> candidates = in(fitting, state);
         return candidates.isEmpty() && !chart.requests.isEmpty()
@@ -77,66 +90,36 @@ final class FlatTable<S extends Enum<S>, F, E, X> {
 
     private Decision<S, F, X> choose(
             List<FlatRow<S, F, E, X>> candidates, S state, F facts, Object event, @Nullable Instant now) {
-        List<Decision.Blocked> blocked = new ArrayList<>();
-        for (int i = 0; i < candidates.size(); i++) {
+        Decision.Blocked[] blocked = new Decision.Blocked[candidates.size()];
+        for (int i = 0; i < blocked.length; i++) {
             FlatRow<S, F, E, X> flat = candidates.get(i);
-            if (flat.row().trigger() instanceof Trigger.Constants constants
-                    && !constants.values().contains(event)) {
-                continue;
-            }
-            String obstacle = obstacle(flat.row(), facts, event);
+            Decision.Blocked obstacle = flat.obstacle(facts, event);
             if (obstacle == null) {
                 return flat.take(chart, facts, event, now);
             }
-            blocked.add(new Decision.Blocked(flat.row().name(), obstacle));
+            blocked[i] = obstacle;
         }
-        return new Decision.Refused<>(state, facts, blocked);
-    }
-
-    /** The name of the row's first condition that doesn't hold. */
-    private @Nullable String obstacle(Row<S, F, E, X> row, F facts, Object event) {
-        if (row.trigger() instanceof Trigger.Reply reply && !reply.request().isAnsweredBy(event, chart.waits(facts))) {
-            return awaited(reply);
-        }
-        if (row.trigger() instanceof Trigger.Stale && isAwaited(facts, event)) {
-            return "reply is stale";
-        }
-        List<Guard<F, Object>> guards = row.conditions();
-        for (int i = 0; i < guards.size(); i++) {
-            if (!guards.get(i).test(facts, event)) {
-                return guards.get(i).name();
-            }
-        }
-        return null;
+        return new Decision.Refused<>(state, facts, List.of(blocked));
     }
 
     /** Explains a reply that comes after its request's owner was left, by the rows that would have taken it. */
     private List<Decision.Blocked> staleElsewhere(F facts, Object event) {
         List<Decision.Blocked> blocked = new ArrayList<>();
-        if (!isAwaited(facts, event)) {
+        if (!chart.awaits(facts, event)) {
             for (Row<S, F, E, X> row : chart.rows) {
                 if (row.trigger() instanceof Trigger.Reply reply
                         && reply.eventType().isInstance(event)) {
-                    blocked.add(new Decision.Blocked(row.name(), awaited(reply)));
+                    blocked.add(new Decision.Blocked(row.name(), reply.request().awaiting()));
                 }
             }
         }
         return blocked.stream().distinct().toList();
     }
 
-    private boolean isAwaited(F facts, Object event) {
-        Waits waits = chart.waits(facts);
-        return chart.requests.values().stream().anyMatch(request -> request.isAnsweredBy(event, waits));
-    }
-
-    private static String awaited(Trigger.Reply reply) {
-        return reply.request().name() + " awaits this reply";
-    }
-
-    private static boolean mayTake(Trigger trigger, Class<?> eventClass) {
+    private static boolean takes(Trigger trigger, Object event) {
         return trigger instanceof Trigger.Constants constants
-                ? constants.values().stream().anyMatch(eventClass::isInstance)
-                : trigger.eventType() != Tick.class && trigger.eventType().isAssignableFrom(eventClass);
+                ? constants.values().contains(event)
+                : trigger.eventType() != Tick.class && trigger.eventType().isInstance(event);
     }
 
     private Map<S, List<FlatRow<S, F, E, X>>> select(Predicate<Trigger> wanted) {

@@ -83,6 +83,11 @@ public final class Request<F, R, X> extends Wait {
         return cancelling != null;
     }
 
+    /** How a refusal names the condition that a reply must meet. */
+    String awaiting() {
+        return name() + " awaits this reply";
+    }
+
     boolean isNumbered() {
         return quoted != null;
     }
