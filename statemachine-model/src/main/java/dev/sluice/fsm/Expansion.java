@@ -75,7 +75,7 @@ final class Expansion<S extends Enum<S>, F, E, X> {
     }
 
     /** The row's guards, behind the test of whether a reply is current or stale. */
-    private List<FlatRow.Condition<F>> conditions(Row<S, F, E, X> row) {
+    private List<Guard<F, Object>> conditions(Row<S, F, E, X> row) {
         List<Guard<F, Object>> guards = new ArrayList<>();
         if (row.trigger() instanceof Trigger.Reply reply) {
             Request<?, ?, ?> request = reply.request();
@@ -84,9 +84,7 @@ final class Expansion<S extends Enum<S>, F, E, X> {
             guards.add(Guard.of("reply is stale", (facts, event) -> !chart.awaits(facts, event)));
         }
         guards.addAll(row.conditions());
-        return guards.stream()
-                .map(guard -> new FlatRow.Condition<>(guard, new Decision.Blocked(row.name(), guard.name())))
-                .toList();
+        return List.copyOf(guards);
     }
 
     /** The states that a row doesn't leave: those that are or hold its source, and hold its target without being it. */

@@ -11,21 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One line of the flat table: a row in one leaf, with all that is left, done and entered on its way. */
 record FlatRow<S extends Enum<S>, F, E, X>(
-        Row<S, F, E, X> row, S from, S to, List<Condition<F>> conditions, List<Deed<F, X>> deeds) {
-    /** A guard, and what a refusal says if it doesn't hold. */
-    record Condition<F>(Guard<F, Object> guard, Decision.Blocked unmet) {}
-
-    /** The first condition that doesn't hold, if any. */
-    Decision.@Nullable Blocked obstacle(F facts, Object event) {
-        for (int i = 0; i < conditions.size(); i++) {
-            Condition<F> condition = conditions.get(i);
-            if (!condition.guard().test(facts, event)) {
-                return condition.unmet();
-            }
-        }
-        return null;
-    }
-
+        Row<S, F, E, X> row, S from, S to, List<Guard<F, Object>> conditions, List<Deed<F, X>> deeds) {
     Decision.Taken<S, F, X> take(Chart<S, F, E, X> chart, F facts, Object event, @Nullable Instant now) {
         Taking<F, X> taking = new Taking<>(chart, event, now);
         return new Decision.Taken<>(row.name(), from, to, taking.run(deeds, facts), taking.effects());

@@ -236,7 +236,7 @@ public final class Machine<S extends Enum<S>, F, E, X> {
     }
 
     private Decision.Taken<S, F, X> settled(Decision.Taken<S, F, X> first, @Nullable Instant now) {
-        if (table.eventless(first.to()).isEmpty()) {
+        if (!table.hasEventless(first.to())) {
             return first;
         }
         List<Decision.Taken<S, F, X>> hops = new ArrayList<>(List.of(first));

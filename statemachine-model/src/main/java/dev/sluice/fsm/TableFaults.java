@@ -127,7 +127,9 @@ final class TableFaults<S extends Enum<S>, F, E, X> {
         List<String> rows = new ArrayList<>();
         S at = start;
         while (rows.size() < machine.states().size()) {
-            List<FlatRow<S, F, E, X>> eventless = machine.table.eventless(at);
+            List<FlatRow<S, F, E, X>> eventless = machine.table.rows(at).stream()
+                    .filter(flat -> flat.row().trigger() instanceof Trigger.Eventless)
+                    .toList();
             if (eventless.isEmpty() || !eventless.get(0).row().guards().isEmpty()) {
                 return;
             }
