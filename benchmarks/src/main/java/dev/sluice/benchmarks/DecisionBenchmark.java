@@ -23,9 +23,9 @@ import org.openjdk.jmh.infra.Blackhole;
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @OperationsPerInvocation(Life.DECISIONS)
-@Warmup(iterations = 5, time = 1)
-@Measurement(iterations = 5, time = 1)
-@Fork(value = 1, jvmArgs = "-XX:+UseSerialGC")
+@Warmup(iterations = 4, time = 1)
+@Measurement(iterations = 20, time = 100, timeUnit = TimeUnit.MILLISECONDS)
+@Fork(value = 3, jvmArgs = "-XX:+UseSerialGC")
 public class DecisionBenchmark {
     private static final Life.Moment[] LIFE = Life.moments().toArray(Life.Moment[]::new);
 

@@ -47,6 +47,7 @@ final class Decisions {
                 Figure.of(work + ": Spring over Sluice", spring / sluice, "x").atLeast(1000));
     }
 
+    /** The fastest iteration, since a busy neighbour only ever adds time, and can add more than the contestants differ by. */
     private double nanos(String method, @Nullable String entry) {
         return results.stream()
                 .filter(result -> result.getParams().getBenchmark().endsWith(method))
@@ -57,6 +58,6 @@ final class Decisions {
                 .orElseThrow()
                 .getPrimaryResult()
                 .getStatistics()
-                .getPercentile(50);
+                .getMin();
     }
 }

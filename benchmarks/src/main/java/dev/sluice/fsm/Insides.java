@@ -20,7 +20,8 @@ public final class Insides {
     /** Takes the row from that state. */
     public static <S extends Enum<S>, F, E, X> BiFunction<F, E, Decision<S, F, X>> action(
             Machine<S, F, E, X> machine, Row<S, F, E, X> row, S from) {
-        FlatRow<S, F, E, X> flat = machine.table.rows(from).get(machine.rows(from).indexOf(row));
+        FlatRow<S, F, E, X> flat =
+                machine.table.rows(from).get(machine.rows(from).indexOf(row));
         return (facts, event) -> flat.take(machine.chart, facts, event, null);
     }
 
