@@ -118,6 +118,12 @@ final class Chart<S extends Enum<S>, F, E, X> {
                 : Objects.requireNonNull(waitsField.get(facts), "the facts' waits are null; start them as Waits.NONE");
     }
 
+    /** Whether every event of this type is a reply that quotes a number, which only a row that tests the number takes. */
+    boolean isNumberedReply(Class<?> type) {
+        return requests.values().stream()
+                .anyMatch(request -> request.isNumbered() && request.replyType().isAssignableFrom(type));
+    }
+
     /** Whether the event answers some open request. */
     boolean awaits(F facts, Object event) {
         Waits waits = waits(facts);
@@ -141,20 +147,20 @@ final class Chart<S extends Enum<S>, F, E, X> {
         for (EntryOrExit<S, F, X> crossing : entriesAndExits) {
             List<Place<S>> places = crossing.onEntry() ? List.of(crossing.place()) : List.of();
             begun(crossing.deeds())
-                    .forEach(wait -> found.add(
-                            new Beginning<>(wait, crossing.toString(), places, List.copyOf(nesting.leaves(places)))));
+                    .forEach(wait -> found.add(new Beginning<>(
+                            wait, crossing.toString(), places, List.copyOf(nesting.leaves(places)), false)));
         }
         for (Row<S, F, E, X> row : rows) {
             String by = "row '" + row + "'";
             if (row.trigger() instanceof Trigger.After after && after.timer().isRowsOwn()) {
-                found.add(new Beginning<>(after.timer(), by, row.sources(), List.copyOf(row.from())));
+                found.add(new Beginning<>(after.timer(), by, row.sources(), List.copyOf(row.from()), false));
             }
             List<Place<S>> places = row.target()
                     .<List<Place<S>>>map(target -> List.of(new Place.State<>(target)))
                     .orElse(row.sources());
             List<S> landings =
                     row.target().map(target -> List.of(nesting.landing(target))).orElse(List.copyOf(row.from()));
-            begun(row.deeds()).forEach(wait -> found.add(new Beginning<>(wait, by, places, landings)));
+            begun(row.deeds()).forEach(wait -> found.add(new Beginning<>(wait, by, places, landings, row.ends(wait))));
         }
         return List.copyOf(found);
     }

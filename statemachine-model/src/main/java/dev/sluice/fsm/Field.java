@@ -5,13 +5,10 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /** One field of the facts: how to read it, and how to copy the facts with another value in it. */
-final class Field<F, P> {
-    private final Function<? super F, P> getter;
-    private final BiFunction<F, P, F> copier;
-
-    Field(Function<? super F, P> getter, BiFunction<F, P, F> copier) {
-        this.getter = Objects.requireNonNull(getter);
-        this.copier = Objects.requireNonNull(copier);
+record Field<F, P>(Function<? super F, P> getter, BiFunction<F, P, F> copier) {
+    Field {
+        Objects.requireNonNull(getter);
+        Objects.requireNonNull(copier);
     }
 
     P get(F facts) {

@@ -17,6 +17,19 @@ record FlatRow<S extends Enum<S>, F, E, X>(
         return new Decision.Taken<>(row.name(), from, to, taking.run(deeds, facts), taking.effects());
     }
 
+    /** Whether an asking that was open before it is over afterwards. */
+    boolean closes(Request<?, ?, ?> request) {
+        return row.ends(request)
+                || deeds.stream()
+                        .anyMatch(deed -> deed instanceof Deed.Cancel<F, X> cancel
+                                && cancel.target().name().equals(request.name()));
+    }
+
+    /** Whether nothing can keep the machine from taking it, once the rows ahead of it have been tried. */
+    boolean isInevitable() {
+        return row.trigger() instanceof Trigger.Eventless && conditions.isEmpty();
+    }
+
     /** The declared deeds' names, and those of the cancellations that follow from leaving or from asking again. */
     List<String> effects(Collection<? extends Request<?, ?, ?>> requests, Waits waits) {
         Set<String> cancellable = requests.stream()

@@ -1,11 +1,15 @@
 package dev.sluice.fsm;
 
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +46,20 @@ final class FlatTable<S extends Enum<S>, F, E, X> {
     /** A leaf's rows, in the order in which they are tried. */
     List<FlatRow<S, F, E, X>> rows(S leaf) {
         return in(rows, leaf);
+    }
+
+    /** These leaves, and those that the allowed rows lead to from them, whatever their guards. */
+    Set<S> reachable(List<S> from, Predicate<FlatRow<S, F, E, X>> allowed) {
+        Set<S> reached = new TreeSet<>(from);
+        Deque<S> frontier = new ArrayDeque<>(reached);
+        while (!frontier.isEmpty()) {
+            rows(frontier.remove()).stream()
+                    .filter(allowed)
+                    .map(FlatRow::to)
+                    .filter(reached::add)
+                    .forEach(frontier::add);
+        }
+        return reached;
     }
 
     boolean hasEventless(S leaf) {
@@ -106,9 +124,15 @@ final class FlatTable<S extends Enum<S>, F, E, X> {
     }
 
     private Map<S, Choice<S, F, E, X>> choicesOn(Object event) {
-        return choices(trigger -> trigger instanceof Trigger.Constants constants
-                ? constants.values().contains(event)
-                : trigger.eventType() != Tick.class && trigger.eventType().isInstance(event));
+        boolean numbered = chart.isNumberedReply(event.getClass());
+        return choices(trigger -> {
+            if (trigger instanceof Trigger.Constants constants) {
+                return !numbered && constants.values().contains(event);
+            }
+            boolean fits =
+                    trigger.eventType() != Tick.class && trigger.eventType().isInstance(event);
+            return fits && !(numbered && trigger instanceof Trigger.Type);
+        });
     }
 
     private Map<S, Choice<S, F, E, X>> choicesAfter(String timer) {

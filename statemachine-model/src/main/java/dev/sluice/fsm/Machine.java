@@ -149,7 +149,7 @@ public final class Machine<S extends Enum<S>, F, E, X> {
         return chart.finalStates;
     }
 
-    /** Every row, in declared order. That is the order in which they are tried, but that a child's come first. */
+    /** Every row, in declared order. They are tried in this order, except that a child's come before its parent's. */
     public List<Row<S, F, E, X>> rows() {
         return chart.rows;
     }

@@ -123,7 +123,7 @@ public final class MachineBuilder<S extends Enum<S>, F, E, X> {
     public Machine<S, F, E, X> build() {
         List<Row<S, F, E, X>> finished;
         try {
-            finished = rows.stream().map(row -> row.<E>toRow(nesting)).toList();
+            finished = rows.stream().map(row -> row.<E>toRow(nesting, rows)).toList();
         } catch (IllegalArgumentException unfinished) {
             throw invalid(unfinished.getMessage());
         }
@@ -206,7 +206,7 @@ public final class MachineBuilder<S extends Enum<S>, F, E, X> {
             this.row = row;
         }
 
-        /** An event of this type or a subtype. */
+        /** An event of this type or a subtype, unless it is a reply that quotes a number. */
         public <T extends E> When<T> on(Class<T> eventType) {
             return when(new Trigger.Type(Objects.requireNonNull(eventType)));
         }
@@ -214,8 +214,12 @@ public final class MachineBuilder<S extends Enum<S>, F, E, X> {
         /** An event that equals one of these, such as an enum's constant. */
         @SafeVarargs
         public final <T extends E> When<T> on(T constant, T... others) {
-            return when(new Trigger.Constants(
-                    Stream.concat(Stream.of(constant), Stream.of(others)).toList()));
+            List<T> constants =
+                    Stream.concat(Stream.of(constant), Stream.of(others)).toList();
+            if (constants.stream().anyMatch(Class.class::isInstance)) {
+                throw invalid("row '" + row.name + "' is on several classes; give each a row, or use their supertype");
+            }
+            return when(new Trigger.Constants(constants));
         }
 
         /** The reply to the request, while that is open. Taking the row ends the request. */
@@ -238,11 +242,7 @@ public final class MachineBuilder<S extends Enum<S>, F, E, X> {
          * timer, which is stored under the first one's name.
          */
         public When<Tick> after(Duration delay) {
-            RowDraft<S, F, X> first = rows.stream()
-                    .filter(earlier -> earlier.comesAfter(delay, row.sources))
-                    .findFirst()
-                    .orElse(row);
-            return after(Timer.ofRow(first.name, delay));
+            return after(Timer.ofRow(row.name, delay));
         }
 
         /** When the timer, which a row or an entry starts, is due. */

@@ -5,6 +5,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,14 +28,19 @@ public final class Request<F, R, X> extends Wait {
     private final Class<R> replyType;
     private final @Nullable ToLongFunction<? super R> quoted;
 
+    /** The fields, from the inside out, through which parts have given it its facts. */
+    final List<Field<?, ?>> path;
+
     private Request(
             String name,
             Object origin,
+            List<Field<?, ?>> path,
             Recipe<F, X> asking,
             @Nullable Recipe<F, X> cancelling,
             Class<R> replyType,
             @Nullable ToLongFunction<? super R> quoted) {
         super(name, origin);
+        this.path = path;
         this.asking = Objects.requireNonNull(asking);
         this.cancelling = cancelling;
         this.replyType = Objects.requireNonNull(replyType);
@@ -65,12 +71,13 @@ public final class Request<F, R, X> extends Wait {
 
         /** The reply is an event of this type that quotes the number of the open asking. */
         public <R> Request<F, R, X> answeredBy(Class<R> type, ToLongFunction<? super R> number) {
-            return new Request<>(name, new Object(), asking, cancelling, type, Objects.requireNonNull(number));
+            return new Request<>(
+                    name, new Object(), List.of(), asking, cancelling, type, Objects.requireNonNull(number));
         }
 
         /** The reply is any event of this type, so a late reply to an earlier asking counts too. That suits a read. */
         public <R> Request<F, R, X> answeredByAny(Class<R> type) {
-            return new Request<>(name, new Object(), asking, cancelling, type, null);
+            return new Request<>(name, new Object(), List.of(), asking, cancelling, type, null);
         }
     }
 
@@ -111,7 +118,8 @@ public final class Request<F, R, X> extends Wait {
         Recipe<F, X> cancel = cancelling;
         return new Request<>(
                 name(),
-                List.of(field, origin),
+                origin,
+                Stream.concat(path.stream(), Stream.<Field<?, ?>>of(field)).toList(),
                 (whole, number) -> asking.make(field.get(whole), number),
                 cancel == null ? null : (whole, number) -> cancel.make(field.get(whole), number),
                 replyType,

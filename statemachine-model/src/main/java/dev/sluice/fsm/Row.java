@@ -84,6 +84,13 @@ public final class Row<S extends Enum<S>, F, E, X> {
         return new Row<>(name, sources, from, trigger, kept, target, deeds);
     }
 
+    /** Whether it is triggered by the wait's reply or deadline. */
+    boolean ends(Wait wait) {
+        return (trigger instanceof Trigger.Reply reply && reply.request().name().equals(wait.name()))
+                || (trigger instanceof Trigger.After after
+                        && after.timer().name().equals(wait.name()));
+    }
+
     List<Guard<F, Object>> conditions() {
         return guards;
     }

@@ -3,6 +3,7 @@ package dev.sluice.fsm;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -26,14 +27,6 @@ final class RowDraft<S extends Enum<S>, F, X> {
         this.name = name;
     }
 
-    /** Whether it has a timer of its own, with this delay from these places. */
-    boolean comesAfter(Duration delay, List<Place<S>> places) {
-        return trigger instanceof Trigger.After after
-                && after.timer().isRowsOwn()
-                && after.timer().delay().equals(Optional.of(delay))
-                && Set.copyOf(sources).equals(Set.copyOf(places));
-    }
-
     <G> RowDraft<S, G, X> over(Field<G, F> field) {
         RowDraft<S, G, X> whole = new RowDraft<>(name);
         whole.sources.addAll(sources);
@@ -46,12 +39,29 @@ final class RowDraft<S extends Enum<S>, F, X> {
     }
 
     /** Throws {@link IllegalArgumentException} if the row is unfinished. */
-    <E> Row<S, F, E, X> toRow(Nesting<S> nesting) {
+    <E> Row<S, F, E, X> toRow(Nesting<S> nesting, List<RowDraft<S, F, X>> all) {
         if (sources.isEmpty() || trigger == null || !finished) {
             throw new IllegalArgumentException(
                     "row '" + name + "' needs from(a state), on(a type), and to(a state) or stay()");
         }
         List<Place<S>> places = sources.stream().distinct().toList();
-        return new Row<>(name, places, nesting.leaves(places), trigger, guards, target, Deed.updatesFirst(deeds));
+        Trigger shared = all.stream()
+                .filter(this::sharesTimerWith)
+                .map(first -> Objects.requireNonNull(first.trigger))
+                .findFirst()
+                .orElse(trigger);
+        return new Row<>(name, places, nesting.leaves(places), shared, guards, target, Deed.updatesFirst(deeds));
+    }
+
+    private boolean sharesTimerWith(RowDraft<S, F, X> other) {
+        return ownDelay().isPresent()
+                && ownDelay().equals(other.ownDelay())
+                && Set.copyOf(sources).equals(Set.copyOf(other.sources));
+    }
+
+    private Optional<Duration> ownDelay() {
+        return trigger instanceof Trigger.After after && after.timer().isRowsOwn()
+                ? after.timer().delay()
+                : Optional.empty();
     }
 }

@@ -1,10 +1,7 @@
 package dev.sluice.fsm;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -102,7 +99,7 @@ final class TableFaults<S extends Enum<S>, F, E, X> {
     }
 
     /** Whether the earlier row is tried whenever the later one would be. */
-    private static boolean covers(Trigger earlier, Trigger later) {
+    private boolean covers(Trigger earlier, Trigger later) {
         boolean wider = earlier.eventType().isAssignableFrom(later.eventType());
         if (earlier instanceof Trigger.Constants all) {
             return later instanceof Trigger.Constants some && all.values().containsAll(some.values());
@@ -117,7 +114,7 @@ final class TableFaults<S extends Enum<S>, F, E, X> {
                     && first.timer().name().equals(second.timer().name());
         }
         if (earlier instanceof Trigger.Type) {
-            return wider && later.eventType() != Tick.class;
+            return wider && later.eventType() != Tick.class && !machine.chart.isNumberedReply(later.eventType());
         }
         return wider && earlier.getClass() == later.getClass();
     }
@@ -144,14 +141,7 @@ final class TableFaults<S extends Enum<S>, F, E, X> {
     }
 
     private void unreachable() {
-        Set<S> reached = EnumSet.of(machine.initial());
-        Deque<S> frontier = new ArrayDeque<>(reached);
-        while (!frontier.isEmpty()) {
-            machine.table.rows(frontier.remove()).stream()
-                    .map(FlatRow::to)
-                    .filter(reached::add)
-                    .forEach(frontier::add);
-        }
+        Set<S> reached = machine.table.reachable(List.of(machine.initial()), flat -> true);
         machine.states().stream()
                 .filter(state -> !reached.contains(state))
                 .forEach(state -> faults.add("no row leads from " + machine.initial() + " to " + state));

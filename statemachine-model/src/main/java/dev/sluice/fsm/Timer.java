@@ -2,7 +2,6 @@ package dev.sluice.fsm;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
@@ -91,7 +90,6 @@ public final class Timer<F> extends Wait {
     }
 
     <G> Timer<G> over(Field<G, F> field) {
-        return new Timer<>(
-                name(), List.of(field, origin), delay, absolute, (whole, now) -> deadline(field.get(whole), now));
+        return new Timer<>(name(), origin, delay, absolute, (whole, now) -> deadline(field.get(whole), now));
     }
 }

@@ -7,7 +7,7 @@ package dev.sluice.fsm;
 public abstract sealed class Wait permits Request, Timer {
     private final String name;
 
-    /** Equal for two objects that stand for the same wait, as when a part's is carried into the whole facts twice. */
+    /** Shared by the declared object and the copies of it that read a part's field out of the whole facts. */
     final Object origin;
 
     Wait(String name, Object origin) {

@@ -1,9 +1,7 @@
 package dev.sluice.fsm;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -43,6 +41,17 @@ final class WaitFaults<S extends Enum<S>, F, E, X> {
             faults.add("different requests or timers are named '" + wait + "', in " + by(beginnings));
             return;
         }
+        if (wait instanceof Request<?, ?, ?> request
+                && request.hasCancellation()
+                && beginnings.stream()
+                        .anyMatch(other -> !((Request<?, ?, ?>) other.begun()).path.equals(request.path))) {
+            faults.add(by(beginnings) + " ask " + wait.title() + " over different fields of the facts, so its"
+                    + " cancellation can't tell which to read; give each its own request");
+        }
+        if (beginnings.stream().allMatch(Beginning::again)) {
+            faults.add(wait.title() + " is begun only again, by " + by(beginnings)
+                    + "; an entry or another row must begin it first");
+        }
         List<Place<S>> owners = chart.owners(wait.name());
         Set<S> owned = chart.nesting.leaves(owners);
         if (owners.stream()
@@ -58,31 +67,46 @@ final class WaitFaults<S extends Enum<S>, F, E, X> {
                 faults.add(beginning.by() + " begins " + wait.title() + ", which only a row or an entry may do");
             } else if (!owned.containsAll(beginning.landings())) {
                 faults.add(beginning.by() + " begins " + wait.title() + " outside its owners " + owners);
+            } else if (wait instanceof Request<?, ?, ?> request) {
+                checkAnswered(beginning, request);
             } else {
-                owners.forEach(owner -> checkTaken(beginning, owner));
+                checkFollowed(beginning);
             }
         }
     }
 
-    /** Some row must take each kind of reply, or the timer, somewhere that the machine can be while it waits. */
-    private void checkTaken(Beginning<S> beginning, Place<S> owner) {
-        Set<S> waiting = reachableWithin(chart.nesting.leaves(owner), beginning);
-        if (waiting.isEmpty()) {
-            return;
+    /** Wherever the machine can rest while the request is open, some row must take each kind of reply. */
+    private void checkAnswered(Beginning<S> beginning, Request<?, ?, ?> request) {
+        for (S leaf : table.reachable(beginning.landings(), flat -> !flat.closes(request))) {
+            if (table.rows(leaf).stream().noneMatch(FlatRow::isInevitable)) {
+                untaken(request.replyType(), takers(leaf, request).toList())
+                        .forEach(kind -> faults.add(beginning.by() + " asks " + request.title() + ", but no row in "
+                                + leaf + " takes its reply " + kind.getSimpleName() + " with onReply"));
+            }
         }
-        Wait wait = beginning.begun();
-        List<Trigger> takers = waiting.stream()
-                .flatMap(leaf -> table.rows(leaf).stream())
-                .map(flat -> flat.row().trigger())
-                .filter(trigger -> ends(trigger, wait))
-                .toList();
-        if (wait instanceof Request<?, ?, ?> request) {
-            untaken(request.replyType(), takers)
-                    .forEach(kind -> faults.add(beginning.by() + " asks " + wait.title() + ", but no row in " + owner
-                            + " takes its reply " + kind.getSimpleName() + " with onReply"));
-        } else if (takers.isEmpty()) {
-            faults.add(beginning.by() + " starts " + wait.title() + ", but no row in " + owner + " comes after it");
+    }
+
+    /** A timer may matter in only some of its owner's states, but must matter in one. */
+    private void checkFollowed(Beginning<S> beginning) {
+        Wait timer = beginning.begun();
+        for (Place<S> owner : chart.owners(timer.name())) {
+            Set<S> owned = chart.nesting.leaves(owner);
+            List<S> landings =
+                    beginning.landings().stream().filter(owned::contains).toList();
+            if (!landings.isEmpty()
+                    && table.reachable(landings, flat -> owned.contains(flat.to())).stream()
+                            .allMatch(leaf -> takers(leaf, timer).findAny().isEmpty())) {
+                faults.add(
+                        beginning.by() + " starts " + timer.title() + ", but no row in " + owner + " comes after it");
+            }
         }
+    }
+
+    private Stream<Trigger> takers(S leaf, Wait wait) {
+        return table.rows(leaf).stream()
+                .map(FlatRow::row)
+                .filter(row -> row.ends(wait))
+                .map(Row::trigger);
     }
 
     /** A sealed type of reply is taken if each of its kinds is. */
@@ -93,19 +117,6 @@ final class WaitFaults<S extends Enum<S>, F, E, X> {
         return reply.isSealed() && !reply.isEnum() && !takers.isEmpty()
                 ? Stream.of(reply.getPermittedSubclasses()).flatMap(kind -> untaken(kind, takers))
                 : Stream.of(reply);
-    }
-
-    private Set<S> reachableWithin(Set<S> owned, Beginning<S> beginning) {
-        Set<S> reached = new HashSet<>(beginning.landings());
-        reached.retainAll(owned);
-        Deque<S> frontier = new ArrayDeque<>(reached);
-        while (!frontier.isEmpty()) {
-            table.rows(frontier.remove()).stream()
-                    .map(FlatRow::to)
-                    .filter(to -> owned.contains(to) && reached.add(to))
-                    .forEach(frontier::add);
-        }
-        return reached;
     }
 
     private void checkRow(Row<S, F, E, X> row) {
@@ -120,22 +131,20 @@ final class WaitFaults<S extends Enum<S>, F, E, X> {
                 faults.add(
                         subject + " takes a stale " + row.eventType().getSimpleName() + ", which answers no request");
             }
-        } else {
-            chart.requests.values().stream()
-                    .filter(request ->
-                            request.isNumbered() && request.replyType().isAssignableFrom(row.eventType()))
-                    .findFirst()
-                    .ifPresent(request -> faults.add(subject + " would take a stale reply to " + request.title()
-                            + " like a current one; declare it with onReply or onStale"));
+        } else if (chart.isNumberedReply(row.eventType())) {
+            faults.add(subject + " is on a request's numbered reply, so it needs onReply or onStale");
         }
     }
 
     private void checkAwaits(Row<S, F, E, X> row, Wait wait) {
-        List<Place<S>> owners = chart.owners(wait.name());
-        if (isBegun("row '" + row + "' waits for", wait)
-                && Collections.disjoint(row.from(), chart.nesting.leaves(owners))) {
-            faults.add("row '" + row + "' waits for " + wait.title() + " outside its owners " + owners);
+        if (!isBegun("row '" + row + "' waits for", wait)) {
+            return;
         }
+        List<Place<S>> owners = chart.owners(wait.name());
+        row.sources().stream()
+                .filter(source -> Collections.disjoint(chart.nesting.leaves(source), chart.nesting.leaves(owners)))
+                .forEach(source -> faults.add("in " + source + ", row '" + row + "' waits for " + wait.title()
+                        + " outside its owners " + owners + "; name a wider one with owner(…)"));
     }
 
     private void checkCancels(String subject, List<Deed<F, X>> deeds) {
@@ -162,18 +171,15 @@ final class WaitFaults<S extends Enum<S>, F, E, X> {
     }
 
     private boolean isBegun(String use, Wait wait) {
-        boolean timer = wait instanceof Timer;
-        boolean begun = (timer ? chart.timers : chart.requests).containsKey(wait.name());
-        if (!begun) {
-            faults.add(use + " " + wait.title() + ", which no row or entry " + (timer ? "starts" : "asks"));
+        List<Beginning<S>> beginnings = chart.beginnings(wait.name());
+        if (beginnings.isEmpty()) {
+            faults.add(use + " " + wait.title() + ", which no row or entry "
+                    + (wait instanceof Timer ? "starts" : "asks"));
+        } else if (beginnings.stream()
+                .noneMatch(beginning -> beginning.begun().origin.equals(wait.origin))) {
+            faults.add(use + " " + wait.title() + ", but " + by(beginnings) + " begins another of that name");
         }
-        return begun;
-    }
-
-    private static boolean ends(Trigger trigger, Wait wait) {
-        return (trigger instanceof Trigger.Reply reply && reply.request().name().equals(wait.name()))
-                || (trigger instanceof Trigger.After after
-                        && after.timer().name().equals(wait.name()));
+        return !beginnings.isEmpty();
     }
 
     private static boolean related(Class<?> one, Class<?> other) {

@@ -123,6 +123,11 @@ class HiddenRowsTest {
     }
 
     @Test
+    void severalClassesAreNotMistakenForConstants() {
+        assertThatThrownBy(() -> pad().row("text").from(A).on(String.class, Key.class)).hasMessageContaining("several classes");
+    }
+
+    @Test
     void aGroupNeedsANameOfItsOwn() {
         var builder = pad()
                 .row("up").from(Group.of("some", A)).on(Key.UP).stay()

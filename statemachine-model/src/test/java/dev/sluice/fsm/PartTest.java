@@ -89,6 +89,28 @@ class PartTest {
     }
 
     @Test
+    void partsMayShareARequestUnlessItsCancellationWouldReadEitherField() {
+        var ping = Request.<Integer, String>of("ping", (n, number) -> "ping " + n);
+        var machine = pinging(ping.answeredBy(Answer.class, Answer::number)).build();
+
+        var first = machine.start(new Facts(5, 7, Waits.NONE), NOON);
+
+        assertThat(first.effects()).containsExactly("ping 5");
+        assertThat(machine.step(FETCH, first.facts(), new Answer(1)).effects()).containsExactly("ping 7");
+        assertThatThrownBy(pinging(ping.cancelledBy((n, number) -> "").answeredBy(Answer.class, Answer::number))::build)
+                .hasMessageContaining("ask request 'ping' over different fields of the facts");
+    }
+
+    // spotless:off
+    private static MachineBuilder<State, Facts, Object, String> pinging(Request<Integer, Answer, String> ping) {
+        return Machine.<State, Facts, Object, String>builder("pinger", FETCH)
+                .waitsIn(Facts::waits, (facts, waits) -> new Facts(facts.fetches(), facts.stores(), waits))
+                .part(part -> part.onEntry(FETCH).ask(ping).row("pong").from(FETCH).onReply(ping).to(STORE), Facts::fetches, Facts::withFetches)
+                .part(part -> part.onEntry(STORE).ask(ping).row("pong").from(STORE).onReply(ping).to(DONE), Facts::stores, Facts::withStores);
+    }
+    // spotless:on
+
+    @Test
     void oneGuardOverTwoFieldsHidesNothing() {
         Guard<Integer, Object> used = Guard.onFacts("used", n -> n > 0);
         var machine = copier().part(

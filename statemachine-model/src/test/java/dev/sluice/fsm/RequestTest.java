@@ -150,7 +150,7 @@ class RequestTest {
         assertThatThrownBy(bare()::build).hasMessage("machine 'worker' is invalid: "
                 + "row 'go' asks request 'job', but no row in QUEUED takes its reply Ended with onReply");
         assertThatThrownBy(bare().row("ended").from(WORKING).onReply(JOB).to(IDLE)::build).hasMessageContainingAll(
-                "no row in QUEUED takes its reply", "row 'ended' waits for request 'job' outside its owners [QUEUED]");
+                "no row in QUEUED takes its reply", "in WORKING, row 'ended' waits for request 'job' outside its owners [QUEUED]");
     }
 
     @Test
@@ -165,7 +165,47 @@ class RequestTest {
     @Test
     void aPlainRowOnANumberedReplyFailsTheBuild() {
         assertThatThrownBy(worker().row("careless").from(IDLE).on(Done.class).stay()::build).hasMessageContaining(
-                "row 'careless' would take a stale reply to request 'job' like a current one");
+                "row 'careless' is on a request's numbered reply, so it needs onReply or onStale");
+    }
+
+    @Test
+    void aRowOnASupertypeTakesNoNumberedReply() {
+        var machine = bare().owner(BUSY, JOB)
+                .row("anything else").from(BUSY).on(Object.class).stay()
+                .row("ended").from(BUSY).onReply(JOB).to(IDLE)
+                .build();
+
+        assertThat(after(machine, "go", new Done(1))).extracting("row").isEqualTo("ended");
+        assertThat(after(machine, "go", new Done(9))).isInstanceOf(Decision.Refused.class);
+        assertThat(after(machine, "go", new Read())).extracting("row").isEqualTo("anything else");
+    }
+
+    @Test
+    void eachStateThatCanRestWithTheRequestOpenNeedsARow() {
+        var builder = bare().owner(BUSY, JOB).row("ended").from(QUEUED).onReply(JOB).to(WORKING);
+
+        assertThatThrownBy(builder::build).hasMessageEndingWith("no row in WORKING takes its reply Ended with onReply");
+        assertThat(after(builder.row("on").from(WORKING).eventless().to(IDLE).build(), "go", "begin").effects())
+                .containsExactly("stop 1");
+    }
+
+    @Test
+    void aStateThatOnlyTheReplyLeadsToNeedsNoRow() {
+        var machine = Machine.<State, Waits, Object, String>builder("worker", IDLE)
+                .waitsIn(waits -> waits, (old, waits) -> waits).owner(BUSY, JOB)
+                .row("go").from(IDLE).on("go").to(QUEUED).ask(JOB)
+                .row("ended").from(QUEUED).onReply(JOB).to(WORKING)
+                .build();
+
+        assertThat(after(machine, "go", new Done(1)).state()).isEqualTo(WORKING);
+    }
+
+    @Test
+    void aNamesakeCannotStandInForTheRequest() {
+        var careless = Request.<Waits, String>of("job", (facts, number) -> "").answeredByAny(Ended.class);
+
+        assertThatThrownBy(bare().row("ended").from(QUEUED).onReply(careless).to(IDLE)::build)
+                .hasMessageEndingWith("row 'ended' waits for request 'job', but row 'go' begins another of that name");
     }
 
     @Test

@@ -147,6 +147,24 @@ class TimerTest {
     }
 
     @Test
+    void aPartsRowSharesItsHostsTimer() {
+        var machine = lamp()
+                .row("hum").from(ON).after(MINUTE).when(Guard.onFacts("lit", facts -> facts.level() > 0)).stay()
+                .part(part -> part.row("off").from(ON).after(MINUTE).to(OFF), Facts::level, (facts, level) -> facts)
+                .build();
+
+        assertThat(machine.step(OFF, DIM, "on", NOON).facts().waits().timers()).hasSize(1);
+    }
+
+    @Test
+    void aTimersRowThatCouldNeverBeTakenFailsTheBuild() {
+        assertThatThrownBy(lamp().row("beat").from(ON).after(FADE).stay().start(FADE)::build)
+                .hasMessageContaining("timer 'fade' is begun only again, by row 'beat'");
+        assertThatThrownBy(lamp().onEntry(OFF).start(FADE).row("fade").from(OFF, ON).after(FADE).stay()::build)
+                .hasMessageContaining("in ON, row 'fade' waits for timer 'fade' outside its owners [OFF]");
+    }
+
+    @Test
     void aTimerNeedsBothAStartAndARow() {
         assertThatThrownBy(lamp().start(FADE)::build)
                 .hasMessageEndingWith("row 'on' starts timer 'fade', but no row in ON comes after it");

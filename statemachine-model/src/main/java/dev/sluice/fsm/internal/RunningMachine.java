@@ -41,6 +41,9 @@ public final class RunningMachine<S extends Enum<S>, F, E, X> {
     /** Whether the latest attempt to settle and fire the due timers threw. */
     private boolean behind;
 
+    /** Whether the position came from outside, where another version of the machine may have left it unsettled. */
+    private boolean foreign = true;
+
     public RunningMachine(Machine<S, F, E, X> machine, InstantSource clock, Holder<S, F, X> holder, Object lock) {
         this.machine = Objects.requireNonNull(machine);
         this.clock = Objects.requireNonNull(clock);
@@ -48,7 +51,7 @@ public final class RunningMachine<S extends Enum<S>, F, E, X> {
         this.lock = lock;
     }
 
-    /** Effects that no caller was shown, those of the start and of timers, wait for the first handler. */
+    /** Effects that no caller was shown, such as those of the start, wait for the first handler. */
     public void onEffect(Consumer<? super X> handler) {
         handlers.add(Objects.requireNonNull(handler));
         throwFirst(deliver());
@@ -73,15 +76,27 @@ public final class RunningMachine<S extends Enum<S>, F, E, X> {
     public void start(F facts) {
         Decision.Taken<S, F, X> started = machine.start(facts, clock.instant());
         holder.adopt(started, null);
+        foreign = false;
         undelivered.addAll(started.effects());
         finishing(() -> started);
+    }
+
+    /** Takes note that the holder was given another position, so that effects which still wait are not that one's. */
+    public void replaced() {
+        if (!hasHandler()) {
+            undelivered.clear();
+        }
+        foreign = true;
+        if (wakeUp != null) {
+            wakeUp.setAtOnce();
+        }
     }
 
     public Decision<S, F, X> send(E event) {
         Objects.requireNonNull(event, "event");
         return finishing(() -> {
             Instant now = clock.instant();
-            catchUp(now);
+            catchUp(now, true);
             Snapshot<S, F> position = holder.position();
             Decision<S, F, X> decision = machine.step(position.state(), position.facts(), event, now);
             if (decision instanceof Decision.Taken<S, F, X> taken) {
@@ -95,7 +110,7 @@ public final class RunningMachine<S extends Enum<S>, F, E, X> {
     }
 
     public List<Decision.Taken<S, F, X>> wake() {
-        return finishing(() -> catchUp(clock.instant()));
+        return finishing(() -> catchUp(clock.instant(), hasHandler()));
     }
 
     public void setWakeUp() {
@@ -105,27 +120,28 @@ public final class RunningMachine<S extends Enum<S>, F, E, X> {
         if (behind) {
             wakeUp.setForRetry();
         } else {
-            machine.wakeAt(holder.position().facts()).ifPresentOrElse(wakeUp::set, wakeUp::clear);
+            machine.wakeAt(holder.position().facts()).ifPresent(wakeUp::set);
         }
     }
 
     private void ring() {
         synchronized (lock) {
             if (wakeUp != null) {
-                wake();
+                finishing(() -> catchUp(clock.instant(), true));
             }
         }
     }
 
-    /** A position that another version stored may not be settled. */
-    private List<Decision.Taken<S, F, X>> catchUp(Instant now) {
+    /** Settles a foreign position and fires the due timers. Their effects are queued if {@code queue} is set. */
+    private List<Decision.Taken<S, F, X>> catchUp(Instant now, boolean queue) {
         behind = true;
         List<Decision.Taken<S, F, X>> decisions = new ArrayList<>();
         Snapshot<S, F> position = holder.position();
-        Optional<Decision.Taken<S, F, X>> next =
-                machine.settle(position.state(), position.facts(), now) instanceof Decision.Taken<S, F, X> settled
-                        ? Optional.of(settled)
-                        : machine.wake(position.state(), position.facts(), now);
+        Optional<Decision.Taken<S, F, X>> next = foreign
+                        && machine.settle(position.state(), position.facts(), now)
+                                instanceof Decision.Taken<S, F, X> settled
+                ? Optional.of(settled)
+                : machine.wake(position.state(), position.facts(), now);
         while (next.isPresent()) {
             Decision.Taken<S, F, X> taken = next.get();
             decisions.add(taken);
@@ -138,24 +154,27 @@ public final class RunningMachine<S extends Enum<S>, F, E, X> {
         // None is adopted until all are known, so that an endless loop emits nothing.
         for (Decision.Taken<S, F, X> taken : decisions) {
             holder.adopt(taken, null);
-            undelivered.addAll(taken.effects());
+            if (queue) {
+                undelivered.addAll(taken.effects());
+            }
         }
+        foreign = false;
         behind = false;
         return List.copyOf(decisions);
     }
 
     /** Whatever fails, the effects of what was adopted are delivered, and the wake-up is set. */
     private <T> T finishing(Supplier<T> work) {
-        List<RuntimeException> failures = new ArrayList<>();
+        List<Throwable> failures = new ArrayList<>();
         T result = null;
         try {
             result = work.get();
-        } catch (RuntimeException e) {
+        } catch (Throwable e) {
             failures.add(e);
         }
         try {
             setWakeUp();
-        } catch (RuntimeException e) {
+        } catch (Throwable e) {
             failures.add(e);
         }
         failures.addAll(deliver());
@@ -164,8 +183,8 @@ public final class RunningMachine<S extends Enum<S>, F, E, X> {
     }
 
     /** The effects of an event that a handler sends wait for those that are already due. */
-    private List<RuntimeException> deliver() {
-        List<RuntimeException> failures = new ArrayList<>();
+    private List<Throwable> deliver() {
+        List<Throwable> failures = new ArrayList<>();
         if (delivering || !hasHandler()) {
             return failures;
         }
@@ -180,20 +199,22 @@ public final class RunningMachine<S extends Enum<S>, F, E, X> {
         return failures;
     }
 
-    private void tellHandlers(X effect, List<RuntimeException> failures) {
+    private void tellHandlers(X effect, List<Throwable> failures) {
         for (Consumer<? super X> handler : handlers) {
             try {
                 handler.accept(effect);
-            } catch (RuntimeException e) {
+            } catch (Throwable e) {
                 failures.add(e);
             }
         }
     }
 
-    private static void throwFirst(List<RuntimeException> failures) {
+    /** Throws it as it is, even if it is checked, as one from a handler in another JVM language may be. */
+    @SuppressWarnings("unchecked")
+    private static <T extends Throwable> void throwFirst(List<Throwable> failures) throws T {
         if (!failures.isEmpty()) {
             failures.stream().distinct().skip(1).forEach(failures.get(0)::addSuppressed);
-            throw failures.get(0);
+            throw (T) failures.get(0);
         }
     }
 }

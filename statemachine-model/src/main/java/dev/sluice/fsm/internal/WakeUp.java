@@ -4,15 +4,16 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Objects;
-import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Wakes one running machine on the host's scheduler. Its owner's lock guards it. */
 final class WakeUp {
-    /** A scheduler counts elapsed time, so the clock is read this often in case it was set or the machine slept. */
+    /** A scheduler counts elapsed time, so the clock is read this often in case it was set or the computer slept. */
     private static final Duration LONGEST_SLEEP = Duration.ofMinutes(1);
 
     /** A timer that is still due after a wake has failed to fire, and trying again at once would spin. */
@@ -22,7 +23,7 @@ final class WakeUp {
     private final InstantSource clock;
     private final Runnable wake;
     private final Consumer<? super RuntimeException> onFailure;
-    private @Nullable Future<?> pending;
+    private @Nullable ScheduledFuture<?> pending;
 
     WakeUp(
             ScheduledExecutorService scheduler,
@@ -51,9 +52,22 @@ final class WakeUp {
         }
     }
 
+    void setAtOnce() {
+        ringIn(Duration.ZERO);
+    }
+
+    /** A ring that comes too early does no harm, and a scheduler keeps each cancelled task until its time. */
     private void ringIn(Duration delay) {
+        long left = pending == null ? 0 : pending.getDelay(TimeUnit.NANOSECONDS);
+        if (left > 0 && left <= delay.toNanos()) {
+            return;
+        }
         clear();
-        pending = scheduler.schedule(this::ring, delay.toNanos(), TimeUnit.NANOSECONDS);
+        try {
+            pending = scheduler.schedule(this::ring, delay.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (RejectedExecutionException e) {
+            onFailure.accept(e);
+        }
     }
 
     private void ring() {
@@ -61,10 +75,9 @@ final class WakeUp {
             wake.run();
         } catch (RuntimeException e) {
             onFailure.accept(e);
-        } catch (Error e) {
+        } catch (Throwable e) {
             // A scheduler would keep it in a future that nobody reads.
-            onFailure.accept(new IllegalStateException("waking a machine failed", e));
-            throw e;
+            onFailure.accept(new IllegalStateException("waking a machine failed: " + e, e));
         }
     }
 }

@@ -71,23 +71,22 @@ public final class Instance<S extends Enum<S>, F, E, X> implements AutoCloseable
         return this;
     }
 
-    /** Enters the initial state with these facts. */
+    /** Enters the initial state with these facts. If that throws, the instance is closed. */
     public synchronized Instance<S, F, E, X> start(F facts) {
         requireNew();
-        running.start(facts);
-        return this;
+        return begin(() -> running.start(facts));
     }
 
     /**
-     * Goes on where an earlier instance left off, without entering the state again. Overdue timers fire now.
+     * Goes on where an earlier instance left off, without entering the state again. Overdue timers fire now. If
+     * that throws, the instance is closed.
      *
      * @throws IllegalArgumentException if the machine can't be in that position
      */
     public synchronized Instance<S, F, E, X> restore(Snapshot<S, F> snapshot) {
         requireNew();
         position = machine.snapshot(snapshot.state().name(), snapshot.facts());
-        running.wake();
-        return this;
+        return begin(running::wake);
     }
 
     /**
@@ -136,6 +135,20 @@ public final class Instance<S extends Enum<S>, F, E, X> implements AutoCloseable
     public synchronized void close() {
         closed = true;
         running.stopWaking();
+    }
+
+    /** A caller whose chain of calls threw has no instance to close, and one that woke later would save over its successor. */
+    private Instance<S, F, E, X> begin(Runnable work) {
+        boolean begun = false;
+        try {
+            work.run();
+            begun = true;
+            return this;
+        } finally {
+            if (!begun) {
+                close();
+            }
+        }
     }
 
     private void requireNew() {

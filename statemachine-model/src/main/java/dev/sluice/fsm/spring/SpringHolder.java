@@ -12,6 +12,7 @@ import org.springframework.messaging.Message;
 import org.springframework.messaging.support.MessageBuilder;
 import org.springframework.statemachine.StateContext;
 import org.springframework.statemachine.StateMachine;
+import org.springframework.statemachine.listener.StateMachineListenerAdapter;
 import org.springframework.statemachine.state.State;
 import org.springframework.statemachine.support.DefaultExtendedState;
 import org.springframework.statemachine.support.DefaultStateMachineContext;
@@ -26,11 +27,24 @@ final class SpringHolder<S extends Enum<S>, F, X> implements RunningMachine.Hold
     private volatile Decision.@Nullable Taken<S, F, X> chosen;
 
     private volatile boolean applied;
+    private volatile boolean undoing;
 
     SpringHolder(Machine<S, F, ?, X> machine, Snapshot<S, F> position) {
         this.machine = machine;
         this.spring = Transitions.build(machine, this::isChosen, this::apply);
         reset(position);
+    }
+
+    /** Calls the action when someone else starts the Spring machine again, as a persister does to restore it. */
+    void onRestart(Runnable action) {
+        spring.addStateListener(new StateMachineListenerAdapter<>() {
+            @Override
+            public void stateMachineStarted(StateMachine<S, String> started) {
+                if (!undoing) {
+                    action.run();
+                }
+            }
+        });
     }
 
     boolean isDriving() {
@@ -104,8 +118,13 @@ final class SpringHolder<S extends Enum<S>, F, X> implements RunningMachine.Hold
         if (state() == before.state()) {
             store(before.facts());
         } else {
-            spring.stopReactively().block();
-            reset(before);
+            undoing = true;
+            try {
+                spring.stopReactively().block();
+                reset(before);
+            } finally {
+                undoing = false;
+            }
         }
     }
 

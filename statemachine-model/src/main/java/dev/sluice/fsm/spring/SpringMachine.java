@@ -41,6 +41,7 @@ public final class SpringMachine<S extends Enum<S>, F, E, X> implements AutoClos
         this.machine = machine;
         this.holder = new SpringHolder<>(machine, position);
         this.running = new RunningMachine<>(machine, clock, holder, this);
+        holder.onRestart(this::replaced);
     }
 
     /** Enters the machine's initial state. The effects of that wait for the first {@link #onEffect listener}. */
@@ -60,6 +61,12 @@ public final class SpringMachine<S extends Enum<S>, F, E, X> implements AutoClos
     public static <S extends Enum<S>, F, E, X> SpringMachine<S, F, E, X> restore(
             Machine<S, F, E, X> machine, S state, F facts) {
         return restore(machine, Objects.requireNonNull(state, "state").name(), facts);
+    }
+
+    /** The same, with a clock other than the system's. */
+    public static <S extends Enum<S>, F, E, X> SpringMachine<S, F, E, X> restore(
+            Machine<S, F, E, X> machine, S state, F facts, InstantSource clock) {
+        return restore(machine, state.name(), facts, clock);
     }
 
     /**
@@ -145,6 +152,10 @@ public final class SpringMachine<S extends Enum<S>, F, E, X> implements AutoClos
     public synchronized void close() {
         running.stopWaking();
         holder.spring.stopReactively().block();
+    }
+
+    private synchronized void replaced() {
+        running.replaced();
     }
 
     private void requireIdle() {

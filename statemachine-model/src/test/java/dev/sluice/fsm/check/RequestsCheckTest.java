@@ -258,15 +258,6 @@ class RequestsCheckTest {
                 .contains("no reply is given for request 'price'");
     }
 
-    private static <W> List<String> actionsAfterChoosing(Player<State, Facts, Input, String, W> player) {
-        var start = player.start();
-        var chosen = player.play(
-                start,
-                Action.sending(
-                        "customer", "chooses", new Choose(1), start.after().world()));
-        return player.actions(chosen).stream().map(Action::toString).toList();
-    }
-
     private static class Customer implements Environment<State, Facts, Input, String, String> {
         private final Function<Situation<State, Facts, String>, Object> key;
 

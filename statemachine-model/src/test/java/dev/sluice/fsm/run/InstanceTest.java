@@ -10,6 +10,7 @@ import dev.sluice.fsm.Courier.Routed;
 import dev.sluice.fsm.Courier.State;
 import dev.sluice.fsm.Decision;
 import dev.sluice.fsm.Emit;
+import dev.sluice.fsm.Guard;
 import dev.sluice.fsm.Machine;
 import dev.sluice.fsm.Snapshot;
 import dev.sluice.fsm.Waits;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -178,6 +180,67 @@ class InstanceTest {
         assertThat(next()).isSameAs(full);
         courier.saveWith((snapshot, due) -> {}).onEffect(heard::add);
         assertThat(next()).isEqualTo("drop #1");
+    }
+
+    @Test
+    void anInstanceThatFailedToRestoreNeverWakes() {
+        scheduler.setRemoveOnCancelPolicy(true);
+        courier.start(Facts.NONE).send("go");
+        var second = Instance.of(Courier.MACHINE, () -> NOON.plusSeconds(60))
+                .onEffect(effects::add)
+                .wakeOn(scheduler, heard::add)
+                .saveWith((snapshot, due) -> {
+                    throw new IllegalStateException("disk full");
+                });
+
+        assertThatThrownBy(() -> second.restore(courier.snapshot())).hasMessage("disk full");
+        assertThat(scheduler.getQueue()).isEmpty();
+        assertThatThrownBy(second::wake).hasMessageContaining("is closed");
+    }
+
+    @Test
+    void anErrorInAScheduledWakeIsReportedAndStopsNothing() throws InterruptedException {
+        var broken = new AssertionError("broken");
+        try (var instance = Instance.of(metronome(Duration.ofMillis(1)), InstantSource.system())) {
+            instance.onEffect(effect -> {
+                        throw broken;
+                    })
+                    .wakeOn(scheduler, failure -> heard.add(failure.getCause()))
+                    .start(Waits.NONE);
+
+            assertThat(List.of(next(), next())).containsOnly(broken);
+        }
+    }
+
+    @Test
+    void eventsDoNotFillTheSchedulersQueueAndAStoppedOneIsReported() {
+        courier.wakeOn(scheduler, heard::add).start(Facts.NONE).send("go");
+
+        IntStream.range(0, 1000).forEach(i -> courier.send("nonsense"));
+        assertThat(scheduler.getQueue()).hasSize(1);
+
+        scheduler.shutdownNow();
+        assertThat(courier.wakeOn(scheduler, heard::add).send(new Routed(1)).state())
+                .isEqualTo(State.DRIVING);
+        assertThat(heard).isNotEmpty().hasOnlyElementsOfType(RejectedExecutionException.class);
+    }
+
+    @Test
+    void timePassingOpensNoEventlessRow() {
+        var machine = Machine.<Only, Integer, String, String>builder("late", Only.ONE)
+                .row("late")
+                .from(Only.ONE)
+                .eventless()
+                .when(Guard.of(
+                        "first time after noon",
+                        (count, tick) -> count == 0 && tick.at().isAfter(NOON)))
+                .stay()
+                .update((count, tick) -> 1)
+                .build();
+        var instance = Instance.of(machine, () -> now).onEffect(effects::add).start(0);
+        now = NOON.plusSeconds(1);
+
+        assertThat(instance.wake()).isEmpty();
     }
 
     @Test

@@ -17,9 +17,13 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.springframework.statemachine.StateContext;
+import org.springframework.statemachine.StateMachineContext;
+import org.springframework.statemachine.StateMachinePersist;
 import org.springframework.statemachine.listener.StateMachineListenerAdapter;
+import org.springframework.statemachine.persist.DefaultStateMachinePersister;
 import org.springframework.statemachine.support.StateMachineInterceptorAdapter;
 import org.springframework.statemachine.transition.Transition;
 
@@ -86,6 +90,47 @@ class SpringChartTest {
         } finally {
             scheduler.shutdownNow();
         }
+    }
+
+    @Test
+    void aPersisterReplacesTheStartsEffectsAndBringsItsDeadline() throws Exception {
+        var stored = new AtomicReference<StateMachineContext<State, String>>();
+        var persister = new DefaultStateMachinePersister<>(new StateMachinePersist<State, String, String>() {
+            @Override
+            public void write(StateMachineContext<State, String> context, String key) {
+                stored.set(context);
+            }
+
+            @Override
+            public StateMachineContext<State, String> read(String key) {
+                return stored.get();
+            }
+        });
+        courier.send("go");
+        persister.persist(courier.stateMachine(), "van");
+        var first = new CompletableFuture<String>();
+        var scheduler = Executors.newSingleThreadScheduledExecutor();
+        try (var other = SpringMachine.start(Courier.MACHINE, Facts.NONE, () -> NOON.plusSeconds(60))) {
+            other.wakeOn(scheduler, first::completeExceptionally);
+
+            persister.restore(other.stateMachine(), "van");
+            other.onEffect(first::complete);
+
+            assertThat(first.get(60, TimeUnit.SECONDS)).isEqualTo("drop #1");
+        } finally {
+            scheduler.shutdownNow();
+        }
+    }
+
+    @Test
+    void effectsThatWakeReturnedAreNotKeptForALaterListener() {
+        courier.send("go");
+        effects.clear();
+        var other = SpringMachine.restore(Courier.MACHINE, State.LOADING, courier.facts(), () -> NOON.plusSeconds(60));
+
+        assertThat(other.wake()).hasSize(1);
+        other.onEffect(effects::add);
+        assertThat(effects).isEmpty();
     }
 
     @Test
