@@ -22,7 +22,7 @@ public final class Insides {
             Machine<S, F, E, X> machine, Row<S, F, E, X> row, S from) {
         FlatRow<S, F, E, X> flat =
                 machine.table.rows(from).get(machine.rows(from).indexOf(row));
-        return (facts, event) -> flat.take(machine.chart, facts, event, null);
+        return (facts, event) -> flat.take(machine.chart, facts, event, new Moment(Tick.NO_TIME));
     }
 
     /** The same rows and guards, with no updates or effects. */

@@ -130,8 +130,10 @@ final class Chart<S extends Enum<S>, F, E, X> {
         return requests.values().stream().anyMatch(request -> request.isAnsweredBy(event, waits));
     }
 
+    @SuppressWarnings(
+            "ReferenceEquality") // The checker tells a timer that was started again by its new deadline object.
     F withWaits(F facts, Waits waits) {
-        if (waitsField == null || waits.equals(waitsField.get(facts))) {
+        if (waitsField == null || waits == waitsField.get(facts)) {
             return facts;
         }
         F changed = waitsField.with(facts, waits);

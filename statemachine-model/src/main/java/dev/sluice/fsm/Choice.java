@@ -1,6 +1,5 @@
 package dev.sluice.fsm;
 
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -61,14 +60,14 @@ final class Choice<S extends Enum<S>, F, E, X> {
         return rows.isEmpty();
     }
 
-    Decision<S, F, X> decide(Chart<S, F, E, X> chart, S state, F facts, Object event, @Nullable Instant now) {
+    Decision<S, F, X> decide(Chart<S, F, E, X> chart, S state, F facts, Object event, Moment moment) {
         Choice<S, F, E, X> choice = this;
         while (choice.question != null) {
             choice = choice.after(choice.question, choice.question.test(facts, event));
         }
         return choice.winner == null
                 ? new Decision.Refused<>(state, facts, choice.blocked)
-                : choice.winner.take(chart, facts, event, now);
+                : choice.winner.take(chart, facts, event, moment);
     }
 
     private Choice<S, F, E, X> after(Guard<F, Object> guard, boolean holds) {

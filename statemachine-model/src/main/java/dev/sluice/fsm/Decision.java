@@ -23,18 +23,21 @@ public sealed interface Decision<S, F, X> {
      * The row of this name was taken, and then any eventless rows. The target, the facts and the effects are those of
      * them all together.
      *
+     * @param asked which of the effects are requests
      * @param chain each of those rows as a decision of its own, or nothing if there was only one; see {@link #hops}
      */
-    record Taken<S, F, X>(String row, S from, S to, F facts, List<X> effects, List<Taken<S, F, X>> chain)
+    record Taken<S, F, X>(
+            String row, S from, S to, F facts, List<X> effects, List<Asked<F, X>> asked, List<Taken<S, F, X>> chain)
             implements Decision<S, F, X> {
         public Taken {
             effects = List.copyOf(effects);
+            asked = List.copyOf(asked);
             chain = List.copyOf(chain);
         }
 
-        /** One row was taken. */
+        /** One row was taken, and asked nothing. */
         public Taken(String row, S from, S to, F facts, List<X> effects) {
-            this(row, from, to, facts, effects, List.of());
+            this(row, from, to, facts, effects, List.of(), List.of());
         }
 
         /** One decision for each row that was taken, in order. */
@@ -67,6 +70,9 @@ public sealed interface Decision<S, F, X> {
             return List.of();
         }
     }
+
+    /** One asking of a request: its number, the facts that its effect was made from, and that effect. */
+    record Asked<F, X>(String request, long number, F facts, X effect) {}
 
     /** A row that fitted the state and the event, and the first of its guards that didn't hold or the reply that it awaits. */
     record Blocked(String row, String guard) {}

@@ -1,20 +1,19 @@
 package dev.sluice.fsm;
 
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** One line of the flat table: a row in one leaf, with all that is left, done and entered on its way. */
 record FlatRow<S extends Enum<S>, F, E, X>(
         Row<S, F, E, X> row, S from, S to, List<Guard<F, Object>> conditions, List<Deed<F, X>> deeds) {
-    Decision.Taken<S, F, X> take(Chart<S, F, E, X> chart, F facts, Object event, @Nullable Instant now) {
-        Taking<F, X> taking = new Taking<>(chart, event, now);
-        return new Decision.Taken<>(row.name(), from, to, taking.run(deeds, facts), taking.effects());
+    Decision.Taken<S, F, X> take(Chart<S, F, E, X> chart, F facts, Object event, Moment moment) {
+        Taking<F, X> taking = new Taking<>(chart, event, moment);
+        return new Decision.Taken<>(
+                row.name(), from, to, taking.run(deeds, facts), taking.effects(), taking.asked(), List.of());
     }
 
     /** Whether an asking that was open before it is over afterwards. */

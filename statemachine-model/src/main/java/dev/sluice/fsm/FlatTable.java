@@ -1,6 +1,5 @@
 package dev.sluice.fsm;
 
-import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -12,7 +11,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** The flat table, which finds the rows for a state and a trigger, and takes one at a time. */
 final class FlatTable<S extends Enum<S>, F, E, X> {
@@ -70,13 +68,14 @@ final class FlatTable<S extends Enum<S>, F, E, X> {
         return start;
     }
 
-    Decision.Taken<S, F, X> start(F facts, Instant now) {
+    Decision.Taken<S, F, X> start(F facts, Moment moment) {
         S leaf = chart.nesting.landing(chart.initial);
-        Taking<F, X> taking = new Taking<>(chart, new Tick(now), now);
-        return new Decision.Taken<>("(start)", leaf, leaf, taking.run(start, facts), taking.effects());
+        Taking<F, X> taking = new Taking<>(chart, moment.tick(), moment);
+        return new Decision.Taken<>(
+                "(start)", leaf, leaf, taking.run(start, facts), taking.effects(), taking.asked(), List.of());
     }
 
-    Decision<S, F, X> onEvent(S state, F facts, Object event, @Nullable Instant now) {
+    Decision<S, F, X> onEvent(S state, F facts, Object event, Moment moment) {
         Map<S, Choice<S, F, E, X>> choices = byConstant.isEmpty() ? null : byConstant.get(event);
         if (choices == null) {
             choices = byClass.get(event.getClass());
@@ -87,17 +86,17 @@ final class FlatTable<S extends Enum<S>, F, E, X> {
         Choice<S, F, E, X> choice = in(choices, state);
         return choice.isEmpty() && !chart.requests.isEmpty()
                 ? new Decision.Refused<>(state, facts, staleElsewhere(facts, event))
-                : choice.decide(chart, state, facts, event, now);
+                : choice.decide(chart, state, facts, event, moment);
     }
 
-    Decision<S, F, X> withoutEvent(S state, F facts, @Nullable Instant now) {
-        return in(eventless, state).decide(chart, state, facts, new Tick(now), now);
+    Decision<S, F, X> withoutEvent(S state, F facts, Moment moment) {
+        return in(eventless, state).decide(chart, state, facts, moment.tick(), moment);
     }
 
     /** A timer that no row takes ends all the same, or it would be due for ever. */
-    Decision.Taken<S, F, X> onTimer(S state, F facts, String timer, Instant now) {
+    Decision.Taken<S, F, X> onTimer(S state, F facts, String timer, Moment moment) {
         Choice<S, F, E, X> choice = in(byTimer.computeIfAbsent(timer, this::choicesAfter), state);
-        if (choice.decide(chart, state, facts, new Tick(now), now) instanceof Decision.Taken<S, F, X> taken) {
+        if (choice.decide(chart, state, facts, moment.tick(), moment) instanceof Decision.Taken<S, F, X> taken) {
             return taken;
         }
         F lapsed = chart.withWaits(facts, chart.waits(facts).without(timer));

@@ -3,11 +3,9 @@ package dev.sluice.fsm;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * An immutable table of rows, safe to share between threads. It holds no current state: the caller, or an {@code
@@ -39,7 +37,8 @@ public final class Machine<S extends Enum<S>, F, E, X> {
 
     /** Enters the initial state, and settles. The decision's row is called {@code (start)}. */
     public Decision.Taken<S, F, X> start(F facts, Instant now) {
-        return settled(table.start(facts, Objects.requireNonNull(now)), now);
+        Moment moment = new Moment(now);
+        return settled(table.start(facts, moment), moment);
     }
 
     /**
@@ -52,12 +51,13 @@ public final class Machine<S extends Enum<S>, F, E, X> {
             throw new IllegalStateException(
                     "machine '" + this + "' has timers, so call step(state, facts, event, now)");
         }
-        return settle(table.onEvent(state, facts, event, null), null);
+        return step(state, facts, event, Tick.NO_TIME);
     }
 
     /** Steps at a time, from which the timers that it starts count. It fires none: {@link #wake} first. */
     public Decision<S, F, X> step(S state, F facts, E event, Instant now) {
-        return settle(table.onEvent(state, facts, event, Objects.requireNonNull(now)), now);
+        Moment moment = new Moment(now);
+        return settle(table.onEvent(state, facts, event, moment), moment);
     }
 
     /** When the machine next wants {@link #wake waking}. */
@@ -81,7 +81,8 @@ public final class Machine<S extends Enum<S>, F, E, X> {
         if (waits(facts).timers().stream().noneMatch(running -> running.timer().equals(timer))) {
             throw new IllegalArgumentException("machine '" + this + "' isn't running a timer named '" + timer + "'");
         }
-        return settled(table.onTimer(state, facts, timer, now), now);
+        Moment moment = new Moment(now);
+        return settled(table.onTimer(state, facts, timer, moment), moment);
     }
 
     /**
@@ -89,7 +90,8 @@ public final class Machine<S extends Enum<S>, F, E, X> {
      * was stored by another version of the machine, or to learn from the refusal what each eventless row waits for.
      */
     public Decision<S, F, X> settle(S state, F facts, Instant now) {
-        return settle(table.withoutEvent(state, facts, Objects.requireNonNull(now)), now);
+        Moment moment = new Moment(now);
+        return settle(table.withoutEvent(state, facts, moment), moment);
     }
 
     /**
@@ -109,6 +111,7 @@ public final class Machine<S extends Enum<S>, F, E, X> {
         Snapshot<S, F> snapshot = new Snapshot<>(known, facts);
         waits(facts).requests().forEach(open -> requireIn(known, "request", open.request(), chart.requests.keySet()));
         waits(facts).timers().forEach(running -> requireIn(known, "timer", running.timer(), chart.timers.keySet()));
+        waits(facts).requireConsistent();
         return snapshot;
     }
 
@@ -231,17 +234,17 @@ public final class Machine<S extends Enum<S>, F, E, X> {
         }
     }
 
-    private Decision<S, F, X> settle(Decision<S, F, X> first, @Nullable Instant now) {
-        return first instanceof Decision.Taken<S, F, X> taken ? settled(taken, now) : first;
+    private Decision<S, F, X> settle(Decision<S, F, X> first, Moment moment) {
+        return first instanceof Decision.Taken<S, F, X> taken ? settled(taken, moment) : first;
     }
 
-    private Decision.Taken<S, F, X> settled(Decision.Taken<S, F, X> first, @Nullable Instant now) {
+    private Decision.Taken<S, F, X> settled(Decision.Taken<S, F, X> first, Moment moment) {
         if (!table.hasEventless(first.to())) {
             return first;
         }
         List<Decision.Taken<S, F, X>> hops = new ArrayList<>(List.of(first));
         Decision.Taken<S, F, X> last = first;
-        while (table.withoutEvent(last.to(), last.facts(), now) instanceof Decision.Taken<S, F, X> next) {
+        while (table.withoutEvent(last.to(), last.facts(), moment) instanceof Decision.Taken<S, F, X> next) {
             if (hops.size() > MOST_EVENTLESS_ROWS) {
                 throw neverSettles(hops);
             }
@@ -249,9 +252,11 @@ public final class Machine<S extends Enum<S>, F, E, X> {
             last = next;
         }
         List<X> effects = hops.stream().flatMap(hop -> hop.effects().stream()).toList();
+        List<Decision.Asked<F, X>> asked =
+                hops.stream().flatMap(hop -> hop.asked().stream()).toList();
         return hops.size() == 1
                 ? first
-                : new Decision.Taken<>(first.row(), first.from(), last.to(), last.facts(), effects, hops);
+                : new Decision.Taken<>(first.row(), first.from(), last.to(), last.facts(), effects, asked, hops);
     }
 
     private IllegalStateException neverSettles(List<Decision.Taken<S, F, X>> hops) {

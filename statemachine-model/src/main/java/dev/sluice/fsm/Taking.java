@@ -1,26 +1,22 @@
 package dev.sluice.fsm;
 
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** The taking of one row: what its deeds may read, and the effects that they have made so far. */
 final class Taking<F, X> {
     private final Chart<?, F, ?, X> chart;
     private final Object event;
-    private final @Nullable Instant now;
+    private final Moment moment;
     private final List<X> effects = new ArrayList<>();
-    private @Nullable Set<String> started;
+    private List<Decision.Asked<F, X>> asked = List.of();
 
-    Taking(Chart<?, F, ?, X> chart, Object event, @Nullable Instant now) {
+    Taking(Chart<?, F, ?, X> chart, Object event, Moment moment) {
         this.chart = chart;
         this.event = event;
-        this.now = now;
+        this.moment = moment;
     }
 
     /** Does the deeds in order, and returns the facts that they leave. */
@@ -40,6 +36,10 @@ final class Taking<F, X> {
         return effects;
     }
 
+    List<Decision.Asked<F, X>> asked() {
+        return asked;
+    }
+
     void emit(X effect) {
         effects.add(effect);
     }
@@ -52,19 +52,17 @@ final class Taking<F, X> {
     F ask(F facts, Request<F, ?, X> request) {
         F free = cancel(facts, request.name());
         Waits waits = chart.waits(free).asking(request);
-        F asked = chart.withWaits(free, waits);
-        emit(request.asking(asked, waits.asked()));
-        return asked;
+        F asking = chart.withWaits(free, waits);
+        X effect = request.asking(asking, waits.asked());
+        emit(effect);
+        asked = Stream.concat(
+                        asked.stream(), Stream.of(new Decision.Asked<>(request.name(), waits.asked(), asking, effect)))
+                .toList();
+        return asking;
     }
 
     F start(F facts, Timer<F> timer) {
-        if (started == null) {
-            started = new HashSet<>();
-        }
-        var deadline = new Waits.Deadline(timer.name(), timer.deadline(facts, Objects.requireNonNull(now)));
-        Waits waits = chart.waits(facts).starting(deadline, started);
-        started.add(timer.name());
-        return chart.withWaits(facts, waits);
+        return chart.withWaits(facts, moment.starting(timer, facts, chart.waits(facts)));
     }
 
     F cancel(F facts, String name) {
@@ -77,6 +75,8 @@ final class Taking<F, X> {
     }
 
     F end(F facts, String name) {
-        return chart.withWaits(facts, chart.waits(facts).without(name));
+        Waits waits = chart.waits(facts);
+        Waits rest = waits.without(name);
+        return rest.equals(waits) ? facts : chart.withWaits(facts, rest);
     }
 }

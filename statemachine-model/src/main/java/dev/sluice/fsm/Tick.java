@@ -1,13 +1,15 @@
 package dev.sluice.fsm;
 
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 
 /** Stands in for the event where there is none: at the start, on a timer's row and on an eventless row. */
 public final class Tick {
-    private final @Nullable Instant at;
+    /** For tools that run a machine at no particular time. Timers count from it, but no row may read it. */
+    public static final Instant NO_TIME = Instant.parse("-1000000-01-01T00:00:00Z");
 
-    Tick(@Nullable Instant at) {
+    private final Instant at;
+
+    Tick(Instant at) {
         this.at = at;
     }
 
@@ -17,14 +19,17 @@ public final class Tick {
      * @throws IllegalStateException if it was given none
      */
     public Instant at() {
-        if (at == null) {
-            throw new IllegalStateException("a row reads the time, so call step(state, facts, event, now)");
+        if (at.equals(NO_TIME)) {
+            throw new IllegalStateException(
+                    "a row reads the time, but there is none: call step(state, facts, event, now)."
+                            + " In a check or a walk, give the environment a clock with now(world), or call ignoringTime()"
+                            + " if the time decides nothing");
         }
         return at;
     }
 
     @Override
     public String toString() {
-        return at == null ? "tick" : "tick at " + at;
+        return at.equals(NO_TIME) ? "tick" : "tick at " + at;
     }
 }

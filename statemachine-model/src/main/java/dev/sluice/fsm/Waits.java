@@ -2,6 +2,7 @@ package dev.sluice.fsm;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -14,7 +15,7 @@ import java.util.stream.Stream;
  * {@link #NONE}. Only the machine changes it: what an update puts there is ignored.
  *
  * @param asked the number of the latest asking, of any request
- * @param timers in the order in which they started; those that one row started, by their deadlines
+ * @param timers in the order in which they started; those that one decision started, by their deadlines
  */
 public record Waits(long asked, List<Asking> requests, List<Deadline> timers) {
     public static final Waits NONE = new Waits(0, List.of(), List.of());
@@ -65,8 +66,24 @@ public record Waits(long asked, List<Asking> requests, List<Deadline> timers) {
     }
 
     /** The timer that is due first. Of equals, it is the one that started first. */
-    Optional<Deadline> next() {
+    public Optional<Deadline> next() {
         return timers.stream().reduce((first, other) -> other.at().isBefore(first.at()) ? other : first);
+    }
+
+    /** Throws {@link IllegalArgumentException} for waits that no machine would have written. */
+    void requireConsistent() {
+        Set<String> names = new HashSet<>();
+        Stream.concat(requests.stream().map(Asking::request), timers.stream().map(Deadline::timer))
+                .filter(name -> !names.add(name))
+                .forEach(name -> {
+                    throw new IllegalArgumentException("the waits hold '" + name + "' twice");
+                });
+        for (Asking open : requests) {
+            if (open.number() > asked) {
+                throw new IllegalArgumentException("request '" + open.request() + "' has number " + open.number()
+                        + ", which would be used again, since 'asked' is only " + asked);
+            }
+        }
     }
 
     Waits asking(Request<?, ?, ?> request) {

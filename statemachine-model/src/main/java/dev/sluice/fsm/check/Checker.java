@@ -55,9 +55,9 @@ public final class Checker<S extends Enum<S>, F, E, X, W> {
 
     /**
      * Has each asking of the request answered once, in time or after it has ended, or never. Of the askings that have
-     * ended, the latest stays under way.
+     * ended, the latest two stay under way.
      *
-     * @param replies all that the answer may be, given the facts just after the asking and its number. It must be pure,
+     * @param replies all that the answer may be, given the facts that the request's effect was made from, and its number. It must be pure,
      *     and the replies must compare by value.
      * @throws IllegalArgumentException if the machine asks no such request, or it has been given already
      */
@@ -70,6 +70,14 @@ public final class Checker<S extends Enum<S>, F, E, X, W> {
     public <R extends E> Checker<S, F, E, X, W> alwaysAnswering(
             Request<?, R, ?> request, Request.Recipe<F, List<? extends R>> replies) {
         return new Checker<>(player.alwaysAnswering(request, replies), properties, bound, samples);
+    }
+
+    /**
+     * Lets rows read the time in an environment that has no clock. They are always told the same one, so this is sound only
+     * if they merely record it.
+     */
+    public Checker<S, F, E, X, W> ignoringTime() {
+        return new Checker<>(player.ignoringTime(), properties, bound, samples);
     }
 
     /** The condition holds in every situation. */

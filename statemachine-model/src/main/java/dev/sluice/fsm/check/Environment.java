@@ -1,6 +1,7 @@
 package dev.sluice.fsm.check;
 
 import dev.sluice.fsm.Decision;
+import dev.sluice.fsm.Tick;
 import java.time.Instant;
 import java.util.List;
 
@@ -64,11 +65,11 @@ public interface Environment<S, F, E, X, W> {
     }
 
     /**
-     * The time that the machine is given. By default it stands still, so that deadlines take few values. It doesn't say
-     * when a timer fires: that may be at any moment.
+     * The world's clock, if it has one. A timer then fires exactly when this has reached its deadline, so some action must
+     * move it. By default there is none: a timer may fire at any moment, and a row that reads the time throws.
      */
     default Instant now(W world) {
-        return Instant.EPOCH;
+        return Tick.NO_TIME;
     }
 
     /** The effect as a trace shows it. */

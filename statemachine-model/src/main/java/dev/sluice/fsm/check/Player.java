@@ -3,7 +3,9 @@ package dev.sluice.fsm.check;
 import dev.sluice.fsm.Decision;
 import dev.sluice.fsm.Machine;
 import dev.sluice.fsm.Request;
+import dev.sluice.fsm.Tick;
 import dev.sluice.fsm.Waits;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,43 +34,57 @@ public final class Player<S extends Enum<S>, F, E, X, W> {
     private final boolean hasWaits;
 
     private Player(
-            Machine<S, F, E, X> machine, F facts, Environment<S, F, E, X, W> environment, Replies<S, F, E, X> replies) {
+            Machine<S, F, E, X> machine,
+            F facts,
+            Environment<S, F, E, X, W> environment,
+            Replies<S, F, E, X> replies,
+            TimerOrder timers) {
         this.machine = machine;
         this.facts = facts;
         this.environment = environment;
         this.replies = replies;
-        this.timers = new TimerOrder(machine.timers());
+        this.timers = timers;
         this.hasRequests = !machine.requests().isEmpty();
         this.hasWaits = hasRequests || !machine.timers().isEmpty();
     }
 
     /** Plays the machine from these facts, in an environment where nothing happens. */
     public static <S extends Enum<S>, F, E, X> Player<S, F, E, X, ?> of(Machine<S, F, E, X> machine, F facts) {
-        return new Player<>(machine, facts, Environment.<S, F, E, X>of(List.of()), new Replies<>(machine));
+        return new Player<>(
+                machine,
+                facts,
+                Environment.<S, F, E, X>of(List.of()),
+                new Replies<>(machine),
+                new TimerOrder(machine.timers(), Tick.NO_TIME));
     }
 
     /** Plays against this environment instead. */
     public <V> Player<S, F, E, X, V> against(Environment<S, F, E, X, V> other) {
-        return new Player<>(machine, facts, other, replies);
+        return new Player<>(machine, facts, other, replies, timers);
     }
 
     /** See {@link Checker#answering}. */
     public <R extends E> Player<S, F, E, X, W> answering(
             Request<?, R, ?> request, Request.Recipe<F, List<? extends R>> answers) {
-        return new Player<>(machine, facts, environment, replies.with(request, answers, true));
+        return new Player<>(machine, facts, environment, replies.with(request, answers, true), timers);
     }
 
     /** See {@link Checker#alwaysAnswering}. */
     public <R extends E> Player<S, F, E, X, W> alwaysAnswering(
             Request<?, R, ?> request, Request.Recipe<F, List<? extends R>> answers) {
-        return new Player<>(machine, facts, environment, replies.with(request, answers, false));
+        return new Player<>(machine, facts, environment, replies.with(request, answers, false), timers);
+    }
+
+    /** See {@link Checker#ignoringTime}. */
+    public Player<S, F, E, X, W> ignoringTime() {
+        return new Player<>(machine, facts, environment, replies, new TimerOrder(machine.timers(), Instant.EPOCH));
     }
 
     /** Starts the machine. If that does nothing, the step has no decision and the environment isn't told. */
     public Step<S, F, E, X, W> start() {
         W world = environment.initialWorld();
         Position<S, F, E, W> unstarted = new Position<>(new Situation<>(machine.initial(), facts, world), List.of());
-        Decision.Taken<S, F, X> start = machine.start(facts, environment.now(world));
+        Decision.Taken<S, F, X> start = machine.start(facts, time(world));
         boolean idle = start.hops().size() == 1
                 && start.effects().isEmpty()
                 && start.facts().equals(facts);
@@ -90,9 +106,17 @@ public final class Player<S extends Enum<S>, F, E, X, W> {
         if (!hasWaits) {
             return environment.actions(now);
         }
+        Waits waits = machine.waits(now.facts());
+        Instant clock = environment.now(now.world());
+        List<Action<E, W>> firings = timers.mayFire(waits, clock).stream()
+                .map(timer -> Action.<E, W>firing(timer, now.world()))
+                .toList();
+        if (timers.mustFire(waits, clock)) {
+            return firings;
+        }
         List<Action<E, W>> actions = new ArrayList<>(replies.inTime(position.underWay(), now.world()));
         actions.addAll(environment.actions(now));
-        timers.mayFire(machine.waits(now.facts())).forEach(timer -> actions.add(Action.firing(timer, now.world())));
+        actions.addAll(firings);
         actions.addAll(replies.lateOrLost(position.underWay(), now.world()));
         return actions;
     }
@@ -112,7 +136,7 @@ public final class Player<S extends Enum<S>, F, E, X, W> {
         return new Key(
                 key == now ? new Situation<>(now.state(), replies.unnumbered(now.facts()), now.world()) : key,
                 waits.requests().stream().map(Waits.Asking::request).sorted().toList(),
-                timers.key(waits),
+                timers.key(waits, environment.now(now.world())),
                 position.underWay().stream()
                         .map(asked -> asked.key(reply -> environment.replyKey(now, reply)))
                         .toList());
@@ -134,13 +158,34 @@ public final class Player<S extends Enum<S>, F, E, X, W> {
                 .toList();
     }
 
+    /** Whether a timer is due after this step, so that no event can come before it. */
+    public boolean mustFire(Step<S, F, E, X, W> last) {
+        return timers.mustFire(
+                machine.waits(last.after().facts()),
+                environment.now(last.after().world()));
+    }
+
+    private Instant time(W world) {
+        return timers.timeFor(environment.now(world));
+    }
+
+    private TimerOrder.Passage passage(Situation<S, F, W> before, Action<E, W> action, Situation<S, F, W> after) {
+        return hasWaits
+                ? timers.passage(
+                        machine.waits(before.facts()),
+                        machine.waits(after.facts()),
+                        action,
+                        environment.now(before.world()))
+                : TimerOrder.Passage.NONE;
+    }
+
     private @Nullable Decision<S, F, X> decide(Situation<S, F, W> now, Action<E, W> action) {
         String timer = action.timer();
         if (timer != null) {
-            return machine.fire(now.state(), now.facts(), timer, environment.now(action.world()));
+            return machine.fire(now.state(), now.facts(), timer, time(action.world()));
         }
         E event = action.event().orElse(null);
-        return event == null ? null : machine.step(now.state(), now.facts(), event, environment.now(action.world()));
+        return event == null ? null : machine.step(now.state(), now.facts(), event, time(action.world()));
     }
 
     private Step<S, F, E, X, W> step(
@@ -149,7 +194,8 @@ public final class Player<S extends Enum<S>, F, E, X, W> {
         List<Replies.Asked<E>> underWay = Replies.without(from.underWay(), action.asked());
         if (!(decision instanceof Decision.Taken<S, F, X> taken)) {
             Situation<S, F, W> after = new Situation<>(before.state(), before.facts(), action.world());
-            return new Step<>(from, action, decision, List.of(), new Position<>(after, underWay));
+            return new Step<>(
+                    from, action, decision, List.of(), new Position<>(after, underWay), passage(before, action, after));
         }
         Situation<S, F, W> after =
                 new Situation<>(taken.state(), taken.facts(), environment.react(action.world(), taken));
@@ -161,6 +207,7 @@ public final class Player<S extends Enum<S>, F, E, X, W> {
                 action,
                 taken,
                 opensWithRow ? hops : hops.subList(1, hops.size()),
-                new Position<>(after, replies.after(underWay, before.facts(), taken)));
+                new Position<>(after, replies.after(underWay, taken)),
+                passage(before, action, after));
     }
 }

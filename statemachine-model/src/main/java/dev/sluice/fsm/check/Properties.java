@@ -231,7 +231,7 @@ final class Properties {
         @Override
         public void stepped(Edge edge, Step<S, F, E, X, W> step) {
             if (among.test(step)) {
-                subgraph.add(edge, costly.test(step));
+                subgraph.add(edge, costly.test(step), step.passage());
             }
         }
 

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 final class Replies<S extends Enum<S>, F, E, X> {
     private static final long ANY_NUMBER = 1;
 
+    /** Two, so that what a late reply does is seen to happen twice. */
+    private static final int MOST_LATE = 2;
+
     /**
      * An asking whose reply is under way.
      *
@@ -88,27 +91,23 @@ final class Replies<S extends Enum<S>, F, E, X> {
                 : underWay.stream().filter(asked -> !asked.equals(over)).toList();
     }
 
-    /** What is under way after a decision. Only a request's latest late reply stays, or there would be no end of them. */
-    List<Asked<E>> after(List<Asked<E>> underWay, F before, Decision.Taken<S, F, X> taken) {
+    /** What is under way after a decision. Only a request's latest late replies stay, or there would be no end of them. */
+    List<Asked<E>> after(List<Asked<E>> underWay, Decision.Taken<S, F, X> taken) {
         if (services.isEmpty()) {
             return underWay;
         }
         List<Asked<E>> all = new ArrayList<>(underWay);
-        F facts = before;
-        for (Decision.Taken<S, F, X> hop : taken.hops()) {
-            long earlier = machine.waits(facts).asked();
-            for (Waits.Asking asking : machine.waits(hop.facts()).requests()) {
-                Service<F, E> service = services.get(asking.request());
-                if (service != null && asking.number() > earlier) {
-                    all.add(asked(service, asking, hop.facts()));
-                }
+        for (Decision.Asked<F, X> asking : taken.asked()) {
+            Service<F, E> service = services.get(asking.request());
+            if (service != null) {
+                all.add(asked(service, asking));
             }
-            facts = hop.facts();
         }
         Waits waits = machine.waits(taken.facts());
         all.replaceAll(asked -> asked.given(waits));
         return all.stream()
-                .filter(asked -> !asked.late() || all.stream().noneMatch(other -> replaces(other, asked)))
+                .filter(asked -> !asked.late()
+                        || all.stream().filter(other -> replaces(other, asked)).count() < MOST_LATE)
                 .sorted(Comparator.<Asked<E>, String>comparing(Asked::request).thenComparing(Asked::number))
                 .toList();
     }
@@ -123,7 +122,8 @@ final class Replies<S extends Enum<S>, F, E, X> {
         return machine.withWaits(facts, new Waits(ANY_NUMBER, open, waits.timers()));
     }
 
-    private Asked<E> asked(Service<F, E> service, Waits.Asking asking, F facts) {
+    private Asked<E> asked(Service<F, E> service, Decision.Asked<F, X> asking) {
+        F facts = asking.facts();
         List<E> replies = service.replies().make(facts, asking.number());
         if (replies.isEmpty()) {
             throw new IllegalStateException("no reply is given for request '" + asking.request() + "' with " + facts);

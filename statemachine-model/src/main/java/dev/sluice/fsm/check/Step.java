@@ -36,18 +36,21 @@ public final class Step<S, F, E, X, W> {
     private final @Nullable Decision<S, F, X> decision;
     private final List<Decision.Taken<S, F, X>> hops;
     private final Position<S, F, E, W> to;
+    private final TimerOrder.Passage passage;
 
     Step(
             Position<S, F, E, W> from,
             Action<E, W> action,
             @Nullable Decision<S, F, X> decision,
             List<Decision.Taken<S, F, X>> hops,
-            Position<S, F, E, W> to) {
+            Position<S, F, E, W> to,
+            TimerOrder.Passage passage) {
         this.from = from;
         this.action = action;
         this.decision = decision;
         this.hops = hops;
         this.to = to;
+        this.passage = passage;
     }
 
     public Situation<S, F, W> before() {
@@ -105,6 +108,10 @@ public final class Step<S, F, E, X, W> {
 
     Position<S, F, E, W> position() {
         return to;
+    }
+
+    TimerOrder.Passage passage() {
+        return passage;
     }
 
     boolean changesNothing() {

@@ -17,8 +17,8 @@ import net.jqwik.api.Tuple;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Arbitraries of {@link Walk}s from a machine's start. Its timers fire now and then, as they do in a {@link Checker}. A walk shrinks by losing and simplifying its choices and
- * being run again, so a shrunk walk is one that the machine really takes.
+ * Arbitraries of {@link Walk}s from a machine's start. Its timers fire now and then, as they do in a {@link Checker}.
+ * A walk shrinks by losing and simplifying its choices and being run again, so a shrunk walk is one that the machine really takes.
  *
  * @param <S> the states
  * @param <F> the facts
@@ -79,6 +79,11 @@ public final class Walks<S extends Enum<S>, F, E, X> {
         return new Walks<>(machine, facts, player.alwaysAnswering(request, replies), maxLength, keepRefused);
     }
 
+    /** Lets rows read a time that never changes, as {@link Checker#ignoringTime} does. */
+    public Walks<S, F, E, X> ignoringTime() {
+        return new Walks<>(machine, facts, player.ignoringTime(), maxLength, keepRefused);
+    }
+
     /** Walks made of these events. */
     public Arbitrary<Walk<S, F, E, X>> over(Arbitrary<? extends E> events) {
         return overFacts(events.<Function<F, E>>map(event -> current -> event));
@@ -120,7 +125,7 @@ public final class Walks<S extends Enum<S>, F, E, X> {
         Step<S, F, E, X, W> last = steps.start(playing::start);
         for (Choice<F, E> choice : choices) {
             Function<F, E> maker = choice.event();
-            List<Action<E, W>> actions = maker == null
+            List<Action<E, W>> actions = maker == null || playing.mustFire(last)
                     ? playing.actions(last)
                     : List.of(Action.sending(
                             "environment",

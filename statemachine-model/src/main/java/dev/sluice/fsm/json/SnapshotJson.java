@@ -203,7 +203,6 @@ public final class SnapshotJson<S extends Enum<S>, F> {
         }
     }
 
-    /** Facts whose two readings differ even from each other, as with an array inside, have no equality to go by. */
     private void requireComesBack(F facts, String text) {
         F back;
         try {
@@ -211,9 +210,9 @@ public final class SnapshotJson<S extends Enum<S>, F> {
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("it couldn't be read back: " + e.getMessage(), e);
         }
-        if (!back.equals(facts) && back.equals(snapshot(text).facts())) {
+        if (!Likeness.same(facts, back)) {
             throw new IllegalArgumentException("the facts would be read back as others that aren't equal to them. "
-                    + "Is a field ignored, or its type not declared, as with Object or a raw generic type?");
+                    + "Does a class lack equals, is a field ignored, or is its type not declared, as with Object?");
         }
     }
 

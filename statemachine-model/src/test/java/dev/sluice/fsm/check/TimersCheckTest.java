@@ -2,6 +2,7 @@ package dev.sluice.fsm.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.fsm.Emit;
 import dev.sluice.fsm.Guard;
 import dev.sluice.fsm.Machine;
 import dev.sluice.fsm.MachineBuilder;
@@ -10,6 +11,7 @@ import dev.sluice.fsm.Waits;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class TimersCheckTest {
@@ -134,37 +136,116 @@ class TimersCheckTest {
         assertThat(report.unfiredRows()).containsExactly("remind", "expire");
     }
 
+    /** Its world is the hour, which it can move on without end. Its key is only the state. */
+    private static class Hours implements Environment<State, Waits, String, String, Integer> {
+        @Override
+        public Integer initialWorld() {
+            return 100;
+        }
+
+        @Override
+        public List<Action<String, Integer>> actions(Situation<State, Waits, Integer> now) {
+            return List.of(
+                    Action.unseen("clock", "strikes", now.world() + 1),
+                    Action.sending("seller", "nudges", "nudge", now.world()));
+        }
+
+        @Override
+        public Instant now(Integer hour) {
+            return Instant.EPOCH.plus(Duration.ofHours(hour));
+        }
+
+        @Override
+        public Object key(Situation<State, Waits, Integer> now) {
+            return now.state();
+        }
+    }
+
     @Test
-    void anOwnKeyNeedNotRememberTheTimersAndTheEnvironmentMayKeepTheTime() {
-        var nudging = new Environment<State, Waits, String, String, Integer>() {
-            @Override
-            public Integer initialWorld() {
-                return 100;
-            }
+    void withAClockATimerFiresExactlyWhenItIsDue() {
+        var machine = race(after("soon", 2), after("late", 5));
+        Hours hours = new Hours();
 
-            @Override
-            public List<Action<String, Integer>> actions(Situation<State, Waits, Integer> now) {
-                return List.of(Action.sending("seller", "nudges", "nudge", now.world()));
-            }
-
-            @Override
-            public Instant now(Integer hour) {
-                return Instant.EPOCH.plus(Duration.ofHours(hour));
-            }
-
-            @Override
-            public Object key(Situation<State, Waits, Integer> now) {
-                return now.state();
-            }
-        };
-        var machine = race(after("soon", 1), after("late", 24));
-
-        Checker.of(machine, Waits.NONE, nudging)
-                .always(
-                        "counts from the world's time",
-                        now -> machine.wakeAt(now.facts()).stream().allMatch(nudging.now(101)::equals))
+        Checker.of(machine, Waits.NONE, hours)
+                .everyStep(
+                        "fires when due, and only then",
+                        step -> step.timer().isPresent()
+                                == machine.wakeAt(step.before().facts())
+                                        .equals(Optional.of(
+                                                hours.now(step.before().world()))))
                 .everyRowFires()
                 .run()
                 .assertPassed();
+    }
+
+    // spotless:off
+    @Test
+    void withNoClockARowThatReadsTheTimeIsNoPassUnlessTheTimeIsIgnored() {
+        var machine = builder()
+                .row("expire").from(State.OPEN).after(Duration.ofHours(1))
+                        .when(Guard.of("late in the day", (waits, tick) -> tick.at().isAfter(Instant.EPOCH))).to(State.EXPIRED)
+                .row("remind").from(State.OPEN).after(Duration.ofHours(1)).to(State.REMINDED)
+                .build();
+        var blind = checker(machine).always("never expires", now -> now.state() != State.EXPIRED);
+
+        assertThat(blind.run().result("no step throws").counterexample().orElseThrow()).asString().contains("reads the time");
+        assertThat(blind.ignoringTime().run().passed()).isTrue();
+        assertThat(Checker.of(machine, Waits.NONE, new Hours()).run().unfiredRows()).containsExactly("remind");
+    }
+
+    @Test
+    void timersThatEventlessRowsStartCountAsStartingTogether() {
+        var soon = after("soon", 1);
+        var machine = builder()
+                .row("expire").from(State.OPEN).after(Duration.ofHours(24)).to(State.EXPIRED)
+                .row("arm").from(State.OPEN).eventless().when(Guard.onFacts("unarmed", waits -> !waits.has(soon))).stay().start(soon)
+                .row("remind").from(State.OPEN).after(soon).to(State.REMINDED)
+                .build();
+
+        assertThat(checker(machine).run().unfiredRows()).containsExactly("expire");
+    }
+
+    @Test
+    void noEventOvertakesATimerThatIsDueAtOnce() {
+        assertThat(checker(race(after("soon", 0), after("late", 24)), "nudge").run().unfiredRows())
+                .containsExactly("nudge", "expire");
+    }
+
+    @Test
+    void aTimeOutThatEachPollStartsAgainEndsNothing() {
+        var poll = after("poll", 1);
+        var limit = after("limit", 24);
+        var machine = builder()
+                .onEntry(State.OPEN).start(poll).start(limit)
+                .row("poll").from(State.OPEN).after(poll).stay().start(limit).start(poll).emit(Emit.of("poll"))
+                .row("remind").from(State.OPEN).on("remind").to(State.REMINDED)
+                .row("expire").from(State.OPEN).after(limit).to(State.EXPIRED)
+                .build();
+
+        assertThat(checker(machine).settles("ends", step -> true, now -> true).run().result("ends").outcome())
+                .isEqualTo(Result.Outcome.FAILS);
+    }
+
+    private static Result polling(String... events) {
+        var poll = after("poll", 1);
+        var limit = after("limit", 24);
+        var machine = builder()
+                .onEntry(State.OPEN).start(poll).start(limit)
+                .row("poll").from(State.OPEN).after(poll).stay().start(poll).emit(Emit.of("poll"))
+                .row("extend").from(State.OPEN).on("extend").stay().start(limit)
+                .row("remind").from(State.OPEN).on("remind").to(State.REMINDED)
+                .row("expire").from(State.OPEN).after(limit).to(State.EXPIRED)
+                .build();
+        return checker(machine, events)
+                .noCycle("polling ends", step -> true, step -> !step.effects().isEmpty())
+                .run()
+                .result("polling ends");
+    }
+    // spotless:on
+
+    @Test
+    void pollingEndsUnderATimeOutUnlessThatCanBeStartedAgain() {
+        assertThat(polling().outcome()).isEqualTo(Result.Outcome.HOLDS);
+        assertThat(polling("extend").outcome()).isEqualTo(Result.Outcome.FAILS);
     }
 }

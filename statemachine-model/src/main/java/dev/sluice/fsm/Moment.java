@@ -1,0 +1,30 @@
+package dev.sluice.fsm;
+
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The time of one decision, which all its rows share, and the timers that they have started. */
+final class Moment {
+    private final Instant now;
+    private @Nullable Set<String> started;
+
+    Moment(Instant now) {
+        this.now = Objects.requireNonNull(now);
+    }
+
+    Tick tick() {
+        return new Tick(now);
+    }
+
+    <F> Waits starting(Timer<F> timer, F facts, Waits waits) {
+        if (started == null) {
+            started = new HashSet<>();
+        }
+        Waits more = waits.starting(new Waits.Deadline(timer.name(), timer.deadline(facts, now)), started);
+        started.add(timer.name());
+        return more;
+    }
+}
