@@ -136,7 +136,7 @@ class NestedDiagramTest {
                         "\n    s4_to_s8 [label=\" jam: jam\\l\"",
                         "s4 -> s4_to_s8 [ltail=cluster_s4, arrowhead=none];\n    s4_to_s8 -> s8;",
                         "s2 -> s2_to_s2 [ltail=cluster_s2, arrowhead=none];\n    s2_to_s2 -> s2 [lhead=cluster_s2];",
-                        "s4_any -> s7 [label=\" hold: hold\\l\"];",
+                        "s4_any -> s7 [label=\" hold: hold\\l / cancel load\\l\"];",
                         "s8 [label=\"JAMMED\", peripheries=2];",
                         "exit / save place\\l\", style=\"rounded,dashed\"];");
     }

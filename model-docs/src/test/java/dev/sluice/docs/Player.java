@@ -99,6 +99,7 @@ final class Player {
             .from(State.ACTIVE)
             .on("hold")
             .to(State.PAUSED)
+            .cancel(LOAD)
             .row("sleep")
             .from(QUIET)
             .after(DOZE)
