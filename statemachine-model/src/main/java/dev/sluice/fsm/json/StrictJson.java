@@ -45,7 +45,7 @@ final class StrictJson {
                 .addModules(new Jdk8Module(), new JavaTimeModule())
                 // So that a set keeps the order in which it was written.
                 .addModule(new SimpleModule().addAbstractTypeMapping(Set.class, LinkedHashSet.class))
-                .addModule(new SimpleModule("times as text").setDeserializerModifier(new TimesAsText()))
+                .addModule(new SimpleModule("misread numbers").setDeserializerModifier(new MisreadNumbers()))
                 .withCoercionConfig(
                         LogicalType.Textual,
                         text -> List.of(

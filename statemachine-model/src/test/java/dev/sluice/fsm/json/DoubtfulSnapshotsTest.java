@@ -40,6 +40,19 @@ class DoubtfulSnapshotsTest {
     }
 
     @Test
+    void aNumberTooLargeForItsByteIsRefused() {
+        record Level(byte plain, Byte boxed) {}
+        var json = SnapshotJson.of(
+                Machine.<Only, Level, Object, Object>builder("store", Only.ONE).build(), Level.class);
+        var extremes = new Snapshot<>(Only.ONE, new Level((byte) 127, (byte) -128));
+        String stored = json.write(extremes);
+
+        assertThat(json.read(stored)).isEqualTo(extremes);
+        assertThatThrownBy(() -> json.read(stored.replace("127", "128"))).hasMessageContaining("'facts.plain'");
+        assertThatThrownBy(() -> json.read(stored.replace("-128", "200"))).hasMessageContaining("'facts.boxed'");
+    }
+
+    @Test
     void aComparatorWouldBeLost() {
         assertThatThrownBy(() -> write(Ranked.class, new Ranked(new TreeSet<>(Comparator.reverseOrder()))))
                 .hasMessageContaining("aren't equal");
