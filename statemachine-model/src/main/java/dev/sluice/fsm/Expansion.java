@@ -56,11 +56,7 @@ final class Expansion<S extends Enum<S>, F, E, X> {
 
     private FlatRow<S, F, E, X> flat(Row<S, F, E, X> row, S from, S source) {
         List<Deed<F, X>> deeds = new ArrayList<>();
-        if (row.trigger() instanceof Trigger.Reply reply) {
-            deeds.add(new Deed.End<>(reply.request()));
-        } else if (row.trigger() instanceof Trigger.After after) {
-            deeds.add(new Deed.End<>(after.timer()));
-        }
+        row.awaited().ifPresent(wait -> deeds.add(new Deed.End<>(wait)));
         S target = row.target().orElse(null);
         if (target == null) {
             deeds.addAll(row.deeds());

@@ -11,9 +11,7 @@ import java.util.stream.Collectors;
 record FlatRow<S extends Enum<S>, F, E, X>(
         Row<S, F, E, X> row, S from, S to, List<Guard<F, Object>> conditions, List<Deed<F, X>> deeds) {
     Decision.Taken<S, F, X> take(Chart<S, F, E, X> chart, F facts, Object event, Moment moment) {
-        Taking<F, X> taking = new Taking<>(chart, event, moment);
-        return new Decision.Taken<>(
-                row.name(), from, to, taking.run(deeds, facts), taking.effects(), taking.asked(), List.of());
+        return new Taking<>(chart, event, moment).take(row.name(), from, to, deeds, facts);
     }
 
     /** Whether an asking that was open before it is over afterwards. */

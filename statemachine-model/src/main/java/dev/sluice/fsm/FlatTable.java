@@ -70,9 +70,7 @@ final class FlatTable<S extends Enum<S>, F, E, X> {
 
     Decision.Taken<S, F, X> start(F facts, Moment moment) {
         S leaf = chart.nesting.landing(chart.initial);
-        Taking<F, X> taking = new Taking<>(chart, moment.tick(), moment);
-        return new Decision.Taken<>(
-                "(start)", leaf, leaf, taking.run(start, facts), taking.effects(), taking.asked(), List.of());
+        return new Taking<>(chart, moment.tick(), moment).take("(start)", leaf, leaf, start, facts);
     }
 
     Decision<S, F, X> onEvent(S state, F facts, Object event, Moment moment) {

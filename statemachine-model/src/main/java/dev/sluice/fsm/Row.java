@@ -84,11 +84,16 @@ public final class Row<S extends Enum<S>, F, E, X> {
         return new Row<>(name, sources, from, trigger, kept, target, deeds);
     }
 
-    /** Whether it is triggered by the wait's reply or deadline. */
+    /** The request or timer whose reply or deadline triggers it. */
+    Optional<Wait> awaited() {
+        if (trigger instanceof Trigger.Reply reply) {
+            return Optional.of(reply.request());
+        }
+        return trigger instanceof Trigger.After after ? Optional.of(after.timer()) : Optional.empty();
+    }
+
     boolean ends(Wait wait) {
-        return (trigger instanceof Trigger.Reply reply && reply.request().name().equals(wait.name()))
-                || (trigger instanceof Trigger.After after
-                        && after.timer().name().equals(wait.name()));
+        return awaited().filter(own -> own.name().equals(wait.name())).isPresent();
     }
 
     List<Guard<F, Object>> conditions() {

@@ -81,8 +81,7 @@ final class TableFaults<S extends Enum<S>, F, E, X> {
     }
 
     private Optional<Row<S, F, E, X>> hider(Row<S, F, E, X> row, Trigger trigger, S leaf) {
-        return machine.table.rows(leaf).stream()
-                .map(FlatRow::row)
+        return machine.rows(leaf).stream()
                 .takeWhile(earlier -> !earlier.equals(row))
                 .filter(earlier -> covers(earlier.trigger(), trigger))
                 .filter(earlier -> earlier.conditions().stream()
@@ -127,7 +126,7 @@ final class TableFaults<S extends Enum<S>, F, E, X> {
             List<FlatRow<S, F, E, X>> eventless = machine.table.rows(at).stream()
                     .filter(flat -> flat.row().trigger() instanceof Trigger.Eventless)
                     .toList();
-            if (eventless.isEmpty() || !eventless.get(0).row().guards().isEmpty()) {
+            if (eventless.isEmpty() || !eventless.get(0).isInevitable()) {
                 return;
             }
             rows.add("'" + eventless.get(0).row() + "'");

@@ -19,25 +19,17 @@ final class Taking<F, X> {
         this.moment = moment;
     }
 
-    /** Does the deeds in order, and returns the facts that they leave. */
-    F run(List<Deed<F, X>> deeds, F facts) {
+    /** Does the deeds in order, and returns all that came of them. */
+    <S> Decision.Taken<S, F, X> take(String row, S from, S to, List<Deed<F, X>> deeds, F facts) {
         F changed = facts;
         for (int i = 0; i < deeds.size(); i++) {
             changed = deeds.get(i).run(changed, this);
         }
-        return changed;
+        return new Decision.Taken<>(row, from, to, changed, effects, asked, List.of());
     }
 
     Object event() {
         return event;
-    }
-
-    List<X> effects() {
-        return effects;
-    }
-
-    List<Decision.Asked<F, X>> asked() {
-        return asked;
     }
 
     void emit(X effect) {

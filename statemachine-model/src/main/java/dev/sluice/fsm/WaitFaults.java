@@ -122,10 +122,8 @@ final class WaitFaults<S extends Enum<S>, F, E, X> {
     private void checkRow(Row<S, F, E, X> row) {
         String subject = "row '" + row + "'";
         checkCancels(subject, row.deeds());
-        if (row.trigger() instanceof Trigger.Reply reply) {
-            checkAwaits(row, reply.request());
-        } else if (row.trigger() instanceof Trigger.After after) {
-            checkAwaits(row, after.timer());
+        if (row.awaited().isPresent()) {
+            checkAwaits(row, row.awaited().get());
         } else if (row.trigger() instanceof Trigger.Stale) {
             if (chart.requests.values().stream().noneMatch(request -> related(request.replyType(), row.eventType()))) {
                 faults.add(
