@@ -15,11 +15,9 @@ import java.util.stream.Collectors;
 final class Dot {
     private final Picture picture;
     private final Set<String> boxes;
-    private final List<Picture.Line> pictureLines;
 
     private Dot(Picture picture) {
         this.picture = picture;
-        this.pictureLines = picture.lines();
         this.boxes = picture.nodes().stream()
                 .map(Node::name)
                 .filter(picture::isBox)
@@ -50,7 +48,7 @@ final class Dot {
             }
         }
         lines.addAll(labelNodes(Optional.empty()));
-        pictureLines.forEach(line -> lines.addAll(draw(line)));
+        picture.lines().forEach(line -> lines.addAll(draw(line)));
         return lines;
     }
 
@@ -80,7 +78,7 @@ final class Dot {
     }
 
     private List<String> labelNodes(Optional<String> within) {
-        return pictureLines.stream()
+        return picture.lines().stream()
                 .filter(line -> touchesBox(line) && line.within().equals(within))
                 .map(line -> labelId(line) + " [label=\"" + label(line.label()) + "\", shape=plain, fontsize=10];")
                 .toList();

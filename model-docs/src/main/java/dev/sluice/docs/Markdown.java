@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 public final class Markdown {
     private Markdown() {}
 
-    /** The rows as they were declared. That is the order in which they are tried, but that a child's come first. */
+    /** The rows as they were declared. They are tried in this order, except that a child's come before its parent's. */
     public static <S extends Enum<S>> String rows(Machine<S, ?, ?, ?> machine) {
         List<List<String>> lines = machine.rows().stream()
                 .map(row -> List.of(

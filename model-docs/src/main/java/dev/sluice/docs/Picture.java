@@ -23,10 +23,15 @@ final class Picture {
 
     private final List<Node> nodes;
     private final List<Edge> edges;
+    private final List<Line> lines;
 
     Picture(Diagram diagram) {
         this.nodes = diagram.nodes();
         this.edges = diagram.edges();
+        this.lines = edges.stream()
+                .filter(edge -> edge.kind() != Edge.Kind.STAY)
+                .map(this::line)
+                .toList();
     }
 
     List<Node> nodes() {
@@ -59,19 +64,16 @@ final class Picture {
     }
 
     List<Line> lines() {
-        return edges.stream()
-                .filter(edge -> edge.kind() != Edge.Kind.STAY)
-                .map(this::line)
-                .toList();
+        return lines;
     }
 
     /** By identifier, the words of the stand-ins that the parent's box needs. */
     Map<String, String> standIns(Node parent) {
         Map<String, String> standIns = new LinkedHashMap<>();
-        if (lines().stream().anyMatch(line -> line.from().equals(anywhereIn(parent.name())))) {
+        if (lines.stream().anyMatch(line -> line.from().equals(anywhereIn(parent.name())))) {
             standIns.put(anywhereIn(parent.name()), "anywhere in " + parent.name());
         }
-        if (lines().stream().anyMatch(line -> line.to().equals(again(parent.name())))) {
+        if (lines.stream().anyMatch(line -> line.to().equals(again(parent.name())))) {
             standIns.put(again(parent.name()), "re-enter " + parent.name());
         }
         return standIns;

@@ -15,8 +15,8 @@ import net.jqwik.api.statistics.Statistics;
 import net.jqwik.api.statistics.StatisticsCollector;
 
 /**
- * Events and timers, and what a machine decided on each, after its start if that did anything. If the machine threw on the way, every method but {@code toString} throws
- * the same exception.
+ * Events and timers, and what a machine decided on each, after its start if that did anything. If the machine threw
+ * on the way, every method but {@code toString} throws the same exception.
  *
  * @param <S> the states
  * @param <F> the facts
