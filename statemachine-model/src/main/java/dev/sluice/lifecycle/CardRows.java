@@ -53,7 +53,6 @@ import static dev.sluice.workflow.internal.CardRules.moveBack;
 import static dev.sluice.workflow.internal.CardRules.remoteBoard;
 import static dev.sluice.workflow.internal.JobRules.stopJob;
 
-import dev.sluice.lifecycle.LifecycleEvent.PastWorkFound;
 import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
 import dev.sluice.lifecycle.LifecycleFacts.Deploy;
 import dev.sluice.workflow.Column;
@@ -64,6 +63,7 @@ import dev.sluice.workflow.Event.MoveDone;
 import dev.sluice.workflow.Event.MoveRejected;
 import dev.sluice.workflow.Event.MoveSkipped;
 import dev.sluice.workflow.Event.MoveTimedOut;
+import dev.sluice.workflow.Event.PastWorkFound;
 import dev.sluice.workflow.internal.CardRules;
 import java.util.EnumSet;
 import java.util.Set;

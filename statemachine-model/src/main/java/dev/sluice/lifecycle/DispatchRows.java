@@ -33,7 +33,6 @@ import static dev.sluice.workflow.internal.JobRules.budgetLeft;
 import static dev.sluice.workflow.internal.JobRules.holdAgent;
 import static dev.sluice.workflow.internal.JobRules.verdict;
 
-import dev.sluice.lifecycle.LifecycleEvent.PreflightEnded;
 import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
 import dev.sluice.port.Verdict;
 import dev.sluice.workflow.Column;
@@ -42,6 +41,7 @@ import dev.sluice.workflow.Event.CycleFound;
 import dev.sluice.workflow.Event.Dispatch;
 import dev.sluice.workflow.Event.JobAborted;
 import dev.sluice.workflow.Event.JobStarted;
+import dev.sluice.workflow.Event.PreflightEnded;
 import dev.sluice.workflow.Policy;
 
 /** From Ready to a running planner: select, prevalidate, preflight, flip, spawn, comment. */

@@ -37,15 +37,15 @@ import static dev.sluice.workflow.internal.JobRules.holdAgent;
 import static dev.sluice.workflow.internal.JobRules.stopJob;
 import static dev.sluice.workflow.internal.JobRules.verdict;
 
-import dev.sluice.lifecycle.LifecycleEvent.CloseAnswered;
-import dev.sluice.lifecycle.LifecycleEvent.RequestRejected;
 import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
 import dev.sluice.lifecycle.LifecycleFacts.Deploy;
 import dev.sluice.port.Verdict;
 import dev.sluice.workflow.Column;
+import dev.sluice.workflow.Event.CloseAnswered;
 import dev.sluice.workflow.Event.JobAborted;
 import dev.sluice.workflow.Event.JobStarted;
 import dev.sluice.workflow.Event.Pulse;
+import dev.sluice.workflow.Event.RequestRejected;
 import dev.sluice.workflow.Policy;
 import java.util.Set;
 

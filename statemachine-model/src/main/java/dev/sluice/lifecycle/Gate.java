@@ -2,13 +2,13 @@ package dev.sluice.lifecycle;
 
 import dev.sluice.fsm.Guard;
 import dev.sluice.lifecycle.LifecycleFacts.Setback;
-import dev.sluice.lifecycle.LifecycleFacts.Size;
 import dev.sluice.port.ChangeRequest;
 import dev.sluice.port.Check;
 import dev.sluice.port.PullRequest;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.Size;
 import dev.sluice.workflow.Triage;
 import dev.sluice.workflow.internal.PrRules;
 import dev.sluice.workflow.internal.TextRules;

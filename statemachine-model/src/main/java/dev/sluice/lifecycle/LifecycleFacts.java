@@ -6,8 +6,10 @@ import dev.sluice.port.Lens;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.internal.ValueStyle;
 import dev.sluice.workflow.BarredCommit;
+import dev.sluice.workflow.BaseTip;
 import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.CardSync;
+import dev.sluice.workflow.Size;
 import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.Triage;
@@ -65,12 +67,6 @@ public abstract class LifecycleFacts implements TicketFacts<LifecycleFacts> {
 
     /** A question to a person, and the ids of the chat messages that asked it. */
     public record Escalation(int number, List<String> questions) {}
-
-    /** What merging would change. */
-    public record Size(int lines, List<String> protectedPaths) {}
-
-    /** The base's tip at some moment, and whether the head holds it. */
-    public record BaseTip(String commit, boolean held) {}
 
     /** A request to join the merge queue, and the id of the last removal from there before it. */
     public record QueueEntry(Optional<String> earlierRemoval) {}

@@ -4,11 +4,6 @@ import static dev.sluice.workflow.internal.JobRules.AGENT_UNUSABLE;
 import static dev.sluice.workflow.internal.JobRules.QUOTA_SPENT;
 
 import dev.sluice.fsm.Guard;
-import dev.sluice.lifecycle.LifecycleEvent.Asked;
-import dev.sluice.lifecycle.LifecycleEvent.CloseAnswered;
-import dev.sluice.lifecycle.LifecycleEvent.PreflightEnded;
-import dev.sluice.lifecycle.LifecycleEvent.Replied;
-import dev.sluice.lifecycle.LifecycleEvent.RequestRejected;
 import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
 import dev.sluice.lifecycle.LifecycleFacts.Deploy;
 import dev.sluice.lifecycle.LifecycleFacts.Rework;
@@ -16,14 +11,19 @@ import dev.sluice.port.Finding;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.PullRequest.Mergeability;
 import dev.sluice.workflow.Event;
+import dev.sluice.workflow.Event.Asked;
 import dev.sluice.workflow.Event.BlockerCanceled;
 import dev.sluice.workflow.Event.CardConfirmed;
 import dev.sluice.workflow.Event.CardSeen;
+import dev.sluice.workflow.Event.CloseAnswered;
 import dev.sluice.workflow.Event.JobAborted;
 import dev.sluice.workflow.Event.JobEnded;
 import dev.sluice.workflow.Event.JobStarted;
 import dev.sluice.workflow.Event.PrOpened;
 import dev.sluice.workflow.Event.PrSeen;
+import dev.sluice.workflow.Event.PreflightEnded;
+import dev.sluice.workflow.Event.Replied;
+import dev.sluice.workflow.Event.RequestRejected;
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.internal.PrRules;
@@ -109,8 +109,9 @@ final class LifecycleGuards {
     static final Guard<LifecycleFacts, PreflightEnded> PREFLIGHT_PASSED =
             Guard.of("preflight passed", (facts, ended) -> ended.failure().isEmpty());
 
-    static final Guard<LifecycleFacts, RequestRejected> REJECTS_AWAITED =
-            Guard.of("awaited request", (facts, rejected) -> rejected.reply() == facts.awaiting());
+    static final Guard<LifecycleFacts, RequestRejected> REJECTS_AWAITED = Guard.of(
+            "awaited request",
+            (facts, rejected) -> rejected.reply().equals(facts.awaiting().name()));
 
     static final Guard<LifecycleFacts, CloseAnswered> CLOSE_CONFIRMED =
             Guard.of("read back as closed and done", (facts, answered) -> answered.confirmed());

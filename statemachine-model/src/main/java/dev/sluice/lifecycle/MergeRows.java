@@ -26,16 +26,16 @@ import static dev.sluice.lifecycle.TrainRules.UPDATES_LEFT;
 import static dev.sluice.lifecycle.TrainRules.upToDate;
 import static dev.sluice.workflow.internal.CardRules.SETTLED;
 
-import dev.sluice.lifecycle.LifecycleEvent.Inspected;
-import dev.sluice.lifecycle.LifecycleEvent.MergeAnswered;
-import dev.sluice.lifecycle.LifecycleEvent.MergeLapsed;
-import dev.sluice.lifecycle.LifecycleEvent.MergeTurn;
-import dev.sluice.lifecycle.LifecycleEvent.MergeVetoed;
-import dev.sluice.lifecycle.LifecycleEvent.MergeVetted;
-import dev.sluice.lifecycle.LifecycleEvent.RequestRejected;
 import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
 import dev.sluice.workflow.Event.CardConfirmed;
+import dev.sluice.workflow.Event.Inspected;
+import dev.sluice.workflow.Event.MergeAnswered;
+import dev.sluice.workflow.Event.MergeLapsed;
+import dev.sluice.workflow.Event.MergeTurn;
+import dev.sluice.workflow.Event.MergeVetoed;
+import dev.sluice.workflow.Event.MergeVetted;
 import dev.sluice.workflow.Event.Pulse;
+import dev.sluice.workflow.Event.RequestRejected;
 import dev.sluice.workflow.Policy;
 import java.util.List;
 

@@ -1,9 +1,6 @@
 package dev.sluice.lifecycle;
 
 import dev.sluice.fsm.Emit;
-import dev.sluice.lifecycle.LifecycleEffect.Ask;
-import dev.sluice.lifecycle.LifecycleEffect.FileFollowUp;
-import dev.sluice.lifecycle.LifecycleEffect.WriteNote;
 import dev.sluice.lifecycle.LifecycleFacts.Deploy;
 import dev.sluice.lifecycle.LifecycleFacts.Escalation;
 import dev.sluice.lifecycle.LifecycleFacts.Raised;
@@ -14,8 +11,11 @@ import dev.sluice.port.PullRequest;
 import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.Alert;
+import dev.sluice.workflow.Effect.Ask;
 import dev.sluice.workflow.Effect.CommentOnCard;
 import dev.sluice.workflow.Effect.CommentOnPr;
+import dev.sluice.workflow.Effect.FileFollowUp;
+import dev.sluice.workflow.Effect.WriteNote;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.internal.Prose;

@@ -34,12 +34,12 @@ import static dev.sluice.lifecycle.Steps.shownIn;
 import static dev.sluice.workflow.internal.CardRules.move;
 import static dev.sluice.workflow.internal.CommandRules.says;
 
-import dev.sluice.lifecycle.LifecycleEvent.Asked;
-import dev.sluice.lifecycle.LifecycleEvent.Replied;
 import dev.sluice.lifecycle.LifecycleFacts.Deploy;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Command;
+import dev.sluice.workflow.Event.Asked;
 import dev.sluice.workflow.Event.Commanded;
+import dev.sluice.workflow.Event.Replied;
 
 /** Replies to escalations, and operators' commands. */
 final class OperatorRows {

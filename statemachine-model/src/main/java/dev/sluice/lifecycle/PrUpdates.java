@@ -2,8 +2,6 @@ package dev.sluice.lifecycle;
 
 import static dev.sluice.lifecycle.LifecycleEffects.mergeReady;
 
-import dev.sluice.lifecycle.LifecycleEvent.Inspected;
-import dev.sluice.lifecycle.LifecycleEvent.MergeAnswered;
 import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
 import dev.sluice.lifecycle.LifecycleFacts.Setback;
 import dev.sluice.port.Check;
@@ -11,6 +9,8 @@ import dev.sluice.port.PullRequest;
 import dev.sluice.port.PullRequest.Mergeability;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.BaseMerged;
+import dev.sluice.workflow.Event.Inspected;
+import dev.sluice.workflow.Event.MergeAnswered;
 import dev.sluice.workflow.Event.PrOpened;
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.internal.PrRules;

@@ -13,12 +13,12 @@ import static dev.sluice.workflow.internal.PrRules.OUR_PR;
 
 import dev.sluice.fsm.Emit;
 import dev.sluice.fsm.Guard;
-import dev.sluice.lifecycle.LifecycleEffect.Dequeue;
 import dev.sluice.lifecycle.LifecycleFacts.QueueEntry;
 import dev.sluice.lifecycle.LifecycleFacts.Setback;
 import dev.sluice.port.MergeQueue;
 import dev.sluice.port.MergeQueue.Removal;
 import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Effect.Dequeue;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.PrSeen;
 import dev.sluice.workflow.Event.Pulse;

@@ -1,6 +1,5 @@
 package dev.sluice.lifecycle;
 
-import dev.sluice.lifecycle.LifecycleEvent.Asked;
 import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
 import dev.sluice.lifecycle.LifecycleFacts.Deploy;
 import dev.sluice.lifecycle.LifecycleFacts.Escalation;
@@ -9,6 +8,7 @@ import dev.sluice.port.Answer;
 import dev.sluice.port.PullRequest;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Event;
+import dev.sluice.workflow.Event.Asked;
 import dev.sluice.workflow.Event.BlockerCanceled;
 import dev.sluice.workflow.Event.CardConfirmed;
 import dev.sluice.workflow.Event.Dispatch;

@@ -2,7 +2,6 @@ package dev.sluice.lifecycle;
 
 import static dev.sluice.workflow.internal.PrRules.MAX_UNASKED_REWORKS;
 
-import dev.sluice.lifecycle.LifecycleEvent.MergeVetoed;
 import dev.sluice.lifecycle.LifecycleFacts.Rework;
 import dev.sluice.lifecycle.LifecycleFacts.Setback;
 import dev.sluice.port.Answer;
@@ -13,6 +12,7 @@ import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.BaseConflicts;
 import dev.sluice.workflow.Event.CycleFound;
 import dev.sluice.workflow.Event.JobEnded;
+import dev.sluice.workflow.Event.MergeVetoed;
 import dev.sluice.workflow.Event.MoveRejected;
 import dev.sluice.workflow.internal.JobRules;
 import dev.sluice.workflow.internal.Prose;

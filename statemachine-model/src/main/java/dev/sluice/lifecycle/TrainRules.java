@@ -2,10 +2,10 @@ package dev.sluice.lifecycle;
 
 import dev.sluice.fsm.Emit;
 import dev.sluice.fsm.Guard;
-import dev.sluice.lifecycle.LifecycleFacts.BaseTip;
 import dev.sluice.lifecycle.LifecycleFacts.Setback;
 import dev.sluice.port.Check;
 import dev.sluice.port.PullRequest.Mergeability;
+import dev.sluice.workflow.BaseTip;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.Alert;
 import dev.sluice.workflow.Effect.CommentOnPr;

@@ -2,6 +2,7 @@ package dev.sluice.workflow;
 
 import dev.sluice.port.Check;
 import dev.sluice.port.PullRequest;
+import dev.sluice.port.Reply;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -9,12 +10,12 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * Something that happened to one ticket. Later releases add kinds of event, so the interface isn't sealed.
+ * Something that happened to one ticket. Later releases add kinds of event.
  *
  * <p>A <em>mark</em> orders reads against writes without trusting a clock. It is a number that never falls: a read
  * carries the mark at which it began, and a write that ends raises it.
  */
-public interface Event {
+public sealed interface Event {
     /** When the engine learned of it. This is a machine's only source of time. */
     Instant at();
 
@@ -269,6 +270,103 @@ public interface Event {
         @Override
         public String summary() {
             return "next step";
+        }
+    }
+
+    /** Answers {@link Effect.Preflight}. */
+    record PreflightEnded(Instant at, Optional<String> failure) implements Event {
+        @Override
+        public String summary() {
+            return failure.orElse("the preflight passed");
+        }
+    }
+
+    /** The state folder has jobs for this card that the database doesn't know, as after a restore. */
+    record PastWorkFound(Instant at) implements Event {
+        @Override
+        public String summary() {
+            return "Sluice has worked on this card before";
+        }
+    }
+
+    /** The scheduler offers the ticket its project's one turn to merge. */
+    record MergeTurn(Instant at) implements Event {
+        @Override
+        public String summary() {
+            return "its turn to merge";
+        }
+    }
+
+    /** Answers {@link Effect.Inspect}. */
+    record Inspected(Instant at, PullRequest pullRequest, Size size, Optional<BaseTip> baseTip) implements Event {
+        @Override
+        public String summary() {
+            return size.lines() + " changed lines"
+                    + (baseTip.filter(tip -> !tip.held()).isPresent() ? ", and behind the base" : "");
+        }
+    }
+
+    /** Answers {@link Effect.Merge}. With or without a {@code failure}, only a read tells what happened. */
+    record MergeAnswered(Instant at, Optional<String> failure) implements Event {
+        @Override
+        public String summary() {
+            return failure.orElse("the forge took the merge");
+        }
+    }
+
+    /** Answers {@link Effect.Merge}: the forge wasn't called, because the gates were read too long ago, or the base has moved. */
+    record MergeLapsed(Instant at) implements Event {
+        @Override
+        public String summary() {
+            return "the gates must be read again";
+        }
+    }
+
+    /** Answers {@link Effect.Merge}: the host's own gates agree. They may have been slow, so the forge wasn't called yet. */
+    record MergeVetted(Instant at) implements Event {
+        @Override
+        public String summary() {
+            return "the host's gates agree";
+        }
+    }
+
+    /** Answers {@link Effect.Merge}: the forge wasn't called, because one of the host's own gates objects. */
+    record MergeVetoed(Instant at, String gate, String reason) implements Event {
+        @Override
+        public String summary() {
+            return gate + ": " + reason;
+        }
+    }
+
+    /** Answers {@link Effect.CloseIssue}: whether a fresh read shows the issue closed and the card in Done. */
+    record CloseAnswered(Instant at, boolean confirmed) implements Event {
+        @Override
+        public String summary() {
+            return confirmed ? "the board shows it closed and done" : "the board doesn't show it closed and done";
+        }
+    }
+
+    /** The request whose {@code reply} is awaited can never be carried out. */
+    record RequestRejected(Instant at, String reply, String reason) implements Event {
+        @Override
+        public String summary() {
+            return reason;
+        }
+    }
+
+    /** Answers {@link Effect.Ask}: replies to the escalation of this number will name these ids. */
+    record Asked(Instant at, int escalation, List<String> questions) implements Event {
+        @Override
+        public String summary() {
+            return "the question was posted";
+        }
+    }
+
+    /** An operator replied in a chat. */
+    record Replied(Instant at, Reply reply) implements Event {
+        @Override
+        public String summary() {
+            return reply.author() + " replied: " + reply.text();
         }
     }
 }

@@ -2,20 +2,7 @@ package dev.sluice.lifecycle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.lifecycle.LifecycleEffect.AddLabel;
-import dev.sluice.lifecycle.LifecycleEffect.ArchiveCard;
-import dev.sluice.lifecycle.LifecycleEffect.Inspect;
-import dev.sluice.lifecycle.LifecycleEffect.Merge;
-import dev.sluice.lifecycle.LifecycleEffect.RemoveLabel;
-import dev.sluice.lifecycle.LifecycleEffect.WriteNote;
-import dev.sluice.lifecycle.LifecycleEvent.CloseAnswered;
-import dev.sluice.lifecycle.LifecycleEvent.MergeAnswered;
-import dev.sluice.lifecycle.LifecycleEvent.MergeLapsed;
-import dev.sluice.lifecycle.LifecycleEvent.MergeTurn;
-import dev.sluice.lifecycle.LifecycleEvent.MergeVetoed;
-import dev.sluice.lifecycle.LifecycleEvent.RequestRejected;
 import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
-import dev.sluice.lifecycle.LifecycleFacts.Size;
 import dev.sluice.port.Check;
 import dev.sluice.port.Failure;
 import dev.sluice.port.PullRequest.Mergeability;
@@ -24,10 +11,23 @@ import dev.sluice.port.Verdict;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Command;
 import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Effect.AddLabel;
+import dev.sluice.workflow.Effect.ArchiveCard;
+import dev.sluice.workflow.Effect.Inspect;
+import dev.sluice.workflow.Effect.Merge;
 import dev.sluice.workflow.Effect.MergeBase;
+import dev.sluice.workflow.Effect.RemoveLabel;
+import dev.sluice.workflow.Effect.WriteNote;
 import dev.sluice.workflow.Event;
+import dev.sluice.workflow.Event.CloseAnswered;
+import dev.sluice.workflow.Event.MergeAnswered;
+import dev.sluice.workflow.Event.MergeLapsed;
+import dev.sluice.workflow.Event.MergeTurn;
+import dev.sluice.workflow.Event.MergeVetoed;
 import dev.sluice.workflow.Event.MoveDone;
+import dev.sluice.workflow.Event.RequestRejected;
 import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.Size;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -124,8 +124,7 @@ abstract class FinishCases {
         run.on(new MergeLapsed(run.now)).is(Step.MERGE_READY).to(Step.MERGING);
         run.on(new MergeVetoed(run.now, "freeze", "it is Friday")).escalated("\"freeze\": it is Friday");
         run.order(Command.RETRY).to(Step.GATING, Awaiting.INSPECTION);
-        run.on(new RequestRejected(run.now, Awaiting.INSPECTION, "no such commit"))
-                .escalated("inspected");
+        run.on(new RequestRejected(run.now, "INSPECTION", "no such commit")).escalated("inspected");
     }
 
     @Test
@@ -205,7 +204,7 @@ abstract class FinishCases {
             run.is(Step.CLOSING).after(LONG).on(new CloseAnswered(run.now, false));
         }
         run.escalated("never showed the issue closed").order(Command.RETRY).is(Step.CLOSING);
-        run.on(new RequestRejected(run.now, Awaiting.CLOSE, "forbidden")).escalated("couldn't be closed");
+        run.on(new RequestRejected(run.now, "CLOSE", "forbidden")).escalated("couldn't be closed");
         assertThat(run.all(ArchiveCard.class)).isEmpty();
 
         assertThat(run.drag(Column.DONE).to(Step.DONE).all(WriteNote.class)).hasSize(1);

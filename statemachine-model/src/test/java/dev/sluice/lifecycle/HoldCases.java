@@ -2,9 +2,7 @@ package dev.sluice.lifecycle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.lifecycle.LifecycleEffect.Merge;
 import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
-import dev.sluice.lifecycle.LifecycleFacts.Size;
 import dev.sluice.lifecycle.internal.LifecycleWorkflow;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Check;
@@ -16,11 +14,13 @@ import dev.sluice.workflow.Command;
 import dev.sluice.workflow.Effect.Alert;
 import dev.sluice.workflow.Effect.ApproveCommit;
 import dev.sluice.workflow.Effect.DropWorktree;
+import dev.sluice.workflow.Effect.Merge;
 import dev.sluice.workflow.Effect.OpenPr;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Event.CommitApproved;
 import dev.sluice.workflow.Objection;
 import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.Size;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -2,8 +2,6 @@ package dev.sluice.lifecycle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.lifecycle.LifecycleEffect.Merge;
-import dev.sluice.lifecycle.LifecycleEvent.MergeTurn;
 import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
 import dev.sluice.port.ChangeRequest;
 import dev.sluice.port.Check;
@@ -13,11 +11,13 @@ import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
 import dev.sluice.workflow.Command;
 import dev.sluice.workflow.Effect.CommentOnPr;
+import dev.sluice.workflow.Effect.Merge;
 import dev.sluice.workflow.Effect.MergeBase;
 import dev.sluice.workflow.Effect.OpenPr;
 import dev.sluice.workflow.Event.BaseConflicts;
 import dev.sluice.workflow.Event.BaseMerged;
 import dev.sluice.workflow.Event.BranchMoved;
+import dev.sluice.workflow.Event.MergeTurn;
 import dev.sluice.workflow.Event.PrOpened;
 import dev.sluice.workflow.Event.PrRejected;
 import dev.sluice.workflow.Policy;

@@ -4,14 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.fsm.Decision;
 import dev.sluice.fsm.Machine;
-import dev.sluice.lifecycle.LifecycleEffect.Ask;
-import dev.sluice.lifecycle.LifecycleEvent.CloseAnswered;
-import dev.sluice.lifecycle.LifecycleEvent.Inspected;
-import dev.sluice.lifecycle.LifecycleEvent.MergeAnswered;
-import dev.sluice.lifecycle.LifecycleEvent.MergeTurn;
-import dev.sluice.lifecycle.LifecycleEvent.PreflightEnded;
 import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
-import dev.sluice.lifecycle.LifecycleFacts.Size;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Check;
 import dev.sluice.port.Failure;
@@ -20,10 +13,12 @@ import dev.sluice.port.PullRequest;
 import dev.sluice.port.PullRequest.State;
 import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
+import dev.sluice.workflow.BaseTip;
 import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Command;
 import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Effect.Ask;
 import dev.sluice.workflow.Effect.MoveCard;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Event;
@@ -32,18 +27,24 @@ import dev.sluice.workflow.Event.BaseSeen;
 import dev.sluice.workflow.Event.CardConfirmed;
 import dev.sluice.workflow.Event.CardEdited;
 import dev.sluice.workflow.Event.CardSeen;
+import dev.sluice.workflow.Event.CloseAnswered;
 import dev.sluice.workflow.Event.Commanded;
 import dev.sluice.workflow.Event.Dispatch;
+import dev.sluice.workflow.Event.Inspected;
 import dev.sluice.workflow.Event.JobAborted;
 import dev.sluice.workflow.Event.JobEnded;
 import dev.sluice.workflow.Event.JobStarted;
+import dev.sluice.workflow.Event.MergeAnswered;
+import dev.sluice.workflow.Event.MergeTurn;
 import dev.sluice.workflow.Event.MoveDone;
 import dev.sluice.workflow.Event.PrOpened;
 import dev.sluice.workflow.Event.PrSeen;
+import dev.sluice.workflow.Event.PreflightEnded;
 import dev.sluice.workflow.Event.Pulse;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.JobResult;
 import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.Size;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -233,7 +234,7 @@ final class Run {
     }
 
     Run inspected(PullRequest shown, Size size) {
-        return on(new Inspected(now, shown, size, Optional.of(new LifecycleFacts.BaseTip("tip", !behind))));
+        return on(new Inspected(now, shown, size, Optional.of(new BaseTip("tip", !behind))));
     }
 
     /** The base merges cleanly, and CI hasn't started on the result. */

@@ -17,7 +17,7 @@ import dev.sluice.workflow.Event.CardSeen;
 import dev.sluice.workflow.Event.Dispatch;
 import dev.sluice.workflow.Event.Pulse;
 import dev.sluice.workflow.TicketFacts;
-import dev.sluice.workflow.internal.Workflow;
+import dev.sluice.workflow.Workflow;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -15,7 +15,7 @@ import dev.sluice.workflow.CardSync;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.TicketFacts;
-import dev.sluice.workflow.internal.Workflow;
+import dev.sluice.workflow.Workflow;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -8,7 +8,7 @@ import dev.sluice.runner.internal.engine.Wiring;
 import dev.sluice.workflow.Budget;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Policy;
-import dev.sluice.workflow.internal.Workflow;
+import dev.sluice.workflow.Workflow;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

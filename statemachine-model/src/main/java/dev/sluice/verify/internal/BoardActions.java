@@ -5,25 +5,24 @@ import static dev.sluice.verify.internal.Actors.BOARD;
 import static dev.sluice.verify.internal.Actors.ENGINE;
 import static dev.sluice.verify.internal.Actors.PERSON;
 
-import dev.sluice.lifecycle.LifecycleEffect.CloseIssue;
-import dev.sluice.lifecycle.LifecycleEvent.CloseAnswered;
-import dev.sluice.lifecycle.LifecycleEvent.RequestRejected;
-import dev.sluice.lifecycle.LifecycleFacts;
 import dev.sluice.verify.internal.Moment.Prelude;
 import dev.sluice.verify.internal.Timers.Wait;
 import dev.sluice.workflow.CardSync;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Effect.CloseIssue;
 import dev.sluice.workflow.Effect.ConfirmCard;
 import dev.sluice.workflow.Effect.MoveCard;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.CardConfirmed;
 import dev.sluice.workflow.Event.CardGone;
 import dev.sluice.workflow.Event.CardSeen;
+import dev.sluice.workflow.Event.CloseAnswered;
 import dev.sluice.workflow.Event.MoveDone;
 import dev.sluice.workflow.Event.MoveRejected;
 import dev.sluice.workflow.Event.MoveSkipped;
 import dev.sluice.workflow.Event.MoveTimedOut;
+import dev.sluice.workflow.Event.RequestRejected;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -124,11 +123,7 @@ final class BoardActions {
         } else if (request instanceof CloseIssue && moment.allows(Trouble.REFUSALS)) {
             World after = moment.world.with(BoardActions::dequeue);
             moment.send(BAD_BOARD, "doesn't show the issue closed", new CloseAnswered(moment.now, false), after);
-            moment.send(
-                    BAD_BOARD,
-                    "refuses to close the issue",
-                    new RequestRejected(moment.now, LifecycleFacts.Awaiting.CLOSE, "no"),
-                    after);
+            moment.send(BAD_BOARD, "refuses to close the issue", new RequestRejected(moment.now, "CLOSE", "no"), after);
         }
     }
 

@@ -4,36 +4,37 @@ import static dev.sluice.verify.internal.Actors.BAD_FORGE;
 import static dev.sluice.verify.internal.Actors.ENGINE;
 import static dev.sluice.verify.internal.Actors.FORGE;
 
-import dev.sluice.lifecycle.LifecycleEffect.Dequeue;
-import dev.sluice.lifecycle.LifecycleEffect.Inspect;
-import dev.sluice.lifecycle.LifecycleEffect.Merge;
-import dev.sluice.lifecycle.LifecycleEffect.Preflight;
-import dev.sluice.lifecycle.LifecycleEvent.Inspected;
-import dev.sluice.lifecycle.LifecycleEvent.MergeAnswered;
-import dev.sluice.lifecycle.LifecycleEvent.MergeLapsed;
-import dev.sluice.lifecycle.LifecycleEvent.MergeVetoed;
-import dev.sluice.lifecycle.LifecycleEvent.MergeVetted;
-import dev.sluice.lifecycle.LifecycleEvent.PreflightEnded;
-import dev.sluice.lifecycle.LifecycleEvent.RequestRejected;
-import dev.sluice.lifecycle.LifecycleFacts;
 import dev.sluice.port.Check;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.PullRequest.Mergeability;
 import dev.sluice.port.PullRequest.State;
 import dev.sluice.verify.internal.Moment.Prelude;
+import dev.sluice.workflow.BaseTip;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.ApproveCommit;
 import dev.sluice.workflow.Effect.ConfirmPr;
+import dev.sluice.workflow.Effect.Dequeue;
+import dev.sluice.workflow.Effect.Inspect;
+import dev.sluice.workflow.Effect.Merge;
 import dev.sluice.workflow.Effect.MergeBase;
 import dev.sluice.workflow.Effect.OpenPr;
+import dev.sluice.workflow.Effect.Preflight;
 import dev.sluice.workflow.Effect.ReadBase;
 import dev.sluice.workflow.Effect.RerunChecks;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.BaseSeen;
 import dev.sluice.workflow.Event.CommitApproved;
+import dev.sluice.workflow.Event.Inspected;
+import dev.sluice.workflow.Event.MergeAnswered;
+import dev.sluice.workflow.Event.MergeLapsed;
+import dev.sluice.workflow.Event.MergeVetoed;
+import dev.sluice.workflow.Event.MergeVetted;
 import dev.sluice.workflow.Event.PrRejected;
 import dev.sluice.workflow.Event.PrSeen;
 import dev.sluice.workflow.Event.PrStranded;
+import dev.sluice.workflow.Event.PreflightEnded;
+import dev.sluice.workflow.Event.RequestRejected;
+import dev.sluice.workflow.Size;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +42,7 @@ import java.util.Optional;
 
 /** How the forge answers Sluice's polls and requests. */
 final class ForgeActions {
-    private static final LifecycleFacts.Size SMALL = new LifecycleFacts.Size(1, List.of());
+    private static final Size SMALL = new Size(1, List.of());
     private static final PullRequest OLD_PR = PullRequest.builder()
             .number(World.OLD_PR)
             .state(State.MERGED)
@@ -136,12 +137,8 @@ final class ForgeActions {
         }
     }
 
-    private Event inspected(PullRequest pr, LifecycleFacts.Size size, World world) {
-        return new Inspected(
-                now,
-                pr,
-                size,
-                Optional.of(new LifecycleFacts.BaseTip(world.footing.tipName(), !world.footing.behind())));
+    private Event inspected(PullRequest pr, Size size, World world) {
+        return new Inspected(now, pr, size, Optional.of(new BaseTip(world.footing.tipName(), !world.footing.behind())));
     }
 
     private static PullRequest read(World world, long number) {
@@ -271,20 +268,12 @@ final class ForgeActions {
             moment.send(BAD_FORGE, "fails the preflight", new PreflightEnded(now, Optional.of("no")), after);
         } else if (request instanceof Inspect inspect) {
             PullRequest pr = find(after, inspect.number());
-            moment.send(
-                    BAD_FORGE,
-                    "refuses the inspection",
-                    new RequestRejected(now, LifecycleFacts.Awaiting.INSPECTION, "no"),
-                    after);
-            moment.send(
-                    BAD_FORGE,
-                    "finds a protected path",
-                    inspected(pr, new LifecycleFacts.Size(1, List.of("ci")), after),
-                    after);
+            moment.send(BAD_FORGE, "refuses the inspection", new RequestRejected(now, "INSPECTION", "no"), after);
+            moment.send(BAD_FORGE, "finds a protected path", inspected(pr, new Size(1, List.of("ci")), after), after);
             moment.send(
                     BAD_FORGE,
                     "finds a huge change",
-                    inspected(pr, new LifecycleFacts.Size(Integer.MAX_VALUE, List.of()), after),
+                    inspected(pr, new Size(Integer.MAX_VALUE, List.of()), after),
                     after);
         } else if (request instanceof Merge merge) {
             moment.send(BAD_FORGE, "doesn't merge", new MergeAnswered(now, Optional.of("no")), after);

@@ -4,8 +4,6 @@ import static dev.sluice.verify.internal.Actors.BAD_FORGE;
 import static dev.sluice.verify.internal.Actors.FORGE;
 import static dev.sluice.verify.internal.Actors.PERSON;
 
-import dev.sluice.lifecycle.LifecycleEffect.Inspect;
-import dev.sluice.lifecycle.LifecycleEffect.Merge;
 import dev.sluice.port.ChangeRequest;
 import dev.sluice.port.Check;
 import dev.sluice.port.PullRequest;
@@ -14,6 +12,8 @@ import dev.sluice.port.PullRequest.State;
 import dev.sluice.verify.internal.Footing.Health;
 import dev.sluice.verify.internal.Moment.Prelude;
 import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Effect.Inspect;
+import dev.sluice.workflow.Effect.Merge;
 import dev.sluice.workflow.Effect.MergeBase;
 import dev.sluice.workflow.Policy;
 import java.util.ArrayList;

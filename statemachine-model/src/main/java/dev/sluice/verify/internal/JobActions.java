@@ -5,7 +5,6 @@ import static dev.sluice.verify.internal.Actors.BAD_AGENT;
 import static dev.sluice.verify.internal.Actors.ENGINE;
 import static dev.sluice.verify.internal.Actors.PERSON;
 
-import dev.sluice.lifecycle.LifecycleEvent.PastWorkFound;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Failure;
 import dev.sluice.port.Finding;
@@ -20,6 +19,7 @@ import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.JobAborted;
 import dev.sluice.workflow.Event.JobEnded;
 import dev.sluice.workflow.Event.JobStarted;
+import dev.sluice.workflow.Event.PastWorkFound;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.JobResult;
 import dev.sluice.workflow.Objection;

@@ -1,17 +1,17 @@
 package dev.sluice.verify.internal;
 
 import dev.sluice.fsm.check.Situation;
-import dev.sluice.lifecycle.LifecycleEffect.Merge;
 import dev.sluice.port.PullRequest;
 import dev.sluice.workflow.BarredCommit;
 import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Effect.Merge;
 import dev.sluice.workflow.Effect.MergeBase;
 import dev.sluice.workflow.Effect.MoveCard;
 import dev.sluice.workflow.Effect.OpenPr;
 import dev.sluice.workflow.Effect.RerunChecks;
+import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.TicketFacts;
-import dev.sluice.workflow.internal.Phase;
-import dev.sluice.workflow.internal.Workflow;
+import dev.sluice.workflow.Workflow;
 import java.util.Optional;
 
 /** Says which situations count as the same. */

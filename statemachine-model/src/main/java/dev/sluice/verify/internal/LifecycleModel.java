@@ -1,6 +1,5 @@
 package dev.sluice.verify.internal;
 
-import dev.sluice.lifecycle.LifecycleEffect.Merge;
 import dev.sluice.lifecycle.LifecycleFacts;
 import dev.sluice.lifecycle.LifecycleFacts.Raised;
 import dev.sluice.lifecycle.Step;
@@ -11,9 +10,10 @@ import dev.sluice.port.PullRequest;
 import dev.sluice.port.Stage;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Effect.Merge;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.Policy;
-import dev.sluice.workflow.internal.Workflow;
+import dev.sluice.workflow.Workflow;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;

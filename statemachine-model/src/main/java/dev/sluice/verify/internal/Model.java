@@ -4,7 +4,7 @@ import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.TicketFacts;
-import dev.sluice.workflow.internal.Workflow;
+import dev.sluice.workflow.Workflow;
 import java.time.Instant;
 import java.util.List;
 

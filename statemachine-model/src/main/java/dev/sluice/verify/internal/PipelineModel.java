@@ -12,7 +12,7 @@ import dev.sluice.workflow.Effect.OpenPr;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Triage;
-import dev.sluice.workflow.internal.Workflow;
+import dev.sluice.workflow.Workflow;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

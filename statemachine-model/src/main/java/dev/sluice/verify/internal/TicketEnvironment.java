@@ -12,7 +12,7 @@ import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.Pulse;
 import dev.sluice.workflow.TicketFacts;
-import dev.sluice.workflow.internal.Workflow;
+import dev.sluice.workflow.Workflow;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;

@@ -1,11 +1,11 @@
 package dev.sluice.verify.internal;
 
-import dev.sluice.lifecycle.LifecycleEffect.Ask;
 import dev.sluice.port.PullRequest;
 import dev.sluice.workflow.BarredCommit;
 import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Effect.Ask;
 import dev.sluice.workflow.JobOrder;
 import java.time.Instant;
 import java.util.List;

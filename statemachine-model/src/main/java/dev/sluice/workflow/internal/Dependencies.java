@@ -3,6 +3,7 @@ package dev.sluice.workflow.internal;
 import dev.sluice.fsm.internal.Cycles;
 import dev.sluice.port.Blocker;
 import dev.sluice.port.Progress;
+import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.internal.Scheduler.Entry;
 import java.util.HashMap;
 import java.util.List;

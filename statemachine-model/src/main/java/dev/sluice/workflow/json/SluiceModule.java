@@ -14,7 +14,7 @@ import java.util.List;
 
 /**
  * Lets a Jackson mapper write and read the facts of Sluice's machines, their events and effects, and the ports' values.
- * An event or effect is {@code {"its_name": {attributes}}}; a host names its own with {@code registerSubtypes}.
+ * An event or effect is {@code {"its_name": {attributes}}}.
  *
  * <p>It brings Jackson's modules for {@code Optional} and {@code java.time}, unless the mapper already has them, and
  * changes none of the mapper's settings. With {@code WRITE_DATES_AS_TIMESTAMPS} off, the text is what the runner stores.

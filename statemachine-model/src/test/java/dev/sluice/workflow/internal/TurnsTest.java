@@ -3,8 +3,10 @@ package dev.sluice.workflow.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.port.Card;
+import dev.sluice.workflow.Phase;
+import dev.sluice.workflow.Standing;
+import dev.sluice.workflow.Standing.Role;
 import dev.sluice.workflow.internal.Scheduler.Entry;
-import dev.sluice.workflow.internal.Standing.Role;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -7,12 +7,10 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
-import com.fasterxml.jackson.databind.jsontype.NamedType;
 import dev.sluice.fsm.Snapshot;
 import dev.sluice.fsm.jqwik.Walk;
 import dev.sluice.fsm.json.SnapshotJson;
 import dev.sluice.lifecycle.Lifecycle;
-import dev.sluice.lifecycle.LifecycleEffect;
 import dev.sluice.lifecycle.LifecycleFacts;
 import dev.sluice.lifecycle.Step;
 import dev.sluice.pipeline.Pipeline;
@@ -135,7 +133,7 @@ class SluiceModuleTest {
         assertComesBack(card, CardSync.class);
     }
 
-    record Entry(Event event, List<Effect> effects, Optional<LifecycleEffect> next, Effect.MoveCard move) {}
+    record Entry(Event event, List<Effect> effects, Optional<Effect> next, Effect.MoveCard move) {}
 
     @Test
     void eventsAndEffectsComeBackInsideAHostsRecord() throws JsonProcessingException {
@@ -143,7 +141,7 @@ class SluiceModuleTest {
                 new Entry(
                         new Event.Pulse(AT),
                         List.of(MOVE, new Effect.ConfirmCard()),
-                        Optional.of(new LifecycleEffect.CloseIssue()),
+                        Optional.of(new Effect.CloseIssue()),
                         MOVE),
                 Entry.class);
     }
@@ -170,19 +168,6 @@ class SluiceModuleTest {
         assertThat(ISO.readValue(list, new TypeReference<List<Effect>>() {})).isEqualTo(effects);
         assertThat(ISO.readValue(ISO.writeValueAsString(boxes), new TypeReference<Map<String, Box<Effect>>>() {}))
                 .isEqualTo(boxes);
-    }
-
-    record Paged(Instant at, String summary) implements Event {}
-
-    @Test
-    void aHostNamesItsOwnEventAsItWouldAnySubtype() throws JsonProcessingException {
-        ObjectMapper mapper = ISO.copy();
-        mapper.registerSubtypes(new NamedType(Paged.class, "paged"));
-
-        String json = mapper.writeValueAsString(new Paged(AT, "woke"));
-
-        assertThat(json).startsWith("{\"paged\":{");
-        assertThat(mapper.readValue(json, Event.class)).isEqualTo(new Paged(AT, "woke"));
     }
 
     @ParameterizedTest

@@ -28,7 +28,7 @@ import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.StateFolder;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Policy;
-import dev.sluice.workflow.internal.Workflow;
+import dev.sluice.workflow.Workflow;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;

@@ -6,7 +6,7 @@ import dev.sluice.runner.Project;
 import dev.sluice.runner.internal.assembly.Parts;
 import dev.sluice.runner.internal.engine.ColumnNames;
 import dev.sluice.workflow.Column;
-import dev.sluice.workflow.internal.Workflow;
+import dev.sluice.workflow.Workflow;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

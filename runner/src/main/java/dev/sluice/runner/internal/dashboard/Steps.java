@@ -1,7 +1,7 @@
 package dev.sluice.runner.internal.dashboard;
 
 import dev.sluice.runner.Transition;
-import dev.sluice.workflow.internal.Workflow;
+import dev.sluice.workflow.Workflow;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;

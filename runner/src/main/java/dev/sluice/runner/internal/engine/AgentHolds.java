@@ -16,7 +16,7 @@ import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Event.Dispatch;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.JobResult;
-import dev.sluice.workflow.internal.Phase;
+import dev.sluice.workflow.Phase;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Collections;

@@ -1,9 +1,9 @@
 package dev.sluice.runner.internal.engine;
 
-import dev.sluice.lifecycle.LifecycleEffect.Ask;
 import dev.sluice.runner.Listener;
 import dev.sluice.runner.Transition;
 import dev.sluice.workflow.Effect.Alert;
+import dev.sluice.workflow.Effect.Ask;
 import dev.sluice.workflow.internal.Prose;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,7 +6,7 @@ import dev.sluice.port.Listing;
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.store.Rows.PollRow;
-import dev.sluice.workflow.internal.Phase;
+import dev.sluice.workflow.Phase;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;

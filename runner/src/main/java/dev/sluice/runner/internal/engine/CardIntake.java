@@ -1,6 +1,5 @@
 package dev.sluice.runner.internal.engine;
 
-import dev.sluice.lifecycle.LifecycleEvent.PastWorkFound;
 import dev.sluice.port.Blocker;
 import dev.sluice.port.Card;
 import dev.sluice.port.Listing;
@@ -10,7 +9,8 @@ import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.CardGone;
 import dev.sluice.workflow.Event.CardSeen;
 import dev.sluice.workflow.Event.EditedByStranger;
-import dev.sluice.workflow.internal.Phase;
+import dev.sluice.workflow.Event.PastWorkFound;
+import dev.sluice.workflow.Phase;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

@@ -7,7 +7,7 @@ import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.CardEdited;
 import dev.sluice.workflow.Event.EditedByStranger;
-import dev.sluice.workflow.internal.Phase;
+import dev.sluice.workflow.Phase;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Optional;

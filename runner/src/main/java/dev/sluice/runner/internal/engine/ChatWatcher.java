@@ -1,13 +1,13 @@
 package dev.sluice.runner.internal.engine;
 
-import dev.sluice.lifecycle.LifecycleEffect.Ask;
-import dev.sluice.lifecycle.LifecycleEvent.Asked;
-import dev.sluice.lifecycle.LifecycleEvent.Replied;
 import dev.sluice.port.Chat;
 import dev.sluice.port.Replies;
 import dev.sluice.port.Reply;
 import dev.sluice.runner.internal.store.Rows.Parcel;
 import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Effect.Ask;
+import dev.sluice.workflow.Event.Asked;
+import dev.sluice.workflow.Event.Replied;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

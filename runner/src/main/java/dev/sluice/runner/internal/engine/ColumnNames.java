@@ -6,7 +6,7 @@ import dev.sluice.port.Listing;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.UsageException;
 import dev.sluice.workflow.Column;
-import dev.sluice.workflow.internal.Workflow;
+import dev.sluice.workflow.Workflow;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;

@@ -1,10 +1,10 @@
 package dev.sluice.runner.internal.engine;
 
-import dev.sluice.lifecycle.LifecycleEffect.Ask;
 import dev.sluice.runner.internal.store.Rows.JournalRow;
 import dev.sluice.workflow.CardSync;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.Alert;
+import dev.sluice.workflow.Effect.Ask;
 import dev.sluice.workflow.Effect.HoldAgent;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Event;

@@ -1,10 +1,10 @@
 package dev.sluice.runner.internal.engine;
 
-import dev.sluice.lifecycle.LifecycleEvent.MergeTurn;
 import dev.sluice.port.Card;
 import dev.sluice.workflow.Event.BlockerCanceled;
 import dev.sluice.workflow.Event.CycleFound;
 import dev.sluice.workflow.Event.Dispatch;
+import dev.sluice.workflow.Event.MergeTurn;
 import dev.sluice.workflow.Event.Pulse;
 import dev.sluice.workflow.internal.Scheduler.Entry;
 import dev.sluice.workflow.internal.Scheduler.Plan;

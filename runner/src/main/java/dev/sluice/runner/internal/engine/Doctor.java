@@ -10,7 +10,7 @@ import dev.sluice.runner.internal.agent.Prompts;
 import dev.sluice.runner.internal.sandbox.Confiner;
 import dev.sluice.runner.internal.sandbox.SandboxCheck;
 import dev.sluice.workflow.Event.CardSeen;
-import dev.sluice.workflow.internal.Phase;
+import dev.sluice.workflow.Phase;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,6 @@ package dev.sluice.runner.internal.engine;
 
 import dev.sluice.fsm.Decision;
 import dev.sluice.fsm.Row;
-import dev.sluice.lifecycle.LifecycleEvent.MergeTurn;
 import dev.sluice.runner.Explanation;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.workflow.Column;
@@ -13,8 +12,9 @@ import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.CardSeen;
 import dev.sluice.workflow.Event.Commanded;
 import dev.sluice.workflow.Event.CommitApproved;
+import dev.sluice.workflow.Event.MergeTurn;
 import dev.sluice.workflow.Event.PrSeen;
-import dev.sluice.workflow.internal.Standing;
+import dev.sluice.workflow.Standing;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

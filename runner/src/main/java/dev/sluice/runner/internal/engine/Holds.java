@@ -1,12 +1,12 @@
 package dev.sluice.runner.internal.engine;
 
-import dev.sluice.lifecycle.LifecycleEffect.Merge;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.internal.store.Outage;
 import dev.sluice.runner.internal.store.Outage.Kind;
 import dev.sluice.runner.internal.store.Rows.JobRow;
 import dev.sluice.runner.internal.store.Rows.Parcel;
 import dev.sluice.workflow.Effect.HoldAgent;
+import dev.sluice.workflow.Effect.Merge;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.JobResult;
 import java.time.Duration;

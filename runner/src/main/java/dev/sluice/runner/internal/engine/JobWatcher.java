@@ -2,8 +2,8 @@ package dev.sluice.runner.internal.engine;
 
 import dev.sluice.runner.internal.engine.Outbox.Lane;
 import dev.sluice.runner.internal.job.JobId;
-import dev.sluice.runner.internal.store.CollectJob;
 import dev.sluice.runner.internal.store.Rows.JobRow;
+import dev.sluice.workflow.Effect.CollectJob;
 import dev.sluice.workflow.Effect.Destination;
 import java.util.HashSet;
 import java.util.Map;

@@ -1,21 +1,20 @@
 package dev.sluice.runner.internal.engine;
 
-import dev.sluice.lifecycle.LifecycleEffect.AddLabel;
-import dev.sluice.lifecycle.LifecycleEffect.ArchiveCard;
-import dev.sluice.lifecycle.LifecycleEffect.CloseIssue;
-import dev.sluice.lifecycle.LifecycleEffect.DeferCard;
-import dev.sluice.lifecycle.LifecycleEffect.FileFollowUp;
-import dev.sluice.lifecycle.LifecycleEffect.Preflight;
-import dev.sluice.lifecycle.LifecycleEffect.RemoveLabel;
-import dev.sluice.lifecycle.LifecycleEffect.WriteNote;
-import dev.sluice.lifecycle.LifecycleEvent.CloseAnswered;
-import dev.sluice.lifecycle.LifecycleEvent.PreflightEnded;
-import dev.sluice.lifecycle.LifecycleEvent.RequestRejected;
-import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
 import dev.sluice.port.Card;
 import dev.sluice.port.Forge;
 import dev.sluice.port.ServiceException;
 import dev.sluice.workflow.Column;
+import dev.sluice.workflow.Effect.AddLabel;
+import dev.sluice.workflow.Effect.ArchiveCard;
+import dev.sluice.workflow.Effect.CloseIssue;
+import dev.sluice.workflow.Effect.DeferCard;
+import dev.sluice.workflow.Effect.FileFollowUp;
+import dev.sluice.workflow.Effect.Preflight;
+import dev.sluice.workflow.Effect.RemoveLabel;
+import dev.sluice.workflow.Effect.WriteNote;
+import dev.sluice.workflow.Event.CloseAnswered;
+import dev.sluice.workflow.Event.PreflightEnded;
+import dev.sluice.workflow.Event.RequestRejected;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -67,7 +66,7 @@ final class LifecycleErrands {
                             .ifPresent(card ->
                                     trip.tell(now -> new CloseAnswered(now, closed && isInDone(trip, card))));
                 },
-                (now, reason) -> new RequestRejected(now, Awaiting.CLOSE, reason));
+                (now, reason) -> new RequestRejected(now, "CLOSE", reason));
     }
 
     /** A person may have queued the ticket again while this waited. */

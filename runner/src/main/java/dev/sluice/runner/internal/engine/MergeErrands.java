@@ -1,18 +1,5 @@
 package dev.sluice.runner.internal.engine;
 
-import dev.sluice.lifecycle.LifecycleEffect.DeleteBranch;
-import dev.sluice.lifecycle.LifecycleEffect.Dequeue;
-import dev.sluice.lifecycle.LifecycleEffect.Inspect;
-import dev.sluice.lifecycle.LifecycleEffect.Merge;
-import dev.sluice.lifecycle.LifecycleEvent.Inspected;
-import dev.sluice.lifecycle.LifecycleEvent.MergeAnswered;
-import dev.sluice.lifecycle.LifecycleEvent.MergeLapsed;
-import dev.sluice.lifecycle.LifecycleEvent.MergeVetoed;
-import dev.sluice.lifecycle.LifecycleEvent.MergeVetted;
-import dev.sluice.lifecycle.LifecycleEvent.RequestRejected;
-import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
-import dev.sluice.lifecycle.LifecycleFacts.BaseTip;
-import dev.sluice.lifecycle.LifecycleFacts.Size;
 import dev.sluice.port.Card;
 import dev.sluice.port.Forge;
 import dev.sluice.port.MergeGate;
@@ -20,6 +7,18 @@ import dev.sluice.port.PullRequest;
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.internal.git.Branches;
 import dev.sluice.runner.internal.store.Outage;
+import dev.sluice.workflow.BaseTip;
+import dev.sluice.workflow.Effect.DeleteBranch;
+import dev.sluice.workflow.Effect.Dequeue;
+import dev.sluice.workflow.Effect.Inspect;
+import dev.sluice.workflow.Effect.Merge;
+import dev.sluice.workflow.Event.Inspected;
+import dev.sluice.workflow.Event.MergeAnswered;
+import dev.sluice.workflow.Event.MergeLapsed;
+import dev.sluice.workflow.Event.MergeVetoed;
+import dev.sluice.workflow.Event.MergeVetted;
+import dev.sluice.workflow.Event.RequestRejected;
+import dev.sluice.workflow.Size;
 import java.util.Optional;
 
 /** The reads before a merge, the merge, and the clean-up after it. */
@@ -40,7 +39,7 @@ final class MergeErrands {
                     trip.tell(now -> new Inspected(
                             now, pr, new Size(change.lines(), change.protectedPaths()), Optional.of(tip)));
                 },
-                (now, reason) -> new RequestRejected(now, Awaiting.INSPECTION, reason));
+                (now, reason) -> new RequestRejected(now, "INSPECTION", reason));
     }
 
     /** It answers whatever happens, so that a failed merge goes back to the gates and is never simply repeated. */

@@ -10,7 +10,7 @@ import dev.sluice.runner.internal.store.Rows.OrderRow;
 import dev.sluice.runner.internal.store.Rows.TicketRow;
 import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.Command;
-import dev.sluice.workflow.internal.Workflow;
+import dev.sluice.workflow.Workflow;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

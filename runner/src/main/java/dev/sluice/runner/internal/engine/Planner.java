@@ -1,17 +1,17 @@
 package dev.sluice.runner.internal.engine;
 
-import dev.sluice.lifecycle.LifecycleEvent.MergeTurn;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.internal.store.Rows.JobRow;
 import dev.sluice.runner.internal.store.Rows.Parcel;
 import dev.sluice.workflow.Effect;
-import dev.sluice.workflow.internal.Phase;
+import dev.sluice.workflow.Event.MergeTurn;
+import dev.sluice.workflow.Phase;
+import dev.sluice.workflow.Standing;
+import dev.sluice.workflow.Standing.Role;
 import dev.sluice.workflow.internal.Scheduler;
 import dev.sluice.workflow.internal.Scheduler.Entry;
 import dev.sluice.workflow.internal.Scheduler.Plan;
 import dev.sluice.workflow.internal.Scheduler.Pool;
-import dev.sluice.workflow.internal.Standing;
-import dev.sluice.workflow.internal.Standing.Role;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

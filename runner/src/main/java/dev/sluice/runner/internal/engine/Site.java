@@ -9,7 +9,7 @@ import dev.sluice.runner.internal.job.Jobs;
 import dev.sluice.runner.internal.store.Ledger;
 import dev.sluice.runner.internal.store.Queries;
 import dev.sluice.runner.internal.store.Rows.PollRow;
-import dev.sluice.workflow.internal.Workflow;
+import dev.sluice.workflow.Workflow;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

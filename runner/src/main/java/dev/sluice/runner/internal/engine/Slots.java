@@ -7,7 +7,7 @@ import dev.sluice.runner.internal.store.Rows.JobRow;
 import dev.sluice.runner.internal.store.Rows.Parcel;
 import dev.sluice.workflow.Effect.Destination;
 import dev.sluice.workflow.Effect.StartJob;
-import dev.sluice.workflow.internal.Phase;
+import dev.sluice.workflow.Phase;
 import java.nio.file.Files;
 import java.util.Collections;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.sluice.runner.internal.engine;
 
-import dev.sluice.lifecycle.LifecycleEvent.Asked;
 import dev.sluice.runner.Transition;
 import dev.sluice.runner.internal.store.Rows.JournalRow;
 import dev.sluice.workflow.Event;
+import dev.sluice.workflow.Event.Asked;
 import dev.sluice.workflow.Event.CardConfirmed;
 import dev.sluice.workflow.Event.MoveDone;
 import dev.sluice.workflow.Event.PrSeen;

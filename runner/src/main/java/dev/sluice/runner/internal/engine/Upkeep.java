@@ -6,7 +6,7 @@ import dev.sluice.runner.internal.store.Outage;
 import dev.sluice.runner.internal.store.Queries;
 import dev.sluice.runner.internal.store.Rows.JobRow;
 import dev.sluice.workflow.Effect.Destination;
-import dev.sluice.workflow.internal.Phase;
+import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.internal.Prose;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package dev.sluice.runner.internal.engine;
 
 import dev.sluice.runner.internal.store.Rows.Parcel;
-import dev.sluice.workflow.internal.Phase;
+import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.internal.Scheduler;
 import java.util.HashMap;
 import java.util.Map;

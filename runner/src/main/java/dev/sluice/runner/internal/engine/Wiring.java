@@ -5,7 +5,7 @@ import dev.sluice.port.Forge;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.internal.git.Branches;
 import dev.sluice.runner.internal.job.Jobs;
-import dev.sluice.workflow.internal.Workflow;
+import dev.sluice.workflow.Workflow;
 
 /** A project, and the parts that serve it. */
 public record Wiring(

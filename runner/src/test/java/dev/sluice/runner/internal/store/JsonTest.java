@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import dev.sluice.lifecycle.LifecycleEffect;
 import dev.sluice.lifecycle.LifecycleFacts;
 import dev.sluice.lifecycle.Step;
 import dev.sluice.pipeline.PipelineFacts;
@@ -16,6 +15,7 @@ import dev.sluice.port.Finding;
 import dev.sluice.port.Verdict;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Effect.CollectJob;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.JobEnded;
 import dev.sluice.workflow.JobResult;
@@ -111,7 +111,7 @@ class JsonTest {
                 {"merge": {"number": 1, "commit": "c", "title": "t", "body": "b", "until": "%s"}}""";
 
         assertThat(Json.read(merge.formatted(at), Effect.class))
-                .isEqualTo(new LifecycleEffect.Merge(1, "c", "t", "b", at, false, Optional.empty(), false));
+                .isEqualTo(new Effect.Merge(1, "c", "t", "b", at, false, Optional.empty(), false));
         assertThat(Json.read("{\"edited_by_stranger\": {\"at\": \"%s\"}}".formatted(at), Event.class))
                 .isEqualTo(new Event.EditedByStranger(at));
     }
@@ -120,7 +120,6 @@ class JsonTest {
     void nothingThatIsStoredHasBeenRenamed() throws IOException {
         Set<String> names = new TreeSet<>();
         StoredNames.all().forEach((name, type) -> describe(name, type, names));
-        describe("collect_job", CollectJob.class, names);
         describe("card", Card.class, names);
         describe("pipeline", PipelineFacts.class, names);
         describe("pipeline state", Status.class, names);

@@ -1,7 +1,5 @@
 package dev.sluice.workflow.json.internal;
 
-import dev.sluice.lifecycle.LifecycleEffect;
-import dev.sluice.lifecycle.LifecycleEvent;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Event;
 import java.util.HashMap;
@@ -47,6 +45,7 @@ public final class StoredNames {
         name("comment_on_card", Effect.CommentOnCard.class);
         name("link_pr", Effect.LinkPr.class);
         name("start_job", Effect.StartJob.class);
+        name("collect_job", Effect.CollectJob.class);
         name("stop_job", Effect.StopJob.class);
         name("drop_worktree", Effect.DropWorktree.class);
         name("open_pr", Effect.OpenPr.class);
@@ -59,32 +58,32 @@ public final class StoredNames {
         name("alert", Effect.Alert.class);
         name("hold_agent", Effect.HoldAgent.class);
 
-        name("preflight_ended", LifecycleEvent.PreflightEnded.class);
-        name("past_work_found", LifecycleEvent.PastWorkFound.class);
-        name("merge_turn", LifecycleEvent.MergeTurn.class);
-        name("inspected", LifecycleEvent.Inspected.class);
-        name("merge_answered", LifecycleEvent.MergeAnswered.class);
-        name("merge_lapsed", LifecycleEvent.MergeLapsed.class);
-        name("merge_vetted", LifecycleEvent.MergeVetted.class);
-        name("merge_vetoed", LifecycleEvent.MergeVetoed.class);
-        name("close_answered", LifecycleEvent.CloseAnswered.class);
-        name("request_rejected", LifecycleEvent.RequestRejected.class);
-        name("asked", LifecycleEvent.Asked.class);
-        name("replied", LifecycleEvent.Replied.class);
+        name("preflight_ended", Event.PreflightEnded.class);
+        name("past_work_found", Event.PastWorkFound.class);
+        name("merge_turn", Event.MergeTurn.class);
+        name("inspected", Event.Inspected.class);
+        name("merge_answered", Event.MergeAnswered.class);
+        name("merge_lapsed", Event.MergeLapsed.class);
+        name("merge_vetted", Event.MergeVetted.class);
+        name("merge_vetoed", Event.MergeVetoed.class);
+        name("close_answered", Event.CloseAnswered.class);
+        name("request_rejected", Event.RequestRejected.class);
+        name("asked", Event.Asked.class);
+        name("replied", Event.Replied.class);
 
-        name("preflight", LifecycleEffect.Preflight.class);
-        name("defer_card", LifecycleEffect.DeferCard.class);
-        name("add_label", LifecycleEffect.AddLabel.class);
-        name("remove_label", LifecycleEffect.RemoveLabel.class);
-        name("file_follow_up", LifecycleEffect.FileFollowUp.class);
-        name("inspect", LifecycleEffect.Inspect.class);
-        name("merge", LifecycleEffect.Merge.class);
-        name("dequeue", LifecycleEffect.Dequeue.class);
-        name("delete_branch", LifecycleEffect.DeleteBranch.class);
-        name("close_issue", LifecycleEffect.CloseIssue.class);
-        name("archive_card", LifecycleEffect.ArchiveCard.class);
-        name("write_note", LifecycleEffect.WriteNote.class);
-        name("ask", LifecycleEffect.Ask.class);
+        name("preflight", Effect.Preflight.class);
+        name("defer_card", Effect.DeferCard.class);
+        name("add_label", Effect.AddLabel.class);
+        name("remove_label", Effect.RemoveLabel.class);
+        name("file_follow_up", Effect.FileFollowUp.class);
+        name("inspect", Effect.Inspect.class);
+        name("merge", Effect.Merge.class);
+        name("dequeue", Effect.Dequeue.class);
+        name("delete_branch", Effect.DeleteBranch.class);
+        name("close_issue", Effect.CloseIssue.class);
+        name("archive_card", Effect.ArchiveCard.class);
+        name("write_note", Effect.WriteNote.class);
+        name("ask", Effect.Ask.class);
     }
 
     private StoredNames() {}

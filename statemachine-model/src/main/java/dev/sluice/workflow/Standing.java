@@ -1,4 +1,4 @@
-package dev.sluice.workflow.internal;
+package dev.sluice.workflow;
 
 import java.time.Instant;
 import java.util.Optional;

@@ -1,10 +1,6 @@
-package dev.sluice.workflow.internal;
+package dev.sluice.workflow;
 
 import dev.sluice.fsm.Machine;
-import dev.sluice.workflow.Column;
-import dev.sluice.workflow.Effect;
-import dev.sluice.workflow.Event;
-import dev.sluice.workflow.TicketFacts;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;

@@ -1,4 +1,4 @@
-package dev.sluice.workflow.internal;
+package dev.sluice.workflow;
 
 /** What a ticket's state means to the scheduler. */
 public enum Phase {
