@@ -1,6 +1,7 @@
 package dev.sluice.port;
 
 import java.util.List;
+import java.util.Locale;
 
 /** A kind of work that an agent is asked for. More may be added. */
 public enum Stage {
@@ -11,6 +12,11 @@ public enum Stage {
     REFUTE,
     LESSONS,
     WATCH;
+
+    /** What the configuration, logs and agents call this stage: its name in lower case. */
+    public String key() {
+        return name().toLowerCase(Locale.ROOT);
+    }
 
     /** The verdicts that an answer to this stage may have. */
     public List<Verdict> verdicts() {

@@ -3,7 +3,6 @@ package dev.sluice.workflow;
 import dev.sluice.port.PullRequest;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 
 /**
@@ -85,7 +84,7 @@ public sealed interface Effect {
 
         @Override
         public String summary() {
-            return "start " + order.stage().name().toLowerCase(Locale.ROOT);
+            return "start " + order.name();
         }
     }
 

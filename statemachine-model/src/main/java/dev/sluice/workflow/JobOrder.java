@@ -23,7 +23,11 @@ public abstract class JobOrder {
     /** Counts the ticket's jobs from 1, so that starting the same job twice can be recognised. */
     public abstract int number();
 
+    /** The built-in stage, or the one that the {@link #task()} is like. */
     public abstract Stage stage();
+
+    /** The workflow's own task, or the project's lens. A built-in stage has none. */
+    public abstract Optional<Task> task();
 
     public abstract Brief brief();
 
@@ -83,6 +87,22 @@ public abstract class JobOrder {
 
     /** For the stages that judge a change: CI's checks on its commit. There are none before the pull request opens. */
     public abstract List<Check> checks();
+
+    /** What people see the job called: its task's name, or else its stage's. */
+    public final String name() {
+        return task().map(Task::name).orElse(stage().key());
+    }
+
+    @Value.Check
+    JobOrder normalized() {
+        Task task = task().orElse(null);
+        if (task != null && task.like() != stage()) {
+            throw new IllegalStateException("task '" + task.name() + "' is like " + task.like() + ", not " + stage());
+        }
+        return task != null && task.builtIn()
+                ? builder().from(this).task(Optional.empty()).build()
+                : this;
+    }
 
     /** Builds an order. */
     public static final class Builder extends ImmutableJobOrder.Builder {

@@ -70,6 +70,9 @@ public abstract class Policy {
         return false;
     }
 
+    /** The names of the project's further reviews, in the order that they run. The runner sets this. */
+    public abstract List<String> lenses();
+
     /** Pipeline: whether a person's move to Backlog or Done stops the work, rather than being recorded and overwritten. */
     @Value.Default
     public boolean obeyHumanMoves() {

@@ -119,6 +119,7 @@ public final class Parts {
     public static Workflow<?, ?> workflow(Project project, Duration poll) {
         Policy policy = project.policy().toBuilder()
                 .localBoard(project.board().isEmpty())
+                .lenses(project.lenses().keySet())
                 .build();
         return switch (project.workflow()) {
             case PIPELINE -> new PipelineWorkflow(policy);
