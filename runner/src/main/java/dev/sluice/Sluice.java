@@ -17,8 +17,9 @@ import dev.sluice.runner.internal.assembly.Driver;
 import dev.sluice.runner.internal.assembly.DryRun;
 import dev.sluice.runner.internal.assembly.Parts;
 import dev.sluice.runner.internal.assembly.Setup;
-import dev.sluice.runner.internal.engine.Doctor;
-import dev.sluice.runner.internal.engine.Reports;
+import dev.sluice.runner.internal.engine.decide.Planner;
+import dev.sluice.runner.internal.engine.report.Doctor;
+import dev.sluice.runner.internal.engine.report.Reports;
 import dev.sluice.runner.internal.secret.RedactingStream;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.Inbox;
@@ -123,9 +124,11 @@ public final class Sluice implements AutoCloseable {
     /** Tries each enabled project's services, repository, sandbox, agent and templates, and changes nothing. */
     public List<Diagnosis> diagnose() {
         return driver.settings().projects().stream()
-                .filter(wiring -> wiring.project().enabled())
-                .flatMap(wiring ->
-                        Doctor.examine(wiring, setup.confiner(wiring.project().name()), reports()).stream())
+                .filter(services -> services.project().enabled())
+                .flatMap(services ->
+                        Doctor.examine(
+                                services, setup.confiner(services.project().name()), reports())
+                                .stream())
                 .map(diagnosis -> Texts.rewrite(diagnosis, setup.secrets()::redact))
                 .toList();
     }
@@ -270,7 +273,7 @@ public final class Sluice implements AutoCloseable {
     }
 
     private Reports reports() {
-        return new Reports(driver.settings(), database, setup.secrets());
+        return new Reports(driver.settings(), database, setup.secrets(), Planner::waitReasons);
     }
 
     private String name(String project) {

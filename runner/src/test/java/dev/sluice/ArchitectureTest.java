@@ -12,7 +12,9 @@ import java.nio.file.Files;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.concurrent.Executors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -123,18 +125,47 @@ class ArchitectureTest {
     }
 
     @Test
-    void theEngineKnowsNoAdapterAndNoMachinesStatesOrFacts() {
+    void theEngineKnowsNoAdapter() {
         noClasses()
                 .that()
                 .resideInAPackage("..internal.engine..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(
-                        "dev.sluice.linear..", "dev.sluice.github..", "..internal.local..", "dev.sluice.pipeline..")
-                .orShould()
-                .dependOnClassesThat()
-                .haveNameMatching("dev\\.sluice\\.lifecycle\\.(Step|LifecycleFacts)")
+                .resideInAnyPackage("dev.sluice.linear..", "dev.sluice.github..", "..internal.local..")
                 .check(code);
+    }
+
+    @Test
+    void theEngineAndTheJobCodeKnowNoWorkflow() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("..internal.engine..", "..internal.job..", "..internal.agent..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.sluice.pipeline..", "dev.sluice.lifecycle..")
+                .check(code);
+    }
+
+    @Test
+    void theEnginesReferencesPointOnlyDownItsLayers() {
+        List<String> layers = Stream.of("", ".act", ".observe", ".decide", ".report", ".state", ".service")
+                .map(layer -> "dev.sluice.runner.internal.engine" + layer)
+                .toList();
+        classes()
+                .that()
+                .resideInAPackage("..internal.engine..")
+                .should()
+                .resideInAnyPackage(layers.toArray(String[]::new))
+                .check(code);
+        for (int layer = 1; layer < layers.size(); layer++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(layers.get(layer))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(layers.subList(0, layer).toArray(String[]::new))
+                    .check(code);
+        }
     }
 
     @Test

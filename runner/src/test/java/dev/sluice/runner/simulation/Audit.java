@@ -43,7 +43,7 @@ final class Audit {
 
     private void checkNothingIsLeft() {
         stored.outbox()
-                .forEach(parcel -> scene.require(false, COMES_TO_REST, "host", "the outbox still holds " + parcel));
+                .forEach(entry -> scene.require(false, COMES_TO_REST, "host", "the outbox still holds " + entry));
         scene.require(stored.liveJobs().isEmpty(), COMES_TO_REST, "host", "jobs are still booked as running");
         scene.require(stored.orders().isEmpty(), COMES_TO_REST, "host", "orders were never taken");
     }

@@ -2,7 +2,7 @@ package dev.sluice.runner.simulation;
 
 import dev.sluice.runner.internal.engine.Engine;
 import dev.sluice.runner.internal.engine.Engine.Mode;
-import dev.sluice.runner.internal.engine.Settings;
+import dev.sluice.runner.internal.engine.state.EngineSettings;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.Queries;
 import dev.sluice.runner.internal.store.Rows.TicketRow;
@@ -27,7 +27,7 @@ final class Host implements AutoCloseable {
 
     private final Scene scene;
     private final StateFolder folder;
-    private final Settings settings;
+    private final EngineSettings settings;
     private final List<Runnable> tasks = new ArrayList<>();
 
     /** An operator's connection. */
@@ -39,7 +39,7 @@ final class Host implements AutoCloseable {
     private boolean woken;
     private boolean diskFull;
 
-    Host(Scene scene, StateFolder folder, Settings settings) {
+    Host(Scene scene, StateFolder folder, EngineSettings settings) {
         this.scene = scene;
         this.folder = folder;
         this.settings = settings;

@@ -1,7 +1,7 @@
 package dev.sluice.runner.simulation;
 
 import dev.sluice.runner.internal.disk.Disk;
-import dev.sluice.runner.internal.engine.Wiring;
+import dev.sluice.runner.internal.engine.state.ProjectServices;
 import dev.sluice.runner.internal.store.StateFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,7 +33,7 @@ final class Lab implements BeforeAllCallback, AfterAllCallback {
         Disk.delete(root);
     }
 
-    Outcome run(long seed, Set<Fault> faults, UnaryOperator<Wiring> rewire) {
+    Outcome run(long seed, Set<Fault> faults, UnaryOperator<ProjectServices> rewire) {
         try (var unlogged = MDC.putCloseable("simulated", "true")) {
             Path folder = Files.createTempDirectory(root, "run");
             Files.copy(root.resolve("empty/sluice.db"), folder.resolve("sluice.db"));

@@ -13,7 +13,7 @@ import dev.sluice.port.ServiceException;
 import dev.sluice.port.Verdict;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.WorkflowType;
-import dev.sluice.runner.internal.engine.Wiring;
+import dev.sluice.runner.internal.engine.state.ProjectServices;
 import dev.sluice.runner.internal.job.Jobs;
 import dev.sluice.workflow.JobResult;
 import dev.sluice.workflow.Phase;
@@ -188,7 +188,8 @@ class SafeguardsTest {
 
     @ParameterizedTest
     @MethodSource("safeguards")
-    void aPropertyBreaksWithoutItsSafeguard(UnaryOperator<Wiring> sabotage, Property property, Set<Fault> faults) {
+    void aPropertyBreaksWithoutItsSafeguard(
+            UnaryOperator<ProjectServices> sabotage, Property property, Set<Fault> faults) {
         Optional<Outcome> broken = LongStream.rangeClosed(1, MOST_SEEDS)
                 .mapToObj(seed -> LAB.run(seed, faults, sabotage))
                 .filter(outcome -> outcome.breach()
@@ -202,19 +203,19 @@ class SafeguardsTest {
     }
 
     private static Arguments without(
-            String safeguard, Property property, UnaryOperator<Wiring> sabotage, Fault... faults) {
+            String safeguard, Property property, UnaryOperator<ProjectServices> sabotage, Fault... faults) {
         return Arguments.of(Named.of(safeguard, sabotage), property, Set.of(faults));
     }
 
-    private static UnaryOperator<Wiring> guard(WorkflowType type, String name) {
-        return only(type, wiring -> {
-            Machine<?, ?, ?, ?> weakened = wiring.workflow().machine().withoutGuard(name);
-            return answering(Workflow.class, "machine", machine -> weakened).apply(wiring);
+    private static UnaryOperator<ProjectServices> guard(WorkflowType type, String name) {
+        return only(type, services -> {
+            Machine<?, ?, ?, ?> weakened = services.workflow().machine().withoutGuard(name);
+            return answering(Workflow.class, "machine", machine -> weakened).apply(services);
         });
     }
 
-    private static UnaryOperator<Wiring> only(WorkflowType type, UnaryOperator<Wiring> sabotage) {
-        return wiring -> wiring.project().workflow() == type ? sabotage.apply(wiring) : wiring;
+    private static UnaryOperator<ProjectServices> only(WorkflowType type, UnaryOperator<ProjectServices> sabotage) {
+        return services -> services.project().workflow() == type ? sabotage.apply(services) : services;
     }
 
     private static Object noFindings(Object collected) {
@@ -254,19 +255,19 @@ class SafeguardsTest {
                 .build();
     }
 
-    private static UnaryOperator<Wiring> everyCard(UnaryOperator<Card.Builder> change) {
-        return wiring -> answering(Board.class, "read", cards(change))
-                .apply(answering(Board.class, "poll", cards(change)).apply(wiring));
+    private static UnaryOperator<ProjectServices> everyCard(UnaryOperator<Card.Builder> change) {
+        return services -> answering(Board.class, "read", cards(change))
+                .apply(answering(Board.class, "poll", cards(change)).apply(services));
     }
 
-    private static Wiring keepsItsSlot(Wiring wiring) {
+    private static ProjectServices keepsItsSlot(ProjectServices services) {
         return replacing(
                         Workflow.class,
                         "phase",
                         (arguments, real) -> TriageRules.blame((TicketFacts<?>) arguments[1]) == Triage.Blame.BASE
                                 ? Phase.WORKING
                                 : real.get())
-                .apply(wiring);
+                .apply(services);
     }
 
     private static Object keepsNoTurn(Object asked) {
@@ -274,32 +275,33 @@ class SafeguardsTest {
         return standing.role() == Role.KEEPS_TURN ? new Standing(Role.WANTS_MERGE, standing.deferredAt()) : standing;
     }
 
-    private static Wiring unpinned(Wiring wiring) {
+    private static ProjectServices unpinned(ProjectServices services) {
         return replacing(Forge.class, "merge", (arguments, real) -> {
-                    wiring.forge().merge((long) arguments[0], (String) arguments[1], "", "");
+                    services.forge().merge((long) arguments[0], (String) arguments[1], "", "");
                     return null;
                 })
-                .apply(wiring);
+                .apply(services);
     }
 
-    private static Wiring moreSlots(Wiring wiring) {
-        return project(project -> project.slots(wiring.project().slots() + 1)).apply(wiring);
+    private static ProjectServices moreSlots(ProjectServices services) {
+        return project(project -> project.slots(services.project().slots() + 1)).apply(services);
     }
 
-    private static UnaryOperator<Wiring> project(UnaryOperator<Project.Builder> change) {
-        return wiring -> new Wiring(
-                change.apply(wiring.project().toBuilder()).build(),
-                wiring.workflow(),
-                wiring.board(),
-                wiring.forge(),
-                wiring.branches(),
-                wiring.jobs(),
-                wiring.checks());
+    private static UnaryOperator<ProjectServices> project(UnaryOperator<Project.Builder> change) {
+        return services -> new ProjectServices(
+                change.apply(services.project().toBuilder()).build(),
+                services.workflow(),
+                services.board(),
+                services.forge(),
+                services.branches(),
+                services.jobs(),
+                services.checks());
     }
 
     /** Each job is given up as soon as it has started, and leaves no trace by which it would be collected. */
-    private static Wiring impatient(Wiring wiring) {
-        Wiring traceless = answering(Jobs.class, "logs", logs -> List.of()).apply(wiring);
+    private static ProjectServices impatient(ProjectServices services) {
+        ProjectServices traceless =
+                answering(Jobs.class, "logs", logs -> List.of()).apply(services);
         return replacing(Jobs.class, "start", (arguments, real) -> {
                     var unused = real.get();
                     throw new ServiceException(ServiceException.Kind.REJECTED, "too slow");
@@ -308,33 +310,34 @@ class SafeguardsTest {
                         .apply(ignoring(Jobs.class, "stop").apply(traceless)));
     }
 
-    private static Wiring freshTokens(Wiring wiring) {
+    private static ProjectServices freshTokens(ProjectServices services) {
         return replacing(Board.class, "comment", (arguments, real) -> {
                     arguments[1] = UUID.randomUUID();
                     return real.get();
                 })
-                .apply(wiring);
+                .apply(services);
     }
 
-    private static UnaryOperator<Wiring> ignoring(Class<?> port, String method) {
+    private static UnaryOperator<ProjectServices> ignoring(Class<?> port, String method) {
         return replacing(port, method, (arguments, real) -> null);
     }
 
-    private static UnaryOperator<Wiring> answering(Class<?> port, String method, UnaryOperator<Object> change) {
+    private static UnaryOperator<ProjectServices> answering(
+            Class<?> port, String method, UnaryOperator<Object> change) {
         return replacing(port, method, (arguments, real) -> change.apply(real.get()));
     }
 
-    private static UnaryOperator<Wiring> replacing(
+    private static UnaryOperator<ProjectServices> replacing(
             Class<?> port, String method, BiFunction<Object[], Supplier<Object>, Object> call) {
         Tampering tampering = new Tampering(port, method, call);
-        return wiring -> new Wiring(
-                wiring.project(),
-                tampering.on(wiring.workflow()),
-                tampering.on(wiring.board()),
-                tampering.on(wiring.forge()),
-                wiring.branches(),
-                tampering.on(wiring.jobs()),
-                wiring.checks());
+        return services -> new ProjectServices(
+                services.project(),
+                tampering.on(services.workflow()),
+                tampering.on(services.board()),
+                tampering.on(services.forge()),
+                services.branches(),
+                tampering.on(services.jobs()),
+                services.checks());
     }
 
     private record Tampering(Class<?> port, String method, BiFunction<Object[], Supplier<Object>, Object> call) {

@@ -4,8 +4,8 @@ import dev.sluice.runner.Listener;
 import dev.sluice.runner.Transition;
 import dev.sluice.runner.WorkflowType;
 import dev.sluice.runner.internal.engine.Engine.Mode;
-import dev.sluice.runner.internal.engine.Settings;
-import dev.sluice.runner.internal.engine.Wiring;
+import dev.sluice.runner.internal.engine.state.EngineSettings;
+import dev.sluice.runner.internal.engine.state.ProjectServices;
 import dev.sluice.runner.internal.store.StateFolder;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -48,18 +48,18 @@ final class Simulation implements Listener {
     /** Whether people step in as Sluice acts. They do until all is first at rest. */
     private boolean peopleWatch;
 
-    private Simulation(Scene scene, StateFolder folder, UnaryOperator<Wiring> rewire) {
+    private Simulation(Scene scene, StateFolder folder, UnaryOperator<ProjectServices> rewire) {
         this.scene = scene;
         scene.teams.add(new Team(scene, WorkflowType.PIPELINE));
         scene.teams.add(new Team(scene, WorkflowType.LIFECYCLE));
         scene.boundary = this::atBoundary;
-        List<Wiring> projects = scene.teams.stream()
-                .map(team -> rewire.apply(team.wiring(folder.root())))
+        List<ProjectServices> projects = scene.teams.stream()
+                .map(team -> rewire.apply(team.services(folder.root())))
                 .toList();
         this.host = new Host(
                 scene,
                 folder,
-                new Settings(
+                new EngineSettings(
                         projects,
                         Duration.ofSeconds(30),
                         scene.maxWorkers,
@@ -72,7 +72,7 @@ final class Simulation implements Listener {
     }
 
     /** {@code rewire} may put something between the engine and its parts. */
-    static Outcome run(long seed, Set<Fault> faults, StateFolder folder, UnaryOperator<Wiring> rewire) {
+    static Outcome run(long seed, Set<Fault> faults, StateFolder folder, UnaryOperator<ProjectServices> rewire) {
         Scene scene = new Scene(seed, faults);
         Simulation simulation = new Simulation(scene, folder, rewire);
         try {

@@ -4,7 +4,7 @@ import dev.sluice.lifecycle.internal.LifecycleWorkflow;
 import dev.sluice.pipeline.internal.PipelineWorkflow;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.WorkflowType;
-import dev.sluice.runner.internal.engine.Wiring;
+import dev.sluice.runner.internal.engine.state.ProjectServices;
 import dev.sluice.workflow.Budget;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Policy;
@@ -128,7 +128,7 @@ final class Team {
         return items.get(Integer.parseInt(name.substring(name.lastIndexOf('-') + 1)));
     }
 
-    Wiring wiring(Path notes) {
+    ProjectServices services(Path notes) {
         Project project = Project.builder()
                 .name(name)
                 .repo("simulated")
@@ -141,6 +141,6 @@ final class Team {
                 .mergeGates(hasGate && !isPipeline() ? List.of(gate) : List.of())
                 .notes(isPipeline() ? Optional.empty() : Optional.of(notes))
                 .build();
-        return new Wiring(project, workflow, board, forge, repository, jobs, Wiring.LocalChecks.NONE);
+        return new ProjectServices(project, workflow, board, forge, repository, jobs, ProjectServices.LocalChecks.NONE);
     }
 }

@@ -7,7 +7,7 @@ import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.internal.agent.Words;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.engine.Engine;
-import dev.sluice.runner.internal.engine.Trouble;
+import dev.sluice.runner.internal.engine.service.Breakdown;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -46,16 +46,16 @@ public final class Alarm {
     }
 
     /** Tells each chat that hasn't heard yet. No other call to the chats may be under way. */
-    public void raise(Trouble trouble, Throwable failure) {
+    public void raise(Breakdown breakdown, Throwable failure) {
         mayBeRaised = true;
         for (Project project : projects.stream().filter(Project::enabled).toList()) {
             for (int place = 0; place < project.chats().size(); place++) {
-                Path mark = folder.resolve(MARK + Words.of(trouble) + "-" + project.name() + "-" + place);
+                Path mark = folder.resolve(MARK + Words.of(breakdown) + "-" + project.name() + "-" + place);
                 Long retryAt = retryAtNanos.get(mark);
                 if (!told.contains(mark)
                         && !Files.exists(mark)
                         && (retryAt == null || System.nanoTime() - retryAt >= 0)) {
-                    tell(project.chats().get(place), "[" + project.name() + "] " + trouble.describe(failure), mark);
+                    tell(project.chats().get(place), "[" + project.name() + "] " + breakdown.describe(failure), mark);
                 }
             }
         }
@@ -78,7 +78,7 @@ public final class Alarm {
         if (failure.isEmpty()) {
             standDown();
         } else if (!engine.isCallingAChat()) {
-            raise(Trouble.CANNOT_STORE, failure.get());
+            raise(Breakdown.CANNOT_STORE, failure.get());
         }
     }
 

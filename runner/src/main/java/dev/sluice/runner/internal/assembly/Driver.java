@@ -5,8 +5,8 @@ import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.TickResult;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.engine.Engine;
-import dev.sluice.runner.internal.engine.Settings;
-import dev.sluice.runner.internal.engine.Trouble;
+import dev.sluice.runner.internal.engine.service.Breakdown;
+import dev.sluice.runner.internal.engine.state.EngineSettings;
 import dev.sluice.runner.internal.store.EngineLock;
 import java.time.Duration;
 import java.util.List;
@@ -42,7 +42,7 @@ public final class Driver {
     }
 
     /** The running engine's settings, whose job runners alone know of agents in this process; or else idle ones. */
-    public Settings settings() {
+    public EngineSettings settings() {
         Shift current = shift;
         return current == null ? setup.settings(() -> {}) : current.settings;
     }
@@ -196,7 +196,7 @@ public final class Driver {
             ended.complete(null);
         } catch (Throwable e) {
             if (started.isDone()) {
-                alarm.raise(Trouble.STOPPED, e);
+                alarm.raise(Breakdown.STOPPED, e);
             }
             ended.completeExceptionally(e);
         }
@@ -222,7 +222,7 @@ public final class Driver {
         } catch (Throwable e) {
             // Under cron, nobody reads what is thrown. A mistake in the settings or an interrupt has someone at hand.
             if (!(e instanceof UsageException) && !Thread.currentThread().isInterrupted()) {
-                alarm.raise(Trouble.STOPPED, e);
+                alarm.raise(Breakdown.STOPPED, e);
             }
             throw e;
         } finally {

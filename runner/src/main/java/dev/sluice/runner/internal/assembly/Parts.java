@@ -11,9 +11,9 @@ import dev.sluice.runner.LocalForge;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.WorkflowType;
-import dev.sluice.runner.internal.engine.ColumnNames;
-import dev.sluice.runner.internal.engine.MergeObjections;
-import dev.sluice.runner.internal.engine.Wiring;
+import dev.sluice.runner.internal.engine.report.MergeObjections;
+import dev.sluice.runner.internal.engine.state.ColumnNames;
+import dev.sluice.runner.internal.engine.state.ProjectServices;
 import dev.sluice.runner.internal.git.Branches;
 import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.job.Jobs;
@@ -170,8 +170,8 @@ public final class Parts {
     }
 
     /** With a job runner of its own, which the caller closes. */
-    Wiring wire(Runnable onJobEnd, List<String> afterJob) {
-        return new Wiring(
+    ProjectServices wire(Runnable onJobEnd, List<String> afterJob) {
+        return new ProjectServices(
                 project.toBuilder()
                         .notes(Optional.of(notes).filter(unused -> project.workflow() == WorkflowType.LIFECYCLE))
                         .chats(chats())
@@ -184,11 +184,11 @@ public final class Parts {
                 fence.aroundShared(Forge.class, project.forge().orElseGet(localForge::orElseThrow)),
                 fence.around(Branches.class, clone),
                 fence.around(Jobs.class, new LocalJobs(project, folder, clone, confiner, clock, onJobEnd, afterJob)),
-                localForge.map(Parts::checksOf).orElse(Wiring.LocalChecks.NONE));
+                localForge.map(Parts::checksOf).orElse(ProjectServices.LocalChecks.NONE));
     }
 
-    private static Wiring.LocalChecks checksOf(SqliteForge forge) {
-        return new Wiring.LocalChecks() {
+    private static ProjectServices.LocalChecks checksOf(SqliteForge forge) {
+        return new ProjectServices.LocalChecks() {
             @Override
             public boolean underWay() {
                 return forge.checksUnderWay();

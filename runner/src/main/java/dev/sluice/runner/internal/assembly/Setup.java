@@ -1,7 +1,7 @@
 package dev.sluice.runner.internal.assembly;
 
 import dev.sluice.runner.Listener;
-import dev.sluice.runner.internal.engine.Settings;
+import dev.sluice.runner.internal.engine.state.EngineSettings;
 import dev.sluice.runner.internal.sandbox.Confiner;
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.runner.internal.store.StateFolder;
@@ -33,8 +33,8 @@ public record Setup(
     }
 
     /** Settings with job runners of their own, which cost nothing until they start a job. */
-    public Settings settings(Runnable onJobEnd) {
-        return new Settings(
+    public EngineSettings settings(Runnable onJobEnd) {
+        return new EngineSettings(
                 projects.stream().map(parts -> parts.wire(onJobEnd, afterJob)).toList(),
                 poll,
                 maxWorkers,

@@ -2,7 +2,7 @@ package dev.sluice.runner.internal.assembly;
 
 import dev.sluice.runner.internal.engine.Engine;
 import dev.sluice.runner.internal.engine.Loop;
-import dev.sluice.runner.internal.engine.Settings;
+import dev.sluice.runner.internal.engine.state.EngineSettings;
 import dev.sluice.runner.internal.process.Environment;
 import dev.sluice.runner.internal.store.Database;
 import java.time.Duration;
@@ -26,7 +26,7 @@ final class Shift implements AutoCloseable {
     private static final Duration WIND_DOWN = Duration.ofSeconds(5);
 
     final Loop loop = new Loop();
-    final Settings settings;
+    final EngineSettings settings;
     final Engine engine;
 
     private final Database database;
@@ -82,7 +82,7 @@ final class Shift implements AutoCloseable {
             LOG.debug("the engine didn't wind down", e);
         } finally {
             threads.shutdownNow();
-            settings.projects().forEach(wiring -> wiring.jobs().close());
+            settings.projects().forEach(services -> services.jobs().close());
             database.close();
         }
     }

@@ -4,7 +4,7 @@ import dev.sluice.Sluice;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.assembly.Alarm;
-import dev.sluice.runner.internal.engine.Trouble;
+import dev.sluice.runner.internal.engine.service.Breakdown;
 
 /** Opens Sluice for a command that cron or a service manager runs, whose output nobody may read. */
 final class Unattended {
@@ -16,7 +16,7 @@ final class Unattended {
             return builder.build();
         } catch (SluiceException e) {
             if (!(e instanceof UsageException)) {
-                new Alarm(setup.projects(), setup.config().state()).raise(Trouble.STOPPED, e);
+                new Alarm(setup.projects(), setup.config().state()).raise(Breakdown.STOPPED, e);
             }
             throw e;
         }

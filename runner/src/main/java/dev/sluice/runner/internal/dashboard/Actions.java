@@ -84,13 +84,13 @@ final class Actions {
     private String merge(Context request, String project, String key) {
         TicketStatus ticket = sluice.status(project, key);
         PullRequest pr = ticket.pullRequest().orElseThrow(() -> new SluiceException(key + " has no pull request"));
-        Merges.Attempt attempt = merges.merge(
+        Merges.MergeReport attempt = merges.merge(
                 ticket.project(),
                 pr.number(),
                 field(request, "head"),
                 field(request, "force").equals("true"));
         snapshots.expire();
-        return switch (attempt.stage()) {
+        return switch (attempt.state()) {
             case MERGED -> attempt.text();
             case UNDER_WAY -> {
                 request.status(HttpStatus.ACCEPTED);

@@ -26,11 +26,11 @@ public final class Activity implements Listener {
     final PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final AtomicLong changes = new AtomicLong();
     private final Deque<Alert> alerts = new ConcurrentLinkedDeque<>();
-    private final Map<String, Steps> stepsByProject;
+    private final Map<String, ShownStates> stepsByProject;
 
     public Activity(List<Project> projects, Clock clock) {
         this.stepsByProject = projects.stream()
-                .collect(Collectors.toMap(Project::name, project -> Steps.of(Layout.workflow(project))));
+                .collect(Collectors.toMap(Project::name, project -> ShownStates.of(Layout.workflow(project))));
         this.clock = clock;
     }
 

@@ -61,7 +61,7 @@ public final class Dashboard implements AutoCloseable {
     private final Merges merges;
     private final Pages pages;
     private final Metrics metrics;
-    private final Pulse pulse;
+    private final LiveUpdates liveUpdates;
     private final Javalin server;
     private Optional<EngineLock> signpost = Optional.empty();
 
@@ -76,7 +76,7 @@ public final class Dashboard implements AutoCloseable {
         this.merges = new Merges(sluice, activity::changed);
         this.pages = new Pages(sluice, layouts, snapshots, merges, activity, state);
         this.metrics = new Metrics(activity.meters, snapshots, layouts);
-        this.pulse = new Pulse(snapshots);
+        this.liveUpdates = new LiveUpdates(snapshots);
         this.server = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;
             config.startup.showOldJavalinVersionWarning = false;
@@ -112,7 +112,7 @@ public final class Dashboard implements AutoCloseable {
             dashboard.close();
             throw e;
         }
-        dashboard.pulse.start();
+        dashboard.liveUpdates.start();
         return dashboard;
     }
 
@@ -132,7 +132,7 @@ public final class Dashboard implements AutoCloseable {
     private void routeReads(RoutesConfig routes) {
         routes.get("/", pages::board);
         routes.get("/tickets/{project}/{key}", pages::ticket);
-        routes.sse("/events", pulse::join);
+        routes.sse("/events", liveUpdates::join);
         routes.get(
                 "/api/tickets",
                 request -> request.contentType("application/json; charset=utf-8")
@@ -191,7 +191,7 @@ public final class Dashboard implements AutoCloseable {
     public void close() {
         signpost.ifPresent(EngineLock::close);
         merges.close();
-        pulse.close();
+        liveUpdates.close();
         server.stop();
     }
 }

@@ -4,7 +4,7 @@ import dev.sluice.Sluice;
 import dev.sluice.docs.Diagram;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.internal.assembly.Parts;
-import dev.sluice.runner.internal.engine.ColumnNames;
+import dev.sluice.runner.internal.engine.state.ColumnNames;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Workflow;
 import java.time.Duration;
@@ -24,7 +24,7 @@ record Layout(
         List<String> localColumns,
         String startColumn,
         Diagram diagram,
-        Steps steps) {
+        ShownStates steps) {
     static Layout of(Sluice sluice, Project project) {
         Workflow<?, ?> workflow = workflow(project);
         Map<Column, String> names = ColumnNames.wanted(project, workflow);
@@ -34,7 +34,7 @@ record Layout(
                 project.board().isEmpty() ? sluice.localBoard(project.name()).columns() : List.of(),
                 Objects.requireNonNull(names.get(workflow.startColumn())),
                 overview(workflow),
-                Steps.of(workflow));
+                ShownStates.of(workflow));
     }
 
     static Workflow<?, ?> workflow(Project project) {

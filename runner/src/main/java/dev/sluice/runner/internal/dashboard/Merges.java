@@ -23,7 +23,7 @@ final class Merges implements AutoCloseable {
     private static final int REQUEST_SECONDS = 20;
     private static final int CLOSING_SECONDS = 20;
 
-    enum Stage {
+    enum MergeState {
         UNDER_WAY,
         MERGED,
         /** Force would get past it. */
@@ -32,13 +32,13 @@ final class Merges implements AutoCloseable {
     }
 
     /** How the latest merge of a pull request stands. */
-    record Attempt(String head, Stage stage, String text) {}
+    record MergeReport(String head, MergeState state, String text) {}
 
     private record Id(String project, long number) {}
 
     private final Sluice sluice;
     private final Runnable onChange;
-    private final Map<Id, Attempt> attempts = new ConcurrentHashMap<>();
+    private final Map<Id, MergeReport> attempts = new ConcurrentHashMap<>();
     private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
         Thread thread = new Thread(work, "sluice-dashboard-merge");
         thread.setDaemon(true);
@@ -50,24 +50,24 @@ final class Merges implements AutoCloseable {
         this.onChange = onChange;
     }
 
-    Optional<Attempt> latest(String project, PullRequest pr) {
+    Optional<MergeReport> latest(String project, PullRequest pr) {
         return Optional.ofNullable(attempts.get(new Id(project, pr.number())));
     }
 
     /** Returns when the merge has ended or has begun to wait. A second click joins the first. */
-    Attempt merge(String project, long number, String head, boolean force) {
+    MergeReport merge(String project, long number, String head, boolean force) {
         LocalForge forge = sluice.localForge(project);
         Id id = new Id(project, number);
-        Attempt begun = new Attempt(head, Stage.UNDER_WAY, "Merging pull request " + number + ".");
+        MergeReport begun = new MergeReport(head, MergeState.UNDER_WAY, "Merging pull request " + number + ".");
         synchronized (this) {
-            Attempt earlier = attempts.get(id);
-            if (!force && earlier != null && earlier.stage() == Stage.UNDER_WAY) {
+            MergeReport earlier = attempts.get(id);
+            if (!force && earlier != null && earlier.state() == MergeState.UNDER_WAY) {
                 return earlier;
             }
             attempts.put(id, begun);
         }
-        CompletableFuture<Attempt> firstWord = new CompletableFuture<>();
-        Consumer<Attempt> tell = attempt -> {
+        CompletableFuture<MergeReport> firstWord = new CompletableFuture<>();
+        Consumer<MergeReport> tell = attempt -> {
             attempts.put(id, attempt);
             onChange.run();
             firstWord.complete(attempt);
@@ -75,7 +75,7 @@ final class Merges implements AutoCloseable {
         MergeOptions options = MergeOptions.builder()
                 .head(head)
                 .force(force)
-                .progress(step -> tell.accept(new Attempt(head, Stage.UNDER_WAY, step)))
+                .progress(step -> tell.accept(new MergeReport(head, MergeState.UNDER_WAY, step)))
                 .build();
         threads.execute(() -> tell.accept(outcome(forge, number, head, options)));
         return firstWord
@@ -83,16 +83,16 @@ final class Merges implements AutoCloseable {
                 .join();
     }
 
-    private static Attempt outcome(LocalForge forge, long number, String head, MergeOptions options) {
+    private static MergeReport outcome(LocalForge forge, long number, String head, MergeOptions options) {
         try {
             forge.merge(number, options);
-            return new Attempt(head, Stage.MERGED, "Merged pull request " + number + ".");
+            return new MergeReport(head, MergeState.MERGED, "Merged pull request " + number + ".");
         } catch (SluiceException e) {
-            Stage stage = e instanceof MergeRefusedException ? Stage.REFUSED : Stage.FAILED;
-            return new Attempt(head, stage, String.valueOf(e.getMessage()));
+            MergeState state = e instanceof MergeRefusedException ? MergeState.REFUSED : MergeState.FAILED;
+            return new MergeReport(head, state, String.valueOf(e.getMessage()));
         } catch (RuntimeException e) {
             LOG.error("the dashboard failed to merge pull request {}", number, e);
-            return new Attempt(head, Stage.FAILED, "the merge failed. Sluice's log says why.");
+            return new MergeReport(head, MergeState.FAILED, "the merge failed. Sluice's log says why.");
         }
     }
 

@@ -4,6 +4,26 @@ import dev.sluice.port.Card;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.TickResult;
+import dev.sluice.runner.UsageException;
+import dev.sluice.runner.internal.engine.act.OutboxWorker;
+import dev.sluice.runner.internal.engine.decide.Decider;
+import dev.sluice.runner.internal.engine.decide.Dispatcher;
+import dev.sluice.runner.internal.engine.observe.BoardWatcher;
+import dev.sluice.runner.internal.engine.observe.CardEvents;
+import dev.sluice.runner.internal.engine.observe.ChatWatcher;
+import dev.sluice.runner.internal.engine.observe.ForgeWatcher;
+import dev.sluice.runner.internal.engine.observe.InboxWatcher;
+import dev.sluice.runner.internal.engine.observe.JobWatcher;
+import dev.sluice.runner.internal.engine.observe.ProjectWatchers;
+import dev.sluice.runner.internal.engine.observe.RewriteWatcher;
+import dev.sluice.runner.internal.engine.report.Notifier;
+import dev.sluice.runner.internal.engine.report.SweepCounts;
+import dev.sluice.runner.internal.engine.service.Breakdown;
+import dev.sluice.runner.internal.engine.service.Workers;
+import dev.sluice.runner.internal.engine.state.EngineSettings;
+import dev.sluice.runner.internal.engine.state.EngineState;
+import dev.sluice.runner.internal.engine.state.ProjectState;
+import dev.sluice.runner.internal.engine.state.Ticket;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.Outage;
 import dev.sluice.runner.internal.store.Queries;
@@ -39,15 +59,15 @@ public final class Engine {
 
     private final Mode mode;
     private final Database database;
-    private final World world;
+    private final EngineState state;
     private final Workers workers;
-    private final Announcer announcer;
-    private final Tally tally = new Tally();
+    private final Notifier notifier;
+    private final SweepCounts counts = new SweepCounts();
     private final Decider decider;
-    private final Map<Site, Watch> watches = new LinkedHashMap<>();
+    private final Map<ProjectState, ProjectWatchers> watchersByProject = new LinkedHashMap<>();
     private final Dispatcher dispatcher;
-    private final Courier courier;
-    private final Upkeep upkeep;
+    private final OutboxWorker outboxWorker;
+    private final Maintenance maintenance;
     private final InboxWatcher inbox;
     private final JobWatcher jobs;
     private final Queue<Runnable> wakeUps = new ConcurrentLinkedQueue<>();
@@ -56,64 +76,64 @@ public final class Engine {
     private volatile @Nullable SluiceException storeFailure;
 
     /** Loads the stored state. {@code wake} is called from any thread when another turn would find something to do. */
-    public Engine(Settings settings, Mode mode, Database database, Executor executor, Runnable wake) {
+    public Engine(EngineSettings settings, Mode mode, Database database, Executor executor, Runnable wake) {
         this.mode = mode;
         this.database = database;
-        this.world = Queries.on(database, stored -> new World(settings, stored));
+        this.state = Queries.on(database, stored -> new EngineState(settings, stored));
         this.workers = new Workers(executor, wake);
-        this.announcer = new Announcer(world);
-        this.decider = new Decider(world, announcer, tally);
-        this.dispatcher = new Dispatcher(world, decider, watches);
-        CardIntake intake = new CardIntake(world, decider);
-        for (Site site : world.enabledSites()) {
-            watches.put(
-                    site,
-                    new Watch(
-                            new BoardWatcher(site, world, workers, intake, this::dispatchFresh),
-                            new ForgeWatcher(site, world, workers, decider),
-                            new RewriteWatcher(site, world, workers, decider),
-                            ChatWatcher.all(site, world, workers, decider)));
+        this.notifier = new Notifier(state);
+        this.decider = new Decider(state, notifier, counts);
+        this.dispatcher = new Dispatcher(state, decider, watchersByProject);
+        CardEvents cardEvents = new CardEvents(state, decider);
+        for (ProjectState project : state.enabledProjects()) {
+            watchersByProject.put(
+                    project,
+                    new ProjectWatchers(
+                            new BoardWatcher(project, state, workers, cardEvents, this::dispatchFresh),
+                            new ForgeWatcher(project, state, workers, decider),
+                            new RewriteWatcher(project, state, workers, decider),
+                            ChatWatcher.all(project, state, workers, decider)));
         }
-        this.courier = new Courier(world, workers, decider, intake, announcer, watches);
-        this.upkeep = new Upkeep(world, database, workers, announcer, watches);
-        this.inbox = new InboxWatcher(world, database, decider, announcer, watches);
-        this.jobs = new JobWatcher(world, watches);
-        courier.weedChats();
+        this.outboxWorker = new OutboxWorker(state, workers, decider, cardEvents, notifier, watchersByProject);
+        this.maintenance = new Maintenance(state, database, workers, notifier, watchersByProject);
+        this.inbox = new InboxWatcher(state, database, decider, notifier, watchersByProject);
+        this.jobs = new JobWatcher(state, watchersByProject);
+        outboxWorker.dropForRemovedChats();
         // Whoever starts Sluice again may just have mended the token.
-        world.outages.all().stream()
+        state.outages.all().stream()
                 .filter(outage -> outage.kind() == Outage.Kind.UNAUTHORIZED)
-                .forEach(outage -> world.outages.extend(outage, world.now()));
-        courier.timeOutInheritedMoves();
-        courier.retryNow(outage -> outage.kind() == Outage.Kind.UNAUTHORIZED);
+                .forEach(outage -> state.outages.extend(outage, state.now()));
+        outboxWorker.timeOutInheritedMoves();
+        outboxWorker.retryNow(outage -> outage.kind() == Outage.Kind.UNAUTHORIZED);
     }
 
     /** Has each unusable agent probed without its wait, since whoever starts Sluice may just have mended it. */
     public void probeAgentsAtOnce() {
-        world.holds.agents.probeAtOnce();
+        state.holds.agents.probeAtOnce();
     }
 
     /** Has each effect that failed tried without its delay. Rate limits are still waited out. */
     public void retryEffectsAtOnce() {
-        courier.retryNow(outage -> true);
+        outboxWorker.retryNow(outage -> true);
     }
 
     /** Has every service read now. With {@code whole}, every card is listed, not only those that changed. */
     public void beginSweep(boolean whole) {
-        tally.reset();
-        watches.values().forEach(watch -> watch.beginSweep(whole));
+        counts.reset();
+        watchersByProject.values().forEach(watchers -> watchers.beginSweep(whole));
     }
 
-    /** Has a project's board polled as soon as its cadence allows, and these cards read. Any thread may call this. */
+    /** Has a project's board polled as soon as its timer allows, and these cards read. Any thread may call this. */
     public void wakeBoard(String project, Set<String> cardIds) {
-        wake(project, watch -> watch.board().hear(cardIds));
+        wake(project, watchers -> watchers.board().onNews(cardIds));
     }
 
     /** Has a project's pull requests read in the next turn. Any thread may call this. */
     public void wakeForge(String project) {
-        wake(project, watch -> watch.forge().hear());
+        wake(project, watchers -> watchers.forge().onNews());
     }
 
-    /** Throws {@link UsageException} if a board turns out to lack a column. */
+    /** Decides, commits and acts once. Throws {@link UsageException} if a board turns out to lack a column. */
     public void turn() {
         if (broken) {
             throw new IllegalStateException("an earlier turn failed half-way, so nothing more may be stored");
@@ -136,28 +156,28 @@ public final class Engine {
             inbox.look();
         }
         if (dispatches()) {
-            dispatcher.keepUp();
+            dispatcher.planIfDue();
         }
-        decider.takeDecided().forEach(courier::weed);
+        decider.takeDecided().forEach(outboxWorker::dropUnwanted);
         if (mode == Mode.FULL) {
             jobs.look();
-            upkeep.run();
+            maintenance.run();
         }
-        if (world.outages.saveTo(world.ledger)) {
-            world.changed();
+        if (state.outages.saveTo(state.writes)) {
+            state.changed();
         }
     }
 
     /** Tells the listeners that a failure has stopped the engine, since no later turn will. */
     public void announceEnd(Throwable failure) {
         LOG.error("the engine stopped", failure);
-        announcer.alertAtOnce(Trouble.STOPPED.describe(failure));
+        notifier.alertAtOnce(Breakdown.STOPPED.describe(failure));
     }
 
     /** Tells the log and the listeners that nothing can be stored. */
     public void announceStoreFailure(SluiceException failure) {
         LOG.error("{}", failure.getMessage());
-        announcer.alertAtOnce(Trouble.CANNOT_STORE.describe(failure));
+        notifier.alertAtOnce(Breakdown.CANNOT_STORE.describe(failure));
     }
 
     /** From now on, turns only store what the calls under way come back with. */
@@ -167,7 +187,7 @@ public final class Engine {
 
     /** Whether another turn has something to decide, even if nothing more is observed. */
     public boolean hasUnplannedChanges() {
-        return dispatches() && world.hasChanged() && storeFailure == null;
+        return dispatches() && state.hasChanged() && storeFailure == null;
     }
 
     /** Whether the last turn left nothing under way but jobs, and nothing that is due. */
@@ -175,12 +195,12 @@ public final class Engine {
         return workers.areIdle() && !hasUnplannedChanges();
     }
 
-    /** Whether no job, check or write is under way either, leaving aside what keeps failing. */
+    /** Whether the engine is settled, with no job, check or effect under way other than those that keep failing. */
     public boolean isIdle() {
         return isSettled()
                 && jobs.live().findAny().isEmpty()
-                && !courier.hasWorkWorthAwaiting()
-                && watches.values().stream().noneMatch(Watch::hasWorkWorthAwaiting);
+                && !outboxWorker.hasWorkWorthAwaiting()
+                && watchersByProject.values().stream().noneMatch(ProjectWatchers::hasWorkWorthAwaiting);
     }
 
     /** Whether a job is under way whose answer a sweep should wait for, since dispatch isn't over without it. */
@@ -190,18 +210,19 @@ public final class Engine {
 
     /** Whether a job is under way that will show if an unusable agent works again. */
     public boolean isProbingAnAgent() {
-        return world.holds.agents.isProbing();
+        return state.holds.agents.isProbing();
     }
 
     public boolean isCallingAChat() {
-        return courier.isPostingToAChat()
-                || watches.values().stream()
-                        .flatMap(watch -> watch.chats().stream())
+        return outboxWorker.isPostingToAChat()
+                || watchersByProject.values().stream()
+                        .flatMap(watchers -> watchers.chats().stream())
                         .anyMatch(ChatWatcher::isReading);
     }
 
     public boolean hasTriedEveryBoard() {
-        return watches.values().stream().allMatch(watch -> watch.board().hasTriedColumns());
+        return watchersByProject.values().stream()
+                .allMatch(watchers -> watchers.board().hasTriedColumns());
     }
 
     /** Why the last turn couldn't be stored. Nothing is carried out until one can. */
@@ -211,15 +232,16 @@ public final class Engine {
 
     /** What the sweep came to in each project. */
     public List<TickResult> results() {
-        return world.enabledSites().stream()
-                .map(site -> tally.result(world, site, dispatcher.isCrowded(site)))
+        return state.enabledProjects().stream()
+                .map(project -> counts.result(state, project, dispatcher.isCrowded(project)))
                 .toList();
     }
 
     /** What is keeping work from being done, each in a line that names its project. */
     public List<String> failures() {
-        return world.enabledSites().stream()
-                .flatMap(site -> Tally.failures(world, site).stream().map(failure -> site.name() + ": " + failure))
+        return state.enabledProjects().stream()
+                .flatMap(project ->
+                        SweepCounts.failures(state, project).stream().map(failure -> project.name() + ": " + failure))
                 .toList();
     }
 
@@ -235,16 +257,16 @@ public final class Engine {
         }
     }
 
-    private void wake(String project, Consumer<Watch> wakeUp) {
-        wakeUps.add(() -> world.findSite(project).map(watches::get).ifPresent(wakeUp));
+    private void wake(String project, Consumer<ProjectWatchers> wakeUp) {
+        wakeUps.add(() -> state.findProject(project).map(watchersByProject::get).ifPresent(wakeUp));
     }
 
     private boolean commit() {
         try {
             if (mode == Mode.DRY_RUN) {
-                world.ledger.discard();
+                state.writes.discard();
             }
-            world.ledger.commit(database);
+            state.writes.commit(database);
         } catch (SluiceException failure) {
             if (storeFailure == null) {
                 announceStoreFailure(failure);
@@ -253,22 +275,22 @@ public final class Engine {
             return false;
         }
         storeFailure = null;
-        announcer.committed();
+        notifier.committed();
         return true;
     }
 
     private void act() {
         switch (mode) {
             case FULL -> {
-                courier.launch(parcel -> true);
-                watches.values().forEach(Watch::launch);
-                upkeep.launchCleaning();
+                outboxWorker.launch(entry -> true);
+                watchersByProject.values().forEach(ProjectWatchers::launch);
+                maintenance.launchCleaning();
             }
             case ORDERS_ONLY -> {
-                courier.launch(parcel -> !(parcel.effect() instanceof StartJob));
-                watches.values().forEach(watch -> watch.board().checkColumnsOnce());
+                outboxWorker.launch(entry -> !(entry.effect() instanceof StartJob));
+                watchersByProject.values().forEach(watchers -> watchers.board().checkColumnsOnce());
             }
-            case DRY_RUN -> watches.values().forEach(Watch::launch);
+            case DRY_RUN -> watchersByProject.values().forEach(ProjectWatchers::launch);
         }
     }
 }

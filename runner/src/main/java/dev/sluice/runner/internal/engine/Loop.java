@@ -28,7 +28,7 @@ public final class Loop {
         return stopping;
     }
 
-    /** The limit is in real time, whatever clock the engine has. */
+    /** Turns until {@code done}, a stop or the limit, which is in real time whatever clock the engine has. */
     public void run(Engine engine, BooleanSupplier done, Optional<Duration> limit) {
         long start = System.nanoTime();
         while (!stopping) {

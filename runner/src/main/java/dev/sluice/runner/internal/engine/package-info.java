@@ -1,4 +1,7 @@
-/** The one loop: observe, decide, commit, act. It decides nothing about a ticket itself; its machine does. */
+/**
+ * The one loop: observe, decide, commit, act. It decides nothing about a ticket itself; its machine does. References point
+ * only down the list of sub-packages: act, observe, decide, report, state, service.
+ */
 @NullMarked
 package dev.sluice.runner.internal.engine;
 

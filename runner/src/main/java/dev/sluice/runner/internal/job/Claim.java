@@ -14,7 +14,7 @@ import java.util.UUID;
  */
 public record Claim(Card card, JobOrder order, UUID token, Instant decidedAt, boolean hasPullRequest) {
     /** Whose the work on a branch is. */
-    public enum Finding {
+    public enum Authorship {
         /** The ticket's own or a person's for it, if there is any. */
         OWN,
         /** Perhaps done for this card, but not by the ticket as it is stored. Only an open pull request makes it the ticket's. */

@@ -18,8 +18,8 @@ public interface Jobs extends AutoCloseable {
      * Finds out whose work the claimed branch holds. It changes nothing, but may fetch. Jobs that can't outlast the database
      * need neither this nor the next three.
      */
-    default Claim.Finding examine(Claim claim) {
-        return Claim.Finding.OWN;
+    default Claim.Authorship examine(Claim claim) {
+        return Claim.Authorship.OWN;
     }
 
     /** Records the branch and the job as the claimant's, and sets aside the later jobs that it doesn't know. */

@@ -61,7 +61,7 @@ public final class LocalJobs implements Jobs {
     }
 
     @Override
-    public Claim.Finding examine(Claim claim) {
+    public Claim.Authorship examine(Claim claim) {
         return provenance.examine(claim);
     }
 

@@ -10,7 +10,7 @@ import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.git.PastWork;
 import dev.sluice.runner.internal.git.PastWork.Commit;
 import dev.sluice.runner.internal.git.Repository;
-import dev.sluice.runner.internal.job.Claim.Finding;
+import dev.sluice.runner.internal.job.Claim.Authorship;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.internal.Prose;
 import java.nio.file.Path;
@@ -47,16 +47,16 @@ final class Provenance {
         }
     }
 
-    Finding examine(Claim claim) {
+    Authorship examine(Claim claim) {
         Card card = claim.card();
         if (isAnothers(card)) {
-            return Finding.ANOTHER_CARDS;
+            return Authorship.ANOTHER_CARDS;
         }
         Optional<Owner> owner = owner(card);
         if (continuesOwnWork(claim, owner)) {
-            return !claim.hasPullRequest() && lostJobsPushed(claim) ? Finding.UNRECORDED : Finding.OWN;
+            return !claim.hasPullRequest() && lostJobsPushed(claim) ? Authorship.UNRECORDED : Authorship.OWN;
         }
-        return owner.isEmpty() && isAnothersInAnotherProject(card) ? Finding.ANOTHER_CARDS : byCommits(claim);
+        return owner.isEmpty() && isAnothersInAnotherProject(card) ? Authorship.ANOTHER_CARDS : byCommits(claim);
     }
 
     private Optional<Owner> owner(Card card) {
@@ -91,14 +91,14 @@ final class Provenance {
                 .anyMatch(owner -> !owner.is(card) && owner.repository().equals(Repository.identify(project.repo())));
     }
 
-    private Finding byCommits(Claim claim) {
+    private Authorship byCommits(Claim claim) {
         Card card = claim.card();
         PastWork.Found found = clone.pastWork().on(card.branch());
         List<Commit> forThisKey = Stream.concat(found.inClone().stream(), found.inRepository().stream())
                 .filter(commit -> commit.subject().startsWith(card.key() + ": "))
                 .toList();
         if (forThisKey.stream().anyMatch(commit -> predates(commit, card))) {
-            return Finding.ANOTHER_CARDS;
+            return Authorship.ANOTHER_CARDS;
         }
         if (claim.order().number() == 1) {
             String subject = Prose.inert(card.key() + ": " + Prose.line(card.title(), 100), card.key());
@@ -107,16 +107,16 @@ final class Provenance {
                             commit -> Prose.inert(commit.subject(), card.key()).equals(subject));
             // Every local board counts from T-1, whereas on another board a different title is an edit or a person's.
             if (project.board().isEmpty() && !forThisKey.isEmpty() && !namesThisCard) {
-                return Finding.ANOTHER_CARDS;
+                return Authorship.ANOTHER_CARDS;
             }
             if (namesThisCard || !found.inClone().isEmpty()) {
-                return Finding.UNRECORDED;
+                return Authorship.UNRECORDED;
             }
         }
         return Stream.of(found.inClone(), found.inRepository())
                         .anyMatch(commits -> !commits.isEmpty() && predates(commits.get(0), card))
-                ? Finding.UNRECORDED
-                : Finding.OWN;
+                ? Authorship.UNRECORDED
+                : Authorship.OWN;
     }
 
     /** Git keeps whole seconds of real time, so a card from the future says nothing. */

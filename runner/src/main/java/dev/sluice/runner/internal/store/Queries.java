@@ -14,7 +14,7 @@ import dev.sluice.port.Stage;
 import dev.sluice.runner.internal.store.Rows.JobRow;
 import dev.sluice.runner.internal.store.Rows.JournalRow;
 import dev.sluice.runner.internal.store.Rows.OrderRow;
-import dev.sluice.runner.internal.store.Rows.Parcel;
+import dev.sluice.runner.internal.store.Rows.OutboxEntry;
 import dev.sluice.runner.internal.store.Rows.PollRow;
 import dev.sluice.runner.internal.store.Rows.TicketRow;
 import dev.sluice.runner.internal.store.schema.tables.records.JobRecord;
@@ -97,7 +97,7 @@ public final class Queries {
         return highest(JOURNAL.ID);
     }
 
-    public long lastParcelId() {
+    public long lastOutboxId() {
         return highest(OUTBOX.ID);
     }
 
@@ -115,10 +115,10 @@ public final class Queries {
                         List.of(Json.read(row.getEffects(), String[].class))));
     }
 
-    public List<Parcel> outbox() {
+    public List<OutboxEntry> outbox() {
         return sql.selectFrom(OUTBOX)
                 .orderBy(OUTBOX.ID)
-                .fetch(row -> new Parcel(
+                .fetch(row -> new OutboxEntry(
                         row.getId(),
                         row.getProject(),
                         Objects.requireNonNullElse(row.getTicketId(), 0L),

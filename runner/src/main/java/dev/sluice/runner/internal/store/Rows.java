@@ -31,7 +31,7 @@ public final class Rows {
             long id, long ticket, Event event, String row, String from, String to, List<String> effects) {}
 
     /** An effect in the outbox. {@code ticket} is 0 if it concerns none. */
-    public record Parcel(
+    public record OutboxEntry(
             long id,
             String project,
             long ticket,
@@ -42,12 +42,12 @@ public final class Rows {
             int attempts,
             Instant dueAt,
             Optional<String> outage) {
-        public Parcel postponed(int attempts, Instant dueAt, Optional<String> outage) {
-            return new Parcel(id, project, ticket, effect, chat, token, queuedAt, attempts, dueAt, outage);
+        public OutboxEntry postponed(int attempts, Instant dueAt, Optional<String> outage) {
+            return new OutboxEntry(id, project, ticket, effect, chat, token, queuedAt, attempts, dueAt, outage);
         }
 
-        public Parcel holding(Effect effect) {
-            return new Parcel(id, project, ticket, effect, chat, token, queuedAt, 0, queuedAt, Optional.empty());
+        public OutboxEntry holding(Effect effect) {
+            return new OutboxEntry(id, project, ticket, effect, chat, token, queuedAt, 0, queuedAt, Optional.empty());
         }
     }
 

@@ -1,0 +1,143 @@
+package dev.sluice.runner.internal.engine.act;
+
+import dev.sluice.port.Card;
+import dev.sluice.port.Listing;
+import dev.sluice.port.Stage;
+import dev.sluice.runner.internal.engine.decide.Decider;
+import dev.sluice.runner.internal.engine.observe.CardEvents;
+import dev.sluice.runner.internal.engine.service.RetryLater;
+import dev.sluice.runner.internal.engine.state.Admissions;
+import dev.sluice.runner.internal.engine.state.EngineState;
+import dev.sluice.runner.internal.engine.state.ProjectState;
+import dev.sluice.runner.internal.engine.state.Ticket;
+import dev.sluice.runner.internal.store.Rows.OutboxEntry;
+import dev.sluice.workflow.Effect.StartJob;
+import dev.sluice.workflow.Event;
+import dev.sluice.workflow.Event.CardGone;
+import dev.sluice.workflow.Spend;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt at one effect, made off the loop. What it reports is decided back on the loop, even if it then fails. */
+final class Attempt {
+    final OutboxEntry entry;
+    final ProjectState project;
+
+    private final EngineState state;
+    private final Decider decider;
+    private final CardEvents cardEvents;
+    private final @Nullable Ticket ticket;
+    private final Spend spentToday;
+    private final int paidJobs;
+    private final List<Runnable> reports = new ArrayList<>();
+
+    Attempt(OutboxEntry entry, EngineState state, Decider decider, CardEvents cardEvents) {
+        this.entry = entry;
+        this.project = state.project(entry.project());
+        this.state = state;
+        this.decider = decider;
+        this.cardEvents = cardEvents;
+        this.ticket = state.findTicket(entry.ticket()).orElse(null);
+        this.spentToday = state.jobs.spentToday(project, state.now());
+        this.paidJobs = entry.effect() instanceof StartJob
+                ? (int) state.jobs.live().stream()
+                        .filter(job -> job.stage() != Stage.WATCH && state.ticket(job.ticket()).project == project)
+                        .count()
+                : 0;
+    }
+
+    Ticket ticket() {
+        return Objects.requireNonNull(ticket);
+    }
+
+    Instant now() {
+        return state.now();
+    }
+
+    /** What a job that starts now may use. */
+    Allowance allowance() {
+        return new Allowance(
+                project.config.policy().budget(), ticket().facts().spent(), spentToday, Math.max(paidJobs, 1));
+    }
+
+    /** Whether the machine still wants the effect. Ask before each step that can't be undone, as it may change. */
+    boolean isWanted() {
+        return ticket == null || ticket.position().wants(entry.effect());
+    }
+
+    boolean isPaused() {
+        return state.paused;
+    }
+
+    void tell(Function<Instant, Event> event) {
+        reports.add(() -> decide(event.apply(state.now())));
+    }
+
+    /** Decides an event at once. Only code that {@link #onLoop} runs may call this. */
+    void decide(Event event) {
+        decider.decide(ticket(), event);
+    }
+
+    /** Tells of a move's end, with a mark above that of every read begun so far, which may all be stale. */
+    void tellWithMark(BiFunction<Instant, Long, Event> event) {
+        tell(now -> event.apply(now, state.mark() + 1));
+    }
+
+    void onLoop(Consumer<EngineState> report) {
+        reports.add(() -> report.accept(state));
+    }
+
+    /**
+     * Reads the ticket's card. If it is gone, the machine is told so.
+     *
+     * @throws RetryLater if the read is of no use
+     */
+    Optional<Card> readCard() {
+        String id = ticket().card().id();
+        Listing listing = project.board.call(board -> project.columns.recognise(board, board.read(Set.of(id))));
+        String fault = listing.unreadable().get(id);
+        if (fault != null) {
+            reports.add(() -> cardEvents.unreadable(project, id, fault));
+            throw RetryLater.because(ticket().key() + " can't be read");
+        }
+        Optional<Card> card =
+                listing.cards().stream().filter(found -> found.id().equals(id)).findFirst();
+        if (card.isEmpty()) {
+            reports.add(() -> cardEvents.deleted(ticket()));
+            return card;
+        }
+        if (CardEvents.lags(card.get(), ticket(), now())) {
+            throw RetryLater.because("the board shows the card as it was before");
+        }
+        remember(card.get());
+        Optional<String> gone = Admissions.whyGone(card.get());
+        gone.ifPresentOrElse(
+                reason -> tell(now -> new CardGone(now, reason)),
+                () -> reports.add(() -> {
+                    if (!CardEvents.isOlder(card.get(), ticket().card(), now())) {
+                        cardEvents.readText(ticket(), card.get());
+                    }
+                }));
+        return gone.isPresent() ? Optional.empty() : card;
+    }
+
+    void remember(Card card) {
+        reports.add(() -> {
+            if (!CardEvents.isOlder(card, ticket().card(), now())) {
+                cardEvents.remember(ticket(), card);
+            }
+        });
+    }
+
+    void report() {
+        reports.forEach(Runnable::run);
+    }
+}

@@ -1,0 +1,174 @@
+package dev.sluice.runner.internal.engine.act;
+
+import dev.sluice.port.Proposal;
+import dev.sluice.port.PullRequest;
+import dev.sluice.port.PullRequest.State;
+import dev.sluice.port.ServiceException;
+import dev.sluice.runner.internal.engine.service.RetryLater;
+import dev.sluice.runner.internal.git.Branches;
+import dev.sluice.workflow.Effect.AddLabel;
+import dev.sluice.workflow.Effect.ApproveCommit;
+import dev.sluice.workflow.Effect.CommentOnPr;
+import dev.sluice.workflow.Effect.ConfirmPr;
+import dev.sluice.workflow.Effect.MergeBase;
+import dev.sluice.workflow.Effect.OpenPr;
+import dev.sluice.workflow.Effect.RemoveLabel;
+import dev.sluice.workflow.Effect.RerunChecks;
+import dev.sluice.workflow.Event.BaseConflicts;
+import dev.sluice.workflow.Event.BaseMerged;
+import dev.sluice.workflow.Event.BranchMoved;
+import dev.sluice.workflow.Event.CommitApproved;
+import dev.sluice.workflow.Event.PrOpened;
+import dev.sluice.workflow.Event.PrRejected;
+import dev.sluice.workflow.Event.PrSeen;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Carries out what a machine wants of the forge, and the pushes that go with it. */
+final class ForgeHandlers {
+    private ForgeHandlers() {}
+
+    static void open(Attempt attempt, OpenPr open) {
+        Handlers.unlessRejected(
+                attempt, () -> openOrAdopt(attempt, open), (now, reason) -> new PrRejected(now, open.commit(), reason));
+    }
+
+    static void approve(Attempt attempt, ApproveCommit approve) {
+        attempt.project.git.run(git -> git.approve(attempt.ticket().branch(), approve.commit()));
+        attempt.tell(now -> new CommitApproved(now, approve.commit()));
+    }
+
+    static void confirm(Attempt attempt, ConfirmPr confirm) {
+        PullRequest pr = read(attempt, confirm.number());
+        attempt.tell(now -> new PrSeen(now, pr, true));
+    }
+
+    static void comment(Attempt attempt, CommentOnPr comment) {
+        attempt.project.forge.run(forge -> forge.comment(
+                comment.number(), attempt.entry.token(), Handlers.comment(forge, comment.text(), comment.detail())));
+    }
+
+    static void rerunChecks(Attempt attempt, RerunChecks rerun) {
+        attempt.project.forge.run(forge -> forge.rerunChecks(rerun.number(), rerun.commit()));
+    }
+
+    static void mergeBase(Attempt attempt, MergeBase merge) {
+        String commit = merge.commit();
+        Handlers.unlessRejected(
+                attempt,
+                () -> {
+                    Branches.BaseMerge result = attempt.project.git.call(
+                            git -> git.mergeBase(attempt.ticket().branch(), commit));
+                    if (result.merged()) {
+                        attempt.tell(now -> new BaseMerged(now, commit, result.head()));
+                    } else if (result.conflicts().isEmpty()) {
+                        attempt.tell(now -> new BranchMoved(now, commit, result.head()));
+                    } else {
+                        attempt.tell(now -> new BaseConflicts(now, commit, result.conflicts()));
+                    }
+                },
+                (now, reason) -> new PrRejected(now, commit, reason));
+    }
+
+    static void addLabel(Attempt attempt, AddLabel add) {
+        attempt.project.forge.run(forge -> forge.addLabel(add.number(), add.label()));
+    }
+
+    static void removeLabel(Attempt attempt, RemoveLabel remove) {
+        attempt.project.forge.run(forge -> forge.removeLabel(remove.number(), remove.label()));
+    }
+
+    /** Reads a pull request in full. One that the forge doesn't show counts as an outage, since a machine awaits it. */
+    static PullRequest read(Attempt attempt, long number) {
+        return attempt.ticket().own(readAsShown(attempt, number));
+    }
+
+    private static PullRequest readAsShown(Attempt attempt, long number) {
+        try {
+            return attempt.project.forge.call(forge -> forge.read(Set.of(number))).stream()
+                    .findFirst()
+                    .orElseThrow(() -> new ServiceException(
+                            ServiceException.Kind.UNAVAILABLE, "pull request " + number + " isn't there"));
+        } catch (ServiceException failure) {
+            throw attempt.project.forge.failed(failure);
+        }
+    }
+
+    private static void openOrAdopt(Attempt attempt, OpenPr open) {
+        String base = attempt.project.git.call(Branches::base);
+        List<PullRequest> listed = attempt.project.forge.call(
+                forge -> forge.onBranch(attempt.ticket().branch()));
+        requireNoNews(attempt, listed.stream().map(attempt.ticket()::own).toList());
+        List<PullRequest> onBranch =
+                listed.stream().filter(pr -> pr.targets(base)).toList();
+        Optional<PullRequest> stillOpen =
+                onBranch.stream().filter(pr -> pr.state() == State.OPEN).findFirst();
+        // Forges date in whole seconds and their clock may be behind ours, so a matching head counts as well.
+        Instant since = open.since().truncatedTo(ChronoUnit.SECONDS);
+        Optional<PullRequest> ended = onBranch.stream()
+                .filter(pr -> pr.number() > open.previous())
+                .filter(pr -> !pr.createdAt().isBefore(since) || pr.head().equals(open.commit()))
+                .max(Comparator.comparingLong(PullRequest::number));
+        if (stillOpen.isEmpty() && ended.isPresent()) {
+            opened(attempt, open, base, ended.get());
+        } else {
+            propose(attempt, open, base, stillOpen);
+        }
+    }
+
+    /** Tells the machine if its pull request was merged or closed, and retries later, before another is opened. */
+    private static void requireNoNews(Attempt attempt, List<PullRequest> onBranch) {
+        Optional<PullRequest> known = attempt.ticket().facts().pullRequest();
+        for (PullRequest pr : onBranch) {
+            if (known.filter(ours ->
+                            ours.number() == pr.number() && ours.state() == State.OPEN && pr.state() != State.OPEN)
+                    .isPresent()) {
+                attempt.tell(now -> new PrSeen(now, pr, false));
+                throw RetryLater.because("pull request " + pr.number() + " is no longer open");
+            }
+        }
+    }
+
+    private static void propose(Attempt attempt, OpenPr open, String base, Optional<PullRequest> stillOpen) {
+        String branch = attempt.ticket().branch();
+        Proposal proposal = Proposal.builder()
+                .branch(branch)
+                .base(base)
+                .title(open.title())
+                .body(attempt.project.forge.call(forge -> Handlers.comment(forge, open.body(), open.detail())))
+                .draft(open.draft())
+                .updates(stillOpen.stream().mapToLong(PullRequest::number).findFirst())
+                .build();
+        // Code that failed review must not show up on a pull request that still looks ready.
+        if (open.draft() && stillOpen.filter(pr -> !pr.draft()).isPresent() && attempt.isWanted()) {
+            attempt.project.forge.run(forge -> forge.open(proposal));
+        }
+        if (!attempt.isWanted()) {
+            return;
+        }
+        String head = attempt.project.git.call(git -> git.publish(branch, open.commit()));
+        if (!head.equals(open.commit())) {
+            attempt.tell(now -> new BranchMoved(now, open.commit(), head));
+        } else if (attempt.isWanted()) {
+            PullRequest proposed = attempt.project.forge.call(forge -> forge.open(proposal));
+            if (proposed.state() != State.OPEN) {
+                throw RetryLater.because("pull request " + proposed.number() + " was merged or closed during the push");
+            }
+            opened(attempt, open, base, proposed);
+        }
+    }
+
+    /** Reports the pull request as opened, after a full read, since only that has its checks and reviews. */
+    private static void opened(Attempt attempt, OpenPr open, String base, PullRequest pr) {
+        PullRequest whole = readAsShown(attempt, pr.number());
+        if (!whole.targets(base)) {
+            throw RetryLater.because("pull request " + pr.number() + " was given another base during the push");
+        }
+        attempt.tell(now -> new PrOpened(now, open.commit(), whole));
+        attempt.tell(now -> new PrSeen(now, whole, false));
+    }
+}

@@ -1,0 +1,248 @@
+package dev.sluice.runner.internal.engine.act;
+
+import dev.sluice.port.Answer;
+import dev.sluice.port.Check;
+import dev.sluice.port.Failure;
+import dev.sluice.port.Forge;
+import dev.sluice.port.MergeQueue;
+import dev.sluice.port.PullRequest;
+import dev.sluice.port.ServiceException;
+import dev.sluice.port.Stage;
+import dev.sluice.runner.internal.engine.service.RetryLater;
+import dev.sluice.runner.internal.engine.service.ServiceCaller;
+import dev.sluice.runner.internal.engine.state.CardText;
+import dev.sluice.runner.internal.job.JobId;
+import dev.sluice.runner.internal.job.JobRequest;
+import dev.sluice.workflow.Brief;
+import dev.sluice.workflow.Effect.CollectJob;
+import dev.sluice.workflow.Effect.DropWorktree;
+import dev.sluice.workflow.Effect.Preflight;
+import dev.sluice.workflow.Effect.StartJob;
+import dev.sluice.workflow.Effect.StopJob;
+import dev.sluice.workflow.Effect.WriteNote;
+import dev.sluice.workflow.Event;
+import dev.sluice.workflow.Event.EditedByStranger;
+import dev.sluice.workflow.Event.JobAborted;
+import dev.sluice.workflow.Event.JobBriefed;
+import dev.sluice.workflow.Event.JobEnded;
+import dev.sluice.workflow.Event.JobStarted;
+import dev.sluice.workflow.Event.PreflightEnded;
+import dev.sluice.workflow.JobOrder;
+import dev.sluice.workflow.JobResult;
+import dev.sluice.workflow.internal.PrRules;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** Starts, collects and stops jobs. Only a start waits for the repository, so that a job can always be ended. */
+final class JobHandlers {
+    private JobHandlers() {}
+
+    static void start(Attempt attempt, StartJob start) {
+        int number = start.order().number();
+        Handlers.unlessRejected(
+                attempt,
+                () -> {
+                    Ownership.claim(attempt, start.order());
+                    JobOrder order = withLatestText(attempt, start.order());
+                    JobRequest request = request(attempt, order);
+                    if (attempt.isWanted()) {
+                        // A cap that was lowered since the decision stops a new job, but not one already launched.
+                        boolean affordable = request.order().stage() == Stage.WATCH
+                                || !attempt.allowance().isSpent();
+                        attempt.project.git.run(
+                                git -> attempt.project.jobs.start(request, () -> affordable && attempt.isWanted()));
+                        if (!order.equals(start.order())) {
+                            attempt.tell(now -> new JobBriefed(now, number, order.brief()));
+                        }
+                        attempt.tell(now -> new JobStarted(now, number));
+                    } else {
+                        stop(attempt, new StopJob(number));
+                    }
+                },
+                (now, reason) -> new JobAborted(now, number, reason));
+    }
+
+    static void collect(Attempt attempt, CollectJob collect) {
+        JobId job = new JobId(attempt.ticket().branch(), collect.job());
+        end(attempt, job, () -> Optional.of(attempt.project.jobs.collect(job)));
+    }
+
+    static void stop(Attempt attempt, StopJob stop) {
+        JobId job = new JobId(attempt.ticket().branch(), stop.job());
+        end(attempt, job, () -> {
+            attempt.project.jobs.stop(job);
+            return wasLaunched(attempt, job) ? Optional.of(attempt.project.jobs.collect(job)) : Optional.empty();
+        });
+    }
+
+    static void dropWorktree(Attempt attempt, DropWorktree drop) {
+        if (attempt.isWanted()) {
+            attempt.project.jobs.dropWorktree(attempt.ticket().branch(), drop.merged());
+        }
+    }
+
+    static void preflight(Attempt attempt, Preflight preflight) {
+        Handlers.unlessRejected(
+                attempt,
+                () -> {
+                    Optional<String> failure =
+                            attempt.project.forge.call(JobHandlers::refusal).or(attempt.project.jobs::preflight);
+                    attempt.tell(now -> new PreflightEnded(now, failure));
+                },
+                (now, reason) -> new PreflightEnded(now, Optional.of(reason)));
+    }
+
+    /** A folder that can't be written is reported once: trying again would hold up the ticket's later jobs. */
+    static void writeNote(Attempt attempt, WriteNote note) {
+        String key = attempt.ticket().key().replace("#", "").replaceAll("[^\\p{L}\\p{N}_-]", "-");
+        Path folder = attempt.project.config.notes().orElseThrow().resolve(attempt.project.name());
+        try {
+            Files.createDirectories(folder);
+            Files.write(
+                    folder.resolve(key + "-pr" + note.number() + ".md"),
+                    note.text().getBytes(StandardCharsets.UTF_8));
+        } catch (IOException e) {
+            throw new ServiceException(ServiceException.Kind.REJECTED, e.toString(), e);
+        }
+    }
+
+    /** Records what the job used and tells its machine, once, whether the job finished or was stopped. */
+    private static void end(Attempt attempt, JobId job, Supplier<Optional<JobResult>> ending) {
+        Optional<JobResult> ended;
+        try {
+            ended = ending.get();
+        } catch (RuntimeException failure) {
+            if (!isHopeless(attempt, job, failure)) {
+                throw failure;
+            }
+            ended = Optional.of(uncollected(attempt, job, String.valueOf(failure.getMessage())));
+        }
+        ended.ifPresent(result -> attempt.onLoop(state -> state.jobs
+                .close(attempt.ticket(), job.number(), result.spend(), state.now())
+                .ifPresent(row -> {
+                    state.holds.jobEnded(attempt.project, row, result);
+                    attempt.decide(new JobEnded(state.now(), result));
+                })));
+    }
+
+    /** Whether to give up collecting a job. One that was stopped mustn't keep its slot for ever. */
+    private static boolean isHopeless(Attempt attempt, JobId job, RuntimeException failure) {
+        if (failure instanceof ServiceException refusal && refusal.kind() == ServiceException.Kind.REJECTED) {
+            return true;
+        }
+        return attempt.entry.attempts() >= RetryLater.ATTEMPTS_WORTH_AWAITING
+                && !attempt.ticket().position().awaitsJob(job.number(), attempt.now())
+                && attempt.project.jobs.hasEnded(job);
+    }
+
+    /** The result of a job that can't be collected: it was paid for, and its changes are only in the worktree. */
+    private static JobResult uncollected(Attempt attempt, JobId job, String reason) {
+        Optional<Answer> answer = attempt.project.jobs.answer(job);
+        return JobResult.builder()
+                .number(job.number())
+                .answer(Answer.builder()
+                        .failure(Failure.AGENT_ERROR)
+                        .text(reason)
+                        .tokens(answer.map(Answer::tokens).orElse(0L))
+                        .costUsd(answer.map(Answer::costUsd).orElse(0.0))
+                        .build())
+                .head("")
+                .differsFromBase(false)
+                .addUnkept("all that job " + job.number() + " changed, since it couldn't be collected: " + reason)
+                .build();
+    }
+
+    private static boolean wasLaunched(Attempt attempt, JobId job) {
+        return attempt.project.jobs.logs(job).stream().anyMatch(Files::exists)
+                || attempt.project.jobs.answer(job).isPresent();
+    }
+
+    /**
+     * The order with the card's text as it is now, since the last poll may be older than an edit.
+     *
+     * @throws RetryLater if the card is gone or a stranger has edited it. The machine is told and withdraws the start, unless a
+     *     newer read has overtaken this one
+     */
+    private static JobOrder withLatestText(Attempt attempt, JobOrder order) {
+        if (order.stage() == Stage.WATCH
+                || wasLaunched(attempt, new JobId(attempt.ticket().branch(), order.number()))) {
+            return order;
+        }
+
+        Brief known = attempt.ticket().facts().brief().orElse(order.brief());
+        boolean rereads = order.stage() != Stage.PREVALIDATE
+                && !order.opensRun()
+                && attempt.project.board.block().isEmpty();
+        Optional<Brief> latest = rereads ? reread(attempt, known) : Optional.of(known);
+        return JobOrder.builder()
+                .from(order)
+                .brief(latest.orElseThrow(() -> RetryLater.because("the card is gone, or a stranger has edited it")))
+                .build();
+    }
+
+    /** The card's text as it is now, or empty if the card is gone or a stranger has edited it. */
+    private static Optional<Brief> reread(Attempt attempt, Brief known) {
+        try {
+            return attempt.readCard().flatMap(card -> {
+                Optional<Event> news = CardText.news(attempt.ticket(), card, attempt.now());
+                return news.filter(EditedByStranger.class::isInstance).isPresent()
+                        ? Optional.empty()
+                        : Optional.of(news.isPresent() ? CardText.brief(card) : known);
+            });
+        } catch (RetryLater | ServiceException boardIsDown) {
+            // The job starts on the known text. The card is read before any push or merge, so an edit is seen then.
+            return Optional.of(known);
+        }
+    }
+
+    private static JobRequest request(Attempt attempt, JobOrder order) {
+        String branch = attempt.ticket().branch();
+        ServiceCaller<Forge> forge = attempt.project.forge;
+        Set<String> mergedHeads = !order.opensRun()
+                ? Set.of()
+                : forge.call(service -> service.onBranch(branch)).stream()
+                        .filter(pr -> pr.state() == PullRequest.State.MERGED)
+                        .map(PullRequest::head)
+                        .collect(Collectors.toSet());
+        List<String> threads = order.reworks()
+                .map(pr -> forge.call(service -> service.unresolvedThreads(pr.number())))
+                .orElse(List.of());
+        Map<String, String> output = order.reworks()
+                .flatMap(JobHandlers::failingCommit)
+                .map(commit -> forge.call(service -> service.failingOutput(commit)))
+                .orElse(Map.of());
+        Allowance allowance = attempt.allowance();
+        // A deploy that has gone out is verified whatever has been spent, but then by the verify command alone.
+        JobOrder affordable = order.stage() == Stage.WATCH && allowance.isSpent()
+                ? JobOrder.builder().from(order).withoutAgent(true).build()
+                : order;
+        return new JobRequest(branch, affordable, mergedHeads, threads, output, allowance.usd(), allowance.tokens());
+    }
+
+    private static Optional<String> failingCommit(PullRequest pr) {
+        return PrRules.checks(pr, Check.State.FAILED).isEmpty()
+                ? pr.mergeQueue().flatMap(MergeQueue::removal).flatMap(MergeQueue.Removal::commit)
+                : Optional.of(pr.head());
+    }
+
+    /** Why the forge refuses Sluice's login, if it does. The preflight reports that, so it is noted as no outage. */
+    private static Optional<String> refusal(Forge forge) {
+        try {
+            forge.diagnose();
+            return Optional.empty();
+        } catch (ServiceException e) {
+            if (e.kind() != ServiceException.Kind.UNAUTHORIZED) {
+                throw e;
+            }
+            return Optional.of("the forge refuses Sluice's credentials: " + e.getMessage());
+        }
+    }
+}

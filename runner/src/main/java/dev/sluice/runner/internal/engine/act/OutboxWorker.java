@@ -1,0 +1,241 @@
+package dev.sluice.runner.internal.engine.act;
+
+import dev.sluice.port.ServiceException;
+import dev.sluice.port.Stage;
+import dev.sluice.runner.internal.engine.decide.Decider;
+import dev.sluice.runner.internal.engine.observe.CardEvents;
+import dev.sluice.runner.internal.engine.observe.ForgeWatcher;
+import dev.sluice.runner.internal.engine.observe.ProjectWatchers;
+import dev.sluice.runner.internal.engine.report.Notifier;
+import dev.sluice.runner.internal.engine.service.RetryLater;
+import dev.sluice.runner.internal.engine.service.Workers;
+import dev.sluice.runner.internal.engine.state.EngineState;
+import dev.sluice.runner.internal.engine.state.Outbox.QueueId;
+import dev.sluice.runner.internal.engine.state.ProjectState;
+import dev.sluice.runner.internal.engine.state.Slots;
+import dev.sluice.runner.internal.engine.state.StuckTickets;
+import dev.sluice.runner.internal.engine.state.Ticket;
+import dev.sluice.runner.internal.store.Outage;
+import dev.sluice.runner.internal.store.Rows.OutboxEntry;
+import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Effect.CollectJob;
+import dev.sluice.workflow.Effect.Destination;
+import dev.sluice.workflow.Effect.MoveCard;
+import dev.sluice.workflow.Effect.StartJob;
+import dev.sluice.workflow.Effect.StopJob;
+import dev.sluice.workflow.Event.MoveTimedOut;
+import dev.sluice.workflow.Spend;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Works through the outbox: the first effect of each queue, until it is done, no longer wanted or can never be done. */
+public final class OutboxWorker {
+    /** How many of a project's job effects, or forge effects, run at once. They are mostly slow work in git. */
+    private static final int GIT_WORK_AT_ONCE = 16;
+
+    private record Endpoint(String project, Destination destination, int chat) {
+        static Endpoint of(OutboxEntry entry) {
+            return new Endpoint(entry.project(), entry.effect().destination(), entry.chat());
+        }
+
+        int limit() {
+            return destination == Destination.JOBS || destination == Destination.FORGE ? GIT_WORK_AT_ONCE : 1;
+        }
+    }
+
+    private final EngineState state;
+    private final Workers workers;
+    private final Decider decider;
+    private final CardEvents cardEvents;
+    private final Notifier notifier;
+    private final Map<ProjectState, ProjectWatchers> watchersByProject;
+    private final Set<Long> underWay = new HashSet<>();
+    private final Map<Endpoint, Integer> callsUnderWay = new HashMap<>();
+
+    public OutboxWorker(
+            EngineState state,
+            Workers workers,
+            Decider decider,
+            CardEvents cardEvents,
+            Notifier notifier,
+            Map<ProjectState, ProjectWatchers> watchersByProject) {
+        this.state = state;
+        this.workers = workers;
+        this.decider = decider;
+        this.cardEvents = cardEvents;
+        this.notifier = notifier;
+        this.watchersByProject = watchersByProject;
+    }
+
+    /** Drops what a ticket's machine no longer wants. A job that may have been launched all the same is stopped. */
+    public void dropUnwanted(Ticket ticket) {
+        for (OutboxEntry entry : state.outbox.of(ticket)) {
+            if (!underWay.contains(entry.id()) && !ticket.position().wants(entry.effect())) {
+                if (entry.effect() instanceof StartJob start) {
+                    state.outbox.replace(entry.holding(new StopJob(start.order().number())));
+                } else {
+                    state.outbox.remove(entry);
+                }
+            }
+        }
+    }
+
+    /** Drops the messages for chats that are no longer configured. */
+    public void dropForRemovedChats() {
+        for (OutboxEntry head : state.outbox.heads()) {
+            if (head.effect().destination() == Destination.CHAT
+                    && !state.project(head.project()).chats.numbers().contains(head.chat())) {
+                state.outbox.in(QueueId.of(head)).forEach(state.outbox::remove);
+            }
+        }
+    }
+
+    /** Tells machines that moves left by the last process timed out, since they may have been sent and yet land. */
+    public void timeOutInheritedMoves() {
+        Instant now = state.now();
+        for (OutboxEntry head : state.outbox.heads()) {
+            if (head.effect() instanceof MoveCard move
+                    && RetryLater.isDue(head.dueAt(), now)
+                    && state.holds.outageOn(head).isEmpty()) {
+                decider.decide(state.ticket(head.ticket()), new MoveTimedOut(now, move.to()));
+            }
+        }
+    }
+
+    /** Ends the delays of the entries that last ran into such an outage. */
+    public void retryNow(Predicate<Outage> met) {
+        for (OutboxEntry head : state.outbox.heads()) {
+            if (!underWay.contains(head.id())
+                    && head.outage().flatMap(state.outages::find).filter(met).isPresent()) {
+                state.outbox.replace(head.postponed(head.attempts(), state.now(), head.outage()));
+            }
+        }
+    }
+
+    public boolean isPostingToAChat() {
+        return callsUnderWay.entrySet().stream()
+                .anyMatch(endpoint -> endpoint.getKey().destination() == Destination.CHAT && endpoint.getValue() > 0);
+    }
+
+    public void launch(Predicate<OutboxEntry> allowed) {
+        Instant now = state.now();
+        for (OutboxEntry entry : state.outbox.heads()) {
+            Endpoint endpoint = Endpoint.of(entry);
+            if (!underWay.contains(entry.id())
+                    && (callsUnderWay.getOrDefault(endpoint, 0) < endpoint.limit() || entry.effect() instanceof StopJob)
+                    && RetryLater.isDue(entry.dueAt(), now)
+                    && allowed.test(entry)
+                    && isOpen(entry)
+                    && state.holds.outageOn(entry).isEmpty()
+                    && hasSlot(entry)) {
+                send(entry, endpoint);
+            }
+        }
+    }
+
+    /** Whether some effect will be tried soon and hasn't failed often, so that a sweep should wait for it. */
+    public boolean hasWorkWorthAwaiting() {
+        return state.outbox.heads().stream()
+                .anyMatch(entry -> entry.attempts() <= RetryLater.ATTEMPTS_WORTH_AWAITING
+                        && isOpen(entry)
+                        && hasSlot(entry)
+                        && RetryLater.endsSoon(state.holds.outageOn(entry), state.now()));
+    }
+
+    private boolean isOpen(OutboxEntry entry) {
+        ProjectState project = state.project(entry.project());
+        // A disabled project calls no service, but its jobs can still be ended.
+        return (project.config.enabled() || entry.effect() instanceof StopJob)
+                && (entry.effect().destination() != Destination.BOARD || project.columns.areChecked())
+                && state.holds.on(project, entry).isEmpty();
+    }
+
+    private boolean hasSlot(OutboxEntry entry) {
+        return !(entry.effect() instanceof StartJob start)
+                || start.order().stage() == Stage.WATCH
+                || Slots.haveRoomFor(state, state.ticket(entry.ticket()), underWay);
+    }
+
+    private void send(OutboxEntry entry, Endpoint endpoint) {
+        Attempt attempt = new Attempt(entry, state, decider, cardEvents);
+        underWay.add(entry.id());
+        if (entry.effect() instanceof StartJob start) {
+            state.holds.agents.launching(attempt.ticket(), start.order());
+        }
+        callsUnderWay.merge(endpoint, 1, Integer::sum);
+        forgeWatcher(attempt).ifPresent(watcher -> watcher.writeBegan(entry.ticket()));
+        workers.start(
+                () -> {
+                    Handlers.run(attempt);
+                    return () -> finish(attempt, () -> done(attempt));
+                },
+                failure -> {
+                    if (failure instanceof ServiceException rejection
+                            && rejection.kind() == ServiceException.Kind.REJECTED) {
+                        return () -> finish(attempt, () -> giveUp(attempt, rejection));
+                    }
+                    RetryLater retry = StuckTickets.blame(
+                            state,
+                            entry,
+                            attempt::ticket,
+                            failure instanceof RetryLater known
+                                    ? known
+                                    : attempt.project.callerFor(entry).failed(failure));
+                    return () -> finish(attempt, () -> postpone(entry, retry));
+                });
+    }
+
+    private void finish(Attempt attempt, Runnable settle) {
+        underWay.remove(attempt.entry.id());
+        callsUnderWay.merge(Endpoint.of(attempt.entry), -1, Integer::sum);
+        forgeWatcher(attempt).ifPresent(watcher -> watcher.writeEnded(attempt.entry.ticket()));
+        attempt.report();
+        settle.run();
+        state.findTicket(attempt.entry.ticket()).ifPresent(this::dropUnwanted);
+    }
+
+    /** Removes the finished entry. An unwanted start stays, for {@link #dropUnwanted} to turn into a stop. */
+    private void done(Attempt attempt) {
+        Effect effect = attempt.entry.effect();
+        if (effect instanceof StopJob stop) {
+            close(attempt, stop.job());
+        } else if (effect instanceof CollectJob collect) {
+            close(attempt, collect.job());
+        }
+        if (!(effect instanceof StartJob) || attempt.isWanted()) {
+            state.outbox.remove(attempt.entry);
+        }
+    }
+
+    private void close(Attempt attempt, int job) {
+        state.jobs.close(attempt.ticket(), job, Spend.NONE, state.now());
+        state.changed();
+    }
+
+    private void giveUp(Attempt attempt, ServiceException rejection) {
+        done(attempt);
+        String text = "Sluice couldn't " + attempt.entry.effect().summary() + ": " + rejection.getMessage();
+        if (attempt.entry.effect().destination() == Destination.CHAT) {
+            notifier.alertWithoutChats(attempt.project, text);
+        } else {
+            notifier.alert(attempt.ticket(), text);
+        }
+    }
+
+    private void postpone(OutboxEntry entry, RetryLater retry) {
+        int attempts = retry.attempts(entry.attempts());
+        state.outbox.replace(entry.postponed(attempts, state.now().plus(RetryLater.delay(attempts)), retry.outage()));
+        state.changed();
+    }
+
+    private Optional<ForgeWatcher> forgeWatcher(Attempt attempt) {
+        return attempt.entry.effect().destination() == Destination.FORGE
+                ? Optional.ofNullable(watchersByProject.get(attempt.project)).map(ProjectWatchers::forge)
+                : Optional.empty();
+    }
+}

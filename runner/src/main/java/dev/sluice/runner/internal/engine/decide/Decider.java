@@ -1,0 +1,134 @@
+package dev.sluice.runner.internal.engine.decide;
+
+import dev.sluice.runner.internal.engine.report.JournalWording;
+import dev.sluice.runner.internal.engine.report.Notifier;
+import dev.sluice.runner.internal.engine.report.SweepCounts;
+import dev.sluice.runner.internal.engine.state.BadTickets;
+import dev.sluice.runner.internal.engine.state.EngineState;
+import dev.sluice.runner.internal.engine.state.Position;
+import dev.sluice.runner.internal.engine.state.Ticket;
+import dev.sluice.runner.internal.store.Rows.JournalRow;
+import dev.sluice.workflow.CardSync;
+import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Effect.Alert;
+import dev.sluice.workflow.Effect.Ask;
+import dev.sluice.workflow.Effect.HoldAgent;
+import dev.sluice.workflow.Effect.StartJob;
+import dev.sluice.workflow.Event;
+import dev.sluice.workflow.Event.CardSeen;
+import dev.sluice.workflow.Event.Dispatch;
+import dev.sluice.workflow.Event.MoveSkipped;
+import dev.sluice.workflow.Event.Pulse;
+import dev.sluice.workflow.json.internal.StoredNames;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Puts an event to a ticket's machine, and adds the new state, journal entry and effects to the turn's commit. */
+public final class Decider {
+    private static final Logger LOG = LoggerFactory.getLogger(Decider.class);
+
+    private final EngineState state;
+    private final Notifier notifier;
+    private final SweepCounts counts;
+    private final Set<Ticket> decided = new LinkedHashSet<>();
+
+    public Decider(EngineState state, Notifier notifier, SweepCounts counts) {
+        this.state = state;
+        this.notifier = notifier;
+        this.counts = counts;
+    }
+
+    /** Decides the event, and then whatever it left the machine to do. Returns whether a row took the event. */
+    public boolean decide(Ticket ticket, Event event) {
+        boolean taken = take(ticket, event);
+        Pulse pulse = new Pulse(event.at());
+        for (int pulses = 0; take(ticket, pulse); pulses++) {
+            if (pulses == Position.MOST_PULSES) {
+                fault(ticket, "its machine never comes to rest");
+                break;
+            }
+        }
+        return taken;
+    }
+
+    private void fault(Ticket ticket, String fault) {
+        BadTickets.report(
+                state,
+                ticket.project,
+                ticket.card().id(),
+                ticket.key() + " can't go on, because of a fault in Sluice: " + fault);
+    }
+
+    private boolean take(Ticket ticket, Event event) {
+        Optional<Position.Advance> step;
+        try {
+            step = ticket.position().step(event);
+        } catch (RuntimeException e) {
+            LOG.error("the machine failed on {} for {}", StoredNames.of(event), ticket.key(), e);
+            fault(ticket, e.toString());
+            return false;
+        }
+        step.filter(taken -> !taken.effects().isEmpty() || !taken.next().equals(ticket.position()))
+                .ifPresent(taken -> adopt(ticket, event, taken));
+        return step.isPresent();
+    }
+
+    /** The tickets that have changed since this was last asked. */
+    public List<Ticket> takeDecided() {
+        List<Ticket> tickets = List.copyOf(decided);
+        decided.clear();
+        return tickets;
+    }
+
+    private void adopt(Ticket ticket, Event event, Position.Advance step) {
+        Position<?, ?> before = ticket.position();
+        JournalRow entry = new JournalRow(
+                state.nextJournalId(),
+                ticket.id,
+                event,
+                step.row(),
+                before.storedState(),
+                step.next().storedState(),
+                step.effects().stream().map(Effect::summary).toList());
+        ticket.advance(step.next(), event.at());
+        state.save(ticket);
+        state.writes.append(entry);
+        decided.add(ticket);
+        counts.count(ticket, before, event);
+        notifier.transition(JournalWording.of(ticket.project.name(), ticket.key(), entry));
+        step.effects().forEach(effect -> apply(ticket, effect));
+        if (needsAnotherLook(ticket, before, event)) {
+            state.reread(ticket);
+        }
+    }
+
+    private void apply(Ticket ticket, Effect effect) {
+        if (effect instanceof HoldAgent hold) {
+            state.holds.holdAgent(ticket.project, hold);
+        } else if (effect instanceof Alert alert) {
+            notifier.alert(ticket, alert.text());
+        } else if (effect instanceof Ask ask) {
+            notifier.ask(ticket, ask);
+        } else {
+            if (effect instanceof StartJob start) {
+                state.jobs.open(ticket, start.order(), state.now());
+            }
+            state.outbox.add(ticket.project, ticket.id, effect, state.now());
+        }
+    }
+
+    /** Whether to reread the card: its column may mean more in the new state, and polls list only changed cards. */
+    private static boolean needsAnotherLook(Ticket ticket, Position<?, ?> before, Event event) {
+        CardSync card = ticket.facts().card();
+        boolean justRead = event instanceof CardSeen || event instanceof Dispatch;
+        return card.move().isEmpty()
+                && card.gone().isEmpty()
+                && (event instanceof MoveSkipped
+                        || (!justRead
+                                && !before.shownState().equals(ticket.position().shownState())));
+    }
+}

@@ -1,0 +1,223 @@
+package dev.sluice.runner.internal.engine.observe;
+
+import dev.sluice.port.Blocker;
+import dev.sluice.port.Card;
+import dev.sluice.port.Listing;
+import dev.sluice.port.Progress;
+import dev.sluice.runner.internal.engine.decide.Decider;
+import dev.sluice.runner.internal.engine.service.RetryLater;
+import dev.sluice.runner.internal.engine.state.Admissions;
+import dev.sluice.runner.internal.engine.state.BadTickets;
+import dev.sluice.runner.internal.engine.state.CardText;
+import dev.sluice.runner.internal.engine.state.EngineState;
+import dev.sluice.runner.internal.engine.state.ProjectState;
+import dev.sluice.runner.internal.engine.state.Ticket;
+import dev.sluice.workflow.Column;
+import dev.sluice.workflow.Event;
+import dev.sluice.workflow.Event.CardGone;
+import dev.sluice.workflow.Event.CardSeen;
+import dev.sluice.workflow.Event.EditedByStranger;
+import dev.sluice.workflow.Event.PastWorkFound;
+import dev.sluice.workflow.Phase;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Turns what a board shows into events. */
+public final class CardEvents {
+    /** A read that seems to lag by more than this more likely comes from a board whose clock was put back. */
+    private static final Duration LONGEST_LAG = Duration.ofMinutes(10);
+
+    private static final String DELETED = "was deleted";
+    private static final Duration ECHO_OF_A_DELETED_CARD = Duration.ofMinutes(1);
+
+    private final EngineState state;
+    private final Decider decider;
+    private final Admissions admissions;
+
+    public CardEvents(EngineState state, Decider decider) {
+        this.state = state;
+        this.decider = decider;
+        this.admissions = new Admissions(state);
+    }
+
+    /** Whether the read is older than the card that the ticket has, or may be older than Sluice's own last move. */
+    public static boolean lags(Card read, Ticket ticket, Instant now) {
+        return isOlder(read, ticket.card(), now)
+                || (Admissions.whyGone(read).isEmpty()
+                        && ticket.facts().card().mayLag(ticket.project.columns.meaning(read.column()), now));
+    }
+
+    public static boolean isOlder(Card read, Card known, Instant now) {
+        return read.updatedAt().isPresent()
+                && known.updatedAt()
+                        .filter(latest ->
+                                read.updatedAt().get().isBefore(latest) && now.isBefore(latest.plus(LONGEST_LAG)))
+                        .isPresent();
+    }
+
+    /**
+     * Takes in a read that began at this {@link EngineState#mark}.
+     *
+     * @return the tickets for which it was fresh, each with its whole card
+     */
+    Map<Ticket, Card> take(ProjectState project, Listing listing, long mark) {
+        listing.unreadable().forEach((id, reason) -> unreadable(project, id, reason));
+        Map<Ticket, Card> fresh = new HashMap<>();
+        for (Card card : listing.cards()) {
+            if (CardText.isTooLong(card) && Admissions.whyGone(card).isEmpty() && mayStart(project, card)) {
+                BadTickets.report(state, project, card.id(), card.key() + " is skipped, because " + CardText.TOO_LONG);
+            } else {
+                BadTickets.clear(state, project, card.id());
+                see(project, card, mark).ifPresent(ticket -> fresh.put(ticket, card));
+            }
+        }
+        return fresh;
+    }
+
+    public void deleted(Ticket ticket) {
+        BadTickets.clear(state, ticket.project, ticket.card().id());
+        settle(ticket);
+        decider.decide(ticket, new CardGone(state.now(), DELETED));
+        tellDependents(ticket.project, ticket.card().id(), Progress.UNKNOWN);
+    }
+
+    /** Keeps the card for the scheduler and for people. The branch stays what it was, even if the key changes. */
+    public void remember(Ticket ticket, Card card) {
+        keep(
+                ticket,
+                card.toBuilder()
+                        .body("")
+                        .branch(ticket.branch())
+                        .editedByStranger(ticket.card().editedByStranger())
+                        .strangersEdit(ticket.card().strangersEdit())
+                        .build());
+    }
+
+    /** Takes in the text of a card that was read whole. */
+    public void readText(Ticket ticket, Card card) {
+        Optional<Event> news = CardText.news(ticket, card, state.now());
+        boolean strangers = news.filter(EditedByStranger.class::isInstance).isPresent();
+        boolean taken = news.isPresent() && decider.decide(ticket, news.get());
+
+        if (strangers && !taken) {
+            keep(ticket, CardText.pending(ticket, card));
+        } else if (!CardText.isTooLong(card)) {
+            keep(ticket, CardText.accepted(ticket, card, strangers));
+        }
+    }
+
+    private void keep(Ticket ticket, Card kept) {
+        if (!kept.equals(ticket.card())) {
+            ticket.show(kept);
+            ticket.project.index(ticket);
+            state.save(ticket);
+        }
+    }
+
+    private Optional<Ticket> see(ProjectState project, Card card, long mark) {
+        Column column = project.columns.meaning(card.column());
+        Optional<String> gone = Admissions.whyGone(card);
+        Ticket ticket = Admissions.ticketOf(project, card, this::deleted);
+        if (ticket != null && (lags(card, ticket, state.now()) || isEcho(card, ticket))) {
+            ticket.skippedUntil = state.now().plus(RetryLater.delay(1));
+            state.reread(ticket);
+            state.changed();
+            return Optional.empty();
+        }
+        tellDependents(project, card.id(), card.progress());
+        boolean mayBePeoples = project.workflow.sharesWithPeople(column)
+                && (ticket == null || ticket.facts().job() == 0);
+        boolean pastWork = mayBePeoples && project.jobs.ranFor(card);
+        if (ticket == null) {
+            if (gone.isPresent() || !project.workflow.admits(column) || (mayBePeoples && !pastWork)) {
+                return Optional.empty();
+            }
+            ticket = admissions.admit(
+                    project,
+                    card.toBuilder()
+                            .body("")
+                            .editedByStranger(false)
+                            .strangersEdit(Optional.empty())
+                            .build());
+        }
+        boolean fresh = gone.isPresent() || ticket.facts().card().isFresh(mark);
+        if (fresh) {
+            remember(ticket, card);
+            settle(ticket);
+        } else {
+            state.reread(ticket);
+        }
+        Instant now = state.now();
+        if (pastWork) {
+            decider.decide(ticket, new PastWorkFound(now));
+        }
+        decider.decide(
+                ticket,
+                gone.isPresent()
+                        ? new CardGone(now, gone.get())
+                        : new CardSeen(
+                                now,
+                                mark,
+                                column,
+                                card.movedAt().or(card::updatedAt).orElse(now)));
+        if (!fresh || gone.isPresent()) {
+            return Optional.empty();
+        }
+
+        readText(ticket, card);
+        return Optional.of(ticket);
+    }
+
+    /** Whether the read may be a stale copy of a card that was just deleted, since a deletion changes no date. */
+    private boolean isEcho(Card read, Ticket ticket) {
+        return ticket.facts().card().gone().equals(Optional.of(DELETED))
+                && read.updatedAt().isPresent()
+                && read.updatedAt().equals(ticket.card().updatedAt())
+                && Duration.between(ticket.since(), state.now()).abs().compareTo(ECHO_OF_A_DELETED_CARD) < 0;
+    }
+
+    private void settle(Ticket ticket) {
+        if (ticket.project.rereads.remove(ticket)) {
+            state.save(ticket);
+        }
+        if (!ticket.skippedUntil.equals(Instant.EPOCH)) {
+            ticket.skippedUntil = Instant.EPOCH;
+            state.changed();
+        }
+    }
+
+    public void unreadable(ProjectState project, String cardId, String reason) {
+        Ticket ticket = project.ticketOf(cardId);
+        BadTickets.report(
+                state,
+                project,
+                cardId,
+                (ticket == null ? "card " + cardId : ticket.key()) + " can't be read: " + reason);
+        if (ticket != null) {
+            state.reread(ticket);
+        }
+    }
+
+    /** Updates a blocker's progress on the cards that it blocks, since a poll doesn't list them when it moves. */
+    private void tellDependents(ProjectState project, String blockerId, Progress progress) {
+        for (Ticket dependent : project.blockedBy(blockerId)) {
+            List<Blocker> blockers = dependent.card().blockers().stream()
+                    .map(blocker ->
+                            blocker.id().equals(blockerId) ? new Blocker(blockerId, blocker.key(), progress) : blocker)
+                    .toList();
+            remember(dependent, dependent.card().toBuilder().blockers(blockers).build());
+        }
+    }
+
+    /** Whether the card is new or queued. Too long a text stops a running ticket only at its next push or merge. */
+    private static boolean mayStart(ProjectState project, Card card) {
+        Ticket ticket = project.ticketOf(card.id());
+        return ticket == null
+                ? project.workflow.admits(project.columns.meaning(card.column()))
+                : ticket.position().phase() == Phase.QUEUED;
+    }
+}

@@ -1,0 +1,98 @@
+package dev.sluice.runner.internal.engine.observe;
+
+import dev.sluice.runner.internal.engine.service.RetryLater;
+import dev.sluice.runner.internal.engine.service.ServiceCaller;
+import dev.sluice.runner.internal.engine.service.Workers;
+import dev.sluice.runner.internal.engine.state.EngineState;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** One kind of read that the engine makes again and again, with its own growing delay after a failure. */
+final class RepeatedRead<S> {
+    private final ServiceCaller<S> caller;
+    private final EngineState state;
+    private final Workers workers;
+    private boolean underWay;
+    private int failures;
+    private Instant retryAt = Instant.EPOCH;
+    private Optional<String> outage = Optional.empty();
+    private boolean failing;
+
+    RepeatedRead(ServiceCaller<S> caller, EngineState state, Workers workers) {
+        this.caller = caller;
+        this.state = state;
+        this.workers = workers;
+    }
+
+    boolean isUnderWay() {
+        return underWay;
+    }
+
+    boolean canStart() {
+        return !underWay
+                && RetryLater.isDue(retryAt, state.now())
+                && caller.block().isEmpty();
+    }
+
+    /** Whether the last read failed. */
+    boolean isFailing() {
+        return failing;
+    }
+
+    /** Whether the read will be tried soon and hasn't failed often, so that a sweep should wait for it. */
+    boolean isWorthAwaiting() {
+        return failures <= RetryLater.ATTEMPTS_WORTH_AWAITING && RetryLater.endsSoon(caller.block(), state.now());
+    }
+
+    /** The subject of the outage that the last read ran into. */
+    Optional<String> outage() {
+        return outage;
+    }
+
+    Instant retryAt() {
+        return retryAt;
+    }
+
+    void retryNow() {
+        retryAt = Instant.EPOCH;
+    }
+
+    /** Forgets the last failure, because a read has worked or none is needed any more. */
+    void clearFailure() {
+        if (failing) {
+            state.changed();
+        }
+        failing = false;
+        failures = 0;
+        outage = Optional.empty();
+    }
+
+    <T> void start(Function<S, T> read, Consumer<T> then, Runnable failed) {
+        underWay = true;
+        workers.start(
+                () -> {
+                    T found = caller.call(
+                            service -> Objects.requireNonNull(read.apply(service), "it answered with null"));
+                    return () -> {
+                        underWay = false;
+                        clearFailure();
+                        then.accept(found);
+                    };
+                },
+                failure -> {
+                    RetryLater retry = failure instanceof RetryLater known ? known : caller.failed(failure);
+                    return () -> {
+                        underWay = false;
+                        failing = true;
+                        failures = retry.attempts(failures);
+                        outage = retry.outage();
+                        retryAt = state.now().plus(RetryLater.delay(failures));
+                        state.changed();
+                        failed.run();
+                    };
+                });
+    }
+}

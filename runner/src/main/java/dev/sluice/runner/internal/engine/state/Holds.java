@@ -1,0 +1,120 @@
+package dev.sluice.runner.internal.engine.state;
+
+import dev.sluice.port.Stage;
+import dev.sluice.runner.internal.store.Outage;
+import dev.sluice.runner.internal.store.Outage.Kind;
+import dev.sluice.runner.internal.store.Rows.JobRow;
+import dev.sluice.runner.internal.store.Rows.OutboxEntry;
+import dev.sluice.workflow.Effect.Destination;
+import dev.sluice.workflow.Effect.HoldAgent;
+import dev.sluice.workflow.Effect.Merge;
+import dev.sluice.workflow.Effect.StartJob;
+import dev.sluice.workflow.JobResult;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+
+/** What keeps a whole project's work from starting: an operator's pause, the day's budget, or an agent or a repository that can't be used. */
+public final class Holds {
+    private static final String PAUSED = "an operator to run sluice resume";
+
+    public final AgentHolds agents;
+
+    private final EngineState state;
+
+    Holds(EngineState state) {
+        this.state = state;
+        this.agents = new AgentHolds(state);
+    }
+
+    /** What all of the project's queued tickets wait for. */
+    public Optional<String> onDispatch(ProjectState project) {
+        if (!project.config.enabled()) {
+            return Optional.of("the project to be enabled");
+        }
+        return onSpending(project)
+                .or(() -> agents.onDispatch(project)
+                        .or(project.board::block)
+                        .or(project.git::block)
+                        .map(Holds::describe));
+    }
+
+    /** What an effect that was already decided waits for. */
+    public Optional<String> on(ProjectState project, OutboxEntry entry) {
+        if (entry.effect() instanceof StartJob start) {
+            // A deploy that has gone out must be watched whatever the day has cost.
+            return (start.order().stage() == Stage.WATCH ? onPause() : onSpending(project))
+                    .or(() -> agents.onLaunch(state.ticket(entry.ticket()), start.order())
+                            .map(Holds::describe));
+        }
+        return entry.effect() instanceof Merge ? onPause() : Optional.empty();
+    }
+
+    /** The outage that forbids trying an entry now. None forbids stopping or collecting a job. */
+    public Optional<Outage> outageOn(OutboxEntry entry) {
+        ProjectState project = state.project(entry.project());
+        Optional<Outage> met = entry.outage().flatMap(state.outages::blocking);
+        return entry.effect().destination() == Destination.JOBS && !(entry.effect() instanceof StartJob)
+                ? Optional.empty()
+                : met.or(() -> project.callerFor(entry).block());
+    }
+
+    public Optional<String> onPause() {
+        return state.paused ? Optional.of(PAUSED) : Optional.empty();
+    }
+
+    public void holdAgent(ProjectState project, HoldAgent hold) {
+        agents.hold(project, hold);
+    }
+
+    public void jobEnded(ProjectState project, JobRow job, JobResult result) {
+        agents.jobEnded(project, job, result);
+        checkBudget(project);
+    }
+
+    void checkBudget(ProjectState project) {
+        if (dayIsSpent(project)) {
+            state.outages.note(
+                    "budget of " + project.name(),
+                    project.name(),
+                    Kind.DAY_BUDGET,
+                    "the day's budget is spent (" + state.jobs.spentToday(project, state.now()) + "), so no job starts",
+                    tomorrow());
+        }
+    }
+
+    /** Whether the outage is a spent day's budget that has since been raised. Spending it again is then alerted. */
+    public boolean wasRaised(Outage outage) {
+        return outage.kind() == Kind.DAY_BUDGET
+                && state.findProject(outage.project())
+                        .filter(project -> !dayIsSpent(project))
+                        .isPresent();
+    }
+
+    public static String describe(Outage outage) {
+        String when = outage.until().truncatedTo(ChronoUnit.SECONDS).toString();
+        return switch (outage.kind()) {
+            case RATE_LIMITED, AGENT_QUOTA, DAY_BUDGET -> outage.reason() + " until " + when;
+            case UNAUTHORIZED, AGENT_UNUSABLE -> outage.reason() + ". Sluice tries again every five minutes";
+            case DOWN -> outage.reason() + ". Sluice keeps trying";
+            case BAD_TICKET -> outage.reason();
+        };
+    }
+
+    private Optional<String> onSpending(ProjectState project) {
+        return onPause()
+                .or(() -> dayIsSpent(project)
+                        ? Optional.of("the next day's budget, at " + tomorrow() + " (today's is spent: "
+                                + state.jobs.spentToday(project, state.now()) + ")")
+                        : Optional.empty());
+    }
+
+    private boolean dayIsSpent(ProjectState project) {
+        return project.config.policy().budget().endsDay(state.jobs.spentToday(project, state.now()));
+    }
+
+    public Instant tomorrow() {
+        return JobTracker.midnightBefore(state.now()).plus(Duration.ofDays(1));
+    }
+}

@@ -1,0 +1,61 @@
+package dev.sluice.runner.internal.engine.state;
+
+import dev.sluice.runner.internal.store.PendingWrites;
+import dev.sluice.runner.internal.store.Rows.JobRow;
+import dev.sluice.workflow.JobOrder;
+import dev.sluice.workflow.Spend;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Which jobs are under way, and what each project's jobs have used each day. */
+public final class JobTracker {
+    private record JobKey(long ticket, int number) {}
+
+    private record Day(String project, Instant midnight) {}
+
+    private final Map<JobKey, JobRow> live = new LinkedHashMap<>();
+    private final Map<Day, Spend> spent = new HashMap<>();
+    private final PendingWrites writes;
+
+    JobTracker(List<JobRow> live, PendingWrites writes) {
+        this.writes = writes;
+        live.forEach(job -> this.live.put(new JobKey(job.ticket(), job.number()), job));
+    }
+
+    static Instant midnightBefore(Instant now) {
+        return now.truncatedTo(ChronoUnit.DAYS);
+    }
+
+    public List<JobRow> live() {
+        return List.copyOf(live.values());
+    }
+
+    public void open(Ticket ticket, JobOrder order, Instant now) {
+        JobRow job = new JobRow(ticket.id, order.number(), order.stage(), now, Optional.empty(), Spend.NONE);
+        live.put(new JobKey(ticket.id, order.number()), job);
+        writes.save(job);
+    }
+
+    /** Returns the job, unless it was closed before. */
+    public Optional<JobRow> close(Ticket ticket, int number, Spend spend, Instant now) {
+        Optional<JobRow> job = Optional.ofNullable(live.remove(new JobKey(ticket.id, number)));
+        job.ifPresent(open -> {
+            writes.save(new JobRow(ticket.id, number, open.stage(), open.startedAt(), Optional.of(now), spend));
+            count(ticket.project, spend, now);
+        });
+        return job;
+    }
+
+    void count(ProjectState project, Spend spend, Instant endedAt) {
+        spent.merge(new Day(project.name(), midnightBefore(endedAt)), spend, Spend::plus);
+    }
+
+    public Spend spentToday(ProjectState project, Instant now) {
+        return spent.getOrDefault(new Day(project.name(), midnightBefore(now)), Spend.NONE);
+    }
+}

@@ -1,0 +1,76 @@
+package dev.sluice.runner.internal.engine.state;
+
+import dev.sluice.port.Stage;
+import dev.sluice.runner.internal.engine.state.Outbox.QueueId;
+import dev.sluice.runner.internal.job.JobId;
+import dev.sluice.runner.internal.store.Rows.JobRow;
+import dev.sluice.runner.internal.store.Rows.OutboxEntry;
+import dev.sluice.workflow.Effect.Destination;
+import dev.sluice.workflow.Effect.StartJob;
+import dev.sluice.workflow.Phase;
+import java.nio.file.Files;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Which jobs take up a slot. A deploy watch never does. */
+public final class Slots {
+    private Slots() {}
+
+    /** A job that is being stopped keeps its slot until it has ended, but not while only git or the disk delays that. */
+    public static List<JobRow> liveJobs(EngineState state) {
+        return state.jobs.live().stream()
+                .filter(job -> !hasFreedSlot(state, job))
+                .toList();
+    }
+
+    /**
+     * Whether another job may be launched. The scheduler sees to that, except when a ticket that had given up its slot goes on.
+     *
+     * @param underWay the ids of the outbox entries that are being carried out
+     */
+    public static boolean haveRoomFor(EngineState state, Ticket ticket, Set<Long> underWay) {
+        List<ProjectState> taken = liveJobs(state).stream()
+                .filter(job -> job.stage() != Stage.WATCH && job.ticket() != ticket.id)
+                .filter(job -> queuedStart(state, job)
+                        .map(start -> underWay.contains(start.id()))
+                        .orElse(true))
+                .map(job -> state.ticket(job.ticket()).project)
+                .filter(project -> project.config.enabled())
+                .toList();
+        return taken.size() < state.settings.maxWorkers()
+                && Collections.frequency(taken, ticket.project) < ticket.project.config.slots();
+    }
+
+    /** The outbox entry that will launch the job, if the job is yet to be launched. */
+    static Optional<OutboxEntry> queuedStart(EngineState state, JobRow job) {
+        return queue(state, state.ticket(job.ticket())).stream()
+                .filter(entry -> entry.effect() instanceof StartJob start
+                        && start.order().number() == job.number())
+                .findFirst();
+    }
+
+    private static boolean hasFreedSlot(EngineState state, JobRow job) {
+        Ticket ticket = state.ticket(job.ticket());
+        if (ticket.position().phase() == Phase.WORKING && !StuckTickets.isSetAside(state, ticket)) {
+            return false;
+        }
+        Optional<OutboxEntry> next = queue(state, ticket).stream().findFirst();
+        JobId id = new JobId(ticket.branch(), job.number());
+        try {
+            return next.filter(entry -> entry.effect() instanceof StartJob
+                                    && !ticket.position().wants(entry.effect()))
+                            .isPresent()
+                    ? ticket.project.jobs.logs(id).stream().noneMatch(Files::exists)
+                    : next.filter(entry -> entry.attempts() > 0).isPresent() && ticket.project.jobs.hasEnded(id);
+        } catch (RuntimeException unreadable) {
+            // A job whose folder can't be read will never be seen to end. Its failing stop is reported instead.
+            return true;
+        }
+    }
+
+    private static List<OutboxEntry> queue(EngineState state, Ticket ticket) {
+        return state.outbox.in(QueueId.of(ticket, Destination.JOBS));
+    }
+}
