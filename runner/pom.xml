@@ -218,6 +218,7 @@
               </forcedTypes>
             </database>
             <generate>
+              <fluentSetters>true</fluentSetters>
               <implicitJoinPathsToOne>false</implicitJoinPathsToOne>
               <implicitJoinPathsToMany>false</implicitJoinPathsToMany>
             </generate>

@@ -1,18 +1,20 @@
 package dev.sluice.runner.internal.store;
 
 import static dev.sluice.runner.internal.store.schema.Tables.INBOX;
-import static dev.sluice.runner.internal.store.schema.Tables.JOB;
-import static dev.sluice.runner.internal.store.schema.Tables.JOURNAL;
 import static dev.sluice.runner.internal.store.schema.Tables.OUTAGE;
 import static dev.sluice.runner.internal.store.schema.Tables.OUTBOX;
-import static dev.sluice.runner.internal.store.schema.Tables.POLL;
-import static dev.sluice.runner.internal.store.schema.Tables.TICKET;
 
 import dev.sluice.runner.internal.store.Rows.JobRow;
 import dev.sluice.runner.internal.store.Rows.JournalRow;
 import dev.sluice.runner.internal.store.Rows.OutboxEntry;
 import dev.sluice.runner.internal.store.Rows.PollRow;
 import dev.sluice.runner.internal.store.Rows.TicketRow;
+import dev.sluice.runner.internal.store.schema.tables.records.JobRecord;
+import dev.sluice.runner.internal.store.schema.tables.records.JournalRecord;
+import dev.sluice.runner.internal.store.schema.tables.records.OutageRecord;
+import dev.sluice.runner.internal.store.schema.tables.records.OutboxRecord;
+import dev.sluice.runner.internal.store.schema.tables.records.PollRecord;
+import dev.sluice.runner.internal.store.schema.tables.records.TicketRecord;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -32,35 +34,33 @@ public final class PendingWrites {
     }
 
     public void append(JournalRow entry) {
-        others.add(() -> Write.row(
-                JOURNAL,
-                entry.id(),
-                entry.ticket(),
-                entry.event().at().toEpochMilli(),
-                Json.write(entry.event()),
-                entry.row(),
-                entry.from(),
-                entry.to(),
-                Json.write(entry.effects())));
+        others.add(() -> Write.row(new JournalRecord()
+                .setId(entry.id())
+                .setTicketId(entry.ticket())
+                .setAt(entry.event().at().toEpochMilli())
+                .setEvent(Json.write(entry.event()))
+                .setRowName(entry.row())
+                .setFromState(entry.from())
+                .setToState(entry.to())
+                .setEffects(Json.write(entry.effects()))));
     }
 
     public void save(OutboxEntry entry) {
-        others.add(() -> Write.row(
-                OUTBOX,
-                entry.id(),
-                entry.project(),
-                entry.ticket() == 0 ? null : entry.ticket(),
-                Json.write(entry.effect()),
-                entry.chat(),
-                entry.token().toString(),
-                entry.queuedAt().toEpochMilli(),
-                entry.attempts(),
-                entry.dueAt().toEpochMilli(),
-                entry.outage().orElse(null)));
+        others.add(() -> Write.row(new OutboxRecord()
+                .setId(entry.id())
+                .setProject(entry.project())
+                .setTicketId(entry.ticket() == 0 ? null : entry.ticket())
+                .setEffect(Json.write(entry.effect()))
+                .setChat((long) entry.chat())
+                .setToken(entry.token().toString())
+                .setQueuedAt(entry.queuedAt().toEpochMilli())
+                .setAttempts((long) entry.attempts())
+                .setDueAt(entry.dueAt().toEpochMilli())
+                .setOutage(entry.outage().orElse(null))));
     }
 
     public void remove(OutboxEntry entry) {
-        others.add(() -> Write.deletion(OUTBOX, entry.id()));
+        others.add(() -> Write.deletion(OUTBOX.ID, entry.id()));
     }
 
     public void save(JobRow job) {
@@ -72,41 +72,41 @@ public final class PendingWrites {
     }
 
     private void save(JobRow job, boolean forgotten) {
-        others.add(() -> Write.row(
-                JOB,
-                job.ticket(),
-                job.number(),
-                job.stage().name(),
-                job.startedAt().toEpochMilli(),
-                job.endedAt().map(Instant::toEpochMilli).orElse(null),
-                job.spend().tokens(),
-                job.spend().usd(),
-                forgotten));
+        others.add(() -> Write.row(new JobRecord()
+                .setTicketId(job.ticket())
+                .setNumber((long) job.number())
+                .setStage(job.stage().name())
+                .setStartedAt(job.startedAt().toEpochMilli())
+                .setEndedAt(job.endedAt().map(Instant::toEpochMilli).orElse(null))
+                .setTokens(job.spend().tokens())
+                .setCostUsd(job.spend().usd())
+                .setForgotten(forgotten)));
     }
 
     public void save(String project, PollRow poll) {
-        others.add(() -> Write.row(
-                POLL, project, poll.cursor().orElse(null), poll.sweptAt().toEpochMilli()));
+        others.add(() -> Write.row(new PollRecord()
+                .setProject(project)
+                .setCursor(poll.cursor().orElse(null))
+                .setSweptAt(poll.sweptAt().toEpochMilli())));
     }
 
     public void save(Outage outage) {
-        others.add(() -> Write.row(
-                OUTAGE,
-                outage.subject(),
-                outage.project(),
-                outage.kind().name(),
-                outage.reason(),
-                outage.since().toEpochMilli(),
-                outage.until().toEpochMilli(),
-                outage.alerted()));
+        others.add(() -> Write.row(new OutageRecord()
+                .setSubject(outage.subject())
+                .setProject(outage.project())
+                .setKind(outage.kind().name())
+                .setReason(outage.reason())
+                .setSince(outage.since().toEpochMilli())
+                .setUntil(outage.until().toEpochMilli())
+                .setAlerted(outage.alerted())));
     }
 
     public void removeOutage(String subject) {
-        others.add(() -> Write.deletion(OUTAGE, subject));
+        others.add(() -> Write.deletion(OUTAGE.SUBJECT, subject));
     }
 
     public void removeOrder(long id) {
-        others.add(() -> Write.deletion(INBOX, id));
+        others.add(() -> Write.deletion(INBOX.ID, id));
     }
 
     public boolean isEmpty() {
@@ -129,18 +129,17 @@ public final class PendingWrites {
     }
 
     private static Write write(TicketRow ticket) {
-        return Write.row(
-                TICKET,
-                ticket.id(),
-                ticket.project(),
-                ticket.card().id(),
-                ticket.card().key(),
-                ticket.workflow(),
-                ticket.state(),
-                ticket.facts(),
-                Json.write(ticket.card()),
-                ticket.reread(),
-                ticket.since().toEpochMilli(),
-                ticket.overdue());
+        return Write.row(new TicketRecord()
+                .setId(ticket.id())
+                .setProject(ticket.project())
+                .setCardId(ticket.card().id())
+                .setCardKey(ticket.card().key())
+                .setWorkflow(ticket.workflow())
+                .setState(ticket.state())
+                .setFacts(ticket.facts())
+                .setCard(Json.write(ticket.card()))
+                .setReread(ticket.reread())
+                .setSince(ticket.since().toEpochMilli())
+                .setOverdue(ticket.overdue()));
     }
 }

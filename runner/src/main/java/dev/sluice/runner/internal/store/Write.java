@@ -1,6 +1,5 @@
 package dev.sluice.runner.internal.store;
 
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -9,22 +8,23 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jooq.Field;
 import org.jooq.SQLDialect;
 import org.jooq.Table;
+import org.jooq.TableField;
+import org.jooq.TableRecord;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
 /** A change to one row. Each table's statements are rendered once, as that costs several times more than running them. */
 record Write(String sql, List<@Nullable Object> values) {
     private static final Map<Table<?>, String> UPSERTS = new ConcurrentHashMap<>();
-    private static final Map<Table<?>, String> DELETES = new ConcurrentHashMap<>();
+    private static final Map<Field<?>, String> DELETES = new ConcurrentHashMap<>();
 
-    /** Inserts or updates a whole row, given in the order of the table's columns. */
-    static Write row(Table<?> table, @Nullable Object... values) {
-        return new Write(UPSERTS.computeIfAbsent(table, Write::upsert), Arrays.asList(values));
+    /** Inserts or replaces a whole row. A column that isn't set becomes NULL, whatever its default. */
+    static Write row(TableRecord<?> row) {
+        return new Write(UPSERTS.computeIfAbsent(row.getTable(), Write::upsert), row.intoList());
     }
 
-    /** For a table whose primary key is one column. */
-    static Write deletion(Table<?> table, Object key) {
-        return new Write(DELETES.computeIfAbsent(table, Write::delete), Arrays.asList(key));
+    static <T> Write deletion(TableField<?, T> key, T value) {
+        return new Write(DELETES.computeIfAbsent(key, any -> delete(key)), List.of(value));
     }
 
     private static String upsert(Table<?> table) {
@@ -32,20 +32,16 @@ record Write(String sql, List<@Nullable Object> values) {
         return DSL.using(SQLDialect.SQLITE)
                 .insertInto(table, columns)
                 .values(Collections.nCopies(columns.size(), null))
-                .onConflict(key(table))
+                .onConflict(Objects.requireNonNull(table.getPrimaryKey()).getFields())
                 .doUpdate()
                 .setAllToExcluded()
                 .getSQL();
     }
 
-    private static String delete(Table<?> table) {
+    private static <T> String delete(TableField<?, T> key) {
         return DSL.using(SQLDialect.SQLITE)
-                .deleteFrom(table)
-                .where(key(table).get(0).coerce(Object.class).eq(DSL.param(Object.class)))
+                .deleteFrom(key.getTable())
+                .where(key.eq(DSL.param(key)))
                 .getSQL();
-    }
-
-    private static List<? extends Field<?>> key(Table<?> table) {
-        return Objects.requireNonNull(table.getPrimaryKey()).getFields();
     }
 }
