@@ -46,7 +46,8 @@ import java.util.function.BiFunction;
  * again; if it throws a service's rejection, the effect is given up and a person is told.
  */
 final class Handlers {
-    private static final Map<Class<?>, BiConsumer<Attempt, Effect>> BY_TYPE = new HashMap<>();
+    /** {@code HandlersTest} fails the build if an effect is missing here. */
+    static final Map<Class<?>, BiConsumer<Attempt, Effect>> BY_TYPE = new HashMap<>();
 
     static {
         on(MoveCard.class, BoardHandlers::move);
