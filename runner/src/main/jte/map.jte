@@ -1,5 +1,5 @@
-@import dev.sluice.runner.internal.display.Tone
-@param StateMap map
+@param TicketPage page
+!{StateMap map = page.map();}
 <section id="map" class="panel">
   <h2>Path</h2>
   <svg class="map" viewBox="0 0 ${StateMap.WIDTH} ${map.height()}" role="img" aria-label="${map.description()}">
@@ -14,7 +14,7 @@
       <path class="arrow ${arrow.mark().css()}" d="${arrow.path()}" marker-end="${arrow.mark() == StateMap.Mark.UNUSED ? null : "url(#tip-" + arrow.mark().css() + ")"}" data-edge="${arrow.from()} ${arrow.to()}"><title>${arrow.hint()}</title></path>
     @endfor
     @for(StateMap.Box box : map.boxes())
-      <g class="${box.mark().css()} ${Tone.of(box.state()).css()}" data-state="${box.state()}">
+      <g class="${box.mark().css()} ${page.tone(box.state()).css()}" data-state="${box.state()}">
         <rect x="${StateMap.LEFT}" y="${box.top()}" width="${StateMap.BOX_WIDTH}" height="${StateMap.BOX_HEIGHT}" rx="9"></rect>
         <text x="${StateMap.WIDTH / 2}" y="${box.top() + StateMap.BOX_HEIGHT / 2}">${Format.label(box.state())}</text>
       </g>

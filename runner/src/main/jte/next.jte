@@ -65,9 +65,9 @@
       </form>
     @endif
     @if(page.takes(Command.APPROVE))
-      <form id="approve" method="post" action="${tile.path()}" data-confirm="Let the held commit of ${tile.key()} through as it is?">
+      <form id="approve" method="post" action="${tile.path()}" data-confirm="${page.approvalQuestion()}">
         <input type="hidden" name="action" value="approve">
-        <button>Approve</button>
+        <button class="${tile.tone() == Tone.TURN ? "primary" : null}">Approve</button>
       </form>
     @endif
     @if(page.takes(Command.STOP))

@@ -5,7 +5,7 @@
 <section id="project:${layout.name()}" class="project" aria-label="${layout.name()}">
   <header>
     <h2>${layout.name()}</h2>
-    <span class="tag">${Format.label(layout.project().workflow().name())}</span>
+    <span class="tag">${Format.label(layout.project().declaredWorkflow().machine().name())}</span>
     @if(!layout.project().enabled())
       <span class="tag">Disabled</span>
     @endif

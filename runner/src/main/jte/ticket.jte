@@ -36,7 +36,7 @@
         @template.log(jobs = page.jobs(), log = page.log().get(), tile = tile)
       @endif
       @if(tile.isTracked())
-        @template.timeline(steps = page.timeline())
+        @template.timeline(page = page)
       @endif
     </div>
     <aside>
@@ -67,7 +67,7 @@
         </dl>
       </section>
       @if(tile.isTracked())
-        @template.map(map = page.map())
+        @template.map(page = page)
       @endif
     </aside>
   </article>

@@ -1,13 +1,13 @@
-@import dev.sluice.runner.internal.display.Tone
 @import dev.sluice.runner.Transition
-@param java.util.List<Transition> steps
+@param TicketPage page
+!{var steps = page.timeline();}
 <section id="timeline" class="panel">
   <h2>Timeline</h2>
   <ol class="timeline" reversed>
     @for(int i = 0; i < Math.min(steps.size(), TicketPage.LONGEST_TIMELINE); i++)
       !{Transition step = steps.get(i);}
       !{boolean moved = !step.fromState().equals(step.toState());}
-      <li id="step-${steps.size() - i}" class="${moved ? "moved " + Tone.of(step.toState()).css() : null}">
+      <li id="step-${steps.size() - i}" class="${moved ? "moved " + page.tone(step.toState()).css() : null}">
         <p>
           <b>${Format.sentence(step.row())}</b>
           @if(moved)

@@ -221,7 +221,8 @@ public final class Sluice implements AutoCloseable {
 
     /**
      * Lets the held commit's protected paths, large files and files that look secret through, once, without paying for
-     * the work again. It doesn't apply to a commit that has a known secret's value.
+     * the work again. It doesn't apply to a commit that has a known secret's value. A workflow of your own may also
+     * wait for this as a person's approval.
      */
     public void approve(String project, String key) {
         order(project, key, Command.APPROVE, "");

@@ -91,7 +91,7 @@ public final class Diagram {
 
     /**
      * The changes of state, each labelled with one row and the number of others. Entry and exit effects and timers' rows all
-     * show; other rows that stay put don't.
+     * show; other rows that stay put don't, nor does a group that only owns requests or timers.
      */
     public static <S extends Enum<S>> Diagram overview(Machine<S, ?, ?, ?> machine) {
         return overview(machine, Enum::name);
@@ -104,14 +104,13 @@ public final class Diagram {
      */
     public static <S extends Enum<S>> Diagram overview(
             Machine<S, ?, ?, ?> machine, Function<? super S, String> naming) {
-        Graph graph = new Outline<>(machine, naming)
-                .graph(arrow -> arrow.kind() != Edge.Kind.STAY || Labels.isTimed(arrow.row()));
+        Graph graph = new Outline<>(machine, naming).overview();
         return new Diagram(machine.name(), graph, false, List.of());
     }
 
     /** Every row, with its trigger, guards and effects. A row that is on several edges has them on the first. */
     public static <S extends Enum<S>> Diagram detail(Machine<S, ?, ?, ?> machine) {
-        return new Diagram(machine.name(), new Outline<>(machine, Enum::name).graph(arrow -> true), true, List.of());
+        return new Diagram(machine.name(), new Outline<>(machine, Enum::name).detail(), true, List.of());
     }
 
     /** Labels an overview's edge with the first of these rows that it has. Otherwise it shows its shortest name. */

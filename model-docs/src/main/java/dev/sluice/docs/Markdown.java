@@ -4,8 +4,10 @@ import dev.sluice.fsm.Machine;
 import dev.sluice.fsm.Nesting;
 import dev.sluice.fsm.Place;
 import dev.sluice.fsm.Row;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -25,6 +27,24 @@ public final class Markdown {
                         list(row.effects())))
                 .toList();
         return table(List.of("Row", "From", "On", "When", "To", "Effects"), lines);
+    }
+
+    /** A line for each leaf and a column for each leaf. A cell names the rows that lead from the one to the other. */
+    public static <S extends Enum<S>> String moves(Machine<S, ?, ?, ?> machine) {
+        List<String> headings = new ArrayList<>(List.of("From"));
+        machine.states().forEach(to -> headings.add("To " + escape(to.name())));
+        List<List<String>> lines = new ArrayList<>();
+        for (S from : machine.states()) {
+            List<String> cells = new ArrayList<>(List.of(escape(from.name())));
+            machine.states()
+                    .forEach(to -> cells.add(list(machine.rows(from).stream()
+                            .filter(row ->
+                                    row.target().map(machine.nesting()::landing).equals(Optional.of(to)))
+                            .map(Row::name)
+                            .toList())));
+            lines.add(cells);
+        }
+        return table(headings, lines);
     }
 
     /** Where each state is nested, what entering and leaving it does, and what it owns. A table of any groups follows. */

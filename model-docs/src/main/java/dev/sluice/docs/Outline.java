@@ -50,8 +50,31 @@ final class Outline<S extends Enum<S>> {
         machine.groups().forEach(group -> add(unused(group.name(), "group"), Node.Kind.GROUP, group));
     }
 
-    /** The wanted arrows, every state, and each group that has an arrow or an effect to show. */
-    Graph graph(Predicate<Arrow> wanted) {
+    Graph detail() {
+        return graph(arrow -> true, group -> !Labels.effects(group).isEmpty());
+    }
+
+    Graph overview() {
+        return graph(
+                arrow -> Labels.isTimed(arrow.row()) || !changesNothing(arrow),
+                group -> !group.entryEffects().isEmpty() || !group.exitEffects().isEmpty());
+    }
+
+    /** Entering a state again is no more than staying, unless that state itself has effects or waits. */
+    private boolean changesNothing(Arrow arrow) {
+        Spot<S> target = Objects.requireNonNull(byName.get(arrow.to()));
+        return arrow.kind() == Edge.Kind.STAY
+                || (arrow.from().equals(arrow.to()) && leaves(target).size() == 1 && isBare(node(target)));
+    }
+
+    private static boolean isBare(Node node) {
+        return node.kind() == Node.Kind.STATE
+                && Labels.effects(node).isEmpty()
+                && node.owns().isEmpty();
+    }
+
+    /** The wanted arrows, every state, and each group that has an arrow or is worth showing without one. */
+    private Graph graph(Predicate<Arrow> wanted, Predicate<Node> worthShowing) {
         List<Arrow> arrows = machine.rows().stream()
                 .flatMap(row -> row.sources().stream().flatMap(source -> arrow(row, source).stream()))
                 .filter(wanted)
@@ -59,7 +82,7 @@ final class Outline<S extends Enum<S>> {
         List<Node> nodes = byName.values().stream()
                 .map(this::node)
                 .filter(node -> node.kind() != Node.Kind.GROUP
-                        || !Labels.effects(node).isEmpty()
+                        || worthShowing.test(node)
                         || arrows.stream().anyMatch(arrow -> arrow.from().equals(node.name())))
                 .toList();
         return new Graph(nodes, arrows, byName.values().stream().collect(Collectors.toMap(Spot::name, this::leaves)));

@@ -10,6 +10,8 @@ import dev.sluice.port.internal.ValueStyle;
 import dev.sluice.runner.internal.glob.ProtectedPaths;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.Workflow;
+import dev.sluice.workflow.WorkflowProvider;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -19,7 +21,7 @@ import org.immutables.value.Value;
 
 /**
  * One repository, with the board that feeds it and the agent that works on it. Only the name and repo are required. A
- * setting that is out of range, or that belongs to the other workflow, makes {@code build()} throw {@link UsageException}.
+ * setting that is out of range, or that belongs to another workflow, makes {@code build()} throw {@link UsageException}.
  */
 @Value.Immutable
 @ValueStyle
@@ -48,9 +50,16 @@ public abstract class Project {
         return true;
     }
 
+    /** A {@link WorkflowType}, or a workflow of your own. */
     @Value.Default
-    public WorkflowType workflow() {
+    public WorkflowProvider workflow() {
         return WorkflowType.PIPELINE;
+    }
+
+    /** What {@link #workflow()} declares for this project's policy, board, lenses and {@link #verify()}. */
+    @Value.Lazy
+    public Workflow<?, ?> declaredWorkflow() {
+        return ProjectCheck.declare(this);
     }
 
     /** How many tickets are worked on at once. */

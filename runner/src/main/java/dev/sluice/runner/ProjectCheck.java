@@ -1,15 +1,14 @@
 package dev.sluice.runner;
 
-import dev.sluice.lifecycle.internal.LifecycleWorkflow;
-import dev.sluice.pipeline.internal.PipelineWorkflow;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.internal.glob.Globs;
 import dev.sluice.runner.internal.rules.Rule;
 import dev.sluice.workflow.Budget;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.Workflow;
 import java.util.List;
-import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -31,10 +30,26 @@ final class ProjectCheck {
     static void check(Project project) {
         ProjectCheck check = new ProjectCheck(project);
         check.basics();
+        check.ownWorkflow();
         check.columns();
         check.limits();
         check.budget();
-        check.ownWorkflowOnly();
+        check.settingsOfOneWorkflow();
+    }
+
+    static Workflow<?, ?> declare(Project project) {
+        Policy policy = project.policy().toBuilder()
+                .localBoard(project.board().isEmpty())
+                .lenses(project.lenses().keySet())
+                .watchDeploys(project.verify().isPresent())
+                .build();
+        try {
+            Workflow<?, ?> workflow = Objects.requireNonNull(project.workflow().workflow(policy), "it is null");
+            Objects.requireNonNull(workflow.machine(), "its machine is null");
+            return workflow;
+        } catch (RuntimeException | LinkageError | AssertionError e) {
+            throw new UsageException("the workflow of project " + project.name() + " can't be declared: " + e, e);
+        }
     }
 
     private void basics() {
@@ -65,6 +80,27 @@ final class ProjectCheck {
         }
     }
 
+    /** A bundled workflow is known to be sound, and declaring it for each copy of a project would slow every command. */
+    private void ownWorkflow() {
+        if (project.workflow() instanceof WorkflowType) {
+            return;
+        }
+        Workflow<?, ?> workflow = project.declaredWorkflow();
+        String setting = its("the workflow '" + workflowName() + "'");
+        if (WorkflowType.named(workflowName()).isPresent()) {
+            throw Require.refusal(setting, "has the name of a bundled workflow. Give it one of its own.");
+        }
+        List<Column> columns = workflow.columns();
+        if (!columns.contains(workflow.startColumn())
+                || !columns.contains(Column.DONE)
+                || columns.contains(Column.UNMAPPED)) {
+            throw Require.refusal(
+                    setting,
+                    "has the columns " + columns + ". It needs its start column, " + workflow.startColumn()
+                            + ", and DONE, and can't have UNMAPPED.");
+        }
+    }
+
     /** A name that is used twice is refused once the board's own names can be listed. */
     private void columns() {
         project.statuses().forEach((column, name) -> {
@@ -73,8 +109,11 @@ final class ProjectCheck {
             if (column == Column.UNMAPPED) {
                 throw Require.refusal(its(setting), "stands for every other column, and takes no name");
             }
-            only(WorkflowType.PIPELINE, setting, !LifecycleWorkflow.COLUMNS.contains(column));
-            only(WorkflowType.LIFECYCLE, setting, !PipelineWorkflow.COLUMNS.contains(column));
+            List<Column> own = project.declaredWorkflow().columns();
+            if (!own.contains(column)) {
+                throw Require.refusal(
+                        its(setting), "is no column of the " + workflowName() + " workflow, which has " + own);
+            }
         });
     }
 
@@ -108,8 +147,8 @@ final class ProjectCheck {
         }
     }
 
-    /** The other workflow would ignore a setting that its owner relies on. One at its default does no harm. */
-    private void ownWorkflowOnly() {
+    /** Any other workflow would ignore a setting that its owner relies on. One at its default does no harm. */
+    private void settingsOfOneWorkflow() {
         only(WorkflowType.PIPELINE, "obeyHumanMoves", isSet(Policy::obeyHumanMoves));
         WorkflowType lifecycle = WorkflowType.LIFECYCLE;
         only(lifecycle, "labelPrefix", isSet(Policy::labelPrefix));
@@ -132,8 +171,8 @@ final class ProjectCheck {
         if (isSet && project.workflow() != owner) {
             throw Require.refusal(
                     "in project " + project.name() + ", " + setting,
-                    "belongs to the %s workflow, but this project runs the %s. Remove it, or set `workflow: %s`."
-                            .formatted(word(owner), word(project.workflow()), word(owner)));
+                    "belongs to the %s workflow, but this project runs the %s workflow. Remove it, or set `workflow: %s`."
+                            .formatted(owner.workflowName(), workflowName(), owner.workflowName()));
         }
     }
 
@@ -141,7 +180,7 @@ final class ProjectCheck {
         return setting + " of project " + project.name();
     }
 
-    private static String word(WorkflowType workflow) {
-        return workflow.name().toLowerCase(Locale.ROOT);
+    private String workflowName() {
+        return project.declaredWorkflow().machine().name();
     }
 }

@@ -3,6 +3,7 @@ package dev.sluice.runner;
 import dev.sluice.port.Finding;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.internal.ValueStyle;
+import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.Spend;
 import java.time.Instant;
 import java.util.List;
@@ -27,6 +28,18 @@ public abstract class TicketStatus {
 
     /** In lower snake case, such as {@code pr_open}. */
     public abstract String state();
+
+    /** What its state means, in words that every workflow shares. */
+    @Value.Default
+    public Phase phase() {
+        return Phase.QUEUED;
+    }
+
+    /** Whether its workflow leaves the next move to a person. */
+    @Value.Default
+    public boolean waitsForPerson() {
+        return false;
+    }
 
     /** When the ticket entered its state. */
     public abstract Instant since();

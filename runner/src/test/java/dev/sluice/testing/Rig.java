@@ -15,8 +15,8 @@ import dev.sluice.runner.Sandbox;
 import dev.sluice.runner.TickResult;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.Transition;
-import dev.sluice.runner.WorkflowType;
 import dev.sluice.simulators.ManualClock;
+import dev.sluice.workflow.WorkflowProvider;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -32,7 +32,7 @@ public final class Rig implements AutoCloseable {
     public static final String PROJECT = "shop";
 
     /** Every row that any rig in this process has seen taken, by workflow. */
-    private static final Map<WorkflowType, Set<String>> ROWS_TAKEN = new ConcurrentHashMap<>();
+    private static final Map<WorkflowProvider, Set<String>> ROWS_TAKEN = new ConcurrentHashMap<>();
 
     public final ManualClock clock = new ManualClock();
     public final Puppet agent = new Puppet().always(Stage.PREVALIDATE, Puppet.says(Verdict.PROCEED));
@@ -63,7 +63,7 @@ public final class Rig implements AutoCloseable {
         return new Rig(dir, new LocalDesk(), project -> project);
     }
 
-    public static Set<String> rowsTaken(WorkflowType workflow) {
+    public static Set<String> rowsTaken(WorkflowProvider workflow) {
         return ROWS_TAKEN.computeIfAbsent(workflow, any -> ConcurrentHashMap.newKeySet());
     }
 

@@ -1,12 +1,18 @@
 package dev.sluice.docs.internal;
 
 import dev.sluice.docs.Diagram;
+import dev.sluice.docs.Markdown;
+import dev.sluice.fsm.Machine;
 import dev.sluice.verify.internal.Scenarios;
+import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.Workflow;
+import dev.sluice.workflow.WorkflowProvider;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Supplier;
 
-/** The pipeline and the lifecycle, by name. */
+/** Draws and checks workflows. The bundled ones, which are known by name, have tidier drawings and searches of their own. */
 public final class Machines {
     public static final List<String> NAMES = List.of("pipeline", "lifecycle");
     public static final List<String> FORMATS = List.of("mermaid", "dot", "grid");
@@ -22,10 +28,24 @@ public final class Machines {
     public static String diagram(String machine, String format, boolean detail) {
         Subject<?, ?> subject = subject(machine);
         Diagram diagram = detail ? Diagram.detail(subject.machine()) : subject.tidyOverview();
+        return draw(diagram, subject::grid, format);
+    }
+
+    /** As {@link #diagram(String, String, boolean)}, for any workflow. */
+    public static <S extends Enum<S>> String diagram(Workflow<S, ?> workflow, String format, boolean detail) {
+        Machine<S, ?, ?, ?> machine = workflow.machine();
+        if (NAMES.contains(machine.name())) {
+            return diagram(machine.name(), format, detail);
+        }
+        Diagram diagram = detail ? Diagram.detail(machine) : Diagram.overview(machine, workflow::stateName);
+        return draw(diagram, () -> Markdown.moves(machine), format);
+    }
+
+    private static String draw(Diagram diagram, Supplier<String> grid, String format) {
         return switch (oneOf(FORMATS, format, "format")) {
             case "mermaid" -> diagram.toMermaid();
             case "dot" -> diagram.toDot();
-            default -> subject.grid();
+            default -> grid.get();
         };
     }
 
@@ -37,6 +57,16 @@ public final class Machines {
      */
     public static boolean check(PrintWriter out, int deeper, boolean mermaid) {
         return new CheckRun(out, mermaid).run(Scenarios.all(deeper));
+    }
+
+    /** As {@link #check(PrintWriter, int, boolean)}, for one workflow. */
+    public static boolean check(WorkflowProvider provider, PrintWriter out, int deeper, boolean mermaid) {
+        String name =
+                oneOf(NAMES, provider.workflow(Policy.defaults()).machine().name(), "search for the workflow");
+        return new CheckRun(out, mermaid)
+                .run(Scenarios.all(deeper).stream()
+                        .filter(scenario -> scenario.machine().name().equals(name))
+                        .toList());
     }
 
     static Subject<?, ?> subject(String machine) {

@@ -291,6 +291,7 @@ class SafeguardsTest {
         return services -> new ProjectServices(
                 change.apply(services.project().toBuilder()).build(),
                 services.workflow(),
+                services.notes(),
                 services.board(),
                 services.forge(),
                 services.branches(),
@@ -333,6 +334,7 @@ class SafeguardsTest {
         return services -> new ProjectServices(
                 services.project(),
                 tampering.on(services.workflow()),
+                services.notes(),
                 tampering.on(services.board()),
                 tampering.on(services.forge()),
                 services.branches(),

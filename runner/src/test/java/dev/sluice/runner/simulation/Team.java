@@ -139,8 +139,8 @@ final class Team {
                 .forge(forge)
                 .addChats(chat)
                 .mergeGates(hasGate && !isPipeline() ? List.of(gate) : List.of())
-                .notes(isPipeline() ? Optional.empty() : Optional.of(notes))
                 .build();
-        return new ProjectServices(project, workflow, board, forge, repository, jobs, ProjectServices.LocalChecks.NONE);
+        return new ProjectServices(
+                project, workflow, notes, board, forge, repository, jobs, ProjectServices.LocalChecks.NONE);
     }
 }

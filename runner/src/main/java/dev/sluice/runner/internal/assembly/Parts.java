@@ -1,7 +1,5 @@
 package dev.sluice.runner.internal.assembly;
 
-import dev.sluice.lifecycle.internal.LifecycleWorkflow;
-import dev.sluice.pipeline.internal.PipelineWorkflow;
 import dev.sluice.port.Board;
 import dev.sluice.port.Chat;
 import dev.sluice.port.Forge;
@@ -10,7 +8,6 @@ import dev.sluice.runner.LocalBoard;
 import dev.sluice.runner.LocalForge;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.UsageException;
-import dev.sluice.runner.WorkflowType;
 import dev.sluice.runner.internal.engine.report.MergeObjections;
 import dev.sluice.runner.internal.engine.state.ColumnNames;
 import dev.sluice.runner.internal.engine.state.ProjectServices;
@@ -116,19 +113,10 @@ public final class Parts {
                 .toList();
     }
 
-    public static Workflow<?, ?> workflow(Project project, Duration poll) {
-        Policy policy = project.policy().toBuilder()
-                .localBoard(project.board().isEmpty())
-                .lenses(project.lenses().keySet())
-                .build();
-        return switch (project.workflow()) {
-            case PIPELINE -> new PipelineWorkflow(policy);
-            case LIFECYCLE ->
-                new LifecycleWorkflow(policy.toBuilder()
-                        .deferDelay(poll)
-                        .watchDeploys(project.verify().isPresent())
-                        .build());
-        };
+    /** A deferred ticket rests until the next poll. */
+    private static Workflow<?, ?> workflow(Project project, Duration poll) {
+        Policy policy = project.policy().toBuilder().deferDelay(poll).build();
+        return project.toBuilder().policy(policy).build().declaredWorkflow();
     }
 
     public Project project() {
@@ -173,13 +161,13 @@ public final class Parts {
     ProjectServices wire(Runnable onJobEnd, List<String> afterJob) {
         return new ProjectServices(
                 project.toBuilder()
-                        .notes(Optional.of(notes).filter(unused -> project.workflow() == WorkflowType.LIFECYCLE))
                         .chats(chats())
                         .mergeGates(project.mergeGates().stream()
                                 .map(gate -> fence.around(MergeGate.class, gate))
                                 .toList())
                         .build(),
                 workflow,
+                notes,
                 board(),
                 fence.aroundShared(Forge.class, project.forge().orElseGet(localForge::orElseThrow)),
                 fence.around(Branches.class, clone),

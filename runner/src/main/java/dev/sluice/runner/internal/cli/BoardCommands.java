@@ -45,7 +45,10 @@ final class BoardCommands {
                 description = "Read the body from a file, or - for standard input.")
         Optional<Path> bodyFile = Optional.empty();
 
-        @Option(names = "--column", paramLabel = "COLUMN", description = "For a new card, Todo or Ready by default.")
+        @Option(
+                names = "--column",
+                paramLabel = "COLUMN",
+                description = "For a new card, by default where work starts.")
         Optional<String> column = Optional.empty();
 
         @Option(names = "--priority", paramLabel = "1-4", description = "From 1 (urgent) to 4 (low), or 0 for none.")

@@ -5,9 +5,9 @@ import dev.sluice.port.Board;
 import dev.sluice.port.Forge;
 import dev.sluice.runner.Diagnosis;
 import dev.sluice.runner.Project;
-import dev.sluice.runner.WorkflowType;
 import dev.sluice.runner.internal.config.Config;
 import dev.sluice.workflow.Budget;
+import dev.sluice.workflow.Event.MergeTurn;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,8 +58,9 @@ final class DoctorCommand extends Subcommand {
         if (signed && config.webhooks().isEmpty()) {
             advice.put("webhooks", "a webhookSecret is set, but nothing listens. Add `webhooks: {port: 7071}`.");
         }
-        boolean needsChecks = project.workflow() == WorkflowType.LIFECYCLE
-                && !project.policy().requiredChecks().equals(Optional.of(List.of()));
+        boolean needsChecks =
+                project.declaredWorkflow().machine().rows().stream().anyMatch(row -> row.eventType() == MergeTurn.class)
+                        && !project.policy().requiredChecks().equals(Optional.of(List.of()));
         if (needsChecks && project.forge().isEmpty() && project.checkCommand().isEmpty()) {
             advice.put(
                     "checks",

@@ -37,9 +37,8 @@ final class LogsCommand extends TicketCommand {
     void execute(Sluice sluice, TicketStatus ticket) throws IOException, InterruptedException {
         while (true) {
             // Decided before the output is read, so that a job's last lines aren't missed.
-            boolean resting = Tone.of(
-                            sluice.status(ticket.project(), ticket.key()).state())
-                    .isAtRest();
+            TicketStatus now = sluice.status(ticket.project(), ticket.key());
+            boolean resting = Tone.of(now.phase(), now.waitsForPerson()).isAtRest();
             List<JobStatus> jobs = sluice.jobs(ticket.project(), ticket.key());
             for (JobStatus job : jobs) {
                 printNew(job);

@@ -2,19 +2,37 @@ package dev.sluice.runner.internal.cli;
 
 import dev.sluice.docs.internal.Machines;
 import dev.sluice.runner.UsageException;
+import dev.sluice.runner.WorkflowType;
+import dev.sluice.runner.internal.config.Workflows;
+import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.Workflow;
+import dev.sluice.workflow.WorkflowProvider;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The commands about the two machines themselves. They read no configuration. */
+/** The commands about workflows themselves. They read the configuration only to find one that isn't bundled. */
 final class MachineCommands {
     private MachineCommands() {}
 
-    @Command(name = "diagram", description = "Draw a machine.")
+    private static WorkflowProvider find(String name, Subcommand command) {
+        Workflows known = WorkflowType.named(name).isPresent() || !command.hasConfig()
+                ? Workflows.bundled()
+                : command.setup().config().workflows();
+        return known.find(name)
+                .orElseThrow(() -> new UsageException("there is no workflow '" + name + "'; choose " + known.choices()
+                        + ", or list its jar under `plugins` in " + command.configFile));
+    }
+
+    @Command(name = "diagram", description = "Draw a workflow.")
     static final class Draw extends Subcommand {
-        @Parameters(paramLabel = "MACHINE", description = "pipeline or lifecycle.")
-        String machine = "";
+        @Parameters(
+                arity = "0..1",
+                paramLabel = "WORKFLOW",
+                description = "pipeline, lifecycle or a plugin's. By default, the project's.")
+        Optional<String> name = Optional.empty();
 
         @Option(names = "--format", paramLabel = "F", description = "mermaid (the default), dot or grid.")
         String format = "mermaid";
@@ -24,8 +42,11 @@ final class MachineCommands {
 
         @Override
         int execute() {
+            Workflow<?, ?> workflow = name.isPresent()
+                    ? find(name.get(), this).workflow(Policy.defaults())
+                    : Setup.only(setup().projects()).declaredWorkflow();
             try {
-                out().print(Machines.diagram(machine, format, detail));
+                out().print(Machines.diagram(workflow, format, detail));
                 return ExitCode.OK;
             } catch (IllegalArgumentException e) {
                 throw new UsageException(String.valueOf(e.getMessage()), e);
@@ -33,8 +54,14 @@ final class MachineCommands {
         }
     }
 
-    @Command(name = "check", description = "Model-check both machines.")
+    @Command(name = "check", description = "Model-check a workflow.")
     static final class Check extends Subcommand {
+        @Parameters(
+                arity = "0..1",
+                paramLabel = "WORKFLOW",
+                description = "pipeline, lifecycle or a plugin's. By default, the bundled ones.")
+        Optional<String> name = Optional.empty();
+
         @Option(
                 names = "--deeper",
                 paramLabel = "N",
@@ -49,7 +76,10 @@ final class MachineCommands {
             if (deeper < 0) {
                 throw new UsageException("--deeper must be 0 or more");
             }
-            return Machines.check(out(), deeper, mermaid) ? ExitCode.OK : ExitCode.SOFTWARE;
+            boolean holds = name.isPresent()
+                    ? Machines.check(find(name.get(), this), out(), deeper, mermaid)
+                    : Machines.check(out(), deeper, mermaid);
+            return holds ? ExitCode.OK : ExitCode.SOFTWARE;
         }
     }
 }

@@ -1,11 +1,14 @@
 package dev.sluice.runner.internal.cli;
 
+import static dev.sluice.workflow.Command.APPROVE;
+import static dev.sluice.workflow.Command.STOP;
+
 import dev.sluice.Sluice;
 import dev.sluice.runner.JobStatus;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.UsageException;
-import dev.sluice.runner.internal.display.Tone;
+import dev.sluice.workflow.Workflow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -97,12 +100,12 @@ final class Orders {
         }
     }
 
-    @Command(name = "approve", description = "Let a held commit's protected paths, large or secret-like files through.")
+    @Command(name = "approve", description = "Approve what a ticket is held for, such as a commit's protected paths.")
     static final class Approve extends TicketCommand {
         @Override
         void execute(Sluice sluice, TicketStatus ticket) {
             sluice.approve(ticket.project(), ticket.key());
-            out().println("Approved the held commit of " + ticket.key() + "." + WHEN);
+            out().println("Approved " + ticket.key() + "." + WHEN);
         }
     }
 
@@ -142,7 +145,7 @@ final class Orders {
         private int stopAll(Sluice sluice, Setup setup) {
             List<JobStatus> jobs = sluice.runningJobs();
             List<TicketStatus> working = setup.tickets(sluice).stream()
-                    .filter(ticket -> Tone.of(ticket.state()) == Tone.WORKING
+                    .filter(ticket -> isUnderWay(sluice, setup, ticket)
                             || jobs.stream()
                                     .anyMatch(job -> job.project().equals(ticket.project())
                                             && job.key().equals(ticket.key())))
@@ -163,6 +166,23 @@ final class Orders {
                 out().println("Queued tickets may still start. `sluice pause` holds them.");
             }
             return status;
+        }
+
+        /** A run that has begun, and would go on without a person's order. */
+        private static boolean isUnderWay(Sluice sluice, Setup setup, TicketStatus ticket) {
+            return switch (ticket.phase()) {
+                case WORKING -> true;
+                case QUEUED -> !ticket.state().equals(firstState(setup.workflowOf(ticket)));
+                case AWAITING -> {
+                    var orders = sluice.explain(ticket.project(), ticket.key()).commands();
+                    yield !ticket.waitsForPerson() || (orders.contains(STOP) && !orders.contains(APPROVE));
+                }
+                case FAILED, RELEASED, FINISHED -> false;
+            };
+        }
+
+        private static <S extends Enum<S>> String firstState(Workflow<S, ?> workflow) {
+            return workflow.stateName(workflow.machine().initial());
         }
 
         private void stop(Sluice sluice, TicketStatus ticket) {

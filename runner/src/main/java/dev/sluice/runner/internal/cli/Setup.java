@@ -7,6 +7,7 @@ import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.assembly.ProjectSecrets;
 import dev.sluice.runner.internal.config.Config;
+import dev.sluice.workflow.Workflow;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -83,6 +84,13 @@ final class Setup {
                 .toList();
     }
 
+    Workflow<?, ?> workflowOf(TicketStatus ticket) {
+        return only(chosen.stream()
+                        .filter(project -> project.name().equals(ticket.project()))
+                        .toList())
+                .declaredWorkflow();
+    }
+
     /** The tracked ticket with this key: the newest, if a change of board gave a project two. */
     TicketStatus ticket(Sluice sluice, String key) {
         Map<String, TicketStatus> matches = new LinkedHashMap<>();
@@ -138,7 +146,7 @@ final class Setup {
         return sluice.localBoard((having.isEmpty() ? local.get(0) : only(having)).name());
     }
 
-    private static Project only(List<Project> candidates) {
+    static Project only(List<Project> candidates) {
         if (candidates.size() > 1) {
             throw new UsageException("choose one of " + names(candidates) + " with --project");
         }

@@ -2,6 +2,7 @@ package dev.sluice.runner.internal.cli;
 
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -41,6 +42,10 @@ abstract class Subcommand implements Callable<Integer> {
 
     final PrintWriter out() {
         return terminal().out();
+    }
+
+    final boolean hasConfig() {
+        return Files.exists(terminal().resolve(configFile));
     }
 
     /** The configuration, for a command that calls no service and so needs no token. */

@@ -6,22 +6,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Aligned columns. One that is empty in every row is left out. */
 final class Table {
     private final List<String> headings;
     private final List<List<String>> rows = new ArrayList<>();
-    private final Map<String, Function<String, Terminal.Colour>> colours = new HashMap<>();
+    private final Map<String, IntFunction<Terminal.Colour>> colours = new HashMap<>();
 
     Table(String... headings) {
         this.headings = List.of(headings);
     }
 
-    Table colouring(String heading, Function<String, Terminal.Colour> byValue) {
-        colours.put(heading, byValue);
+    Table colouring(String heading, IntFunction<Terminal.Colour> byRow) {
+        colours.put(heading, byRow);
         return this;
     }
 
@@ -38,8 +38,14 @@ final class Table {
                 .boxed()
                 .toList();
         int[] widths = IntStream.range(0, headings.size()).map(this::widthOf).toArray();
-        printRow(terminal, headings, shown, widths, heading -> value -> Terminal.Colour.BOLD);
-        rows.forEach(row -> printRow(terminal, row, shown, widths, colours::get));
+        printRow(terminal, headings, shown, widths, heading -> Optional.of(Terminal.Colour.BOLD));
+        IntStream.range(0, rows.size())
+                .forEach(row -> printRow(
+                        terminal,
+                        rows.get(row),
+                        shown,
+                        widths,
+                        heading -> Optional.ofNullable(colours.get(heading)).map(colour -> colour.apply(row))));
     }
 
     private void printRow(
@@ -47,16 +53,16 @@ final class Table {
             List<String> cells,
             List<Integer> shown,
             int[] widths,
-            Function<String, @Nullable Function<String, Terminal.Colour>> colourOf) {
+            Function<String, Optional<Terminal.Colour>> colourOf) {
         int gap = 0;
         for (int column : shown) {
             String cell = cells.get(column);
             if (!cell.isEmpty()) {
                 terminal.out().print(" ".repeat(gap));
                 gap = 0;
-                Optional.ofNullable(colourOf.apply(headings.get(column)))
+                colourOf.apply(headings.get(column))
                         .ifPresentOrElse(
-                                colour -> terminal.print(colour.apply(cell), cell),
+                                colour -> terminal.print(colour, cell),
                                 () -> terminal.out().print(cell));
             }
             gap += widths[column] - width(cell) + 2;

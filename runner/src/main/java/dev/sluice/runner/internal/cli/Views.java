@@ -51,7 +51,7 @@ final class Views {
 
     static Table table(List<TicketStatus> tickets, boolean withProject) {
         Table table = new Table("PROJECT", "KEY", "TITLE", "STATE", "COLUMN", "AGE", "PR", "COST", "WAITING FOR")
-                .colouring("STATE", Views::colour);
+                .colouring("STATE", row -> colour(tickets.get(row)));
         for (TicketStatus ticket : tickets) {
             table.row(
                     withProject ? ticket.project() : "",
@@ -67,8 +67,8 @@ final class Views {
         return table;
     }
 
-    private static Terminal.Colour colour(String state) {
-        return switch (Tone.of(state)) {
+    private static Terminal.Colour colour(TicketStatus ticket) {
+        return switch (Tone.of(ticket)) {
             case FINISHED -> Terminal.Colour.GREEN;
             case TROUBLE -> Terminal.Colour.RED;
             case TURN -> Terminal.Colour.YELLOW;

@@ -23,6 +23,7 @@ public record Config(
         int maxWorkers,
         Optional<InetSocketAddress> web,
         Optional<InetSocketAddress> webhooks,
+        Workflows workflows,
         List<Project> projects) {
     private static final String LOOPBACK = "127.0.0.1";
 
@@ -35,7 +36,7 @@ public record Config(
      */
     public static Config load(Path file, Map<String, String> environment, Predicate<String> callsServices) {
         Source source = new Source(file.toAbsolutePath().normalize(), environment);
-        Section top = source.read().section("state", "poll", "maxWorkers", "web", "webhooks", "projects");
+        Section top = source.read().section("state", "poll", "maxWorkers", "web", "webhooks", "plugins", "projects");
         Path state = top.get("state").map(Setting::path).orElse(source.folder().resolve(".sluice"));
         Optional<InetSocketAddress> web = top.get("web").map(it -> address(LOOPBACK, it.section("port"), 7070));
         Optional<InetSocketAddress> webhooks = top.get("webhooks")
@@ -45,6 +46,8 @@ public record Config(
             throw top.require("webhooks")
                     .mistake("needs a port of its own, so that the dashboard isn't exposed with it");
         }
+        Workflows workflows =
+                top.get("plugins").map(Plugins::new).map(Workflows::with).orElseGet(Workflows::bundled);
         return new Config(
                 source.file(),
                 state,
@@ -52,11 +55,13 @@ public record Config(
                 top.get("maxWorkers").map(it -> it.integer(Rule.COUNT)).orElse(4),
                 web,
                 webhooks,
-                projects(top.require("projects"), state, new Secrets(environment), callsServices));
+                workflows,
+                projects(top.require("projects"), state, workflows, new Secrets(environment), callsServices));
     }
 
-    private static List<Project> projects(Setting all, Path state, Secrets secrets, Predicate<String> callsServices) {
-        ProjectReader reader = new ProjectReader(state, secrets);
+    private static List<Project> projects(
+            Setting all, Path state, Workflows workflows, Secrets secrets, Predicate<String> callsServices) {
+        ProjectReader reader = new ProjectReader(state, workflows, secrets);
         List<Project> projects = all.entries().stream()
                 .map(project -> reader.read(project, callsServices.test(project.name())))
                 .toList();

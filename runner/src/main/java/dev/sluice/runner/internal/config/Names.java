@@ -47,7 +47,9 @@ final class Names {
 
     static String alternatives(List<String> names) {
         int last = names.size() - 1;
-        return last == 0 ? names.get(0) : String.join(", ", names.subList(0, last)) + " or " + names.get(last);
+        return last <= 0
+                ? String.join("", names)
+                : String.join(", ", names.subList(0, last)) + " or " + names.get(last);
     }
 
     static String nearest(String typed, List<String> known) {

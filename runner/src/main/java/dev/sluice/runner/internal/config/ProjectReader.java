@@ -2,12 +2,10 @@ package dev.sluice.runner.internal.config;
 
 import dev.sluice.runner.Project;
 import dev.sluice.runner.UsageException;
-import dev.sluice.runner.WorkflowType;
 import dev.sluice.runner.internal.agent.Prompts;
 import dev.sluice.runner.internal.rules.Rule;
 import dev.sluice.runner.internal.rules.Scopes;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -17,10 +15,12 @@ final class ProjectReader {
     private static final Pattern REMOTE = Pattern.compile("[^/]+:.*");
 
     private final Path state;
+    private final Workflows workflows;
     private final Secrets secrets;
     private final Scopes scopes = new Scopes();
 
-    ProjectReader(Path state, Secrets secrets) {
+    ProjectReader(Path state, Workflows workflows, Secrets secrets) {
+        this.workflows = workflows;
         this.state = state;
         this.secrets = secrets;
     }
@@ -57,7 +57,7 @@ final class ProjectReader {
                 "verify",
                 "notes",
                 "lessonPaths");
-        Project.Builder builder = basics(setting.name(), section).folder(setting.folder());
+        Project.Builder builder = basics(setting, section).folder(setting.folder());
         Project plain = setting.checked(builder::build);
         builder.policy(PolicyReader.read(section));
         section.with("budget", it -> it.checked(builder::build));
@@ -82,13 +82,11 @@ final class ProjectReader {
         });
     }
 
-    private Project.Builder basics(String name, Section section) {
-        Project.Builder project = Project.builder().name(name).repo(repo(section.require("repo")));
+    private Project.Builder basics(Setting setting, Section section) {
+        Project.Builder project = Project.builder().name(setting.name()).repo(repo(section.require("repo")));
+        setting.checked(project::build);
         section.with("enabled", it -> project.enabled(it.flag()));
-        section.with(
-                "workflow",
-                it -> project.workflow(
-                        WorkflowType.valueOf(it.oneOf("pipeline", "lifecycle").toUpperCase(Locale.ROOT))));
+        section.with("workflow", it -> workflow(it, project));
         section.with("base", it -> project.base(it.text()));
         section.with(
                 "workers", it -> it.section("slots").with("slots", slots -> project.slots(slots.integer(Rule.COUNT))));
@@ -98,6 +96,11 @@ final class ProjectReader {
         section.with("sandbox", it -> project.sandbox(SandboxReader.read(it)));
         section.with("protectedPaths", it -> it.checked(project.protectedPaths(it.texts())::build));
         return project;
+    }
+
+    private void workflow(Setting name, Project.Builder project) {
+        project.workflow(workflows.find(name.text()).orElseThrow(() -> name.expected(workflows.choices())));
+        name.checked(project::build);
     }
 
     private static String repo(Setting repo) {

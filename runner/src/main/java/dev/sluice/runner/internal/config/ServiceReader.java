@@ -6,11 +6,11 @@ import dev.sluice.linear.LinearBoard;
 import dev.sluice.port.Board;
 import dev.sluice.port.Chat;
 import dev.sluice.runner.Project;
-import dev.sluice.runner.WorkflowType;
 import dev.sluice.runner.chat.DiscordChat;
 import dev.sluice.runner.chat.SlackChat;
 import dev.sluice.runner.internal.rules.Rule;
 import dev.sluice.runner.internal.rules.Scopes;
+import dev.sluice.workflow.Workflow;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -143,16 +143,25 @@ final class ServiceReader {
         return forge.section("type", "checkCommand", "repository", "token", "endpoint", "webhookSecret");
     }
 
-    /** A pipeline takes cards from every unfinished column, so a team's whole board has to be asked for. */
+    /** A workflow that leaves no column to people would take a team's whole board, so that has to be asked for. */
     private Optional<String> label(Section board) {
         Optional<String> label = board.get("label").map(Setting::text);
         boolean all = board.get("scope").map(it -> it.oneOf("all")).isPresent();
         if (all && label.isPresent()) {
             throw board.require("scope").mistake("contradicts `label`. Keep one of them.");
         }
-        if (!all && label.isEmpty() && basics.workflow() == WorkflowType.PIPELINE) {
-            throw board.mistake("needs a `label` that marks the cards for Sluice, or `scope: all` to start an agent on"
-                    + " every card in Todo, In Progress and In Review");
+        if (!all && label.isEmpty()) {
+            Workflow<?, ?> workflow = basics.declaredWorkflow();
+            if (workflow.columns().stream().noneMatch(workflow::sharesWithPeople)) {
+                throw board.mistake(
+                        "needs a `label` that marks the cards for Sluice, or `scope: all` to start an agent on"
+                                + " every card in "
+                                + Names.alternatives(workflow.columns().stream()
+                                        .dropWhile(column -> column != workflow.startColumn())
+                                        .filter(workflow::admits)
+                                        .map(workflow::columnName)
+                                        .toList()));
+            }
         }
         return label;
     }

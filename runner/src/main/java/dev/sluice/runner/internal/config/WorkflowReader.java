@@ -1,24 +1,23 @@
 package dev.sluice.runner.internal.config;
 
-import dev.sluice.lifecycle.internal.LifecycleWorkflow;
-import dev.sluice.pipeline.internal.PipelineWorkflow;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.Verify;
-import dev.sluice.runner.WorkflowType;
 import dev.sluice.runner.internal.rules.Rule;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.Workflow;
 import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
-/** Reads the workflows' settings. The project itself refuses one that belongs to the other workflow. */
+/** Reads the workflows' settings. The project itself refuses one that belongs to another workflow. */
 final class WorkflowReader {
     private final Section section;
     private final Secrets secrets;
@@ -105,29 +104,41 @@ final class WorkflowReader {
                 });
     }
 
+    /** A column goes by its key, or by the workflow's own name for it. */
     private void statuses(Setting setting) {
-        Consumer<Column> rename = column -> setting.entries().stream()
-                .filter(entry -> !entry.isBlank() && Names.fold(entry.name()).equals(Names.fold(Names.key(column))))
-                .forEach(set((it, changed) -> changed.putStatuses(column, it.text())));
-        Stream.concat(PipelineWorkflow.COLUMNS.stream(), LifecycleWorkflow.COLUMNS.stream())
-                .distinct()
-                .forEach(rename);
-        List<Column> own =
-                project.workflow() == WorkflowType.PIPELINE ? PipelineWorkflow.COLUMNS : LifecycleWorkflow.COLUMNS;
-        refuseDoubleUse(setting.section(own.stream().map(Names::key).toArray(String[]::new)), own);
+        Workflow<?, ?> workflow = project.declaredWorkflow();
+        Map<String, Column> byKey = new LinkedHashMap<>();
+        workflow.columns().forEach(column -> byKey.put(Names.key(column), column));
+        for (Column column : workflow.columns()) {
+            if (Names.find(workflow.columnName(column), List.copyOf(byKey.keySet()))
+                    .isEmpty()) {
+                byKey.put(workflow.columnName(column), column);
+            }
+        }
+        Section statuses = setting.section(byKey.keySet().toArray(String[]::new));
+        Map<Column, Setting> given = new EnumMap<>(Column.class);
+        Project.Builder renamed = project.toBuilder();
+        byKey.forEach((key, column) -> statuses.with(key, it -> {
+            Setting earlier = given.put(column, it);
+            if (earlier != null) {
+                throw it.mistake("names the same column as " + earlier.place());
+            }
+            renamed.putStatuses(column, it.text());
+        }));
+        project = setting.checked(renamed::build);
+        refuseDoubleUse(workflow, given);
     }
 
     /** Start-up would refuse it too, but could name no line. */
-    private static void refuseDoubleUse(Section statuses, List<Column> own) {
-        Map<String, String> keyByName = new HashMap<>();
-        for (Column column : own) {
-            Optional<Setting> given = statuses.get(Names.key(column));
-            String name = given.map(Setting::text).orElse(column.label());
-            String earlier = keyByName.put(Names.fold(name), Names.key(column));
-            if (earlier != null) {
-                throw given.orElseGet(() -> statuses.require(earlier))
-                        .mistake("makes '%s' stand for both %s and %s. Each needs a column of its own."
-                                .formatted(name, earlier, Names.key(column)));
+    private static void refuseDoubleUse(Workflow<?, ?> workflow, Map<Column, Setting> given) {
+        Map<String, Column> byName = new HashMap<>();
+        for (Column column : workflow.columns()) {
+            String name = given.containsKey(column) ? given.get(column).text() : workflow.columnName(column);
+            Column earlier = byName.put(Names.fold(name), column);
+            Setting culprit = given.getOrDefault(column, given.get(earlier));
+            if (earlier != null && culprit != null) {
+                throw culprit.mistake("makes '%s' stand for both %s and %s. Each needs a column of its own."
+                        .formatted(name, Names.key(earlier), Names.key(column)));
             }
         }
     }

@@ -62,7 +62,7 @@ final class Actions {
             }
             case "approve" -> {
                 sluice.approve(project, key);
-                yield "Approved the held commit of " + key + ".";
+                yield "Approved " + key + ".";
             }
             case "stop" -> {
                 sluice.stopTicket(project, key);

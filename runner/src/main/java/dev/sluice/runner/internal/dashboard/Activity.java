@@ -30,7 +30,7 @@ public final class Activity implements Listener {
 
     public Activity(List<Project> projects, Clock clock) {
         this.stepsByProject = projects.stream()
-                .collect(Collectors.toMap(Project::name, project -> ShownStates.of(Layout.workflow(project))));
+                .collect(Collectors.toMap(Project::name, project -> ShownStates.of(project.declaredWorkflow())));
         this.clock = clock;
     }
 

@@ -1,13 +1,10 @@
 package dev.sluice.runner.internal.dashboard;
 
 import dev.sluice.Sluice;
-import dev.sluice.docs.Diagram;
 import dev.sluice.runner.Project;
-import dev.sluice.runner.internal.assembly.Parts;
 import dev.sluice.runner.internal.engine.state.ColumnNames;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Workflow;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,27 +20,16 @@ record Layout(
         List<String> workflowColumns,
         List<String> localColumns,
         String startColumn,
-        Diagram diagram,
-        ShownStates steps) {
+        ShownStates states) {
     static Layout of(Sluice sluice, Project project) {
-        Workflow<?, ?> workflow = workflow(project);
+        Workflow<?, ?> workflow = project.declaredWorkflow();
         Map<Column, String> names = ColumnNames.wanted(project, workflow);
         return new Layout(
                 project,
                 List.copyOf(names.values()),
                 project.board().isEmpty() ? sluice.localBoard(project.name()).columns() : List.of(),
                 Objects.requireNonNull(names.get(workflow.startColumn())),
-                overview(workflow),
                 ShownStates.of(workflow));
-    }
-
-    static Workflow<?, ?> workflow(Project project) {
-        // How often the board is read bears on no column or state.
-        return Parts.workflow(project, Duration.ofMinutes(1));
-    }
-
-    private static <S extends Enum<S>> Diagram overview(Workflow<S, ?> workflow) {
-        return Diagram.overview(workflow.machine(), workflow::stateName);
     }
 
     String name() {

@@ -1,6 +1,5 @@
 package dev.sluice.runner.internal.dashboard;
 
-import dev.sluice.docs.Diagram;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.workflow.Spend;
 import io.micrometer.core.instrument.Counter;
@@ -52,17 +51,17 @@ final class Metrics {
 
     private void register(Layout layout) {
         String project = layout.name();
-        for (Diagram.Node state : layout.diagram().nodes()) {
+        for (String state : layout.states().tones().keySet()) {
             gauge(
                     "sluice.tickets",
                     "Tracked tickets",
                     now -> now.ticketsOf(project)
-                            .filter(ticket -> ticket.state().equals(state.name()))
+                            .filter(ticket -> ticket.state().equals(state))
                             .count(),
                     "project",
                     project,
                     "state",
-                    state.name());
+                    state);
         }
         gauge(
                 "sluice.jobs.running",
@@ -74,7 +73,7 @@ final class Metrics {
                 project);
         spend("sluice.tokens", "Tokens used by ended jobs", project, Spend::tokens);
         spend("sluice.cost.usd", "Dollars that agents reported for ended jobs", project, Spend::usd);
-        layout.diagram().edges().forEach(edge -> transitions(meters, project, edge.from(), edge.to()));
+        layout.states().moves().keySet().forEach(move -> transitions(meters, project, move.from(), move.to()));
         alerts(meters, project);
     }
 

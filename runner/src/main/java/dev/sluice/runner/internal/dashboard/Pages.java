@@ -110,7 +110,7 @@ final class Pages {
                 body,
                 Optional.of(snapshots.explain(tile)),
                 sluice.history(tile.project(), tile.key()).stream()
-                        .map(layout.steps()::shown)
+                        .map(layout.states()::shown)
                         .toList(),
                 jobs,
                 shown.map(job -> LogTail.of(job, secrets)),

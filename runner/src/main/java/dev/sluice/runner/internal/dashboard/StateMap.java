@@ -1,16 +1,16 @@
 package dev.sluice.runner.internal.dashboard;
 
-import dev.sluice.docs.Diagram;
 import dev.sluice.runner.Transition;
 import dev.sluice.runner.internal.display.Tone;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Lays out a workflow's diagram with one ticket's path marked. States stand in a column; arrows that skip ahead curve to
+ * Lays out a workflow's states with one ticket's path marked. States stand in a column; arrows that skip ahead curve to
  * the right of it and arrows that go back curve to the left, so none crosses a state, whatever the machine.
  */
 record StateMap(List<Box> boxes, List<Arrow> arrows, int height, String description) {
@@ -38,10 +38,9 @@ record StateMap(List<Box> boxes, List<Arrow> arrows, int height, String descript
 
     record Arrow(String from, String to, String path, Mark mark, String hint) {}
 
-    static StateMap of(Diagram diagram, List<Transition> journal, String current) {
-        List<String> states = diagram.nodes().stream()
-                .map(Diagram.Node::name)
-                .sorted(Comparator.comparing(StateMap::isAside))
+    static StateMap of(ShownStates shown, List<Transition> journal, String current) {
+        List<String> states = shown.tones().keySet().stream()
+                .sorted(Comparator.comparing(state -> isAside(shown.tone(state))))
                 .toList();
         List<Transition> moves = journal.stream()
                 .filter(step -> !step.fromState().equals(step.toState()))
@@ -54,8 +53,8 @@ record StateMap(List<Box> boxes, List<Arrow> arrows, int height, String descript
                         top(states.indexOf(state)),
                         state.equals(current) ? Mark.CURRENT : path.contains(state) ? Mark.TAKEN : Mark.UNUSED))
                 .toList();
-        List<Arrow> arrows = diagram.edges().stream()
-                .map(edge -> arrow(edge, states, moves, current))
+        List<Arrow> arrows = shown.moves().entrySet().stream()
+                .map(move -> arrow(move.getKey(), move.getValue(), states, moves, current))
                 .sorted(Comparator.comparing(Arrow::mark))
                 .toList();
         return new StateMap(
@@ -66,18 +65,19 @@ record StateMap(List<Box> boxes, List<Arrow> arrows, int height, String descript
                         + path.stream().map(Format::label).collect(Collectors.joining(", ")));
     }
 
-    private static boolean isAside(String state) {
-        return Tone.of(state) == Tone.TROUBLE || Tone.of(state) == Tone.PARKED;
+    private static boolean isAside(Tone tone) {
+        return tone == Tone.TROUBLE || tone == Tone.PARKED;
     }
 
-    private static Arrow arrow(Diagram.Edge edge, List<String> states, List<Transition> moves, String current) {
+    private static Arrow arrow(
+            ShownStates.Move edge, Set<String> rows, List<String> states, List<Transition> moves, String current) {
         long times = moves.stream()
                 .filter(step ->
                         step.fromState().equals(edge.from()) && step.toState().equals(edge.to()))
                 .count();
         Mark mark = times > 0 ? Mark.TAKEN : edge.from().equals(current) ? Mark.POSSIBLE : Mark.UNUSED;
         String hint = Format.label(edge.from()) + " → " + Format.label(edge.to())
-                + (times > 0 ? " (taken " + times + "×)" : "") + ": " + String.join(", ", edge.rows());
+                + (times > 0 ? " (taken " + times + "×)" : "") + ": " + String.join(", ", rows);
         return new Arrow(
                 edge.from(),
                 edge.to(),

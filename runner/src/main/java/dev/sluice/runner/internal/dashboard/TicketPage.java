@@ -5,6 +5,7 @@ import dev.sluice.runner.Explanation;
 import dev.sluice.runner.JobStatus;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.Transition;
+import dev.sluice.runner.internal.display.Tone;
 import dev.sluice.workflow.Command;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -49,9 +50,22 @@ record TicketPage(
                 + merge.orElseThrow().pr().head().substring(0, 7)
                 + (force ? ", whatever its review and its check say?" : "?")
                 + (findings().stream().anyMatch(Finding::blocking) ? "\n\nIts review has blocking findings." : "")
-                + tile.waitingFor()
-                        .map(wait -> "\n\nIt is waiting for " + Format.line(wait, 300))
-                        .orElse("");
+                + waitNote();
+    }
+
+    String approvalQuestion() {
+        return "Approve " + tile.key() + " as it is?" + waitNote();
+    }
+
+    private String waitNote() {
+        return tile.waitingFor()
+                .map(wait -> "\n\nIt is waiting for " + Format.line(wait, 300))
+                .orElse("");
+    }
+
+    /** The ticket's own state may be a person's turn, which no state is as such. */
+    Tone tone(String state) {
+        return state.equals(tile.state()) ? tile.tone() : layout.states().tone(state);
     }
 
     /** Newest first, without routine entries. */
@@ -63,6 +77,6 @@ record TicketPage(
     }
 
     StateMap map() {
-        return StateMap.of(layout.diagram(), journal, tile.state());
+        return StateMap.of(layout.states(), journal, tile.state());
     }
 }

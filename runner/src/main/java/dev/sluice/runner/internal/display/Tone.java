@@ -1,6 +1,7 @@
 package dev.sluice.runner.internal.display;
 
 import dev.sluice.runner.TicketStatus;
+import dev.sluice.workflow.Phase;
 import java.util.Locale;
 
 /** What a state means to someone glancing at the board, the most pressing first. */
@@ -13,20 +14,19 @@ public enum Tone {
     PARKED,
     FINISHED;
 
-    public static Tone of(String state) {
-        return switch (state) {
-            case "failed", "needs_human" -> TROUBLE;
-            case "pr_open" -> TURN;
-            case "pending", "ready" -> QUEUED;
-            case "paused", "abandoned" -> PARKED;
-            case "merged", "done" -> FINISHED;
-            default -> WORKING;
+    public static Tone of(Phase phase, boolean waitsForPerson) {
+        return switch (phase) {
+            case FAILED -> TROUBLE;
+            case WORKING, AWAITING -> waitsForPerson ? TURN : WORKING;
+            case QUEUED -> QUEUED;
+            case RELEASED -> PARKED;
+            case FINISHED -> FINISHED;
         };
     }
 
     /** A ticket in any state can be stuck on something that only a person can mend. */
     public static Tone of(TicketStatus ticket) {
-        Tone tone = of(ticket.state());
+        Tone tone = of(ticket.phase(), ticket.waitsForPerson());
         return tone != PARKED && ticket.waitingFor().orElse("").startsWith("a person:") ? TROUBLE : tone;
     }
 

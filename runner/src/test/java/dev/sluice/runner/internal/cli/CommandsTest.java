@@ -65,7 +65,7 @@ class CommandsTest {
                 .get(0);
         assertThat(project.name()).isEqualTo("my-shop");
         assertThat(project.repo()).isEqualTo(shop.repository.url());
-        assertThat(project.workflow().name()).isEqualToIgnoringCase(workflow);
+        assertThat(project.declaredWorkflow().machine().name()).isEqualToIgnoringCase(workflow);
         assertThat(project.policy().budget())
                 .matches(
                         cap -> cap.usdPerDay().isPresent() || cap.tokensPerDay().isPresent());

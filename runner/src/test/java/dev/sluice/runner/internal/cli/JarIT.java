@@ -74,6 +74,18 @@ class JarIT {
     }
 
     @Test
+    void theJarRunsAPluginsWorkflow() throws Exception {
+        shop.configurePlugin();
+        jar("add", "Write the guide").ok();
+        jar("run", "--until-idle").ok();
+        jar("approve", "T-1").ok();
+        jar("tick").ok();
+
+        assertThat(jar("status").ok()).contains("shipped");
+        assertThat(jar("diagram").ok()).contains("signing");
+    }
+
+    @Test
     void aNewUserTakesATicketFromInitToMerged() throws Exception {
         Confiners.require();
         jar("init").ok();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.testing.PluginJar;
 import dev.sluice.testing.TestRepository;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -12,6 +13,7 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -62,6 +64,13 @@ final class Shop {
                     sandbox: {enabled: false}
                     agent: {type: command, command: [../agent.sh]}
                 """ + String.join("\n", lines).indent(4));
+    }
+
+    /** Writes a configuration whose project runs the workflow {@code docs}, from a plugin. */
+    void configurePlugin() throws IOException {
+        PluginJar.signOff(file("plugins/docs.jar"), "Docs", "docs");
+        configure("workflow: docs");
+        Files.writeString(file("sluice.yaml"), "plugins: [plugins]\n", StandardOpenOption.APPEND);
     }
 
     /** Makes the agent wait, once called, until {@link #release()}. */

@@ -42,7 +42,7 @@ class MistakesTest extends ConfigFixture {
             base: [main]                              | base must be a single value
             base: $MISSING                            | base reads $MISSING, which isn't set
             gates: {maxChangedLines: 5}               | gates.maxChangedLines belongs to the lifecycle workflow, but this project runs the pipeline
-            statuses: {ready: Queue}                  | statuses.ready belongs to the lifecycle workflow
+            statuses: {ready: Queue}                  | statuses.ready is an unknown key
             statuses: {todo: ' done '}                | statuses.todo makes 'Done' stand for both todo and done
             verify: {command: cat version}            | verify has a command, so it needs `type: command`
             preflight: make ready                     | preflight belongs to the lifecycle workflow

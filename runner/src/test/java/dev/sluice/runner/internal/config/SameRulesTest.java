@@ -47,8 +47,6 @@ class SameRulesTest extends ConfigFixture {
                 pipeline("maxDefers: 9", OTHER, policy(it -> it.maxDefers(9))),
                 pipeline("lessonPaths: [NOTES.md]", OTHER, it -> it.lessonPaths(List.of("NOTES.md"))),
                 pipeline("notes: vault", OTHER, it -> it.notes(Path.of("vault"))),
-                pipeline("statuses: {ready: Queue}", OTHER, it -> it.putStatuses(Column.READY, "Queue")),
-                lifecycle("statuses: {todo: Queue}", OTHER, it -> it.putStatuses(Column.TODO, "Queue")),
                 lifecycle("humanMoves: obey", OTHER, policy(it -> it.obeyHumanMoves(true))),
                 lifecycle("gates: {maxChangedLines: 0}", "1 or more", policy(it -> it.maxChangedLines(0))),
                 lifecycle("maxDefers: 0", "1 or more", policy(it -> it.maxDefers(0))),

@@ -16,6 +16,7 @@ import dev.sluice.testing.LocalDesk;
 import dev.sluice.testing.MemoryBoard;
 import dev.sluice.testing.Puppet;
 import dev.sluice.testing.Rig;
+import dev.sluice.testing.SignOff;
 import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -82,6 +83,34 @@ class DashboardTest {
         JsonNode tickets = new ObjectMapper().readTree(site.get("/api/tickets").body());
         assertThat(tickets.findValuesAsText("state")).containsExactly("failed", "running");
         assertThat(tickets.findValuesAsText("title")).containsExactly("Grüße ✓", "Second");
+    }
+
+    @Test
+    void anOwnWorkflowsColumnsStatesAndApprovalNeedNoFurtherCode() {
+        site = new Served(dir, new LocalDesk(), project -> project.workflow(policy -> SignOff.named("docs")));
+        assertThat(site.get("/metrics").body().lines().filter(line -> line.matches("sluice_t(ickets|ransitions).*")))
+                .map(line -> line.replaceAll("sluice_\\w+|project=\"shop\",|[\"{}]| 0.0", ""))
+                .containsExactlyInAnyOrder(
+                        "state=inbox",
+                        "state=signing",
+                        "state=shipped",
+                        "state=shelved",
+                        "from=inbox,to=signing",
+                        "from=inbox,to=shelved",
+                        "from=signing,to=shipped",
+                        "from=signing,to=shelved");
+
+        site.awaitState(site.add("Write the guide", "Drafts"), "signing");
+        assertThat(site.awaitText("/?show=person", "Write the guide")).contains(">Docs<", "To sign", "Published");
+        assertThat(site.get(FIRST).body())
+                .contains(
+                        "Approve T-1 as it is?",
+                        "class=\"current turn\" data-state=\"signing\"",
+                        "data-edge=\"signing shelved\"")
+                .doesNotContain("held commit", "data-state=\"open\"", "unfinished", "data-edge=\"signing signing\"");
+
+        site.sluice.approve(Rig.PROJECT, "T-1");
+        site.awaitText("/?show=finished", "Write the guide");
     }
 
     @Test

@@ -103,7 +103,7 @@ final class JobHandlers {
     /** A folder that can't be written is reported once: trying again would hold up the ticket's later jobs. */
     static void writeNote(Attempt attempt, WriteNote note) {
         String key = attempt.ticket().key().replace("#", "").replaceAll("[^\\p{L}\\p{N}_-]", "-");
-        Path folder = attempt.project.config.notes().orElseThrow().resolve(attempt.project.name());
+        Path folder = attempt.project.notes.resolve(attempt.project.name());
         try {
             Files.createDirectories(folder);
             Files.write(

@@ -25,6 +25,7 @@ import dev.sluice.runner.internal.store.Texts;
 import dev.sluice.workflow.Command;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Event.Commanded;
+import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.Spend;
 import java.nio.file.Files;
 import java.time.Instant;
@@ -187,6 +188,9 @@ public final class Reports {
                 .key(ticket.key())
                 .title(ticket.card().title())
                 .state(ticket.position().shownState())
+                .phase(ticket.position().phase())
+                .waitsForPerson(ticket.position().phase() != Phase.FINISHED
+                        && ticket.position().waitsForPerson())
                 .since(ticket.since())
                 .column(ticket.card().column())
                 .waitingFor(waits.of(ticket))

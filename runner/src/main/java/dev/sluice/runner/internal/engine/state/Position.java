@@ -36,9 +36,22 @@ public record Position<S extends Enum<S>, F extends TicketFacts<F>>(Workflow<S, 
                     + " workflow, so it can't become a " + workflow.machine().name()
                     + ". Change it back, or give the project a new name to start afresh.");
         }
-        S state = Enum.valueOf(
-                workflow.machine().initial().getDeclaringClass(), row.state().toUpperCase(Locale.ROOT));
-        return new Position<>(workflow, state, Json.read(row.facts(), workflow.factsType()));
+        String state = workflow.machine().states().stream()
+                .map(Enum::name)
+                .filter(row.state()::equalsIgnoreCase)
+                .findFirst()
+                .orElse(row.state());
+        F facts = Json.read(row.facts(), workflow.factsType());
+        try {
+            return new Position<>(
+                    workflow, workflow.machine().snapshot(state, facts).state(), facts);
+        } catch (IllegalArgumentException e) {
+            throw new UsageException(
+                    "project " + row.project() + " has " + row.card().key() + " in the state " + row.state()
+                            + ", which no longer fits the " + row.workflow() + " workflow: " + e.getMessage()
+                            + ". Nothing was changed. Put back what was removed until no ticket needs it, or give the project a new name to start afresh.",
+                    e);
+        }
     }
 
     /** What the machine would make of an event. Nothing changes until the {@code Decider} adopts it. */

@@ -6,11 +6,13 @@ import dev.sluice.runner.Project;
 import dev.sluice.runner.internal.git.Branches;
 import dev.sluice.runner.internal.job.Jobs;
 import dev.sluice.workflow.Workflow;
+import java.nio.file.Path;
 
 /** A project, and the parts that serve it. */
 public record ProjectServices(
         Project project,
         Workflow<?, ?> workflow,
+        Path notes,
         Board board,
         Forge forge,
         Branches branches,

@@ -12,6 +12,7 @@ import dev.sluice.runner.internal.store.Queries;
 import dev.sluice.runner.internal.store.Rows.OutboxEntry;
 import dev.sluice.runner.internal.store.Rows.PollRow;
 import dev.sluice.workflow.Workflow;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class ProjectState {
     public final Project config;
     public final Workflow<?, ?> workflow;
+    public final Path notes;
     public final ServiceCaller<Board> board;
     public final ServiceCaller<Forge> forge;
     public final ServiceCaller<Branches> git;
@@ -46,6 +48,7 @@ public final class ProjectState {
     ProjectState(ProjectServices services, Queries stored, PendingWrites writes, ServiceCaller.Factory callers) {
         this.config = services.project();
         this.workflow = services.workflow();
+        this.notes = services.notes();
         this.board = callers.toService(name(), "board", services.board());
         this.forge = callers.toService(name(), "forge", services.forge());
         this.git = callers.toRepository(name(), services.branches());

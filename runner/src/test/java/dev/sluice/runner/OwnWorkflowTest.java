@@ -1,0 +1,95 @@
+package dev.sluice.runner;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.testing.LocalDesk;
+import dev.sluice.testing.Rig;
+import dev.sluice.testing.SignOff;
+import dev.sluice.workflow.Column;
+import dev.sluice.workflow.Workflow;
+import dev.sluice.workflow.WorkflowProvider;
+import java.lang.reflect.Proxy;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class OwnWorkflowTest {
+    private static final WorkflowProvider DOCS = policy -> SignOff.named("docs");
+    private static final WorkflowProvider EDITED = policy -> new SignOff<>("docs", SignOff.Edited.values());
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void aTicketInAStateThatIsGoneIsRefusedAndGoesOnOnceTheStateIsBack() {
+        try (Rig rig = new Rig(folder, new LocalDesk(), project -> project.workflow(DOCS))) {
+            String key = rig.add("Write the guide", "Drafts");
+            List<String> rows = rig.rows(key);
+
+            rig.restart(project -> project.workflow(EDITED));
+            for (Runnable use : List.<Runnable>of(
+                    rig::tick, () -> rig.status(key), () -> rig.sluice().approve(Rig.PROJECT, key))) {
+                assertThatThrownBy(use::run)
+                        .isInstanceOf(UsageException.class)
+                        .hasMessageContainingAll("project shop", key, "state signing", "docs workflow", "Put back");
+            }
+
+            rig.restart(project -> project.workflow(DOCS));
+            assertThat(rig.where(key)).isEqualTo("signing/To sign");
+            assertThat(rig.rows(key)).isEqualTo(rows);
+            rig.sluice().approve(Rig.PROJECT, key);
+            rig.settle();
+            assertThat(rig.where(key)).isEqualTo("shipped/Published");
+        }
+    }
+
+    @Test
+    void aStateWhoseConstantIsNotInCapitalsSurvivesARestart() {
+        try (Rig rig = new Rig(folder, new LocalDesk(), project -> project.workflow(EDITED))) {
+            String key = rig.add("Write the guide", "Drafts");
+            rig.restart();
+
+            assertThat(rig.where(key)).isEqualTo("proofing/To sign");
+        }
+    }
+
+    @Test
+    void aWorkflowThatCannotRunIsRefusedWhenTheProjectIsBuilt() {
+        var state = SignOff.State.INBOX;
+        assertRefused(
+                shop(policy -> new SignOff<>("docs", new SignOff.State[] {state, state, state, state, state})),
+                "project shop can't be declared",
+                "INBOX");
+        assertRefused(shop(policy -> null), "project shop can't be declared", "null");
+        assertRefused(shop(policy -> SignOff.named("Lifecycle")), "has the name of a bundled workflow");
+        assertRefused(shop(policy -> withColumns(Column.READY)), "needs its start column, READY, and DONE");
+        assertRefused(shop(policy -> withColumns(Column.DONE)), "needs its start column, READY, and DONE");
+    }
+
+    @Test
+    void aSettingThatTheWorkflowWouldIgnoreIsRefused() {
+        assertRefused(shop(DOCS).preflight("true"), "belongs to the lifecycle workflow", "runs the docs workflow");
+        assertRefused(shop(DOCS).putStatuses(Column.TODO, "Queue"), "TODO", "no column of the docs workflow");
+        assertRefused(
+                shop(WorkflowType.PIPELINE).putStatuses(Column.READY, "Queue"), "no column of the pipeline workflow");
+    }
+
+    private static Workflow<?, ?> withColumns(Column... columns) {
+        return (Workflow<?, ?>) Proxy.newProxyInstance(
+                Workflow.class.getClassLoader(),
+                new Class<?>[] {Workflow.class},
+                (self, method, arguments) -> method.getName().equals("columns")
+                        ? List.of(columns)
+                        : method.invoke(SignOff.named("docs"), arguments));
+    }
+
+    private static Project.Builder shop(WorkflowProvider workflow) {
+        return Project.builder().name("shop").repo(".").workflow(workflow);
+    }
+
+    private static void assertRefused(Project.Builder project, String... words) {
+        assertThatThrownBy(project::build).isInstanceOf(UsageException.class).hasMessageContainingAll(words);
+    }
+}
