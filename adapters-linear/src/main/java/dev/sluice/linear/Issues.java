@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Lists and reads the issues of one scope. */
-final class Issues {
+record Issues(LinearApi api, Scope scope) {
     private static final String AT = "/issues";
     private static final int PAGE = PageSize.LARGEST;
     /** A poll's first page is small, because Linear prices a query by how much it asks for. */
@@ -26,14 +26,6 @@ final class Issues {
     private static final int CROWD = 25;
 
     private static final Pattern ID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
-
-    private final LinearApi api;
-    private final Scope scope;
-
-    Issues(LinearApi api, Scope scope) {
-        this.api = api;
-        this.scope = scope;
-    }
 
     Listing all() {
         // Taken first, so that whatever changes while the pages are read falls to the next poll.

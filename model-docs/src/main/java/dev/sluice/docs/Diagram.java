@@ -139,7 +139,7 @@ public final class Diagram {
     }
 
     /** The machine's name. */
-    public String name() {
+    String name() {
         return name;
     }
 

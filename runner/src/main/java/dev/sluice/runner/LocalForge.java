@@ -20,11 +20,6 @@ public interface LocalForge {
         return merge(number, MergeOptions.builder().build());
     }
 
-    /** Like {@link #merge(long)}, but also refuses if the pull request's head is no longer this commit. */
-    default PullRequest merge(long number, String head) {
-        return merge(number, MergeOptions.builder().head(head).build());
-    }
-
     /** Like {@link #merge(long)}, but it can be forced, and can report its progress. */
     PullRequest merge(long number, MergeOptions options);
 

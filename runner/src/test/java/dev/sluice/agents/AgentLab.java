@@ -13,6 +13,7 @@ import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.job.JobRequest;
 import dev.sluice.runner.internal.job.LocalJobs;
+import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.simulators.model.Reply;
 import dev.sluice.simulators.model.ScriptedModel;
 import dev.sluice.testing.Confiners;
@@ -114,7 +115,8 @@ abstract class AgentLab {
         request = new JobRequest(
                 BRANCH, order.build(), Set.of(), List.of(), Map.of(), remainingUsd, OptionalLong.empty());
         Path state = root.resolve("state link");
-        clone = new Clone(state, built.repo(), built.base(), built.allProtectedPaths(), Optional.empty());
+        clone = new Clone(
+                state, built.repo(), built.base(), built.allProtectedPaths(), Optional.empty(), KnownSecrets.NONE);
         jobs = new LocalJobs(
                 built, state, clone, Confiners.of(built, state, clone), Clock.systemUTC(), () -> {}, List.of());
         jobs.start(request, () -> true);

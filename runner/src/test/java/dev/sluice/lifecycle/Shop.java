@@ -25,6 +25,7 @@ import dev.sluice.runner.WorkflowType;
 import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.local.SqliteBoard;
 import dev.sluice.runner.internal.local.SqliteForge;
+import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.StateFolder;
 import dev.sluice.testing.TestRepository;
@@ -94,7 +95,8 @@ final class Shop implements AutoCloseable {
                 "Triage");
         this.cards = new SqliteBoard(database, NAME, repo.url(), columns, "Ready", "Done", clock);
         Path forgeFolder = dir.resolve("forge");
-        Clone forgesClone = new Clone(forgeFolder, repo.url(), Optional.of("main"), List.of(), Optional.empty());
+        Clone forgesClone =
+                new Clone(forgeFolder, repo.url(), Optional.of("main"), List.of(), Optional.empty(), KnownSecrets.NONE);
         this.pulls = new SqliteForge(database, NAME, forgeFolder, forgesClone, Optional.empty(), clock);
         this.board = new Tampered<>(Board.class, cards);
         this.forge = new Tampered<>(Forge.class, pulls);

@@ -42,6 +42,11 @@ public final class ServiceException extends RuntimeException {
         this(kind, message, null, cause);
     }
 
+    /** A call that can never succeed. */
+    public static ServiceException rejected(String message) {
+        return new ServiceException(Kind.REJECTED, message);
+    }
+
     /** A rate limit whose end is known. Without an end, use the constructor, and Sluice picks a growing wait. */
     public static ServiceException rateLimited(String message, Duration retryAfter) {
         return new ServiceException(Kind.RATE_LIMITED, message, retryAfter, null);

@@ -6,7 +6,6 @@ import dev.sluice.port.Card;
 import dev.sluice.port.Listing;
 import dev.sluice.port.Progress;
 import dev.sluice.port.ServiceException;
-import dev.sluice.port.ServiceException.Kind;
 import dev.sluice.port.StrangersEdit;
 import java.time.Instant;
 import java.util.Comparator;
@@ -52,10 +51,8 @@ public final class Cards {
         Entry entry = onProject(id);
         Layout layout = items.layout();
         String option = layout.optionId(column)
-                .orElseThrow(() -> new ServiceException(
-                        Kind.REJECTED,
-                        "The GitHub project has no column " + column + ". It has: "
-                                + String.join(", ", layout.columns())));
+                .orElseThrow(() -> ServiceException.rejected("The GitHub project has no column " + column + ". It has: "
+                        + String.join(", ", layout.columns())));
         StrangersEdit edit = strangers.edits(List.of(entry), new HashMap<>()).get(id);
         Map<String, String> variables = new HashMap<>(layout.fieldNames());
         variables.putAll(Map.of(
@@ -103,7 +100,7 @@ public final class Cards {
 
     private Entry onProject(String id) {
         return items.find(id)
-                .orElseThrow(() -> new ServiceException(Kind.REJECTED, "The issue is no longer on the GitHub project"));
+                .orElseThrow(() -> ServiceException.rejected("The issue is no longer on the GitHub project"));
     }
 
     private Listing listing(List<Entry> entries) {

@@ -14,21 +14,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds what failing checks printed: a run's summary, a status's description, or the end of an Actions job's log. */
-public final class CheckOutput {
+public record CheckOutput(Rollups rollups, Rest rest, Http anonymous) {
     private static final int LOG_WINDOW = 256 * 1024;
     private static final int KEPT = 8_000;
     private static final Pattern DECORATION =
             Pattern.compile("(?m)^\\uFEFF?\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z |\\e\\[[\\d;]*[A-Za-z]|\\r");
-
-    private final Rollups rollups;
-    private final Rest rest;
-    private final Http anonymous;
-
-    public CheckOutput(Rollups rollups, Rest rest, Http anonymous) {
-        this.rollups = rollups;
-        this.rest = rest;
-        this.anonymous = anonymous;
-    }
 
     public Map<String, String> failing(String commit) {
         Rollup rollup = rollups.withOutput(commit);

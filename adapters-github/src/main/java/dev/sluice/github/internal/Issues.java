@@ -7,15 +7,9 @@ import java.util.UUID;
 import java.util.function.Function;
 
 /** Changes the issues behind the cards, in ways that are all safe to repeat. */
-public final class Issues {
+public record Issues(Graph graph) {
     /** A repeat comes soon after the first try, so its issue is among the newest. */
     private static final int PAGES_SEARCHED = 5;
-
-    private final Graph graph;
-
-    public Issues(Graph graph) {
-        this.graph = graph;
-    }
 
     public void comment(String id, UUID commentId, String text) {
         Function<Map<String, String>, JsonNode> page =

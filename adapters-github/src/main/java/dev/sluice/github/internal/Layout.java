@@ -3,7 +3,6 @@ package dev.sluice.github.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sluice.port.ServiceException;
-import dev.sluice.port.ServiceException.Kind;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,7 +21,7 @@ record Layout(String projectId, String repositoryId, JsonNode status, JsonNode p
     static Layout of(JsonNode repository, JsonNode project) {
         JsonNode status = field(project, "Status");
         if (status.isMissingNode()) {
-            throw new ServiceException(Kind.REJECTED, "The GitHub project has no single-select field named Status");
+            throw ServiceException.rejected("The GitHub project has no single-select field named Status");
         }
         return new Layout(
                 project.path("id").asText(), repository.path("id").asText(), status, field(project, "Priority"));

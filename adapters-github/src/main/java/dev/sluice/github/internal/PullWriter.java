@@ -16,16 +16,7 @@ import org.kohsuke.github.GHPullRequest;
 import org.kohsuke.github.GHRef;
 
 /** Changes pull requests, in ways that are all safe to repeat. */
-public final class PullWriter {
-    private final Rest rest;
-    private final Graph graph;
-    private final PullReader reader;
-
-    public PullWriter(Rest rest, Graph graph, PullReader reader) {
-        this.rest = rest;
-        this.graph = graph;
-        this.reader = reader;
-    }
+public record PullWriter(Rest rest, Graph graph, PullReader reader) {
 
     public PullRequest open(Proposal proposal) {
         Optional<PullRequest> pull = proposal.updates().isPresent()

@@ -39,7 +39,7 @@ public final class QueuedMerges {
     public void enqueue(long number, String head) {
         JsonNode pull = standing(number);
         if (!pull.path("headRefOid").asText().equals(head)) {
-            throw new ServiceException(Kind.REJECTED, "pull request " + number + " is no longer at " + head);
+            throw ServiceException.rejected("pull request " + number + " is no longer at " + head);
         }
         Predicate<JsonNode> taken = seen -> seen.path("headRefOid").asText().equals(head)
                 && (isQueued(seen) || seen.path("state").asText().equals("MERGED"));

@@ -5,16 +5,7 @@ import dev.sluice.adapters.internal.Response;
 import java.util.Map;
 
 /** Runs failed checks again, as far as the token may. A commit status has no way to be run again. */
-public final class Reruns {
-    private final Graph graph;
-    private final Rest rest;
-    private final Rollups rollups;
-
-    public Reruns(Graph graph, Rest rest, Rollups rollups) {
-        this.graph = graph;
-        this.rest = rest;
-        this.rollups = rollups;
-    }
+public record Reruns(Graph graph, Rest rest, Rollups rollups) {
 
     /** A former head is left alone, because its rerun could cancel the run for the present one. */
     public void rerun(long number, String head) {

@@ -10,7 +10,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** What the bot may do in a channel. Discord has no call that says so, so it is worked out from roles and overwrites. */
-final class DiscordAccess {
+record DiscordAccess(JsonNode channel, long permissions, boolean timedOut) {
     private static final long EVERYTHING = -1;
     private static final long ADMINISTRATOR = 1L << 3;
     private static final long VIEW_CHANNEL = 1L << 10;
@@ -24,16 +24,6 @@ final class DiscordAccess {
     private static final Set<Integer> VOICE_AND_STAGE = Set.of(2, 13);
     /** A category, a directory, a forum and a media channel. */
     private static final Set<Integer> WITHOUT_MESSAGES = Set.of(4, 14, 15, 16);
-
-    private final JsonNode channel;
-    private final long permissions;
-    private final boolean timedOut;
-
-    private DiscordAccess(JsonNode channel, long permissions, boolean timedOut) {
-        this.channel = channel;
-        this.permissions = permissions;
-        this.timedOut = timedOut;
-    }
 
     static DiscordAccess read(DiscordApi api, JsonNode channel, Instant now) {
         if (!channel.hasNonNull("guild_id")) {

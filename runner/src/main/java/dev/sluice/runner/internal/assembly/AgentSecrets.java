@@ -1,6 +1,5 @@
 package dev.sluice.runner.internal.assembly;
 
-import dev.sluice.port.Service;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Hooks;
 import dev.sluice.runner.Project;
@@ -23,9 +22,8 @@ final class AgentSecrets {
     private AgentSecrets(List<Project> projects, Map<String, String> environment) {
         this.environment = environment;
         this.ofServices = projects.stream()
-                .flatMap(project -> Stream.<Stream<? extends Service>>of(
-                        project.board().stream(), project.forge().stream(), project.chats().stream()))
-                .flatMap(services -> services.flatMap(service -> service.secrets().stream()))
+                .flatMap(ProjectSecrets::services)
+                .flatMap(service -> service.secrets().stream())
                 .flatMap(secret -> Stream.concat(Stream.of(secret), SecretValues.of(secret).stream()))
                 .collect(Collectors.toSet());
     }

@@ -36,7 +36,7 @@ public final class Disk {
 
     public static Optional<String> read(Path file) {
         if (file.toFile().length() > LARGEST_TEXT) {
-            throw new ServiceException(ServiceException.Kind.REJECTED, file + " is too large to read");
+            throw ServiceException.rejected(file + " is too large to read");
         }
         try {
             return Files.isRegularFile(file)

@@ -66,10 +66,8 @@ record Addition(String commit, String parent, String message, List<Difference> d
     }
 
     private static GitResult ask(Store store, String words, String tip, List<String> others) {
-        List<String> command = new ArrayList<>(List.of(words.split(" ", -1)));
-        command.addAll(List.of(tip, "--not"));
-        command.addAll(others);
-        command.add("--");
-        return store.recall().ask("", command).orThrow();
+        return store.recall()
+                .ask(List.of(words.split(" ", -1)), tip, "--not", others, "--")
+                .orThrow();
     }
 }

@@ -5,7 +5,6 @@ import dev.sluice.workflow.internal.Prose;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -106,22 +105,23 @@ record AgentRepository(Store store, Path worktree) {
     }
 
     private void writeRefs(Worktree.View view) {
-        List<String> command = new ArrayList<>(List.of("for-each-ref", "--format=%(objectname) %(refname)"));
-        command.addAll(view.sharedRefs());
-        String shared = store.git().attempt(new byte[0], command).orThrow().text();
+        String shared = store.git()
+                .attempt("for-each-ref", "--format=%(objectname) %(refname)", view.sharedRefs())
+                .orThrow()
+                .text();
         Disk.write(folder().resolve("packed-refs"), shared.isEmpty() ? "" : shared + "\n");
         view.refs().forEach((name, commit) -> Disk.write(folder().resolve(name), commit + "\n"));
     }
 
     private Map<String, String> filterSettings() {
         Map<String, String> settings = new HashMap<>();
-        if (store.settings().filters().canRun(Lfs.FILTER)) {
+        if (store.filters().canRun(Lfs.FILTER)) {
             settings.put("filter.lfs.process", "git-lfs filter-process");
             settings.put("filter.lfs.required", "true");
             // Git LFS finds what was checked out through the borrowed objects. Other content stays a pointer.
             settings.put("lfs.skipdownloaderrors", "true");
         }
-        for (String name : store.settings().filters().own()) {
+        for (String name : store.filters().own()) {
             settings.put("filter." + name + ".clean", LOOK_UP.formatted(STORED));
             settings.put("filter." + name + ".smudge", LOOK_UP.formatted(PLAIN));
         }
@@ -129,10 +129,10 @@ record AgentRepository(Store store, Path worktree) {
     }
 
     private void writeLookUps(Index checkedOut) {
-        if (store.settings().filters().own().isEmpty()) {
+        if (store.filters().own().isEmpty()) {
             return;
         }
-        List<Entry> files = store.settings().filters().underOwn(checkedOut, checkedOut.entries()).stream()
+        List<Entry> files = store.filters().underOwn(checkedOut, checkedOut.entries()).stream()
                 .filter(file -> Inside.file(worktree, file.path()).isPresent())
                 .toList();
         Index inAgentsObjects = new Index(

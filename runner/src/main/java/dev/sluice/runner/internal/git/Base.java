@@ -11,18 +11,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Which branch a project's work joins: the configured one, or else the repository's default. */
-final class Base {
+record Base(Store store, Optional<String> configured) {
     private static final Logger LOG = LoggerFactory.getLogger(Base.class);
     private static final Pattern DEFAULT = Pattern.compile("(?m)^ref: refs/heads/(\\S+)\tHEAD$");
     private static final String DEFAULT_RECORD = "sluice-base";
-
-    private final Store store;
-    private final Optional<String> configured;
-
-    Base(Store store, Optional<String> configured) {
-        this.store = store;
-        this.configured = configured;
-    }
 
     String name() {
         return configured.map(Names::branch).or(this::remembered).orElseGet(this::ask);
@@ -44,7 +36,7 @@ final class Base {
 
     /** Asks the repository again, unless it is a working copy, whose default is whichever branch is checked out. */
     void follow() {
-        if (configured.isEmpty() && store.settings().operator().workingCopy().isEmpty()) {
+        if (configured.isEmpty() && store.operator().workingCopy().isEmpty()) {
             ask();
         }
     }

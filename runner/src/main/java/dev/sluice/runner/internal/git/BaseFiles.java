@@ -19,20 +19,14 @@ public final class BaseFiles {
 
     private final Store store;
     private final String commit;
-    private final NavigableMap<String, Blob> blobs = new TreeMap<>();
-
-    private record Blob(String mode, String id) {}
+    private final NavigableMap<String, Entry> blobs = new TreeMap<>();
 
     BaseFiles(Store store, String commit) {
         this.store = store;
         this.commit = commit;
-        for (String entry :
-                store.git().attempt("ls-tree", "-r", "-z", commit).orThrow().fields()) {
-            String[] fields = entry.split("[ \t]", 4);
-            if (fields[1].equals("blob")) {
-                blobs.put(fields[3], new Blob(fields[0], fields[2]));
-            }
-        }
+        store.entries(commit).stream()
+                .filter(entry -> !entry.isGitlink())
+                .forEach(blob -> blobs.put(blob.path(), blob));
     }
 
     /** The path of every file and link. */
@@ -64,7 +58,7 @@ public final class BaseFiles {
         });
     }
 
-    private void write(Blob blob, Path file) {
+    private void write(Entry blob, Path file) {
         try {
             Files.createDirectories(file.getParent());
             Files.write(file, content(blob).output());
@@ -76,8 +70,8 @@ public final class BaseFiles {
         }
     }
 
-    private Map<String, Blob> under(String path, int links) {
-        Map<String, Blob> found = new TreeMap<>();
+    private Map<String, Entry> under(String path, int links) {
+        Map<String, Entry> found = new TreeMap<>();
         real(path, MOST_LINKS).ifPresent(real -> {
             Optional.ofNullable(blobs.get(real)).ifPresent(blob -> found.put(path, blob));
             // In the order of paths, '0' comes next after '/'.
@@ -106,7 +100,7 @@ public final class BaseFiles {
             } else if (!names[i].isEmpty() && !names[i].equals(".")) {
                 String folder = reached.isEmpty() ? "" : reached + "/";
                 reached = folder + names[i];
-                Blob blob = blobs.get(reached);
+                Entry blob = blobs.get(reached);
                 if (blob != null && blob.mode().equals(LINK)) {
                     String target = content(blob).text();
                     String rest = String.join("/", List.of(names).subList(i + 1, names.length));
@@ -119,7 +113,7 @@ public final class BaseFiles {
         return Optional.of(reached);
     }
 
-    private GitResult content(Blob blob) {
+    private GitResult content(Entry blob) {
         return store.git().attempt("cat-file", "blob", blob.id()).orThrow();
     }
 }

@@ -31,8 +31,7 @@ final class Blobs {
                     for (String header = line(batch); !header.isEmpty(); header = line(batch)) {
                         String[] words = header.split(" ", -1);
                         if (words.length != 3) {
-                            throw new ServiceException(
-                                    ServiceException.Kind.REJECTED, "a blob can't be read: " + header);
+                            throw ServiceException.rejected("a blob can't be read: " + header);
                         }
                         reader.read(words[0], Long.parseLong(words[2]), batch);
                         batch.skipNBytes(1);

@@ -125,10 +125,8 @@ record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
         if (!fetched.branch().equals(Optional.of(commit))) {
             PushCheck check = check(commit);
             if (!check.barred().isEmpty()) {
-                throw new ServiceException(
-                        ServiceException.Kind.REJECTED,
-                        name + " wasn't pushed, because "
-                                + String.join("; ", check.barred().reasons()));
+                throw ServiceException.rejected(name + " wasn't pushed, because "
+                        + String.join("; ", check.barred().reasons()));
             }
             new Lfs(store).upload(check.lfsIds());
             store.set(Mark.PUSHED_AGAINST, name, fetched.base());
@@ -253,11 +251,9 @@ record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
     private ServiceException giveWay(String own, String pushed, List<String> conflicts) {
         store.set(Mark.SET_ASIDE, name, own);
         store.set(Mark.TIP, name, pushed);
-        return new ServiceException(
-                ServiceException.Kind.REJECTED,
-                "someone's push to " + name + " conflicts with the agent's unpushed work in "
-                        + String.join(", ", conflicts) + ". The next run continues from their push;"
-                        + " the agent's work is kept as " + Mark.SET_ASIDE.of(name) + " in " + store.folder());
+        return ServiceException.rejected("someone's push to " + name + " conflicts with the agent's unpushed work in "
+                + String.join(", ", conflicts) + ". The next run continues from their push;"
+                + " the agent's work is kept as " + Mark.SET_ASIDE.of(name) + " in " + store.folder());
     }
 
     private boolean isAt(Mark mark, String commit) {

@@ -33,15 +33,6 @@ public final class Clone implements Branches {
             String repo,
             Optional<String> base,
             List<String> protectedPaths,
-            Optional<GitCredentials> credentials) {
-        this(projectFolder, repo, base, protectedPaths, credentials, KnownSecrets.NONE);
-    }
-
-    public Clone(
-            Path projectFolder,
-            String repo,
-            Optional<String> base,
-            List<String> protectedPaths,
             Optional<GitCredentials> credentials,
             KnownSecrets secrets) {
         this(projectFolder, repo, base, protectedPaths, credentials, secrets, Map.of());
@@ -344,7 +335,7 @@ public final class Clone implements Branches {
 
     private String known(String commit) {
         if (!store.has(Names.commit(commit))) {
-            throw new ServiceException(ServiceException.Kind.REJECTED, "there is no commit " + commit);
+            throw ServiceException.rejected("there is no commit " + commit);
         }
         return commit;
     }
@@ -361,8 +352,7 @@ public final class Clone implements Branches {
         return locks.holding(Names.file(branch), () -> {
             store.settings().mend();
             if (branch.equals(remote.base())) {
-                throw new ServiceException(
-                        ServiceException.Kind.REJECTED, "a ticket can't work on the base, " + branch);
+                throw ServiceException.rejected("a ticket can't work on the base, " + branch);
             }
             return work.get();
         });

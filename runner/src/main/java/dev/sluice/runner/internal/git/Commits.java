@@ -1,7 +1,6 @@
 package dev.sluice.runner.internal.git;
 
 import dev.sluice.workflow.internal.Prose;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -12,26 +11,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Makes the commits for one job's files, keeping the agent's own commits and messages where that is safe. */
-final class Commits {
+record Commits(
+        Store store, Remote remote, Branch branch, AgentHistory agent, String from, Predicate<String> fromHooks) {
     private static final int MOST_SEPARATE = 50;
 
     private record Original(String id, String tree, String parents, String message) {}
-
-    private final Store store;
-    private final Remote remote;
-    private final Branch branch;
-    private final AgentHistory agent;
-    private final String from;
-    private final Predicate<String> fromHooks;
-
-    Commits(Store store, Remote remote, Branch branch, AgentHistory agent, String from, Predicate<String> fromHooks) {
-        this.store = store;
-        this.remote = remote;
-        this.branch = branch;
-        this.agent = agent;
-        this.from = from;
-        this.fromHooks = fromHooks;
-    }
 
     /**
      * However the agent took in newer commits of the base, they become a parent, so that they don't count as its work. That
@@ -114,14 +98,22 @@ final class Commits {
 
     /** Oldest first, and none of the base's. */
     private List<Original> log(List<String> tips, List<String> others) {
-        List<String> command =
-                new ArrayList<>(List.of("log", "-z", "--reverse", "--topo-order", "--format=%H%n%T%n%P%n%B"));
-        command.addAll(tips);
-        command.add("--not");
-        command.addAll(remote.baseTips());
-        command.addAll(others);
-        command.add("--");
-        return store.git().attempt(new byte[0], command).orRefuse().fields().stream()
+        return store
+                .git()
+                .attempt(
+                        "log",
+                        "-z",
+                        "--reverse",
+                        "--topo-order",
+                        "--format=%H%n%T%n%P%n%B",
+                        tips,
+                        "--not",
+                        remote.baseTips(),
+                        others,
+                        "--")
+                .orRefuse()
+                .fields()
+                .stream()
                 .map(entry -> entry.split("\n", 4))
                 .map(parts -> new Original(parts[0], parts[1], parts[2], parts[3].strip()))
                 .toList();

@@ -4,7 +4,6 @@ import dev.sluice.port.ServiceException;
 import dev.sluice.runner.internal.disk.Disk;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -25,20 +24,18 @@ record Connection(Store store, Address address) {
     /** Git that knows the repository as {@code origin}, and has the login for it. */
     Git git() {
         Git git = address.reach(store.git()).setting("http.lowSpeedLimit", "1").setting("http.lowSpeedTime", "120");
-        return store.settings().operator().choosesSsh()
+        return store.operator().choosesSsh()
                 ? git
                 : git.variable(
                         "GIT_SSH_COMMAND",
-                        store.settings()
-                                .operator()
+                        store.operator()
                                 .get("core.sshcommand")
                                 .orElse("ssh -o BatchMode=yes -o ConnectTimeout=30 -o ServerAliveInterval=30"));
     }
 
     String list(String... arguments) {
-        List<String> command = new ArrayList<>(List.of("ls-remote"));
-        command.addAll(List.of(arguments));
-        return checked(git().within(BRIEF).attempt(new byte[0], command)).text();
+        return checked(git().within(BRIEF).attempt("ls-remote", List.of(arguments)))
+                .text();
     }
 
     /** Each branch's tip, without fetching. */
@@ -55,19 +52,18 @@ record Connection(Store store, Address address) {
                 .forEach(refs -> removeStaleLocks(store.folder().resolve(refs)));
         Disk.delete(store.folder().resolve("packed-refs.lock"));
         Disk.delete(store.folder().resolve("shallow.lock"));
-        List<String> command = new ArrayList<>(List.of(
-                "fetch",
-                "--quiet",
-                "--prune",
-                "--no-tags",
-                "--no-write-fetch-head",
-                "--no-recurse-submodules",
-                "--update-shallow",
-                "--refmap=",
-                "origin",
-                TAGS));
-        command.addAll(refspecs);
-        return git().attempt(new byte[0], command);
+        return git().attempt(
+                        "fetch",
+                        "--quiet",
+                        "--prune",
+                        "--no-tags",
+                        "--no-write-fetch-head",
+                        "--no-recurse-submodules",
+                        "--update-shallow",
+                        "--refmap=",
+                        "origin",
+                        TAGS,
+                        refspecs);
     }
 
     /** Only a fetch locks these refs, and none is running. */

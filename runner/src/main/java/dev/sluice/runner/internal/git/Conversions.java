@@ -48,13 +48,13 @@ record Conversions(Store store, Index index, Path folder, String checkedOut) {
 
     /** The agent's git has no key, so it may have written a file as history stores it. Cleaning that would encrypt it twice. */
     List<Entry> cipherTexts(Collection<String> rawPaths, String commit, String trusted) {
-        if (store.settings().filters().own().isEmpty() || rawPaths.isEmpty()) {
+        if (store.filters().own().isEmpty() || rawPaths.isEmpty()) {
             return List.of();
         }
         Map<String, String> filters = index.filters(rawPaths);
-        filters.values().retainAll(store.settings().filters().own());
+        filters.values().retainAll(store.filters().own());
         Set<String> current = Stream.of(checkedOut, trusted)
-                .flatMap(tree -> store.settings().filters().encrypted(tree).stream())
+                .flatMap(tree -> store.filters().encrypted(tree).stream())
                 .map(file -> file.stored().id())
                 .collect(Collectors.toSet());
         return onDisk(filters.keySet()).stream()
@@ -63,11 +63,8 @@ record Conversions(Store store, Index index, Path folder, String checkedOut) {
     }
 
     private boolean decrypts(Entry file) {
-        return store.settings().filters().bypassed(checkedOut, List.of(file)).isEmpty()
-                && !store.settings()
-                        .filters()
-                        .encrypted(checkedOut, List.of(file))
-                        .isEmpty();
+        return store.filters().bypassed(checkedOut, List.of(file)).isEmpty()
+                && !store.filters().encrypted(checkedOut, List.of(file)).isEmpty();
     }
 
     private boolean wasStored(Entry file, String commit, String trusted) {
@@ -94,7 +91,7 @@ record Conversions(Store store, Index index, Path folder, String checkedOut) {
                 .filter(rawPath -> !Objects.equals(applied.get(rawPath), declared.get(rawPath)))
                 .forEach(rawPath -> faults.put(
                         GitResult.readable(rawPath), "gets its filter from a .gitattributes that isn't committed"));
-        if (declared.containsValue(Lfs.FILTER) && store.settings().filters().canRun(Lfs.FILTER)) {
+        if (declared.containsValue(Lfs.FILTER) && store.filters().canRun(Lfs.FILTER)) {
             List<Entry> files = store.differences(checkedOut, tree).stream()
                     .map(Difference::after)
                     .filter(file -> file.isFile() && Lfs.FILTER.equals(declared.get(file.rawPath())))

@@ -42,7 +42,7 @@ final class Filters {
 
     Filters(Store store) {
         this.store = store;
-        this.operator = store.settings().operator();
+        this.operator = store.operator();
         this.hasLfs = store.git().attempt("lfs", "version").succeeded();
         this.configured = GitConfig.subsections(
                 operator.matching("filter\\..*\\.(clean|smudge|process)").keySet());

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Runs git with a deadline and no prompts. An instance is an immutable folder, environment and set of settings. */
 final class Git {
@@ -88,7 +89,7 @@ final class Git {
     }
 
     /** The output, without surrounding space. */
-    String run(String... arguments) {
+    String run(Object... arguments) {
         return attempt(arguments).orThrow().text();
     }
 
@@ -96,8 +97,16 @@ final class Git {
         return attempt(input, List.of(arguments)).orThrow().text();
     }
 
-    GitResult attempt(String... arguments) {
-        return attempt(new byte[0], List.of(arguments));
+    GitResult attempt(Object... arguments) {
+        return attempt(new byte[0], words(arguments));
+    }
+
+    /** A command's arguments, from strings and from lists of them. */
+    static List<String> words(Object... arguments) {
+        return Stream.of(arguments)
+                .flatMap(argument -> argument instanceof List<?> list ? list.stream() : Stream.of(argument))
+                .map(String.class::cast)
+                .toList();
     }
 
     GitResult attempt(byte[] input, List<String> arguments) {

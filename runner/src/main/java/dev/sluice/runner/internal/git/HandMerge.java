@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -114,16 +113,12 @@ final class HandMerge {
             return false;
         }
         Store.Merge merge = store.merge(start, head);
-        Set<String> unlikeTheMerge = paths(merge.tree(), end.id());
+        Set<String> unlikeTheMerge = store.changedPaths(merge.tree(), end.id());
         return !merge.clean()
-                && paths(start, end.id()).containsAll(merge.conflicts())
-                && paths(start, merge.tree()).stream()
+                && store.changedPaths(start, end.id()).containsAll(merge.conflicts())
+                && store.changedPaths(start, merge.tree()).stream()
                         .filter(unlikeTheMerge::contains)
                         .allMatch(merge.conflicts()::contains);
-    }
-
-    private Set<String> paths(String before, String after) {
-        return store.differences(before, after).stream().map(Difference::path).collect(Collectors.toSet());
     }
 
     /** The base's copies of the branch's commits, oldest first. Empty unless each has one. */
@@ -150,15 +145,19 @@ final class HandMerge {
 
     /** Oldest first. */
     private List<Commit> log(String... range) {
-        List<String> command = new ArrayList<>(List.of(
-                "rev-list",
-                "--reverse",
-                "--topo-order",
-                "--no-commit-header",
-                "--format=%x00%H %T %P%n%ae %at %s%n%B"));
-        command.addAll(List.of(range));
-        command.add("--");
-        return store.git().attempt(new byte[0], command).orThrow().fields().stream()
+        return store
+                .git()
+                .attempt(
+                        "rev-list",
+                        "--reverse",
+                        "--topo-order",
+                        "--no-commit-header",
+                        "--format=%x00%H %T %P%n%ae %at %s%n%B",
+                        List.of(range),
+                        "--")
+                .orThrow()
+                .fields()
+                .stream()
                 .map(field -> {
                     String[] parts = field.split("\n", 3);
                     List<String> ids = List.of(parts[0].strip().split(" "));

@@ -56,7 +56,7 @@ final class HookEdits {
                 .sorted()
                 .collect(Collectors.toCollection(ArrayList::new));
         if (!rewritten.isEmpty()) {
-            store.differences(commit().orElseThrow(), files).forEach(edit -> rewritten.remove(edit.path()));
+            rewritten.removeAll(store.changedPaths(commit().orElseThrow(), files));
         }
         return rewritten;
     }

@@ -3,7 +3,6 @@ package dev.sluice.runner.internal.git;
 import dev.sluice.runner.internal.disk.Disk;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -111,8 +110,7 @@ record Index(Git git, Path file) {
         String quoted = rawPaths.stream()
                 .map(path -> '"' + path.replaceAll("[\\\\\"]", "\\\\$0").replace("\n", "\\n") + "\"\n")
                 .collect(Collectors.joining());
-        List<String> command = new ArrayList<>(List.of("hash-object", "--stdin-paths"));
-        command.addAll(List.of(options));
+        List<String> command = Git.words("hash-object", "--stdin-paths", List.of(options));
         return rawPaths.isEmpty()
                 ? List.of()
                 : git.attempt(quoted.getBytes(StandardCharsets.ISO_8859_1), command)

@@ -10,7 +10,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -179,10 +178,8 @@ final class Leftovers {
         if (leftOut.isEmpty() || agent.isAt(from)) {
             return;
         }
-        store.differences(from, made).forEach(kept -> leftOut.remove(kept.path()));
-        leftOut.retainAll(store.differences(from, agent.head()).stream()
-                .map(Difference::path)
-                .collect(Collectors.toSet()));
+        leftOut.removeAll(store.changedPaths(from, made));
+        leftOut.retainAll(store.changedPaths(from, agent.head()));
         List<String> others =
                 Stream.concat(Stream.of(from), remote.baseTips().stream()).toList();
         Addition.of(store, agent.head(), others).stream()

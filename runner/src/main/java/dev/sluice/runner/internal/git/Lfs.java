@@ -5,7 +5,6 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,7 +44,7 @@ record Lfs(Store store) {
     Git git() {
         Git git = store.connection().git();
         for (Map.Entry<String, String> setting :
-                store.settings().operator().matching("lfs\\..*").entrySet()) {
+                store.operator().matching("lfs\\..*").entrySet()) {
             git = git.setting(setting.getKey(), setting.getValue());
         }
         return git.setting("lfs.skipdownloaderrors", "false").setting("lfs.allowincompletepush", "false");
@@ -53,7 +52,7 @@ record Lfs(Store store) {
 
     Optional<Path> content(String id) {
         return Optional.of(store.folder()
-                        .resolve(store.settings().operator().get("lfs.storage").orElse("lfs"))
+                        .resolve(store.operator().get("lfs.storage").orElse("lfs"))
                         .resolve(Path.of("objects", id.substring(0, 2), id.substring(2, 4), id)))
                 .filter(Files::isRegularFile);
     }
@@ -75,15 +74,16 @@ record Lfs(Store store) {
     /** It comes before the push, so that the repository never holds a pointer to nothing. */
     void upload(List<String> ids) {
         for (int from = 0; from < ids.size(); from += IDS_AT_ONCE) {
-            List<String> command = new ArrayList<>(List.of("lfs", "push", "--object-id", "origin"));
-            command.addAll(ids.subList(from, Math.min(ids.size(), from + IDS_AT_ONCE)));
-            GitResult result = git().attempt(new byte[0], command);
+            GitResult result = git().attempt(
+                            "lfs",
+                            "push",
+                            "--object-id",
+                            "origin",
+                            ids.subList(from, Math.min(ids.size(), from + IDS_AT_ONCE)));
             if (lacksContent(result)
                     || (!result.succeeded() && REFUSED.matcher(result.error()).find())) {
-                throw new ServiceException(
-                        ServiceException.Kind.REJECTED,
-                        "LFS content couldn't be uploaded: "
-                                + store.connection().reason(result));
+                throw ServiceException.rejected("LFS content couldn't be uploaded: "
+                        + store.connection().reason(result));
             }
             store.connection().checked(result);
         }

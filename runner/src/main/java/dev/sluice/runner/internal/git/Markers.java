@@ -1,6 +1,5 @@
 package dev.sluice.runner.internal.git;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,9 +30,7 @@ final class Markers {
 
     /** Those of a worktree's tracked files that have a marker on the disk. */
     static List<String> inFiles(Index index, List<String> paths) {
-        List<String> command = new ArrayList<>(List.of("grep", "--no-color", "-a", "-l", "-z", "-E", MARKER, "--"));
-        command.addAll(paths);
-        GitResult found = index.git().attempt(new byte[0], command);
+        GitResult found = index.git().attempt("grep", "--no-color", "-a", "-l", "-z", "-E", MARKER, "--", paths);
         return found.answer() ? found.fields() : List.of();
     }
 

@@ -18,8 +18,7 @@ final class Names {
 
     static String branch(String name) {
         if (NOT_IN_A_BRANCH.matcher(name).find() || name.length() > 200) {
-            throw new ServiceException(
-                    ServiceException.Kind.REJECTED, "\"" + Prose.line(name, 80) + "\" can't be the name of a branch");
+            throw ServiceException.rejected("\"" + Prose.line(name, 80) + "\" can't be the name of a branch");
         }
         return name;
     }
@@ -30,8 +29,7 @@ final class Names {
 
     static String commit(String id) {
         if (!isCommit(id)) {
-            throw new ServiceException(
-                    ServiceException.Kind.REJECTED, "\"" + Prose.line(id, 80) + "\" isn't the full id of a commit");
+            throw ServiceException.rejected("\"" + Prose.line(id, 80) + "\" isn't the full id of a commit");
         }
         return id;
     }

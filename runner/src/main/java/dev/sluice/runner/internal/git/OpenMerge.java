@@ -3,7 +3,6 @@ package dev.sluice.runner.internal.git;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.git.Worktree.Note;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -66,17 +65,11 @@ record OpenMerge(Store store, Worktree worktree) {
         return worktree.read(Note.MERGING).stream().findFirst().filter(theirs -> {
             Store.Merge merge = store.merge(ours, theirs);
             Set<String> conflicts = Set.copyOf(merge.conflicts());
-            Set<String> changed = paths(ours, tree);
-            Set<String> brought = paths(ours, merge.tree());
+            Set<String> changed = store.changedPaths(ours, tree);
+            Set<String> brought = store.changedPaths(ours, merge.tree());
             brought.removeAll(conflicts);
             return brought.isEmpty() ? conflicts.stream().anyMatch(changed::contains) : changed.containsAll(brought);
         });
-    }
-
-    private Set<String> paths(String before, String after) {
-        return store.differences(before, after).stream()
-                .map(Difference::path)
-                .collect(Collectors.toCollection(HashSet::new));
     }
 
     /** The files under a filter in which the agent left the markers. */

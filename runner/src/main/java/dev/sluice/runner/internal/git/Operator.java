@@ -1,7 +1,6 @@
 package dev.sluice.runner.internal.git;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -67,10 +66,7 @@ final class Operator {
     }
 
     private static Map<String, String> list(Git git, List<String> scope) {
-        List<String> command = new ArrayList<>(List.of("config"));
-        command.addAll(scope);
-        command.addAll(List.of("--includes", "-z", "--get-regexp", WANTED));
-        return GitConfig.parse(git.attempt(new byte[0], command));
+        return GitConfig.parse(git.attempt("config", scope, "--includes", "-z", "--get-regexp", WANTED));
     }
 
     /** The operator's repository whose filters, and their keys, Sluice uses. */

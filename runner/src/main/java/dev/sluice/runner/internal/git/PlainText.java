@@ -40,7 +40,7 @@ final class PlainText {
         this.parent = change.parent();
         this.contents = contents;
         this.namedByBase = Attributes.filtersNamed(store, base);
-        this.own = store.settings().filters().own();
+        this.own = store.filters().own();
         List<Entry> ofBranch = own.isEmpty()
                 ? files
                 : Stream.of(
@@ -56,12 +56,12 @@ final class PlainText {
         List<Entry> filtered = ofBranch.stream()
                 .filter(file -> file.isFile() && isUnderOwnFilter(file))
                 .toList();
-        this.bypassed = store.settings().filters().bypassed(change.commit(), filtered);
+        this.bypassed = store.filters().bypassed(change.commit(), filtered);
         List<Entry> sound =
                 filtered.stream().filter(file -> !bypassed.contains(file)).toList();
         this.encrypted = Stream.concat(
-                        store.settings().filters().encrypted(base).stream(),
-                        store.settings().filters().encrypted(change.commit(), sound).stream())
+                        store.filters().encrypted(base).stream(),
+                        store.filters().encrypted(change.commit(), sound).stream())
                 .toList();
         List<Entry> compared = files.stream()
                 .filter(file -> !encrypted.isEmpty() && !isUnderOwnFilter(file))
@@ -91,11 +91,11 @@ final class PlainText {
         if (bypassed.contains(file)) {
             return Optional.of("was stored without its filter, " + filter + ", and must be written anew");
         }
-        if (namedByBase.contains(filter) && !store.settings().filters().canRun(filter)) {
+        if (namedByBase.contains(filter) && !store.filters().canRun(filter)) {
             return Optional.of("needs the filter " + filter
                     + ", which Sluice's git doesn't have, so it would be pushed as plain text");
         }
-        if (store.settings().filters().isWithheld(filter)) {
+        if (store.filters().isWithheld(filter)) {
             return Optional.of("needs the filter " + filter
                     + ", which Sluice runs only once the base uses it, so it would be pushed as plain text");
         }

@@ -57,7 +57,7 @@ final class PushCheck {
         this.changes = published.contains(tip) ? List.of() : Addition.of(store, tip, published);
         if (!changes.isEmpty()) {
             newObjects = Addition.objects(store, tip, published);
-            store.settings().filters().prepareFor(base);
+            store.filters().prepareFor(base);
             readContents();
             changes.forEach(this::examine);
         }
@@ -86,9 +86,7 @@ final class PushCheck {
 
     /** Tests whether a commit has a path just as the approved one has it. */
     static Predicate<String> asApproved(Store store, Optional<String> approved, String commit) {
-        return approved.<Predicate<String>>map(held -> Predicate.not(store.differences(held, commit).stream()
-                        .map(Difference::path)
-                        .collect(Collectors.toSet())::contains))
+        return approved.<Predicate<String>>map(held -> Predicate.not(store.changedPaths(held, commit)::contains))
                 .orElse(path -> false);
     }
 

@@ -1,7 +1,6 @@
 package dev.sluice.runner.internal.git;
 
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,18 +32,16 @@ final class Recall {
 
     /** The newest commits of {@code line} that any of the others holds. Merges can make them several. */
     List<String> mergeBases(String line, List<String> others) {
-        List<String> command = new ArrayList<>(List.of("merge-base", "--all", line));
-        command.addAll(others);
-        GitResult result = ask("", command);
+        GitResult result = ask("merge-base", "--all", line, others);
         return result.answer() ? result.text().lines().toList() : List.of();
     }
 
-    GitResult ask(String... arguments) {
-        return ask("", List.of(arguments));
+    GitResult ask(Object... arguments) {
+        return feed("", Git.words(arguments));
     }
 
     /** A failure isn't kept, since the object that was missing may yet be fetched. */
-    GitResult ask(String input, List<String> arguments) {
+    GitResult feed(String input, List<String> arguments) {
         Question question = new Question(input, List.copyOf(arguments));
         GitResult result = answers.get(question);
         if (result == null) {

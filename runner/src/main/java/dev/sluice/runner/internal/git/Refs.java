@@ -7,12 +7,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** A git folder's refs, as files. That takes no process and leaves no lock behind; callers hold the branch's own lock. */
-final class Refs {
-    private final Path gitFolder;
-
-    Refs(Path gitFolder) {
-        this.gitFolder = gitFolder;
-    }
+record Refs(Path gitFolder) {
 
     Optional<String> get(String name) {
         return Disk.read(gitFolder.resolve(name))

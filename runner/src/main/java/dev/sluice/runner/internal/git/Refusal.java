@@ -41,8 +41,7 @@ final class Refusal {
         String refused = connection.address() + " refused the push to " + branch;
         Matcher workflow = WORKFLOW_BARRED.matcher(said);
         if (workflow.find()) {
-            return Optional.of(new ServiceException(
-                    ServiceException.Kind.REJECTED,
+            return Optional.of(ServiceException.rejected(
                     refused + ", because the token may not write " + Prose.line(workflow.group(1), 200)
                             + ". GitHub may ask for that right even when only the base changed the file. Give the token "
                             + GRANT + ", then run sluice retry"));

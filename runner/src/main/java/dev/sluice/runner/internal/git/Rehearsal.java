@@ -21,7 +21,7 @@ record Rehearsal(Store store, Remote remote) {
     /** What limits the work without stopping it. */
     List<String> warnings() {
         return Attributes.filtersNamed(store, remote.baseTip()).stream()
-                .filter(filter -> !store.settings().filters().canRun(filter))
+                .filter(filter -> !store.filters().canRun(filter))
                 .map(filter ->
                         "the repository uses the filter " + filter + ", which isn't set up for Sluice. Agents see"
                                 + " its files as they are stored, and a change to one is held. Set it up in the clone that"

@@ -127,10 +127,10 @@ final class Remote {
     }
 
     private boolean push(String branch, List<String> arguments) {
-        List<String> command = new ArrayList<>(
-                List.of("push", "--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"));
-        command.addAll(arguments);
-        GitResult result = connection.git().attempt(new byte[0], command);
+        GitResult result = connection
+                .git()
+                .attempt(
+                        "push", "--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no", arguments);
         String refusal = result.text()
                 .lines()
                 .filter(line -> line.startsWith("!"))

@@ -1,6 +1,5 @@
 package dev.sluice.runner.internal.git;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -39,11 +38,12 @@ record Replay(Optional<String> commit, List<String> conflicts) {
     }
 
     private static String message(Store store, String work, String[] known) {
-        List<String> command =
-                new ArrayList<>(List.of("log", "-z", "--reverse", "--topo-order", "--format=%B", work, "--not"));
-        command.addAll(List.of(known));
-        command.add("--");
-        String messages = store.git().attempt(new byte[0], command).orThrow().fields().stream()
+        String messages = store
+                .git()
+                .attempt("log", "-z", "--reverse", "--topo-order", "--format=%B", work, "--not", List.of(known), "--")
+                .orThrow()
+                .fields()
+                .stream()
                 .map(String::strip)
                 .distinct()
                 .collect(Collectors.joining("\n\n* "));

@@ -112,7 +112,7 @@ public final class Repository {
     public String squash(String baseTip, String head, String message) {
         Store.Merge merge = store.merge(baseTip, head);
         if (!merge.clean()) {
-            throw rejected("it conflicts with the base in " + String.join(", ", merge.conflicts()));
+            throw ServiceException.rejected("it conflicts with the base in " + String.join(", ", merge.conflicts()));
         }
         return store.commit(merge.tree(), List.of(baseTip), message);
     }
@@ -173,8 +173,8 @@ public final class Repository {
                 .map(String::strip)
                 .toList();
         if (!files.isEmpty()) {
-            throw rejected("it would overwrite your changes to " + String.join(", ", files) + " in " + folder
-                    + ". Commit or stash them, then merge again");
+            throw ServiceException.rejected("it would overwrite your changes to " + String.join(", ", files) + " in "
+                    + folder + ". Commit or stash them, then merge again");
         }
         boolean busy = result.error().contains(".lock");
         throw new ServiceException(
@@ -200,9 +200,5 @@ public final class Repository {
                 Worktree.ofBranch(store, remote, branch, scratch.resolve("files"), scratch.resolve("records"));
         new Rehearsal(store, remote).reset(worktree, Names.commit(commit));
         return worktree.folder();
-    }
-
-    private static ServiceException rejected(String reason) {
-        return new ServiceException(ServiceException.Kind.REJECTED, reason);
     }
 }

@@ -105,11 +105,7 @@ final class Rewrites {
 
     /** Newest first. */
     private List<Logged> log(String... range) {
-        List<String> command =
-                new ArrayList<>(List.of("rev-list", "--topo-order", "--no-commit-header", "--format=%H %T"));
-        command.addAll(List.of(range));
-        command.add("--");
-        return recall.ask("", command)
+        return recall.ask("rev-list", "--topo-order", "--no-commit-header", "--format=%H %T", List.of(range), "--")
                 .orThrow()
                 .text()
                 .lines()

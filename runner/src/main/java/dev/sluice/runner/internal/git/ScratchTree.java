@@ -17,7 +17,7 @@ final class ScratchTree {
         this.store = store;
         this.folder = root.resolve("files");
         Disk.makeFolder(folder);
-        this.index = Index.of(store.settings().filters().git(), root.resolve("index"), folder);
+        this.index = Index.of(store.filters().git(), root.resolve("index"), folder);
     }
 
     static <T> T with(Store store, String tree, Function<ScratchTree, T> work) {
@@ -54,8 +54,7 @@ final class ScratchTree {
     /** Writes the entries to the folder, through their filters. */
     void checkOut(List<Entry> entries) {
         index.set(entries);
-        store.settings()
-                .filters()
+        store.filters()
                 .checked(index.git()
                         .attempt(
                                 GitResult.asInput(Entry.rawPaths(entries)),

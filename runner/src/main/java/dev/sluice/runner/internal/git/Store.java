@@ -9,13 +9,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The bare repository that holds every branch. It has no working files, so nothing here reads what an agent left. */
@@ -67,6 +70,14 @@ final class Store {
 
     StoreSettings settings() {
         return settings;
+    }
+
+    Filters filters() {
+        return settings.filters();
+    }
+
+    Operator operator() {
+        return settings.operator();
     }
 
     Locks locks() {
@@ -133,9 +144,7 @@ final class Store {
     }
 
     String tip(String branch) {
-        return get(Mark.TIP, branch)
-                .orElseThrow(
-                        () -> new ServiceException(ServiceException.Kind.REJECTED, "there is no branch " + branch));
+        return get(Mark.TIP, branch).orElseThrow(() -> ServiceException.rejected("there is no branch " + branch));
     }
 
     boolean has(String commit) {
@@ -154,11 +163,13 @@ final class Store {
 
     /** The commits less those that another of them holds. */
     List<String> independent(List<String> commits) {
-        List<String> command = new ArrayList<>(List.of("merge-base", "--independent"));
-        command.addAll(commits);
         return commits.size() < 2
                 ? commits
-                : recall.ask("", command).orThrow().text().lines().toList();
+                : recall.ask("merge-base", "--independent", commits)
+                        .orThrow()
+                        .text()
+                        .lines()
+                        .toList();
     }
 
     /** Whether two commits or trees hold different files. */
@@ -170,7 +181,7 @@ final class Store {
 
     /** A link within the repository is followed. */
     Optional<String> file(String commit, String path) {
-        GitResult result = recall.ask(
+        GitResult result = recall.feed(
                 commit + ":" + path + "\0", List.of("cat-file", "-z", "--batch=%(objecttype)", "--follow-symlinks"));
         String reply = new String(result.orThrow().output(), StandardCharsets.UTF_8);
         return reply.startsWith("blob\n")
@@ -203,8 +214,8 @@ final class Store {
         return commit(
                 tree,
                 parents,
-                settings.operator().signsOff() ? signedOff(safe) : safe,
-                settings.operator().signs());
+                operator().signsOff() ? signedOff(safe) : safe,
+                operator().signs());
     }
 
     private String signedOff(String message) {
@@ -263,9 +274,7 @@ final class Store {
     }
 
     private Merge merge(List<String> arguments) {
-        List<String> command = new ArrayList<>(List.of("merge-tree", "--write-tree", "-z", "--no-messages"));
-        command.addAll(arguments);
-        GitResult result = git.attempt(new byte[0], command);
+        GitResult result = git.attempt("merge-tree", "--write-tree", "-z", "--no-messages", arguments);
         List<String> fields = result.rawFields();
         if (fields.isEmpty()) {
             result.orThrow();
@@ -280,6 +289,11 @@ final class Store {
                         recall.ask("diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", before, after)
                                 .orThrow()
                                 .rawFields());
+    }
+
+    /** The paths at which two trees differ. */
+    Set<String> changedPaths(String before, String after) {
+        return differences(before, after).stream().map(Difference::path).collect(Collectors.toCollection(HashSet::new));
     }
 
     /** The second tree, with these paths as the first has them. */

@@ -53,7 +53,8 @@ record Stranding(Store store, Remote remote, String branch, Remote.Tips fetched)
             return ofFormerBase("Start the ticket again, or name the project's base");
         }
         String fork = dropped.get(0).substring(0, 12);
-        return rejected(remote.base() + " was rewritten and no longer has commit " + fork + ", which merging " + branch
+        return ServiceException.rejected(remote.base() + " was rewritten and no longer has commit " + fork
+                + ", which merging " + branch
                 + " would bring back. Sluice forces no push, so delete the branch (git push origin --delete " + branch
                 + ") and start the ticket again: Sluice has the branch's own work, and replays it on " + remote.base()
                 + ". Or rebase the branch yourself (git rebase --onto origin/" + remote.base() + " " + fork
@@ -107,7 +108,7 @@ record Stranding(Store store, Remote remote, String branch, Remote.Tips fetched)
 
     private ServiceException setAside(String tip, Replay failed) {
         store.set(Mark.SET_ASIDE, branch, tip);
-        return rejected(remote.base() + " was rewritten, and the unpushed work on " + branch
+        return ServiceException.rejected(remote.base() + " was rewritten, and the unpushed work on " + branch
                 + " conflicts with what is left of it in " + String.join(", ", failed.conflicts())
                 + ". Start the ticket again to have that work done anew; it is kept as " + whereSetAside());
     }
@@ -117,12 +118,8 @@ record Stranding(Store store, Remote remote, String branch, Remote.Tips fetched)
     }
 
     private ServiceException ofFormerBase(String remedy) {
-        return rejected(
+        return ServiceException.rejected(
                 "the base is now " + remote.base() + " of " + store.connection().address()
                         + ", which lacks commits of the former base that " + branch + " is built on. " + remedy);
-    }
-
-    private static ServiceException rejected(String reason) {
-        return new ServiceException(ServiceException.Kind.REJECTED, reason);
     }
 }

@@ -48,19 +48,14 @@ final class Submodules {
     /** As git has it: what the operator's clone was told outranks the file, and a relative address starts from its origin. */
     private Address address(String name, String declared) {
         Address parent = store.connection().address();
-        String url =
-                store.settings().operator().get("submodule." + name + ".url").orElse(declared);
+        String url = store.operator().get("submodule." + name + ".url").orElse(declared);
         return parent.ofSubmodule(
-                url,
-                store.settings()
-                        .operator()
-                        .workingCopy()
-                        .map(copy -> copy.settings().get("remote.origin.url")));
+                url, store.operator().workingCopy().map(copy -> copy.settings().get("remote.origin.url")));
     }
 
     private Map<String, String> parse(String text) {
         return GitConfig.parse(
-                store.recall().ask(text, List.of("config", "--no-includes", "-z", "--file", "-", "--list")));
+                store.recall().feed(text, List.of("config", "--no-includes", "-z", "--file", "-", "--list")));
     }
 
     /** What the agent's git needs to count the submodules as initialised. */

@@ -7,7 +7,6 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -50,8 +49,8 @@ final class TextDiff {
     static void readUnfiltered(Store store, String base, Patches.Span span, Git.Reader reader) {
         store.inScratch(scratch -> {
             TextDiff diff = new TextDiff(store, span, scratch);
-            if (!store.settings().filters().own().isEmpty()) {
-                store.settings().filters().prepareFor(base);
+            if (!store.filters().own().isEmpty()) {
+                store.filters().prepareFor(base);
                 diff.unfilter(span.before(), diff.before);
                 diff.unfilter(span.after(), diff.after);
             }
@@ -66,7 +65,7 @@ final class TextDiff {
     private void unfilter(String tree, List<Entry> files) {
         try {
             ScratchTree.with(store, tree, plain -> {
-                List<Entry> filtered = store.settings().filters().underOwn(plain.index(), files);
+                List<Entry> filtered = store.filters().underOwn(plain.index(), files);
                 plain.checkOut(filtered);
                 filtered.forEach(file ->
                         replace(file.id(), textOf(Inside.resolve(plain.folder(), file.path()), file.id())));
@@ -96,8 +95,7 @@ final class TextDiff {
             trees = treesWithReplacements(Index.of(git, scratch.resolve("index"), scratch));
         }
         List<String> command =
-                new ArrayList<>(List.of("diff-tree", "-p", "-M", "--text", "--no-color", "--ignore-submodules=none"));
-        command.addAll(trees);
+                Git.words("diff-tree", "-p", "-M", "--text", "--no-color", "--ignore-submodules=none", trees);
         return git.read(new byte[0], command, reader).orThrow();
     }
 

@@ -1,7 +1,6 @@
 package dev.sluice.runner.internal.git;
 
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,19 +12,13 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Many merges in one run of git, which is most of their cost. The objects that they make are thrown away. */
-final class TrialMerges {
+record TrialMerges(Git git) {
     private static final List<String> MERGE =
             List.of("merge-tree", "--write-tree", "-z", "--no-messages", "--name-only");
 
     record Pair(String ours, String theirs) {}
 
     record Outcome(String tree, boolean clean) {}
-
-    private final Git git;
-
-    private TrialMerges(Git git) {
-        this.git = git;
-    }
 
     static <T> T with(Store store, Function<TrialMerges, T> work) {
         return store.inScratch(objects -> work.apply(new TrialMerges(store.git()
@@ -37,8 +30,7 @@ final class TrialMerges {
     /** A pair that git can't merge at all, such as one with no common history, is left out. */
     Map<Pair, Outcome> merge(List<Pair> pairs) {
         Map<Pair, Outcome> outcomes = new HashMap<>();
-        List<String> batch = new ArrayList<>(MERGE);
-        batch.add("--stdin");
+        List<String> batch = Git.words(MERGE, "--stdin");
         byte[] output = git.attempt(
                         lines(pairs.stream()
                                 .map(pair -> pair.ours() + " " + pair.theirs())
@@ -53,9 +45,7 @@ final class TrialMerges {
         }
         // Git 2.38 takes no batch, and later ones give up at the first pair that they can't merge.
         for (Pair pair : pairs.subList(answers.length - 1, pairs.size())) {
-            List<String> single = new ArrayList<>(MERGE);
-            single.addAll(List.of(pair.ours(), pair.theirs()));
-            GitResult result = git.attempt(new byte[0], single);
+            GitResult result = git.attempt(MERGE, pair.ours(), pair.theirs());
             if (result.mayPass()) {
                 result.orThrow();
             }

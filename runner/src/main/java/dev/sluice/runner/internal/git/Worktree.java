@@ -144,7 +144,7 @@ final class Worktree {
     /** The same with a tree's files, which are uncommitted changes where they differ from the commit's. */
     void show(String commit, String tree) {
         View view = views.apply(commit);
-        store.settings().filters().prepareFor(view.trusted());
+        store.filters().prepareFor(view.trusted());
         spared().remove(spared().trackedIn(() -> store.entries(tree)));
         if (!exists() || !mended(tree)) {
             remove();
@@ -179,13 +179,13 @@ final class Worktree {
     private void checkOut(String tree) {
         Index index = index();
         String files = hookEdits().layOver(tree);
-        List<String> filters = store.settings().filters().all();
+        List<String> filters = store.filters().all();
         if (exists() && !filters.equals(read(Note.FILTERS))) {
             // Git would take a file that it wrote without today's filters for up to date.
             index.git().attempt("read-tree", "--empty").orRefuse();
         }
         spared().shelteredFrom(() -> {
-            store.settings().filters().checked(index.git().attempt("read-tree", "--reset", "-u", files));
+            store.filters().checked(index.git().attempt("read-tree", "--reset", "-u", files));
             index.git().attempt("clean", "-ffdq").orRefuse();
         });
         if (!files.equals(tree)) {
@@ -236,7 +236,7 @@ final class Worktree {
     /** Stores the files as they are now. The agent was given this commit, and asked to deal with the barred files. */
     Snapshot snapshot(String commit, Supplier<List<String>> barred) {
         View view = views.apply(commit);
-        store.settings().filters().prepareFor(view.trusted());
+        store.filters().prepareFor(view.trusted());
         return hookEdits().takeOutOf(new Staging(store, this, submodules(view)).run(commit, view.trusted(), barred));
     }
 
@@ -258,7 +258,7 @@ final class Worktree {
     /** A copy of the index, to be changed freely. */
     Index draft() {
         Disk.copy(indexFile(), records.resolve("draft-index"));
-        return Index.of(store.settings().filters().git(), records.resolve("draft-index"), sweptFolder());
+        return Index.of(store.filters().git(), records.resolve("draft-index"), sweptFolder());
     }
 
     /** What is known of a worktree between calls. Each is a list in a file beside the index. */
@@ -306,7 +306,7 @@ final class Worktree {
     }
 
     Index index() {
-        return Index.of(store.settings().filters().git(), indexFile(), sweptFolder());
+        return Index.of(store.filters().git(), indexFile(), sweptFolder());
     }
 
     private Path indexFile() {

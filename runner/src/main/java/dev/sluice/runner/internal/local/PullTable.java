@@ -19,14 +19,7 @@ import org.jooq.Condition;
 import org.jooq.impl.DSL;
 
 /** One project's pull requests. Each call is a transaction of its own, so that git never runs inside one. */
-final class PullTable {
-    private final Database db;
-    private final String project;
-
-    PullTable(Database db, String project) {
-        this.db = db;
-        this.project = project;
-    }
+record PullTable(Database db, String project) {
 
     static State state(LocalPullRecord pull) {
         return State.valueOf(pull.getState());

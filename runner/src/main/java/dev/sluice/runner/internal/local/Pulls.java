@@ -90,9 +90,10 @@ final class Pulls {
 
     private LocalPullRecord create(Proposal proposal) {
         Repository.Tips tips = repository.fetch(proposal.branch());
-        String head = tips.head().orElseThrow(() -> rejected("the repository has no branch " + proposal.branch()));
+        String head = tips.head()
+                .orElseThrow(() -> ServiceException.rejected("the repository has no branch " + proposal.branch()));
         if (repository.holds(tips.base(), head)) {
-            throw rejected(proposal.branch() + " has no commit that " + tips.baseName() + " lacks");
+            throw ServiceException.rejected(proposal.branch() + " has no commit that " + tips.baseName() + " lacks");
         }
         LocalPullRecord pull = table.blank(proposal.branch(), tips.baseName(), clock.instant());
         tracker.look(pull, tips.base(), head);
@@ -142,7 +143,7 @@ final class Pulls {
     private LocalPullRecord approved(long number, Consumer<LocalPullRecord> check) {
         LocalPullRecord pull = refreshed(number);
         if (PullTable.state(pull) == State.CLOSED) {
-            throw rejected("it is closed");
+            throw ServiceException.rejected("it is closed");
         }
         check.accept(pull);
         return pull;
@@ -172,7 +173,8 @@ final class Pulls {
     }
 
     private LocalPullRecord refreshed(long number) {
-        LocalPullRecord pull = table.find(number).orElseThrow(() -> rejected("there is no pull request " + number));
+        LocalPullRecord pull =
+                table.find(number).orElseThrow(() -> ServiceException.rejected("there is no pull request " + number));
         if (PullTable.isOpen(pull)) {
             tracker.follow(pull);
         }
@@ -181,15 +183,11 @@ final class Pulls {
 
     static void requireHead(LocalPullRecord pull, String head) {
         if (!pull.getHead().equals(head)) {
-            throw rejected("its head has moved to " + pull.getHead());
+            throw ServiceException.rejected("its head has moved to " + pull.getHead());
         }
     }
 
     static String cannotMerge(long number, String reason) {
         return "can't merge pull request " + number + ": " + reason;
-    }
-
-    static ServiceException rejected(String reason) {
-        return new ServiceException(ServiceException.Kind.REJECTED, reason);
     }
 }

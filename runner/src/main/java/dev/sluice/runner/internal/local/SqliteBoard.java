@@ -93,7 +93,8 @@ public final class SqliteBoard implements Board, LocalBoard {
         if (CardTable.numberInId(idOrKey).isEmpty()) {
             return LocalBoard.super.move(idOrKey, column);
         }
-        String target = columns.find(column).orElseThrow(() -> rejected("there is no column " + column));
+        String target =
+                columns.find(column).orElseThrow(() -> ServiceException.rejected("there is no column " + column));
         return writing(cards -> {
             LocalCardRecord card = byId(cards, idOrKey);
             if (target.equals(card.getColumnName())) {
@@ -223,11 +224,9 @@ public final class SqliteBoard implements Board, LocalBoard {
     }
 
     private static LocalCardRecord byId(CardTable cards, String id) {
-        return CardTable.numberInId(id).flatMap(cards::find).orElseThrow(() -> rejected("there is no card " + id));
-    }
-
-    private static ServiceException rejected(String reason) {
-        return new ServiceException(ServiceException.Kind.REJECTED, reason);
+        return CardTable.numberInId(id)
+                .flatMap(cards::find)
+                .orElseThrow(() -> ServiceException.rejected("there is no card " + id));
     }
 
     private <T> T reading(Function<CardTable, T> query) {

@@ -173,10 +173,10 @@ public final class SqliteForge implements Forge, LocalForge {
             pulls.merge(number, message, pull -> {
                 Pulls.requireHead(pull, head);
                 if (PullTable.isOpen(pull) && !baseTip.orElse(pull.getBaseTip()).equals(pull.getBaseTip())) {
-                    throw Pulls.rejected("the base has moved to " + pull.getBaseTip());
+                    throw ServiceException.rejected("the base has moved to " + pull.getBaseTip());
                 }
                 if (pull.getDraft() && PullTable.isOpen(pull)) {
-                    throw Pulls.rejected("it is a draft");
+                    throw ServiceException.rejected("it is a draft");
                 }
             });
         } catch (ServiceException e) {
@@ -294,7 +294,7 @@ public final class SqliteForge implements Forge, LocalForge {
 
     private void requireForSluice(long number) {
         if (table.find(number).isEmpty()) {
-            throw Pulls.rejected("there is no pull request " + number);
+            throw ServiceException.rejected("there is no pull request " + number);
         }
     }
 

@@ -22,14 +22,7 @@ import org.xml.sax.SAXException;
 import org.xml.sax.helpers.DefaultHandler;
 
 /** Maven's settings. They are written anew from named elements, so nothing else in the file can come along. */
-final class Maven {
-    private final Carried carried;
-    private final Source source;
-
-    private Maven(Carried carried, Source source) {
-        this.carried = carried;
-        this.source = source;
-    }
+record Maven(Carried carried, Source source) {
 
     static void carry(Operator operator, Carried carried, OptionalInt proxyPort) {
         operator.installation("mvn")

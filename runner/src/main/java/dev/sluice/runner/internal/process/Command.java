@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.immutables.value.Value;
 
 /**
  * What a supervisor runs.
@@ -18,6 +19,8 @@ import java.util.Optional;
  *     output is left out. By default, the last words
  * @param after run once the result is in place, with the runner's whole environment and its directory
  */
+@Value.Builder
+@Value.Style(jdkOnly = true, jdk9Collections = false, allowedClasspathAnnotations = Override.class)
 public record Command(
         List<String> arguments,
         Path directory,
@@ -28,23 +31,18 @@ public record Command(
         Map<String, String> variables,
         Optional<LastWords> lastWords,
         Optional<String> keptLines,
-        List<String> after) {
+        List<String> after)
+        implements WithCommand {
 
     /** A program that prints a line matching this extended regular expression, then hangs, is ended after the grace. */
     public record LastWords(String pattern, Duration grace) {}
 
     public static Command of(List<String> arguments, Path directory, Duration timeout) {
-        return new Command(
-                arguments,
-                directory,
-                timeout,
-                Optional.empty(),
-                Optional.empty(),
-                List.of(),
-                Map.of(),
-                Optional.empty(),
-                Optional.empty(),
-                List.of());
+        return new CommandBuilder()
+                .arguments(arguments)
+                .directory(directory)
+                .timeout(timeout)
+                .build();
     }
 
     public static Command shell(String script, Path directory, Duration timeout) {
@@ -58,73 +56,14 @@ public record Command(
 
     /** Another program, with the same limits. */
     public Command running(List<String> words, Path folder) {
-        return new Command(
-                words, folder, timeout, stallTimeout, busyWords, passedNames, variables, lastWords, keptLines, after);
+        return withArguments(words).withDirectory(folder);
     }
 
     public Command withEnvironment(List<String> names, Map<String, String> values) {
-        return new Command(
-                arguments, directory, timeout, stallTimeout, busyWords, names, values, lastWords, keptLines, after);
-    }
-
-    public Command withStallTimeout(Optional<Duration> silence) {
-        return new Command(
-                arguments, directory, timeout, silence, busyWords, passedNames, variables, lastWords, keptLines, after);
-    }
-
-    public Command withBusyWords(Optional<String> pattern) {
-        return new Command(
-                arguments,
-                directory,
-                timeout,
-                stallTimeout,
-                pattern,
-                passedNames,
-                variables,
-                lastWords,
-                keptLines,
-                after);
-    }
-
-    public Command withLastWords(Optional<LastWords> words) {
-        return new Command(
-                arguments,
-                directory,
-                timeout,
-                stallTimeout,
-                busyWords,
-                passedNames,
-                variables,
-                words,
-                keptLines,
-                after);
-    }
-
-    public Command withKeptLines(String pattern) {
-        return new Command(
-                arguments,
-                directory,
-                timeout,
-                stallTimeout,
-                busyWords,
-                passedNames,
-                variables,
-                lastWords,
-                Optional.of(pattern),
-                after);
+        return withPassedNames(names).withVariables(values);
     }
 
     public Command followedBy(List<String> command) {
-        return new Command(
-                arguments,
-                directory,
-                timeout,
-                stallTimeout,
-                busyWords,
-                passedNames,
-                variables,
-                lastWords,
-                keptLines,
-                command);
+        return withAfter(command);
     }
 }

@@ -26,4 +26,8 @@ public record Outage(
                 && !now.isBefore(since.minusSeconds(60))
                 && (endIsKnown || until.isBefore(now.plus(LONGEST_PROBE)));
     }
+
+    public Outage with(Instant until, boolean alerted) {
+        return new Outage(subject, project, kind, reason, since, until, alerted);
+    }
 }

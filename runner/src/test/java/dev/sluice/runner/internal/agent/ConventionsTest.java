@@ -3,6 +3,7 @@ package dev.sluice.runner.internal.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.runner.internal.git.Clone;
+import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.testing.Shell;
 import dev.sluice.testing.TestRepository;
 import java.nio.file.Path;
@@ -82,7 +83,13 @@ class ConventionsTest {
         Shell.run(repository.folder(), Map.of(), script);
         repository.git("add", "--all");
         repository.git("commit", "--message=Add conventions");
-        Clone clone = new Clone(root.resolve("state"), repository.url(), Optional.empty(), List.of(), Optional.empty());
+        Clone clone = new Clone(
+                root.resolve("state"),
+                repository.url(),
+                Optional.empty(),
+                List.of(),
+                Optional.empty(),
+                KnownSecrets.NONE);
         clone.prepare("agent/t-1", Set.of());
         return Conventions.gather(clone.baseFiles(), root, true);
     }

@@ -12,6 +12,7 @@ import dev.sluice.port.PullRequest;
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.git.Repository;
+import dev.sluice.runner.internal.secret.KnownSecrets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -211,7 +212,12 @@ class ChecksTest extends ForgeFixture {
         String clean = repo.head("main");
         repo.git("commit", "--allow-empty", "-m", "A leak");
         Repository repository = new Clone(
-                        state.project("shop"), repo.url(), Optional.of("main"), List.of(), Optional.empty())
+                        state.project("shop"),
+                        repo.url(),
+                        Optional.of("main"),
+                        List.of(),
+                        Optional.empty(),
+                        KnownSecrets.NONE)
                 .repository();
         String leak = repository.fetch("one").base();
         String squash = repository.squash(leak, head, "Title");

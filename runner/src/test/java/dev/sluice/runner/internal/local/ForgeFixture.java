@@ -4,6 +4,7 @@ import dev.sluice.port.Proposal;
 import dev.sluice.port.PullRequest;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.git.Clone;
+import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.StateFolder;
 import dev.sluice.simulators.ManualClock;
@@ -45,7 +46,8 @@ abstract class ForgeFixture {
 
     /** A new instance, which knows only what another process would. */
     SqliteForge forge(String project, Optional<String> check) {
-        Clone clone = new Clone(state.project(project), repo.url(), Optional.empty(), List.of(), Optional.empty());
+        Clone clone = new Clone(
+                state.project(project), repo.url(), Optional.empty(), List.of(), Optional.empty(), KnownSecrets.NONE);
         Optional<String> command = check.map(script -> "scratch=" + temp + "; " + script);
         return new SqliteForge(db, project, state.project(project), clone, command.map(Confiners::unconfined), clock);
     }

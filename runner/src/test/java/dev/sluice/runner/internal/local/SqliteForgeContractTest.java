@@ -2,6 +2,7 @@ package dev.sluice.runner.internal.local;
 
 import dev.sluice.port.Forge;
 import dev.sluice.runner.internal.git.Clone;
+import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.StateFolder;
 import dev.sluice.simulators.ForgeContract;
@@ -26,7 +27,8 @@ class SqliteForgeContractTest extends ForgeContract {
         TestRepository repo = TestRepository.bare(repository());
         StateFolder state = StateFolder.open(temp.resolve("state"));
         db = state.connect();
-        Clone clone = new Clone(state.project("shop"), repo.url(), Optional.empty(), List.of(), Optional.empty());
+        Clone clone = new Clone(
+                state.project("shop"), repo.url(), Optional.empty(), List.of(), Optional.empty(), KnownSecrets.NONE);
         forge = new SqliteForge(db, "shop", state.project("shop"), clone, Optional.empty(), Clock.systemUTC());
     }
 

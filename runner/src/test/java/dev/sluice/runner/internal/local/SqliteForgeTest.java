@@ -11,6 +11,7 @@ import dev.sluice.port.PullRequest.State;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.git.Clone;
+import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.StateFolder;
 import dev.sluice.testing.Confiners;
@@ -69,7 +70,8 @@ class SqliteForgeTest {
     }
 
     private SqliteForge forge(Optional<String> checkCommand, Duration deadline) {
-        Clone clone = new Clone(state.project("shop"), repo.url(), Optional.empty(), List.of(), Optional.empty());
+        Clone clone = new Clone(
+                state.project("shop"), repo.url(), Optional.empty(), List.of(), Optional.empty(), KnownSecrets.NONE);
         return new SqliteForge(
                 db,
                 "shop",

@@ -59,14 +59,7 @@ public final class Outages {
     }
 
     public synchronized void extend(Outage outage, Instant until) {
-        put(new Outage(
-                outage.subject(),
-                outage.project(),
-                outage.kind(),
-                outage.reason(),
-                outage.since(),
-                until,
-                outage.alerted()));
+        put(outage.with(until, outage.alerted()));
     }
 
     public synchronized void clear(String subject) {
@@ -81,14 +74,7 @@ public final class Outages {
         List<Outage> due = all().stream()
                 .filter(outage -> !outage.alerted() && isWorthAnAlert(outage, now))
                 .toList();
-        due.forEach(outage -> put(new Outage(
-                outage.subject(),
-                outage.project(),
-                outage.kind(),
-                outage.reason(),
-                outage.since(),
-                outage.until(),
-                true)));
+        due.forEach(outage -> put(outage.with(outage.until(), true)));
         return due;
     }
 
