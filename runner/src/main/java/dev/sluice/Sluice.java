@@ -16,7 +16,7 @@ import dev.sluice.runner.internal.assembly.Deliveries;
 import dev.sluice.runner.internal.assembly.Driver;
 import dev.sluice.runner.internal.assembly.DryRun;
 import dev.sluice.runner.internal.assembly.Parts;
-import dev.sluice.runner.internal.assembly.Setup;
+import dev.sluice.runner.internal.assembly.RunnerSetup;
 import dev.sluice.runner.internal.engine.decide.Planner;
 import dev.sluice.runner.internal.engine.report.Doctor;
 import dev.sluice.runner.internal.engine.report.Reports;
@@ -50,14 +50,14 @@ public final class Sluice implements AutoCloseable {
     private static final int ORDER_LIMIT = 1 << 20;
 
     private final Database database;
-    private final Setup setup;
+    private final RunnerSetup setup;
     private final Driver driver;
 
     private Sluice(Builder builder) {
         StateFolder state = StateFolder.open(builder.state);
         this.database = state.connect();
         List<Parts> projects = Parts.of(builder.projects, state, database, builder.poll, builder.clock);
-        this.setup = new Setup(
+        this.setup = new RunnerSetup(
                 state,
                 projects,
                 builder.poll,

@@ -16,7 +16,7 @@ import java.util.Set;
 final class Host implements AutoCloseable {
     private static final List<String> TABLES = List.of("ticket", "journal", "outbox", "job");
 
-    /** Unwinds a task whose process has died. An error, since no errand catches those. */
+    /** Unwinds a task whose process has died. An error, since no handler catches those. */
     static final class Killed extends Error {
         private static final long serialVersionUID = 1L;
 

@@ -25,14 +25,14 @@ import org.jspecify.annotations.Nullable;
 public final class Driver {
     private static final Duration ORDER_PATIENCE = Duration.ofSeconds(10);
 
-    private final Setup setup;
+    private final RunnerSetup setup;
     private final Alarm alarm;
     private final ReentrantLock turning = new ReentrantLock();
     private @Nullable EngineLock lock;
-    private volatile @Nullable Shift shift;
+    private volatile @Nullable EngineRun engineRun;
     private volatile CompletableFuture<Void> daemon = CompletableFuture.completedFuture(null);
 
-    public Driver(Setup setup) {
+    public Driver(RunnerSetup setup) {
         this.setup = setup;
         List<Project> projects = setup.projects().stream()
                 .map(parts -> parts.project().toBuilder().chats(parts.chats()).build())
@@ -43,7 +43,7 @@ public final class Driver {
 
     /** The running engine's settings, whose job runners alone know of agents in this process; or else idle ones. */
     public EngineSettings settings() {
-        Shift current = shift;
+        EngineRun current = engineRun;
         return current == null ? setup.settings(() -> {}) : current.settings;
     }
 
@@ -98,11 +98,11 @@ public final class Driver {
 
     public void stop() {
         CompletableFuture<Void> serving = daemon;
-        Shift current = shift;
+        EngineRun current = engineRun;
         if (current != null) {
             current.loop.stop();
         }
-        // A listener that calls this is on the turning thread, which ends the shift on its way out.
+        // A listener that calls this is on the turning thread, which ends the run on its way out.
         if (turning.isHeldByCurrentThread()) {
             return;
         }
@@ -114,7 +114,7 @@ public final class Driver {
     }
 
     public Optional<String> fault() {
-        Shift current = shift;
+        EngineRun current = engineRun;
         if (current == null || daemon.isDone()) {
             return Optional.of("the engine is not running");
         }
@@ -124,7 +124,7 @@ public final class Driver {
     }
 
     public void wake(Consumer<Engine> wakeUp) {
-        Shift current = shift;
+        EngineRun current = engineRun;
         if (current != null) {
             wakeUp.accept(current.engine);
             current.loop.wake();
@@ -139,11 +139,11 @@ public final class Driver {
         }
         if (turning.tryLock()) {
             try {
-                Shift current = shift;
+                EngineRun current = engineRun;
                 if (current == null) {
                     deliverAlone(delivered);
                 } else {
-                    current.runUntil(current.engine::isSettled, Optional.of(Shift.SWEEP_LIMIT));
+                    current.runUntil(current.engine::isSettled, Optional.of(EngineRun.SWEEP_LIMIT));
                 }
             } finally {
                 turning.unlock();
@@ -152,10 +152,10 @@ public final class Driver {
     }
 
     /** What one sweep would decide. It takes no lock, since it stores nothing. */
-    public static void rehearse(Setup setup) {
-        try (Shift rehearsal = new Shift(setup, Engine.Mode.DRY_RUN)) {
+    public static void rehearse(RunnerSetup setup) {
+        try (EngineRun rehearsal = new EngineRun(setup, Engine.Mode.DRY_RUN)) {
             rehearsal.engine.beginSweep(true);
-            rehearsal.runUntil(rehearsal.engine::isSettled, Optional.of(Shift.SWEEP_LIMIT));
+            rehearsal.runUntil(rehearsal.engine::isSettled, Optional.of(EngineRun.SWEEP_LIMIT));
             List<String> failures = rehearsal.engine.failures();
             if (!failures.isEmpty()) {
                 throw new SluiceException(String.join("\n", failures));
@@ -169,14 +169,14 @@ public final class Driver {
         while (!delivered.getAsBoolean() && System.nanoTime() - start < ORDER_PATIENCE.toNanos()) {
             setup.state().lockForEngine(Duration.ofMillis(100)).ifPresent(held -> {
                 try (held;
-                        Shift brief = new Shift(setup, Engine.Mode.ORDERS_ONLY)) {
-                    brief.runUntil(brief.engine::isSettled, Optional.of(Shift.SWEEP_LIMIT));
+                        EngineRun brief = new EngineRun(setup, Engine.Mode.ORDERS_ONLY)) {
+                    brief.runUntil(brief.engine::isSettled, Optional.of(EngineRun.SWEEP_LIMIT));
                 }
             });
         }
     }
 
-    private void serve(Shift current, CompletableFuture<Void> started, CompletableFuture<Void> ended) {
+    private void serve(EngineRun current, CompletableFuture<Void> started, CompletableFuture<Void> ended) {
         try {
             whileTurning(() -> {
                 try {
@@ -210,12 +210,12 @@ public final class Driver {
         };
     }
 
-    private <T> T drive(Function<Shift, T> work, Supplier<T> ifLocked) {
+    private <T> T drive(Function<EngineRun, T> work, Supplier<T> ifLocked) {
         if (!daemon.isDone() || !turning.tryLock()) {
             return ifLocked.get();
         }
         try {
-            Optional<Shift> current = turning.getHoldCount() > 1 ? Optional.empty() : begin();
+            Optional<EngineRun> current = turning.getHoldCount() > 1 ? Optional.empty() : begin();
             if (current.isPresent()) {
                 return work(current.get(), work);
             }
@@ -232,7 +232,7 @@ public final class Driver {
     }
 
     /** After a failure the engine's memory may be ahead of the database, so the next sweep loads it afresh. */
-    private <T> T work(Shift current, Function<Shift, T> work) {
+    private <T> T work(EngineRun current, Function<EngineRun, T> work) {
         boolean failed = true;
         try {
             T result = work.apply(current);
@@ -245,12 +245,12 @@ public final class Driver {
         }
     }
 
-    private Optional<Shift> begin() {
-        if (shift == null) {
+    private Optional<EngineRun> begin() {
+        if (engineRun == null) {
             SetupCheck.beforeWork(setup);
             setup.state().lockForEngine(setup.lockPatience()).ifPresent(held -> {
                 try {
-                    shift = new Shift(setup, Engine.Mode.FULL);
+                    engineRun = new EngineRun(setup, Engine.Mode.FULL);
                     lock = held;
                 } catch (Throwable e) {
                     held.close();
@@ -258,15 +258,15 @@ public final class Driver {
                 }
             });
         }
-        return Optional.ofNullable(shift);
+        return Optional.ofNullable(engineRun);
     }
 
-    private void end(Shift current) {
-        if (shift == current) {
+    private void end(EngineRun current) {
+        if (engineRun == current) {
             try (EngineLock unused = Objects.requireNonNull(lock)) {
                 current.close();
             } finally {
-                shift = null;
+                engineRun = null;
             }
         }
     }

@@ -12,7 +12,7 @@ public final class DryRun {
     private DryRun() {}
 
     /** What the sweep would decide. */
-    public static List<Transition> of(Setup setup, Database database) {
+    public static List<Transition> of(RunnerSetup setup, Database database) {
         // Reading a local pull request would start its check.
         List<Parts> withoutChecks = Parts.of(
                 setup.projects().stream()
@@ -20,13 +20,13 @@ public final class DryRun {
                                 .checkCommand(Optional.empty())
                                 .build())
                         .toList(),
-                setup.projects().get(0).turns(),
+                setup.projects().get(0).serviceLocks(),
                 setup.state(),
                 database,
                 setup.poll(),
                 setup.clock());
         List<Transition> decided = new ArrayList<>();
-        Driver.rehearse(new Setup(
+        Driver.rehearse(new RunnerSetup(
                 setup.state(),
                 withoutChecks,
                 setup.poll(),

@@ -102,12 +102,17 @@ public final class Parts {
     /** The connection is not the one that the engine uses, so the engine notices what is written through it. */
     public static List<Parts> of(
             List<Project> projects, StateFolder state, Database database, Duration poll, Clock clock) {
-        return of(projects, new Turns(projects), state, database, poll, clock);
+        return of(projects, new ServiceLocks(projects), state, database, poll, clock);
     }
 
     static List<Parts> of(
-            List<Project> projects, Turns turns, StateFolder state, Database database, Duration poll, Clock clock) {
-        SecretFence fence = new SecretFence(ProjectSecrets.of(projects, state.root(), System.getenv()), turns);
+            List<Project> projects,
+            ServiceLocks serviceLocks,
+            StateFolder state,
+            Database database,
+            Duration poll,
+            Clock clock) {
+        SecretFence fence = new SecretFence(ProjectSecrets.of(projects, state.root(), System.getenv()), serviceLocks);
         return projects.stream()
                 .map(project -> new Parts(project, fence, state, database, poll, clock))
                 .toList();
@@ -129,8 +134,8 @@ public final class Parts {
     }
 
     /** Those of all projects. */
-    Turns turns() {
-        return fence.turns();
+    ServiceLocks serviceLocks() {
+        return fence.serviceLocks();
     }
 
     List<Chat> chats() {

@@ -20,19 +20,19 @@ import java.util.stream.Stream;
 /** Gathers the secrets of all projects, since one project's agent can come by another's. */
 public final class ProjectSecrets implements Supplier<List<Secret>> {
     /** Secrets that may be renewed, and what people are told in their place. */
-    private record Source(String name, Supplier<Set<String>> values) {}
+    private record Provider(String name, Supplier<Set<String>> values) {}
 
     private record Gathered(List<Set<String>> fromSources, List<Secret> all) {}
 
-    private final List<Source> sources;
+    private final List<Provider> sources;
     private final List<Secret> fixed = new ArrayList<>();
     private final AtomicReference<Gathered> last = new AtomicReference<>(new Gathered(List.of(), fixed));
 
-    private ProjectSecrets(List<Project> projects, Stream<Source> logins, Map<String, String> environment) {
+    private ProjectSecrets(List<Project> projects, Stream<Provider> logins, Map<String, String> environment) {
         this.sources = Stream.concat(
                         projects.stream()
                                 .flatMap(ProjectSecrets::services)
-                                .map(service -> new Source("(a board, forge or chat secret)", service::secrets)),
+                                .map(service -> new Provider("(a board, forge or chat secret)", service::secrets)),
                         logins)
                 .toList();
         for (Project project : projects) {
@@ -46,9 +46,9 @@ public final class ProjectSecrets implements Supplier<List<Secret>> {
     }
 
     public static KnownSecrets of(List<Project> projects, Path state, Map<String, String> environment) {
-        Stream<Source> logins = projects.stream()
-                .map(project ->
-                        new Source("(the agent's login)", new LoginTokens(StateFolder.project(state, project.name()))));
+        Stream<Provider> logins = projects.stream()
+                .map(project -> new Provider(
+                        "(the agent's login)", new LoginTokens(StateFolder.project(state, project.name()))));
         return new KnownSecrets(new ProjectSecrets(projects, logins, environment));
     }
 

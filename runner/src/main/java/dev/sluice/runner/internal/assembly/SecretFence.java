@@ -33,18 +33,18 @@ final class SecretFence {
     private static final Set<String> POSTS = Set.of("comment", "fileFollowUp", "merge", "send", "ask");
 
     private final KnownSecrets secrets;
-    private final Turns turns;
+    private final ServiceLocks serviceLocks;
 
     /** The engine tells by identity that projects share a service. */
     private final IdentityHashMap<Object, Object> fenced = new IdentityHashMap<>();
 
-    SecretFence(KnownSecrets secrets, Turns turns) {
+    SecretFence(KnownSecrets secrets, ServiceLocks serviceLocks) {
         this.secrets = secrets;
-        this.turns = turns;
+        this.serviceLocks = serviceLocks;
     }
 
-    Turns turns() {
-        return turns;
+    ServiceLocks serviceLocks() {
+        return serviceLocks;
     }
 
     KnownSecrets secrets() {
@@ -74,7 +74,7 @@ final class SecretFence {
             }
         }
         try {
-            Object result = turns.invoke(part, method, arguments);
+            Object result = serviceLocks.invoke(part, method, arguments);
             return result == null ? null : redact(result);
         } catch (InvocationTargetException e) {
             throw withoutSecrets(e.getTargetException());

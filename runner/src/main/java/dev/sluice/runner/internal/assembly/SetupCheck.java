@@ -13,7 +13,7 @@ import java.util.List;
 final class SetupCheck {
     private SetupCheck() {}
 
-    static void whenBuilt(Setup setup) {
+    static void whenBuilt(RunnerSetup setup) {
         if (!Rule.TIME.allows().test(setup.poll())) {
             throw new UsageException("poll must be " + Rule.TIME.demand());
         }
@@ -28,7 +28,7 @@ final class SetupCheck {
     }
 
     /** A broken template or sandbox mustn't keep anyone from looking at a ticket or stopping it. */
-    static void beforeWork(Setup setup) {
+    static void beforeWork(RunnerSetup setup) {
         enabled(setup).forEach(Prompts::check);
         setup.projects().stream()
                 .filter(parts -> parts.project().enabled() && ShellCommands.startsProcesses(parts.project()))
@@ -37,7 +37,7 @@ final class SetupCheck {
                 }));
     }
 
-    private static List<Project> enabled(Setup setup) {
+    private static List<Project> enabled(RunnerSetup setup) {
         return setup.projects().stream()
                 .map(Parts::project)
                 .filter(Project::enabled)

@@ -21,7 +21,7 @@ record AgentHistory(String head, String tip, Optional<String> merging, Map<Strin
     /** If the agent broke its git folder, only its files count. */
     static AgentHistory read(Store store, AgentRepository repository, String branch, String start, String baseTip) {
         Refs refs = repository.refs();
-        String tip = refs.get(Mark.TIP.of(branch)).orElse(start);
+        String tip = refs.get(RefKind.TIP.of(branch)).orElse(start);
         String head = refs.head().orElse(tip);
         Map<String, String> aside = repository.tips();
         aside.values().removeIf(List.of(start, baseTip, tip, head)::contains);

@@ -80,7 +80,7 @@ record AgentRepository(Store store, Path worktree) {
         return new Refs(folder());
     }
 
-    void renew(Worktree.View view, Index checkedOut, Map<String, String> submodules) {
+    void renew(Worktree.RefView view, Index checkedOut, Map<String, String> submodules) {
         Path git = worktree.resolve(".git");
         Disk.makeFolder(git);
         Disk.delete(git.resolve("MERGE_HEAD"));
@@ -104,7 +104,7 @@ record AgentRepository(Store store, Path worktree) {
         Disk.write(git.resolve("HEAD"), view.head() + "\n");
     }
 
-    private void writeRefs(Worktree.View view) {
+    private void writeRefs(Worktree.RefView view) {
         String shared = store.git()
                 .attempt("for-each-ref", "--format=%(objectname) %(refname)", view.sharedRefs())
                 .orThrow()
@@ -132,17 +132,17 @@ record AgentRepository(Store store, Path worktree) {
         if (store.filters().own().isEmpty()) {
             return;
         }
-        List<Entry> files = store.filters().underOwn(checkedOut, checkedOut.entries()).stream()
+        List<TreeEntry> files = store.filters().underOwn(checkedOut, checkedOut.entries()).stream()
                 .filter(file -> Inside.file(worktree, file.path()).isPresent())
                 .toList();
         Index inAgentsObjects = new Index(
                 checkedOut.git().variable("GIT_OBJECT_DIRECTORY", folder().resolve(PLAIN_OBJECTS)), checkedOut.file());
         Iterator<String> plainIds = inAgentsObjects
-                .hash(Entry.rawPaths(files), "-w", "--no-filters")
+                .hash(TreeEntry.rawPaths(files), "-w", "--no-filters")
                 .iterator();
         StringBuilder stored = new StringBuilder();
         StringBuilder plain = new StringBuilder();
-        for (Entry file : files) {
+        for (TreeEntry file : files) {
             String plainId = plainIds.next();
             stored.append(plainId).append(' ').append(file.id()).append('\n');
             plain.append(file.id()).append(' ').append(plainId).append('\n');
@@ -152,8 +152,9 @@ record AgentRepository(Store store, Path worktree) {
     }
 
     /** What the agent's index tracks, unless the agent broke it. */
-    Optional<List<Entry>> tracked() {
-        return list("--stage").map(fields -> fields.stream().map(Entry::parse).toList());
+    Optional<List<TreeEntry>> tracked() {
+        return list("--stage")
+                .map(fields -> fields.stream().map(TreeEntry::parse).toList());
     }
 
     /** The raw paths that are missing from the disk without having been deleted. */

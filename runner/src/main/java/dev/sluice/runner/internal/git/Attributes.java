@@ -64,7 +64,7 @@ final class Attributes {
         if (changed.isEmpty()) {
             return List.of();
         }
-        List<String> paths = Entry.rawPaths(store.entries(after));
+        List<String> paths = TreeEntry.rawPaths(store.entries(after));
         Map<String, String> lost = new HashMap<>(ScratchTree.filters(store, before, paths));
         lost.entrySet()
                 .removeAll(ScratchTree.filters(store, after, lost.keySet()).entrySet());
@@ -78,7 +78,7 @@ final class Attributes {
                 .toList();
     }
 
-    private static List<Rule> rules(Store store, Entry file) {
+    private static List<Rule> rules(Store store, TreeEntry file) {
         return file.isFile() ? rules(GitResult.readable(store.bytes(file.id()))) : List.of();
     }
 }

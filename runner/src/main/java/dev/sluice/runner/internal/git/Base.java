@@ -17,7 +17,7 @@ record Base(Store store, Optional<String> configured) {
     private static final String DEFAULT_RECORD = "sluice-base";
 
     String name() {
-        return configured.map(Names::branch).or(this::remembered).orElseGet(this::ask);
+        return configured.map(GitNames::branch).or(this::remembered).orElseGet(this::ask);
     }
 
     /** Keeps the former base's tip if the branch or the repository is another now, before a fetch writes over it. */
@@ -28,8 +28,8 @@ record Base(Store store, Optional<String> configured) {
         if (!recorded.equals(Optional.of(now))) {
             recorded.or(() -> Disk.read(store.folder().resolve(DEFAULT_RECORD)))
                     .filter(before -> !before.equals(now))
-                    .flatMap(before -> store.get(Mark.FETCHED, before.substring(before.lastIndexOf('\n') + 1)))
-                    .ifPresent(tip -> store.set(Mark.FORMER_BASE, tip, tip));
+                    .flatMap(before -> store.get(RefKind.FETCHED, before.substring(before.lastIndexOf('\n') + 1)))
+                    .ifPresent(tip -> store.set(RefKind.FORMER_BASE, tip, tip));
             Disk.replace(record, now);
         }
     }
@@ -69,7 +69,7 @@ record Base(Store store, Optional<String> configured) {
     private String defaultBranch() {
         Matcher head = DEFAULT.matcher(store.connection().list("--symref", "origin", "HEAD"));
         if (head.find()) {
-            return Names.branch(head.group(1));
+            return GitNames.branch(head.group(1));
         }
         Set<String> branches = store.connection().heads().keySet();
         return Stream.of(
@@ -86,7 +86,7 @@ record Base(Store store, Optional<String> configured) {
                                         : address() + " has no default branch: name one as the project's base"));
     }
 
-    private Address address() {
+    private RemoteUrl address() {
         return store.connection().address();
     }
 }

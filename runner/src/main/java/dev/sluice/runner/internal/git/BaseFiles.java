@@ -19,7 +19,7 @@ public final class BaseFiles {
 
     private final Store store;
     private final String commit;
-    private final NavigableMap<String, Entry> blobs = new TreeMap<>();
+    private final NavigableMap<String, TreeEntry> blobs = new TreeMap<>();
 
     BaseFiles(Store store, String commit) {
         this.store = store;
@@ -58,7 +58,7 @@ public final class BaseFiles {
         });
     }
 
-    private void write(Entry blob, Path file) {
+    private void write(TreeEntry blob, Path file) {
         try {
             Files.createDirectories(file.getParent());
             Files.write(file, content(blob).output());
@@ -70,8 +70,8 @@ public final class BaseFiles {
         }
     }
 
-    private Map<String, Entry> under(String path, int links) {
-        Map<String, Entry> found = new TreeMap<>();
+    private Map<String, TreeEntry> under(String path, int links) {
+        Map<String, TreeEntry> found = new TreeMap<>();
         real(path, MOST_LINKS).ifPresent(real -> {
             Optional.ofNullable(blobs.get(real)).ifPresent(blob -> found.put(path, blob));
             // In the order of paths, '0' comes next after '/'.
@@ -100,7 +100,7 @@ public final class BaseFiles {
             } else if (!names[i].isEmpty() && !names[i].equals(".")) {
                 String folder = reached.isEmpty() ? "" : reached + "/";
                 reached = folder + names[i];
-                Entry blob = blobs.get(reached);
+                TreeEntry blob = blobs.get(reached);
                 if (blob != null && blob.mode().equals(LINK)) {
                     String target = content(blob).text();
                     String rest = String.join("/", List.of(names).subList(i + 1, names.length));
@@ -113,7 +113,7 @@ public final class BaseFiles {
         return Optional.of(reached);
     }
 
-    private GitResult content(Entry blob) {
+    private GitResult content(TreeEntry blob) {
         return store.git().attempt("cat-file", "blob", blob.id()).orThrow();
     }
 }

@@ -20,7 +20,7 @@ final class Blobs {
 
     private Blobs() {}
 
-    static void read(Store store, Collection<Entry> entries, Reader reader) {
+    static void read(Store store, Collection<TreeEntry> entries, Reader reader) {
         String ids = entries.stream().map(entry -> entry.id() + "\n").distinct().collect(Collectors.joining());
         if (ids.isEmpty()) {
             return;
@@ -41,7 +41,7 @@ final class Blobs {
     }
 
     /** By id, the text of those that are LFS pointers. */
-    static Map<String, String> pointers(Store store, Collection<Entry> entries) {
+    static Map<String, String> pointers(Store store, Collection<TreeEntry> entries) {
         Map<String, String> pointers = new HashMap<>();
         read(store, entries, (id, size, content) -> {
             byte[] start = content.readNBytes((int) Math.min(size, Lfs.LARGEST_POINTER));

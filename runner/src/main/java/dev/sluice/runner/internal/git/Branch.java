@@ -15,9 +15,9 @@ record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
 
     /** Fetches, and moves the branch to the commit from which the next job starts. */
     String refresh(Set<String> mergedHeads) {
-        Optional<String> lastFetched = store.get(Mark.FETCHED, name);
+        Optional<String> lastFetched = store.get(RefKind.FETCHED, name);
         Remote.Tips fetched = remote.fetchAfresh(name);
-        if (store.get(Mark.TIP, name)
+        if (store.get(RefKind.TIP, name)
                 .filter(tip -> isSpent(tip, fetched, mergedHeads))
                 .isPresent()) {
             retire();
@@ -25,19 +25,19 @@ record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
         Optional<String> pushed = fetched.branch();
         if (pushed.isEmpty() && isPushed()) {
             // Deleting a stranded branch is how a person asks for its replay, which mustn't lose what people pushed.
-            lastFetched.filter(remote::isStranded).ifPresent(last -> takeIn(store.get(Mark.TIP, name), last));
+            lastFetched.filter(remote::isStranded).ifPresent(last -> takeIn(store.get(RefKind.TIP, name), last));
         }
         if (pushed.filter(mergedHeads::contains).isPresent()) {
             pushed = remote.delete(name, pushed.get())
                     ? Optional.empty()
                     : remote.fetch(name).branch();
         }
-        Optional<String> work = store.get(Mark.TIP, name)
+        Optional<String> work = store.get(RefKind.TIP, name)
                 .filter(tip -> Stream.concat(Stream.of(fetched.base()), remote.formerBaseTips().stream())
                         .noneMatch(base -> store.isAncestor(tip, base)));
         String tip = pushed.map(theirs -> takeIn(work, theirs)).or(() -> work).orElse(fetched.base());
         String start = stranding(new Remote.Tips(fetched.base(), pushed)).startFrom(tip);
-        store.set(Mark.TIP, name, start);
+        store.set(RefKind.TIP, name, start);
         return start;
     }
 
@@ -47,7 +47,7 @@ record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
 
     /** Why a stranded commit can't be merged. People's pushes are taken in first, since the remedy deletes the branch. */
     ServiceException refuseStranded(String commit, Remote.Tips fetched) {
-        fetched.branch().ifPresent(pushed -> takeIn(store.get(Mark.TIP, name), pushed));
+        fetched.branch().ifPresent(pushed -> takeIn(store.get(RefKind.TIP, name), pushed));
         return stranding(fetched).refusal(commit);
     }
 
@@ -58,7 +58,7 @@ record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
         return new Branches.Change(
                 Patches.lines(store, base, span),
                 PushCheck.protectedAmong(store, protectedPaths, span.before(), span.after(), differences).stream()
-                        .filter(PushCheck.asApproved(store, store.get(Mark.APPROVED, name), commit)
+                        .filter(PushCheck.asApproved(store, store.get(RefKind.APPROVED, name), commit)
                                 .negate())
                         .toList());
     }
@@ -70,7 +70,7 @@ record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
 
     /** A merged head that was never fetched is a person's push, made just before the merge and the branch's deletion. */
     private boolean isSpent(String tip, Remote.Tips fetched, Set<String> mergedHeads) {
-        boolean pushedThenDeleted = fetched.branch().isEmpty() && isAt(Mark.SHARED, tip);
+        boolean pushedThenDeleted = fetched.branch().isEmpty() && isAt(RefKind.SHARED, tip);
         return mergedHeads.contains(tip)
                 || mergedHeads.stream()
                         .anyMatch(merged -> store.has(merged) ? store.isAncestor(tip, merged) : pushedThenDeleted);
@@ -78,9 +78,9 @@ record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
 
     /** Keeps a merged branch's last commit for {@code diff}, and frees its name. */
     void retire() {
-        store.get(Mark.TIP, name).ifPresent(tip -> store.set(Mark.RETIRED, name, tip));
-        for (Mark mark : List.of(Mark.APPROVED, Mark.BASE_MERGE, Mark.TIP, Mark.SHARED)) {
-            store.clear(mark, name);
+        store.get(RefKind.TIP, name).ifPresent(tip -> store.set(RefKind.RETIRED, name, tip));
+        for (RefKind kind : List.of(RefKind.APPROVED, RefKind.BASE_MERGE, RefKind.TIP, RefKind.SHARED)) {
+            store.clear(kind, name);
         }
     }
 
@@ -100,7 +100,7 @@ record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
         String tip = stranding(fetched).pushable(tipWith(fetched));
         if (!tip.equals(commit)) {
             boolean madeBefore =
-                    isAt(Mark.BASE_MERGE, tip) && store.parents(tip).get(0).equals(commit);
+                    isAt(RefKind.BASE_MERGE, tip) && store.parents(tip).get(0).equals(commit);
             return new BaseMerge(madeBefore, tip, List.of());
         }
         String merged = commit;
@@ -110,7 +110,7 @@ record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
                 return new BaseMerge(false, commit, merge.conflicts());
             }
             merged = store.commit(merge.tree(), List.of(commit, fetched.base()), baseMergeMessage());
-            store.set(Mark.BASE_MERGE, name, merged);
+            store.set(RefKind.BASE_MERGE, name, merged);
         }
         return push(merged, fetched)
                 ? new BaseMerge(true, merged, List.of())
@@ -129,13 +129,13 @@ record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
                         + String.join("; ", check.barred().reasons()));
             }
             new Lfs(store).upload(check.lfsIds());
-            store.set(Mark.PUSHED_AGAINST, name, fetched.base());
+            store.set(RefKind.PUSHED_AGAINST, name, fetched.base());
             if (!remote.push(commit, name)) {
                 return false;
             }
         }
-        store.set(Mark.TIP, name, commit);
-        store.set(Mark.SHARED, name, commit);
+        store.set(RefKind.TIP, name, commit);
+        store.set(RefKind.SHARED, name, commit);
         return true;
     }
 
@@ -145,24 +145,24 @@ record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
 
     private PushCheck check(String commit) {
         return new PushCheck(
-                store, protectedPaths, remote.baseTip(), store.get(Mark.APPROVED, name), commit, published());
+                store, protectedPaths, remote.baseTip(), store.get(RefKind.APPROVED, name), commit, published());
     }
 
     boolean isPushed() {
-        return store.get(Mark.SHARED, name).isPresent();
+        return store.get(RefKind.SHARED, name).isPresent();
     }
 
     /** Whether a branch that went on from this commit could be pushed without force. */
     boolean keepsWhatWasPushed(String commit) {
-        return Stream.of(Mark.SHARED, Mark.FETCHED)
-                .flatMap(mark -> store.get(mark, name).stream())
+        return Stream.of(RefKind.SHARED, RefKind.FETCHED)
+                .flatMap(kind -> store.get(kind, name).stream())
                 .allMatch(pushed -> store.isAncestor(pushed, commit));
     }
 
     private List<String> published() {
         return Stream.of(
-                        store.get(Mark.SHARED, name).stream(),
-                        store.get(Mark.FETCHED, name).stream(),
+                        store.get(RefKind.SHARED, name).stream(),
+                        store.get(RefKind.FETCHED, name).stream(),
                         remote.baseTips().stream())
                 .flatMap(commits -> commits)
                 .toList();
@@ -195,22 +195,22 @@ record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
 
     private String tipWith(Remote.Tips fetched) {
         return fetched.branch()
-                .map(pushed -> takeIn(store.get(Mark.TIP, name), pushed))
+                .map(pushed -> takeIn(store.get(RefKind.TIP, name), pushed))
                 .orElseGet(() -> store.tip(name));
     }
 
     /** With nothing of its own at stake, the branch follows even a rewrite, so that what a person dropped stays out. */
     private String takeIn(Optional<String> own, String pushed) {
-        String tip = own.filter(commit -> !isAt(Mark.SHARED, commit))
+        String tip = own.filter(commit -> !isAt(RefKind.SHARED, commit))
                 .map(commit -> rewrittenUnder(commit, pushed) ? replay(commit, pushed) : combine(commit, pushed))
                 .orElse(pushed);
-        store.set(Mark.TIP, name, tip);
-        store.set(Mark.SHARED, name, pushed);
+        store.set(RefKind.TIP, name, tip);
+        store.set(RefKind.SHARED, name, pushed);
         return tip;
     }
 
     private boolean rewrittenUnder(String own, String pushed) {
-        return store.get(Mark.SHARED, name)
+        return store.get(RefKind.SHARED, name)
                 .filter(shared -> store.isAncestor(shared, own) && !store.isAncestor(shared, pushed))
                 .isPresent();
     }
@@ -218,7 +218,7 @@ record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
     /** A merge would bring back what the person dropped, so only the unpushed work goes onto their rewrite. */
     private String replay(String own, String pushed) {
         List<String> left = Stream.concat(
-                        store.get(Mark.SHARED, name).stream(),
+                        store.get(RefKind.SHARED, name).stream(),
                         remote.rewrites().droppedIn(own, remote.baseTip()).stream())
                 .toList();
         // Commits of the base that the work merged in stay the base's.
@@ -249,14 +249,14 @@ record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
     }
 
     private ServiceException giveWay(String own, String pushed, List<String> conflicts) {
-        store.set(Mark.SET_ASIDE, name, own);
-        store.set(Mark.TIP, name, pushed);
+        store.set(RefKind.SET_ASIDE, name, own);
+        store.set(RefKind.TIP, name, pushed);
         return ServiceException.rejected("someone's push to " + name + " conflicts with the agent's unpushed work in "
                 + String.join(", ", conflicts) + ". The next run continues from their push;"
-                + " the agent's work is kept as " + Mark.SET_ASIDE.of(name) + " in " + store.folder());
+                + " the agent's work is kept as " + RefKind.SET_ASIDE.of(name) + " in " + store.folder());
     }
 
-    private boolean isAt(Mark mark, String commit) {
-        return store.get(mark, name).equals(Optional.of(commit));
+    private boolean isAt(RefKind kind, String commit) {
+        return store.get(kind, name).equals(Optional.of(commit));
     }
 }

@@ -51,7 +51,7 @@ public final class Clone implements Branches {
         this.protectedPaths = new Globs(ProtectedPaths.with(protectedPaths));
         this.locks = new Locks(folder.resolve("locks"));
         this.store = new Store(
-                folder.resolve("clone.git"), Address.of(repo.strip(), credentials), locks, secrets, environment);
+                folder.resolve("clone.git"), RemoteUrl.of(repo.strip(), credentials), locks, secrets, environment);
         this.remote = new Remote(store, base.map(String::strip));
         this.worktrees = new Worktrees(folder, store, remote);
     }
@@ -125,7 +125,7 @@ public final class Clone implements Branches {
     /** Whether two commits hold different files. */
     public boolean differ(String commitA, String commitB) {
         store.settings().mend();
-        return store.differ(Names.commit(commitA), Names.commit(commitB));
+        return store.differ(GitNames.commit(commitA), GitNames.commit(commitB));
     }
 
     /** What would keep the branch from being pushed now. */
@@ -153,7 +153,7 @@ public final class Clone implements Branches {
      * of the base. A repeat gives the same answer.
      */
     public Uncommitted commitLeftovers(String branch, String startCommit, String message) {
-        return changing(branch, () -> leftovers(branch).commit(Names.commit(startCommit), message));
+        return changing(branch, () -> leftovers(branch).commit(GitNames.commit(startCommit), message));
     }
 
     /** Whether the worktree was made, or made anew, since it was last {@link #noteSetUp set up}. */
@@ -184,7 +184,7 @@ public final class Clone implements Branches {
     /** Puts the branch and its worktree back at a commit. */
     public void discardChanges(String branch, String commit) {
         change(branch, () -> {
-            store.set(Mark.TIP, branch, known(commit));
+            store.set(RefKind.TIP, branch, known(commit));
             if (worktree(branch).isPresent()) {
                 leftovers(branch).restore(commit);
             }
@@ -195,7 +195,7 @@ public final class Clone implements Branches {
     public void keepOnly(String branch, String startCommit, List<String> globs) {
         change(branch, () -> {
             if (!worktrees.ensure(branch).has(Note.UNKEPT)) {
-                leftovers(branch).keepOnly(Names.commit(startCommit), new Globs(globs));
+                leftovers(branch).keepOnly(GitNames.commit(startCommit), new Globs(globs));
             }
         });
     }
@@ -222,7 +222,7 @@ public final class Clone implements Branches {
 
     @Override
     public void approve(String branch, String commit) {
-        change(branch, () -> store.set(Mark.APPROVED, branch, known(commit)));
+        change(branch, () -> store.set(RefKind.APPROVED, branch, known(commit)));
     }
 
     @Override
@@ -239,7 +239,7 @@ public final class Clone implements Branches {
     @Override
     public String forkPoint(String branch, String commit, String baseTip) {
         store.settings().mend();
-        if (!store.has(Names.commit(commit))) {
+        if (!store.has(GitNames.commit(commit))) {
             remote.fetch(branch);
         }
         // A commit that holds the base's tip and also what was dropped after it must not pass for up to date.
@@ -254,7 +254,7 @@ public final class Clone implements Branches {
     @Override
     public List<String> before(String baseCommit, int most) {
         return store.git()
-                .run("rev-list", "--first-parent", "--skip=1", "--max-count=" + most, Names.commit(baseCommit), "--")
+                .run("rev-list", "--first-parent", "--skip=1", "--max-count=" + most, GitNames.commit(baseCommit), "--")
                 .lines()
                 .toList();
     }
@@ -265,7 +265,7 @@ public final class Clone implements Branches {
         Map<String, String> reasons = new HashMap<>();
         if (remote.rewrites().past().isPresent()) {
             heads.forEach((branch, commit) -> {
-                if (!store.has(Names.commit(commit))) {
+                if (!store.has(GitNames.commit(commit))) {
                     remote.fetch(branch);
                 }
                 if (store.has(commit) && remote.isStranded(commit)) {
@@ -292,13 +292,13 @@ public final class Clone implements Branches {
 
     @Override
     public void diff(String branch, OutputStream patch) {
-        Optional<String> tip = store.get(Mark.TIP, branch).or(() -> store.get(Mark.RETIRED, branch));
+        Optional<String> tip = store.get(RefKind.TIP, branch).or(() -> store.get(RefKind.RETIRED, branch));
         if (tip.isPresent()) {
             store.settings().mend();
             String baseTip = remote.baseTip();
-            String against = store.get(Mark.PUSHED_AGAINST, branch)
-                    .filter(earlier -> store.get(Mark.SHARED, branch)
-                            .or(() -> store.get(Mark.RETIRED, branch))
+            String against = store.get(RefKind.PUSHED_AGAINST, branch)
+                    .filter(earlier -> store.get(RefKind.SHARED, branch)
+                            .or(() -> store.get(RefKind.RETIRED, branch))
                             .equals(tip))
                     .filter(earlier -> store.isAncestor(tip.get(), baseTip))
                     .orElse(baseTip);
@@ -308,7 +308,7 @@ public final class Clone implements Branches {
 
     @Override
     public void dropWorktree(String branch) {
-        locks.run(Names.file(branch), () -> worktrees.remove(branch));
+        locks.run(GitNames.file(branch), () -> worktrees.remove(branch));
     }
 
     @Override
@@ -334,7 +334,7 @@ public final class Clone implements Branches {
     }
 
     private String known(String commit) {
-        if (!store.has(Names.commit(commit))) {
+        if (!store.has(GitNames.commit(commit))) {
             throw ServiceException.rejected("there is no commit " + commit);
         }
         return commit;
@@ -349,7 +349,7 @@ public final class Clone implements Branches {
     }
 
     private <T> T changing(String branch, Supplier<T> work) {
-        return locks.holding(Names.file(branch), () -> {
+        return locks.holding(GitNames.file(branch), () -> {
             store.settings().mend();
             if (branch.equals(remote.base())) {
                 throw ServiceException.rejected("a ticket can't work on the base, " + branch);

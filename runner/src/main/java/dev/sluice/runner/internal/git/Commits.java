@@ -79,7 +79,7 @@ record Commits(
     private Optional<String> reword(String tree) {
         List<Original> commits = log(List.of(agent.tip()), List.of(from));
         String onto = commits.isEmpty() ? "" : commits.get(0).parents();
-        return Names.isCommit(onto) && branch.keepsWhatWasPushed(onto) && canStaySeparate(commits, onto)
+        return GitNames.isCommit(onto) && branch.keepsWhatWasPushed(onto) && canStaySeparate(commits, onto)
                 ? Optional.of(copy(commits, onto)).filter(last -> !store.differ(last, tree))
                 : Optional.empty();
     }
@@ -147,7 +147,7 @@ record Commits(
                         || change.after().isGitlink()
                         || (change.after().exists() && filtered.contains(change.rawPath())))
                 .toList();
-        Set<Entry> given = suspects.isEmpty() ? Set.of() : Set.copyOf(store.entries(from));
+        Set<TreeEntry> given = suspects.isEmpty() ? Set.of() : Set.copyOf(store.entries(from));
         return suspects.stream()
                 .filter(change -> !given.contains(change.after()))
                 .map(Difference::path)

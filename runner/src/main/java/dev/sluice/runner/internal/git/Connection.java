@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** How a store reaches its repository, and what a failure to do so means. */
-record Connection(Store store, Address address) {
+record Connection(Store store, RemoteUrl address) {
     private static final Pattern NO_LOGIN = Pattern.compile(
             "(?i)authentication (failed|required)|authorization error|could not read (username|password)"
                     + "|credentials for \\S+ not found|permission denied|permission to .* denied|access denied"

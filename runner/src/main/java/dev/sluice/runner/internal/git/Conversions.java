@@ -18,9 +18,9 @@ import java.util.stream.Stream;
 /** Sees that each file which is about to be stored goes through its filter exactly once, and comes back whole in a clone. */
 record Conversions(Store store, Index index, Path folder, String checkedOut) {
     /** The files that didn't change but get another filter, as after {@code git lfs track}, or another encoding. */
-    List<Entry> changedBy(List<Entry> files) {
-        List<String> paths = Entry.rawPaths(files);
-        Set<Entry> converted = new LinkedHashSet<>();
+    List<TreeEntry> changedBy(List<TreeEntry> files) {
+        List<String> paths = TreeEntry.rawPaths(files);
+        Set<TreeEntry> converted = new LinkedHashSet<>();
         for (String name : List.of("filter", "working-tree-encoding")) {
             Map<String, String> earlier =
                     ScratchTree.with(store, checkedOut, tree -> tree.index().attribute(name, paths));
@@ -33,21 +33,21 @@ record Conversions(Store store, Index index, Path folder, String checkedOut) {
     }
 
     /** The readable files among these, each with the id of its bytes as they are on the disk. */
-    List<Entry> onDisk(Collection<String> rawPaths) {
+    List<TreeEntry> onDisk(Collection<String> rawPaths) {
         Map<String, Path> files = new LinkedHashMap<>();
         rawPaths.forEach(rawPath -> Inside.file(folder, GitResult.readable(rawPath))
                 .filter(Files::isReadable)
                 .ifPresent(file -> files.put(rawPath, file)));
         Iterator<String> ids =
                 index.hash(List.copyOf(files.keySet()), "--no-filters").iterator();
-        List<Entry> entries = new ArrayList<>();
+        List<TreeEntry> entries = new ArrayList<>();
         files.forEach((rawPath, file) ->
-                entries.add(new Entry(Files.isExecutable(file) ? "100755" : "100644", ids.next(), rawPath)));
+                entries.add(new TreeEntry(Files.isExecutable(file) ? "100755" : "100644", ids.next(), rawPath)));
         return entries;
     }
 
     /** The agent's git has no key, so it may have written a file as history stores it. Cleaning that would encrypt it twice. */
-    List<Entry> cipherTexts(Collection<String> rawPaths, String commit, String trusted) {
+    List<TreeEntry> cipherTexts(Collection<String> rawPaths, String commit, String trusted) {
         if (store.filters().own().isEmpty() || rawPaths.isEmpty()) {
             return List.of();
         }
@@ -62,12 +62,12 @@ record Conversions(Store store, Index index, Path folder, String checkedOut) {
                 .toList();
     }
 
-    private boolean decrypts(Entry file) {
+    private boolean decrypts(TreeEntry file) {
         return store.filters().bypassed(checkedOut, List.of(file)).isEmpty()
                 && !store.filters().encrypted(checkedOut, List.of(file)).isEmpty();
     }
 
-    private boolean wasStored(Entry file, String commit, String trusted) {
+    private boolean wasStored(TreeEntry file, String commit, String trusted) {
         return store.git().attempt("cat-file", "-e", file.id()).succeeded()
                 && !index.git()
                         .run(
@@ -92,7 +92,7 @@ record Conversions(Store store, Index index, Path folder, String checkedOut) {
                 .forEach(rawPath -> faults.put(
                         GitResult.readable(rawPath), "gets its filter from a .gitattributes that isn't committed"));
         if (declared.containsValue(Lfs.FILTER) && store.filters().canRun(Lfs.FILTER)) {
-            List<Entry> files = store.differences(checkedOut, tree).stream()
+            List<TreeEntry> files = store.differences(checkedOut, tree).stream()
                     .map(Difference::after)
                     .filter(file -> file.isFile() && Lfs.FILTER.equals(declared.get(file.rawPath())))
                     .toList();

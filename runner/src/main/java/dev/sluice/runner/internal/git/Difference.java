@@ -4,11 +4,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** A path whose content or mode differs between two trees. */
-record Difference(Entry before, Entry after) {
+record Difference(TreeEntry before, TreeEntry after) {
     /** Reads git's raw format: a field of modes and ids, then one with the path. */
     static Difference parse(String modesAndIds, String rawPath) {
         String[] words = modesAndIds.strip().substring(1).split(" ", -1);
-        return new Difference(new Entry(words[0], words[2], rawPath), new Entry(words[1], words[3], rawPath));
+        return new Difference(new TreeEntry(words[0], words[2], rawPath), new TreeEntry(words[1], words[3], rawPath));
     }
 
     static List<Difference> parse(List<String> rawFields) {

@@ -26,13 +26,13 @@ final class Filters {
             + " unset GIT_INDEX_FILE GIT_LITERAL_PATHSPECS GIT_CONFIG_COUNT SLUICE_GIT_USER SLUICE_GIT_PASSWORD; ";
 
     /** A file that its filter stores in another form, as git-crypt does. */
-    record Encrypted(Entry stored, Plain plain) {}
+    record Encrypted(TreeEntry stored, Plain plain) {}
 
     /** The id that a file's plain content would have, and the hash codes of its {@link PlainText#lines lines}. */
     record Plain(String id, Set<Integer> lines) {}
 
     private final Store store;
-    private final Operator operator;
+    private final OperatorConfig operator;
     private final boolean hasLfs;
     private final Set<String> configured;
     private final String globalAttributes;
@@ -92,7 +92,7 @@ final class Filters {
                 .variable("SLUICE_FILTER_FILES", workingCopy().orElse(baseFiles()))
                 .variable(
                         "SLUICE_FILTER_GIT",
-                        operator.local().map(Operator.Local::gitFolder).orElse(store.folder()));
+                        operator.local().map(OperatorConfig.Local::gitFolder).orElse(store.folder()));
         Set<String> own = own();
         for (String name : configured) {
             if (!own.contains(name)) {
@@ -169,19 +169,19 @@ final class Filters {
     }
 
     /** The same among some entries, by the tree's attributes. */
-    List<Encrypted> encrypted(String tree, List<Entry> entries) {
+    List<Encrypted> encrypted(String tree, List<TreeEntry> entries) {
         if (entries.isEmpty()) {
             return List.of();
         }
         return ScratchTree.with(store, tree, scratch -> {
-            List<Entry> filtered = underOwn(scratch.index(), entries);
-            List<Entry> unknown = filtered.stream()
+            List<TreeEntry> filtered = underOwn(scratch.index(), entries);
+            List<TreeEntry> unknown = filtered.stream()
                     .filter(entry -> !plains.containsKey(entry.id()))
                     .toList();
             if (!unknown.isEmpty()) {
                 scratch.checkOut(unknown);
                 Iterator<String> ids = scratch.index()
-                        .hash(Entry.rawPaths(unknown), "--no-filters")
+                        .hash(TreeEntry.rawPaths(unknown), "--no-filters")
                         .iterator();
                 unknown.forEach(entry -> plains.put(
                         entry.id(), new Plain(ids.next(), lineCodes(Inside.resolve(scratch.folder(), entry.path())))));
@@ -202,9 +202,9 @@ final class Filters {
     }
 
     /** Those that are stored as their filter wouldn't store them, as when they were committed before it was set up. */
-    Set<Entry> bypassed(String tree, List<Entry> files) {
+    Set<TreeEntry> bypassed(String tree, List<TreeEntry> files) {
         try {
-            List<Entry> plain = new ArrayList<>(files);
+            List<TreeEntry> plain = new ArrayList<>(files);
             plain.removeAll(
                     encrypted(tree, files).stream().map(Encrypted::stored).collect(Collectors.toSet()));
             return plain.isEmpty()
@@ -212,7 +212,7 @@ final class Filters {
                     : ScratchTree.with(store, tree, scratch -> {
                         scratch.checkOut(plain);
                         Iterator<String> cleaned =
-                                scratch.index().hash(Entry.rawPaths(plain)).iterator();
+                                scratch.index().hash(TreeEntry.rawPaths(plain)).iterator();
                         return plain.stream()
                                 .filter(file -> !cleaned.next().equals(file.id()))
                                 .collect(Collectors.toSet());
@@ -231,9 +231,9 @@ final class Filters {
     }
 
     /** Those of the files to which one of the operator's filters applies. */
-    List<Entry> underOwn(Index index, List<Entry> entries) {
-        List<Entry> files = entries.stream().filter(Entry::isFile).toList();
-        Map<String, String> filters = index.filters(Entry.rawPaths(files));
+    List<TreeEntry> underOwn(Index index, List<TreeEntry> entries) {
+        List<TreeEntry> files = entries.stream().filter(TreeEntry::isFile).toList();
+        Map<String, String> filters = index.filters(TreeEntry.rawPaths(files));
         Set<String> own = own();
         return files.stream()
                 .filter(file -> own.contains(filters.getOrDefault(file.rawPath(), "")))
@@ -241,7 +241,7 @@ final class Filters {
     }
 
     private Optional<Path> workingCopy() {
-        return operator.local().flatMap(Operator.Local::files);
+        return operator.local().flatMap(OperatorConfig.Local::files);
     }
 
     private Path baseFiles() {

@@ -29,16 +29,17 @@ final class HookEdits {
         Optional<String> earlier = commit();
         if (store.differ(plain, hooked)) {
             String commit = store.draft(hooked, store.draft(plain));
-            store.set(Mark.HOOK_EDITS, commit, commit);
+            store.set(RefKind.HOOK_EDITS, commit, commit);
             Disk.replace(record, commit);
         } else {
             Disk.delete(record);
         }
-        earlier.filter(commit -> !commit().equals(earlier)).ifPresent(commit -> store.clear(Mark.HOOK_EDITS, commit));
+        earlier.filter(commit -> !commit().equals(earlier))
+                .ifPresent(commit -> store.clear(RefKind.HOOK_EDITS, commit));
     }
 
     void forget() {
-        commit().ifPresent(commit -> store.clear(Mark.HOOK_EDITS, commit));
+        commit().ifPresent(commit -> store.clear(RefKind.HOOK_EDITS, commit));
         Disk.delete(record);
     }
 
@@ -73,20 +74,20 @@ final class HookEdits {
     }
 
     /** The files less the hooks' edits. Where those can't be told from the agent's, the file stays as it is committed. */
-    Snapshot takeOutOf(Snapshot files) {
+    StoredFiles takeOutOf(StoredFiles files) {
         Optional<String> commit = commit();
         if (commit.isEmpty()) {
             return files;
         }
         Store.Merge merge = store.merge(commit.get(), commit.get() + "^", files.tree());
         List<String> conflicts = merge.conflicts();
-        Map<String, Entry> byAgent = store.differences(commit.get(), files.tree()).stream()
+        Map<String, TreeEntry> byAgent = store.differences(commit.get(), files.tree()).stream()
                 .collect(Collectors.toMap(Difference::path, Difference::after));
-        List<Entry> settled = new ArrayList<>();
+        List<TreeEntry> settled = new ArrayList<>();
         List<String> unkept = new ArrayList<>(files.unkept());
         for (Difference edit : edits()) {
             if (conflicts.contains(edit.path())) {
-                Optional<Entry> kept =
+                Optional<TreeEntry> kept =
                         Optional.ofNullable(byAgent.get(edit.path())).flatMap(left -> agentsPart(edit, left));
                 settled.add(kept.orElse(edit.before()));
                 if (kept.isEmpty()) {
@@ -98,15 +99,15 @@ final class HookEdits {
         Set<String> edited = paths();
         String merged =
                 store.undo(files.tree(), merge.tree(), path -> conflicts.contains(path) && !edited.contains(path));
-        return new Snapshot(ScratchTree.edit(store, merged, settled), files.tree(), unkept);
+        return new StoredFiles(ScratchTree.edit(store, merged, settled), files.tree(), unkept);
     }
 
     /** Git won't merge neighbouring lines, yet the usual hook appends to a file, and so may the agent. */
-    private Optional<Entry> agentsPart(Difference edit, Entry left) {
+    private Optional<TreeEntry> agentsPart(Difference edit, TreeEntry left) {
         if (!left.exists() || !edit.after().exists()) {
             return Optional.of(left);
         }
-        if (!Stream.of(edit.before(), edit.after(), left).allMatch(Entry::isFile)) {
+        if (!Stream.of(edit.before(), edit.after(), left).allMatch(TreeEntry::isFile)) {
             return Optional.empty();
         }
         String before = store.bytes(edit.before().id());
@@ -125,11 +126,11 @@ final class HookEdits {
         byte[] rest =
                 (text.substring(0, at) + text.substring(at + appended.length())).getBytes(StandardCharsets.ISO_8859_1);
         return Optional.of(
-                new Entry(left.mode(), store.git().feed(rest, "hash-object", "-w", "--stdin"), left.rawPath()));
+                new TreeEntry(left.mode(), store.git().feed(rest, "hash-object", "-w", "--stdin"), left.rawPath()));
     }
 
     /** Once a snapshot is committed, the hooks' edits are what its files still hold beyond it. */
-    void carryOver(Snapshot snapshot) {
+    void carryOver(StoredFiles snapshot) {
         if (commit().isPresent()) {
             note(snapshot.tree(), snapshot.files());
         }
@@ -140,6 +141,6 @@ final class HookEdits {
     }
 
     private Optional<String> commit() {
-        return Disk.read(record).filter(Names::isCommit);
+        return Disk.read(record).filter(GitNames::isCommit);
     }
 }

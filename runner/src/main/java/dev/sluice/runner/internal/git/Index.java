@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** An index file of Sluice's own, and the folder that it describes. Paths are raw, as in {@link Entry}. */
+/** An index file of Sluice's own, and the folder that it describes. Paths are raw, as in {@link TreeEntry}. */
 record Index(Git git, Path file) {
     private static final Set<String> NO_VALUE = Set.of("unspecified", "unset", "set");
 
@@ -43,14 +43,14 @@ record Index(Git git, Path file) {
         return git.attempt("write-tree").orRefuse().text();
     }
 
-    List<Entry> entries() {
+    List<TreeEntry> entries() {
         return git.attempt("ls-files", "-z", "--stage").orRefuse().rawFields().stream()
-                .map(Entry::parse)
+                .map(TreeEntry::parse)
                 .toList();
     }
 
     /** An absent entry removes its path. */
-    void set(Collection<Entry> entries) {
+    void set(Collection<TreeEntry> entries) {
         setRaw(entries.stream()
                 .map(entry -> entry.mode() + " " + entry.id() + "\t" + entry.rawPath())
                 .toList());
@@ -64,7 +64,7 @@ record Index(Git git, Path file) {
     }
 
     void remove(Collection<String> rawPaths) {
-        set(rawPaths.stream().map(Entry::absent).toList());
+        set(rawPaths.stream().map(TreeEntry::absent).toList());
     }
 
     /** The tracked files that seem to have changed. Git isn't run inside a submodule, whose settings are the agent's. */

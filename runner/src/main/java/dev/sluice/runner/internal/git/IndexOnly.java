@@ -18,10 +18,10 @@ import java.util.stream.Collectors;
 /** The changes that git makes in an agent's index and not in its files: {@code --chmod} and {@code --renormalize}. */
 final class IndexOnly {
     private final Worktree worktree;
-    private final Map<String, Entry> before;
-    private final List<Entry> staged;
+    private final Map<String, TreeEntry> before;
+    private final List<TreeEntry> staged;
 
-    IndexOnly(Worktree worktree, Map<String, Entry> before, Collection<Entry> tracked) {
+    IndexOnly(Worktree worktree, Map<String, TreeEntry> before, Collection<TreeEntry> tracked) {
         this.worktree = worktree;
         this.before = before;
         this.staged = tracked.stream()
@@ -31,7 +31,7 @@ final class IndexOnly {
 
     /** Gives each file the mode that was staged for it, unless the file has changed since. */
     void applyModes() {
-        Map<Entry, Path> differing = new HashMap<>();
+        Map<TreeEntry, Path> differing = new HashMap<>();
         staged.forEach(entry -> onDisk(entry)
                 .filter(file -> Files.isExecutable(file) != isExecutable(entry))
                 .ifPresent(file -> differing.put(entry, file)));
@@ -44,7 +44,7 @@ final class IndexOnly {
         });
     }
 
-    private static boolean isExecutable(Entry entry) {
+    private static boolean isExecutable(TreeEntry entry) {
         return entry.mode().equals("100755");
     }
 
@@ -64,24 +64,24 @@ final class IndexOnly {
         Set<String> stored = index.entries().stream()
                 .map(entry -> entry.id() + entry.rawPath())
                 .collect(Collectors.toSet());
-        List<Entry> differing = staged.stream()
+        List<TreeEntry> differing = staged.stream()
                 .filter(entry -> before.containsKey(entry.rawPath()) && !stored.contains(entry.id() + entry.rawPath()))
                 .filter(entry -> onDisk(entry).filter(Files::isReadable).isPresent())
                 .toList();
-        List<String> paths = Entry.rawPaths(differing);
+        List<String> paths = TreeEntry.rawPaths(differing);
         Set<String> filtered = index.filters(paths).keySet();
         Set<String> encoded = index.attribute("working-tree-encoding", paths).keySet();
-        List<Entry> plain = differing.stream()
+        List<TreeEntry> plain = differing.stream()
                 .filter(entry -> !filtered.contains(entry.rawPath()) && !encoded.contains(entry.rawPath()))
                 .toList();
         // Hashing reads no index, so it converts line ends whatever the stored file has.
         Iterator<String> normal =
-                index.hash(plain.stream().map(Entry::rawPath).toList()).iterator();
-        return Entry.rawPaths(
+                index.hash(plain.stream().map(TreeEntry::rawPath).toList()).iterator();
+        return TreeEntry.rawPaths(
                 plain.stream().filter(entry -> normal.next().equals(entry.id())).toList());
     }
 
-    private Optional<Path> onDisk(Entry entry) {
+    private Optional<Path> onDisk(TreeEntry entry) {
         return Inside.file(worktree.folder(), entry.path());
     }
 }

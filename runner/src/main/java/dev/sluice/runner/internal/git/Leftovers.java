@@ -67,7 +67,7 @@ final class Leftovers {
         AgentHistory left = history(start);
         // On a repeat, the worktree is already at the commit that the first call made.
         String from = left.tip().equals(tip) ? tip : start;
-        Snapshot snapshot = worktree.snapshot(
+        StoredFiles snapshot = worktree.snapshot(
                 from,
                 () -> branch.barred(from).objections().stream()
                         .map(Objection::path)
@@ -88,13 +88,13 @@ final class Leftovers {
                     .forEach(path -> unkept.add("the agent wrote " + path
                             + " just as a workspace hook had changed it, and a hook's changes are never committed"));
             String result = tip.equals(from) ? branch.withoutWhatWasUndone(made, message) : join(tip, made);
-            store.set(Mark.TIP, branch.name(), result);
+            store.set(RefKind.TIP, branch.name(), result);
             if (unkept.isEmpty()) {
                 worktree.adopt(snapshot);
                 restore(result);
             }
         } else if (unkept.isEmpty()) {
-            store.set(Mark.DROPPED, branch.name(), store.draft(snapshot.tree(), from));
+            store.set(RefKind.DROPPED, branch.name(), store.draft(snapshot.tree(), from));
             worktree.write(Note.UNRESOLVED, conflicts);
             restore(from);
         } else {
@@ -119,7 +119,7 @@ final class Leftovers {
             String tree = store.undo(start, tip, unwanted);
             result = store.differ(start, tree) ? store.commit(tree, List.of(start), store.message(tip)) : start;
         }
-        store.set(Mark.TIP, branch.name(), result);
+        store.set(RefKind.TIP, branch.name(), result);
         worktree.show(result, store.undo(start, files, unwanted));
     }
 

@@ -12,9 +12,9 @@ import java.util.stream.Collectors;
 /** Leaves a worktree as {@code git merge --no-commit} would, for an agent to conclude. */
 record OpenMerge(Store store, Worktree worktree) {
     void begin(String ours, String theirs, Store.Merge merge, String message) {
-        List<Entry> sides = merge.stages().stream().map(Entry::parse).toList();
-        Set<String> filtered =
-                ScratchTree.filters(store, merge.tree(), Entry.rawPaths(sides)).keySet();
+        List<TreeEntry> sides = merge.stages().stream().map(TreeEntry::parse).toList();
+        Set<String> filtered = ScratchTree.filters(store, merge.tree(), TreeEntry.rawPaths(sides))
+                .keySet();
         // Markers inside a pointer or a cipher text would mean nothing, so such a file is merged in its plain form.
         Set<String> filteredPaths = filtered.stream().map(GitResult::readable).collect(Collectors.toSet());
         worktree.show(ours, store.undo(ours, merge.tree(), filteredPaths::contains));
@@ -24,7 +24,7 @@ record OpenMerge(Store store, Worktree worktree) {
                 .toList();
         Path git = worktree.agentRepository().folder();
         Index draft = worktree.draft();
-        draft.remove(Entry.rawPaths(sides));
+        draft.remove(TreeEntry.rawPaths(sides));
         draft.setRaw(merge.stages());
         Disk.move(draft.file(), git.resolve("index"));
         worktree.write(Note.MERGING, List.of(theirs));
@@ -40,7 +40,7 @@ record OpenMerge(Store store, Worktree worktree) {
             String path = GitResult.readable(rawPath);
             Disk.write(root.resolve("1"), "");
             for (String stage : merge.stages()) {
-                Entry side = Entry.parse(stage);
+                TreeEntry side = TreeEntry.parse(stage);
                 if (side.rawPath().equals(rawPath) && side.isFile()) {
                     scratch.checkOut(List.of(side));
                     int tab = stage.indexOf('\t');

@@ -24,7 +24,7 @@ public final class PastWork {
         store.settings().mend();
         Remote.Tips fetched = remote.fetch(branch);
         return new Found(
-                commits(store.get(Mark.TIP, branch), fetched.base()), commits(fetched.branch(), fetched.base()));
+                commits(store.get(RefKind.TIP, branch), fetched.base()), commits(fetched.branch(), fetched.base()));
     }
 
     /** Fetches, and tells whether the repository's copy of the branch holds more than this commit does. */
@@ -53,9 +53,9 @@ public final class PastWork {
     /** Keeps the branch's tip in the clone under another name, which it returns, unless the tip is {@code commit} or is gone. */
     public Optional<String> keepUnlessAt(String branch, String commit) {
         store.settings().mend();
-        return store.get(Mark.TIP, branch).filter(tip -> !tip.equals(commit)).map(tip -> {
-            String name = "set-aside/" + Names.file(branch) + "-" + tip.substring(0, 8);
-            store.set(Mark.TIP, name, tip);
+        return store.get(RefKind.TIP, branch).filter(tip -> !tip.equals(commit)).map(tip -> {
+            String name = "set-aside/" + GitNames.file(branch) + "-" + tip.substring(0, 8);
+            store.set(RefKind.TIP, name, tip);
             return name;
         });
     }

@@ -24,24 +24,24 @@ final class PlainText {
 
     private final Store store;
     private final String parent;
-    private final Function<Entry, Content> contents;
+    private final Function<TreeEntry, Content> contents;
     private final Set<String> namedByBase;
     private final Set<String> own;
     private final Map<String, String> filters;
     private final Map<String, String> filtersOfBase;
-    private final Set<Entry> bypassed;
+    private final Set<TreeEntry> bypassed;
     private final List<Encrypted> encrypted;
 
     /** By blob, the lines that a file shares with encrypted ones. */
     private final Map<String, Set<String>> sharedLines = new HashMap<>();
 
-    PlainText(Store store, String base, Addition change, List<Entry> files, Function<Entry, Content> contents) {
+    PlainText(Store store, String base, Addition change, List<TreeEntry> files, Function<TreeEntry, Content> contents) {
         this.store = store;
         this.parent = change.parent();
         this.contents = contents;
         this.namedByBase = Attributes.filtersNamed(store, base);
         this.own = store.filters().own();
-        List<Entry> ofBranch = own.isEmpty()
+        List<TreeEntry> ofBranch = own.isEmpty()
                 ? files
                 : Stream.of(
                                 files.stream(),
@@ -51,19 +51,20 @@ final class PlainText {
                         .flatMap(entries -> entries)
                         .distinct()
                         .toList();
-        this.filters = ScratchTree.filters(store, change.commit(), Entry.rawPaths(ofBranch));
-        this.filtersOfBase = namedByBase.isEmpty() ? Map.of() : ScratchTree.filters(store, base, Entry.rawPaths(files));
-        List<Entry> filtered = ofBranch.stream()
+        this.filters = ScratchTree.filters(store, change.commit(), TreeEntry.rawPaths(ofBranch));
+        this.filtersOfBase =
+                namedByBase.isEmpty() ? Map.of() : ScratchTree.filters(store, base, TreeEntry.rawPaths(files));
+        List<TreeEntry> filtered = ofBranch.stream()
                 .filter(file -> file.isFile() && isUnderOwnFilter(file))
                 .toList();
         this.bypassed = store.filters().bypassed(change.commit(), filtered);
-        List<Entry> sound =
+        List<TreeEntry> sound =
                 filtered.stream().filter(file -> !bypassed.contains(file)).toList();
         this.encrypted = Stream.concat(
                         store.filters().encrypted(base).stream(),
                         store.filters().encrypted(change.commit(), sound).stream())
                 .toList();
-        List<Entry> compared = files.stream()
+        List<TreeEntry> compared = files.stream()
                 .filter(file -> !encrypted.isEmpty() && !isUnderOwnFilter(file))
                 .filter(file -> contents.apply(file).size() <= LARGEST_COMPARED)
                 .toList();
@@ -76,17 +77,17 @@ final class PlainText {
     }
 
     /** The filter that the commit gives the file, or nothing. */
-    String filter(Entry file) {
+    String filter(TreeEntry file) {
         return filters.getOrDefault(file.rawPath(), "");
     }
 
-    boolean isEncrypted(Entry file) {
+    boolean isEncrypted(TreeEntry file) {
         return !filter(file).isEmpty()
                 && encrypted.stream().map(Encrypted::stored).anyMatch(file::equals);
     }
 
     /** Why the file's content was meant for a filter that it didn't pass. */
-    Optional<String> skippedFilter(Entry file) {
+    Optional<String> skippedFilter(TreeEntry file) {
         String filter = filter(file);
         if (bypassed.contains(file)) {
             return Optional.of("was stored without its filter, " + filter + ", and must be written anew");
@@ -106,7 +107,7 @@ final class PlainText {
     }
 
     /** The encrypted file whose plain content this one has, or has most of. */
-    Optional<String> copiedFrom(Entry file) {
+    Optional<String> copiedFrom(TreeEntry file) {
         if (encrypted.isEmpty() || isUnderOwnFilter(file) || file.id().equals(EMPTY_BLOB)) {
             return Optional.empty();
         }
@@ -122,7 +123,7 @@ final class PlainText {
     }
 
     /** A sibling, such as the settings for another environment, shares only lines that anyone can read already. */
-    private boolean revealsMostOf(Entry file, Encrypted original) {
+    private boolean revealsMostOf(TreeEntry file, Encrypted original) {
         Set<Integer> hidden = original.plain().lines();
         List<String> shared = sharedLines.getOrDefault(file.id(), Set.of()).stream()
                 .filter(line -> hidden.contains(line.hashCode()))
@@ -140,7 +141,7 @@ final class PlainText {
                 .succeeded();
     }
 
-    private boolean isUnderOwnFilter(Entry file) {
+    private boolean isUnderOwnFilter(TreeEntry file) {
         return own.contains(filter(file));
     }
 

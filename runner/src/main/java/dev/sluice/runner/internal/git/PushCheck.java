@@ -91,7 +91,7 @@ final class PushCheck {
     }
 
     private void readContents() {
-        List<Entry> blobs = changes.stream()
+        List<TreeEntry> blobs = changes.stream()
                 .filter(change -> change.differences().stream()
                         .anyMatch(file -> file.after().exists()))
                 .flatMap(change -> change.differences().stream())
@@ -144,9 +144,9 @@ final class PushCheck {
 
     /** Finds what a person may approve. */
     private void examine(Addition change, Difference file, Content added, PlainText plain) {
-        Entry entry = file.after();
-        Optional<Entry> brought = Optional.of(entry).filter(blob -> newObjects.contains(blob.id()));
-        Optional<Entry> inEarnest =
+        TreeEntry entry = file.after();
+        Optional<TreeEntry> brought = Optional.of(entry).filter(blob -> newObjects.contains(blob.id()));
+        Optional<TreeEntry> inEarnest =
                 brought.filter(blob -> !EXAMPLE.matcher(file.path()).matches());
         brought.flatMap(blob -> outsideLfs(added, plain.filter(entry)))
                 .ifPresent(reason -> object(Kind.LARGE_FILE, file.path(), reason));
@@ -177,7 +177,7 @@ final class PushCheck {
                 : Optional.empty();
     }
 
-    private static Optional<String> secretByName(Addition change, Entry file, boolean mayBeNewKey) {
+    private static Optional<String> secretByName(Addition change, TreeEntry file, boolean mayBeNewKey) {
         if (mayBeNewKey && KEY_STORE.matcher(file.path()).matches()) {
             return Optional.of("is a new store of private keys");
         }
@@ -193,7 +193,7 @@ final class PushCheck {
     }
 
     /** Whether the commit only moved the file. */
-    private static boolean wasEnvFile(Addition change, Entry file) {
+    private static boolean wasEnvFile(Addition change, TreeEntry file) {
         return change.differences().stream()
                 .anyMatch(other -> other.before().id().equals(file.id()) && isEnvFile(other.path()));
     }
@@ -215,7 +215,7 @@ final class PushCheck {
         objections.add(new Objection(kind, store.secrets().redact(path), reason));
     }
 
-    private Content content(Entry entry) {
+    private Content content(TreeEntry entry) {
         return contents.getOrDefault(entry.id(), Content.NONE);
     }
 }

@@ -13,7 +13,7 @@ record Refs(Path gitFolder) {
         return Disk.read(gitFolder.resolve(name))
                 .map(String::strip)
                 .or(() -> packed(name))
-                .filter(Names::isCommit);
+                .filter(GitNames::isCommit);
     }
 
     /** The commit that is checked out. */
@@ -26,7 +26,7 @@ record Refs(Path gitFolder) {
         Optional<String> head = Disk.read(folder.resolve("HEAD")).map(String::strip);
         return head.filter(text -> text.matches("ref: refs/[!-~]+") && !text.contains(".."))
                 .flatMap(text -> get(text.substring("ref: ".length())))
-                .or(() -> head.filter(Names::isCommit));
+                .or(() -> head.filter(GitNames::isCommit));
     }
 
     /** The refs below a prefix, by the rest of their names. */
@@ -38,7 +38,7 @@ record Refs(Path gitFolder) {
                 .filter(words -> words.length == 2 && words[1].startsWith(prefix))
                 .forEach(words -> found.put(words[1].substring(prefix.length()), words[0]));
         addLoose(gitFolder.resolve(prefix), "", found);
-        found.values().removeIf(id -> !Names.isCommit(id));
+        found.values().removeIf(id -> !GitNames.isCommit(id));
         return found;
     }
 

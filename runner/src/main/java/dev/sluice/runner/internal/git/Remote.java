@@ -49,11 +49,11 @@ final class Remote {
     private Tips fetch(String name, String branch) {
         base.noteUseOf(name);
         // An earlier fetch may have been made by a process that died before it noted the result.
-        store.get(Mark.FETCHED, name).ifPresent(tip -> rewrites.note(name, tip));
-        List<String> refspecs = new ArrayList<>(List.of("+refs/heads/" + name + ":" + Mark.FETCHED.of(name)));
+        store.get(RefKind.FETCHED, name).ifPresent(tip -> rewrites.note(name, tip));
+        List<String> refspecs = new ArrayList<>(List.of("+refs/heads/" + name + ":" + RefKind.FETCHED.of(name)));
         if (!branch.equals(name)) {
             // A pattern may match nothing, whereas the name of a missing branch would fail the whole fetch.
-            refspecs.add("+refs/heads/" + branch + "*:" + Mark.FETCHED.of(branch) + "*");
+            refspecs.add("+refs/heads/" + branch + "*:" + RefKind.FETCHED.of(branch) + "*");
         }
         GitResult result = connection.fetch(refspecs);
         if (result.error().contains("couldn't find remote ref")) {
@@ -65,10 +65,10 @@ final class Remote {
                             + ": create it, or name another as the project's base");
         }
         connection.checked(result);
-        String tip = store.get(Mark.FETCHED, name).orElseThrow();
+        String tip = store.get(RefKind.FETCHED, name).orElseThrow();
         rewrites.note(name, tip);
         store.settings().trust(tip);
-        return new Tips(tip, store.get(Mark.FETCHED, branch));
+        return new Tips(tip, store.get(RefKind.FETCHED, branch));
     }
 
     /** Whether merging a commit would bring in what the base has left behind. It runs no git while there is no such thing. */
@@ -78,7 +78,7 @@ final class Remote {
 
     /** Whether a commit is built on commits of another branch or repository that was the base, and which the base lacks. */
     boolean holdsFormerBase(String commit) {
-        List<String> former = store.all(Mark.FORMER_BASE);
+        List<String> former = store.all(RefKind.FORMER_BASE);
         return !former.isEmpty()
                 && store.recall().mergeBases(commit, former).stream()
                         .anyMatch(fork -> !store.isAncestor(fork, baseTip()));
@@ -86,7 +86,7 @@ final class Remote {
 
     /** Commits that hold all that the base ever had and may now lack. None of that is a branch's own work. */
     List<String> formerBaseTips() {
-        return Stream.concat(store.all(Mark.FORMER_BASE).stream(), rewrites.past().stream())
+        return Stream.concat(store.all(RefKind.FORMER_BASE).stream(), rewrites.past().stream())
                 .toList();
     }
 
@@ -99,26 +99,27 @@ final class Remote {
     String baseTip() {
         String name = base();
         return rewrites.lastTip(name)
-                .or(() -> store.get(Mark.FETCHED, name))
+                .or(() -> store.get(RefKind.FETCHED, name))
                 .orElseGet(() -> fetch(name).base());
     }
 
     /** Adds to a branch. False if someone else moved it first. */
     boolean push(String commit, String branch) {
-        return push(branch, List.of("origin", commit + ":refs/heads/" + Names.branch(branch)));
+        return push(branch, List.of("origin", commit + ":refs/heads/" + GitNames.branch(branch)));
     }
 
     /** Moves a branch to a child of {@code from}. False if it is no longer there. */
     boolean advance(String branch, String from, String child) {
-        String ref = "refs/heads/" + Names.branch(branch);
+        String ref = "refs/heads/" + GitNames.branch(branch);
         return push(
-                branch, List.of("--force-with-lease=" + ref + ":" + Names.commit(from), "origin", child + ":" + ref));
+                branch,
+                List.of("--force-with-lease=" + ref + ":" + GitNames.commit(from), "origin", child + ":" + ref));
     }
 
     /** Deletes a branch. False if it is no longer at {@code head}. */
     boolean delete(String branch, String head) {
-        String ref = "refs/heads/" + Names.branch(branch);
-        return push(branch, List.of("--force-with-lease=" + ref + ":" + Names.commit(head), "origin", ":" + ref));
+        String ref = "refs/heads/" + GitNames.branch(branch);
+        return push(branch, List.of("--force-with-lease=" + ref + ":" + GitNames.commit(head), "origin", ":" + ref));
     }
 
     void rehearsePush(String commit) {

@@ -13,7 +13,7 @@ import java.util.Set;
 public final class Repository {
     private final Store store;
     private final Remote remote;
-    private final Address address;
+    private final RemoteUrl address;
 
     Repository(Store store, Remote remote) {
         this.store = store;
@@ -23,7 +23,7 @@ public final class Repository {
 
     /** The same for the usual ways of spelling one repository's address. It holds no login. */
     public static String identify(String repo) {
-        return Address.of(repo.strip(), Optional.empty()).identity();
+        return RemoteUrl.of(repo.strip(), Optional.empty()).identity();
     }
 
     /** Each branch's tip, without fetching. */
@@ -97,8 +97,8 @@ public final class Repository {
 
     /** The commit that Sluice last shared with a branch, if it came after {@code head}, as it can once a backup is restored. */
     public Optional<String> laterHead(String branch, String head) {
-        return store.get(Mark.SHARED, branch)
-                .or(() -> store.get(Mark.RETIRED, branch))
+        return store.get(RefKind.SHARED, branch)
+                .or(() -> store.get(RefKind.RETIRED, branch))
                 .filter(later -> !later.equals(head) && holds(later, head));
     }
 
@@ -134,7 +134,7 @@ public final class Repository {
                         .fields())
                 .orElse(List.of());
         // Each working tree is listed as its path, its commit, then its branch.
-        int found = fields.indexOf("branch " + Mark.TIP.of(branch));
+        int found = fields.indexOf("branch " + RefKind.TIP.of(branch));
         return found < 2
                 ? Optional.empty()
                 : Optional.of(Path.of(fields.get(found - 2).substring("worktree ".length())))
@@ -198,7 +198,7 @@ public final class Repository {
         Disk.delete(scratch);
         Worktree worktree =
                 Worktree.ofBranch(store, remote, branch, scratch.resolve("files"), scratch.resolve("records"));
-        new Rehearsal(store, remote).reset(worktree, Names.commit(commit));
+        new Rehearsal(store, remote).reset(worktree, GitNames.commit(commit));
         return worktree.folder();
     }
 }

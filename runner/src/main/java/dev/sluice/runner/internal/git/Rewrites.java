@@ -24,21 +24,21 @@ final class Rewrites {
 
     /** The base's tip when it was last {@link #note noted}, so that no rewrite up to it is unknown. */
     Optional<String> lastTip(String base) {
-        return store.get(Mark.NOTED_BASE, Names.digest(base));
+        return store.get(RefKind.NOTED_BASE, GitNames.digest(base));
     }
 
     /** Compares the base's tip with the last one. The caller holds the lock for fetching. */
     void note(String base, String tip) {
         lastTip(base).filter(last -> !store.isAncestor(last, tip)).ifPresent(last -> {
             String[] parents = Stream.concat(Stream.of(last), past().stream()).toArray(String[]::new);
-            store.set(Mark.REWRITTEN_BASE, ALL, store.draft(last, parents));
+            store.set(RefKind.REWRITTEN_BASE, ALL, store.draft(last, parents));
         });
-        store.set(Mark.NOTED_BASE, Names.digest(base), tip);
+        store.set(RefKind.NOTED_BASE, GitNames.digest(base), tip);
     }
 
     /** One commit that holds every tip that was ever forced off the base, so that many rewrites cost no more than one. */
     Optional<String> past() {
-        return store.get(Mark.REWRITTEN_BASE, ALL);
+        return store.get(RefKind.REWRITTEN_BASE, ALL);
     }
 
     /** The newest of the dropped commits that a commit holds. */

@@ -29,7 +29,7 @@ final class ScratchTree {
     }
 
     /** The tree with these entries in place of its own. */
-    static String edit(Store store, String tree, Collection<Entry> entries) {
+    static String edit(Store store, String tree, Collection<TreeEntry> entries) {
         return entries.isEmpty()
                 ? tree
                 : with(store, tree, scratch -> {
@@ -52,12 +52,12 @@ final class ScratchTree {
     }
 
     /** Writes the entries to the folder, through their filters. */
-    void checkOut(List<Entry> entries) {
+    void checkOut(List<TreeEntry> entries) {
         index.set(entries);
         store.filters()
                 .checked(index.git()
                         .attempt(
-                                GitResult.asInput(Entry.rawPaths(entries)),
+                                GitResult.asInput(TreeEntry.rawPaths(entries)),
                                 List.of("checkout-index", "--force", "-z", "--stdin")));
     }
 }

@@ -65,7 +65,7 @@ final class Spared {
     }
 
     /** The spared files that a tree has, and the spared folders in which it has any. */
-    Set<String> trackedIn(Supplier<List<Entry>> tree) {
+    Set<String> trackedIn(Supplier<List<TreeEntry>> tree) {
         Set<String> paths = paths();
         return paths.isEmpty()
                 ? paths

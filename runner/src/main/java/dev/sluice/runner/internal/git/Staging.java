@@ -29,7 +29,7 @@ final class Staging {
     private final Submodules submodules;
     private final Index index;
     private final String checkedOut;
-    private final Map<String, Entry> before;
+    private final Map<String, TreeEntry> before;
     private final Predicate<String> spared;
     private final Set<String> unkept = new TreeSet<>();
 
@@ -50,8 +50,8 @@ final class Staging {
         this.conversions = new Conversions(store, index, worktree.folder(), checkedOut);
     }
 
-    Snapshot run(String commit, String trusted, Supplier<List<String>> barred) {
-        Map<String, Entry> tracked =
+    StoredFiles run(String commit, String trusted, Supplier<List<String>> barred) {
+        Map<String, TreeEntry> tracked =
                 worktree.agentRepository().tracked().map(Staging::byPath).orElse(before);
         IndexOnly indexOnly = new IndexOnly(
                 worktree,
@@ -76,7 +76,7 @@ final class Staging {
             unkept.add(path
                     + " was changed by the agent, but belongs to what a workspace hook made, which is never committed");
         }
-        List<Entry> cipherTexts = conversions.cipherTexts(written, commit, trusted);
+        List<TreeEntry> cipherTexts = conversions.cipherTexts(written, commit, trusted);
         index.set(cipherTexts);
         cipherTexts.forEach(file -> written.remove(file.rawPath()));
         add(List.copyOf(written));
@@ -87,12 +87,12 @@ final class Staging {
         Map<String, String> unsound = conversions.unsound(stored, written);
         unsound.forEach((path, fault) -> unkept.add(path + " " + fault));
         String tree = unsound.isEmpty() ? stored : store.undo(checkedOut, stored, unsound::containsKey);
-        return new Snapshot(tree, tree, List.copyOf(unkept));
+        return new StoredFiles(tree, tree, List.copyOf(unkept));
     }
 
     /** A file that was committed against its attributes, with CRLF say, looks changed to git though nobody touched it. */
     private void skipUntouched(Supplier<List<String>> barred) {
-        List<Entry> untouched = conversions.onDisk(written).stream()
+        List<TreeEntry> untouched = conversions.onDisk(written).stream()
                 .filter(file -> file.equals(before.get(file.rawPath())))
                 .toList();
         List<String> toStoreAnew = untouched.isEmpty() ? List.of() : barred.get();
@@ -102,7 +102,7 @@ final class Staging {
     }
 
     /** Deleted files go first, since a file or link may have taken the place of their folder. */
-    private void removeDeleted(Map<String, Entry> tracked) {
+    private void removeDeleted(Map<String, TreeEntry> tracked) {
         Set<String> removed = new HashSet<>();
         for (Difference change : index.changes()) {
             if (change.after().exists() && !change.after().isGitlink()) {
@@ -129,18 +129,18 @@ final class Staging {
     }
 
     /** Returns the raw paths that are submodules. Any other gitlink gives way to the files in its folder. */
-    private Set<String> settleGitlinks(Map<String, Entry> tracked) {
+    private Set<String> settleGitlinks(Map<String, TreeEntry> tracked) {
         Set<String> rawPaths = Stream.concat(before.values().stream(), tracked.values().stream())
                 .filter(entry -> entry.isGitlink() && !spared.test(entry.path() + "/"))
                 .filter(entry -> Inside.find(worktree.folder(), entry.path())
                         .filter(Disk::isFolder)
                         .isPresent())
-                .map(Entry::rawPath)
+                .map(TreeEntry::rawPath)
                 .collect(Collectors.toSet());
         Set<String> pinned = new HashSet<>();
         for (String rawPath : rawPaths) {
-            Entry was = before.getOrDefault(rawPath, Entry.absent(rawPath));
-            Entry entry = submodules.settle(was, tracked.getOrDefault(rawPath, was), unkept::add);
+            TreeEntry was = before.getOrDefault(rawPath, TreeEntry.absent(rawPath));
+            TreeEntry entry = submodules.settle(was, tracked.getOrDefault(rawPath, was), unkept::add);
             index.set(was.isGitlink() || entry.isGitlink() ? List.of(entry) : List.of());
             if (submodules.isDeclared(was.path())) {
                 pinned.add(rawPath);
@@ -180,7 +180,7 @@ final class Staging {
         if (git.isEmpty()) {
             unkept.add(folder + " is a git repository of its own");
         } else if (!Disk.read(git.get()).orElse("").contains(".git/worktrees/")) {
-            List<Entry> tracked = new AgentRepository(store, Inside.resolve(worktree.folder(), folder))
+            List<TreeEntry> tracked = new AgentRepository(store, Inside.resolve(worktree.folder(), folder))
                     .tracked()
                     .orElse(List.of());
             worktree.write(
@@ -198,12 +198,12 @@ final class Staging {
     private void findConverted() {
         if (written.stream().anyMatch(Attributes::isFile)
                 || before.keySet().stream().anyMatch(path -> Attributes.isFile(path) && !isOnDisk(path))) {
-            List<Entry> converted = conversions.changedBy(index.entries().stream()
+            List<TreeEntry> converted = conversions.changedBy(index.entries().stream()
                     .filter(file -> file.isFile() && !spared.test(file.path()))
                     .toList());
             // Setting an entry makes git forget its file's time, and so read the file again.
             index.set(converted);
-            written.addAll(Entry.rawPaths(converted));
+            written.addAll(TreeEntry.rawPaths(converted));
         }
     }
 
@@ -260,11 +260,12 @@ final class Staging {
                 .isPresent();
     }
 
-    private static Stream<String> filesAmong(Collection<Entry> entries) {
-        return entries.stream().filter(entry -> !entry.isGitlink()).map(Entry::rawPath);
+    private static Stream<String> filesAmong(Collection<TreeEntry> entries) {
+        return entries.stream().filter(entry -> !entry.isGitlink()).map(TreeEntry::rawPath);
     }
 
-    private static Map<String, Entry> byPath(List<Entry> entries) {
-        return entries.stream().collect(Collectors.toMap(Entry::rawPath, entry -> entry, (first, second) -> second));
+    private static Map<String, TreeEntry> byPath(List<TreeEntry> entries) {
+        return entries.stream()
+                .collect(Collectors.toMap(TreeEntry::rawPath, entry -> entry, (first, second) -> second));
     }
 }

@@ -33,11 +33,11 @@ final class Store {
     private final Git git;
     private final Recall recall;
     private final Refs refs;
-    private final Address address;
+    private final RemoteUrl address;
     private final StoreSettings settings;
     private final Map<String, Store> submodules = new ConcurrentHashMap<>();
 
-    Store(Path folder, Address address, Locks locks, KnownSecrets secrets, Map<String, String> environment) {
+    Store(Path folder, RemoteUrl address, Locks locks, KnownSecrets secrets, Map<String, String> environment) {
         this.folder = folder;
         this.address = address;
         this.locks = locks;
@@ -57,9 +57,9 @@ final class Store {
     }
 
     /** The store of a submodule's repository, which all worktrees share. */
-    Store ofSubmodule(Address other) {
+    Store ofSubmodule(RemoteUrl other) {
         return submodules.computeIfAbsent(other.toString(), url -> {
-            Path own = folder.resolve("modules").resolve(Names.digest(url));
+            Path own = folder.resolve("modules").resolve(GitNames.digest(url));
             return new Store(own, other, new Locks(own.resolve("locks")), secrets, environment);
         });
     }
@@ -76,7 +76,7 @@ final class Store {
         return settings.filters();
     }
 
-    Operator operator() {
+    OperatorConfig operator() {
         return settings.operator();
     }
 
@@ -127,28 +127,28 @@ final class Store {
         return plainGit.at(repository);
     }
 
-    Optional<String> get(Mark mark, String branch) {
-        return refs.get(mark.of(branch));
+    Optional<String> get(RefKind kind, String branch) {
+        return refs.get(kind.of(branch));
     }
 
-    List<String> all(Mark mark) {
-        return List.copyOf(refs.under(mark.prefix()).values());
+    List<String> all(RefKind kind) {
+        return List.copyOf(refs.under(kind.prefix()).values());
     }
 
-    void set(Mark mark, String branch, String commit) {
-        refs.set(mark.of(branch), commit);
+    void set(RefKind kind, String branch, String commit) {
+        refs.set(kind.of(branch), commit);
     }
 
-    void clear(Mark mark, String branch) {
-        refs.delete(mark.of(branch), git);
+    void clear(RefKind kind, String branch) {
+        refs.delete(kind.of(branch), git);
     }
 
     String tip(String branch) {
-        return get(Mark.TIP, branch).orElseThrow(() -> ServiceException.rejected("there is no branch " + branch));
+        return get(RefKind.TIP, branch).orElseThrow(() -> ServiceException.rejected("there is no branch " + branch));
     }
 
     boolean has(String commit) {
-        return Names.isCommit(commit)
+        return GitNames.isCommit(commit)
                 && git.attempt("cat-file", "-e", commit + "^{commit}").succeeded();
     }
 
@@ -194,9 +194,9 @@ final class Store {
         return new String(recall.ask("cat-file", "blob", blob).orThrow().output(), StandardCharsets.ISO_8859_1);
     }
 
-    List<Entry> entries(String tree) {
+    List<TreeEntry> entries(String tree) {
         return recall.ask("ls-tree", "-r", "-z", tree).orThrow().rawFields().stream()
-                .map(Entry::parse)
+                .map(TreeEntry::parse)
                 .toList();
     }
 

@@ -25,12 +25,12 @@ final class StoreSettings {
 
     private final Store store;
     private final Path folder;
-    private final Address address;
+    private final RemoteUrl address;
     private final Refs refs;
-    private volatile @Nullable Operator operator;
+    private volatile @Nullable OperatorConfig operator;
     private volatile @Nullable Filters filters;
 
-    StoreSettings(Store store, Address address, Refs refs) {
+    StoreSettings(Store store, RemoteUrl address, Refs refs) {
         this.store = store;
         this.folder = store.folder();
         this.address = address;
@@ -93,12 +93,12 @@ final class StoreSettings {
                 .formatted(bare, ignoresCase, GitConfig.format(operator().identity()));
     }
 
-    Operator operator() {
-        Operator known = operator;
+    OperatorConfig operator() {
+        OperatorConfig known = operator;
         if (known == null) {
             Git unconfigured = address.reach(emptyRepository());
             requireRecentGit(unconfigured);
-            known = new Operator(
+            known = new OperatorConfig(
                     address, unconfigured, address.folder().map(store::gitIn), store.gitIn(folder.resolve("..")));
             operator = known;
         }

@@ -14,8 +14,8 @@ record Stranding(Store store, Remote remote, String branch, Remote.Tips fetched)
     /** The commit from which a job starts. Work that can't go on is set aside, which stops the ticket once. */
     String startFrom(String tip) {
         if (remote.holdsFormerBase(tip)) {
-            store.set(Mark.SET_ASIDE, branch, tip);
-            store.set(Mark.TIP, branch, fetched.base());
+            store.set(RefKind.SET_ASIDE, branch, tip);
+            store.set(RefKind.TIP, branch, fetched.base());
             throw ofFormerBase(
                     fetched.branch().isPresent()
                             ? "Rebase the branch, or delete it to start afresh"
@@ -25,10 +25,10 @@ record Stranding(Store store, Remote remote, String branch, Remote.Tips fetched)
         if (replay.commit().isPresent()) {
             return replay.commit().get();
         }
-        boolean told = store.get(Mark.SET_ASIDE, branch).equals(Optional.of(tip));
+        boolean told = store.get(RefKind.SET_ASIDE, branch).equals(Optional.of(tip));
         ServiceException failure = setAside(tip, replay);
         String afresh = fetched.branch().orElse(fetched.base());
-        store.set(Mark.TIP, branch, afresh);
+        store.set(RefKind.TIP, branch, afresh);
         if (told) {
             return afresh;
         }
@@ -42,7 +42,7 @@ record Stranding(Store store, Remote remote, String branch, Remote.Tips fetched)
         }
         Replay replay = withoutDropped(tip);
         String commit = replay.commit().orElseThrow(() -> setAside(tip, replay));
-        store.set(Mark.TIP, branch, commit);
+        store.set(RefKind.TIP, branch, commit);
         return commit;
     }
 
@@ -76,7 +76,7 @@ record Stranding(Store store, Remote remote, String branch, Remote.Tips fetched)
             Replay replay = Replay.of(store, remote.rewrites(), tip, dropped, parents(onto));
             if (replay.commit().isPresent()) {
                 if (pushed.isEmpty()) {
-                    store.clear(Mark.SHARED, branch);
+                    store.clear(RefKind.SHARED, branch);
                 }
                 return replay;
             }
@@ -107,14 +107,14 @@ record Stranding(Store store, Remote remote, String branch, Remote.Tips fetched)
     }
 
     private ServiceException setAside(String tip, Replay failed) {
-        store.set(Mark.SET_ASIDE, branch, tip);
+        store.set(RefKind.SET_ASIDE, branch, tip);
         return ServiceException.rejected(remote.base() + " was rewritten, and the unpushed work on " + branch
                 + " conflicts with what is left of it in " + String.join(", ", failed.conflicts())
                 + ". Start the ticket again to have that work done anew; it is kept as " + whereSetAside());
     }
 
     private String whereSetAside() {
-        return Mark.SET_ASIDE.of(branch) + " in " + store.folder();
+        return RefKind.SET_ASIDE.of(branch) + " in " + store.folder();
     }
 
     private ServiceException ofFormerBase(String remedy) {

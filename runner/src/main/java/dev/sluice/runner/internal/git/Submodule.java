@@ -36,7 +36,7 @@ final class Submodule {
                 "protocol.file.allow", "always",
                 "remote.origin.fetch", "+refs/remotes/origin/*:refs/remotes/origin/*");
         this.worktree = Worktree.ofSubmodule(
-                store, commit -> new Worktree.View(commit, commit, Map.of(), PUBLISHED, settings), folder, records);
+                store, commit -> new Worktree.RefView(commit, commit, Map.of(), PUBLISHED, settings), folder, records);
     }
 
     Worktree worktree() {
@@ -95,7 +95,7 @@ final class Submodule {
         if (Disk.children(worktree.folder()).isEmpty()) {
             return staged;
         }
-        Snapshot files = worktree.snapshot(checkedOut, List::of);
+        StoredFiles files = worktree.snapshot(checkedOut, List::of);
         files.unkept().forEach(change -> unkept.accept("in the submodule " + path + ", " + change));
         List<String> changes = changes(head, files);
         if (changes.isEmpty()) {
@@ -118,7 +118,7 @@ final class Submodule {
                 + Prose.line(String.join(", ", files), 300);
     }
 
-    private List<String> changes(String commit, Snapshot files) {
+    private List<String> changes(String commit, StoredFiles files) {
         return store.differences(commit, files.tree()).stream()
                 .filter(change -> change.before().exists() || !ignoresUntracked)
                 .map(Difference::path)

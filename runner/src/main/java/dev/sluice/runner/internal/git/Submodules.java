@@ -39,15 +39,15 @@ final class Submodules {
                                 path,
                                 ignoresUntracked,
                                 Inside.resolve(folder, path),
-                                records.resolve(Names.digest(path))));
+                                records.resolve(GitNames.digest(path))));
                 settings.put(prefix + "url", own.folder().toString());
             }
         }
     }
 
     /** As git has it: what the operator's clone was told outranks the file, and a relative address starts from its origin. */
-    private Address address(String name, String declared) {
-        Address parent = store.connection().address();
+    private RemoteUrl address(String name, String declared) {
+        RemoteUrl parent = store.connection().address();
         String url = store.operator().get("submodule." + name + ".url").orElse(declared);
         return parent.ofSubmodule(
                 url, store.operator().workingCopy().map(copy -> copy.settings().get("remote.origin.url")));
@@ -76,7 +76,7 @@ final class Submodules {
     }
 
     /** False for files in a submodule that Sluice doesn't check out, since a hook's can't be told from a job's there. */
-    boolean dropJobsFiles(Entry gitlink) {
+    boolean dropJobsFiles(TreeEntry gitlink) {
         Submodule submodule = byPath.get(gitlink.path());
         return Inside.find(folder, gitlink.path())
                 .filter(files -> !Disk.children(files).isEmpty())
@@ -86,7 +86,7 @@ final class Submodules {
 
     private void eachIn(String tree, BiConsumer<Submodule, String> work) {
         if (!byPath.isEmpty()) {
-            for (Entry entry : store.entries(tree)) {
+            for (TreeEntry entry : store.entries(tree)) {
                 Submodule submodule = byPath.get(entry.path());
                 // A link may have taken the place of a folder above it.
                 if (submodule != null
@@ -106,19 +106,20 @@ final class Submodules {
     }
 
     /** What to commit at a path that is a folder on the disk, and a gitlink in the checkout or in the agent's index. */
-    Entry settle(Entry checkedOut, Entry staged, Consumer<String> unkept) {
+    TreeEntry settle(TreeEntry checkedOut, TreeEntry staged, Consumer<String> unkept) {
         String path = checkedOut.path();
         Path files = Inside.resolve(folder, path);
         boolean empty = Disk.children(files).isEmpty();
         if (!isDeclared(path)) {
             return empty && checkedOut.isGitlink() && staged.isGitlink()
                     ? checkedOut
-                    : Entry.absent(checkedOut.rawPath());
+                    : TreeEntry.absent(checkedOut.rawPath());
         }
         Submodule submodule = byPath.get(path);
         String wanted = (staged.isGitlink() ? staged : checkedOut).id();
         if (submodule != null && checkedOut.isGitlink() && submodule.worktree().exists()) {
-            return new Entry(Entry.GITLINK, submodule.settle(checkedOut.id(), wanted, unkept), checkedOut.rawPath());
+            return new TreeEntry(
+                    TreeEntry.GITLINK, submodule.settle(checkedOut.id(), wanted, unkept), checkedOut.rawPath());
         }
         Optional<String> commit = empty
                 ? Optional.of(wanted).filter(checkedOut.id()::equals)
@@ -128,12 +129,12 @@ final class Submodules {
                                 submodule == null || head.equals(checkedOut.id()) || submodule.isPublished(head));
         if (commit.isEmpty()) {
             unkept.accept(Submodule.lacksCommit(path));
-            return checkedOut.isGitlink() ? checkedOut : Entry.absent(checkedOut.rawPath());
+            return checkedOut.isGitlink() ? checkedOut : TreeEntry.absent(checkedOut.rawPath());
         }
         List<String> changes = empty ? List.of() : new AgentsClone(store, files).changes(commit.get());
         if (!changes.isEmpty()) {
             unkept.accept(Submodule.hasChanges(path, changes));
         }
-        return new Entry(Entry.GITLINK, commit.get(), checkedOut.rawPath());
+        return new TreeEntry(TreeEntry.GITLINK, commit.get(), checkedOut.rawPath());
     }
 }

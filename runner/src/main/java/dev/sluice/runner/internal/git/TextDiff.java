@@ -24,8 +24,8 @@ import java.util.stream.Stream;
 final class TextDiff {
     private final Store store;
     private final Patches.Span span;
-    private final List<Entry> before;
-    private final List<Entry> after;
+    private final List<TreeEntry> before;
+    private final List<TreeEntry> after;
     private final Path scratch;
 
     /** The blobs for which a scratch file of the same name stands. */
@@ -58,14 +58,14 @@ final class TextDiff {
         });
     }
 
-    private static List<Entry> files(List<Difference> differences, Function<Difference, Entry> side) {
-        return differences.stream().map(side).filter(Entry::isFile).toList();
+    private static List<TreeEntry> files(List<Difference> differences, Function<Difference, TreeEntry> side) {
+        return differences.stream().map(side).filter(TreeEntry::isFile).toList();
     }
 
-    private void unfilter(String tree, List<Entry> files) {
+    private void unfilter(String tree, List<TreeEntry> files) {
         try {
             ScratchTree.with(store, tree, plain -> {
-                List<Entry> filtered = store.filters().underOwn(plain.index(), files);
+                List<TreeEntry> filtered = store.filters().underOwn(plain.index(), files);
                 plain.checkOut(filtered);
                 filtered.forEach(file ->
                         replace(file.id(), textOf(Inside.resolve(plain.folder(), file.path()), file.id())));
@@ -144,10 +144,10 @@ final class TextDiff {
                 treeWith(index, span.before(), before, standIns), treeWith(index, span.after(), after, standIns));
     }
 
-    private static String treeWith(Index index, String tree, List<Entry> files, Map<String, String> standIns) {
+    private static String treeWith(Index index, String tree, List<TreeEntry> files, Map<String, String> standIns) {
         index.read(tree);
         index.set(files.stream()
-                .map(file -> new Entry(file.mode(), standIns.getOrDefault(file.id(), file.id()), file.rawPath()))
+                .map(file -> new TreeEntry(file.mode(), standIns.getOrDefault(file.id(), file.id()), file.rawPath()))
                 .toList());
         return index.write();
     }

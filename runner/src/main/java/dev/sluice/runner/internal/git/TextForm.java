@@ -64,7 +64,7 @@ final class TextForm {
 
     private static void flush(StringBuilder binary, StringBuilder text) {
         if (!binary.isEmpty()) {
-            text.append(note(binary.length(), Names.digest(binary.toString()).replace("-", "")));
+            text.append(note(binary.length(), GitNames.digest(binary.toString()).replace("-", "")));
             binary.setLength(0);
         }
     }

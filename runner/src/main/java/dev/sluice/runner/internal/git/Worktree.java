@@ -27,7 +27,7 @@ final class Worktree {
      * @param head the text of the agent's {@code HEAD}
      * @param sharedRefs the prefixes of the store's refs that the agent sees too
      */
-    record View(
+    record RefView(
             String trusted,
             String head,
             Map<String, String> refs,
@@ -35,7 +35,7 @@ final class Worktree {
             Map<String, String> settings) {}
 
     private final Store store;
-    private final Function<String, View> views;
+    private final Function<String, RefView> views;
     private final Path folder;
     private final Path records;
 
@@ -43,13 +43,13 @@ final class Worktree {
     private boolean swept;
 
     /** A submodule's, which is swept with the worktree that holds it. */
-    static Worktree ofSubmodule(Store store, Function<String, View> views, Path folder, Path records) {
+    static Worktree ofSubmodule(Store store, Function<String, RefView> views, Path folder, Path records) {
         Worktree worktree = new Worktree(store, views, folder, records);
         worktree.swept = true;
         return worktree;
     }
 
-    private Worktree(Store store, Function<String, View> views, Path folder, Path records) {
+    private Worktree(Store store, Function<String, RefView> views, Path folder, Path records) {
         this.store = store;
         this.views = views;
         this.folder = folder;
@@ -63,10 +63,10 @@ final class Worktree {
                 commit -> {
                     String baseTip = remote.baseTip();
                     Map<String, String> refs = new HashMap<>();
-                    refs.put(Mark.FETCHED.of(remote.base()), baseTip);
-                    refs.put(Mark.TIP.of(remote.base()), baseTip);
-                    refs.put(Mark.TIP.of(branch), commit);
-                    return new View(baseTip, "ref: " + Mark.TIP.of(branch), refs, List.of("refs/tags"), Map.of());
+                    refs.put(RefKind.FETCHED.of(remote.base()), baseTip);
+                    refs.put(RefKind.TIP.of(remote.base()), baseTip);
+                    refs.put(RefKind.TIP.of(branch), commit);
+                    return new RefView(baseTip, "ref: " + RefKind.TIP.of(branch), refs, List.of("refs/tags"), Map.of());
                 },
                 folder,
                 records);
@@ -125,7 +125,7 @@ final class Worktree {
             spared().shelteredFrom(() -> index.git().attempt("clean", "-ffdxq").orRefuse());
             Disk.delete(folder.resolve(".git"));
             Submodules submodules = submodules(views.apply(commit));
-            return index.entries().stream().filter(Entry::isGitlink).allMatch(submodules::dropJobsFiles);
+            return index.entries().stream().filter(TreeEntry::isGitlink).allMatch(submodules::dropJobsFiles);
         } catch (ServiceException e) {
             throwUnlessFilesAreAtFault(e);
             return false;
@@ -143,7 +143,7 @@ final class Worktree {
 
     /** The same with a tree's files, which are uncommitted changes where they differ from the commit's. */
     void show(String commit, String tree) {
-        View view = views.apply(commit);
+        RefView view = views.apply(commit);
         store.filters().prepareFor(view.trusted());
         spared().remove(spared().trackedIn(() -> store.entries(tree)));
         if (!exists() || !mended(tree)) {
@@ -234,14 +234,14 @@ final class Worktree {
     }
 
     /** Stores the files as they are now. The agent was given this commit, and asked to deal with the barred files. */
-    Snapshot snapshot(String commit, Supplier<List<String>> barred) {
-        View view = views.apply(commit);
+    StoredFiles snapshot(String commit, Supplier<List<String>> barred) {
+        RefView view = views.apply(commit);
         store.filters().prepareFor(view.trusted());
         return hookEdits().takeOutOf(new Staging(store, this, submodules(view)).run(commit, view.trusted(), barred));
     }
 
     /** The files that the agent made anew just as a hook had, as by running the same generator. */
-    List<String> hookEditsRepeated(Snapshot snapshot) {
+    List<String> hookEditsRepeated(StoredFiles snapshot) {
         return agentRepository().mayHaveRestoredFiles()
                 ? List.of()
                 : hookEdits()
@@ -250,7 +250,7 @@ final class Worktree {
     }
 
     /** Takes the last snapshot for what is checked out. */
-    void adopt(Snapshot snapshot) {
+    void adopt(StoredFiles snapshot) {
         hookEdits().carryOver(snapshot);
         Disk.move(records.resolve("draft-index"), indexFile());
     }
@@ -301,7 +301,7 @@ final class Worktree {
         return records.resolve(note.name().toLowerCase(Locale.ROOT).replace('_', '-'));
     }
 
-    private Submodules submodules(View view) {
+    private Submodules submodules(RefView view) {
         return new Submodules(store, view.trusted(), sweptFolder(), records.resolve("modules"));
     }
 

@@ -13,7 +13,7 @@ record Worktrees(Path projectFolder, Store store, Remote remote) {
     private static final Logger LOG = LoggerFactory.getLogger(Worktrees.class);
 
     Worktree of(String branch) {
-        String name = Names.file(branch);
+        String name = GitNames.file(branch);
         return Worktree.ofBranch(
                 store,
                 remote,
@@ -40,7 +40,7 @@ record Worktrees(Path projectFolder, Store store, Remote remote) {
         Worktree worktree = of(branch);
         if (worktree.has(Note.UNKEPT) || worktree.has(Note.COMMITTING)) {
             Path kept = Stream.iterate(1, number -> number + 1)
-                    .map(number -> projectFolder.resolve("kept").resolve(Names.file(branch) + "." + number))
+                    .map(number -> projectFolder.resolve("kept").resolve(GitNames.file(branch) + "." + number))
                     .filter(folder -> !Files.exists(folder))
                     .findFirst()
                     .orElseThrow();

@@ -22,7 +22,7 @@ final class CarefulMerge {
     private static final Duration LOOK_EVERY = Duration.ofMillis(100);
 
     /** {@code PENDING} if the pull request changed first. */
-    private record Verdict(Check.State state, String failure) {}
+    private record CheckOutcome(Check.State state, String failure) {}
 
     private final Pulls pulls;
     private final Repository repository;
@@ -83,7 +83,7 @@ final class CarefulMerge {
             }
             String baseTip = pull.getBaseTip();
             String commit = repository.squash(baseTip, pull.getHead(), message);
-            Verdict verdict = headsCheckCounts(pull) ? checkHead(ci, pull) : checkMerged(ci, pull, commit);
+            CheckOutcome verdict = headsCheckCounts(pull) ? checkHead(ci, pull) : checkMerged(ci, pull, commit);
             pull = verdict.state() == Check.State.PASSED
                     ? undisturbed(() -> pulls.land(number, baseTip, commit, this::approve))
                     : fresh();
@@ -100,13 +100,13 @@ final class CarefulMerge {
         return !rules.upToDate() || repository.holds(pull.getHead(), pull.getBaseTip());
     }
 
-    private Verdict checkHead(Checks ci, LocalPullRecord pull) {
+    private CheckOutcome checkHead(Checks ci, LocalPullRecord pull) {
         Subject subject = new Subject(pull.getBranch(), pull.getHead());
         Result result = await(() -> ci.confirmHead(subject), "Waiting for its check.");
         return verdict(result, "its check fails");
     }
 
-    private Verdict checkMerged(Checks ci, LocalPullRecord pull, String commit) {
+    private CheckOutcome checkMerged(Checks ci, LocalPullRecord pull, String commit) {
         String base = pull.getBase() + " at " + pull.getBaseTip().substring(0, 7);
         Subject subject = new Subject(pull.getBranch(), commit);
         try {
@@ -128,13 +128,13 @@ final class CarefulMerge {
         }
     }
 
-    private Verdict verdict(Result result, String reason) {
+    private CheckOutcome verdict(Result result, String reason) {
         List<String> output = rules.redact()
                 .apply(result.run().check().failure().orElse(""))
                 .lines()
                 .toList();
         List<String> end = output.subList(Math.max(0, output.size() - OUTPUT_LINES), output.size());
-        return new Verdict(result.state(), reason + ". The end of its output:\n\n" + String.join("\n", end));
+        return new CheckOutcome(result.state(), reason + ". The end of its output:\n\n" + String.join("\n", end));
     }
 
     private Result await(Supplier<Result> ask, String what) {

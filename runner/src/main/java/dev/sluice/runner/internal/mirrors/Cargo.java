@@ -18,10 +18,10 @@ final class Cargo {
 
     private Cargo() {}
 
-    static void carry(Operator operator, Carried carried) {
+    static void carry(OperatorHome operator, Carried carried) {
         Path folder = operator.path("CARGO_HOME", ".cargo");
         Path file = folder.resolve(Files.exists(folder.resolve("config")) ? "config" : "config.toml");
-        Source source = operator.file(file);
+        Origin source = operator.file(file);
         String text = carried.read(file, source);
         if (!text.contains("replace-with")) {
             return;

@@ -25,19 +25,19 @@ final class Carried {
     /** Only a URL's start is filled in from a variable: one further on is likely to be a token. */
     private static final Pattern LEADING_VARIABLE = Pattern.compile("\\$\\{(?:env\\.)?(\\w+)\\??}(.*)");
 
-    private final Operator operator;
+    private final OperatorHome operator;
     private final Map<String, String> files = new TreeMap<>();
     private final Map<String, String> variables = new TreeMap<>();
     private final Set<URI> endpoints = new LinkedHashSet<>();
     private final Set<Path> certificates = new LinkedHashSet<>();
     private final Set<String> warnings = new LinkedHashSet<>();
 
-    Carried(Operator operator) {
+    Carried(OperatorHome operator) {
         this.operator = operator;
     }
 
     /** The file's text with plain line ends and no BOM; empty if there is no such file. */
-    String read(Path file, Source source) {
+    String read(Path file, Origin source) {
         try {
             byte[] bytes = Files.isRegularFile(file) ? Files.readAllBytes(file) : new byte[0];
             return new String(bytes, charset(bytes)).replace("\uFEFF", "").replaceAll("\r\n?", "\n");
@@ -57,10 +57,10 @@ final class Carried {
     }
 
     /** Notes a mirror, and returns its URL if a job may know it. */
-    Optional<String> url(String typed, Source source) {
+    Optional<String> url(String typed, Origin source) {
         Matcher variable = LEADING_VARIABLE.matcher(typed);
         String text = variable.matches() ? operator.variable(variable.group(1)).orElse("") + variable.group(2) : typed;
-        Address address = Address.parse(text).orElse(null);
+        MirrorUrl address = MirrorUrl.parse(text).orElse(null);
         if (address == null) {
             withhold("a mirror whose address isn't a plain HTTP or HTTPS URL", source);
             return Optional.empty();
@@ -79,7 +79,7 @@ final class Carried {
     }
 
     /** Notes a CA file, and returns its path if it holds certificates and no key. */
-    Optional<String> certificate(String typed, Source source) {
+    Optional<String> certificate(String typed, Origin source) {
         try {
             Path file = operator.path(typed);
             String text = Files.isRegularFile(file) ? Files.readString(file, ISO_8859_1) : "";
@@ -100,14 +100,14 @@ final class Carried {
                 .anyMatch(name -> value.equals("${" + prefix + name + "}") || value.equals("${" + name + "?}"));
     }
 
-    void withhold(String what, Source source) {
+    void withhold(String what, Origin source) {
         if (!source.seen()) {
             warnings.add("%s in %s isn't given to jobs. If they need it, add %s to %s."
                     .formatted(what, source.name(), source.name(), source.passedBy()));
         }
     }
 
-    void unusable(Source source, String why) {
+    void unusable(Origin source, String why) {
         if (!source.seen()) {
             warnings.add(source.name() + " " + why + ", so jobs do without it.");
         }

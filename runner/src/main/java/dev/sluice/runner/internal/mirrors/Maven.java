@@ -22,11 +22,11 @@ import org.xml.sax.SAXException;
 import org.xml.sax.helpers.DefaultHandler;
 
 /** Maven's settings. They are written anew from named elements, so nothing else in the file can come along. */
-record Maven(Carried carried, Source source) {
+record Maven(Carried carried, Origin source) {
 
-    static void carry(Operator operator, Carried carried, OptionalInt proxyPort) {
+    static void carry(OperatorHome operator, Carried carried, OptionalInt proxyPort) {
         operator.installation("mvn")
-                .ifPresent(maven -> new Maven(carried, Source.SYSTEM).allowed(maven.resolve("conf/settings.xml")));
+                .ifPresent(maven -> new Maven(carried, Origin.SYSTEM).allowed(maven.resolve("conf/settings.xml")));
         Path file = operator.path(".m2/settings.xml");
         String proxies = proxyPort.stream()
                 .mapToObj(port -> proxy("http", port) + proxy("https", port))

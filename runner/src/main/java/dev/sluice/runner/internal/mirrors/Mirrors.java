@@ -34,10 +34,10 @@ public record Mirrors(
             Map<String, String> environment,
             Collection<String> passedNames,
             OptionalInt proxyPort) {
-        return read(new Operator(operatorsHome, Path.of("/etc"), environment, passedNames), proxyPort);
+        return read(new OperatorHome(operatorsHome, Path.of("/etc"), environment, passedNames), proxyPort);
     }
 
-    static Mirrors read(Operator operator, OptionalInt proxyPort) {
+    static Mirrors read(OperatorHome operator, OptionalInt proxyPort) {
         Carried carried = new Carried(operator);
         Yarn.carry(operator, carried, Npm.carry(operator, carried), proxyPort);
         Pip.carry(operator, carried);

@@ -22,24 +22,24 @@ final class Npm {
     private Npm() {}
 
     /** Returns the settings that carried over. */
-    static Map<String, String> carry(Operator operator, Carried carried) {
+    static Map<String, String> carry(OperatorHome operator, Carried carried) {
         Stream.concat(
                         Stream.of(operator.etc()),
                         operator.installation("node").map(node -> node.resolve("etc")).stream())
-                .forEach(etc -> allowed(parse(carried, etc.resolve("npmrc"), Source.SYSTEM), carried));
+                .forEach(etc -> allowed(parse(carried, etc.resolve("npmrc"), Origin.SYSTEM), carried));
 
-        Map<String, Setting> variables = new TreeMap<>();
+        Map<String, ToolSetting> variables = new TreeMap<>();
         for (String name : new TreeMap<>(operator.environment()).keySet()) {
             String lower = name.toLowerCase(Locale.ROOT);
             if (lower.startsWith(PREFIX)) {
                 String key = lower.substring(PREFIX.length()).replace("strict_ssl", "strict-ssl");
                 operator.variable(name)
-                        .ifPresent(value -> variables.put(key, new Setting(value, operator.named(name))));
+                        .ifPresent(value -> variables.put(key, new ToolSetting(value, operator.named(name))));
             }
         }
-        Setting userConfig = variables.get("userconfig");
+        ToolSetting userConfig = variables.get("userconfig");
         Path file = operator.path(userConfig == null ? ".npmrc" : userConfig.value());
-        Map<String, Setting> settings = parse(carried, file, operator.file(file));
+        Map<String, ToolSetting> settings = parse(carried, file, operator.file(file));
         settings.putAll(variables);
         Map<String, String> kept = allowed(settings, carried);
 
@@ -60,27 +60,28 @@ final class Npm {
     }
 
     /** Corepack needs this variable from 0.35 on. It isn't set otherwise, since Node 22 then warns at each start. */
-    static void proxyCorepack(Operator operator, Carried carried) {
+    static void proxyCorepack(OperatorHome operator, Carried carried) {
         operator.installation("corepack")
-                .map(corepack -> carried.read(corepack.resolve("package.json"), Source.SYSTEM))
+                .map(corepack -> carried.read(corepack.resolve("package.json"), Origin.SYSTEM))
                 .filter(RECENT_COREPACK.asPredicate())
                 .ifPresent(recent -> carried.variable("NODE_USE_ENV_PROXY", "1"));
     }
 
-    private static Map<String, Setting> parse(Carried carried, Path file, Source source) {
-        Map<String, Setting> settings = new TreeMap<>();
+    private static Map<String, ToolSetting> parse(Carried carried, Path file, Origin source) {
+        Map<String, ToolSetting> settings = new TreeMap<>();
         carried.read(file, source)
                 .lines()
                 .takeWhile(line -> !line.strip().startsWith("["))
                 .map(LINE::matcher)
                 .filter(Matcher::matches)
                 .forEach(line -> settings.put(
-                        Setting.unquoted(line.group(1)), new Setting(Setting.unquoted(line.group(2)), source)));
+                        ToolSetting.unquoted(line.group(1)),
+                        new ToolSetting(ToolSetting.unquoted(line.group(2)), source)));
         settings.values().removeIf(setting -> setting.value().isEmpty());
         return settings;
     }
 
-    private static Map<String, String> allowed(Map<String, Setting> settings, Carried carried) {
+    private static Map<String, String> allowed(Map<String, ToolSetting> settings, Carried carried) {
         Map<String, String> kept = new TreeMap<>();
         settings.forEach((key, setting) -> {
             String value = setting.value();
@@ -92,13 +93,13 @@ final class Npm {
             } else if (key.matches("strict-ssl|always-auth") && value.matches("true|false")) {
                 kept.put(key, value);
             } else if (login.matches()) {
-                Optional<Address> address =
-                        Address.parse("https:" + login.group(1).replaceFirst(":$", ""));
+                Optional<MirrorUrl> address =
+                        MirrorUrl.parse("https:" + login.group(1).replaceFirst(":$", ""));
                 boolean plainKey = login.group(1).isEmpty()
                         || address.filter(it -> !it.hadLogin() && !it.mayHoldToken())
                                 .isPresent();
                 // A user's name goes only where its password does.
-                Setting secret = login.group(2).equals("username")
+                ToolSetting secret = login.group(2).equals("username")
                         ? settings.getOrDefault(login.group(1) + "_password", setting)
                         : setting;
                 if (plainKey && carried.refersToPassed(secret.value(), "")) {

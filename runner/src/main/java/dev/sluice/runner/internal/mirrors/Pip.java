@@ -25,13 +25,13 @@ final class Pip {
 
     private Pip() {}
 
-    static void carry(Operator operator, Carried carried) {
+    static void carry(OperatorHome operator, Carried carried) {
         for (String name : List.of("pip.conf", "xdg/pip/pip.conf")) {
-            Map<String, Map<String, Setting>> system = new TreeMap<>();
-            parse(carried, operator.etc().resolve(name), Source.SYSTEM, system);
+            Map<String, Map<String, ToolSetting>> system = new TreeMap<>();
+            parse(carried, operator.etc().resolve(name), Origin.SYSTEM, system);
             allowed(system, carried);
         }
-        Map<String, Map<String, Setting>> sections = new TreeMap<>();
+        Map<String, Map<String, ToolSetting>> sections = new TreeMap<>();
         List<Path> files = operator.variable("PIP_CONFIG_FILE")
                 .map(operator::path)
                 .filter(Files::exists)
@@ -45,14 +45,15 @@ final class Pip {
             operator.variable(name).ifPresent(value -> {
                 sections.values().forEach(section -> section.remove(key));
                 sections.computeIfAbsent("global", unused -> new TreeMap<>())
-                        .put(key, new Setting(value, operator.named(name)));
+                        .put(key, new ToolSetting(value, operator.named(name)));
             });
         }
         // pip reads this file wherever XDG_CONFIG_HOME points.
         carried.file(".pip/pip.conf", allowed(sections, carried));
     }
 
-    private static void parse(Carried carried, Path file, Source source, Map<String, Map<String, Setting>> sections) {
+    private static void parse(
+            Carried carried, Path file, Origin source, Map<String, Map<String, ToolSetting>> sections) {
         Matcher entry = ENTRY.matcher(carried.read(file, source).replaceAll("(?m)(^|\\h)[#;].*", ""));
         String section = "";
         while (entry.find()) {
@@ -65,12 +66,12 @@ final class Pip {
                 sections.computeIfAbsent(section, unused -> new TreeMap<>())
                         .put(
                                 entry.group(3).toLowerCase(Locale.ROOT).replace('_', '-'),
-                                new Setting(Setting.unquoted(entry.group(4)), source));
+                                new ToolSetting(ToolSetting.unquoted(entry.group(4)), source));
             }
         }
     }
 
-    private static String allowed(Map<String, Map<String, Setting>> sections, Carried carried) {
+    private static String allowed(Map<String, Map<String, ToolSetting>> sections, Carried carried) {
         StringBuilder text = new StringBuilder();
         sections.forEach((name, section) -> {
             StringBuilder lines = new StringBuilder();
@@ -83,8 +84,8 @@ final class Pip {
         return text.toString();
     }
 
-    private static Stream<String> allowed(String key, Setting setting, Carried carried) {
-        Stream<String> words = Arrays.stream(setting.value().split("\\s+", -1)).map(Setting::unquoted);
+    private static Stream<String> allowed(String key, ToolSetting setting, Carried carried) {
+        Stream<String> words = Arrays.stream(setting.value().split("\\s+", -1)).map(ToolSetting::unquoted);
         return switch (setting.value().isEmpty() ? "" : key) {
             case "index-url", "extra-index-url" ->
                 words.map(word -> carried.url(word, setting.source())).flatMap(Optional::stream);

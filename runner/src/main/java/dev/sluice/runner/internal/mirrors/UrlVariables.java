@@ -23,27 +23,27 @@ final class UrlVariables {
 
     private UrlVariables() {}
 
-    static void carry(Operator operator, Carried carried) {
+    static void carry(OperatorHome operator, Carried carried) {
         for (String name : NAMES) {
             operator.variable(name)
-                    .ifPresent(value -> carry(carried, name, SPACED, new Setting(value, operator.named(name))));
+                    .ifPresent(value -> carry(carried, name, SPACED, new ToolSetting(value, operator.named(name))));
         }
         operator.variable("GOPROXY")
-                .map(value -> new Setting(value, operator.named("GOPROXY")))
+                .map(value -> new ToolSetting(value, operator.named("GOPROXY")))
                 .or(() -> savedGoProxy(operator, carried))
                 .ifPresent(setting -> carry(carried, "GOPROXY", GO, setting));
     }
 
     /** What {@code go env -w} saved. */
-    private static Optional<Setting> savedGoProxy(Operator operator, Carried carried) {
+    private static Optional<ToolSetting> savedGoProxy(OperatorHome operator, Carried carried) {
         Path file = operator.path("XDG_CONFIG_HOME", ".config").resolve("go/env");
         Matcher line = Pattern.compile("(?m)^GOPROXY=(.+)").matcher(carried.read(file, operator.file(file)));
-        return line.results().findFirst().map(it -> new Setting(it.group(1), operator.named("GOPROXY")));
+        return line.results().findFirst().map(it -> new ToolSetting(it.group(1), operator.named("GOPROXY")));
     }
 
-    private static void carry(Carried carried, String name, Pattern list, Setting setting) {
+    private static void carry(Carried carried, String name, Pattern list, ToolSetting setting) {
         StringBuilder kept = new StringBuilder();
-        list.matcher(Setting.unquoted(setting.value())).results().forEach(item -> {
+        list.matcher(ToolSetting.unquoted(setting.value())).results().forEach(item -> {
             String url = item.group(2);
             // Go takes an address without a scheme to be HTTPS.
             boolean bare = name.equals("GOPROXY") && !url.contains(":/");

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 final class Yarn {
     private Yarn() {}
 
-    static void carry(Operator operator, Carried carried, Map<String, String> npm, OptionalInt proxyPort) {
+    static void carry(OperatorHome operator, Carried carried, Map<String, String> npm, OptionalInt proxyPort) {
         ownRegistry(operator, carried, ".yarnrc", "registry")
                 .ifPresent(url -> carried.file(".yarnrc", "registry \"" + url + "\"\n"));
 
@@ -51,9 +51,9 @@ final class Yarn {
         carried.file(".yarnrc.yml", berry.isEmpty() ? "" : berry.toPrettyString() + "\n");
     }
 
-    private static Optional<String> ownRegistry(Operator operator, Carried carried, String name, String key) {
+    private static Optional<String> ownRegistry(OperatorHome operator, Carried carried, String name, String key) {
         Path file = operator.path(name);
-        Source source = operator.file(file);
+        Origin source = operator.file(file);
         String text = carried.read(file, source);
         if (Pattern.compile("(?m)^[^#\n]*(npmAuthToken|npmAuthIdent)")
                 .matcher(text)
@@ -64,9 +64,9 @@ final class Yarn {
         Pattern.compile("(?m)^ +npmRegistryServer: +(\\S+)")
                 .matcher(text)
                 .results()
-                .forEach(scoped -> carried.url(Setting.unquoted(scoped.group(1)), source)
+                .forEach(scoped -> carried.url(ToolSetting.unquoted(scoped.group(1)), source)
                         .ifPresent(url -> carried.withhold("the registry " + url, source)));
         Matcher line = Pattern.compile("(?m)^\"?" + key + "\"?[: \t]+(\\S+)").matcher(text);
-        return line.find() ? carried.url(Setting.unquoted(line.group(1)), source) : Optional.empty();
+        return line.find() ? carried.url(ToolSetting.unquoted(line.group(1)), source) : Optional.empty();
     }
 }

@@ -154,7 +154,7 @@ public final class Supervised {
         }
     }
 
-    private void endTree(Claim claim) throws IOException {
+    private void endTree(Launch claim) throws IOException {
         Process stopper = Launcher.stop(folder, claim.token());
         pauseUntil(() -> !stopper.isAlive());
         long giveUp = System.nanoTime() + PATIENCE.toNanos();
@@ -172,13 +172,13 @@ public final class Supervised {
                 : Optional.empty();
     }
 
-    private Claim claim() throws IOException {
+    private Launch claim() throws IOException {
         String[] words =
                 Files.readSymbolicLink(folder.resolve("claim")).toString().split(" ", 2);
-        return new Claim(Long.parseLong(words[0]), words[1]);
+        return new Launch(Long.parseLong(words[0]), words[1]);
     }
 
-    private record Claim(long pid, String token) {
+    private record Launch(long pid, String token) {
         /** Neither a zombie nor a later process with the same id has the token among its arguments. */
         Optional<ProcessHandle> supervisor() {
             return ProcessHandle.of(pid)

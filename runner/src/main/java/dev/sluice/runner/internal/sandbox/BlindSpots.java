@@ -45,7 +45,7 @@ public final class BlindSpots {
     private final Safeguard safeguard;
     private final Supervised run;
     private final ScriptPaths paths;
-    private final Layout layout;
+    private final BoxLayout layout;
 
     private BlindSpots(Confiner confiner, Safeguard safeguard, Supervised run) {
         this.confiner = confiner;

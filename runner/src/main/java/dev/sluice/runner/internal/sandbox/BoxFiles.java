@@ -16,7 +16,7 @@ final class BoxFiles {
 
     private BoxFiles() {}
 
-    static void write(Box box, Layout layout, Needs needs) {
+    static void write(Box box, BoxLayout layout, Needs needs) {
         Disk.delete(box.folder());
         List.of(box.home(), box.temporary(), box.out()).forEach(Disk::makeFolder);
         for (String script : List.of("outside.sh", "inside.sh", "connect.sh")) {

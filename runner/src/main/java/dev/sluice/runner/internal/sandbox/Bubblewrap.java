@@ -58,7 +58,7 @@ public final class Bubblewrap {
         return missing.isEmpty()
                 ? complaint(program.orElseThrow(), network)
                         .map(complaint -> Remedy.forRefusal(
-                                complaint, View.real(program.orElseThrow()), appArmorRestricts(), inContainer()))
+                                complaint, BoxView.real(program.orElseThrow()), appArmorRestricts(), inContainer()))
                 : Optional.of(Remedy.forMissing(missing));
     }
 

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 record Changeable(List<Path> folders) {
     static Changeable of(Sandbox settings, Operator operator) {
         return new Changeable(
-                Stream.concat(operator.checkouts(), settings.write().stream().map(View::real))
+                Stream.concat(operator.checkouts(), settings.write().stream().map(BoxView::real))
                         .toList());
     }
 

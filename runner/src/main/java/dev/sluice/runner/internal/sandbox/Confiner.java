@@ -66,7 +66,7 @@ public final class Confiner {
         if (!isEnabled()) {
             return Optional.empty();
         }
-        return Layout.refusal(settings, operator)
+        return BoxLayout.refusal(settings, operator)
                 .or(() -> UpstreamSettings.problems(operator.environment()).stream()
                         .filter(problem -> isPrivate())
                         .findFirst())
@@ -125,8 +125,8 @@ public final class Confiner {
     }
 
     /** What a command with these needs would see. */
-    Layout layout(Needs.Builder needs) {
-        return new Layout(
+    BoxLayout layout(Needs.Builder needs) {
+        return new BoxLayout(
                 settings,
                 operator,
                 needs.putAllHomeFiles(mirrors(List.of()).homeFiles()).build());
@@ -155,7 +155,7 @@ public final class Confiner {
                 .putAllHomeFiles(mirrors.homeFiles())
                 .addAllEndpoints(mirrors.endpoints())
                 .build();
-        Layout layout = new Layout(settings, operator, needs);
+        BoxLayout layout = new BoxLayout(settings, operator, needs);
         if (!run.wasLaunched()) {
             BoxFiles.write(box, layout, needs);
         }
@@ -173,7 +173,7 @@ public final class Confiner {
         line.addAll(environment(layout.home(), mirrors, command));
         line.addAll(List.of(
                 "/bin/sh",
-                Layout.RUN.resolve("inside.sh").toString(),
+                BoxLayout.RUN.resolve("inside.sh").toString(),
                 isPrivate() ? Integer.toString(Reach.PROXY_PORT) : "",
                 isPrivate() ? String.join(" ", reach.forwarded()) : ""));
         line.addAll(command.arguments());

@@ -52,17 +52,17 @@ record Operator(Map<String, String> environment, Path state, List<Path> projectF
 
     /** Whether showing this folder would show the whole of one of the operator's own, or everyone's temporary files. */
     boolean isPrivate(Path folder) {
-        Path real = View.real(folder);
+        Path real = BoxView.real(folder);
         return Stream.concat(Stream.of(home(), state, Path.of("/tmp")), projectFolders.stream())
-                .map(View::real)
+                .map(BoxView::real)
                 .anyMatch(own -> own.startsWith(real));
     }
 
     /** The operator's checkouts of the project, which an agent's work reaches once it is merged. */
     Stream<Path> checkouts() {
-        Path home = View.real(home());
+        Path home = BoxView.real(home());
         return projectFolders.stream()
-                .flatMap(folder -> Stream.iterate(View.real(folder), Objects::nonNull, Path::getParent)
+                .flatMap(folder -> Stream.iterate(BoxView.real(folder), Objects::nonNull, Path::getParent)
                         .filter(above -> !home.startsWith(above) && Files.exists(above.resolve(".git")))
                         .limit(1));
     }

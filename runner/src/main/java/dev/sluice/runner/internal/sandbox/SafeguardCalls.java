@@ -34,7 +34,7 @@ final class SafeguardCalls {
     private static final Pattern REMOTE_SCRIPT =
             Pattern.compile("(?m)^(?=.*\\bssh ).*?<<-? *['\"]?(\\w++)(?s:.*?)^\\t*\\1$");
 
-    private final Layout layout;
+    private final BoxLayout layout;
     private final ScriptPaths paths;
     private final Map<String, String> variables;
 
@@ -43,7 +43,7 @@ final class SafeguardCalls {
 
     private final List<List<String>> commands = new ArrayList<>();
 
-    private SafeguardCalls(Layout layout, ScriptPaths paths, Map<String, String> variables) {
+    private SafeguardCalls(BoxLayout layout, ScriptPaths paths, Map<String, String> variables) {
         this.layout = layout;
         this.paths = paths;
         this.variables = variables;
@@ -51,7 +51,7 @@ final class SafeguardCalls {
 
     /** Fills in the variables whose values are plain to see. Leaves out what only prints, or runs on another machine. */
     static List<List<String>> of(
-            Safeguard safeguard, Layout layout, ScriptPaths paths, Map<String, String> environment) {
+            Safeguard safeguard, BoxLayout layout, ScriptPaths paths, Map<String, String> environment) {
         Map<String, String> passed = new HashMap<>(environment);
         passed.keySet().retainAll(safeguard.variables());
         SafeguardCalls gathered = new SafeguardCalls(layout, paths, passed);
@@ -77,7 +77,7 @@ final class SafeguardCalls {
                         .orElse(folder);
             }
             call.stream().limit(1).flatMap(this::operatorsPrograms).forEach(file -> addIfScript(file, false));
-            for (Task task : Task.of(call, folder).toList()) {
+            for (BuildTarget task : BuildTarget.of(call, folder).toList()) {
                 addTask(task, folder);
             }
             List<String> interpreted = ScriptPaths.interpreted(call).toList();
@@ -124,7 +124,7 @@ final class SafeguardCalls {
     }
 
     private void addIfScript(Path path, boolean interpreted) {
-        Path file = View.real(path);
+        Path file = BoxView.real(path);
         if (!isNew(file)) {
             return;
         }
@@ -135,9 +135,9 @@ final class SafeguardCalls {
                 .ifPresent(text -> addOnce(file, text, Objects.requireNonNull(file.getParent())));
     }
 
-    private void addTask(Task task, Path folder) {
+    private void addTask(BuildTarget task, Path folder) {
         if (isNew(task)) {
-            read(View.real(task.file())).ifPresent(text -> addOnce(task, task.script(text), folder));
+            read(BoxView.real(task.file())).ifPresent(text -> addOnce(task, task.script(text), folder));
         }
     }
 

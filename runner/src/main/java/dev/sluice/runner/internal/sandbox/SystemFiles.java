@@ -30,7 +30,7 @@ final class SystemFiles {
 
     private SystemFiles() {}
 
-    static void addTo(View view) {
+    static void addTo(BoxView view) {
         SHOWN.forEach(path -> view.read(Path.of(path)));
         view.replace(Path.of("/proc"), "--proc");
         view.replace(Path.of("/dev"), "--dev");
@@ -42,7 +42,7 @@ final class SystemFiles {
 
     /** Whether a path lies below one of the system's folders. */
     static boolean isWithin(Path path) {
-        Path real = View.real(path);
+        Path real = BoxView.real(path);
         return SHOWN.stream().map(Path::of).anyMatch(folder -> real.startsWith(folder) && !real.equals(folder));
     }
 

@@ -43,14 +43,14 @@ final class Toolchains {
             Pattern.compile("(<password>|<passphrase>|_auth\\w*\\s*=|_password\\s*=)\\s*+[^$<]|://[^/\\s]+@");
     private static final Path OPT = Path.of("/opt");
 
-    private final View view;
+    private final BoxView view;
     private final Operator operator;
     private final Changeable changeable;
     private final Set<Path> seen = new HashSet<>();
     private final Set<Path> vendors = new HashSet<>();
 
     /** The view shows the system already. */
-    Toolchains(View view, Operator operator, Changeable changeable) {
+    Toolchains(BoxView view, Operator operator, Changeable changeable) {
         this.changeable = changeable;
         this.view = view;
         this.operator = operator;
@@ -169,7 +169,7 @@ final class Toolchains {
     /** A project's virtual environment needs its link to Python, which no secret passes for. */
     private static boolean isPython(Path program) {
         return Files.isExecutable(program)
-                && String.valueOf(View.real(program).getFileName()).matches("python[\\d.]*");
+                && String.valueOf(BoxView.real(program).getFileName()).matches("python[\\d.]*");
     }
 
     private static boolean isBin(Path folder) {

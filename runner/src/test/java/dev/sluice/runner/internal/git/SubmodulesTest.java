@@ -279,7 +279,7 @@ class SubmodulesTest extends CloneFixture {
         "https://host/acme/shop, git@other:lib, git@other:lib"
     })
     void addressesResolveAsGitResolvesThem(String parent, String declared, String resolved) {
-        assertThat(Address.of(parent, Optional.empty()).ofSubmodule(declared, Optional.empty()))
+        assertThat(RemoteUrl.of(parent, Optional.empty()).ofSubmodule(declared, Optional.empty()))
                 .hasToString(resolved);
     }
 }

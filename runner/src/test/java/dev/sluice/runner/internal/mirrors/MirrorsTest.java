@@ -428,7 +428,7 @@ class MirrorsTest {
     }
 
     private Mirrors read() {
-        Mirrors mirrors = Mirrors.read(new Operator(home, home.resolve("etc"), environment, passed), proxyPort);
+        Mirrors mirrors = Mirrors.read(new OperatorHome(home, home.resolve("etc"), environment, passed), proxyPort);
         assertThat(mirrors.toString()).doesNotContain(SECRET, "proxy.example");
         return mirrors;
     }

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Where the operator's settings are. Jobs see {@code etc}, the folder of system-wide ones, as it is. */
-record Operator(Path home, Path etc, Map<String, String> environment, Collection<String> passedNames) {
+record OperatorHome(Path home, Path etc, Map<String, String> environment, Collection<String> passedNames) {
     Optional<String> variable(String name) {
         return Optional.ofNullable(environment.get(name)).map(String::strip).filter(value -> !value.isEmpty());
     }
@@ -28,13 +28,13 @@ record Operator(Path home, Path etc, Map<String, String> environment, Collection
         return path(variable(variable).orElse(usual));
     }
 
-    Source file(Path file) {
+    Origin file(Path file) {
         String name = file.startsWith(home) ? "~/" + home.relativize(file) : file.toString();
-        return new Source(name, "sandbox.read", false);
+        return new Origin(name, "sandbox.read", false);
     }
 
-    Source named(String variable) {
-        return new Source(variable, "agent.env", passedNames.contains(variable));
+    Origin named(String variable) {
+        return new Origin(variable, "agent.env", passedNames.contains(variable));
     }
 
     /** The folder above the one that really holds a program on the path. */

@@ -9,4 +9,4 @@ import java.util.List;
  * @param files the same with the hooks' edits
  * @param unkept the agent's changes that the tree lacks, each in a sentence that names the path
  */
-record Snapshot(String tree, String files, List<String> unkept) {}
+record StoredFiles(String tree, String files, List<String> unkept) {}

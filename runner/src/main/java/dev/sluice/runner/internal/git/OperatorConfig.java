@@ -8,7 +8,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** What Sluice takes from the operator's git settings: who commits and how, filters, LFS, submodules' addresses and ssh. */
-final class Operator {
+final class OperatorConfig {
     private static final String WANTED = "^(user\\.(name|email|signingkey)|commit\\.gpgsign|gpg\\..*|format\\.signoff"
             + "|core\\.sshcommand|filter\\..*|lfs\\..*|submodule\\..*\\.url|remote\\..*\\.url)$";
 
@@ -34,7 +34,7 @@ final class Operator {
                             list(git, List.of("--local"))));
         }
 
-        boolean isCloneOf(Address address) {
+        boolean isCloneOf(RemoteUrl address) {
             return settings.entrySet().stream()
                     .anyMatch(setting -> setting.getKey().startsWith("remote.")
                             && Repository.identify(setting.getValue()).equals(address.identity()));
@@ -50,7 +50,7 @@ final class Operator {
      * The settings of a repository on this machine outrank the global ones. So do those of a clone of it that holds the state
      * folder, which is where someone whose repository is on a forge has unlocked git-crypt.
      */
-    Operator(Address address, Git inClone, Optional<Git> inRepository, Git besideState) {
+    OperatorConfig(RemoteUrl address, Git inClone, Optional<Git> inRepository, Git besideState) {
         this.repository = inRepository.flatMap(Local::around);
         this.local = repository
                 .filter(found -> found.files().isPresent())

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 @EnabledOnOs(OS.LINUX)
-class LayoutTest {
+class BoxLayoutTest {
     @TempDir
     Path home;
 
@@ -52,7 +52,7 @@ class LayoutTest {
         List<Path> wanted = files(shown);
         List<Path> unwanted = files(hidden);
 
-        Layout layout = layout(home.resolve(onPath).toString());
+        BoxLayout layout = layout(home.resolve(onPath).toString());
 
         assertThat(wanted).allMatch(layout::shows);
         assertThat(unwanted).noneMatch(layout::shows);
@@ -66,7 +66,7 @@ class LayoutTest {
             Files.createSymbolicLink(home.resolve("bin").resolve(Path.of(target).getFileName()), home.resolve(target));
         }
 
-        Layout layout = layout(home + "/bin");
+        BoxLayout layout = layout(home + "/bin");
 
         assertThat(files.stream().map(layout::shows)).containsExactly(true, false, false, true);
     }
@@ -82,7 +82,7 @@ class LayoutTest {
         files("maven/bin/m2.conf .nvm/versions/node/v20/bin/node");
         Disk.write(home.resolve(file), text);
 
-        Layout layout = layout(home + "/maven/bin:" + home + "/.nvm/versions/node/v20/bin");
+        BoxLayout layout = layout(home + "/maven/bin:" + home + "/.nvm/versions/node/v20/bin");
 
         assertThat(layout.shows(home.resolve(file))).isEqualTo(shown);
     }
@@ -107,7 +107,7 @@ class LayoutTest {
                 .forEach(name -> needs.addPrograms(home.resolve("shop/" + name + ".sh")));
         settings.addWrite(home.resolve("shared")).addRead(home.resolve("shared/fixtures"));
 
-        Layout layout = layout(home + "/shop/bin:" + home + "/shop/tools");
+        BoxLayout layout = layout(home + "/shop/bin:" + home + "/shop/tools");
 
         assertThat(secrets).noneMatch(layout::shows);
     }
@@ -129,7 +129,7 @@ class LayoutTest {
         Disk.write(home.resolve("agents/agent.py"), "#!" + home + "/venv/bin/python -u\n");
         needs.addPrograms(home.resolve("agents/agent.py"));
 
-        Layout layout = layout("");
+        BoxLayout layout = layout("");
 
         assertThat(files.stream().map(layout::shows)).containsExactly(true, true, false);
     }
@@ -139,7 +139,7 @@ class LayoutTest {
         List<Path> files = files("shop/.env shop/.sluice/sluice.db .codex/auth.json .codex/skills/a");
         settings.addRead(home.resolve("shop"), home.resolve(".codex"));
 
-        Layout layout = layout("");
+        BoxLayout layout = layout("");
 
         assertThat(files.stream().map(layout::shows)).containsExactly(true, false, false, true);
     }
@@ -179,12 +179,12 @@ class LayoutTest {
         return files;
     }
 
-    private Layout layout(String path) {
+    private BoxLayout layout(String path) {
         Disk.makeFolder(home.resolve("shop/.git"));
         Operator operator = new Operator(
                 Map.of("HOME", home.toString(), "PATH", path),
                 home.resolve("shop/.sluice"),
                 List.of(home.resolve("shop")));
-        return new Layout(settings.build(), operator, needs.build());
+        return new BoxLayout(settings.build(), operator, needs.build());
     }
 }

@@ -6,6 +6,6 @@ package dev.sluice.runner.internal.mirrors;
  * @param passedBy the key of Sluice's configuration that would give it to jobs whole
  * @param seen whether jobs get it whole already, so that nothing in it is worth a warning
  */
-record Source(String name, String passedBy, boolean seen) {
-    static final Source SYSTEM = new Source("the system's settings", "sandbox.read", true);
+record Origin(String name, String passedBy, boolean seen) {
+    static final Origin SYSTEM = new Origin("the system's settings", "sandbox.read", true);
 }

@@ -1,7 +1,7 @@
 package dev.sluice.runner.internal.mirrors;
 
 /** A value as the operator typed it, which may hold a secret. */
-record Setting(String value, Source source) {
+record ToolSetting(String value, Origin source) {
     static String unquoted(String text) {
         return text.strip().replaceFirst("^([\"'])(.*)\\1$", "$2").strip();
     }

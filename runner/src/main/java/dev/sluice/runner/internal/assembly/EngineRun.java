@@ -14,8 +14,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One engine's time at work, with the connection and threads that are its alone. */
-final class Shift implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Shift.class);
+final class EngineRun implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(EngineRun.class);
 
     static final Duration SWEEP_LIMIT = Duration.ofMinutes(2);
 
@@ -38,7 +38,7 @@ final class Shift implements AutoCloseable {
 
     private boolean hasSwept;
 
-    Shift(Setup setup, Engine.Mode mode) {
+    EngineRun(RunnerSetup setup, Engine.Mode mode) {
         this.settings = setup.settings(loop::wake);
         this.database = setup.state().connect();
         try {

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  *
  * @param name empty for a Makefile's first target
  */
-record Task(Path file, String name) {
+record BuildTarget(Path file, String name) {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final Set<String> PACKAGE_MANAGERS = Set.of("npm", "pnpm", "yarn", "bun");
     private static final Pattern RULE = Pattern.compile("(?m)^(\\w[^:=\\n]*+):(?!=)(.*+)((?:\\R\\t.*+)*+)");
@@ -25,7 +25,7 @@ record Task(Path file, String name) {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\$|\\$[({](\\w++)[)}]");
 
     /** Each plain argument is taken for a name. One that is none, such as {@code run}, has no commands. */
-    static Stream<Task> of(List<String> call, Path folder) {
+    static Stream<BuildTarget> of(List<String> call, Path folder) {
         String program = call.stream().findFirst().orElse("");
         List<String> names = call.stream()
                 .skip(1)
@@ -33,10 +33,10 @@ record Task(Path file, String name) {
                 .toList();
         if (program.equals("make")) {
             return (names.isEmpty() ? Stream.of("") : names.stream())
-                    .map(name -> new Task(folder.resolve("Makefile"), name));
+                    .map(name -> new BuildTarget(folder.resolve("Makefile"), name));
         }
         return PACKAGE_MANAGERS.contains(program)
-                ? names.stream().map(name -> new Task(folder.resolve("package.json"), name))
+                ? names.stream().map(name -> new BuildTarget(folder.resolve("package.json"), name))
                 : Stream.empty();
     }
 

@@ -12,7 +12,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** The file system that a job sees. It starts empty, and for any path the deepest mount decides. */
-final class View {
+final class BoxView {
     private enum Kind {
         READ,
         WRITE,

@@ -8,13 +8,13 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 
 /** Checks the names that reach git's command line, so that none can be an option, a range or a way out of a folder. */
-final class Names {
+final class GitNames {
     private static final Pattern COMMIT = Pattern.compile("[0-9a-f]{40}");
 
     private static final Pattern NOT_IN_A_BRANCH =
             Pattern.compile("^$|^[-/.]|[/.]$|\\.\\.|//|/\\.|@\\{|^@$|^HEAD$|\\.lock(/|$)|[\\p{Cntrl} ~^:?*\\[\\\\]");
 
-    private Names() {}
+    private GitNames() {}
 
     static String branch(String name) {
         if (NOT_IN_A_BRANCH.matcher(name).find() || name.length() > 200) {

@@ -14,7 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Where the project's repository is, and the login for it. A login inside the URL is taken out of it. */
-final class Address {
+final class RemoteUrl {
     private static final Pattern HTTP = Pattern.compile("(?i)(https?://)(?:([^/]*)@)?([^/]*)(.*)");
     private static final Pattern ELSEWHERE = Pattern.compile("[^/]*:.*");
 
@@ -34,7 +34,7 @@ final class Address {
     /** Whether the address comes from a repository elsewhere, and so mustn't reach this machine's files. */
     private final boolean foreign;
 
-    private Address(String repo, Optional<GitCredentials> offered, boolean foreign) {
+    private RemoteUrl(String repo, Optional<GitCredentials> offered, boolean foreign) {
         this.offered = offered;
         this.foreign = foreign;
         Matcher http = HTTP.matcher(repo);
@@ -54,18 +54,18 @@ final class Address {
         }
     }
 
-    static Address of(String repo, Optional<GitCredentials> credentials) {
-        return new Address(repo, credentials, false);
+    static RemoteUrl of(String repo, Optional<GitCredentials> credentials) {
+        return new RemoteUrl(repo, credentials, false);
     }
 
     /** A submodule's address. A relative one starts from the origin, if this repository has one, and else from here. */
-    Address ofSubmodule(String declared, Optional<String> origin) {
+    RemoteUrl ofSubmodule(String declared, Optional<String> origin) {
         String start = origin.orElse(url).replaceFirst("/+$", "") + "/";
         String rest = declared;
         for (; rest.matches("\\.\\.?/.*"); rest = rest.substring(rest.indexOf('/') + 1)) {
             start = rest.startsWith("..") ? start.replaceFirst("(?<=[/:])[^/:]+/$", "") : start;
         }
-        return new Address(
+        return new RemoteUrl(
                 rest.equals(declared) ? declared : start + rest, login.or(() -> offered), folder().isEmpty());
     }
 
@@ -100,7 +100,7 @@ final class Address {
     }
 
     String identity() {
-        return folder().map(Address::realPath)
+        return folder().map(RemoteUrl::realPath)
                 .orElse(toString().replaceFirst("^(\\w+://)?([^/]*@)?", "").replace(':', '/'))
                 .replaceFirst("/?(\\.git)?/*$", "")
                 .toLowerCase(Locale.ROOT);

@@ -1,7 +1,7 @@
 package dev.sluice.runner.internal.git;
 
 /** The commits that the clone remembers for each branch. */
-enum Mark {
+enum RefKind {
     TIP("refs/heads/"),
     /** The branch in the repository, as last fetched. */
     FETCHED("refs/remotes/origin/"),
@@ -29,7 +29,7 @@ enum Mark {
 
     private final String prefix;
 
-    Mark(String prefix) {
+    RefKind(String prefix) {
         this.prefix = prefix;
     }
 
@@ -38,6 +38,6 @@ enum Mark {
     }
 
     String of(String branch) {
-        return prefix + Names.branch(branch);
+        return prefix + GitNames.branch(branch);
     }
 }

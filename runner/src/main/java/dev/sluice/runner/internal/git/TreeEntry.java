@@ -8,23 +8,23 @@ import java.util.List;
  *
  * @param rawPath one character for each byte, so that any name can be handed back to git
  */
-record Entry(String mode, String id, String rawPath) {
+record TreeEntry(String mode, String id, String rawPath) {
     static final String GITLINK = "160000";
     private static final String ABSENT = "000000";
 
-    static Entry absent(String rawPath) {
-        return new Entry(ABSENT, "0".repeat(40), rawPath);
+    static TreeEntry absent(String rawPath) {
+        return new TreeEntry(ABSENT, "0".repeat(40), rawPath);
     }
 
     /** Reads a field of {@code ls-tree}, or of {@code ls-files --stage}. */
-    static Entry parse(String rawField) {
+    static TreeEntry parse(String rawField) {
         int tab = rawField.indexOf('\t');
         String[] words = rawField.substring(0, tab).split(" ", -1);
-        return new Entry(words[0], Names.isCommit(words[1]) ? words[1] : words[2], rawField.substring(tab + 1));
+        return new TreeEntry(words[0], GitNames.isCommit(words[1]) ? words[1] : words[2], rawField.substring(tab + 1));
     }
 
-    static List<String> rawPaths(Collection<Entry> entries) {
-        return entries.stream().map(Entry::rawPath).distinct().toList();
+    static List<String> rawPaths(Collection<TreeEntry> entries) {
+        return entries.stream().map(TreeEntry::rawPath).distinct().toList();
     }
 
     String path() {

@@ -10,17 +10,17 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Decides what of this machine's files one job sees, and where its own go. */
-final class Layout {
+final class BoxLayout {
     static final Path RUN = Path.of("/run/sluice");
 
     private static final Path TEMPORARY = Path.of("/tmp");
     private static final List<Path> JOBS_OWN = List.of(TEMPORARY, Path.of("/run"), Path.of("/proc"), Path.of("/dev"));
 
-    private final View view = new View();
+    private final BoxView view = new BoxView();
     private final Needs needs;
     private final Path home;
 
-    Layout(Sandbox settings, Operator operator, Needs needs) {
+    BoxLayout(Sandbox settings, Operator operator, Needs needs) {
         this.needs = needs;
         SystemFiles.addTo(view);
         Path named = view.follow(operator.home());
@@ -36,7 +36,7 @@ final class Layout {
                         SystemFiles.privateSettings(),
                         operator.projectFolders().stream().filter(SystemFiles::isWithin))
                 .filter(path ->
-                        listed(settings).noneMatch(shown -> View.real(path).startsWith(View.real(shown))))
+                        listed(settings).noneMatch(shown -> BoxView.real(path).startsWith(BoxView.real(shown))))
                 .forEach(view::hide);
         needs.programs().forEach(toolchains::addProgram);
         toolchains.logins().forEach(view::hide);
@@ -64,16 +64,16 @@ final class Layout {
     }
 
     private static Optional<String> objection(Path path, Operator operator, Changeable changeable) {
-        Path real = View.real(path);
+        Path real = BoxView.real(path);
         String instead = ". List the paths in it that jobs need.";
         if (changeable.misleads(path)) {
             return Optional.of(
                     "which leads through a link that an agent could change. If you made that link, list " + real + ".");
         }
-        if (View.real(operator.home()).startsWith(real)) {
+        if (BoxView.real(operator.home()).startsWith(real)) {
             return Optional.of("which would show jobs your whole home folder" + instead);
         }
-        if (real.equals(View.real(operator.state()))) {
+        if (real.equals(BoxView.real(operator.state()))) {
             return Optional.of("which is the state folder" + instead);
         }
         return JOBS_OWN.contains(real) ? Optional.of("but a job has its own" + instead) : Optional.empty();
@@ -101,12 +101,12 @@ final class Layout {
 
     /** Whether this machine has a file or folder where the job finds neither that nor one of its own, such as {@code /dev/null}. */
     boolean lacks(Path path) {
-        Path real = View.real(path);
+        Path real = BoxView.real(path);
         boolean hasOwn = home.startsWith(real)
                 || JOBS_OWN.contains(path)
                 || path.startsWith("/dev")
                 || path.startsWith("/proc")
-                || real.equals(View.real(Path.of("/etc/passwd")))
+                || real.equals(BoxView.real(Path.of("/etc/passwd")))
                 || needs.homeFiles().keySet().stream()
                         .anyMatch(place -> home.resolve(place).equals(real));
         return Files.exists(path) && !shows(path) && !hasOwn;

@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
  * Lets one call at a time into each board, forge and chat that the projects name. An engine orders only its own calls, and
  * a diagnosis, a dry run or a person's merge may come while it runs.
  */
-final class Turns {
+final class ServiceLocks {
     /** These answer from memory, and are asked on threads that mustn't wait for a slow service. */
     private static final Set<String> AT_ANY_TIME = Set.of("id", "quota", "secrets", "webhook", "hashCode", "toString");
 
     private final IdentityHashMap<Object, Lock> locks = new IdentityHashMap<>();
 
-    Turns(List<Project> projects) {
+    ServiceLocks(List<Project> projects) {
         projects.stream()
                 .flatMap(ProjectSecrets::services)
                 .forEach(service -> locks.put(service, new ReentrantLock(true)));

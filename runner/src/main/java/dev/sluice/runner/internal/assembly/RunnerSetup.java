@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.UUID;
 
 /** What a {@code Sluice} was built with. */
-public record Setup(
+public record RunnerSetup(
         StateFolder state,
         List<Parts> projects,
         Duration poll,

@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A mirror's URL, split into its server, which is safe to show, and the rest, which may hold a token. */
-record Address(URI server, String rest, boolean hadLogin) {
+record MirrorUrl(URI server, String rest, boolean hadLogin) {
     private static final Pattern URL = Pattern.compile("(?i)(https?://)([^/?#]*@)?([^/?#@]+)(.*)");
 
     /** Any other {@code @} may end a password that has a slash in it. These name a view of an Azure feed. */
@@ -22,14 +22,14 @@ record Address(URI server, String rest, boolean hadLogin) {
     private static final Pattern AZURE_PROJECT =
             Pattern.compile("/\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}(?=/_packaging/)");
 
-    static Optional<Address> parse(String text) {
+    static Optional<MirrorUrl> parse(String text) {
         Matcher url = URL.matcher(text);
         if (!url.matches() || STRAY_AT.matcher(url.group(4)).find()) {
             return Optional.empty();
         }
         try {
             URI server = new URI(url.group(1).toLowerCase(Locale.ROOT) + url.group(3)).parseServerAuthority();
-            return Optional.of(new Address(server, url.group(4), url.group(2) != null));
+            return Optional.of(new MirrorUrl(server, url.group(4), url.group(2) != null));
         } catch (URISyntaxException e) {
             return Optional.empty();
         }
@@ -39,7 +39,7 @@ record Address(URI server, String rest, boolean hadLogin) {
     boolean mayHoldToken() {
         return !PLAIN_PATH.matcher(rest).matches()
                 || Arrays.stream(AZURE_PROJECT.matcher(rest).replaceAll("").split("/|%\\d0", -1))
-                        .anyMatch(Address::looksRandom);
+                        .anyMatch(MirrorUrl::looksRandom);
     }
 
     private static boolean looksRandom(String part) {
