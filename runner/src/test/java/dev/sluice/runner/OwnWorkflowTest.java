@@ -3,14 +3,20 @@ package dev.sluice.runner;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.fsm.Guard;
+import dev.sluice.fsm.Machine;
+import dev.sluice.fsm.Waits;
 import dev.sluice.testing.LocalDesk;
 import dev.sluice.testing.Rig;
 import dev.sluice.testing.SignOff;
 import dev.sluice.workflow.Column;
+import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Workflow;
 import dev.sluice.workflow.WorkflowProvider;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,6 +52,28 @@ class OwnWorkflowTest {
     }
 
     @Test
+    void aTicketWithATimerThatIsGoneIsRefused() {
+        Waits reminder = new Waits(0, List.of(), List.of(new Waits.Deadline("remind", Instant.EPOCH)));
+        var untimed = Machine.<SignOff.State, Object, Event, Effect>builder("docs", SignOff.State.INBOX)
+                .nest(SignOff.State.OPEN, SignOff.State.SIGNING)
+                .waitsIn(facts -> reminder, (facts, waits) -> facts);
+        List<SignOff.State> leaves = SignOff.named("docs").machine().states();
+        leaves.forEach(to -> untimed.row("to " + to)
+                .from(leaves)
+                .on(Event.Commanded.class)
+                .when(Guard.of("names " + to, (facts, order) -> order.text().equals(to.name())))
+                .to(to));
+        try (Rig rig = new Rig(folder, new LocalDesk(), project -> project.workflow(DOCS))) {
+            String key = rig.add("Write the guide", "Drafts");
+            rig.restart(project -> project.workflow(policy -> answering("machine", untimed.build())));
+
+            assertThatThrownBy(rig::tick)
+                    .isInstanceOf(UsageException.class)
+                    .hasMessageContainingAll("project shop", key, "state signing", "timer 'remind'", "Put back");
+        }
+    }
+
+    @Test
     void aStateWhoseConstantIsNotInCapitalsSurvivesARestart() {
         try (Rig rig = new Rig(folder, new LocalDesk(), project -> project.workflow(EDITED))) {
             String key = rig.add("Write the guide", "Drafts");
@@ -64,8 +92,10 @@ class OwnWorkflowTest {
                 "INBOX");
         assertRefused(shop(policy -> null), "project shop can't be declared", "null");
         assertRefused(shop(policy -> SignOff.named("Lifecycle")), "has the name of a bundled workflow");
-        assertRefused(shop(policy -> withColumns(Column.READY)), "needs its start column, READY, and DONE");
-        assertRefused(shop(policy -> withColumns(Column.DONE)), "needs its start column, READY, and DONE");
+        assertRefused(
+                shop(policy -> answering("columns", List.of(Column.READY))), "needs its start column, READY, and DONE");
+        assertRefused(
+                shop(policy -> answering("columns", List.of(Column.DONE))), "needs its start column, READY, and DONE");
     }
 
     @Test
@@ -76,13 +106,12 @@ class OwnWorkflowTest {
                 shop(WorkflowType.PIPELINE).putStatuses(Column.READY, "Queue"), "no column of the pipeline workflow");
     }
 
-    private static Workflow<?, ?> withColumns(Column... columns) {
+    private static Workflow<?, ?> answering(String question, Object answer) {
         return (Workflow<?, ?>) Proxy.newProxyInstance(
                 Workflow.class.getClassLoader(),
                 new Class<?>[] {Workflow.class},
-                (self, method, arguments) -> method.getName().equals("columns")
-                        ? List.of(columns)
-                        : method.invoke(SignOff.named("docs"), arguments));
+                (self, method, arguments) ->
+                        method.getName().equals(question) ? answer : method.invoke(SignOff.named("docs"), arguments));
     }
 
     private static Project.Builder shop(WorkflowProvider workflow) {

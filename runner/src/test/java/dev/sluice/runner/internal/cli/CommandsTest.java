@@ -259,6 +259,17 @@ class CommandsTest {
     }
 
     @Test
+    void stopAllParksARunThatWaitsForItsChecks() throws IOException {
+        shop.configure("workflow: lifecycle");
+        shop.sluice("add", "Do the work").ok();
+        shop.sluice("run", "--until-idle").ok();
+        assertThat(shop.firstTicket().path("waitingFor").asText()).startsWith("CI");
+
+        assertThat(shop.sluice("stop", "--all").ok()).contains("Stopped T-1");
+        assertThat(shop.sluice("stop", "--all").ok()).contains("No ticket is being worked on.");
+    }
+
+    @Test
     void approveLetsAHeldCommitThroughOnce() throws IOException {
         shop.configure("protectedPaths: [work.txt]");
         shop.sluice("add", "Do the work").ok();
