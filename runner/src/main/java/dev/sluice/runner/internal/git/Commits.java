@@ -98,22 +98,9 @@ record Commits(
 
     /** Oldest first, and none of the base's. */
     private List<Original> log(List<String> tips, List<String> others) {
-        return store
-                .git()
-                .attempt(
-                        "log",
-                        "-z",
-                        "--reverse",
-                        "--topo-order",
-                        "--format=%H%n%T%n%P%n%B",
-                        tips,
-                        "--not",
-                        remote.baseTips(),
-                        others,
-                        "--")
-                .orRefuse()
-                .fields()
-                .stream()
+        List<String> range = Git.words(tips, "--not", remote.baseTips(), others, "--");
+        GitResult log = store.git().attempt("log", "-z", "--reverse", "--topo-order", "--format=%H%n%T%n%P%n%B", range);
+        return log.orRefuse().fields().stream()
                 .map(entry -> entry.split("\n", 4))
                 .map(parts -> new Original(parts[0], parts[1], parts[2], parts[3].strip()))
                 .toList();

@@ -145,19 +145,9 @@ final class HandMerge {
 
     /** Oldest first. */
     private List<Commit> log(String... range) {
-        return store
-                .git()
-                .attempt(
-                        "rev-list",
-                        "--reverse",
-                        "--topo-order",
-                        "--no-commit-header",
-                        "--format=%x00%H %T %P%n%ae %at %s%n%B",
-                        List.of(range),
-                        "--")
-                .orThrow()
-                .fields()
-                .stream()
+        List<String> command = List.of(
+                "rev-list", "--reverse", "--topo-order", "--no-commit-header", "--format=%x00%H %T %P%n%ae %at %s%n%B");
+        return store.git().attempt(command, List.of(range), "--").orThrow().fields().stream()
                 .map(field -> {
                     String[] parts = field.split("\n", 3);
                     List<String> ids = List.of(parts[0].strip().split(" "));

@@ -74,12 +74,8 @@ record Lfs(Store store) {
     /** It comes before the push, so that the repository never holds a pointer to nothing. */
     void upload(List<String> ids) {
         for (int from = 0; from < ids.size(); from += IDS_AT_ONCE) {
-            GitResult result = git().attempt(
-                            "lfs",
-                            "push",
-                            "--object-id",
-                            "origin",
-                            ids.subList(from, Math.min(ids.size(), from + IDS_AT_ONCE)));
+            List<String> batch = ids.subList(from, Math.min(ids.size(), from + IDS_AT_ONCE));
+            GitResult result = git().attempt("lfs", "push", "--object-id", "origin", batch);
             if (lacksContent(result)
                     || (!result.succeeded() && REFUSED.matcher(result.error()).find())) {
                 throw ServiceException.rejected("LFS content couldn't be uploaded: "

@@ -128,10 +128,8 @@ final class Remote {
     }
 
     private boolean push(String branch, List<String> arguments) {
-        GitResult result = connection
-                .git()
-                .attempt(
-                        "push", "--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no", arguments);
+        List<String> options = List.of("--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no");
+        GitResult result = connection.git().attempt("push", options, arguments);
         String refusal = result.text()
                 .lines()
                 .filter(line -> line.startsWith("!"))

@@ -38,15 +38,10 @@ record Replay(Optional<String> commit, List<String> conflicts) {
     }
 
     private static String message(Store store, String work, String[] known) {
-        String messages = store
-                .git()
-                .attempt("log", "-z", "--reverse", "--topo-order", "--format=%B", work, "--not", List.of(known), "--")
-                .orThrow()
-                .fields()
-                .stream()
-                .map(String::strip)
-                .distinct()
-                .collect(Collectors.joining("\n\n* "));
+        List<String> range = Git.words(work, "--not", List.of(known), "--");
+        GitResult log = store.git().attempt("log", "-z", "--reverse", "--topo-order", "--format=%B", range);
+        String messages =
+                log.orThrow().fields().stream().map(String::strip).distinct().collect(Collectors.joining("\n\n* "));
         return messages.isEmpty() ? "Replay the branch" : messages;
     }
 }

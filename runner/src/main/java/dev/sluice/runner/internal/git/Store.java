@@ -163,13 +163,10 @@ final class Store {
 
     /** The commits less those that another of them holds. */
     List<String> independent(List<String> commits) {
+        List<String> command = Git.words("merge-base", "--independent", commits);
         return commits.size() < 2
                 ? commits
-                : recall.ask("merge-base", "--independent", commits)
-                        .orThrow()
-                        .text()
-                        .lines()
-                        .toList();
+                : recall.ask(command).orThrow().text().lines().toList();
     }
 
     /** Whether two commits or trees hold different files. */
