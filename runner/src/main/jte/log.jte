@@ -8,7 +8,7 @@
   <nav class="jobs" aria-label="Jobs">
     @for(JobStatus job : jobs)
       <a id="job-${job.number()}" href="${tile.path()}?job=${job.number()}" title="Started ${Format.time(job.startedAt())}" aria-current="${job.number() == log.job().number() ? "true" : null}" data-view>
-        <span>${job.number()}</span> ${Format.label(job.stage().name())}
+        <span>${job.number()}</span> ${Format.label(job.task())}
         <span>${job.running() ? "running" : Figures.cost(job.spend())}</span>
       </a>
     @endfor

@@ -1,5 +1,8 @@
 package dev.sluice;
 
+import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.target;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.type;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -8,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.sluice.port.Stage;
 import java.nio.file.Files;
 import java.time.Clock;
 import java.time.Instant;
@@ -166,6 +170,24 @@ class ArchitectureTest {
                     .resideInAnyPackage(layers.subList(0, layer).toArray(String[]::new))
                     .check(code);
         }
+    }
+
+    @Test
+    void theEngineAndTheJobCodeNameNoStage() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        "..internal.engine..",
+                        "..internal.job..",
+                        "..internal.agent..",
+                        "..internal.sandbox..",
+                        "..internal.store..")
+                .should()
+                .getFieldWhere(target(owner(type(Stage.class))))
+                .orShould()
+                .callMethod(Stage.class, "ordinal")
+                .because("a workflow's own task has only the traits of a stage. A switch calls ordinal()")
+                .check(code);
     }
 
     @Test

@@ -25,7 +25,14 @@ public abstract class JobStatus {
     /** Counts the ticket's jobs from 1. */
     public abstract int number();
 
+    /** The built-in stage, or the one that the {@link #task()} is like. */
     public abstract Stage stage();
+
+    /** The name of the workflow's own task, of the project's lens, or else of the stage. */
+    @Value.Default
+    public String task() {
+        return stage().key();
+    }
 
     public abstract Instant startedAt();
 

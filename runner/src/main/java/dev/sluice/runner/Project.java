@@ -97,6 +97,9 @@ public abstract class Project {
     /** By stage, a Mustache template to use in place of the built-in prompt. It is read again for each job. */
     public abstract Map<Stage, Path> prompts();
 
+    /** By name, a template to use in place of the prompt of one of the workflow's own tasks. */
+    public abstract Map<String, Path> taskPrompts();
+
     /** Reviews beyond the built-in ones, in the order that they run: each one's name, and what it looks for as a template. */
     public abstract Map<String, Path> lenses();
 

@@ -6,6 +6,7 @@ import dev.sluice.runner.internal.rules.Rule;
 import dev.sluice.workflow.Budget;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.Task;
 import dev.sluice.workflow.Workflow;
 import java.util.List;
 import java.util.Objects;
@@ -34,6 +35,7 @@ final class ProjectCheck {
         check.columns();
         check.limits();
         check.budget();
+        check.templates();
         check.settingsOfOneWorkflow();
     }
 
@@ -115,6 +117,25 @@ final class ProjectCheck {
                         its(setting), "is no column of the " + workflowName() + " workflow, which has " + own);
             }
         });
+    }
+
+    /** A template that no job would use is refused, since its owner relies on it. */
+    private void templates() {
+        try {
+            project.lenses().keySet().forEach(Task::lens);
+        } catch (IllegalArgumentException e) {
+            throw new UsageException("among the " + its("lenses") + ", " + e.getMessage(), e);
+        }
+        if (!project.lenses().isEmpty() && !project.declaredWorkflow().stages().contains(Stage.REVIEW)) {
+            throw new UsageException("project " + project.name() + " has lenses, but its workflow reviews nothing");
+        }
+        for (String name : project.taskPrompts().keySet()) {
+            if (project.declaredWorkflow().tasks().stream()
+                    .noneMatch(
+                            task -> task.name().equals(name) && !task.prompt().isEmpty())) {
+                throw new UsageException("the " + its("workflow") + " has no task of its own named '" + name + "'");
+            }
+        }
     }
 
     private void limits() {

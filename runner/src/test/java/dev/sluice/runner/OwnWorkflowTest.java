@@ -84,6 +84,17 @@ class OwnWorkflowTest {
     }
 
     @Test
+    void aTemplateThatNoJobWouldUseIsRefused() {
+        Project project =
+                Project.builder().name("shop").repo(".").workflow(DOCS).build();
+
+        assertThatThrownBy(project.toBuilder().putLenses("api", folder)::build)
+                .hasMessage("project shop has lenses, but its workflow reviews nothing");
+        assertThatThrownBy(project.toBuilder().putTaskPrompts("triage", folder)::build)
+                .hasMessage("the workflow of project shop has no task of its own named 'triage'");
+    }
+
+    @Test
     void aWorkflowThatCannotRunIsRefusedWhenTheProjectIsBuilt() {
         var state = SignOff.State.INBOX;
         assertRefused(

@@ -1,19 +1,25 @@
 package dev.sluice.testing;
 
+import dev.sluice.fsm.Emit;
 import dev.sluice.fsm.Group;
 import dev.sluice.fsm.Guard;
 import dev.sluice.fsm.Machine;
 import dev.sluice.pipeline.PipelineFacts;
+import dev.sluice.port.Stage;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Command;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Event;
+import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.Phase;
+import dev.sluice.workflow.Task;
 import dev.sluice.workflow.Workflow;
 import dev.sluice.workflow.internal.CardRules;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** A third workflow, which shares no state's name with the bundled ones: a card waits for a person's approval. */
 public final class SignOff<S extends Enum<S>> implements Workflow<S, PipelineFacts> {
@@ -40,20 +46,28 @@ public final class SignOff<S extends Enum<S>> implements Workflow<S, PipelineFac
 
     private final Machine<S, PipelineFacts, Event, Effect> machine;
 
-    public SignOff(String name, S[] states) {
+    private final List<Task> tasks;
+
+    /** Picking a card up starts the tasks, whose answers make no difference. */
+    public SignOff(String name, S[] states, Task... tasks) {
+        this.tasks = List.of(tasks);
         S inbox = states[0];
         S open = states[1];
         S signing = states[2];
         List<S> leaves = List.of(inbox, signing, states[3], states[4]);
         // spotless:off
-        machine = Machine.<S, PipelineFacts, Event, Effect>builder(name, inbox)
+        var pickUp = Machine.<S, PipelineFacts, Event, Effect>builder(name, inbox)
                 .nest(open, signing)
                 .row("card seen").from(leaves).on(Event.CardSeen.class).when(CardRules.FRESH, CardRules.CHANGED)
                         .stay().update(CardRules::see)
                 .row("card moved").from(leaves).on(Event.MoveDone.class).when(CardRules.currentMove(Event.MoveDone::move))
                         .stay().update(CardRules::moveDone)
                 .row("pick up").from(List.of(inbox)).on(Event.Dispatch.class)
-                        .to(open).emit(CardRules.move(Column.IN_REVIEW))
+                        .to(open).emit(CardRules.move(Column.IN_REVIEW));
+        for (Task task : tasks) {
+            pickUp = pickUp.emit(Emit.of("start " + task.name(), (facts, dispatch) -> start(task, dispatch)));
+        }
+        machine = pickUp
                 .row("approved").from(List.of(open)).on(Event.Commanded.class).when(says(Command.APPROVE))
                         .to(states[3]).emit(CardRules.move(Column.DONE))
                 .row("asked again").from(List.of(signing)).on(Event.Commanded.class).when(says(Command.RETRY))
@@ -64,8 +78,27 @@ public final class SignOff<S extends Enum<S>> implements Workflow<S, PipelineFac
         // spotless:on
     }
 
-    public static SignOff<State> named(String name) {
-        return new SignOff<>(name, State.values());
+    public static SignOff<State> named(String name, Task... tasks) {
+        return new SignOff<>(name, State.values(), tasks);
+    }
+
+    private Effect start(Task task, Event.Dispatch dispatch) {
+        return new Effect.StartJob(JobOrder.builder()
+                .number(tasks.indexOf(task) + 1)
+                .stage(task.like())
+                .task(task)
+                .brief(dispatch.brief())
+                .build());
+    }
+
+    @Override
+    public Set<Stage> stages() {
+        return tasks.stream().map(Task::like).collect(Collectors.toSet());
+    }
+
+    @Override
+    public List<Task> tasks() {
+        return tasks;
     }
 
     private static Guard<Object, Event.Commanded> says(Command command) {

@@ -2,11 +2,13 @@ package dev.sluice.port;
 
 import dev.sluice.port.internal.ValueStyle;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import org.immutables.value.Value;
 
-/** What an agent is given. */
+/** What an agent is given. An agent of type {@code command} finds the same in its environment. */
 @Value.Immutable
 @ValueStyle
 public abstract class Assignment {
@@ -16,12 +18,55 @@ public abstract class Assignment {
         return new Builder();
     }
 
+    /** The built-in stage, or the one that the {@link #task()} is like. It decides which verdicts are valid. */
     public abstract Stage stage();
+
+    /** The name of the workflow's own task, of the project's lens, or else of the stage. */
+    @Value.Default
+    public String task() {
+        return stage().key();
+    }
+
+    /** What a review looks for: a built-in lens in lower case, or one of the project's. */
+    public abstract Optional<String> lens();
 
     /** The ticket's key. */
     public abstract String ticket();
 
+    /** The ticket's branch. The runner always sets it. */
+    @Value.Default
+    public String branch() {
+        return "";
+    }
+
+    /** The branch that the work is merged into. The runner always sets it. */
+    @Value.Default
+    public String base() {
+        return "";
+    }
+
+    /** For {@link Stage#WATCH}: the commit that should be live. */
+    public abstract Optional<String> mergeCommit();
+
     public abstract String prompt();
+
+    /** The JSON Schema of the stage's answer, for an agent that has a model write it. The runner always sets it. */
+    @Value.Default
+    public String answerSchema() {
+        return "{}";
+    }
+
+    /** The model that the project names for the stage. */
+    public abstract Optional<String> model();
+
+    /** How hard the project wants that model to think. */
+    public abstract Optional<String> effort();
+
+    /** How long the agent may run, from its start. */
+    @Value.Default
+    public Duration timeout() {
+        return Duration.ofHours(1);
+    }
 
     /** A git worktree on the ticket's branch. Sluice commits what the agent leaves there. */
     public abstract Path worktree();

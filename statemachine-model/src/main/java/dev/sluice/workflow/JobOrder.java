@@ -7,6 +7,7 @@ import dev.sluice.port.PullRequest;
 import dev.sluice.port.Stage;
 import dev.sluice.port.internal.ValueStyle;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import org.immutables.value.Value;
 
@@ -91,6 +92,13 @@ public abstract class JobOrder {
     /** What people see the job called: its task's name, or else its stage's. */
     public final String name() {
         return task().map(Task::name).orElse(stage().key());
+    }
+
+    /** What this review looks for, by name: the project's lens, or a built-in one in lower case. */
+    public final Optional<String> lensName() {
+        return task().isPresent()
+                ? task().filter(Task::fromLens).map(Task::name)
+                : lens().map(lens -> lens.name().toLowerCase(Locale.ROOT));
     }
 
     @Value.Check

@@ -1,10 +1,12 @@
 package dev.sluice.workflow;
 
 import dev.sluice.fsm.Machine;
+import dev.sluice.port.Stage;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A machine, and what the engine must know to run it. The engine knows nothing else of any workflow.
@@ -21,6 +23,14 @@ public interface Workflow<S extends Enum<S>, F extends TicketFacts<F>> {
 
     /** The columns that the board must have, from left to right. */
     List<Column> columns();
+
+    /** The stages that its jobs are, or are like. The runner checks and holds only their agents. */
+    Set<Stage> stages();
+
+    /** Its own tasks, so that the runner can check their prompts, and a project can replace one by name. */
+    default List<Task> tasks() {
+        return List.of();
+    }
 
     /** Where a person puts a card to have it worked on. */
     Column startColumn();

@@ -10,6 +10,7 @@ import dev.sluice.lifecycle.Step;
 import dev.sluice.port.Check;
 import dev.sluice.port.Finding;
 import dev.sluice.port.PullRequest;
+import dev.sluice.port.Stage;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.ApproveCommit;
@@ -86,6 +87,11 @@ public final class LifecycleWorkflow implements Workflow<Step, LifecycleFacts> {
     @Override
     public List<Column> columns() {
         return COLUMNS;
+    }
+
+    @Override
+    public Set<Stage> stages() {
+        return Set.of(Stage.values());
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.sluice.pipeline.PipelineFacts.Awaiting;
 import dev.sluice.pipeline.Status;
 import dev.sluice.port.Check;
 import dev.sluice.port.PullRequest;
+import dev.sluice.port.Stage;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.ApproveCommit;
@@ -28,6 +29,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** What the pipeline's states mean to the engine and to people. */
 public final class PipelineWorkflow implements Workflow<Status, PipelineFacts> {
@@ -58,6 +60,11 @@ public final class PipelineWorkflow implements Workflow<Status, PipelineFacts> {
     @Override
     public List<Column> columns() {
         return COLUMNS;
+    }
+
+    @Override
+    public Set<Stage> stages() {
+        return Set.of(Stage.DEVELOP, Stage.REVIEW);
     }
 
     @Override

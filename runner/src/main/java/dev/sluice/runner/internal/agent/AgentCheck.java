@@ -43,14 +43,14 @@ public final class AgentCheck {
                         found.addAll(diagnoses(project, "agent", new Login(main, stage, confiner, environment))));
         unused(main, called).ifPresent(problem -> found.add(diagnosis(project, "agent", Optional.of(problem))));
         main.stages().forEach((stage, own) -> {
-            String subject = Words.of(stage) + " agent";
+            String subject = stage.key() + " agent";
             if (called.contains(stage)) {
                 found.addAll(diagnoses(project, subject, new Login(own, stage, confiner, environment)));
             } else {
                 found.add(diagnosis(
                         project,
                         subject,
-                        warning("it is never called, since this project has no " + Words.of(stage) + " stage")));
+                        warning("it is never called, since this project has no " + stage.key() + " stage")));
             }
             unused(own, List.of(stage))
                     .ifPresent(problem -> found.add(diagnosis(project, subject, Optional.of(problem))));
@@ -58,8 +58,8 @@ public final class AgentCheck {
                 found.add(diagnosis(
                         project,
                         subject,
-                        warning("it inherits no models, args, extraArgs or effort. Move those for " + Words.of(stage)
-                                + " to agent.stages." + Words.of(stage) + ".")));
+                        warning("it inherits no models, args, extraArgs or effort. Move those for " + stage.key()
+                                + " to agent.stages." + stage.key() + ".")));
             }
         });
         return found;

@@ -4,16 +4,17 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.port.Lane;
 import dev.sluice.port.Stage;
+import dev.sluice.port.Verdict;
 import java.util.List;
 
 /** A stage's answer as a JSON Schema, in the strict form that Codex demands: every key required and no others allowed. */
-final class AnswerSchema {
+public final class AnswerSchema {
     private AnswerSchema() {}
 
     /** The verdict comes last, so that a model has written its reasons by then. */
-    static String of(Stage stage) {
+    public static String of(Stage stage) {
         ObjectNode properties = node();
-        if (stage == Stage.REVIEW) {
+        if (stage.reportsFindings()) {
             ObjectNode finding = node();
             finding.set("title", type("string"));
             finding.set("detail", type("string"));
@@ -21,7 +22,7 @@ final class AnswerSchema {
             properties.set("findings", type("array").set("items", object(finding)));
         }
         properties.set("text", type("string"));
-        if (stage == Stage.PLAN) {
+        if (stage.verdicts().contains(Verdict.PLANNED)) {
             properties.set("lane", oneOf(List.of(Lane.values())));
         }
         properties.set("verdict", oneOf(stage.verdicts()));

@@ -131,7 +131,7 @@ public final class Answers {
         if (verdict == Verdict.PLANNED) {
             fields.word("lane").map(Answers::lane).ifPresent(answer::lane);
         }
-        if (stage == Stage.REVIEW) {
+        if (stage.reportsFindings()) {
             fields.list("findings").forEach(finding -> answer.addFindings(finding(finding, verdict == Verdict.FAIL)));
         }
         return answer.build();
@@ -156,7 +156,7 @@ public final class Answers {
     }
 
     private static String notAVerdict(Stage stage, String word) {
-        return "the verdict of " + Words.of(stage) + " is one of " + Words.list(stage.verdicts()) + ", not '"
+        return "the verdict of " + stage.key() + " is one of " + Words.list(stage.verdicts()) + ", not '"
                 + Words.cut(word, 60) + "'";
     }
 

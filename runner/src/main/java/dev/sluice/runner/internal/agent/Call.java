@@ -5,10 +5,8 @@ import dev.sluice.port.Stage;
 import dev.sluice.runner.internal.git.BaseFiles;
 import dev.sluice.runner.internal.process.Command;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -16,20 +14,11 @@ import java.util.TreeMap;
  *
  * @param folder the job's own, outside the worktree
  * @param passedNames the runner's variables that the program gets, beyond the safe ones
- * @param variables what the stage adds to the protocol's variables
  * @param base where the repository's settings for agents are read, since the worktree's may be an agent's own work
  * @param confined whether the program runs in Sluice's sandbox
  */
 public record Call(
-        Assignment assignment,
-        Path folder,
-        Duration timeout,
-        Optional<String> model,
-        List<String> passedNames,
-        Map<String, String> variables,
-        BaseFiles base,
-        Caches caches,
-        boolean confined) {
+        Assignment assignment, Path folder, List<String> passedNames, BaseFiles base, Caches caches, boolean confined) {
 
     /** What Sluice may have put in the call's folder for the program. The rest of that folder is the runner's. */
     public List<Path> filesToRead() {
@@ -46,10 +35,13 @@ public record Call(
     }
 
     Command command(List<String> arguments, Map<String, String> moreVariables) {
-        Map<String, String> all = new TreeMap<>(variables);
-        all.put("SLUICE_STAGE", Words.of(stage()));
+        Map<String, String> all = new TreeMap<>(moreVariables);
+        all.put("SLUICE_STAGE", stage().key());
+        all.put("SLUICE_TASK", assignment.task());
         all.put("SLUICE_TICKET", assignment.ticket());
-        all.putAll(moreVariables);
-        return Command.of(arguments, assignment.worktree(), timeout).withEnvironment(passedNames, all);
+        assignment.lens().ifPresent(lens -> all.put("SLUICE_LENS", lens));
+        assignment.mergeCommit().ifPresent(commit -> all.put("SLUICE_MERGE_SHA", commit));
+        return Command.of(arguments, assignment.worktree(), assignment.timeout())
+                .withEnvironment(passedNames, all);
     }
 }

@@ -59,11 +59,11 @@ final class Claude implements Dialect {
             // Otherwise instructions, hooks and servers that an agent wrote into the worktree would load.
             arguments.addAll(List.of("--setting-sources", "user"));
         }
-        call.model()
+        call.assignment()
+                .model()
                 .or(() -> defaultModel(stage).filter(model -> lacks(own, "--model")))
                 .ifPresent(model -> arguments.addAll(List.of("--model", model)));
-        Optional.ofNullable(agent.effort().get(stage))
-                .ifPresent(effort -> arguments.addAll(List.of("--effort", effort)));
+        call.assignment().effort().ifPresent(effort -> arguments.addAll(List.of("--effort", effort)));
         call.assignment()
                 .remainingUsd()
                 .ifPresent(usd -> arguments.addAll(List.of("--max-budget-usd", Dollars.cap(usd))));
@@ -99,7 +99,7 @@ final class Claude implements Dialect {
         ClaudePlugin plugin = new ClaudePlugin(call);
         List<String> denied = new ArrayList<>(NEVER);
         Stream.of("deny", "ask").flatMap(settings::rules).forEach(denied::add);
-        if (stage != Stage.WATCH) {
+        if (!stage.verifiesDeploy()) {
             plugin.addFromBase();
         }
         if (stage.changesFiles() && !agent.args().containsKey(stage)) {
@@ -125,8 +125,8 @@ final class Claude implements Dialect {
         if (testsTheChange(call)) {
             return only("dontAsk", "Bash,Read,Grep,Glob,TaskStop", more, "Bash,Skill");
         }
-        return switch (call.stage()) {
-            case DEVELOP ->
+        return switch (call.stage().access()) {
+            case EDIT ->
                 List.of(
                         "--permission-mode",
                         "acceptEdits",
@@ -134,15 +134,15 @@ final class Claude implements Dialect {
                         "Bash,Read,Grep,Glob,Edit,Write,NotebookEdit,WebFetch,WebSearch,Skill,Agent,TaskStop",
                         "--allowedTools",
                         "Bash,WebFetch,WebSearch,Skill");
-            case LESSONS -> only("acceptEdits", "Read,Grep,Glob,Edit,Write", more, "Skill");
-            case WATCH -> only("dontAsk", "Bash", List.of(), "Bash(./" + VerifyScript.NAME + ")");
-            case PREVALIDATE, PLAN, REVIEW, REFUTE -> only("dontAsk", "Read,Grep,Glob", more, "Skill");
+            case EDIT_LESSONS -> only("acceptEdits", "Read,Grep,Glob,Edit,Write", more, "Skill");
+            case VERIFY -> only("dontAsk", "Bash", List.of(), "Bash(./" + VerifyScript.NAME + ")");
+            case READ, TEST -> only("dontAsk", "Read,Grep,Glob", more, "Skill");
         };
     }
 
     /** Only in the sandbox may a reviewer run the code that it judges. */
     private static boolean testsTheChange(Call call) {
-        return call.confined() && (call.stage() == Stage.REVIEW || call.stage() == Stage.REFUTE);
+        return call.confined() && call.stage().judgesChange();
     }
 
     private static List<String> only(String mode, String tools, List<String> more, String allowed) {
@@ -152,15 +152,15 @@ final class Claude implements Dialect {
     }
 
     private static Map<String, String> variables(Call call, ClaudeSettings settings) {
-        String deadline =
-                Long.toString(Math.min(Integer.MAX_VALUE, call.timeout().toMillis()));
+        String deadline = Long.toString(
+                Math.min(Integer.MAX_VALUE, call.assignment().timeout().toMillis()));
         Map<String, String> variables = new HashMap<>();
         variables.put(
                 "BASH_DEFAULT_TIMEOUT_MS",
-                call.stage() == Stage.WATCH ? deadline : Long.toString(COMMAND_WAIT.toMillis()));
+                call.stage().verifiesDeploy() ? deadline : Long.toString(COMMAND_WAIT.toMillis()));
         variables.put("BASH_MAX_TIMEOUT_MS", deadline);
         variables.put("CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS", deadline);
-        if ((call.stage() == Stage.DEVELOP || testsTheChange(call))
+        if ((call.stage().access() == Stage.Access.EDIT || testsTheChange(call))
                 && !settings.exports().isEmpty()) {
             Path script = call.folder().resolve(EXPORTS);
             Disk.replace(script, settings.exports());
@@ -182,11 +182,10 @@ final class Claude implements Dialect {
     }
 
     private static Optional<String> defaultModel(Stage stage) {
-        return switch (stage) {
-            case PREVALIDATE -> Optional.of("haiku");
-            case WATCH -> Optional.of("sonnet");
-            default -> Optional.empty();
-        };
+        if (stage.screensTicket()) {
+            return Optional.of("haiku");
+        }
+        return stage.verifiesDeploy() ? Optional.of("sonnet") : Optional.empty();
     }
 
     private static boolean lacks(List<String> arguments, String flag) {

@@ -47,7 +47,7 @@ final class Codex implements Dialect {
         Disk.replace(schema, AnswerSchema.of(stage));
         List<String> arguments = new ArrayList<>(Dialect.program(agent));
         arguments.addAll(List.of("exec", "--json", "--output-schema", schema.toString()));
-        call.model().ifPresent(model -> arguments.addAll(List.of("-m", model)));
+        call.assignment().model().ifPresent(model -> arguments.addAll(List.of("-m", model)));
         Stream.of(UNATTENDED, ignoring(Folders.real(call.assignment().worktree())), effort(agent, stage))
                 .flatMap(List::stream)
                 .forEach(setting -> arguments.addAll(List.of("-c", setting)));
@@ -66,7 +66,7 @@ final class Codex implements Dialect {
 
     @Override
     public boolean usesCaches(AgentProgram agent, Stage stage) {
-        return (stage == Stage.DEVELOP || stage == Stage.WATCH) && !agent.args().containsKey(stage);
+        return needsNetwork(stage) && !agent.args().containsKey(stage);
     }
 
     @Override
@@ -82,10 +82,11 @@ final class Codex implements Dialect {
 
     /** Left alone, Codex does everything at low effort. */
     private static List<String> effort(AgentProgram agent, Stage stage) {
-        String usual = switch (stage) {
-            case PREVALIDATE, WATCH -> "low";
-            case LESSONS -> "medium";
-            case PLAN, DEVELOP, REVIEW, REFUTE -> "high";
+        String usual = switch (stage.access()) {
+            case READ -> stage.screensTicket() ? "low" : "high";
+            case VERIFY -> "low";
+            case EDIT_LESSONS -> "medium";
+            case EDIT, TEST -> "high";
         };
         boolean inArguments = Dialect.operatorsWords(agent, stage).stream().anyMatch(word -> word.contains(EFFORT));
         return inArguments && !agent.effort().containsKey(stage)
@@ -116,11 +117,11 @@ final class Codex implements Dialect {
             return List.of("-s", "danger-full-access");
         }
         Stage stage = call.stage();
-        if (!stage.changesFiles() && stage != Stage.WATCH) {
+        if (!stage.changesFiles() && !stage.verifiesDeploy()) {
             return List.of("-s", "read-only");
         }
         List<String> flags = new ArrayList<>(List.of("-s", "workspace-write"));
-        if (stage != Stage.LESSONS) {
+        if (needsNetwork(stage)) {
             flags.addAll(List.of("-c", "sandbox_workspace_write.network_access=true"));
             flags.addAll(List.of("--add-dir", call.caches().folder().toString()));
         }
@@ -135,6 +136,10 @@ final class Codex implements Dialect {
                     });
         }
         return flags;
+    }
+
+    private static boolean needsNetwork(Stage stage) {
+        return stage.access() == Stage.Access.EDIT || stage.verifiesDeploy();
     }
 
     /** A JSON string is a TOML string too. */

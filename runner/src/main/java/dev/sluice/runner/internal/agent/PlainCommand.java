@@ -1,6 +1,7 @@
 package dev.sluice.runner.internal.agent;
 
 import dev.sluice.port.Answer;
+import dev.sluice.port.Assignment;
 import dev.sluice.port.Failure;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.internal.process.Command;
@@ -25,11 +26,16 @@ final class PlainCommand implements Dialect {
         variables.put(
                 "SLUICE_ANSWER",
                 (call.confined() ? Box.OUT : call.folder()).resolve(ANSWER).toString());
-        call.model().ifPresent(model -> variables.put("SLUICE_MODEL", model));
-        Optional.ofNullable(agent.effort().get(call.stage()))
-                .ifPresent(effort -> variables.put("SLUICE_EFFORT", effort));
-        call.assignment().remainingUsd().ifPresent(usd -> variables.put("SLUICE_REMAINING_USD", Dollars.cap(usd)));
-        call.assignment()
+        Assignment assignment = call.assignment();
+        variables.put("SLUICE_BRANCH", assignment.branch());
+        variables.put("SLUICE_BASE", assignment.base());
+        variables.put("SLUICE_SCHEMA", assignment.answerSchema());
+        variables.put(
+                "SLUICE_TIMEOUT_SECONDS", Long.toString(assignment.timeout().toSeconds()));
+        assignment.model().ifPresent(model -> variables.put("SLUICE_MODEL", model));
+        assignment.effort().ifPresent(effort -> variables.put("SLUICE_EFFORT", effort));
+        assignment.remainingUsd().ifPresent(usd -> variables.put("SLUICE_REMAINING_USD", Dollars.cap(usd)));
+        assignment
                 .remainingTokens()
                 .ifPresent(tokens -> variables.put("SLUICE_REMAINING_TOKENS", Long.toString(tokens)));
         return call.command(arguments, variables);

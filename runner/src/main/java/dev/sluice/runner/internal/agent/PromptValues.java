@@ -10,7 +10,6 @@ import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.JobOrder;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -43,7 +42,8 @@ final class PromptValues {
         JobOrder order = briefing.order();
         Brief brief = order.brief();
         values.put("mark", mark);
-        values.put("stage", Words.of(order.stage()));
+        values.put("stage", order.stage().key());
+        values.put("task", order.name());
         values.put("key", brief.key());
         values.put("title", brief.title());
         values.put("body", brief.body());
@@ -83,10 +83,11 @@ final class PromptValues {
                 briefing.order().checks().stream()
                         .map(check -> Words.of(check.state()) + ": " + check.name())
                         .collect(Collectors.joining("\n")));
-        Optional<Lens> chosen = briefing.order().lens();
-        values.put("lens", chosen.map(Words::of).orElse(""));
+        values.put("lens", briefing.order().lensName().orElse(""));
         for (Lens lens : Lens.values()) {
-            values.put(Words.of(lens), chosen.orElse(lens) == lens);
+            values.put(
+                    Words.of(lens),
+                    briefing.order().task().isEmpty() && briefing.order().lens().orElse(lens) == lens);
         }
         values.put("mergeCommit", briefing.order().mergeCommit().orElse(""));
     }

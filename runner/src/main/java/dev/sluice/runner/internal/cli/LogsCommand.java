@@ -63,7 +63,7 @@ final class LogsCommand extends TicketCommand {
                             "== job %d: %s, started %s%s"
                                     .formatted(
                                             job.number(),
-                                            Text.lowerCase(job.stage()),
+                                            job.task(),
                                             Text.time(job.startedAt()),
                                             cost.isEmpty() ? "" : ", " + cost));
             out().println();

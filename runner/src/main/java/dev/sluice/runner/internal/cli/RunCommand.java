@@ -135,11 +135,7 @@ final class RunCommand extends Subcommand {
             out().println(
                             "Still running, and starting nothing further until the next `run` or `tick` (`sluice stop KEY` ends one):");
             jobs.forEach(job -> out().println("  %s/%s  %s, for %s"
-                    .formatted(
-                            job.project(),
-                            job.key(),
-                            Text.lowerCase(job.stage()),
-                            Figures.age(job.startedAt(), Instant.now()))));
+                    .formatted(job.project(), job.key(), job.task(), Figures.age(job.startedAt(), Instant.now()))));
         }
     }
 }

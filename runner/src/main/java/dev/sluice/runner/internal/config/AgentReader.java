@@ -17,7 +17,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Reads a project's {@code agent}, {@code prompts} and {@code hooks}. */
+/** Reads a project's {@code agent} and {@code hooks}. */
 final class AgentReader {
     private static final Pattern SHELL_SYNTAX = Pattern.compile("[\"'\\\\|&;<>$`]");
 
@@ -96,7 +96,7 @@ final class AgentReader {
         return hooks.build();
     }
 
-    static <T> Map<Stage, T> byStage(Setting setting, Function<Setting, T> read) {
+    private static <T> Map<Stage, T> byStage(Setting setting, Function<Setting, T> read) {
         Section section =
                 setting.section(Stream.of(Stage.values()).map(Names::key).toArray(String[]::new));
         Map<Stage, T> values = new EnumMap<>(Stage.class);

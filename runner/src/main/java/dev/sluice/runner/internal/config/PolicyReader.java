@@ -13,11 +13,13 @@ final class PolicyReader {
     static Policy read(Section project) {
         Policy.Builder policy = Policy.builder();
         project.with("retry", it -> retry(it, policy));
-        project.with(
-                "review",
-                it -> it.section("maxRounds").with("maxRounds", max -> policy.maxRounds(max.integer(Rule.COUNT))));
+        project.with("review", it -> review(it).with("maxRounds", max -> policy.maxRounds(max.integer(Rule.COUNT))));
         project.with("budget", it -> policy.budget(budget(it)));
         return policy.build();
+    }
+
+    static Section review(Setting review) {
+        return review.section("maxRounds", "lenses");
     }
 
     private static void retry(Setting setting, Policy.Builder policy) {

@@ -1,12 +1,9 @@
 package dev.sluice.runner.internal.config;
 
 import dev.sluice.runner.Project;
-import dev.sluice.runner.UsageException;
-import dev.sluice.runner.internal.agent.Prompts;
 import dev.sluice.runner.internal.rules.Rule;
 import dev.sluice.runner.internal.rules.Scopes;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Reads the entries of {@code projects}. */
@@ -63,23 +60,7 @@ final class ProjectReader {
         section.with("budget", it -> it.checked(builder::build));
         boolean working = callsServices && plain.enabled();
         new ServiceReader(section, plain, scopes, secrets, working).into(builder);
-        Project project = WorkflowReader.read(section, secrets, state, builder.build());
-        if (working) {
-            section.with("prompts", it -> checkPrompts(project, it));
-        }
-        return project;
-    }
-
-    private static void checkPrompts(Project project, Setting prompts) {
-        AgentReader.byStage(prompts, template -> template).forEach((stage, template) -> {
-            try {
-                Prompts.check(project.toBuilder()
-                        .prompts(Map.of(stage, template.path()))
-                        .build());
-            } catch (UsageException e) {
-                throw template.mistake("is wrong: " + e.getMessage());
-            }
-        });
+        return TemplateReader.read(section, WorkflowReader.read(section, secrets, state, builder.build()), working);
     }
 
     private Project.Builder basics(Setting setting, Section section) {
@@ -91,7 +72,6 @@ final class ProjectReader {
         section.with(
                 "workers", it -> it.section("slots").with("slots", slots -> project.slots(slots.integer(Rule.COUNT))));
         section.with("agent", it -> AgentReader.agent(it, secrets, project));
-        section.with("prompts", it -> project.prompts(AgentReader.byStage(it, Setting::path)));
         section.with("hooks", it -> project.hooks(AgentReader.hooks(it, secrets)));
         section.with("sandbox", it -> project.sandbox(SandboxReader.read(it)));
         section.with("protectedPaths", it -> it.checked(project.protectedPaths(it.texts())::build));

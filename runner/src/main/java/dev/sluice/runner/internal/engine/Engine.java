@@ -1,7 +1,6 @@
 package dev.sluice.runner.internal.engine;
 
 import dev.sluice.port.Card;
-import dev.sluice.port.Stage;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.TickResult;
 import dev.sluice.runner.UsageException;
@@ -205,7 +204,7 @@ public final class Engine {
 
     /** Whether a job is under way whose answer a sweep should wait for, since dispatch isn't over without it. */
     public boolean isPrevalidating() {
-        return jobs.live().anyMatch(job -> job.stage() == Stage.PREVALIDATE);
+        return jobs.live().anyMatch(job -> job.stage().screensTicket());
     }
 
     /** Whether a job is under way that will show if an unusable agent works again. */

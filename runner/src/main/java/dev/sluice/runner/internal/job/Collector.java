@@ -64,7 +64,7 @@ final class Collector {
         hostAgents.forget(job.id());
         Box.of(job.agent()).empty();
         Disk.delete(job.scratch());
-        start.filter(started -> started.stage() != Stage.WATCH && job.wasCalled())
+        start.filter(started -> !started.stage().verifiesDeploy() && job.wasCalled())
                 .ifPresent(started -> workspaces.afterRun(job, started));
         return result;
     }
@@ -92,7 +92,7 @@ final class Collector {
 
     private Optional<String> blindSpot(JobFolder job, Start start, Callee callee) {
         return project.verify()
-                .filter(verify -> start.stage() == Stage.WATCH)
+                .filter(verify -> start.stage().verifiesDeploy())
                 .map(verify -> Safeguard.inCheckout(verify.command(), Path.of(start.directory()), verify.env()))
                 .flatMap(safeguard -> BlindSpots.of(confiner, safeguard, job.agent()))
                 .flatMap(callee.program().isPresent() ? BlindSpots::inScripts : BlindSpots::inScriptsOrOutput);
@@ -136,12 +136,12 @@ final class Collector {
     private JobResult settle(JobFolder job, Start start, Answer answer) {
         JobResult.Builder result =
                 JobResult.builder().number(job.id().number()).answer(answer).startedFrom(start.commit());
-        if (start.stage() == Stage.WATCH) {
+        if (start.stage().verifiesDeploy()) {
             return result.head(start.commit()).differsFromBase(false).build();
         }
         String branch = job.id().branch();
         if (keepsChanges(job, start.stage(), answer)) {
-            if (start.stage() == Stage.LESSONS) {
+            if (start.stage().access() == Stage.Access.EDIT_LESSONS) {
                 clone.keepOnly(branch, start.commit(), project.lessonPaths());
             }
             Clone.Uncommitted left =
@@ -167,7 +167,7 @@ final class Collector {
      * unfinished merge, in which a conflict that has no markers would pass for resolved.
      */
     private static boolean keepsChanges(JobFolder job, Stage stage, Answer answer) {
-        boolean mustFinish = stage == Stage.LESSONS
+        boolean mustFinish = stage.access() == Stage.Access.EDIT_LESSONS
                 || job.ready()
                         .read()
                         .filter(ready -> !ready.conflicts().isEmpty())

@@ -39,7 +39,7 @@ final class HostAgents {
         this.onJobEnd = onJobEnd;
     }
 
-    void start(JobFolder job, Agent agent, Assignment assignment, Duration timeout) {
+    void start(JobFolder job, Agent agent, Assignment assignment) {
         Running call = new Running(job, agent, assignment);
         UNSTORED.remove(job.path());
         calls.put(job.id(), call);
@@ -49,7 +49,7 @@ final class HostAgents {
             calls.remove(job.id());
             throw e;
         }
-        call.start(timeout);
+        call.start(assignment.timeout());
     }
 
     /** Another process's agent counts as running while that process lives. */

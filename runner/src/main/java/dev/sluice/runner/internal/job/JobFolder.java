@@ -28,8 +28,9 @@ final class JobFolder {
         this.path = branchFolder.resolve(Integer.toString(id.number()));
     }
 
-    /** Where the job works, and the commit that it found there. */
-    record Start(Stage stage, String ticket, String directory, String commit, String commitMessage) {}
+    /** Where the job works, and the commit that it found there. A built-in stage has no task. */
+    record Start(
+            Stage stage, Optional<String> task, String ticket, String directory, String commit, String commitMessage) {}
 
     /** Who was called, which the configuration may have changed by the time that the job is collected. */
     record Callee(Optional<AgentProgram.Type> program, OptionalLong hostPid, Optional<Instant> hostStartedAt) {

@@ -1,6 +1,5 @@
 package dev.sluice.runner.internal.job;
 
-import dev.sluice.port.Stage;
 import dev.sluice.runner.internal.disk.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,7 +49,7 @@ record LostJobs(List<JobFolder> folders) {
     Optional<String> firstCommit() {
         return folders.stream()
                 .flatMap(job -> job.start().read().stream())
-                .filter(start -> start.stage() != Stage.WATCH)
+                .filter(start -> !start.stage().verifiesDeploy())
                 .map(JobFolder.Start::commit)
                 .findFirst();
     }

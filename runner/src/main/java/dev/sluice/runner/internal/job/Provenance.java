@@ -2,7 +2,6 @@ package dev.sluice.runner.internal.job;
 
 import dev.sluice.port.Card;
 import dev.sluice.port.ServiceException;
-import dev.sluice.port.Stage;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.internal.disk.Disk;
@@ -18,6 +17,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds out whose work a branch holds: from the record beside its jobs, or where there is none, from its commits. */
@@ -65,7 +65,7 @@ final class Provenance {
 
     private boolean continuesOwnWork(Claim claim, Optional<Owner> owner) {
         JobOrder order = claim.order();
-        boolean midRun = !order.opensRun() && order.stage() != Stage.PREVALIDATE;
+        boolean midRun = !order.opensRun() && !order.stage().screensTicket();
         return claim.hasPullRequest()
                 || (order.number() > 1 && (owner.isPresent() || midRun))
                 || LostJobs.wasBegun(claim, workspaces.folder(claim.card().branch()));
@@ -102,9 +102,11 @@ final class Provenance {
         }
         if (claim.order().number() == 1) {
             String subject = Prose.inert(card.key() + ": " + Prose.line(card.title(), 100), card.key());
+            // A workflow's own task puts its name after the title.
             boolean namesThisCard = forThisKey.stream()
-                    .anyMatch(
-                            commit -> Prose.inert(commit.subject(), card.key()).equals(subject));
+                    .map(commit -> Prose.inert(commit.subject(), card.key()))
+                    .anyMatch(Pattern.compile(Pattern.quote(subject) + "( \\([a-z][a-z0-9-]*\\))?")
+                            .asMatchPredicate());
             // Every local board counts from T-1, whereas on another board a different title is an edit or a person's.
             if (project.board().isEmpty() && !forThisKey.isEmpty() && !namesThisCard) {
                 return Authorship.ANOTHER_CARDS;

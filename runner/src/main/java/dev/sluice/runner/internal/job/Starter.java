@@ -9,6 +9,7 @@ import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.Verify;
+import dev.sluice.runner.internal.agent.AnswerSchema;
 import dev.sluice.runner.internal.agent.Briefing;
 import dev.sluice.runner.internal.agent.Call;
 import dev.sluice.runner.internal.agent.Conventions;
@@ -16,7 +17,6 @@ import dev.sluice.runner.internal.agent.Dialect;
 import dev.sluice.runner.internal.agent.ModelAccess;
 import dev.sluice.runner.internal.agent.Prompts;
 import dev.sluice.runner.internal.agent.VerifyScript;
-import dev.sluice.runner.internal.agent.Words;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.git.BaseFiles;
 import dev.sluice.runner.internal.git.Clone;
@@ -32,25 +32,20 @@ import dev.sluice.runner.internal.sandbox.Unseen;
 import dev.sluice.runner.internal.secret.RedactingStream;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.JobResult;
+import dev.sluice.workflow.Task;
 import dev.sluice.workflow.internal.Prose;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** Takes a job from its order to a running agent. */
 final class Starter {
-    private static final Set<Stage> SHOWN_THE_CHANGE =
-            EnumSet.of(Stage.PLAN, Stage.REVIEW, Stage.REFUTE, Stage.LESSONS);
-
     private final Project project;
     private final Clone clone;
     private final Confiner confiner;
@@ -80,10 +75,11 @@ final class Starter {
 
     void start(JobFolder job, JobRequest request, BooleanSupplier wanted) throws IOException {
         JobOrder order = request.order();
-        boolean watches = order.stage() == Stage.WATCH;
+        boolean watches = order.stage().verifiesDeploy();
         if (watches) {
             refuseUnfitWatch(order);
         }
+        refuseRemovedLens(order);
         Files.createDirectories(job.path());
         Start start = job.start().once(() -> watches ? checkOutBase(job, order) : prepareWorktree(request));
         Optional<JobResult> needless = watches ? Optional.empty() : withoutCall(request, start);
@@ -105,7 +101,7 @@ final class Starter {
         if (order.needsChanges() && !clone.differsFromBase(request.branch())) {
             return Optional.of(result.differsFromBase(false).build());
         }
-        if (order.stage() != Stage.REVIEW && order.stage() != Stage.REFUTE) {
+        if (!order.stage().judgesChange()) {
             return Optional.empty();
         }
         return Optional.of(clone.barred(request.branch()))
@@ -134,6 +130,14 @@ final class Starter {
         } catch (UsageException badFile) {
             // A broken template or settings file is no ticket's fault, so like a missing program it holds dispatch.
             return Optional.of(Answer.failed(Failure.MISSING_PROGRAM, String.valueOf(badFile.getMessage())));
+        }
+    }
+
+    /** An order outlives a restart, and so may outlive its lens. No retry would mend that. */
+    private void refuseRemovedLens(JobOrder order) {
+        if (order.task().filter(Task::fromLens).isPresent() && !project.lenses().containsKey(order.name())) {
+            throw rejected(
+                    "the lens '" + order.name() + "' is no longer in review.lenses of project " + project.name());
         }
     }
 
@@ -166,10 +170,13 @@ final class Starter {
 
     private static Start started(JobOrder order, Path directory, String commit) {
         String key = order.brief().key();
-        String subject = order.stage() == Stage.LESSONS
+        Optional<String> task = order.task().map(Task::name);
+        String subject = task.isEmpty() && order.stage().access() == Stage.Access.EDIT_LESSONS
                 ? "Record what was learnt"
-                : Prose.line(order.brief().title(), 100);
-        return new Start(order.stage(), key, directory.toString(), commit, key + ": " + Prose.inert(subject, key));
+                : Prose.line(order.brief().title(), 100)
+                        + task.map(" (%s)"::formatted).orElse("");
+        return new Start(
+                order.stage(), task, key, directory.toString(), commit, key + ": " + Prose.inert(subject, key));
     }
 
     /** Returns the job's answer if it can't go on. */
@@ -177,7 +184,7 @@ final class Starter {
             JobFolder job, JobRequest request, Start start, BaseFiles base, BooleanSupplier wanted) throws IOException {
         JobOrder order = request.order();
         List<String> conflicts = List.of();
-        if (order.stage() == Stage.WATCH) {
+        if (order.stage().verifiesDeploy()) {
             VerifyScript.install(
                     Path.of(start.directory()),
                     project.verify().orElseThrow(),
@@ -204,13 +211,11 @@ final class Starter {
 
     private Briefing briefing(JobFolder job, JobRequest request, BaseFiles base, List<String> conflicts)
             throws IOException {
-        Stage stage = request.order().stage();
         boolean loadsSkills = program(request.order())
                 .filter(agent -> agent.type() == AgentProgram.Type.CLAUDE)
                 .isPresent();
         String conventions = Conventions.gather(base, job.path(), !loadsSkills);
-        boolean showsChange = SHOWN_THE_CHANGE.contains(stage)
-                || (stage != Stage.WATCH && project.prompts().containsKey(stage));
+        boolean showsChange = Prompts.showsChange(project, request.order());
         if (showsChange) {
             // The agent may read this file, and a secret that the prompt cuts in two would no longer be recognised.
             try (OutputStream file = Files.newOutputStream(job.patch());
@@ -242,7 +247,7 @@ final class Starter {
         }
         Call call = call(job, request, directory, base);
         if (project.agent().isPresent()) {
-            hostAgents.start(job, project.agent().orElseThrow(), call.assignment(), call.timeout());
+            hostAgents.start(job, project.agent().orElseThrow(), call.assignment());
         } else {
             AgentProgram program = program(request.order()).orElseThrow();
             Needs.Builder needs = needs(program, call);
@@ -259,7 +264,7 @@ final class Starter {
                 .worktree(worktree)
                 .addAllRead(call.filesToRead());
         project.verify()
-                .filter(verify -> stage == Stage.WATCH)
+                .filter(verify -> stage.verifiesDeploy())
                 .ifPresent(verify -> needs.addAllPrograms(confiner.programsIn(verify.command())));
         return needs;
     }
@@ -268,7 +273,7 @@ final class Starter {
     private static Command command(AgentProgram program, Call call) {
         Dialect dialect = Dialect.of(program.type());
         Command command = dialect.command(program, call);
-        return program.stallTimeout().isPresent() || call.assignment().stage() == Stage.WATCH
+        return program.stallTimeout().isPresent() || call.assignment().stage().verifiesDeploy()
                 ? command.withStallTimeout(program.stallTimeout())
                 : command.withStallTimeout(program.effectiveStallTimeout()).withBusyWords(dialect.busyWords());
     }
@@ -282,29 +287,33 @@ final class Starter {
 
     private Call call(JobFolder job, JobRequest request, Path directory, BaseFiles base) throws IOException {
         JobOrder order = request.order();
+        Stage stage = order.stage();
+        Optional<Verify> watch = project.verify().filter(verify -> stage.verifiesDeploy());
+        AgentProgram program = project.agentProgram().forStage(stage);
         Assignment assignment = Assignment.builder()
-                .stage(order.stage())
+                .stage(stage)
+                .task(order.name())
+                .lens(order.lensName())
                 .ticket(order.brief().key())
+                .branch(request.branch())
+                .base(clone.fetchedBase())
+                .mergeCommit(order.mergeCommit())
                 .prompt(Files.readString(job.agent().stdin()))
+                .answerSchema(AnswerSchema.of(stage))
+                .model(watch.flatMap(Verify::watchModel)
+                        .or(() -> Optional.ofNullable(program.models().get(stage))))
+                .effort(Optional.ofNullable(program.effort().get(stage)))
+                .timeout(watch.map(Verify::timeout).or(program::timeout).orElse(project.agentTimeout()))
                 .worktree(directory)
                 .log(job.agent().stdout())
                 .remainingUsd(request.remainingUsd())
                 .remainingTokens(request.remainingTokens())
                 .build();
-        Optional<Verify> watch = project.verify().filter(verify -> order.stage() == Stage.WATCH);
-        AgentProgram program = project.agentProgram().forStage(order.stage());
-        Map<String, String> variables = new HashMap<>();
-        order.lens().ifPresent(lens -> variables.put("SLUICE_LENS", Words.of(lens)));
-        order.mergeCommit().ifPresent(commit -> variables.put("SLUICE_MERGE_SHA", commit));
         return new Call(
                 assignment,
                 job.path(),
-                watch.map(Verify::timeout).or(program::timeout).orElse(project.agentTimeout()),
-                watch.flatMap(Verify::watchModel)
-                        .or(() -> Optional.ofNullable(program.models().get(order.stage()))),
                 Stream.concat(program.env().stream(), watch.stream().flatMap(verify -> verify.env().stream()))
                         .toList(),
-                variables,
                 base,
                 workspaces.caches(),
                 confiner.isEnabled());
@@ -315,7 +324,7 @@ final class Starter {
     }
 
     private boolean needsNoAgent(JobOrder order) {
-        return order.stage() == Stage.WATCH
+        return order.stage().verifiesDeploy()
                 && (order.withoutAgent() || project.verify().orElseThrow().type() == Verify.Type.COMMAND);
     }
 

@@ -8,7 +8,6 @@ import dev.sluice.runner.internal.agent.Caches;
 import dev.sluice.runner.internal.agent.Dialect;
 import dev.sluice.runner.internal.agent.Ended;
 import dev.sluice.runner.internal.agent.HookVariables;
-import dev.sluice.runner.internal.agent.Words;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.job.JobFolder.Start;
@@ -27,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -96,7 +96,7 @@ final class Workspaces {
     }
 
     private boolean judgesInSandbox(Stage stage) {
-        return confiner.isEnabled() && Role.of(stage) == Role.REVIEW;
+        return confiner.isEnabled() && stage.judgesChange();
     }
 
     void drop(String branch, boolean merged) {
@@ -129,8 +129,13 @@ final class Workspaces {
     }
 
     private Optional<Answer> run(Hook hook, JobFolder job, Start start, BooleanSupplier wanted) {
-        Map<String, String> variables =
-                Map.of("SLUICE_TICKET", start.ticket(), "SLUICE_STAGE", Words.of(start.stage()));
+        Map<String, String> variables = Map.of(
+                "SLUICE_TICKET",
+                start.ticket(),
+                "SLUICE_STAGE",
+                start.stage().key(),
+                "SLUICE_TASK",
+                start.task().orElse(start.stage().key()));
         return run(hook, job.hook(hook), Role.of(start.stage()), Path.of(start.directory()), variables, wanted);
     }
 
@@ -164,11 +169,14 @@ final class Workspaces {
 
     /** What a hook installs must be where the agent will look for it. */
     private Map<String, String> withCaches(Map<String, String> variables, List<String> passed) {
-        AgentProgram developer = project.agentProgram().forStage(Stage.DEVELOP);
+        boolean authorUsesCaches = Stream.of(Stage.values())
+                .filter(Stage::changesFiles)
+                .anyMatch(stage -> {
+                    AgentProgram author = project.agentProgram().forStage(stage);
+                    return Dialect.of(author.type()).usesCaches(author, stage);
+                });
         Map<String, String> all = new HashMap<>(variables);
-        if (!confiner.isEnabled()
-                && project.agent().isEmpty()
-                && Dialect.of(developer.type()).usesCaches(developer, Stage.DEVELOP)) {
+        if (!confiner.isEnabled() && project.agent().isEmpty() && authorUsesCaches) {
             all.putAll(caches().open(passed));
         }
         return all;

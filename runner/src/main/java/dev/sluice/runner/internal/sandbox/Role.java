@@ -14,10 +14,10 @@ public enum Role {
     OPERATE;
 
     public static Role of(Stage stage) {
-        return switch (stage) {
-            case PREVALIDATE, PLAN, DEVELOP, LESSONS -> DEVELOP;
-            case REVIEW, REFUTE -> REVIEW;
-            case WATCH -> OPERATE;
+        return switch (stage.access()) {
+            case READ, EDIT, EDIT_LESSONS -> DEVELOP;
+            case TEST -> REVIEW;
+            case VERIFY -> OPERATE;
         };
     }
 }

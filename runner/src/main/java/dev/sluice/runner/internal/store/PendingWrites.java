@@ -76,6 +76,7 @@ public final class PendingWrites {
                 .setTicketId(job.ticket())
                 .setNumber((long) job.number())
                 .setStage(job.stage().name())
+                .setTask(job.task())
                 .setStartedAt(job.startedAt().toEpochMilli())
                 .setEndedAt(job.endedAt().map(Instant::toEpochMilli).orElse(null))
                 .setTokens(job.spend().tokens())

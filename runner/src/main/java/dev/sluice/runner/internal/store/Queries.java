@@ -215,10 +215,12 @@ public final class Queries {
     }
 
     private static JobRow job(JobRecord row) {
+        Stage stage = Stage.valueOf(row.getStage());
         return new JobRow(
                 row.getTicketId(),
                 row.getNumber().intValue(),
-                Stage.valueOf(row.getStage()),
+                stage,
+                Objects.requireNonNullElse(row.getTask(), stage.key()),
                 time(row.getStartedAt()),
                 Optional.ofNullable(row.getEndedAt()).map(Queries::time),
                 new Spend(row.getTokens(), row.getCostUsd()));

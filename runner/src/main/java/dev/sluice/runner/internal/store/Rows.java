@@ -52,7 +52,13 @@ public final class Rows {
     }
 
     public record JobRow(
-            long ticket, int number, Stage stage, Instant startedAt, Optional<Instant> endedAt, Spend spend) {}
+            long ticket,
+            int number,
+            Stage stage,
+            String task,
+            Instant startedAt,
+            Optional<Instant> endedAt,
+            Spend spend) {}
 
     public record PollRow(Optional<String> cursor, Instant sweptAt) {}
 

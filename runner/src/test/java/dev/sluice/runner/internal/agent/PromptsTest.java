@@ -17,6 +17,7 @@ import dev.sluice.runner.Verify;
 import dev.sluice.runner.WorkflowType;
 import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.JobOrder;
+import dev.sluice.workflow.Task;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,8 +52,53 @@ class PromptsTest {
         "WATCH, title body"
     })
     void eachStageGetsWhatItNeedsAndAllOfItInsideFences(Stage stage, String needs) throws IOException {
-        JobOrder order = order(stage)
-                .brief(new Brief("T-1", "@title", "@body"))
+        String prompt = withEverything(order(stage));
+
+        assertThat(prompt)
+                .contains(
+                        Stream.of(needs.split(" ", -1)).map(need -> "@" + need).toList());
+        assertThat(outsideFences(prompt))
+                .doesNotContain("@", "{{")
+                .contains(stage.verdicts().stream()
+                        .map(verdict -> "`" + Words.of(verdict) + "`")
+                        .toList());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "PREVALIDATE, worth starting|When in doubt",
+        "PLAN, Plan the work|How to plan|Plan for this|Plan from there|`text` is the plan",
+        "DEVELOP, Implement ticket|Do the whole ticket|Add tests",
+        "REVIEW, Correctness:|Tests:|Security:",
+        "REFUTE, A reviewer has reported|How to judge",
+        "LESSONS, has passed review|a lesson must be"
+    })
+    void aTaskGetsAllThatItsStageDoesButThatStagesInstructions(Stage stage, String instructions) throws IOException {
+        String builtIn = withEverything(order(stage));
+        String own = withEverything(order(stage).task(Task.like(stage, "sort", "Sort {{key}} as {{task}}.")));
+
+        assertThat(builtIn).contains(instructions.split("\\|", -1)).doesNotContain("Your task");
+        assertThat(own).doesNotContain(instructions.split("\\|", -1));
+        assertThat(own.lines().filter(line -> line.contains("@")))
+                .containsExactlyElementsOf(
+                        builtIn.lines().filter(line -> line.contains("@")).toList());
+        assertThat(outsideFences(own))
+                .contains("\nSort T-1 as sort.\n", "Its schema: " + AnswerSchema.of(stage))
+                .doesNotContain("@", "{{")
+                .contains(stage.verdicts().stream()
+                        .map(verdict -> "`" + Words.of(verdict) + "`")
+                        .toList());
+    }
+
+    @Test
+    void aTasksPromptThatComesOutEmptyDoesNotBringBackTheStagesInstructions() {
+        Task task = Task.like(Stage.DEVELOP, "docs", "{{#plan}}Document the plan.{{/plan}}");
+
+        assertThat(render(order(Stage.DEVELOP).task(task))).doesNotContain("Implement ticket");
+    }
+
+    private String withEverything(JobOrder.Builder builder) throws IOException {
+        JobOrder order = builder.brief(new Brief("T-1", "@title", "@body"))
                 .plan("@plan")
                 .summary("@summary")
                 .addChecks(new Check("@lint", Check.State.FAILED))
@@ -61,8 +107,7 @@ class PromptsTest {
                 .addFindings(new Finding("@finding", "@detail", true))
                 .build();
         Path patch = Files.writeString(root.resolve("patch"), "@diff");
-
-        String prompt = Prompts.render(
+        return Prompts.render(
                 project.checkCommand("@command").build(),
                 new Briefing(
                         order,
@@ -73,15 +118,6 @@ class PromptsTest {
                         List.of("@thread"),
                         Map.of("@check", "@output"),
                         List.of("@conflict")));
-
-        assertThat(prompt)
-                .contains(
-                        Stream.of(needs.split(" ", -1)).map(need -> "@" + need).toList());
-        assertThat(outsideFences(prompt))
-                .doesNotContain("@", "{{")
-                .contains(stage.verdicts().stream()
-                        .map(verdict -> "`" + Words.of(verdict) + "`")
-                        .toList());
     }
 
     @Test

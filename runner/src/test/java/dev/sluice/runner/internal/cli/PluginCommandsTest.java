@@ -2,9 +2,11 @@ package dev.sluice.runner.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.testing.PluginJar;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -35,6 +37,28 @@ class PluginCommandsTest {
         shop.sluice("run", "--until-idle").ok();
 
         assertThat(shop.sluice("status").ok()).contains("shipped", "Published");
+    }
+
+    @Test
+    @Timeout(120)
+    void aPluginsTaskGoesByItsNameInTheConfigurationAndTheLogs() throws IOException {
+        PluginJar.write(
+                shop.file("plugins/docs.jar"),
+                "Docs",
+                "return dev.sluice.testing.SignOff.named(\"docs\","
+                        + " Task.like(dev.sluice.port.Stage.PREVALIDATE, \"triage\", \"Sort {{kye}}.\"));",
+                entries -> {});
+        assertThat(shop.sluice("doctor").out()).contains("the triage prompt uses the unknown variable 'kye'");
+
+        Files.writeString(shop.file("triage.md"), "Is {{key}} about the docs?");
+        shop.configure("workflow: docs", "prompts: {Triage: triage.md}");
+        Files.writeString(shop.file("sluice.yaml"), "plugins: [plugins]\n", StandardOpenOption.APPEND);
+        assertThat(shop.sluice("doctor").ok()).contains("the templates are sound");
+        shop.sluice("add", "Write the guide").ok();
+        shop.sluice("run", "--until-idle").ok();
+
+        assertThat(shop.agent.resolveSibling("prevalidate.prompt")).content().contains("Is T-1 about the docs?");
+        assertThat(shop.sluice("logs", "T-1").ok()).contains("== job 1: triage, started");
     }
 
     @Test

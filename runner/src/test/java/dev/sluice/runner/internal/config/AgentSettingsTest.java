@@ -10,6 +10,8 @@ import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.UsageException;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -112,5 +114,28 @@ class AgentSettingsTest extends ConfigFixture {
 
     private static AgentProgram.Builder claude() {
         return AgentProgram.builder().type(AgentProgram.Type.CLAUDE);
+    }
+
+    @Test
+    void lensesKeepTheirOrderAndLieBesideTheConfiguration() throws IOException {
+        Path words = Files.writeString(folder.resolve("words.md"), "Check the wording.");
+        Path api = Files.writeString(folder.resolve("api.md"), "Check the API of {{key}}.");
+
+        for (String workflow : List.of("pipeline", "lifecycle")) {
+            Project project =
+                    project("repo: .", "workflow: " + workflow, "review: {lenses: {' Words': words.md, api: api.md}}");
+
+            assertThat(project.lenses()).containsExactly(Map.entry("words", words), Map.entry("api", api));
+        }
+    }
+
+    @Test
+    void aBrokenLensIsRefusedAtItsLineUnlessItsProjectRests() throws IOException {
+        Files.writeString(folder.resolve("api.md"), "Check {{tikcet}}.");
+        String lenses = "review: {lenses: {api: api.md}}";
+
+        assertThatThrownBy(() -> project("repo: .", lenses))
+                .hasMessageContainingAll("line 4: projects.shop.review.lenses.api", "unknown variable 'tikcet'");
+        assertThat(project("repo: .", "enabled: false", lenses).lenses()).containsOnlyKeys("api");
     }
 }

@@ -178,7 +178,7 @@ class ConfigTest extends ConfigFixture {
                     prompts: {}
                     hooks: {}
                     retry: {max: 3, rateLimit: [5m], schemaInvalid: [30s], timeout: [1m, 5m, 15m], network: [1m, 5m, 15m]}
-                    review: {maxRounds: 3}
+                    review: {maxRounds: 3, lenses: {}}
                     budget: {}
                     protectedPaths: []
                     humanMoves: record

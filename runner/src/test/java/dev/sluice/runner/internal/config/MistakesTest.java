@@ -49,6 +49,12 @@ class MistakesTest extends ConfigFixture {
             verify: {type: command}                   | verify needs `command`
             verify: {type: agent, command: rm -r x}   | verify.command must be read-only
             prompts: {develop: missing.md}            | prompts
+            prompts: {triage: triage.md}              | prompts.triage is an unknown key
+            review: {lenses: {docs: missing.md}}      | review.lenses.docs is wrong: the docs lens
+            review: {lenses: {docs: }}                | review.lenses.docs needs a template file
+            review: {lenses: {a/b: x.md}}             | review.lenses.a/b is wrong: among the lenses of project shop, 'a/b' can't be a name
+            review: {lenses: {Tests: x.md}}           | review.lenses.Tests is wrong: among the lenses of project shop, 'tests' is the name of a built-in lens
+            review: {lenses: [docs]}                  | review.lenses must hold keys with values
             board: {type: linear, team: E, token: t}  | board needs a `label`
             board: {type: linear, label: x, token: t} | board needs `team`
             board: {type: local, team: ENG}           | board.team doesn't apply to the local board

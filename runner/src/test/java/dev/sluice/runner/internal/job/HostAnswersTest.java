@@ -8,7 +8,6 @@ import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
 import dev.sluice.testing.SmallDisk;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -58,8 +57,7 @@ class HostAnswersTest {
                     started.await();
                     return Answer.builder().verdict(Verdict.DONE).text(text).build();
                 },
-                assignment,
-                Duration.ofMinutes(1));
+                assignment);
         disk.fill();
         started.countDown();
         ended.await();

@@ -2,7 +2,6 @@ package dev.sluice.runner.internal.engine.act;
 
 import dev.sluice.port.Card;
 import dev.sluice.port.Listing;
-import dev.sluice.port.Stage;
 import dev.sluice.runner.internal.engine.decide.Decider;
 import dev.sluice.runner.internal.engine.observe.CardEvents;
 import dev.sluice.runner.internal.engine.service.RetryLater;
@@ -49,7 +48,7 @@ final class Attempt {
         this.spentToday = state.jobs.spentToday(project, state.now());
         this.paidJobs = entry.effect() instanceof StartJob
                 ? (int) state.jobs.live().stream()
-                        .filter(job -> job.stage() != Stage.WATCH && state.ticket(job.ticket()).project == project)
+                        .filter(job -> job.stage().takesSlot() && state.ticket(job.ticket()).project == project)
                         .count()
                 : 0;
     }

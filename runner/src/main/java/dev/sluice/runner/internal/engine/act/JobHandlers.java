@@ -7,7 +7,6 @@ import dev.sluice.port.Forge;
 import dev.sluice.port.MergeQueue;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.ServiceException;
-import dev.sluice.port.Stage;
 import dev.sluice.runner.internal.engine.service.RetryLater;
 import dev.sluice.runner.internal.engine.service.ServiceCaller;
 import dev.sluice.runner.internal.engine.state.CardText;
@@ -55,7 +54,7 @@ final class JobHandlers {
                     JobRequest request = request(attempt, order);
                     if (attempt.isWanted()) {
                         // A cap that was lowered since the decision stops a new job, but not one already launched.
-                        boolean affordable = request.order().stage() == Stage.WATCH
+                        boolean affordable = request.order().stage().verifiesDeploy()
                                 || !attempt.allowance().isSpent();
                         attempt.project.git.run(
                                 git -> attempt.project.jobs.start(request, () -> affordable && attempt.isWanted()));
@@ -172,13 +171,13 @@ final class JobHandlers {
      *     newer read has overtaken this one
      */
     private static JobOrder withLatestText(Attempt attempt, JobOrder order) {
-        if (order.stage() == Stage.WATCH
+        if (order.stage().verifiesDeploy()
                 || wasLaunched(attempt, new JobId(attempt.ticket().branch(), order.number()))) {
             return order;
         }
 
         Brief known = attempt.ticket().facts().brief().orElse(order.brief());
-        boolean rereads = order.stage() != Stage.PREVALIDATE
+        boolean rereads = !order.stage().screensTicket()
                 && !order.opensRun()
                 && attempt.project.board.block().isEmpty();
         Optional<Brief> latest = rereads ? reread(attempt, known) : Optional.of(known);
@@ -221,7 +220,7 @@ final class JobHandlers {
                 .orElse(Map.of());
         Allowance allowance = attempt.allowance();
         // A deploy that has gone out is verified whatever has been spent, but then by the verify command alone.
-        JobOrder affordable = order.stage() == Stage.WATCH && allowance.isSpent()
+        JobOrder affordable = order.stage().verifiesDeploy() && allowance.isSpent()
                 ? JobOrder.builder().from(order).withoutAgent(true).build()
                 : order;
         return new JobRequest(branch, affordable, mergedHeads, threads, output, allowance.usd(), allowance.tokens());

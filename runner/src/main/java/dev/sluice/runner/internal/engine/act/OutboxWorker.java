@@ -1,7 +1,6 @@
 package dev.sluice.runner.internal.engine.act;
 
 import dev.sluice.port.ServiceException;
-import dev.sluice.port.Stage;
 import dev.sluice.runner.internal.engine.decide.Decider;
 import dev.sluice.runner.internal.engine.observe.CardEvents;
 import dev.sluice.runner.internal.engine.observe.ForgeWatcher;
@@ -157,7 +156,7 @@ public final class OutboxWorker {
 
     private boolean hasSlot(OutboxEntry entry) {
         return !(entry.effect() instanceof StartJob start)
-                || start.order().stage() == Stage.WATCH
+                || !start.order().stage().takesSlot()
                 || Slots.haveRoomFor(state, state.ticket(entry.ticket()), underWay);
     }
 

@@ -1,6 +1,5 @@
 package dev.sluice.runner.internal.engine.decide;
 
-import dev.sluice.port.Stage;
 import dev.sluice.runner.internal.engine.report.WaitReasons;
 import dev.sluice.runner.internal.engine.service.RetryLater;
 import dev.sluice.runner.internal.engine.state.BadTickets;
@@ -41,7 +40,7 @@ public final class Planner {
         Instant now = state.now();
         List<JobRow> live = Slots.liveJobs(state);
         Set<Long> withAgents = live.stream()
-                .filter(job -> job.stage() != Stage.WATCH)
+                .filter(job -> job.stage().takesSlot())
                 .map(JobRow::ticket)
                 .collect(Collectors.toSet());
         Set<Long> withAnyJob = live.stream().map(JobRow::ticket).collect(Collectors.toSet());

@@ -61,7 +61,7 @@ public final class Doctor {
                 .forEach(hold -> doctor.add("agent", Level.WARNING, "at its last call, " + hold));
         doctor.check("prompts", () -> {
             Prompts.check(project);
-            return project.prompts().isEmpty() ? "the built-in prompts are used" : "the templates are sound";
+            return Prompts.tasks(project).isEmpty() ? "the built-in prompts are used" : "the templates are sound";
         });
         return doctor.found;
     }

@@ -172,6 +172,7 @@ public final class Reports {
                 .key(ticket.card().key())
                 .number(job.number())
                 .stage(job.stage())
+                .task(job.task())
                 .startedAt(job.startedAt())
                 .running(job.endedAt().isEmpty()
                         && (launched

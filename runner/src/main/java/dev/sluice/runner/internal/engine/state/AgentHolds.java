@@ -6,7 +6,6 @@ import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.internal.agent.CalledStages;
-import dev.sluice.runner.internal.agent.Words;
 import dev.sluice.runner.internal.engine.service.Outages;
 import dev.sluice.runner.internal.engine.service.RetryLater;
 import dev.sluice.runner.internal.store.Outage;
@@ -27,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -34,6 +34,7 @@ import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps jobs off an agent program whose quota is spent or that can't be used. Once an unusable program's wait is over, one
@@ -49,7 +50,7 @@ public final class AgentHolds {
     private final Map<JobRow, Instant> launched = new HashMap<>();
 
     /** The stage of the job that ended last. A {@link HoldAgent} always follows a job's end, and means its program. */
-    private Stage lastEnded = Stage.DEVELOP;
+    private @Nullable Stage lastEnded;
 
     AgentHolds(EngineState state) {
         this.state = state;
@@ -137,9 +138,9 @@ public final class AgentHolds {
         lastEnded = job.stage();
         boolean wasProbe = launched.remove(job) != null;
         // A deploy watch may run with no agent, so its verdict says nothing of a program that other stages share.
-        boolean calledIt = job.stage() != Stage.WATCH
+        boolean calledIt = !job.stage().verifiesDeploy()
                 || Collections.frequency(
-                                subjects(project).values(), subjects(project).get(Stage.WATCH))
+                                subjects(project).values(), subjects(project).get(job.stage()))
                         == 1
                 || result.spend().tokens() > 0;
         if (calledIt && result.answer().flatMap(Answer::verdict).isPresent()) {
@@ -153,10 +154,11 @@ public final class AgentHolds {
     }
 
     void hold(ProjectState project, HoldAgent hold) {
-        String subject = subject(project.config, lastEnded);
+        Stage stage = Objects.requireNonNull(lastEnded, "a workflow may hold an agent only as a job ends");
+        String subject = subject(project.config, stage);
         String agent = project.config.agent().isEmpty()
-                        && project.config.agentProgram().stages().containsKey(lastEnded)
-                ? "the " + Words.of(lastEnded) + " agent"
+                        && project.config.agentProgram().stages().containsKey(stage)
+                ? "the " + stage.key() + " agent"
                 : "the agent";
         if (hold.until().isPresent()) {
             state.outages.note(

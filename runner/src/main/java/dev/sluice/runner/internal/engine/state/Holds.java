@@ -1,6 +1,5 @@
 package dev.sluice.runner.internal.engine.state;
 
-import dev.sluice.port.Stage;
 import dev.sluice.runner.internal.store.Outage;
 import dev.sluice.runner.internal.store.Outage.Kind;
 import dev.sluice.runner.internal.store.Rows.JobRow;
@@ -44,7 +43,7 @@ public final class Holds {
     public Optional<String> on(ProjectState project, OutboxEntry entry) {
         if (entry.effect() instanceof StartJob start) {
             // A deploy that has gone out must be watched whatever the day has cost.
-            return (start.order().stage() == Stage.WATCH ? onPause() : onSpending(project))
+            return (start.order().stage().verifiesDeploy() ? onPause() : onSpending(project))
                     .or(() -> agents.onLaunch(state.ticket(entry.ticket()), start.order())
                             .map(Holds::describe));
         }

@@ -36,7 +36,8 @@ public final class JobTracker {
     }
 
     public void open(Ticket ticket, JobOrder order, Instant now) {
-        JobRow job = new JobRow(ticket.id, order.number(), order.stage(), now, Optional.empty(), Spend.NONE);
+        JobRow job =
+                new JobRow(ticket.id, order.number(), order.stage(), order.name(), now, Optional.empty(), Spend.NONE);
         live.put(new JobKey(ticket.id, order.number()), job);
         writes.save(job);
     }
@@ -45,7 +46,8 @@ public final class JobTracker {
     public Optional<JobRow> close(Ticket ticket, int number, Spend spend, Instant now) {
         Optional<JobRow> job = Optional.ofNullable(live.remove(new JobKey(ticket.id, number)));
         job.ifPresent(open -> {
-            writes.save(new JobRow(ticket.id, number, open.stage(), open.startedAt(), Optional.of(now), spend));
+            writes.save(new JobRow(
+                    ticket.id, number, open.stage(), open.task(), open.startedAt(), Optional.of(now), spend));
             count(ticket.project, spend, now);
         });
         return job;

@@ -1,6 +1,5 @@
 package dev.sluice.runner.internal.engine.state;
 
-import dev.sluice.port.Stage;
 import dev.sluice.runner.internal.engine.state.Outbox.QueueId;
 import dev.sluice.runner.internal.job.JobId;
 import dev.sluice.runner.internal.store.Rows.JobRow;
@@ -32,7 +31,7 @@ public final class Slots {
      */
     public static boolean haveRoomFor(EngineState state, Ticket ticket, Set<Long> underWay) {
         List<ProjectState> taken = liveJobs(state).stream()
-                .filter(job -> job.stage() != Stage.WATCH && job.ticket() != ticket.id)
+                .filter(job -> job.stage().takesSlot() && job.ticket() != ticket.id)
                 .filter(job -> queuedStart(state, job)
                         .map(start -> underWay.contains(start.id()))
                         .orElse(true))
