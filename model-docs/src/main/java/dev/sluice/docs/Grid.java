@@ -54,7 +54,7 @@ public final class Grid<S extends Enum<S>, F, E> {
      * @throws IllegalArgumentException if the machine has timers, which need the time
      */
     public static <S extends Enum<S>, F, E> Grid<S, F, E> of(Machine<S, F, E, ?> machine) {
-        if (!machine.timers().isEmpty()) {
+        if (machine.needsTime()) {
             throw new IllegalArgumentException("machine '" + machine + "' has timers, so call Grid.of(machine, now)");
         }
         return new Grid<>(machine, null, List.of(), List.of(), true);

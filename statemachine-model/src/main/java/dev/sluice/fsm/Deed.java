@@ -1,6 +1,8 @@
 package dev.sluice.fsm;
 
+import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -65,20 +67,21 @@ sealed interface Deed<F, X> {
         }
     }
 
-    record Ask<F, X>(Request<F, ?, X> request) implements Deed<F, X> {
+    /** The effect is the request's own, unless one is given. */
+    record Ask<F, X>(Request<F, ?, X> request, @Nullable Emit<F, Object, X> emit) implements Deed<F, X> {
         @Override
         public F run(F facts, Taking<F, X> taking) {
-            return taking.ask(facts, request);
+            return taking.ask(facts, request, emit);
         }
 
         @Override
         public <G> Deed<G, X> over(Field<G, F> field) {
-            return new Ask<>(request.over(field));
+            return new Ask<>(request.over(field), emit == null ? null : emit.over(field));
         }
 
         @Override
         public Optional<String> label() {
-            return Optional.of("ask " + request.name());
+            return Optional.of(emit == null ? "ask " + request.name() : emit.name());
         }
 
         @Override
@@ -87,15 +90,17 @@ sealed interface Deed<F, X> {
         }
     }
 
-    record Start<F, X>(Timer<F> timer) implements Deed<F, X> {
+    /** The deadline is the timer's own, unless one is given. */
+    record Start<F, X>(Timer<F> timer, @Nullable BiFunction<F, Object, Instant> deadline) implements Deed<F, X> {
         @Override
         public F run(F facts, Taking<F, X> taking) {
-            return taking.start(facts, timer);
+            return taking.start(facts, timer, deadline);
         }
 
         @Override
         public <G> Deed<G, X> over(Field<G, F> field) {
-            return new Start<>(timer.over(field));
+            BiFunction<F, Object, Instant> own = deadline;
+ return new Start<>(timer.over(field), own == null ? null : (whole, event) -> own.apply(field.get(whole), event));
         }
 
         @Override

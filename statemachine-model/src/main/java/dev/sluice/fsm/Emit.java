@@ -3,6 +3,7 @@ package dev.sluice.fsm;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A named recipe for one effect. The name lets a diagram list a row's effects without running it.
@@ -15,8 +16,10 @@ public final class Emit<F, E, X> {
     private final String name;
     private final BiFunction<F, ? super E, F> note;
     private final BiFunction<? super F, ? super E, ? extends X> recipe;
+    final @Nullable Request<F, ?, X> request;
 
-    private Emit(String name, BiFunction<F, ? super E, F> note, BiFunction<? super F, ? super E, ? extends X> recipe) {
+    private Emit(String name, BiFunction<F, ? super E, F> note, BiFunction<? super F, ? super E, ? extends X> recipe, @Nullable Request<F, ?, X> request) {
+        this.request = request;
         this.name = Objects.requireNonNull(name);
         this.note = Objects.requireNonNull(note);
         this.recipe = Objects.requireNonNull(recipe);
@@ -24,7 +27,7 @@ public final class Emit<F, E, X> {
 
     /** An effect made from the facts and the event. The recipe must be pure. */
     public static <F, E, X> Emit<F, E, X> of(String name, BiFunction<? super F, ? super E, ? extends X> recipe) {
-        return new Emit<>(name, (facts, event) -> facts, recipe);
+        return new Emit<>(name, (facts, event) -> facts, recipe, null);
     }
 
     /** An effect made from the facts alone, which fits any row, entry or exit. */
@@ -43,7 +46,13 @@ public final class Emit<F, E, X> {
      */
     public static <F, E, X> Emit<F, E, X> noted(
             String name, BiFunction<F, ? super E, F> note, BiFunction<? super F, ? super E, ? extends X> recipe) {
-        return new Emit<>(name, note, recipe);
+        return new Emit<>(name, note, recipe, null);
+    }
+
+    /** The same effect, as an asking of a request that was made with {@link Request#named}. */
+    @SuppressWarnings("unchecked") // A request only reads facts and only makes effects.
+    public Emit<F, E, X> asking(Request<? super F, ?, ? extends X> asked) {
+        return new Emit<>(name, note, recipe, (Request<F, ?, X>) Objects.requireNonNull(asked));
     }
 
     public String name() {
@@ -59,7 +68,7 @@ public final class Emit<F, E, X> {
     }
 
     <G> Emit<G, E, X> over(Field<G, F> field) {
-        return new Emit<>(name, field.<E>updating(note), (whole, event) -> make(field.get(whole), event));
+        return new Emit<>(name, field.<E>updating(note), (whole, event) -> make(field.get(whole), event), request == null ? null : request.over(field));
     }
 
     @Override

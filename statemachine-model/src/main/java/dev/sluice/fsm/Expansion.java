@@ -140,7 +140,7 @@ final class Expansion<S extends Enum<S>, F, E, X> {
                     && after.timer().isRowsOwn()
                     && row.sources().contains(place)
                     && started.add(after.timer().name())) {
-                deeds.add(new Deed.Start<>((Timer<F>) after.timer()));
+                deeds.add(new Deed.Start<>((Timer<F>) after.timer(), null));
             }
         }
         return deeds;

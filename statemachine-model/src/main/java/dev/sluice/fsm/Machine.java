@@ -5,7 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An immutable table of rows, safe to share between threads. It holds no current state: the caller, or an {@code
@@ -23,8 +25,10 @@ public final class Machine<S extends Enum<S>, F, E, X> {
     final Chart<S, F, E, X> chart;
     final FlatTable<S, F, E, X> table;
     private final List<S> states;
+    private final @Nullable Function<? super E, Instant> eventTime;
 
-    Machine(Chart<S, F, E, X> chart) {
+    Machine(Chart<S, F, E, X> chart, @Nullable Function<? super E, Instant> eventTime) {
+        this.eventTime = eventTime;
         this.chart = chart;
         this.table = new FlatTable<>(chart);
         this.states = chart.leaves();
@@ -47,7 +51,7 @@ public final class Machine<S extends Enum<S>, F, E, X> {
      * @throws IllegalStateException if the machine has timers, which need the time, or never settles
      */
     public Decision<S, F, X> step(S state, F facts, E event) {
-        if (!chart.timers.isEmpty()) {
+        if (needsTime()) {
             throw new IllegalStateException(
                     "machine '" + this + "' has timers, so call step(state, facts, event, now)");
         }
@@ -56,8 +60,13 @@ public final class Machine<S extends Enum<S>, F, E, X> {
 
     /** Steps at a time, from which the timers that it starts count. It fires none: {@link #wake} first. */
     public Decision<S, F, X> step(S state, F facts, E event, Instant now) {
-        Moment moment = new Moment(now);
+        Moment moment = new Moment(eventTime == null ? now : eventTime.apply(event));
         return settle(table.onEvent(state, facts, event, moment), moment);
+    }
+
+    /** Whether it has timers, and its events don't {@link MachineBuilder#timedBy carry their time}. */
+    public boolean needsTime() {
+        return eventTime == null && !chart.timers.isEmpty();
     }
 
     /** When the machine next wants {@link #wake waking}. */
@@ -78,10 +87,10 @@ public final class Machine<S extends Enum<S>, F, E, X> {
      * (NAME lapsed)}.
      */
     public Decision.Taken<S, F, X> fire(S state, F facts, String timer, Instant now) {
-        if (waits(facts).timers().stream().noneMatch(running -> running.timer().equals(timer))) {
-            throw new IllegalArgumentException("machine '" + this + "' isn't running a timer named '" + timer + "'");
-        }
-        Moment moment = new Moment(now);
+        Waits.Deadline running = waits(facts).timers().stream().filter(deadline -> deadline.timer().equals(timer)).findFirst()
+            .orElseThrow(() -> new IllegalArgumentException("machine '" + this + "' isn't running a timer named '" + timer + "'"));
+        // Where events carry their time, deadlines are real even if the caller has no clock.
+        Moment moment = new Moment(eventTime != null && now.equals(Tick.NO_TIME) ? running.at() : now);
         return settled(table.onTimer(state, facts, timer, moment), moment);
     }
 
@@ -130,7 +139,7 @@ public final class Machine<S extends Enum<S>, F, E, X> {
         return new Machine<>(chart.withRows(rows().stream()
                 .filter(row -> row.guards().stream().noneMatch(opposite))
                 .map(row -> row.without(guard))
-                .toList()));
+                .toList()), eventTime);
     }
 
     public String name() {

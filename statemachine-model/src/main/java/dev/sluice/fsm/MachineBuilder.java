@@ -1,6 +1,7 @@
 package dev.sluice.fsm;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -29,6 +30,7 @@ public final class MachineBuilder<S extends Enum<S>, F, E, X> {
     private final List<Chart.Claim<S>> claims = new ArrayList<>();
     private Nesting<S> nesting;
     private @Nullable Field<F, Waits> waitsField;
+    private @Nullable Function<? super E, Instant> eventTime;
 
     MachineBuilder(String name, S initial) {
         this.name = Objects.requireNonNull(name);
@@ -54,6 +56,12 @@ public final class MachineBuilder<S extends Enum<S>, F, E, X> {
     /** Names the field of the facts that holds the open requests and the deadlines. A machine with either needs one. */
     public MachineBuilder<S, F, E, X> waitsIn(Function<? super F, Waits> field, BiFunction<F, Waits, F> withField) {
         return waitsIn(new Field<>(field, withField));
+    }
+
+    /** Says that each event carries its own time. A step then takes place at that time, and needs no other. */
+    public MachineBuilder<S, F, E, X> timedBy(Function<? super E, Instant> time) {
+        eventTime = Objects.requireNonNull(time);
+        return this;
     }
 
     /**
@@ -135,7 +143,7 @@ public final class MachineBuilder<S extends Enum<S>, F, E, X> {
                 finished,
                 entriesAndExits.stream().map(EntryOrExit::frozen).toList(),
                 List.copyOf(claims),
-                waitsField));
+                waitsField), eventTime);
         List<String> faults = Stream.concat(TableFaults.of(machine).stream(), WaitFaults.of(machine).stream())
                 .distinct()
                 .toList();
@@ -310,7 +318,8 @@ public final class MachineBuilder<S extends Enum<S>, F, E, X> {
         @SuppressWarnings("unchecked") // The row is only ever given events of type T.
         public final Then<T> emit(Emit<F, ? super T, ? extends X>... emits) {
             for (Emit<F, ? super T, ? extends X> emit : emits) {
-                deeds.add(new Deed.Send<>((Emit<F, Object, X>) emit));
+                Emit<F, Object, X> any = (Emit<F, Object, X>) emit;
+deeds.add(any.request == null ? new Deed.Send<>(any) : new Deed.Ask<>(any.request, any));
             }
             return this;
         }
@@ -318,13 +327,19 @@ public final class MachineBuilder<S extends Enum<S>, F, E, X> {
         /** Emits the request with a new number. An asking of it that is still open is cancelled first. */
         @SuppressWarnings("unchecked") // A request only reads facts and only makes effects.
         public Then<T> ask(Request<? super F, ? extends E, ? extends X> request) {
-            return then(new Deed.Ask<>((Request<F, ?, X>) request));
+            return then(new Deed.Ask<>((Request<F, ?, X>) request, null));
         }
 
         /** Starts the timer, or starts it again. */
         @SuppressWarnings("unchecked") // A timer only reads facts.
         public Then<T> start(Timer<? super F> timer) {
-            return then(new Deed.Start<>((Timer<F>) timer));
+            return then(new Deed.Start<>((Timer<F>) timer, null));
+        }
+
+        /** Starts a timer that was made with {@link Timer#named}, to be due at this time. The function must be pure. */
+        @SuppressWarnings("unchecked") // A timer only reads facts, and the row is only ever given events of type T.
+        public Then<T> start(Timer<? super F> timer, BiFunction<F, ? super T, Instant> deadline) {
+            return then(new Deed.Start<>((Timer<F>) timer, (BiFunction<F, Object, Instant>) deadline));
         }
 
         /** Cancels the request or the timer, if it is open or running. */

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The time of one decision, which all its rows share, and the timers that they have started. */
 final class Moment {
-    private final Instant now;
+    final Instant now;
     private @Nullable Set<String> started;
 
     Moment(Instant now) {
@@ -19,11 +19,11 @@ final class Moment {
         return new Tick(now);
     }
 
-    <F> Waits starting(Timer<F> timer, F facts, Waits waits) {
+    Waits starting(Timer<?> timer, Instant due, Waits waits) {
         if (started == null) {
             started = new HashSet<>();
         }
-        Waits more = waits.starting(new Waits.Deadline(timer.name(), timer.deadline(facts, now)), started);
+        Waits more = waits.starting(new Waits.Deadline(timer.name(), due), started);
         started.add(timer.name());
         return more;
     }

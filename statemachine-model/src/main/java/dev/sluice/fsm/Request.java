@@ -52,6 +52,13 @@ public final class Request<F, R, X> extends Wait {
         return new Builder<>(name, asking, null);
     }
 
+    /** Starts a request with no effect of its own, for one that is asked in several ways: see {@link Emit#asking}. */
+    public static <F, X> Builder<F, X> named(String name) {
+        return of(name, (facts, number) -> {
+            throw new IllegalStateException("request '" + name + "' has no effect of its own: emit one that is asking it");
+        });
+    }
+
     /** A request that needs its reply. */
     public static final class Builder<F, X> {
         private final String name;

@@ -1,7 +1,10 @@
 package dev.sluice.fsm;
 
 import java.util.ArrayList;
+import java.time.Instant;
 import java.util.List;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 
@@ -41,11 +44,12 @@ final class Taking<F, X> {
         return chart.withWaits(updated, chart.waits(before));
     }
 
-    F ask(F facts, Request<F, ?, X> request) {
-        F free = cancel(facts, request.name());
+    F ask(F facts, Request<F, ?, X> request, @Nullable Emit<F, Object, X> emit) {
+        F cancelled = cancel(facts, request.name());
+        F free = emit == null ? cancelled : keepingWaits(cancelled, emit.note(cancelled, event));
         Waits waits = chart.waits(free).asking(request);
         F asking = chart.withWaits(free, waits);
-        X effect = request.asking(asking, waits.asked());
+        X effect = emit == null ? request.asking(asking, waits.asked()) : emit.make(asking, event);
         emit(effect);
         asked = Stream.concat(
                         asked.stream(), Stream.of(new Decision.Asked<>(request.name(), waits.asked(), asking, effect)))
@@ -53,8 +57,9 @@ final class Taking<F, X> {
         return asking;
     }
 
-    F start(F facts, Timer<F> timer) {
-        return chart.withWaits(facts, moment.starting(timer, facts, chart.waits(facts)));
+    F start(F facts, Timer<F> timer, @Nullable BiFunction<F, Object, Instant> deadline) {
+        Instant due = deadline == null ? timer.deadline(facts, moment.now) : deadline.apply(facts, event);
+        return chart.withWaits(facts, moment.starting(timer, due, chart.waits(facts)));
     }
 
     F cancel(F facts, String name) {

@@ -51,6 +51,13 @@ public final class Timer<F> extends Wait {
         return new Timer<>(name, new Object(), null, true, (facts, now) -> time.apply(facts));
     }
 
+    /** A timer with no deadline of its own, since each row that starts it gives one. */
+    public static <F> Timer<F> named(String name) {
+        return until(name, facts -> {
+            throw new IllegalStateException("timer '" + name + "' has no deadline of its own: give one to start(…)");
+        });
+    }
+
     /** The timer of a row declared {@code after} a duration. */
     static <F> Timer<F> ofRow(String row, Duration delay) {
         return fixed(row, ROWS_OWN, delay);

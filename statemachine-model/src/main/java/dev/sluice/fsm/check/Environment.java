@@ -2,6 +2,7 @@ package dev.sluice.fsm.check;
 
 import dev.sluice.fsm.Decision;
 import dev.sluice.fsm.Tick;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 
@@ -70,6 +71,11 @@ public interface Environment<S, F, E, X, W> {
      */
     default Instant now(W world) {
         return Tick.NO_TIME;
+    }
+
+    /** What the key holds of the time that a timer has left, by the world's clock. By default, all of it. */
+    default Object timeKey(Duration left) {
+        return left;
     }
 
     /** The effect as a trace shows it. */

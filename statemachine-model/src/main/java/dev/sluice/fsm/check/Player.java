@@ -136,7 +136,7 @@ public final class Player<S extends Enum<S>, F, E, X, W> {
         return new Key(
                 key == now ? new Situation<>(now.state(), replies.unnumbered(now.facts()), now.world()) : key,
                 waits.requests().stream().map(Waits.Asking::request).sorted().toList(),
-                timers.key(waits, environment.now(now.world())),
+                timers.key(waits, environment.now(now.world()), environment::timeKey),
                 position.underWay().stream()
                         .map(asked -> asked.key(reply -> environment.replyKey(now, reply)))
                         .toList());

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -59,11 +60,11 @@ final class TimerOrder {
     }
 
     /** What decides how the running timers will fire, in terms that don't grow as time passes. */
-    List<?> key(Waits waits, Instant clock) {
+    List<?> key(Waits waits, Instant clock, Function<Duration, Object> timeKey) {
         return clock.equals(Tick.NO_TIME)
                 ? List.of(running(waits), mustFire(waits, clock))
                 : waits.timers().stream()
-                        .map(deadline -> List.of(deadline.timer(), Duration.between(clock, deadline.at())))
+                        .map(deadline -> List.of(deadline.timer(), timeKey.apply(Duration.between(clock, deadline.at()))))
                         .toList();
     }
 
