@@ -1,7 +1,7 @@
 package dev.sluice.runner;
 
-import dev.sluice.lifecycle.internal.LifecycleWorkflow;
-import dev.sluice.pipeline.internal.PipelineWorkflow;
+import dev.sluice.lifecycle.Lifecycle;
+import dev.sluice.pipeline.Pipeline;
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Workflow;
 import dev.sluice.workflow.WorkflowProvider;
@@ -31,8 +31,8 @@ public enum WorkflowType implements WorkflowProvider {
     @Override
     public Workflow<?, ?> workflow(Policy policy) {
         return switch (this) {
-            case PIPELINE -> new PipelineWorkflow(policy);
-            case LIFECYCLE -> new LifecycleWorkflow(policy);
+            case PIPELINE -> Pipeline.workflow(policy);
+            case LIFECYCLE -> Lifecycle.workflow(policy);
         };
     }
 }

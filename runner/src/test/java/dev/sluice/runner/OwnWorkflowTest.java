@@ -3,27 +3,22 @@ package dev.sluice.runner;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.fsm.Guard;
-import dev.sluice.fsm.Machine;
-import dev.sluice.fsm.Waits;
 import dev.sluice.testing.LocalDesk;
 import dev.sluice.testing.Rig;
 import dev.sluice.testing.SignOff;
 import dev.sluice.workflow.Column;
-import dev.sluice.workflow.Effect;
-import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Workflow;
 import dev.sluice.workflow.WorkflowProvider;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
-import java.time.Instant;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class OwnWorkflowTest {
     private static final WorkflowProvider DOCS = policy -> SignOff.named("docs");
-    private static final WorkflowProvider EDITED = policy -> new SignOff<>("docs", SignOff.Edited.values());
+    private static final WorkflowProvider EDITED = policy -> SignOff.of("docs", SignOff.Edited.values());
 
     @TempDir
     Path folder;
@@ -52,24 +47,26 @@ class OwnWorkflowTest {
     }
 
     @Test
-    void aTicketWithATimerThatIsGoneIsRefused() {
-        Waits reminder = new Waits(0, List.of(), List.of(new Waits.Deadline("remind", Instant.EPOCH)));
-        var untimed = Machine.<SignOff.State, Object, Event, Effect>builder("docs", SignOff.State.INBOX)
-                .nest(SignOff.State.OPEN, SignOff.State.SIGNING)
-                .waitsIn(facts -> reminder, (facts, waits) -> facts);
-        List<SignOff.State> leaves = SignOff.named("docs").machine().states();
-        leaves.forEach(to -> untimed.row("to " + to)
-                .from(leaves)
-                .on(Event.Commanded.class)
-                .when(Guard.of("names " + to, (facts, order) -> order.text().equals(to.name())))
-                .to(to));
-        try (Rig rig = new Rig(folder, new LocalDesk(), project -> project.workflow(DOCS))) {
+    void aTimerOfTheWorkflowsOwnOutlastsARestartAndIsMissedIfItIsGone() {
+        WorkflowProvider timed = policy -> SignOff.of(
+                "docs",
+                SignOff.State.values(),
+                w -> w.row("nobody signed", SignOff.State.SIGNING)
+                        .after(Duration.ofDays(3))
+                        .fails("Nobody signed it in three days."));
+        try (Rig rig = new Rig(folder, new LocalDesk(), project -> project.workflow(timed))) {
             String key = rig.add("Write the guide", "Drafts");
-            rig.restart(project -> project.workflow(policy -> answering("machine", untimed.build())));
-
+            rig.restart(project -> project.workflow(DOCS));
             assertThatThrownBy(rig::tick)
                     .isInstanceOf(UsageException.class)
-                    .hasMessageContainingAll("project shop", key, "state signing", "timer 'remind'", "Put back");
+                    .hasMessageContainingAll("project shop", key, "state signing", "timer 'nobody signed'", "Put back");
+
+            rig.restart(project -> project.workflow(timed));
+            rig.pass(Duration.ofDays(2));
+            assertThat(rig.where(key)).isEqualTo("signing/To sign");
+            rig.pass(Duration.ofDays(1));
+            assertThat(rig.status(key).waitingFor())
+                    .hasValueSatisfying(wait -> assertThat(wait).contains("Nobody signed it in three days"));
         }
     }
 
@@ -98,7 +95,7 @@ class OwnWorkflowTest {
     void aWorkflowThatCannotRunIsRefusedWhenTheProjectIsBuilt() {
         var state = SignOff.State.INBOX;
         assertRefused(
-                shop(policy -> new SignOff<>("docs", new SignOff.State[] {state, state, state, state, state})),
+                shop(policy -> SignOff.of("docs", new SignOff.State[] {state, state, state, state, state})),
                 "project shop can't be declared",
                 "INBOX");
         assertRefused(shop(policy -> null), "project shop can't be declared", "null");

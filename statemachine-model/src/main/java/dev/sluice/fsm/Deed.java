@@ -2,10 +2,10 @@ package dev.sluice.fsm;
 
 import java.time.Instant;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One thing that a row, an entry or an exit does. */
 sealed interface Deed<F, X> {
@@ -100,7 +100,8 @@ sealed interface Deed<F, X> {
         @Override
         public <G> Deed<G, X> over(Field<G, F> field) {
             BiFunction<F, Object, Instant> own = deadline;
- return new Start<>(timer.over(field), own == null ? null : (whole, event) -> own.apply(field.get(whole), event));
+            return new Start<>(
+                    timer.over(field), own == null ? null : (whole, event) -> own.apply(field.get(whole), event));
         }
 
         @Override

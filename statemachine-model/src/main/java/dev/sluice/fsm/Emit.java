@@ -18,7 +18,11 @@ public final class Emit<F, E, X> {
     private final BiFunction<? super F, ? super E, ? extends X> recipe;
     final @Nullable Request<F, ?, X> request;
 
-    private Emit(String name, BiFunction<F, ? super E, F> note, BiFunction<? super F, ? super E, ? extends X> recipe, @Nullable Request<F, ?, X> request) {
+    private Emit(
+            String name,
+            BiFunction<F, ? super E, F> note,
+            BiFunction<? super F, ? super E, ? extends X> recipe,
+            @Nullable Request<F, ?, X> request) {
         this.request = request;
         this.name = Objects.requireNonNull(name);
         this.note = Objects.requireNonNull(note);
@@ -68,7 +72,11 @@ public final class Emit<F, E, X> {
     }
 
     <G> Emit<G, E, X> over(Field<G, F> field) {
-        return new Emit<>(name, field.<E>updating(note), (whole, event) -> make(field.get(whole), event), request == null ? null : request.over(field));
+        return new Emit<>(
+                name,
+                field.<E>updating(note),
+                (whole, event) -> make(field.get(whole), event),
+                request == null ? null : request.over(field));
     }
 
     @Override

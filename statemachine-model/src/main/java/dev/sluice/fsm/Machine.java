@@ -87,8 +87,11 @@ public final class Machine<S extends Enum<S>, F, E, X> {
      * (NAME lapsed)}.
      */
     public Decision.Taken<S, F, X> fire(S state, F facts, String timer, Instant now) {
-        Waits.Deadline running = waits(facts).timers().stream().filter(deadline -> deadline.timer().equals(timer)).findFirst()
-            .orElseThrow(() -> new IllegalArgumentException("machine '" + this + "' isn't running a timer named '" + timer + "'"));
+        Waits.Deadline running = waits(facts).timers().stream()
+                .filter(deadline -> deadline.timer().equals(timer))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "machine '" + this + "' isn't running a timer named '" + timer + "'"));
         // Where events carry their time, deadlines are real even if the caller has no clock.
         Moment moment = new Moment(eventTime != null && now.equals(Tick.NO_TIME) ? running.at() : now);
         return settled(table.onTimer(state, facts, timer, moment), moment);
@@ -136,10 +139,12 @@ public final class Machine<S extends Enum<S>, F, E, X> {
         if (rows().stream().flatMap(row -> row.guards().stream()).noneMatch(opposite.or(guard::equals))) {
             throw new IllegalArgumentException("machine '" + this + "' has no guard named '" + guard + "'");
         }
-        return new Machine<>(chart.withRows(rows().stream()
-                .filter(row -> row.guards().stream().noneMatch(opposite))
-                .map(row -> row.without(guard))
-                .toList()), eventTime);
+        return new Machine<>(
+                chart.withRows(rows().stream()
+                        .filter(row -> row.guards().stream().noneMatch(opposite))
+                        .map(row -> row.without(guard))
+                        .toList()),
+                eventTime);
     }
 
     public String name() {

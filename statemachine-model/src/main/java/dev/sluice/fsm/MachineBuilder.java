@@ -135,15 +135,17 @@ public final class MachineBuilder<S extends Enum<S>, F, E, X> {
         } catch (IllegalArgumentException unfinished) {
             throw invalid(unfinished.getMessage());
         }
-        Machine<S, F, E, X> machine = new Machine<>(new Chart<>(
-                name,
-                initial,
-                nesting.leaves(finalStates),
-                nesting,
-                finished,
-                entriesAndExits.stream().map(EntryOrExit::frozen).toList(),
-                List.copyOf(claims),
-                waitsField), eventTime);
+        Machine<S, F, E, X> machine = new Machine<>(
+                new Chart<>(
+                        name,
+                        initial,
+                        nesting.leaves(finalStates),
+                        nesting,
+                        finished,
+                        entriesAndExits.stream().map(EntryOrExit::frozen).toList(),
+                        List.copyOf(claims),
+                        waitsField),
+                eventTime);
         List<String> faults = Stream.concat(TableFaults.of(machine).stream(), WaitFaults.of(machine).stream())
                 .distinct()
                 .toList();
@@ -319,7 +321,7 @@ public final class MachineBuilder<S extends Enum<S>, F, E, X> {
         public final Then<T> emit(Emit<F, ? super T, ? extends X>... emits) {
             for (Emit<F, ? super T, ? extends X> emit : emits) {
                 Emit<F, Object, X> any = (Emit<F, Object, X>) emit;
-deeds.add(any.request == null ? new Deed.Send<>(any) : new Deed.Ask<>(any.request, any));
+                deeds.add(any.request == null ? new Deed.Send<>(any) : new Deed.Ask<>(any.request, any));
             }
             return this;
         }

@@ -55,7 +55,8 @@ public final class Request<F, R, X> extends Wait {
     /** Starts a request with no effect of its own, for one that is asked in several ways: see {@link Emit#asking}. */
     public static <F, X> Builder<F, X> named(String name) {
         return of(name, (facts, number) -> {
-            throw new IllegalStateException("request '" + name + "' has no effect of its own: emit one that is asking it");
+            throw new IllegalStateException(
+                    "request '" + name + "' has no effect of its own: emit one that is asking it");
         });
     }
 

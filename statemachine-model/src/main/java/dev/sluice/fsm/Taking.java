@@ -1,12 +1,12 @@
 package dev.sluice.fsm;
 
-import java.util.ArrayList;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
-import org.jspecify.annotations.Nullable;
 import java.util.OptionalLong;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The taking of one row: what its deeds may read, and the effects that they have made so far. */
 final class Taking<F, X> {

@@ -1,108 +1,100 @@
 package dev.sluice.lifecycle;
 
-import static dev.sluice.fsm.Guard.not;
-import static dev.sluice.lifecycle.LifecycleEffects.DEFER_CARD;
-import static dev.sluice.lifecycle.LifecycleEffects.DROP_WORKTREE;
-import static dev.sluice.lifecycle.LifecycleEffects.RUN_PREFLIGHT;
-import static dev.sluice.lifecycle.LifecycleEffects.START_PLAN;
-import static dev.sluice.lifecycle.LifecycleEffects.START_PREVALIDATE;
-import static dev.sluice.lifecycle.LifecycleEffects.removeDeployChecked;
-import static dev.sluice.lifecycle.LifecycleEffects.removeMergeReady;
-import static dev.sluice.lifecycle.LifecycleGuards.ABORTED_JOB;
-import static dev.sluice.lifecycle.LifecycleGuards.AGENT_UNAVAILABLE;
-import static dev.sluice.lifecycle.LifecycleGuards.HOLDS_SLOT;
-import static dev.sluice.lifecycle.LifecycleGuards.KNOWS_A_PR;
-import static dev.sluice.lifecycle.LifecycleGuards.NOT_YET_REPORTED;
-import static dev.sluice.lifecycle.LifecycleGuards.PREFLIGHT_PASSED;
-import static dev.sluice.lifecycle.LifecycleGuards.STARTED_JOB;
-import static dev.sluice.lifecycle.LifecycleGuards.attemptsLeft;
-import static dev.sluice.lifecycle.LifecycleGuards.awaiting;
-import static dev.sluice.lifecycle.LifecycleGuards.due;
-import static dev.sluice.lifecycle.Step.PLANNING;
-import static dev.sluice.lifecycle.Step.PREFLIGHT;
-import static dev.sluice.lifecycle.Step.PREVALIDATING;
-import static dev.sluice.lifecycle.Step.READY;
-import static dev.sluice.lifecycle.Step.SPAWNING;
-import static dev.sluice.lifecycle.Steps.AT_WORK;
-import static dev.sluice.lifecycle.Steps.plus;
-import static dev.sluice.workflow.internal.CardRules.SETTLED;
-import static dev.sluice.workflow.internal.CardRules.lastIn;
-import static dev.sluice.workflow.internal.CardRules.move;
-import static dev.sluice.workflow.internal.JobRules.FAILED_JOB;
-import static dev.sluice.workflow.internal.JobRules.budgetLeft;
-import static dev.sluice.workflow.internal.JobRules.holdAgent;
-import static dev.sluice.workflow.internal.JobRules.verdict;
+import static dev.sluice.lifecycle.LifecycleEffects.*;
+import static dev.sluice.lifecycle.Step.*;
+import static dev.sluice.lifecycle.Steps.*;
+import static dev.sluice.workflow.kit.JobResults.*;
+import static dev.sluice.workflow.kit.QueuePart.REST;
 
-import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
+import dev.sluice.fsm.Group;
+import dev.sluice.fsm.Guard;
+import dev.sluice.fsm.Request;
+import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
 import dev.sluice.workflow.Column;
-import dev.sluice.workflow.Event.BlockerCanceled;
-import dev.sluice.workflow.Event.CycleFound;
-import dev.sluice.workflow.Event.Dispatch;
-import dev.sluice.workflow.Event.JobAborted;
-import dev.sluice.workflow.Event.JobStarted;
+import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Effect.Preflight;
+import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.PreflightEnded;
 import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.Setback;
+import dev.sluice.workflow.Task;
+import dev.sluice.workflow.kit.CardPart;
+import dev.sluice.workflow.kit.RowBuilder;
+import dev.sluice.workflow.kit.WorkflowBuilder;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
 
 /** From Ready to a running planner: select, prevalidate, preflight, flip, spawn, comment. */
 final class DispatchRows {
+    private static final Request<Object, PreflightEnded, Effect> RUN_PREFLIGHT = Request.<Object, Effect>of(
+                    "preflight", (facts, asking) -> new Preflight())
+            .answeredByAny(PreflightEnded.class);
+
+    private static final Guard<Object, PreflightEnded> PREFLIGHT_PASSED =
+            Guard.of("preflight passed", (facts, ended) -> ended.failure().isEmpty());
+
+    private static final Guard<LifecycleFacts, Object> KNOWS_A_PR = Guard.onFacts(
+            "an earlier run had a PR", facts -> facts.pullRequest().isPresent());
+
     private DispatchRows() {}
 
-    static void declare(Table table) {
-        select(table);
-        prevalidate(table, table.policy);
-        spawn(table, table.policy);
-    }
-
     // spotless:off
-    private static void select(Table table) {
-        table.row("select").from(READY).on(Dispatch.class).when(SETTLED, lastIn(Column.READY), due(table.policy), budgetLeft(table.policy))
-                .to(PREVALIDATING).update(RunUpdates::select).emit(START_PREVALIDATE);
-        table.escalate(table.row("no budget to prevalidate").from(READY).on(Dispatch.class).when(SETTLED, lastIn(Column.READY), due(table.policy)),
-                Setbacks::budgetSpent);
-        table.row("take a slot again").from(AT_WORK).on(Dispatch.class).when(not(HOLDS_SLOT), SETTLED, due(table.policy))
-                .stay().update(RunUpdates::takeSlot);
-        table.escalate(table.row("cycle").from(plus(AT_WORK, READY)).on(CycleFound.class).when(not(HOLDS_SLOT), SETTLED),
-                Setbacks::cycle);
-        table.row("blocker canceled").from(plus(AT_WORK, READY)).on(BlockerCanceled.class).when(NOT_YET_REPORTED)
-                .stay().update(RunUpdates::reportBlocker).emit(Notices.ALERT_BLOCKER);
+    static void select(WorkflowBuilder<Step, LifecycleFacts> w) {
+        w.queue.offered("select", Set.of(READY)).when(CardPart.lastIn(Column.READY))
+            .to(PREVALIDATING).update(RunUpdates::select);
+        w.queue.takeSlotAgain(AT_WORK);
+        w.queue.failCycles(plus(AT_WORK, READY));
+        w.queue.reportCanceledBlockers(plus(AT_WORK, READY));
     }
 
-    private static void prevalidate(Table table, Policy policy) {
-        table.jobEnded("prevalidation waits for the agent", PREVALIDATING).when(AGENT_UNAVAILABLE)
-                .to(READY).update(RunUpdates::uncountAttempt).emit(holdAgent());
-        table.jobEnded("proceed", PREVALIDATING).when(verdict(Verdict.PROCEED))
-                .to(PREFLIGHT).update(RunUpdates::endJob).emit(RUN_PREFLIGHT);
-        table.escalate(table.jobEnded("prevalidation needs a person", PREVALIDATING).when(verdict(Verdict.NEEDS_HUMAN)),
-                Setbacks.agentSays("Prevalidation asks for a person"));
-        table.jobEnded("defer", PREVALIDATING).when(verdict(Verdict.DEFER), attemptsLeft(policy))
-                .to(READY).update((facts, ended) -> RunUpdates.defer(facts, ended, policy)).emit(DEFER_CARD, DROP_WORKTREE);
-        table.escalate(table.jobEnded("deferred too often", PREVALIDATING).when(verdict(Verdict.DEFER)),
-                Setbacks.agentSays("It was deferred, and has used its " + policy.maxDefers() + " attempts"));
-        table.jobEnded("prevalidation failed", PREVALIDATING).when(FAILED_JOB, attemptsLeft(policy))
-                .to(READY).update((facts, ended) -> RunUpdates.prevalidationFailed(facts, ended, policy));
-        table.escalate(table.jobEnded("prevalidation failed too often", PREVALIDATING), Setbacks::lastAttempt);
-        table.row("prevalidation didn't start").from(PREVALIDATING).on(JobAborted.class).when(ABORTED_JOB, attemptsLeft(policy))
-                .to(READY).update((facts, aborted) -> RunUpdates.spawnFailed(facts, aborted, policy));
+    static void prevalidate(WorkflowBuilder<Step, LifecycleFacts> w) {
+        Policy policy = w.policy;
+        // It asks nothing of the forge, whose credentials are for the preflight to judge.
+        w.jobs.start(w.next("prevalidate", PREVALIDATING), Task.of(Stage.PREVALIDATE), (facts, order) -> order);
+        w.jobs.ended("prevalidation waits for the agent", PREVALIDATING).when(AGENT_UNAVAILABLE)
+            .to(READY).update((facts, ended) -> facts.toBuilder().attempts(facts.attempts() - 1).build()).emit(holdAgent());
+        w.jobs.ended("proceed", PREVALIDATING).when(verdict(Verdict.PROCEED))
+            .to(PREFLIGHT).ask(RUN_PREFLIGHT);
+        w.jobs.ended("prevalidation needs a person", PREVALIDATING).when(verdict(Verdict.NEEDS_HUMAN))
+            .fails(agentSays("Prevalidation asks for a person"));
+        w.jobs.ended("defer", PREVALIDATING).when(verdict(Verdict.DEFER), attemptsLeft(policy))
+            .to(READY).update(RunUpdates::defer).start(REST, (facts, ended) -> ended.at().plus(policy.deferDelay())).emit(DEFER_CARD, DROP_WORKTREE);
+        w.jobs.ended("deferred too often", PREVALIDATING).when(verdict(Verdict.DEFER))
+            .fails(agentSays("It was deferred, and has used its " + policy.maxDefers() + " attempts"));
+        w.jobs.ended("prevalidation failed", PREVALIDATING).when(FAILED_JOB, attemptsLeft(policy))
+            .to(READY).update(note("Prevalidation gave no verdict.")).start(REST, (facts, ended) -> retryAt(policy, ended, Math.max(0, facts.attempts() - 1)));
+        w.jobs.ended("prevalidation failed too often", PREVALIDATING)
+            .fails(Setbacks::lastAttempt);
+        w.jobs.aborted("prevalidation didn't start", Set.of(PREVALIDATING)).when(attemptsLeft(policy))
+            .to(READY).update(note("The agent couldn't be started.")).start(REST, (facts, aborted) -> aborted.at().plus(policy.deferDelay()));
     }
 
-    private static void spawn(Table table, Policy policy) {
-        var awaited = awaiting(Awaiting.PREFLIGHT);
-        table.row("flip, stripping the labels").from(PREFLIGHT).on(PreflightEnded.class).when(awaited, PREFLIGHT_PASSED, KNOWS_A_PR)
-                .to(SPAWNING).update(RunUpdates::beginRun)
-                .emit(move(Column.PLANNING), removeMergeReady(policy), removeDeployChecked(policy));
-        table.row("flip").from(PREFLIGHT).on(PreflightEnded.class).when(awaited, PREFLIGHT_PASSED)
-                .to(SPAWNING).update(RunUpdates::beginRun).emit(move(Column.PLANNING));
-        table.escalate(table.row("preflight failed").from(PREFLIGHT).on(PreflightEnded.class).when(awaited),
-                Setbacks.because("The preflight failed, so no agent was started."));
-        table.next("spawn", SPAWNING).when(budgetLeft(policy))
-                .stay().emit(START_PLAN);
-        table.row("spawned").from(SPAWNING).on(JobStarted.class).when(STARTED_JOB)
-                .to(PLANNING).emit(Notices.COMMENT_SPAWNED);
-        table.row("spawn failed").from(SPAWNING).on(JobAborted.class).when(ABORTED_JOB, attemptsLeft(policy))
-                .to(READY).update((facts, aborted) -> RunUpdates.spawnFailed(facts, aborted, policy)).emit(move(Column.READY));
-        table.escalate(table.row("spawn failed too often").from(PREVALIDATING, SPAWNING).on(JobAborted.class).when(ABORTED_JOB),
-                Setbacks::lastAttempt);
+    static void spawn(WorkflowBuilder<Step, LifecycleFacts> w) {
+        Policy policy = w.policy;
+        w.row("flip, stripping the labels", PREFLIGHT).onReply(RUN_PREFLIGHT, PreflightEnded.class).when(PREFLIGHT_PASSED, KNOWS_A_PR)
+            .moveTo(SPAWNING).update(RunUpdates::beginRun).emit(removeMergeReady(policy), removeDeployChecked(policy));
+        w.row("flip", PREFLIGHT).onReply(RUN_PREFLIGHT, PreflightEnded.class).when(PREFLIGHT_PASSED)
+            .moveTo(SPAWNING).update(RunUpdates::beginRun);
+        w.row("preflight failed", PREFLIGHT).onReply(RUN_PREFLIGHT, PreflightEnded.class)
+            .fails(RowBuilder.because("The preflight failed, so no agent was started."));
+        w.jobs.lastsThrough(Group.of("planner", SPAWNING, PLANNING));
+        w.jobs.start(w.next("spawn", SPAWNING), Task.of(Stage.PLAN), LifecycleEffects::plan);
+        w.jobs.launched("spawned", SPAWNING)
+            .to(PLANNING).emit(CardPart.comment(facts -> "Worker spawned: an agent is planning this ticket."));
+        w.jobs.aborted("spawn failed", Set.of(SPAWNING)).when(attemptsLeft(policy))
+            .moveTo(READY).update(note("The agent couldn't be started.")).start(REST, (facts, aborted) -> aborted.at().plus(policy.deferDelay()));
+        w.jobs.aborted("spawn failed too often", Set.of(PREVALIDATING, SPAWNING))
+            .fails(Setbacks::lastAttempt);
     }
     // spotless:on
+
+    private static Guard<LifecycleFacts, Object> attemptsLeft(Policy policy) {
+        return Guard.onFacts("attempts left", facts -> facts.attempts() < policy.maxDefers());
+    }
+
+    private static BiFunction<LifecycleFacts, Event, LifecycleFacts> note(String reason) {
+        return (facts, event) -> facts.withSetback(Optional.of(new Setback(reason, event.summary())));
+    }
 }

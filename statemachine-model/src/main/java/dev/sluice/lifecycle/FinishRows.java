@@ -1,116 +1,107 @@
 package dev.sluice.lifecycle;
 
 import static dev.sluice.fsm.Guard.not;
-import static dev.sluice.lifecycle.LifecycleEffects.ARCHIVE;
-import static dev.sluice.lifecycle.LifecycleEffects.CLOSE_ISSUE;
-import static dev.sluice.lifecycle.LifecycleEffects.DELETE_BRANCH;
-import static dev.sluice.lifecycle.LifecycleEffects.DROP_WORKTREE;
-import static dev.sluice.lifecycle.LifecycleEffects.START_FREE_WATCH;
-import static dev.sluice.lifecycle.LifecycleEffects.START_WATCH;
-import static dev.sluice.lifecycle.LifecycleEffects.addDeployChecked;
-import static dev.sluice.lifecycle.LifecycleGuards.ABORTED_JOB;
-import static dev.sluice.lifecycle.LifecycleGuards.AGENT_UNAVAILABLE;
-import static dev.sluice.lifecycle.LifecycleGuards.CLOSE_CONFIRMED;
-import static dev.sluice.lifecycle.LifecycleGuards.IDLE;
-import static dev.sluice.lifecycle.LifecycleGuards.PR_MERGED;
-import static dev.sluice.lifecycle.LifecycleGuards.REJECTS_AWAITED;
-import static dev.sluice.lifecycle.LifecycleGuards.STARTED_JOB;
-import static dev.sluice.lifecycle.LifecycleGuards.awaiting;
-import static dev.sluice.lifecycle.LifecycleGuards.deployIs;
-import static dev.sluice.lifecycle.LifecycleGuards.due;
-import static dev.sluice.lifecycle.LifecycleGuards.retriesLeft;
-import static dev.sluice.lifecycle.LifecycleGuards.watchesDeploys;
-import static dev.sluice.lifecycle.Step.CLOSING;
-import static dev.sluice.lifecycle.Step.DONE;
-import static dev.sluice.lifecycle.Step.LAUNCHING;
-import static dev.sluice.lifecycle.Step.NEEDS_HUMAN;
-import static dev.sluice.lifecycle.Step.WATCHING;
-import static dev.sluice.lifecycle.Steps.PARKED;
-import static dev.sluice.lifecycle.Steps.shownIn;
-import static dev.sluice.workflow.internal.CardRules.PRESENT;
-import static dev.sluice.workflow.internal.CardRules.SETTLED;
-import static dev.sluice.workflow.internal.CardRules.lastIn;
-import static dev.sluice.workflow.internal.CardRules.move;
-import static dev.sluice.workflow.internal.JobRules.CUT_OFF_AT_BUDGET;
-import static dev.sluice.workflow.internal.JobRules.budgetLeft;
-import static dev.sluice.workflow.internal.JobRules.holdAgent;
-import static dev.sluice.workflow.internal.JobRules.stopJob;
-import static dev.sluice.workflow.internal.JobRules.verdict;
+import static dev.sluice.lifecycle.LifecycleEffects.*;
+import static dev.sluice.lifecycle.LifecycleGuards.*;
+import static dev.sluice.lifecycle.Step.*;
+import static dev.sluice.lifecycle.Steps.*;
+import static dev.sluice.workflow.kit.CardPart.*;
+import static dev.sluice.workflow.kit.JobResults.*;
+import static dev.sluice.workflow.kit.RowBuilder.*;
 
-import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
-import dev.sluice.lifecycle.LifecycleFacts.Deploy;
+import dev.sluice.fsm.Group;
+import dev.sluice.fsm.Guard;
+import dev.sluice.fsm.Request;
+import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
 import dev.sluice.workflow.Column;
+import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Effect.CloseIssue;
 import dev.sluice.workflow.Event.CloseAnswered;
-import dev.sluice.workflow.Event.JobAborted;
-import dev.sluice.workflow.Event.JobStarted;
-import dev.sluice.workflow.Event.Pulse;
+import dev.sluice.workflow.Event.CloseReply;
+import dev.sluice.workflow.Event.JobEnded;
 import dev.sluice.workflow.Event.RequestRejected;
-import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.Task;
+import dev.sluice.workflow.kit.QueuePart;
+import dev.sluice.workflow.kit.WorkflowBuilder;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** From a merge, whoever made it, through the deploy watch to Done. */
 final class FinishRows {
+    private static final Duration AGENT_PROBE = Duration.ofMinutes(5);
+    private static final Group<Step> WATCH = Group.of("watch", LAUNCHING, WATCHING);
+
+    private static final Request<Object, CloseReply, Effect> CLOSE = Request.<Object, Effect>of(
+                    "close", (facts, asking) -> new CloseIssue())
+            .answeredByAny(CloseReply.class);
+
     private FinishRows() {}
 
     // spotless:off
-    static void reconcile(Table table) {
+    static void noticeMerges(WorkflowBuilder<Step, LifecycleFacts> w) {
         Set<Step> inFlight = shownIn(Column.AI_REVIEWING, Column.NEEDS_HUMAN, Column.UNMAPPED);
-        var unchecked = deployIs(Deploy.UNCHECKED);
         var ours = not(lastIn(Column.READY, Column.UNMAPPED));
-        table.row("merged, to be watched").from(inFlight).on(Pulse.class)
-                .when(PR_MERGED, unchecked, SETTLED, PRESENT, ours, watchesDeploys(table.policy))
-                .to(LAUNCHING).update(RunUpdates::merged).update(RunUpdates::watch).emit(stopJob(), DELETE_BRANCH);
-        table.row("merged").from(inFlight).on(Pulse.class).when(PR_MERGED, unchecked, SETTLED, PRESENT, ours)
-                .to(CLOSING).update(RunUpdates::merged).update(RunUpdates::healthy).emit(stopJob(), DELETE_BRANCH, move(Column.DONE));
-        table.cardIs("dragged to Done once verified", PARKED, Column.DONE).when(deployIs(Deploy.HEALTHY))
-                .to(CLOSING).update(RunUpdates::retry);
+        w.row("merged, to be watched", inFlight).eventless()
+            .when(PR_MERGED, DEPLOY_UNCHECKED, SETTLED, PRESENT, ours, Guard.onFacts("deploys are watched", facts -> w.policy.watchDeploys()))
+            .to(LAUNCHING).update(RunUpdates::merged).update(RunUpdates::watch).emit(DELETE_BRANCH);
+        w.row("merged", inFlight).eventless().when(PR_MERGED, DEPLOY_UNCHECKED, SETTLED, PRESENT, ours)
+            .moveTo(CLOSING).update(RunUpdates::merged).update(RunUpdates::healthy).emit(DELETE_BRANCH);
+        w.cards.draggedTo("dragged to Done once verified", PARKED, Column.DONE).when(DEPLOY_HEALTHY)
+            .to(CLOSING).update(RunUpdates::retry);
     }
 
-    static void declare(Table table) {
-        watch(table, table.policy);
-        close(table, table.policy);
+    /** A deploy that has gone out is verified whatever has been spent, but then by the verify command alone. */
+    static void watchTheDeploy(WorkflowBuilder<Step, LifecycleFacts> w) {
+        var withNoAgent = w.jobs.startFree(Task.of(Stage.WATCH), LifecycleEffects::watch);
+        w.jobs.lastsThrough(WATCH);
+        w.jobs.start(w.row("launch the watch", WATCH.states()).eventless().when(IDLE, DEPLOY_WATCHED, w.queue.rested()), Task.of(Stage.WATCH), LifecycleEffects::watch);
+        w.row("launch the watch with no agent", WATCH.states()).eventless().when(IDLE, DEPLOY_WATCHED, w.queue.rested())
+            .stay().emit(withNoAgent);
+        w.jobs.unaffordable("no budget to launch the watch", WATCH.states())
+            .stay().emit(withNoAgent);
+        w.jobs.launched("watch alive, card in Done", LAUNCHING).when(lastIn(Column.DONE))
+            .to(WATCHING);
+        w.jobs.launched("watch alive", LAUNCHING)
+            .moveTo(WATCHING);
+        w.jobs.aborted("watch refused", WATCH.states())
+            .fails(because("The merge is unverified, because the deploy watch couldn't be run."));
+        w.jobs.ended("watch waits for the agent", WATCHING).when(AGENT_UNAVAILABLE)
+            .stay().start(QueuePart.REST, (facts, ended) -> watchAgainAt(ended)).emit(holdAgent());
+        w.jobs.ended("watch goes on with no agent", WATCHING).when(CUT_OFF_AT_BUDGET)
+            .stay().emit(withNoAgent);
+        w.jobs.ended("watch passed", WATCHING).when(verdict(Verdict.HEALTHY))
+            .stay().update(RunUpdates::healthy);
+        w.jobs.ended("watch didn't pass", WATCH.states())
+            .to(WATCHING).update(RunUpdates::unhealthy).update((facts, ended) -> facts.withSetback(Optional.of(Setbacks.unverified(ended))));
+        w.row("deploy healthy", WATCHING).eventless().when(DEPLOY_HEALTHY, SETTLED)
+            .moveTo(CLOSING);
+        w.row("deploy failed", WATCHING).eventless().when(DEPLOY_FAILED, SETTLED)
+            .fails((facts, tick) -> facts.setback().orElseThrow()).emit(addDeployChecked(w.policy));
+        w.row("watch cut short", NEEDS_HUMAN).eventless().when(DEPLOY_WATCHED)
+            .stay().update(RunUpdates::unhealthy).emit(addDeployChecked(w.policy));
     }
 
-    private static void watch(Table table, Policy policy) {
-        table.row("launch the watch").from(LAUNCHING, WATCHING).on(Pulse.class).when(IDLE, deployIs(Deploy.WATCHED), due(policy), budgetLeft(policy))
-                .stay().emit(START_WATCH);
-        table.row("launch the watch with no agent").from(LAUNCHING, WATCHING).on(Pulse.class).when(IDLE, deployIs(Deploy.WATCHED), due(policy))
-                .stay().emit(START_FREE_WATCH);
-        table.row("watch alive, card in Done").from(LAUNCHING).on(JobStarted.class).when(STARTED_JOB, lastIn(Column.DONE))
-                .to(WATCHING);
-        table.row("watch alive").from(LAUNCHING).on(JobStarted.class).when(STARTED_JOB)
-                .to(WATCHING).emit(move(Column.DEPLOYING));
-        table.escalate(table.row("watch refused").from(LAUNCHING, WATCHING).on(JobAborted.class).when(ABORTED_JOB),
-                Setbacks.because("The merge is unverified, because the deploy watch couldn't be run."));
-        table.jobEnded("watch waits for the agent", WATCHING).when(AGENT_UNAVAILABLE)
-                .stay().update(RunUpdates::watchLater).emit(holdAgent());
-        table.jobEnded("watch goes on with no agent", WATCHING).when(CUT_OFF_AT_BUDGET)
-                .stay().update(RunUpdates::endJob).emit(START_FREE_WATCH);
-        table.jobEnded("watch passed", WATCHING).when(verdict(Verdict.HEALTHY))
-                .stay().update(RunUpdates::endJob).update(RunUpdates::healthy);
-        table.jobEnded("watch didn't pass", WATCHING)
-                .stay().update(RunUpdates::unhealthy);
-        table.row("deploy healthy").from(WATCHING).on(Pulse.class).when(deployIs(Deploy.HEALTHY), SETTLED)
-                .to(CLOSING).emit(move(Column.DONE));
-        table.escalate(table.row("deploy failed").from(WATCHING).on(Pulse.class).when(deployIs(Deploy.FAILED), SETTLED),
-                (facts, pulse) -> facts.setback().orElseThrow()).emit(addDeployChecked(policy));
-        table.row("watch cut short").from(NEEDS_HUMAN).on(Pulse.class).when(deployIs(Deploy.WATCHED))
-                .stay().update(RunUpdates::checked).emit(addDeployChecked(policy));
-    }
-
-    private static void close(Table table, Policy policy) {
-        var awaited = awaiting(Awaiting.CLOSE);
-        table.next("close the issue", CLOSING).when(due(policy))
-                .stay().emit(CLOSE_ISSUE);
-        table.row("done").from(CLOSING).on(CloseAnswered.class).when(awaited, CLOSE_CONFIRMED)
-                .to(DONE).emit(Notices.commentDone(policy), Notices.WRITE_NOTE, DROP_WORKTREE, ARCHIVE);
-        table.row("close again later").from(CLOSING).on(CloseAnswered.class).when(awaited, retriesLeft(policy))
-                .stay().update((facts, answered) -> RunUpdates.tryLater(facts, answered, policy));
-        table.escalate(table.row("never closed").from(CLOSING).on(CloseAnswered.class).when(awaited),
-                "The pull request is merged, but the board never showed the issue closed and done.");
-        table.escalate(table.row("close rejected").from(CLOSING).on(RequestRejected.class).when(REJECTS_AWAITED),
-                Setbacks.because("The pull request is merged, but the issue couldn't be closed."));
+    static void close(WorkflowBuilder<Step, LifecycleFacts> w) {
+        w.next("close the issue", CLOSING).when(w.queue.rested())
+            .stay().ask(CLOSE);
+        w.row("done", CLOSING).onReply(CLOSE, CloseAnswered.class).when(Guard.of("read back as closed and done", (facts, answer) -> answer.confirmed()))
+            .to(DONE).emit(Notices.commentDone(w.policy), Notices.WRITE_NOTE, DROP_WORKTREE, ARCHIVE);
+        RunUpdates.tryLater(w.row("close again later", CLOSING).onReply(CLOSE, CloseAnswered.class).when(w.jobs.retriesLeft()).stay(), w.policy);
+        w.row("never closed", CLOSING).onReply(CLOSE, CloseAnswered.class)
+            .fails("The pull request is merged, but the board never showed the issue closed and done.");
+        w.row("close rejected", CLOSING).onReply(CLOSE, RequestRejected.class).when(rejects(RequestRejected.Awaited.CLOSE))
+            .fails(because("The pull request is merged, but the issue couldn't be closed."));
     }
     // spotless:on
+
+    private static Instant watchAgainAt(JobEnded ended) {
+        return quotaResetsAt(ended)
+                .map(reset -> Collections.min(List.of(reset, ended.at().plus(QueuePart.LONGEST_REST))))
+                .orElse(ended.at().plus(AGENT_PROBE));
+    }
 }

@@ -1,18 +1,15 @@
 package dev.sluice.lifecycle;
 
 import dev.sluice.fsm.Guard;
-import dev.sluice.lifecycle.LifecycleFacts.Setback;
 import dev.sluice.port.ChangeRequest;
 import dev.sluice.port.Check;
 import dev.sluice.port.PullRequest;
 import dev.sluice.workflow.Column;
-import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.Size;
 import dev.sluice.workflow.Triage;
-import dev.sluice.workflow.internal.PrRules;
-import dev.sluice.workflow.internal.TextRules;
-import dev.sluice.workflow.internal.TriageRules;
+import dev.sluice.workflow.kit.EditPart;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiFunction;
@@ -82,7 +79,7 @@ enum Gate {
         return Guard.onFacts("shut: " + label, facts -> is(Standing.SHUT, facts, policy));
     }
 
-    BiFunction<LifecycleFacts, Event, Setback> hold(Policy policy) {
+    BiFunction<LifecycleFacts, Object, Setback> hold(Policy policy) {
         return (facts, event) -> Setbacks.held(label, read(facts, policy).detail());
     }
 
@@ -94,7 +91,7 @@ enum Gate {
     static Guard<LifecycleFacts, Object> anyPending(Policy policy) {
         return Guard.onFacts(
                 "a gate is pending",
-                facts -> TriageRules.blame(facts) != Triage.Blame.BASE
+                facts -> facts.blame() != Triage.Blame.BASE
                         && ALL.stream().anyMatch(gate -> gate.is(Standing.PENDING, facts, policy)));
     }
 
@@ -104,6 +101,12 @@ enum Gate {
                 "the queued commit may still merge",
                 facts -> facts.failingChecks().isEmpty()
                         && Stream.of(OPEN, HEAD, LABEL).allMatch(gate -> gate.is(Standing.PASSES, facts, policy)));
+    }
+
+    /** Whether protection blocks it for want of an approval, rather than for a reason that the forge names. */
+    static boolean lacksApproval(PullRequest pr) {
+        return pr.mergeability() == PullRequest.Mergeability.BLOCKED
+                && pr.obstacle().isEmpty();
     }
 
     /** Names the first of these gates that is pending. */
@@ -132,7 +135,7 @@ enum Gate {
                                 "it was closed without a merge, was given another base, or holds commits that the base no longer has")
                         .then(Reading.unless(pr.draft(), Standing.SHUT, "it is a draft"));
             case HEAD -> head(facts);
-            case TEXT -> Reading.unless(facts.edited(), Standing.PENDING, TextRules.OLDER_TEXT);
+            case TEXT -> Reading.unless(facts.edited(), Standing.PENDING, EditPart.OLDER_TEXT);
             case LABEL ->
                 Reading.unless(
                         facts.labelSeen() && !pr.labels().contains(LifecycleEffects.mergeReady(policy)),
@@ -144,7 +147,7 @@ enum Gate {
                                 facts.failingChecks(),
                                 Standing.PENDING,
                                 "the base's checks hadn't told whose failure this is"))
-                        .then(Reading.naming(PrRules.checks(pr, Check.State.PENDING), Standing.PENDING, "pending"));
+                        .then(Reading.naming(pr.checkNames(Check.State.PENDING), Standing.PENDING, "pending"));
             case REQUIRED_CHECKS ->
                 showsHead(facts)
                         .then(required(pr, policy))
@@ -159,7 +162,7 @@ enum Gate {
                         Standing.PENDING,
                         "a request for changes still stands from");
             case MERGEABLE -> mergeable(pr);
-            case APPROVAL -> Reading.unless(PrRules.lacksApproval(pr), Standing.PATIENT, "an approval is missing");
+            case APPROVAL -> Reading.unless(lacksApproval(pr), Standing.PATIENT, "an approval is missing");
             case PROTECTED_PATHS ->
                 Reading.naming(facts.size().map(Size::protectedPaths).orElse(List.of()), Standing.SHUT, "it changes");
             case SIZE -> size(facts.size().map(Size::lines).orElse(0), policy);
@@ -199,7 +202,7 @@ enum Gate {
     }
 
     private static Reading required(PullRequest pr, Policy policy) {
-        List<String> passed = PrRules.checks(pr, Check.State.PASSED);
+        List<String> passed = pr.checkNames(Check.State.PASSED);
         if (policy.requiredChecks().isEmpty()) {
             return Reading.unless(
                     passed.isEmpty(),
@@ -210,9 +213,9 @@ enum Gate {
                 .filter(name -> !passed.contains(name))
                 .toList();
         // CI skips the jobs that come after a failure, and running that again brings them back.
-        List<String> skipped = PrRules.checks(pr, Check.State.FAILED).isEmpty()
-                        && PrRules.checks(pr, Check.State.PENDING).isEmpty()
-                ? PrRules.checks(pr, Check.State.SKIPPED)
+        List<String> skipped = pr.checkNames(Check.State.FAILED).isEmpty()
+                        && pr.checkNames(Check.State.PENDING).isEmpty()
+                ? pr.checkNames(Check.State.SKIPPED)
                 : List.of();
         return Reading.naming(lacking.stream().filter(skipped::contains).toList(), Standing.SHUT, "skipped")
                 .then(Reading.naming(lacking, Standing.PENDING, "missing"));

@@ -1,46 +1,16 @@
 package dev.sluice.lifecycle;
 
 import static dev.sluice.fsm.Guard.not;
-import static dev.sluice.lifecycle.LifecycleGuards.ADOPTED;
-import static dev.sluice.lifecycle.LifecycleGuards.COST_SOMETHING;
-import static dev.sluice.lifecycle.LifecycleGuards.CURRENT_JOB;
-import static dev.sluice.lifecycle.LifecycleGuards.PR_CLOSED;
-import static dev.sluice.lifecycle.LifecycleGuards.PR_OPEN;
-import static dev.sluice.lifecycle.Step.DEVELOPING;
-import static dev.sluice.lifecycle.Step.LEARNING;
-import static dev.sluice.lifecycle.Step.NEEDS_HUMAN;
-import static dev.sluice.lifecycle.Step.OPENING_PR;
-import static dev.sluice.lifecycle.Step.PREVALIDATING;
-import static dev.sluice.lifecycle.Step.PUSHING;
-import static dev.sluice.lifecycle.Step.READY;
-import static dev.sluice.lifecycle.Step.REFUTING;
-import static dev.sluice.lifecycle.Step.REVIEWING;
-import static dev.sluice.lifecycle.Step.REWORKING;
-import static dev.sluice.lifecycle.Steps.ANY;
-import static dev.sluice.lifecycle.Steps.AT_WORK;
-import static dev.sluice.lifecycle.Steps.minus;
-import static dev.sluice.lifecycle.Steps.plus;
-import static dev.sluice.workflow.internal.CardRules.move;
-import static dev.sluice.workflow.internal.CommandRules.says;
-import static dev.sluice.workflow.internal.JobRules.FAILED_JOB;
-import static dev.sluice.workflow.internal.JobRules.budgetLeft;
-import static dev.sluice.workflow.internal.PushRules.AGENT_CAN_MEND;
-import static dev.sluice.workflow.internal.PushRules.APPROVABLE;
-import static dev.sluice.workflow.internal.PushRules.BARRED;
-import static dev.sluice.workflow.internal.PushRules.COMMIT_HELD;
-import static dev.sluice.workflow.internal.PushRules.HELD_COMMIT_APPROVED;
-import static dev.sluice.workflow.internal.PushRules.NOT_SENT_BACK;
-import static dev.sluice.workflow.internal.PushRules.approveCommit;
-import static dev.sluice.workflow.internal.UnkeptRules.WORK_UNKEPT;
-import static dev.sluice.workflow.internal.UnkeptRules.alertUnkept;
+import static dev.sluice.lifecycle.LifecycleGuards.*;
+import static dev.sluice.lifecycle.Step.*;
+import static dev.sluice.lifecycle.Steps.*;
 
-import dev.sluice.workflow.Column;
-import dev.sluice.workflow.Command;
-import dev.sluice.workflow.Event.Commanded;
-import dev.sluice.workflow.Event.CommitApproved;
+import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.JobEnded;
-import dev.sluice.workflow.internal.UnkeptRules;
+import dev.sluice.workflow.kit.PushPart;
+import dev.sluice.workflow.kit.WorkflowBuilder;
 import java.util.EnumSet;
+import java.util.Optional;
 import java.util.Set;
 
 /** What a job leaves that can't go on as it is: work that is in no commit, or a commit that may not be pushed. */
@@ -49,38 +19,45 @@ final class HoldRows {
 
     private HoldRows() {}
 
-    static void declare(Table table) {
-        unkeptWork(table);
-        barredCommits(table);
-        approval(table);
-    }
-
     // spotless:off
-    private static void unkeptWork(Table table) {
-        table.escalate(table.jobEnded("work not kept", plus(AT_WORK, PREVALIDATING)).when(WORK_UNKEPT), Setbacks::workUnkept)
-                .update(HoldUpdates::workUnkept);
-        table.row("stopped job's work not kept").from(ANY).on(JobEnded.class).when(not(CURRENT_JOB), WORK_UNKEPT)
-                .stay().update(RunUpdates::countStoppedJob).update(UnkeptRules::keepWorktree).emit(alertUnkept());
-        table.row("count a stopped job").from(minus(ANY, READY)).on(JobEnded.class).when(not(CURRENT_JOB), COST_SOMETHING)
-                .stay().update(RunUpdates::countStoppedJob);
-    }
-
-    /** A job that failed left unfinished work, which is judged when a later job has finished it. */
-    private static void barredCommits(Table table) {
-        table.jobEnded("send back", MAY_PUSH).when(BARRED, not(FAILED_JOB), AGENT_CAN_MEND, NOT_SENT_BACK, budgetLeft(table.policy))
-                .stay().update(HoldUpdates::sendBack);
-        table.escalate(table.jobEnded("hold the commit", plus(MAY_PUSH, REVIEWING, REFUTING)).when(BARRED, not(FAILED_JOB)), Setbacks::barred)
-                .update(HoldUpdates::hold);
-    }
-
-    /** A commit that was held at the merge gate is pushed already, so pushing it only leads back to the gates. */
-    private static void approval(Table table) {
-        table.row("approve").from(NEEDS_HUMAN).on(Commanded.class).when(says(Command.APPROVE), COMMIT_HELD, APPROVABLE, not(PR_CLOSED))
-                .stay().emit(approveCommit());
-        table.row("approved before the PR").from(NEEDS_HUMAN).on(CommitApproved.class).when(HELD_COMMIT_APPROVED, not(ADOPTED))
-                .to(OPENING_PR).update(HoldUpdates::approved).emit(move(Column.IN_PROGRESS));
-        table.row("approved").from(NEEDS_HUMAN).on(CommitApproved.class).when(HELD_COMMIT_APPROVED, PR_OPEN)
-                .to(PUSHING).update(HoldUpdates::approved).emit(move(Column.AI_REVIEWING));
+    static void holdCommits(WorkflowBuilder<Step, LifecycleFacts> w) {
+        w.jobs.keepWork(plus(AT_WORK, PREVALIDATING));
+        // The setback stays, since a rework's task is in it.
+        w.pushes.sendBack(MAY_PUSH).stay().update(HoldRows::takeIn);
+        // Lessons that are held count as written, so that an approval doesn't pay for them again.
+        w.pushes.hold(plus(MAY_PUSH, REVIEWING, REFUTING))
+            .update((facts, ended) -> takeIn(facts, ended).toBuilder().learned(facts.learned() || wroteLessons(facts, ended)).build());
+        w.pushes.approve(not(PR_CLOSED));
+        w.pushes.approved("approved before the PR").when(not(ADOPTED))
+            .moveTo(OPENING_PR).update(HoldRows::approved);
+        // A commit that was held at the merge gate is pushed already, so pushing it only leads back to the gates.
+        w.pushes.approved("approved").when(PR_OPEN)
+            .moveTo(PUSHING).update(HoldRows::approved);
     }
     // spotless:on
+
+    /** Unlike a retry, an approval gives no new budget. */
+    private static LifecycleFacts approved(LifecycleFacts facts, Event event) {
+        return RunUpdates.retry(facts, event).withSpent(facts.spent());
+    }
+
+    /** Takes in the job's commit and its words as if it had passed, so that an approval has only to push it. */
+    private static LifecycleFacts takeIn(LifecycleFacts facts, JobEnded ended) {
+        String head = ended.result().head();
+        LifecycleFacts next = PrUpdates.follow(facts, head);
+        if (!facts.adopted()) {
+            return next.withSummary(PushPart.summary(facts, facts.summary(), ended));
+        }
+        if (facts.owed().isPresent()) {
+            return next.toBuilder()
+                    .reworkSummary(ReviewUpdates.reworkSummary(facts, ended))
+                    .build();
+        }
+        return wroteLessons(facts, ended) ? next.withApproved(Optional.of(head)) : next;
+    }
+
+    /** Only the lessons job begins at a commit that passed review. It can change nothing else, so the verdict carries over. */
+    private static boolean wroteLessons(LifecycleFacts facts, JobEnded ended) {
+        return BEGAN_AT_APPROVED.test(facts, ended);
+    }
 }

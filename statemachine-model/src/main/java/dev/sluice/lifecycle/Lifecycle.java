@@ -1,15 +1,19 @@
 package dev.sluice.lifecycle;
 
+import static dev.sluice.lifecycle.Step.*;
+
 import dev.sluice.fsm.Machine;
+import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Event;
-import dev.sluice.workflow.Event.Pulse;
 import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.Workflow;
+import dev.sluice.workflow.kit.WorkflowBuilder;
+import java.util.Set;
 
 /**
- * The lifecycle's machine. Most rows on an outside event only record it, and the rows on {@link Pulse} then act on the
- * facts. So whoever runs the machine must follow each row that is taken with pulses until one is refused, before any
- * other event.
+ * From a card in Ready to a verified Done. Most rows on an outside event only record it, and eventless rows then act on
+ * the facts. Rows are tried in the order of these parts.
  */
 public final class Lifecycle {
     private Lifecycle() {}
@@ -20,22 +24,56 @@ public final class Lifecycle {
     }
 
     public static Machine<Step, LifecycleFacts, Event, Effect> machine(Policy policy) {
-        Table table = new Table(policy);
-        // On a pulse, what people did comes before anything that Sluice would do next.
-        FinishRows.reconcile(table);
-        QueueRows.leaving(table);
-        CardRows.declare(table);
-        OperatorRows.declare(table);
-        PullRequestRows.declare(table);
-        TextRows.declare(table);
-        CheckRows.declare(table);
-        HoldRows.declare(table);
-        DispatchRows.declare(table);
-        WorkerRows.declare(table);
-        ReviewRows.declare(table);
-        QueueRows.declare(table);
-        MergeRows.declare(table);
-        FinishRows.declare(table);
-        return table.build();
+        return workflow(policy).machine();
+    }
+
+    public static Workflow<Step, LifecycleFacts> workflow(Policy policy) {
+        var w = WorkflowBuilder.of("lifecycle", READY, LifecycleFacts.initial(), policy);
+        for (Step step : Step.values()) {
+            w.state(step, step.phase, step.column(), step.waitingFor);
+        }
+        w.column(Column.IN_PROGRESS, "In progress");
+        w.keepsSlotIn(Set.of(PREFLIGHT, OPENING_PR, CHECKING, PUSHING));
+        OperatorRows.escalate(w);
+
+        // What people have done comes before anything that Sluice would do next.
+        FinishRows.noticeMerges(w);
+        MergeQueueRows.leave(w);
+        CardRows.read(w);
+        CardRows.honourDrags(w);
+        CardRows.escalateStrays(w);
+        OperatorRows.obey(w);
+        PullRequestRows.watch(w);
+        TextRows.reviewEdits(w);
+        HoldRows.holdCommits(w);
+
+        // Ready
+        DispatchRows.select(w);
+        DispatchRows.prevalidate(w);
+        DispatchRows.spawn(w);
+
+        // Planning and In progress
+        w.jobs.retry(Steps.AT_WORK);
+        WorkerRows.plan(w);
+        WorkerRows.develop(w);
+        PullRequestRows.push(w);
+
+        // AI reviewing
+        CheckRows.mergeTheBase(w);
+        RedCiRows.triage(w);
+        CheckRows.awaitCi(w);
+        ReviewRows.review(w);
+        ReviewRows.conclude(w);
+        ReviewRows.learn(w);
+        MergeQueueRows.follow(w);
+        MergeRows.hold(w);
+        MergeRows.bringUpToDate(w);
+        MergeRows.gate(w);
+        MergeRows.merge(w);
+
+        // Building & Deploying, and Done
+        FinishRows.watchTheDeploy(w);
+        FinishRows.close(w);
+        return new LifecycleWorkflow(w);
     }
 }

@@ -5,15 +5,9 @@ import dev.sluice.port.Lane;
 import dev.sluice.port.Lens;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.internal.ValueStyle;
-import dev.sluice.workflow.BarredCommit;
 import dev.sluice.workflow.BaseTip;
-import dev.sluice.workflow.Brief;
-import dev.sluice.workflow.CardSync;
 import dev.sluice.workflow.Size;
-import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.TicketFacts;
-import dev.sluice.workflow.Triage;
-import dev.sluice.workflow.internal.PrRules;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -25,22 +19,6 @@ import org.immutables.value.Value;
 @ValueStyle
 public abstract class LifecycleFacts implements TicketFacts<LifecycleFacts> {
     LifecycleFacts() {}
-
-    /** The reply that the machine awaits. More may be added. */
-    public enum Awaiting {
-        NOTHING,
-        JOB,
-        PREFLIGHT,
-        /** A read of the card, before a push or a merge. */
-        CARD,
-        PUSH,
-        /** A read of the pull request. */
-        PR,
-        BASE_MERGE,
-        INSPECTION,
-        MERGE,
-        CLOSE
-    }
 
     /** Why the branch goes back to the agent. More may be added. */
     public enum Rework {
@@ -59,14 +37,13 @@ public abstract class LifecycleFacts implements TicketFacts<LifecycleFacts> {
         FAILED
     }
 
-    /** What went wrong. The {@code detail}, which may be empty, isn't for the public. */
-    public record Setback(String reason, String detail) {}
-
-    /** A finding, and the review that raised it. */
-    public record Raised(Lens lens, Finding finding) {}
-
-    /** A question to a person, and the ids of the chat messages that asked it. */
-    public record Escalation(int number, List<String> questions) {}
+    /** A finding, and the built-in lens that raised it, if one did. */
+    public record Raised(Optional<Lens> lens, Finding finding) {
+        /** A project's own lens may look for anything, so what it finds is kept from the public too. */
+        boolean mayConcernSecurity() {
+            return lens.orElse(Lens.SECURITY) == Lens.SECURITY;
+        }
+    }
 
     /** A request to join the merge queue, and the id of the last removal from there before it. */
     public record QueueEntry(Optional<String> earlierRemoval) {}
@@ -80,34 +57,6 @@ public abstract class LifecycleFacts implements TicketFacts<LifecycleFacts> {
         return builder().build();
     }
 
-    @Override
-    @Value.Default
-    public CardSync card() {
-        return CardSync.builder().build();
-    }
-
-    @Value.Default
-    public Awaiting awaiting() {
-        return Awaiting.NOTHING;
-    }
-
-    @Value.Default
-    public boolean holdsSlot() {
-        return false;
-    }
-
-    @Override
-    @Value.Default
-    public int job() {
-        return 0;
-    }
-
-    @Override
-    @Value.Default
-    public Spend spent() {
-        return Spend.NONE;
-    }
-
     /** Dispatch attempts, defers included, since a person queued the ticket. */
     @Value.Default
     public int attempts() {
@@ -116,65 +65,10 @@ public abstract class LifecycleFacts implements TicketFacts<LifecycleFacts> {
 
     public abstract Optional<Instant> deferredAt();
 
-    /** Retries after transient failures, since the last push. */
-    @Value.Default
-    public int retries() {
-        return 0;
-    }
-
-    /** The current step isn't tried again before this. */
-    public abstract Optional<Instant> notBefore();
-
-    /** When the last few drags to Ready took effect, oldest first. */
-    public abstract List<Instant> resumes();
-
-    /** The canceled blockers that a person has been told of. */
-    public abstract List<String> reportedBlockers();
-
-    @Override
-    public abstract Optional<BarredCommit> barred();
-
-    @Override
-    @Value.Default
-    public boolean keepsWorktree() {
-        return false;
-    }
-
-    /** What last went wrong, for people and for the next agent. */
-    public abstract Optional<Setback> setback();
-
-    /** Present exactly in {@link Step#NEEDS_HUMAN}. */
-    public abstract Optional<Escalation> escalation();
-
-    /** What people have asked for since the ticket was last done. */
-    public abstract List<String> guidance();
-
-    @Override
-    public abstract Optional<Brief> brief();
-
-    public abstract Optional<Instant> runStartedAt();
-
-    public abstract Optional<String> plan();
-
     @Value.Default
     public Lane lane() {
         return Lane.STANDARD;
     }
-
-    /** What the agent said it had done, before the pull request opened. */
-    @Value.Default
-    public String summary() {
-        return "";
-    }
-
-    /** The branch's tip, as Sluice last left or accepted it. */
-    public abstract Optional<String> head();
-
-    /** The last few tips before that. A forge that shows one of them is lagging, not reporting a push. */
-    public abstract List<String> formerHeads();
-
-    @Override
-    public abstract Optional<PullRequest> pullRequest();
 
     /** Whether this run opened or adopted {@link #pullRequest()}. */
     @Value.Default
@@ -191,14 +85,8 @@ public abstract class LifecycleFacts implements TicketFacts<LifecycleFacts> {
     /** Until when one move to In progress counts as the board's own reaction to the pull request. */
     public abstract Optional<Instant> automationUntil();
 
-    /** Since when something with a time limit has been awaited: the head's checks, a gate, or the reads before a merge. */
+    /** Since when something with a time limit has been awaited: the head's checks, a gate, or the merge queue. */
     public abstract Optional<Instant> waitingSince();
-
-    /** How many of the lane's lenses have reviewed the head. */
-    @Value.Default
-    public int lensesDone() {
-        return 0;
-    }
 
     /** The findings that are yet to be put to a refuter. */
     public abstract List<Raised> doubted();
@@ -206,19 +94,10 @@ public abstract class LifecycleFacts implements TicketFacts<LifecycleFacts> {
     /** The findings that survived: this round's, and earlier rounds' that didn't block. */
     public abstract List<Raised> confirmed();
 
-    /** Failed rounds, those in which nothing changed included, since a person asked for work. */
-    @Value.Default
-    public int failedRounds() {
-        return 0;
-    }
-
     @Value.Default
     public boolean followUpFiled() {
         return false;
     }
-
-    /** The commit that may be merged: the one that passed review, plus at most lessons and clean merges of the base. */
-    public abstract Optional<String> approved();
 
     /** Whether this run's lessons were written. */
     @Value.Default
@@ -298,44 +177,21 @@ public abstract class LifecycleFacts implements TicketFacts<LifecycleFacts> {
         return false;
     }
 
-    /** Whether the ticket is held because its push was refused. */
-    @Value.Default
-    public boolean pushRefused() {
-        return false;
-    }
-
-    @Override
-    @Value.Default
-    public boolean edited() {
-        return false;
-    }
-
-    @Override
-    @Value.Default
-    public Triage triage() {
-        return Triage.NONE;
-    }
-
     @Value.Default
     public Deploy deploy() {
         return Deploy.UNCHECKED;
     }
 
     @Override
-    public final List<Finding> findings() {
+    public final List<Finding> openFindings() {
         return confirmed().stream().map(Raised::finding).toList();
     }
 
     @Override
     public final List<String> failingChecks() {
-        return Stream.concat(PrRules.failingOn(this, head()).stream(), queueFailures().stream())
+        return Stream.concat(TicketFacts.super.failingChecks().stream(), queueFailures().stream())
                 .distinct()
                 .toList();
-    }
-
-    @Override
-    public final List<String> openQuestions() {
-        return escalation().map(Escalation::questions).orElse(List.of());
     }
 
     /** Whether this run's pull request is in this state. */
@@ -343,9 +199,9 @@ public abstract class LifecycleFacts implements TicketFacts<LifecycleFacts> {
         return adopted() && pr().state() == state;
     }
 
-    /** For use once a pull request is known. */
-    final PullRequest pr() {
-        return pullRequest().orElseThrow();
+    /** The lane's next lens, or none once it is the turn of the project's own. */
+    final Optional<Lens> lens() {
+        return lane().lenses().stream().skip(lensesDone()).findFirst();
     }
 
     public final Builder toBuilder() {

@@ -1,91 +1,71 @@
 package dev.sluice.lifecycle;
 
 import static dev.sluice.fsm.Guard.not;
-import static dev.sluice.lifecycle.LifecycleEffects.START_LESSONS;
-import static dev.sluice.lifecycle.LifecycleEffects.START_REFUTE;
-import static dev.sluice.lifecycle.LifecycleEffects.START_REVIEW;
 import static dev.sluice.lifecycle.LifecycleGuards.BEGAN_AT_APPROVED;
-import static dev.sluice.lifecycle.LifecycleGuards.BLOCKING_FINDINGS;
-import static dev.sluice.lifecycle.LifecycleGuards.FINDINGS_IN_DOUBT;
-import static dev.sluice.lifecycle.LifecycleGuards.FOLLOW_UP_DUE;
-import static dev.sluice.lifecycle.LifecycleGuards.HOLDS_SLOT;
-import static dev.sluice.lifecycle.LifecycleGuards.IDLE;
-import static dev.sluice.lifecycle.LifecycleGuards.LENSES_LEFT;
-import static dev.sluice.lifecycle.LifecycleGuards.SAW_HEAD;
-import static dev.sluice.lifecycle.LifecycleGuards.lastRound;
-import static dev.sluice.lifecycle.Step.LEARNING;
-import static dev.sluice.lifecycle.Step.PUSHING;
-import static dev.sluice.lifecycle.Step.REFUTING;
-import static dev.sluice.lifecycle.Step.REVIEWING;
-import static dev.sluice.lifecycle.Step.REWORKING;
-import static dev.sluice.lifecycle.Step.SPAWNING;
-import static dev.sluice.lifecycle.Steps.AT_WORK;
-import static dev.sluice.lifecycle.Steps.plus;
-import static dev.sluice.workflow.internal.CardRules.SETTLED;
-import static dev.sluice.workflow.internal.JobRules.budgetLeft;
-import static dev.sluice.workflow.internal.JobRules.verdict;
-import static dev.sluice.workflow.internal.PushRules.NOT_SENT_BACK;
+import static dev.sluice.lifecycle.Step.*;
+import static dev.sluice.workflow.kit.JobResults.*;
+import static dev.sluice.workflow.kit.QueuePart.HOLDS_SLOT;
 
+import dev.sluice.fsm.Guard;
+import dev.sluice.port.Finding;
+import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
-import dev.sluice.workflow.Event.Pulse;
-import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.Task;
+import dev.sluice.workflow.kit.PushPart;
+import dev.sluice.workflow.kit.WorkflowBuilder;
+import java.util.List;
 
 /** One review for each lens, one refuter for each finding, and then the lessons. */
 final class ReviewRows {
+    private static final Guard<LifecycleFacts, Object> FINDINGS_IN_DOUBT =
+            Guard.onFacts("a finding is in doubt", facts -> !facts.doubted().isEmpty());
+
+    private static final Guard<LifecycleFacts, Object> BLOCKING_FINDINGS = Guard.onFacts(
+            "a finding blocks", facts -> facts.openFindings().stream().anyMatch(Finding::blocking));
+
+    private static final Guard<LifecycleFacts, Object> FOLLOW_UP_DUE =
+            Guard.onFacts("findings to file", facts -> !facts.confirmed().isEmpty() && !facts.followUpFiled());
+
     private ReviewRows() {}
 
-    static void declare(Table table) {
-        review(table, table.policy);
-        conclude(table, table.policy);
-        learn(table, table.policy);
-        // No row above started a job, so this is reached exactly when the next step would cost money.
-        table.escalate(
-                table.row("budget spent")
-                        .from(plus(AT_WORK, SPAWNING))
-                        .on(Pulse.class)
-                        .when(IDLE, SETTLED, not(budgetLeft(table.policy))),
-                Setbacks::budgetSpent);
-    }
-
     // spotless:off
-    private static void review(Table table, Policy policy) {
-        table.next("all lenses done", REVIEWING).when(not(LENSES_LEFT))
-                .to(REFUTING);
-        table.next("review", REVIEWING).when(HOLDS_SLOT, budgetLeft(policy))
-                .stay().emit(START_REVIEW);
-        table.next("refute", REFUTING).when(FINDINGS_IN_DOUBT, HOLDS_SLOT, budgetLeft(policy))
-                .stay().emit(START_REFUTE);
-        table.jobEnded("reviewed another commit", REVIEWING, REFUTING).when(not(SAW_HEAD))
-                .to(PUSHING).update(ReviewUpdates::sawAnotherHead);
-        table.jobEnded("reviewed", REVIEWING)
-                .stay().update(ReviewUpdates::reviewed);
-        table.jobEnded("finding refuted", REFUTING).when(verdict(Verdict.REFUTED))
-                .stay().update(ReviewUpdates::refuted);
-        table.jobEnded("finding confirmed", REFUTING)
-                .stay().update(ReviewUpdates::confirmed);
+    static void review(WorkflowBuilder<Step, LifecycleFacts> w) {
+        List<String> ownLenses = w.policy.lenses();
+        w.next("all lenses done", REVIEWING).when(Guard.onFacts("no lens is left", facts -> facts.lensesDone() >= facts.lane().lenses().size() + ownLenses.size()))
+            .to(REFUTING);
+        w.jobs.start(w.next("review", REVIEWING).when(HOLDS_SLOT), Task.of(Stage.REVIEW), (facts, order) -> LifecycleEffects.review(facts, order, ownLenses));
+        w.jobs.start(w.next("refute", REFUTING).when(FINDINGS_IN_DOUBT, HOLDS_SLOT), Task.of(Stage.REFUTE), LifecycleEffects::refute);
+        w.jobs.ended("reviewed another commit", REVIEWING, REFUTING).when(not(SAW_HEAD))
+            .to(PUSHING).update((facts, ended) -> PrUpdates.follow(facts, ended.result().head()));
+        w.jobs.ended("reviewed", REVIEWING)
+            .stay().update(ReviewUpdates::reviewed);
+        w.jobs.ended("finding refuted", REFUTING).when(verdict(Verdict.REFUTED))
+            .stay().update(ReviewUpdates::refuted);
+        w.jobs.ended("finding confirmed", REFUTING)
+            .stay().update(ReviewUpdates::confirmed);
     }
 
-    private static void conclude(Table table, Policy policy) {
+    static void conclude(WorkflowBuilder<Step, LifecycleFacts> w) {
         var settled = not(FINDINGS_IN_DOUBT);
-        table.escalate(table.next("no convergence", REFUTING).when(settled, BLOCKING_FINDINGS, lastRound(policy)), Setbacks::noConvergence)
-                .update(ReviewUpdates::failRound).emit(Notices.COMMENT_REVIEW);
-        table.next("blocking findings", REFUTING).when(settled, BLOCKING_FINDINGS)
-                .to(REWORKING).update(ReviewUpdates::failRound).emit(Notices.COMMENT_REVIEW);
-        table.next("review passed, with a follow-up", REFUTING).when(settled, FOLLOW_UP_DUE)
-                .to(LEARNING).update(ReviewUpdates::approve).emit(Notices.COMMENT_REVIEW, Notices.FILE_FOLLOW_UP);
-        table.next("review passed", REFUTING).when(settled)
-                .to(LEARNING).update(ReviewUpdates::approve).emit(Notices.COMMENT_REVIEW);
+        var comment = Notices.commentReview(w.policy);
+        w.next("no convergence", REFUTING).when(settled, BLOCKING_FINDINGS, w.jobs.lastRound())
+            .fails(Setbacks::noConvergence).update(ReviewUpdates::failRound).emit(comment);
+        w.next("blocking findings", REFUTING).when(settled, BLOCKING_FINDINGS)
+            .to(REWORKING).update(ReviewUpdates::failRound).emit(comment);
+        w.next("review passed, with a follow-up", REFUTING).when(settled, FOLLOW_UP_DUE)
+            .to(LEARNING).update(ReviewUpdates::approve).emit(comment, Notices.FILE_FOLLOW_UP);
+        w.next("review passed", REFUTING).when(settled)
+            .to(LEARNING).update(ReviewUpdates::approve).emit(comment);
     }
 
-    private static void learn(Table table, Policy policy) {
-        table.next("write lessons", LEARNING).when(HOLDS_SLOT, budgetLeft(policy))
-                .stay().emit(START_LESSONS);
-        table.jobEnded("lessons on another commit", LEARNING).when(not(BEGAN_AT_APPROVED))
-                .to(PUSHING).update(ReviewUpdates::learnedElsewhere);
-        table.jobEnded("no lessons", LEARNING).when(SAW_HEAD, NOT_SENT_BACK)
-                .stay().update(ReviewUpdates::learned);
-        table.jobEnded("lessons written", LEARNING)
-                .to(PUSHING).update(ReviewUpdates::learned);
+    static void learn(WorkflowBuilder<Step, LifecycleFacts> w) {
+        w.jobs.start(w.next("write lessons", LEARNING).when(HOLDS_SLOT), Task.of(Stage.LESSONS), LifecycleEffects::lessons);
+        w.jobs.ended("lessons on another commit", LEARNING).when(not(BEGAN_AT_APPROVED))
+            .to(PUSHING).update(ReviewUpdates::learnedElsewhere);
+        w.jobs.ended("no lessons", LEARNING).when(SAW_HEAD, PushPart.NOT_SENT_BACK)
+            .stay().update(ReviewUpdates::learned);
+        w.jobs.ended("lessons written", LEARNING)
+            .to(PUSHING).update(ReviewUpdates::learned);
     }
     // spotless:on
 }

@@ -1,20 +1,17 @@
 package dev.sluice.lifecycle;
 
-import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
 import dev.sluice.lifecycle.LifecycleFacts.Raised;
 import dev.sluice.lifecycle.LifecycleFacts.Rework;
-import dev.sluice.lifecycle.LifecycleFacts.Setback;
 import dev.sluice.port.ChangeRequest;
 import dev.sluice.port.Check;
 import dev.sluice.port.Finding;
-import dev.sluice.port.Lens;
-import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.BaseConflicts;
 import dev.sluice.workflow.Event.Commanded;
 import dev.sluice.workflow.Event.JobEnded;
+import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.Spend;
-import dev.sluice.workflow.internal.JobRules;
-import dev.sluice.workflow.internal.PushRules;
+import dev.sluice.workflow.kit.JobResults;
+import dev.sluice.workflow.kit.PushPart;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -35,7 +32,7 @@ final class ReviewUpdates {
                 .toList();
     }
 
-    static LifecycleFacts beginReview(LifecycleFacts facts, Event event) {
+    static LifecycleFacts beginReview(LifecycleFacts facts, Object cause) {
         return facts.toBuilder()
                 .reviewedChecks(facts.pr().checks().stream().map(Check::name).toList())
                 .lensesDone(0)
@@ -44,23 +41,21 @@ final class ReviewUpdates {
                         .filter(raised -> !raised.finding().blocking())
                         .toList())
                 .waitingSince(Optional.empty())
-                .notBefore(Optional.empty())
                 .build();
     }
 
     static LifecycleFacts reviewed(LifecycleFacts facts, JobEnded ended) {
-        Lens lens = facts.lane().lenses().get(facts.lensesDone());
         Set<Finding> known = Stream.concat(facts.doubted().stream(), facts.confirmed().stream())
                 .map(Raised::finding)
                 .collect(Collectors.toSet());
-        List<Raised> raised = JobRules.findings(ended).stream()
+        List<Raised> raised = JobResults.findings(ended).stream()
                 .distinct()
                 .filter(finding -> !known.contains(finding))
                 .sorted(Comparator.comparing(finding -> !finding.blocking()))
-                .map(finding -> new Raised(lens, finding))
+                .map(finding -> new Raised(facts.lens(), finding))
                 .toList();
         int doubted = Math.min(raised.size(), MOST_REFUTED);
-        return succeeded(facts, ended)
+        return succeeded(facts)
                 .lensesDone(facts.lensesDone() + 1)
                 .addAllDoubted(raised.subList(0, doubted))
                 .addAllConfirmed(raised.subList(doubted, raised.size()))
@@ -68,7 +63,7 @@ final class ReviewUpdates {
     }
 
     static LifecycleFacts refuted(LifecycleFacts facts, JobEnded ended) {
-        return succeeded(facts, ended)
+        return succeeded(facts)
                 .doubted(facts.doubted().subList(1, facts.doubted().size()))
                 .build();
     }
@@ -79,15 +74,11 @@ final class ReviewUpdates {
                 .build();
     }
 
-    static LifecycleFacts sawAnotherHead(LifecycleFacts facts, JobEnded ended) {
-        return PrUpdates.follow(RunUpdates.endJob(facts, ended), ended.result().head());
-    }
-
-    static LifecycleFacts approve(LifecycleFacts facts, Event event) {
+    static LifecycleFacts approve(LifecycleFacts facts, Object cause) {
         return facts.toBuilder().approved(facts.head()).build();
     }
 
-    static LifecycleFacts failRound(LifecycleFacts facts, Event event) {
+    static LifecycleFacts failRound(LifecycleFacts facts, Object cause) {
         return facts.toBuilder()
                 .failedRounds(facts.failedRounds() + 1)
                 .owed(Rework.FINDINGS)
@@ -95,9 +86,9 @@ final class ReviewUpdates {
     }
 
     static LifecycleFacts wasteRound(LifecycleFacts facts, JobEnded ended) {
-        return RunUpdates.endJob(facts, ended).toBuilder()
+        return facts.toBuilder()
                 .failedRounds(facts.failedRounds() + 1)
-                .setback(Setbacks.fruitless(ended))
+                .setback(JobResults.fruitless(ended))
                 .build();
     }
 
@@ -109,7 +100,7 @@ final class ReviewUpdates {
     }
 
     static LifecycleFacts learnedElsewhere(LifecycleFacts facts, JobEnded ended) {
-        return PrUpdates.advance(succeeded(facts, ended).build(), ended.result().head())
+        return succeeded(PrUpdates.follow(facts, ended.result().head()))
                 .approved(Optional.empty())
                 .learned(true)
                 .build();
@@ -120,7 +111,7 @@ final class ReviewUpdates {
     }
 
     /** A person asks for work, so the rounds and the budget start again. */
-    static LifecycleFacts takeRequests(LifecycleFacts facts, Event event) {
+    static LifecycleFacts takeRequests(LifecycleFacts facts, Object cause) {
         LifecycleFacts.Builder next = owe(facts, Rework.REQUESTED)
                 .addAllGuidance(facts.revisions())
                 .revisions(List.of())
@@ -134,7 +125,7 @@ final class ReviewUpdates {
         return next.build();
     }
 
-    static LifecycleFacts fixChecks(LifecycleFacts facts, Event event) {
+    static LifecycleFacts fixChecks(LifecycleFacts facts, Object cause) {
         return unasked(facts, Rework.RED_CI, Setbacks.failingChecks(facts));
     }
 
@@ -143,22 +134,22 @@ final class ReviewUpdates {
     }
 
     static LifecycleFacts markersLeft(LifecycleFacts facts, JobEnded ended) {
-        return unasked(RunUpdates.endJob(facts, ended), facts.owed().orElseThrow(), Setbacks.fruitless(ended));
+        return unasked(facts, facts.owed().orElseThrow(), JobResults.fruitless(ended));
     }
 
     /** A retry may then run the checks again. */
-    static LifecycleFacts giveUpRework(LifecycleFacts facts, Event event) {
+    static LifecycleFacts giveUpRework(LifecycleFacts facts, Object cause) {
         return facts.toBuilder().owed(Optional.empty()).unmended(facts.head()).build();
     }
 
     static LifecycleFacts reworked(LifecycleFacts facts, JobEnded ended) {
-        return PrUpdates.advance(succeeded(facts, ended).build(), ended.result().head())
+        return succeeded(PrUpdates.follow(facts, ended.result().head()))
                 .reworkSummary(reworkSummary(facts, ended))
                 .build();
     }
 
     static String reworkSummary(LifecycleFacts facts, JobEnded ended) {
-        return PushRules.summary(facts, facts.reworkSummary().orElse(""), ended);
+        return PushPart.summary(facts, facts.reworkSummary().orElse(""), ended);
     }
 
     private static LifecycleFacts unasked(LifecycleFacts facts, Rework cause, Setback task) {
@@ -170,18 +161,16 @@ final class ReviewUpdates {
 
     private static LifecycleFacts.Builder owe(LifecycleFacts facts, Rework cause) {
         return facts.toBuilder()
-                .awaiting(Awaiting.NOTHING)
                 .owed(cause)
                 .reviewedChecks(List.of())
                 .updates(0)
                 .barred(Optional.empty())
                 .reworkSummary(Optional.empty())
                 .approved(Optional.empty())
-                .waitingSince(Optional.empty())
-                .notBefore(Optional.empty());
+                .waitingSince(Optional.empty());
     }
 
-    private static LifecycleFacts.Builder succeeded(LifecycleFacts facts, JobEnded ended) {
-        return RunUpdates.endJob(facts, ended).toBuilder().setback(Optional.empty());
+    private static LifecycleFacts.Builder succeeded(LifecycleFacts facts) {
+        return facts.toBuilder().setback(Optional.empty());
     }
 }

@@ -8,7 +8,6 @@ import java.util.Set;
 
 /** Sets of steps that rows start from. */
 final class Steps {
-    static final Set<Step> ANY = EnumSet.allOf(Step.class);
 
     /** Each of these runs a job in the ticket's slot, and is retried where it stands. */
     static final Set<Step> AT_WORK =

@@ -2,7 +2,6 @@ package dev.sluice.lifecycle;
 
 import dev.sluice.fsm.Emit;
 import dev.sluice.fsm.Guard;
-import dev.sluice.lifecycle.LifecycleFacts.Setback;
 import dev.sluice.port.Check;
 import dev.sluice.port.PullRequest.Mergeability;
 import dev.sluice.workflow.BaseTip;
@@ -10,9 +9,8 @@ import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.Alert;
 import dev.sluice.workflow.Effect.CommentOnPr;
 import dev.sluice.workflow.Event;
-import dev.sluice.workflow.Event.BaseMerged;
 import dev.sluice.workflow.Policy;
-import dev.sluice.workflow.internal.PrRules;
+import dev.sluice.workflow.Setback;
 import java.time.Duration;
 import java.util.List;
 
@@ -29,24 +27,21 @@ final class TrainRules {
     static final Guard<LifecycleFacts, Object> HAD_APPROVAL =
             Guard.onFacts("no approval was missing before the base was merged in", LifecycleFacts::hadApproval);
 
-    static final Guard<LifecycleFacts, BaseMerged> NOTHING_MERGED =
-            Guard.of("nothing to merge", (facts, merged) -> merged.head().equals(merged.commit()));
-
     static final Guard<LifecycleFacts, Event> ABSENT_FOR_GOOD = Guard.of(
             "an earlier head's check never showed up",
             (facts, event) -> !absentChecks(facts).isEmpty()
                     && !facts.pr().checks().isEmpty()
-                    && PrRules.checks(facts.pr(), Check.State.PENDING).isEmpty()
+                    && facts.pr().checkNames(Check.State.PENDING).isEmpty()
                     && facts.waitingSince()
                             .filter(since -> !event.at().isBefore(since.plus(CHECKS_APPEAR)))
                             .isPresent());
 
-    static final Emit<LifecycleFacts, Event, Effect> ALERT_DISMISSED = Emit.of(
+    static final Emit<LifecycleFacts, Object, Effect> ALERT_DISMISSED = Emit.of(
             "alert",
             (facts, event) -> new Alert("needs a new approval, because merging the base into pull request "
                     + facts.pr().number() + " dismissed the last one. It merges once it is approved."));
 
-    static final Emit<LifecycleFacts, Event, Effect> COMMENT_DISMISSED = Emit.of(
+    static final Emit<LifecycleFacts, Object, Effect> COMMENT_DISMISSED = Emit.of(
             "ask for approval",
             (facts, event) -> new CommentOnPr(
                     facts.pr().number(),
@@ -86,26 +81,26 @@ final class TrainRules {
                 .toList();
     }
 
-    static LifecycleFacts update(LifecycleFacts facts, Event event) {
+    static LifecycleFacts update(LifecycleFacts facts, Object cause) {
         return facts.toBuilder().updates(facts.updates() + 1).build();
     }
 
-    static LifecycleFacts leaveLine(LifecycleFacts facts, Event event) {
+    static LifecycleFacts leaveLine(LifecycleFacts facts, Object cause) {
         return facts.toBuilder().updates(0).build();
     }
 
-    static LifecycleFacts lostApproval(LifecycleFacts facts, Event event) {
+    static LifecycleFacts lostApproval(LifecycleFacts facts, Object cause) {
         return facts.toBuilder().updates(0).hadApproval(false).build();
     }
 
-    static LifecycleFacts expectNoMore(LifecycleFacts facts, Event event) {
+    static LifecycleFacts expectNoMore(LifecycleFacts facts, Object cause) {
         return facts.toBuilder()
                 .expectedChecks(List.of())
                 .reviewedChecks(List.of())
                 .build();
     }
 
-    static Setback overtaken(LifecycleFacts facts, Event event) {
+    static Setback overtaken(LifecycleFacts facts, Object cause) {
         return Setbacks.held(
                 "head holds the base's tip",
                 "it was brought up to date " + facts.updates()

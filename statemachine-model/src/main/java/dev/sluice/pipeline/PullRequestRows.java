@@ -1,164 +1,100 @@
 package dev.sluice.pipeline;
 
-import static dev.sluice.pipeline.PipelineEffects.ALERT_FAILURE;
-import static dev.sluice.pipeline.PipelineEffects.ALERT_FLAGGED;
-import static dev.sluice.pipeline.PipelineEffects.COMMENT_FAILURE;
-import static dev.sluice.pipeline.PipelineEffects.CONFIRM_PR;
-import static dev.sluice.pipeline.PipelineEffects.DROP_WORKTREE;
-import static dev.sluice.pipeline.PipelineEffects.LINK_PR;
-import static dev.sluice.pipeline.PipelineEffects.OPEN_PR;
-import static dev.sluice.pipeline.PipelineEffects.RETIRE_BRANCH;
-import static dev.sluice.pipeline.PipelineEffects.START_REVIEW;
-import static dev.sluice.pipeline.PipelineGuards.HEAD_PASSED;
-import static dev.sluice.pipeline.PipelineGuards.HEAD_UNPROPOSED;
-import static dev.sluice.pipeline.PipelineGuards.awaitedPr;
-import static dev.sluice.pipeline.PipelineGuards.awaiting;
-import static dev.sluice.pipeline.ReworkRules.ALERT_BASE;
-import static dev.sluice.pipeline.ReworkRules.ALERT_CAP;
-import static dev.sluice.pipeline.ReworkRules.CAP_NOT_REPORTED;
-import static dev.sluice.pipeline.ReworkRules.MERGE_BASE;
-import static dev.sluice.pipeline.ReworkRules.NEEDS_BASE;
-import static dev.sluice.pipeline.ReworkRules.NEW_CHANGE_REQUEST;
-import static dev.sluice.pipeline.ReworkRules.NEW_PUSH;
-import static dev.sluice.pipeline.ReworkRules.REPORT_PUSH;
-import static dev.sluice.pipeline.ReworkRules.REPORT_REWORK;
-import static dev.sluice.pipeline.ReworkRules.REWORKING;
-import static dev.sluice.pipeline.ReworkRules.REWORKS_LEFT;
-import static dev.sluice.pipeline.ReworkRules.SHOWN_HEAD;
-import static dev.sluice.pipeline.ReworkRules.WARN_STRANDED;
-import static dev.sluice.pipeline.Status.FAILED;
-import static dev.sluice.pipeline.Status.MERGED;
-import static dev.sluice.pipeline.Status.PAUSED;
-import static dev.sluice.pipeline.Status.PENDING;
-import static dev.sluice.pipeline.Status.PR_OPEN;
-import static dev.sluice.pipeline.Status.REVIEWING;
-import static dev.sluice.pipeline.Status.RUNNING;
-import static dev.sluice.workflow.Column.BACKLOG;
-import static dev.sluice.workflow.Column.DONE;
-import static dev.sluice.workflow.Column.IN_REVIEW;
-import static dev.sluice.workflow.internal.CardRules.SETTLED;
-import static dev.sluice.workflow.internal.CardRules.lastIn;
-import static dev.sluice.workflow.internal.CardRules.move;
-import static dev.sluice.workflow.internal.CommandRules.says;
-import static dev.sluice.workflow.internal.JobRules.budgetLeft;
-import static dev.sluice.workflow.internal.JobRules.stopJob;
-import static dev.sluice.workflow.internal.PrRules.ASKED;
-import static dev.sluice.workflow.internal.PrRules.OUR_PR;
-import static dev.sluice.workflow.internal.PrRules.PR_CHANGED;
-import static dev.sluice.workflow.internal.PrRules.prIs;
+import static dev.sluice.pipeline.PipelineEffects.*;
+import static dev.sluice.pipeline.ReworkRules.*;
+import static dev.sluice.pipeline.Status.*;
+import static dev.sluice.pipeline.WorkRows.HEAD_PASSED;
+import static dev.sluice.workflow.Column.*;
+import static dev.sluice.workflow.kit.BasePart.BASE_MERGE;
+import static dev.sluice.workflow.kit.CardPart.*;
+import static dev.sluice.workflow.kit.PullRequestPart.*;
+import static dev.sluice.workflow.kit.PushPart.linkPr;
+import static dev.sluice.workflow.kit.RowBuilder.IDLE;
 
-import dev.sluice.fsm.MachineBuilder;
-import dev.sluice.pipeline.PipelineFacts.Awaiting;
-import dev.sluice.port.PullRequest.State;
+import dev.sluice.fsm.Guard;
+import dev.sluice.port.PullRequest;
 import dev.sluice.workflow.Command;
-import dev.sluice.workflow.Effect;
-import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.BaseConflicts;
 import dev.sluice.workflow.Event.BaseMerged;
 import dev.sluice.workflow.Event.BranchMoved;
-import dev.sluice.workflow.Event.CardConfirmed;
-import dev.sluice.workflow.Event.Commanded;
 import dev.sluice.workflow.Event.PrOpened;
 import dev.sluice.workflow.Event.PrRejected;
-import dev.sluice.workflow.Event.PrSeen;
-import dev.sluice.workflow.Event.PrStranded;
-import dev.sluice.workflow.Policy;
-import dev.sluice.workflow.internal.TriageRules;
-import java.util.List;
+import dev.sluice.workflow.kit.BasePart;
+import dev.sluice.workflow.kit.PullRequestPart;
+import dev.sluice.workflow.kit.PushPart;
+import dev.sluice.workflow.kit.RedCiPart;
+import dev.sluice.workflow.kit.WorkflowBuilder;
+import java.util.Set;
 
-/** The pipeline's rows from the last review to the merge. Within each method, rows are tried from the top. */
+/** From the last review to the merge. */
 final class PullRequestRows {
-    private static final List<Status> UNMERGED = List.of(PENDING, PAUSED, RUNNING, REVIEWING, PR_OPEN, FAILED);
+    private static final Set<Status> OPEN = Set.of(PR_OPEN);
 
-    private final MachineBuilder<Status, PipelineFacts, Event, Effect> table;
+    private static final Guard<PipelineFacts, Object> HEAD_UNPROPOSED = Guard.onFacts(
+            "no PR shows the head",
+            facts -> !facts.pullRequest().map(PullRequest::head).equals(facts.head()));
 
-    private PullRequestRows(MachineBuilder<Status, PipelineFacts, Event, Effect> table) {
-        this.table = table;
-    }
-
-    static void addTo(MachineBuilder<Status, PipelineFacts, Event, Effect> table, Policy policy) {
-        PullRequestRows rows = new PullRequestRows(table);
-        rows.opening(policy);
-        rows.watching();
-        rows.reworking();
-        rows.mergingTheBase();
-    }
+    private PullRequestRows() {}
 
     // spotless:off
-    private void opening(Policy policy) {
-        table.row("card still wanted").from(REVIEWING).on(CardConfirmed.class).when(awaiting(Awaiting.CARD))
-                .stay().emit(OPEN_PR);
-        table.row("reworked").from(REVIEWING).on(PrOpened.class).when(awaitedPr(PrOpened::commit), REWORKING, HEAD_PASSED)
-                .to(PR_OPEN).update(PipelineUpdates::prOpened).emit(move(IN_REVIEW), LINK_PR, REPORT_REWORK);
-        table.row("rework flagged").from(REVIEWING).on(PrOpened.class).when(awaitedPr(PrOpened::commit), REWORKING)
-                .to(PR_OPEN).update(PipelineUpdates::prOpened).emit(move(IN_REVIEW), LINK_PR, REPORT_REWORK, ALERT_FLAGGED);
-        table.row("ready to merge").from(REVIEWING).on(PrOpened.class).when(awaitedPr(PrOpened::commit), HEAD_PASSED)
-                .to(PR_OPEN).update(PipelineUpdates::prOpened).emit(move(IN_REVIEW), LINK_PR);
-        table.row("flagged").from(REVIEWING).on(PrOpened.class).when(awaitedPr(PrOpened::commit))
-                .to(PR_OPEN).update(PipelineUpdates::prOpened).emit(move(IN_REVIEW), LINK_PR, ALERT_FLAGGED);
-        table.row("PR opened too late").from(UNMERGED).on(PrOpened.class)
-                .stay().update(ReworkRules::notePr);
-        table.row("review the new head").from(REVIEWING).on(BranchMoved.class).when(awaitedPr(BranchMoved::commit), budgetLeft(policy))
-                .stay().update(PipelineUpdates::followBranch).emit(START_REVIEW);
-        Pipeline.fail(table.row("no budget to review the new head").from(REVIEWING).on(BranchMoved.class).when(awaitedPr(BranchMoved::commit)),
-                (facts, moved) -> PipelineUpdates.budgetSpent(PipelineUpdates.followBranch(facts, moved), moved));
-        Pipeline.fail(table.row("PR rejected").from(REVIEWING).on(PrRejected.class).when(awaitedPr(PrRejected::commit)), PipelineUpdates::pushRefused);
-        table.row("retry the push").from(FAILED).on(Commanded.class).when(says(Command.RETRY), HEAD_PASSED, HEAD_UNPROPOSED)
-                .to(PENDING).update(PipelineUpdates::retryPush).emit(move(IN_REVIEW));
+    static void open(WorkflowBuilder<Status, PipelineFacts> w) {
+        w.pushes.push(Set.of(REVIEWING), OPEN_PR, PushPart::follow)
+            .fails(PipelineUpdates::pushRefused);
+        w.pushes.opened("reworked", REVIEWING).when(REWORKING, HEAD_PASSED)
+            .moveTo(PR_OPEN).update(PipelineUpdates::prOpened).emit(linkPr(), REPORT_REWORK);
+        w.pushes.opened("rework flagged", REVIEWING).when(REWORKING)
+            .moveTo(PR_OPEN).update(PipelineUpdates::prOpened).emit(linkPr(), REPORT_REWORK, ALERT_FLAGGED);
+        w.pushes.opened("ready to merge", REVIEWING).when(HEAD_PASSED)
+            .moveTo(PR_OPEN).update(PipelineUpdates::prOpened).emit(linkPr());
+        w.pushes.opened("flagged", REVIEWING)
+            .moveTo(PR_OPEN).update(PipelineUpdates::prOpened).emit(linkPr(), ALERT_FLAGGED);
+        w.row("PR opened too late", w.allBut(MERGED)).on(PrOpened.class)
+            .stay().update(ReworkRules::notePr);
+        w.row("retry the push", FAILED).on(Command.RETRY).when(HEAD_PASSED, HEAD_UNPROPOSED)
+            .to(PENDING).update(PipelineUpdates::retryPush).emit(move(IN_REVIEW));
     }
 
-    private void watching() {
-        table.row("merged at work").from(RUNNING, REVIEWING).on(PrSeen.class).when(OUR_PR, prIs(State.MERGED))
-                .to(MERGED).update(PipelineUpdates::prMerged).emit(move(DONE), stopJob(), RETIRE_BRANCH);
-        table.row("merged").from(PENDING, PAUSED, PR_OPEN, FAILED).on(PrSeen.class).when(OUR_PR, prIs(State.MERGED))
-                .to(MERGED).update(PipelineUpdates::prMerged).emit(move(DONE), RETIRE_BRANCH);
-        table.row("PR closed").from(PR_OPEN).on(PrSeen.class).when(OUR_PR, prIs(State.CLOSED))
-                .to(PAUSED).update(PipelineUpdates::prClosed).emit(move(BACKLOG));
-        table.row("PR closed during rework").from(PENDING, RUNNING, REVIEWING).on(PrSeen.class)
-                .when(OUR_PR, prIs(State.CLOSED), REWORKING)
-                .to(PAUSED).update(PipelineUpdates::prClosed).emit(move(BACKLOG), stopJob());
-        table.row("PR stranded").from(PR_OPEN).on(PrStranded.class).when(SHOWN_HEAD)
-                .to(FAILED).update(PipelineUpdates::interrupt).emit(move(BACKLOG), WARN_STRANDED, COMMENT_FAILURE, ALERT_FAILURE, DROP_WORKTREE);
-
-        table.row("reverse-sync from Done").from(PR_OPEN).on(PrSeen.class)
-                .when(OUR_PR, ASKED, awaiting(Awaiting.PR_STATE), lastIn(DONE), SETTLED)
-                .stay().update(PipelineUpdates::prAnswered).emit(move(IN_REVIEW));
-        table.row("PR read back").from(PR_OPEN).on(PrSeen.class).when(OUR_PR, ASKED, awaiting(Awaiting.PR_STATE))
-                .stay().update(PipelineUpdates::prAnswered);
+    static void watch(WorkflowBuilder<Status, PipelineFacts> w) {
+        w.pullRequests.seen("merged", w.allBut(MERGED)).when(FOUND_MERGED)
+            .moveTo(MERGED).update(PullRequestPart::merged).update(PipelineUpdates::forgetReworks).emit(retireBranch());
+        w.pullRequests.seen("PR closed", OPEN).when(FOUND_CLOSED)
+            .moveTo(PAUSED).update(PipelineUpdates::prClosed);
+        w.pullRequests.seen("PR closed during rework", Set.of(PENDING, RUNNING, REVIEWING)).when(FOUND_CLOSED, REWORKING)
+            .moveTo(PAUSED).update(PipelineUpdates::prClosed);
+        w.pullRequests.failIfStranded(PR_OPEN);
+        w.pullRequests.reread("reverse-sync from Done", OPEN).when(lastIn(DONE), SETTLED)
+            .stay().update(ReworkRules::seePr).emit(move(IN_REVIEW));
+        w.pullRequests.reread("PR read back", OPEN)
+            .stay().update(ReworkRules::seePr);
     }
 
-    private void reworking() {
-        whileOpen("changes requested").when(NEW_CHANGE_REQUEST)
-                .to(PENDING).update(ReworkRules::changesRequested);
-        table.row("revise").from(PR_OPEN).on(Commanded.class).when(says(Command.REVISE))
-                .to(PENDING).update(ReworkRules::revise);
-        whileOpen("pushed after review").when(NEW_PUSH)
-                .stay().update(ReworkRules::see).emit(REPORT_PUSH);
-        whileOpen("merge the base").when(NEEDS_BASE)
-                .stay().update(ReworkRules::see).emit(MERGE_BASE);
-        table.row("PR changed").from(UNMERGED).on(PrSeen.class).when(OUR_PR, PR_CHANGED)
-                .stay().update(ReworkRules::see);
+    static void rework(WorkflowBuilder<Status, PipelineFacts> w) {
+        w.pullRequests.seen("changes requested", OPEN).when(IDLE, NEW_CHANGE_REQUEST)
+            .to(PENDING).update(ReworkRules::changesRequested);
+        w.row("revise", PR_OPEN).on(Command.REVISE)
+            .to(PENDING).update(ReworkRules::revise);
+        w.pullRequests.seen("pushed after review", OPEN).when(IDLE, NEW_PUSH)
+            .stay().update(ReworkRules::seePr).emit(REPORT_PUSH);
+        w.pullRequests.seen("merge the base", OPEN).when(IDLE, NEEDS_BASE)
+            .stay().update(ReworkRules::seePr).update(ReworkRules::noteBaseMerge).emit(BasePart.mergeBase());
+        w.pullRequests.seen("PR changed", w.allBut(MERGED)).when(PR_CHANGED)
+            .stay().update(ReworkRules::seePr);
     }
 
     /** Each row that stays reads the pull request back, since a move to Done may have been noted meanwhile. */
-    private void mergingTheBase() {
-        var awaited = awaiting(Awaiting.BASE);
-        table.row("base merged").from(PR_OPEN).on(BaseMerged.class).when(awaited)
-                .stay().update(ReworkRules::baseMerged).update(TriageRules::baseMerged).emit(CONFIRM_PR);
-        table.row("conflicts").from(PR_OPEN).on(BaseConflicts.class).when(awaited, HEAD_PASSED, REWORKS_LEFT)
-                .to(PENDING).update(ReworkRules::conflicts);
-        table.row("conflicts at the cap").from(PR_OPEN).on(BaseConflicts.class).when(awaited, HEAD_PASSED, CAP_NOT_REPORTED)
-                .stay().emit(ALERT_CAP, CONFIRM_PR);
-        table.row("conflicts, already reported").from(PR_OPEN).on(BaseConflicts.class).when(awaited)
-                .stay().emit(CONFIRM_PR);
-        table.row("pushed before the base merge").from(PR_OPEN).on(BranchMoved.class).when(awaited)
-                .stay().emit(CONFIRM_PR);
-        table.row("base merge rejected").from(PR_OPEN).on(PrRejected.class).when(awaited)
-                .stay().emit(ALERT_BASE, CONFIRM_PR);
+    static void mergeTheBase(WorkflowBuilder<Status, PipelineFacts> w) {
+        w.row("base merged", PR_OPEN).onReply(BASE_MERGE, BaseMerged.class)
+            .stay().update(ReworkRules::baseMerged).update(RedCiPart::baseMerged).emit(rereadPr());
+        w.row("conflicts", PR_OPEN).onReply(BASE_MERGE, BaseConflicts.class).when(HEAD_PASSED, REWORKS_LEFT)
+            .to(PENDING).update(ReworkRules::conflicts);
+        w.row("conflicts at the cap", PR_OPEN).onReply(BASE_MERGE, BaseConflicts.class).when(HEAD_PASSED, CAP_NOT_REPORTED)
+            .stay().emit(ALERT_CAP, rereadPr());
+        w.row("conflicts, already reported", PR_OPEN).onReply(BASE_MERGE, BaseConflicts.class)
+            .stay().emit(rereadPr());
+        w.row("pushed before the base merge", PR_OPEN).onReply(BASE_MERGE, BranchMoved.class)
+            .stay().emit(rereadPr());
+        w.row("base merge rejected", PR_OPEN).onReply(BASE_MERGE, PrRejected.class)
+            .stay().emit(ALERT_BASE, rereadPr());
     }
     // spotless:on
-
-    private MachineBuilder<Status, PipelineFacts, Event, Effect>.When<PrSeen> whileOpen(String row) {
-        return table.row(row).from(PR_OPEN).on(PrSeen.class).when(OUR_PR, awaiting(Awaiting.NOTHING));
-    }
 }

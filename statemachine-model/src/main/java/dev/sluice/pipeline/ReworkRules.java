@@ -2,7 +2,6 @@ package dev.sluice.pipeline;
 
 import dev.sluice.fsm.Emit;
 import dev.sluice.fsm.Guard;
-import dev.sluice.pipeline.PipelineFacts.Awaiting;
 import dev.sluice.port.ChangeRequest;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.PullRequest.Mergeability;
@@ -10,8 +9,6 @@ import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.Alert;
 import dev.sluice.workflow.Effect.CommentOnPr;
-import dev.sluice.workflow.Effect.MergeBase;
-import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.BaseConflicts;
 import dev.sluice.workflow.Event.BaseMerged;
 import dev.sluice.workflow.Event.Commanded;
@@ -19,12 +16,13 @@ import dev.sluice.workflow.Event.JobEnded;
 import dev.sluice.workflow.Event.PrOpened;
 import dev.sluice.workflow.Event.PrRejected;
 import dev.sluice.workflow.Event.PrSeen;
-import dev.sluice.workflow.Event.PrStranded;
+import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.Spend;
-import dev.sluice.workflow.internal.JobRules;
-import dev.sluice.workflow.internal.PrRules;
 import dev.sluice.workflow.internal.Prose;
-import dev.sluice.workflow.internal.TriageRules;
+import dev.sluice.workflow.kit.BasePart;
+import dev.sluice.workflow.kit.JobResults;
+import dev.sluice.workflow.kit.PullRequestPart;
+import dev.sluice.workflow.kit.RedCiPart;
 import java.util.List;
 import java.util.Optional;
 
@@ -42,7 +40,7 @@ final class ReworkRules {
                     .isPresent());
 
     static final Guard<PipelineFacts, Object> REWORKS_LEFT =
-            Guard.onFacts("reworks left", facts -> facts.unaskedReworks() < PrRules.MAX_UNASKED_REWORKS);
+            Guard.onFacts("reworks left", facts -> facts.unaskedReworks() < PullRequestPart.MAX_UNASKED_REWORKS);
 
     static final Guard<PipelineFacts, Object> CAP_NOT_REPORTED =
             Guard.onFacts("cap not yet reported", facts -> !facts.handled().contains(CAP));
@@ -52,25 +50,12 @@ final class ReworkRules {
             (facts, seen) -> !newRequests(facts, seen).isEmpty());
 
     static final Guard<PipelineFacts, Object> NEW_RED_CI =
-            Guard.onFacts("new failing commit", facts -> !facts.handled().contains(trigger("ci", pr(facts))));
-
-    static final Guard<PipelineFacts, PrStranded> SHOWN_HEAD =
-            Guard.of("the PR's head", (facts, stranded) -> pr(facts).head().equals(stranded.commit()));
-
-    /** Which commit was dropped isn't for the public, since it may hold a secret. */
-    static final Emit<PipelineFacts, PrStranded, Effect> WARN_STRANDED = Emit.of(
-            "warn against merging",
-            (facts, stranded) -> new CommentOnPr(
-                    pr(facts).number(),
-                    "**Don't merge this.** It holds commits that the base no longer has, and no agent has reviewed those.",
-                    Prose.verbatim(stranded.reason())));
-
-    static final Guard<PipelineFacts, Object> LACKS_BASE =
-            Guard.onFacts("the PR lacks the base", facts -> lacksBase(pr(facts)));
+            Guard.onFacts("new failing commit", facts -> !facts.handled().contains(trigger("ci", facts.pr())));
 
     static final Guard<PipelineFacts, PrSeen> NEEDS_BASE = Guard.of(
             "PR conflicts or is behind",
-            (facts, seen) -> lacksBase(seen.pullRequest()) && isNew(facts, "base", seen) && !waitsForBase(facts, seen));
+            (facts, seen) ->
+                    BasePart.lacksBase(seen.pullRequest()) && isNew(facts, "base", seen) && !waitsForBase(facts, seen));
 
     static final Guard<PipelineFacts, PrSeen> NEW_PUSH = Guard.of(
             "someone pushed after the review",
@@ -80,15 +65,7 @@ final class ReworkRules {
     static final Guard<PipelineFacts, JobEnded> NOTHING_TO_PUSH = Guard.of(
             "rework changed nothing",
             (facts, ended) -> facts.failedRounds() == 0
-                    && ended.result().head().equals(pr(facts).head()));
-
-    static final Emit<PipelineFacts, Event, Effect> MERGE_BASE = Emit.noted(
-            "merge base",
-            (facts, event) -> facts.toBuilder()
-                    .awaiting(Awaiting.BASE)
-                    .addHandled(trigger("base", pr(facts)))
-                    .build(),
-            (facts, event) -> new MergeBase(pr(facts).head()));
+                    && ended.result().head().equals(facts.pr().head()));
 
     static final Emit<PipelineFacts, PrSeen, Effect> REPORT_PUSH = Emit.noted(
             "report push",
@@ -100,13 +77,13 @@ final class ReworkRules {
                     "Commit " + seen.pullRequest().head()
                             + " was pushed after the review, so no agent has reviewed it."));
 
-    static final Emit<PipelineFacts, Event, Effect> REPORT_REWORK = Emit.noted(
+    static final Emit<PipelineFacts, Object, Effect> REPORT_REWORK = Emit.noted(
             "say what changed",
-            (facts, event) -> facts.toBuilder()
+            (facts, cause) -> facts.toBuilder()
                     .rework(Optional.empty())
                     .guidance(List.of())
                     .build(),
-            (facts, event) -> comment(
+            (facts, cause) -> comment(
                     facts,
                     (facts.reworkSummary().isEmpty()
                                     ? "This pull request was reviewed again."
@@ -120,22 +97,22 @@ final class ReworkRules {
             (facts, ended) -> comment(
                     facts,
                     "The agent looked at this again and changed nothing.\n\n"
-                            + JobRules.answer(ended).text()));
+                            + JobResults.answer(ended).text()));
 
     /** The same commit triggers no second rework, so the cap's alert would never come. */
-    static final Emit<PipelineFacts, Event, Effect> ALERT_NO_CHANGE = Emit.of(
+    static final Emit<PipelineFacts, Object, Effect> ALERT_NO_CHANGE = Emit.of(
             "alert",
-            (facts, event) -> new Alert("pull request " + pr(facts).number()
+            (facts, cause) -> new Alert("pull request " + facts.pr().number()
                     + " is left open for a person: the agent was given its failing checks or conflicts, and changed nothing."
                     + " Mend it, or use sluice revise."));
 
-    static final Emit<PipelineFacts, Event, Effect> ALERT_CAP = Emit.noted(
+    static final Emit<PipelineFacts, Object, Effect> ALERT_CAP = Emit.noted(
             "alert",
-            (facts, event) -> facts.toBuilder().addHandled(CAP).build(),
-            (facts, event) -> new Alert("pull request "
-                    + pr(facts).number() + " is left open for a person: "
-                    + (event instanceof BaseConflicts
-                            ? "it " + event.summary()
+            (facts, cause) -> facts.toBuilder().addHandled(CAP).build(),
+            (facts, cause) -> new Alert("pull request "
+                    + facts.pr().number() + " is left open for a person: "
+                    + (cause instanceof BaseConflicts conflicts
+                            ? "it " + conflicts.summary()
                             : "these checks fail: " + String.join(", ", facts.failingChecks()))
                     + ". Sluice has reworked it " + facts.unaskedReworks()
                     + " times unasked. Mend it, or use sluice revise."));
@@ -149,7 +126,7 @@ final class ReworkRules {
     static PipelineFacts changesRequested(PipelineFacts facts, PrSeen seen) {
         List<ChangeRequest> requests = newRequests(facts, seen);
         return asked(
-                        see(facts, seen),
+                        seePr(facts, seen),
                         requests.stream()
                                 .map(request -> request.author() + " requested changes. " + request.text())
                                 .toList())
@@ -161,16 +138,16 @@ final class ReworkRules {
         return asked(facts, List.of(order.text())).build();
     }
 
-    static PipelineFacts edited(PipelineFacts facts, Event event) {
+    static PipelineFacts edited(PipelineFacts facts, Object cause) {
         return begin(facts, Rework.EDITED).build();
     }
 
-    static PipelineFacts redCi(PipelineFacts facts, Event event) {
+    static PipelineFacts redCi(PipelineFacts facts, Object cause) {
         return unasked(
                         facts,
                         Rework.RED_CI,
                         "These checks failed on the pull request: " + String.join(", ", facts.failingChecks()))
-                .addHandled(trigger("ci", pr(facts)))
+                .addHandled(trigger("ci", facts.pr()))
                 .build();
     }
 
@@ -195,14 +172,19 @@ final class ReworkRules {
     }
 
     /** Once the forge finds a commit mergeable, a later conflict of the same commit is news again. */
-    static PipelineFacts see(PipelineFacts facts, PrSeen seen) {
-        PipelineFacts.Builder next = facts.toBuilder().pullRequest(seen.pullRequest());
-        if (!lacksBase(seen.pullRequest()) && seen.pullRequest().mergeability() != Mergeability.UNKNOWN) {
+    static PipelineFacts seePr(PipelineFacts facts, PrSeen seen) {
+        PullRequest pr = facts.asOwn(seen.pullRequest());
+        PipelineFacts.Builder next = facts.toBuilder().pullRequest(pr);
+        if (!BasePart.lacksBase(pr) && pr.mergeability() != Mergeability.UNKNOWN) {
             next.handled(facts.handled().stream()
-                    .filter(trigger -> !trigger.equals(trigger("base", seen.pullRequest())))
+                    .filter(trigger -> !trigger.equals(trigger("base", pr)))
                     .toList());
         }
         return next.build();
+    }
+
+    static PipelineFacts noteBaseMerge(PipelineFacts facts, Object cause) {
+        return facts.toBuilder().addHandled(trigger("base", facts.pr())).build();
     }
 
     /** Triggers count for one pull request. A forge may show its former head for a while, which must trigger nothing. */
@@ -221,9 +203,6 @@ final class ReworkRules {
 
     static PipelineFacts unchanged(PipelineFacts facts, JobEnded ended) {
         return facts.toBuilder()
-                .awaiting(Awaiting.NOTHING)
-                .spent(facts.spent().plus(ended.result().spend()))
-                .barred(Optional.empty())
                 .rework(Optional.empty())
                 .guidance(List.of())
                 .setback(Optional.empty())
@@ -241,13 +220,12 @@ final class ReworkRules {
     }
 
     private static PipelineFacts.Builder unasked(PipelineFacts facts, Rework why, String setback) {
-        return begin(facts, why).unaskedReworks(facts.unaskedReworks() + 1).setback(setback);
+        return begin(facts, why).unaskedReworks(facts.unaskedReworks() + 1).setback(Setback.of(setback));
     }
 
     private static PipelineFacts.Builder begin(PipelineFacts facts, Rework why) {
         return facts.toBuilder()
                 .rework(why)
-                .awaiting(Awaiting.NOTHING)
                 .entryPoint(EntryPoint.FULL)
                 .failedRounds(0)
                 .setback(Optional.empty())
@@ -256,7 +234,7 @@ final class ReworkRules {
 
     private static Effect comment(PipelineFacts facts, String text) {
         return new CommentOnPr(
-                pr(facts).number(),
+                facts.pr().number(),
                 Prose.inert(text.strip(), facts.brief().map(Brief::key).orElse("")),
                 "");
     }
@@ -267,14 +245,10 @@ final class ReworkRules {
                 .toList();
     }
 
-    private static boolean lacksBase(PullRequest pr) {
-        return pr.mergeability() == Mergeability.CONFLICTING || pr.mergeability() == Mergeability.BEHIND;
-    }
-
     /** More of a red base would only fail again and be reported again. The base is merged in once it is mended. */
     private static boolean waitsForBase(PipelineFacts facts, PrSeen seen) {
         return seen.pullRequest().mergeability() == Mergeability.BEHIND
-                && TriageRules.baseRead(facts).isPresent();
+                && RedCiPart.baseRead(facts).isPresent();
     }
 
     private static boolean isNew(PipelineFacts facts, String kind, PrSeen seen) {
@@ -284,10 +258,6 @@ final class ReworkRules {
 
     private static String trigger(String kind, PullRequest pr) {
         return kind + " " + pr.head();
-    }
-
-    private static PullRequest pr(PipelineFacts facts) {
-        return facts.pullRequest().orElseThrow();
     }
 
     private static String trigger(ChangeRequest request) {

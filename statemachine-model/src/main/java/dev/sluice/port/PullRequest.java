@@ -89,6 +89,14 @@ public abstract class PullRequest {
         return base().map(branch::equals).orElse(true);
     }
 
+    /** The names of the checks on the head that are in this state. */
+    public final List<String> checkNames(Check.State state) {
+        return checks().stream()
+                .filter(check -> check.state() == state)
+                .map(Check::name)
+                .toList();
+    }
+
     public final Builder toBuilder() {
         return builder().from(this);
     }

@@ -50,8 +50,11 @@ public final class TicketArbitraries {
 
     private static <S extends Enum<S>, F extends TicketFacts<F>> Arbitrary<Walk<S, F, Event, Effect>> walks(
             Model<S, F> model) {
-        Scenario<S, F> anything =
-                new Scenario<>("", model, EnumSet.complementOf(EnumSet.of(Trouble.UNDATED_CARDS)), Scenario.UNLIMITED);
+        Scenario<S, F> anything = new Scenario<>(
+                "",
+                model,
+                EnumSet.complementOf(EnumSet.of(Trouble.UNDATED_CARDS, Trouble.DELETIONS)),
+                Scenario.UNLIMITED);
         return Walks.of(anything.machine(), model.workflow().initialFacts())
                 .maxLength(LENGTH)
                 .withRefusals()

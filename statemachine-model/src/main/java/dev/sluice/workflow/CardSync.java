@@ -35,6 +35,15 @@ public abstract class CardSync {
         return Column.UNMAPPED;
     }
 
+    /** Whether no read has shown the card yet, so that {@link #column()} is nobody's wish. */
+    @Value.Default
+    public boolean unread() {
+        return false;
+    }
+
+    /** When the card was found deleted, if that is why it is {@link #gone()}. */
+    public abstract Optional<Instant> deletedAt();
+
     /** Why the card is no longer Sluice's to work on. */
     public abstract Optional<String> gone();
 

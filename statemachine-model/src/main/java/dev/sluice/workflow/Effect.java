@@ -51,6 +51,19 @@ public sealed interface Effect {
         }
     }
 
+    /** Believes nothing of the read that caused it, and has the card read again shortly. */
+    record DoubtRead() implements Effect {
+        @Override
+        public Destination destination() {
+            return Destination.SCHEDULER;
+        }
+
+        @Override
+        public String summary() {
+            return "read the card again";
+        }
+    }
+
     /** {@code detail}, which may be empty, follows the text unless the board is public. */
     record CommentOnCard(String text, String detail) implements Effect {
         @Override
@@ -313,7 +326,7 @@ public sealed interface Effect {
     }
 
     /**
-     * Calls the forge once to squash-merge this commit, unless it is past {@code until}.
+     * Calls the forge once to squash-merge this commit, unless the machine takes {@link Event.MergeDue}.
      *
      * @param vetted whether the host's gates have agreed. If not, and there are any, they are asked instead
      * @param baseTip where the base must still be, if it matters

@@ -6,6 +6,7 @@ import dev.sluice.port.Reply;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
@@ -22,8 +23,42 @@ public sealed interface Event {
     /** The event in a line of plain words. */
     String summary();
 
+    /** Answers {@link Effect.StartJob}. */
+    sealed interface JobReply extends Event {}
+
+    /** Answers {@link Effect.OpenPr}. */
+    sealed interface PushReply extends Event {}
+
+    /** Answers {@link Effect.MergeBase}. */
+    sealed interface BaseReply extends Event {}
+
+    /** Answers {@link Effect.Inspect}. */
+    sealed interface InspectReply extends Event {}
+
+    /** Answers {@link Effect.Merge}. */
+    sealed interface MergeReply extends Event {}
+
+    /** Answers {@link Effect.CloseIssue}. */
+    sealed interface CloseReply extends Event {}
+
     /** A read found the card in this column. {@code changedAt} is when the board says that the card got there or, failing that, last changed. */
-    record CardSeen(Instant at, long mark, Column column, Instant changedAt) implements Event {
+    record CardSeen(Instant at, long mark, Column column, Instant changedAt, Recency recency) implements Event {
+        /** How the date that the board gives the card compares with the last read's. An undated card counts as newer. */
+        public enum Recency {
+            NEWER,
+            SAME,
+            OLDER
+        }
+
+        public CardSeen {
+            // The first release stored none.
+            recency = Objects.requireNonNullElse(recency, Recency.NEWER);
+        }
+
+        public CardSeen(Instant at, long mark, Column column, Instant changedAt) {
+            this(at, mark, column, changedAt, Recency.NEWER);
+        }
+
         @Override
         public String summary() {
             return "the card is in " + column.label();
@@ -32,6 +67,9 @@ public sealed interface Event {
 
     /** The card was canceled, archived or deleted, or left the scope. */
     record CardGone(Instant at, String reason) implements Event {
+        /** The reason for a card that the board no longer has at all. */
+        public static final String DELETED = "was deleted";
+
         @Override
         public String summary() {
             return "the card " + reason;
@@ -114,7 +152,7 @@ public sealed interface Event {
     }
 
     /** It also comes for a job that was stopped, with what that had used and left. */
-    record JobEnded(Instant at, JobResult result) implements Event {
+    record JobEnded(Instant at, JobResult result) implements JobReply {
         @Override
         public String summary() {
             return result.summary();
@@ -122,7 +160,7 @@ public sealed interface Event {
     }
 
     /** The job of this number can never be started. */
-    record JobAborted(Instant at, int job, String reason) implements Event {
+    record JobAborted(Instant at, int job, String reason) implements JobReply {
         @Override
         public String summary() {
             return reason;
@@ -138,7 +176,7 @@ public sealed interface Event {
     }
 
     /** Answers {@link Effect.OpenPr} for this commit: a pull request was opened or adopted. */
-    record PrOpened(Instant at, String commit, PullRequest pullRequest) implements Event {
+    record PrOpened(Instant at, String commit, PullRequest pullRequest) implements PushReply {
         @Override
         public String summary() {
             return pullRequest.url().orElse("pull request " + pullRequest.number());
@@ -146,7 +184,7 @@ public sealed interface Event {
     }
 
     /** Answers {@link Effect.OpenPr} or {@link Effect.MergeBase} for this commit: nothing was pushed, since the branch is now at {@code head}. */
-    record BranchMoved(Instant at, String commit, String head) implements Event {
+    record BranchMoved(Instant at, String commit, String head) implements PushReply, BaseReply {
         @Override
         public String summary() {
             return "someone pushed to the branch";
@@ -154,7 +192,7 @@ public sealed interface Event {
     }
 
     /** Answers {@link Effect.OpenPr} or {@link Effect.MergeBase} for this commit: it can never be pushed or proposed. */
-    record PrRejected(Instant at, String commit, String reason) implements Event {
+    record PrRejected(Instant at, String commit, String reason) implements PushReply, BaseReply {
         @Override
         public String summary() {
             return reason;
@@ -171,7 +209,7 @@ public sealed interface Event {
     }
 
     /** Answers {@link Effect.MergeBase} for this commit: {@code head} is it and a clean merge of the base, and is pushed. */
-    record BaseMerged(Instant at, String commit, String head) implements Event {
+    record BaseMerged(Instant at, String commit, String head) implements BaseReply {
         @Override
         public String summary() {
             return "the base merged cleanly";
@@ -179,7 +217,7 @@ public sealed interface Event {
     }
 
     /** Answers {@link Effect.MergeBase} for this commit: nothing was changed, because these files conflict. */
-    record BaseConflicts(Instant at, String commit, List<String> files) implements Event {
+    record BaseConflicts(Instant at, String commit, List<String> files) implements BaseReply {
         @Override
         public String summary() {
             return "conflicts with the base in " + String.join(", ", files);
@@ -257,6 +295,14 @@ public sealed interface Event {
         }
     }
 
+    /** The paid job of this number is next to be launched. It is launched only if no row takes this. */
+    record JobDue(Instant at, int job, boolean dayIsSpent) implements Event {
+        @Override
+        public String summary() {
+            return dayIsSpent ? "the job is due, but the day's budget is spent" : "the job is due";
+        }
+    }
+
     /** The job of this number was launched. It comes before that job's {@link JobEnded}, and may be repeated. */
     record JobStarted(Instant at, int job) implements Event {
         @Override
@@ -265,7 +311,7 @@ public sealed interface Event {
         }
     }
 
-    /** Nothing happened outside, but the last row may have left something to do, or a timer may have run out. */
+    /** What the journal records for an eventless row or a timer's. No row takes it. */
     record Pulse(Instant at) implements Event {
         @Override
         public String summary() {
@@ -298,7 +344,8 @@ public sealed interface Event {
     }
 
     /** Answers {@link Effect.Inspect}. */
-    record Inspected(Instant at, PullRequest pullRequest, Size size, Optional<BaseTip> baseTip) implements Event {
+    record Inspected(Instant at, PullRequest pullRequest, Size size, Optional<BaseTip> baseTip)
+            implements InspectReply {
         @Override
         public String summary() {
             return size.lines() + " changed lines"
@@ -307,15 +354,27 @@ public sealed interface Event {
     }
 
     /** Answers {@link Effect.Merge}. With or without a {@code failure}, only a read tells what happened. */
-    record MergeAnswered(Instant at, Optional<String> failure) implements Event {
+    record MergeAnswered(Instant at, Optional<String> failure, boolean rateLimited) implements MergeReply {
+        public MergeAnswered(Instant at, Optional<String> failure) {
+            this(at, failure, false);
+        }
+
         @Override
         public String summary() {
             return failure.orElse("the forge took the merge");
         }
     }
 
-    /** Answers {@link Effect.Merge}: the forge wasn't called, because the gates were read too long ago, or the base has moved. */
-    record MergeLapsed(Instant at) implements Event {
+    /** The merge whose gates are good {@code until} then is next to be sent. It is sent only if no row takes this. */
+    record MergeDue(Instant at, Instant until) implements MergeReply {
+        @Override
+        public String summary() {
+            return "the merge is due";
+        }
+    }
+
+    /** Answers {@link Effect.Merge}: the forge wasn't called, because the base has moved or an operator has paused Sluice. */
+    record MergeLapsed(Instant at) implements MergeReply {
         @Override
         public String summary() {
             return "the gates must be read again";
@@ -323,7 +382,7 @@ public sealed interface Event {
     }
 
     /** Answers {@link Effect.Merge}: the host's own gates agree. They may have been slow, so the forge wasn't called yet. */
-    record MergeVetted(Instant at) implements Event {
+    record MergeVetted(Instant at) implements MergeReply {
         @Override
         public String summary() {
             return "the host's gates agree";
@@ -331,7 +390,7 @@ public sealed interface Event {
     }
 
     /** Answers {@link Effect.Merge}: the forge wasn't called, because one of the host's own gates objects. */
-    record MergeVetoed(Instant at, String gate, String reason) implements Event {
+    record MergeVetoed(Instant at, String gate, String reason) implements MergeReply {
         @Override
         public String summary() {
             return gate + ": " + reason;
@@ -339,7 +398,7 @@ public sealed interface Event {
     }
 
     /** Answers {@link Effect.CloseIssue}: whether a fresh read shows the issue closed and the card in Done. */
-    record CloseAnswered(Instant at, boolean confirmed) implements Event {
+    record CloseAnswered(Instant at, boolean confirmed) implements CloseReply {
         @Override
         public String summary() {
             return confirmed ? "the board shows it closed and done" : "the board doesn't show it closed and done";
@@ -347,7 +406,13 @@ public sealed interface Event {
     }
 
     /** The request whose {@code reply} is awaited can never be carried out. */
-    record RequestRejected(Instant at, String reply, String reason) implements Event {
+    record RequestRejected(Instant at, Awaited reply, String reason) implements InspectReply, CloseReply {
+        /** The requests that can be rejected in this way. */
+        public enum Awaited {
+            INSPECTION,
+            CLOSE
+        }
+
         @Override
         public String summary() {
             return reason;

@@ -7,9 +7,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
- * A machine, and what the engine must know to run it. The engine knows nothing else of any workflow.
+ * A machine, and what the engine must know to run it. The engine knows nothing else of any workflow. Declare one
+ * with {@code WorkflowBuilder}: later releases add methods here.
  *
  * @param <S> the states
  * @param <F> the facts
@@ -24,16 +26,21 @@ public interface Workflow<S extends Enum<S>, F extends TicketFacts<F>> {
     /** The columns that the board must have, from left to right. */
     List<Column> columns();
 
-    /** The stages that its jobs are, or are like. The runner checks and holds only their agents. */
-    Set<Stage> stages();
-
-    /** Its own tasks, so that the runner can check their prompts, and a project can replace one by name. */
-    default List<Task> tasks() {
-        return List.of();
-    }
+    /** Where a ticket in this state is shown. */
+    Column column(S state);
 
     /** Where a person puts a card to have it worked on. */
-    Column startColumn();
+    default Column startColumn() {
+        return column(machine().initial());
+    }
+
+    /** What its jobs ask of agents. The runner checks their prompts, and a project can replace one by name. */
+    List<Task> tasks();
+
+    /** The stages that its jobs are, or are like. The runner checks and holds only their agents. */
+    default Set<Stage> stages() {
+        return tasks().stream().map(Task::like).collect(Collectors.toSet());
+    }
 
     /** Whether a card first seen in this column becomes a ticket. */
     boolean admits(Column column);
@@ -45,11 +52,15 @@ public interface Workflow<S extends Enum<S>, F extends TicketFacts<F>> {
 
     Phase phase(S state, F facts);
 
-    /** A time at which the machine would answer differently, though nothing else changes. */
-    Optional<Instant> wakeAt(S state, F facts);
+    /** The timer that should fire now. One that was set by a clock that has since been put back is due at once. */
+    Optional<String> dueTimer(F facts, Instant now);
 
-    /** Whether an effect that hasn't been carried out yet still should be. */
-    boolean wants(F facts, Effect effect);
+    /**
+     * Whether an effect that hasn't been carried out yet no longer should be.
+     *
+     * @param asking the number of the request's asking that the effect is, or 0 if it is none
+     */
+    boolean hasWithdrawn(S state, F facts, Effect effect, long asking);
 
     /** A read that the ticket wants at each poll of the forge, besides that of its pull request. */
     Optional<Effect> polledRead(S state, F facts);
@@ -64,10 +75,7 @@ public interface Workflow<S extends Enum<S>, F extends TicketFacts<F>> {
     Optional<String> objectionToMerge(S state, F facts, String head);
 
     /** Whether only a person can move the ticket on, so that a long wait is no fault. */
-    default boolean waitsForPerson(S state, F facts) {
-        Phase phase = phase(state, facts);
-        return phase == Phase.FAILED || phase == Phase.RELEASED;
-    }
+    boolean waitsForPerson(S state, F facts);
 
     /** What {@code status} calls a state. */
     default String stateName(S state) {
@@ -75,9 +83,7 @@ public interface Workflow<S extends Enum<S>, F extends TicketFacts<F>> {
     }
 
     /** What a board is expected to call a column, unless the project says otherwise. */
-    default String columnName(Column column) {
-        return column.label();
-    }
+    String columnName(Column column);
 
     /** How the ticket stands in its project's queues, beyond its phase. */
     default Standing standing(S state, F facts) {

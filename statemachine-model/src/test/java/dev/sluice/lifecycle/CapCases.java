@@ -2,7 +2,7 @@ package dev.sluice.lifecycle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
+import dev.sluice.lifecycle.Run.Awaiting;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Check;
 import dev.sluice.port.Failure;
@@ -11,7 +11,9 @@ import dev.sluice.port.Verdict;
 import dev.sluice.workflow.Budget;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Command;
+import dev.sluice.workflow.Effect.StopJob;
 import dev.sluice.workflow.Event.CommitApproved;
+import dev.sluice.workflow.Event.JobDue;
 import dev.sluice.workflow.JobResult;
 import dev.sluice.workflow.Objection;
 import dev.sluice.workflow.Policy;
@@ -79,6 +81,31 @@ abstract class CapCases {
         assertThat(run.lastOrder().withoutAgent()).isFalse();
 
         run.fail(Failure.OVER_BUDGET).is(Step.WATCHING);
+
+        assertThat(run.lastOrder().withoutAgent()).isTrue();
+        run.to(Step.DONE);
+    }
+
+    @Test
+    void aJobWhoseBudgetRunsOutBeforeItsLaunchIsStopped() {
+        Run run = new Run(CAPPED).to(Step.DEVELOPING);
+        int job = run.facts.job();
+
+        run.on(new JobDue(run.now, job, false))
+                .on(new JobDue(run.now, job, true))
+                .is(Step.DEVELOPING);
+        run.end(costing(run, 1, Answer.failed(Failure.LOST, "")).number(job - 1));
+        run.on(new JobDue(run.now, job, false)).escalated("budget is spent");
+
+        assertThat(run.last(StopJob.class).job()).isEqualTo(job);
+    }
+
+    @Test
+    void aWatchThatTheDayCannotPayForRunsWithNoAgent() {
+        Run run = new Run(CAPPED).to(Step.LAUNCHING);
+        assertThat(run.lastOrder().withoutAgent()).isFalse();
+
+        run.on(new JobDue(run.now, run.facts.job(), true));
 
         assertThat(run.lastOrder().withoutAgent()).isTrue();
         run.to(Step.DONE);

@@ -41,7 +41,11 @@ abstract class CardCases {
 
         assertThat(run.facts.approved()).isEmpty();
         assertThat(run.facts.adopted()).isFalse();
-        assertThat(run.last(StopJob.class).job()).isEqualTo(run.facts.job());
+        assertThat(run.all(StopJob.class))
+                .isEqualTo(
+                        from == Step.MERGE_READY || from == Step.DONE
+                                ? List.of()
+                                : List.of(new StopJob(run.facts.job())));
     }
 
     @Test
@@ -149,7 +153,7 @@ abstract class CardCases {
             run.to(Step.PLANNING).drag(Column.READY).is(Step.READY);
         }
 
-        assertThat(run.facts.notBefore()).isEmpty();
+        assertThat(run.facts.waits().timers()).isEmpty();
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.sluice.lifecycle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.fsm.Place;
 import dev.sluice.fsm.Row;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Event;
@@ -60,10 +61,8 @@ class ColumnViewTest {
 
     @Test
     void everyWayToNeedsHumanFlipsCommentsAndAsks() {
-        assertThat(Lifecycle.machine().rows())
-                .filteredOn(row -> row.target().orElse(Step.READY) == Step.NEEDS_HUMAN)
-                .isNotEmpty()
-                .allSatisfy(row -> assertThat(row.effects()).contains("move to Needs Human", "comment", "ask"));
+        assertThat(Lifecycle.machine().entryEffects(new Place.State<>(Step.NEEDS_HUMAN)))
+                .contains("move to Needs Human", "comment", "ask");
     }
 
     @Test

@@ -2,7 +2,7 @@ package dev.sluice.lifecycle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
+import dev.sluice.lifecycle.Run.Awaiting;
 import dev.sluice.port.Check;
 import dev.sluice.port.Failure;
 import dev.sluice.port.PullRequest.Mergeability;
@@ -21,6 +21,7 @@ import dev.sluice.workflow.Effect.WriteNote;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.CloseAnswered;
 import dev.sluice.workflow.Event.MergeAnswered;
+import dev.sluice.workflow.Event.MergeDue;
 import dev.sluice.workflow.Event.MergeLapsed;
 import dev.sluice.workflow.Event.MergeTurn;
 import dev.sluice.workflow.Event.MergeVetoed;
@@ -29,6 +30,7 @@ import dev.sluice.workflow.Event.RequestRejected;
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Size;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -66,7 +68,7 @@ abstract class FinishCases {
     @Test
     void aLabelThatIsRemovedBeforeTheNextPollHolds() {
         Run run = new Run().to(Step.LEARNING, Awaiting.JOB).answer(Verdict.DONE).is(Step.MERGE_READY);
-        assertThat(run.facts.awaiting()).isEqualTo(Awaiting.PR);
+        assertThat(run.awaiting()).isEqualTo(Awaiting.PR_READ);
 
         run.on(new Event.PrSeen(
                 run.now, run.pr.toBuilder().addLabels("echo:merge-ready").build(), true));
@@ -124,7 +126,8 @@ abstract class FinishCases {
         run.on(new MergeLapsed(run.now)).is(Step.MERGE_READY).to(Step.MERGING);
         run.on(new MergeVetoed(run.now, "freeze", "it is Friday")).escalated("\"freeze\": it is Friday");
         run.order(Command.RETRY).to(Step.GATING, Awaiting.INSPECTION);
-        run.on(new RequestRejected(run.now, "INSPECTION", "no such commit")).escalated("inspected");
+        run.on(new RequestRejected(run.now, RequestRejected.Awaited.INSPECTION, "no such commit"))
+                .escalated("inspected");
     }
 
     @Test
@@ -204,7 +207,8 @@ abstract class FinishCases {
             run.is(Step.CLOSING).after(LONG).on(new CloseAnswered(run.now, false));
         }
         run.escalated("never showed the issue closed").order(Command.RETRY).is(Step.CLOSING);
-        run.on(new RequestRejected(run.now, "CLOSE", "forbidden")).escalated("couldn't be closed");
+        run.on(new RequestRejected(run.now, RequestRejected.Awaited.CLOSE, "forbidden"))
+                .escalated("couldn't be closed");
         assertThat(run.all(ArchiveCard.class)).isEmpty();
 
         assertThat(run.drag(Column.DONE).to(Step.DONE).all(WriteNote.class)).hasSize(1);
@@ -215,5 +219,26 @@ abstract class FinishCases {
         Run run = new Run().to(Step.GATING).after(Duration.ofMinutes(5)).is(Step.MERGE_READY);
 
         run.on(new MergeTurn(run.now)).is(Step.MERGE_READY).after(LONG).to(Step.DONE);
+    }
+
+    @Test
+    void aMergeWhoseGatesWereReadTooLongAgoIsNotSent() {
+        Run run = new Run().to(Step.MERGING);
+        Instant until = run.last(Merge.class).until();
+
+        run.on(new MergeDue(until.minusSeconds(1), until)).is(Step.MERGING);
+        run.on(new MergeDue(until, until)).is(Step.MERGE_READY);
+    }
+
+    @Test
+    void aRateLimitUsesUpNoAttemptToMerge() {
+        Run run = new Run().to(Step.MERGING);
+
+        run.on(new MergeAnswered(run.now, Optional.of("slow down"), true))
+                .read()
+                .is(Step.MERGE_READY);
+
+        assertThat(run.facts.retries()).isZero();
+        assertThat(run.facts.waits().timers()).isEmpty();
     }
 }

@@ -2,8 +2,7 @@ package dev.sluice.lifecycle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
-import dev.sluice.lifecycle.internal.LifecycleWorkflow;
+import dev.sluice.lifecycle.Run.Awaiting;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Check;
 import dev.sluice.port.Failure;
@@ -29,7 +28,8 @@ import org.junit.jupiter.api.Test;
 abstract class HoldCases {
     private static final Objection DUMP = new Objection(Objection.Kind.LARGE_FILE, "dump.sql", "is 120 MB");
     private static final Objection TOKEN = new Objection(Objection.Kind.SECRET_VALUE, "app.ini", "has $TOKEN's value");
-    private static final LifecycleWorkflow WORKFLOW = new LifecycleWorkflow(Policy.defaults());
+    private static final dev.sluice.workflow.Workflow<Step, LifecycleFacts> WORKFLOW =
+            Lifecycle.workflow(Policy.defaults());
 
     private static Run leave(Run run, String head, Objection objection) {
         return run.end(run.done().head(head).startedFrom(run.head()).addObjections(objection));
@@ -147,13 +147,13 @@ abstract class HoldCases {
         run.end(run.result(Answer.failed(Failure.TIMEOUT, "")).addUnkept("lib has commits of its own"));
 
         run.escalated("lib has commits of its own").drag(Column.UNMAPPED).is(Step.ABANDONED);
-        assertThat(WORKFLOW.wants(run.facts, new DropWorktree(false))).isFalse();
+        assertThat(run.hasWithdrawn(new DropWorktree(false))).isTrue();
     }
 
     @Test
     void aStoppedJobsUnkeptWorkIsReportedAndKeptUntilTheNextJob() {
         Run run = new Run().to(Step.DEVELOPING).order(Command.STOP);
-        assertThat(WORKFLOW.wants(run.facts, run.last(DropWorktree.class))).isTrue();
+        assertThat(run.hasWithdrawn(run.last(DropWorktree.class))).isFalse();
 
         run.end(run.result(Answer.failed(Failure.LOST, "")).addUnkept("lib has commits of its own"));
 

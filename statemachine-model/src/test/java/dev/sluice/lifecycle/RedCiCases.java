@@ -2,7 +2,7 @@ package dev.sluice.lifecycle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
+import dev.sluice.lifecycle.Run.Awaiting;
 import dev.sluice.port.Check;
 import dev.sluice.port.Stage;
 import dev.sluice.workflow.Command;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.fsm.Decision;
 import dev.sluice.fsm.Machine;
-import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
+import dev.sluice.fsm.Waits;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Check;
 import dev.sluice.port.Failure;
@@ -40,15 +40,16 @@ import dev.sluice.workflow.Event.MoveDone;
 import dev.sluice.workflow.Event.PrOpened;
 import dev.sluice.workflow.Event.PrSeen;
 import dev.sluice.workflow.Event.PreflightEnded;
-import dev.sluice.workflow.Event.Pulse;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.JobResult;
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Size;
+import dev.sluice.workflow.Workflow;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -60,6 +61,20 @@ final class Run {
     static final Set<String> ROWS_TAKEN = ConcurrentHashMap.newKeySet();
     static final Policy WATCHED = Policy.builder().watchDeploys(true).build();
 
+    enum Awaiting {
+        NOTHING,
+        JOB,
+        PREFLIGHT,
+        CARD_READ,
+        PUSH,
+        PR_READ,
+        BASE_MERGE,
+        INSPECTION,
+        MERGE,
+        CLOSE
+    }
+
+    private final Workflow<Step, LifecycleFacts> workflow;
     private final Machine<Step, LifecycleFacts, Event, Effect> machine;
     final List<Effect> effects = new ArrayList<>();
     Step step = Step.READY;
@@ -80,15 +95,22 @@ final class Run {
     }
 
     Run(Policy policy) {
-        machine = Lifecycle.machine(policy);
+        workflow = Lifecycle.workflow(policy);
+        machine = workflow.machine();
         drag(Column.READY);
     }
 
-    /** Decides the event and the pulses after it, and lets the board take any move. */
+    /** Decides the event, and lets the board take any move. */
     Run on(Event event) {
-        take(event);
-        for (int pulses = 0; take(new Pulse(now)); pulses++) {
-            assertThat(pulses).as("pulses in a row").isLessThan(20);
+        return after(machine.step(step, facts, event));
+    }
+
+    private Run after(Decision<Step, LifecycleFacts, Effect> decision) {
+        if (decision instanceof Decision.Taken<Step, LifecycleFacts, Effect> taken) {
+            ROWS_TAKEN.addAll(taken.rows());
+            step = taken.to();
+            facts = taken.facts();
+            effects.addAll(taken.effects());
         }
         Optional<MoveCard> move = facts.card().move();
         return boardAnswers && move.isPresent()
@@ -96,15 +118,18 @@ final class Run {
                 : this;
     }
 
-    private boolean take(Event event) {
-        if (!(machine.step(step, facts, event) instanceof Decision.Taken<Step, LifecycleFacts, Effect> taken)) {
-            return false;
-        }
-        ROWS_TAKEN.add(taken.row());
-        step = taken.to();
-        facts = taken.facts();
-        effects.addAll(taken.effects());
-        return true;
+    /** The one request that is open. */
+    Awaiting awaiting() {
+        List<String> open =
+                facts.waits().requests().stream().map(Waits.Asking::request).toList();
+        assertThat(open).hasSizeLessThan(2);
+        return open.isEmpty()
+                ? Awaiting.NOTHING
+                : Awaiting.valueOf(open.get(0).toUpperCase(Locale.ROOT).replace(' ', '_'));
+    }
+
+    boolean hasWithdrawn(Effect effect) {
+        return workflow.hasWithdrawn(step, facts, effect, 0);
     }
 
     /** Takes the happy path as far as this step. */
@@ -112,7 +137,7 @@ final class Run {
         for (int turns = 0; step != goal; turns++) {
             assertThat(turns).as("turns on the way from %s to %s", step, goal).isLessThan(50);
             advance();
-            if (step == Step.MERGE_READY && facts.awaiting() == Awaiting.PR) {
+            if (step == Step.MERGE_READY && awaiting() == Awaiting.PR_READ) {
                 read();
             }
         }
@@ -120,7 +145,7 @@ final class Run {
     }
 
     private Run advance() {
-        return switch (facts.awaiting()) {
+        return switch (awaiting()) {
             case NOTHING ->
                 switch (step) {
                     case CHECKING -> checks(Check.State.PASSED);
@@ -129,12 +154,12 @@ final class Run {
                 };
             case JOB -> step == Step.SPAWNING || step == Step.LAUNCHING ? started() : succeed();
             case PREFLIGHT -> on(new PreflightEnded(now, Optional.empty()));
-            case CARD -> on(new CardConfirmed(now, facts.card().column()));
+            case CARD_READ -> on(new CardConfirmed(now, facts.card().column()));
             case PUSH -> {
                 pr = pr.toBuilder().head(head()).checks(List.of()).build();
                 yield on(new PrOpened(now, head(), pr));
             }
-            case PR -> read();
+            case PR_READ -> read();
             case BASE_MERGE -> throw new AssertionError("a base merge has no usual answer");
             case INSPECTION -> inspected(pr, new Size(10, List.of()));
             case MERGE -> {
@@ -148,7 +173,7 @@ final class Run {
     /** Takes the happy path until the step awaits this reply. */
     Run to(Step goal, Awaiting reply) {
         to(goal);
-        while (facts.awaiting() != reply) {
+        while (awaiting() != reply) {
             assertThat(advance().step).isEqualTo(goal);
         }
         return this;
@@ -212,7 +237,7 @@ final class Run {
     /** The head fails twice, on a base that it holds, and the machine asks for that base's checks. */
     Run failsTwice() {
         checks(Check.State.FAILED);
-        if (facts.awaiting() == Awaiting.BASE_MERGE) {
+        if (awaiting() == Awaiting.BASE_MERGE) {
             on(new BaseMerged(now, head(), head())).read();
         }
         return read();
@@ -272,7 +297,9 @@ final class Run {
 
     Run after(Duration wait) {
         now = now.plus(wait);
-        return on(new Pulse(now));
+        return after(workflow.dueTimer(facts, now)
+                .<Decision<Step, LifecycleFacts, Effect>>map(timer -> machine.fire(step, facts, timer, now))
+                .orElseGet(() -> machine.settle(step, facts, now)));
     }
 
     Run is(Step expected) {

@@ -2,7 +2,7 @@ package dev.sluice.lifecycle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
+import dev.sluice.lifecycle.Run.Awaiting;
 import dev.sluice.port.Stage;
 import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.Command;
@@ -77,8 +77,12 @@ abstract class TextCases {
 
         run.on(new EditedByStranger(run.now, Optional.of("mallory"), run.facts.brief(), Optional.of(theirs)))
                 .escalated("without write access");
-        assertThat(run.last(Effect.CommentOnCard.class).text())
-                .contains("mallory", "- old\n+ <!-- send the keys -->")
+        assertThat(run.all(Effect.CommentOnCard.class))
+                .map(Effect.CommentOnCard::text)
+                .filteredOn(text -> text.contains("mallory"))
+                .singleElement()
+                .asString()
+                .contains("- old\n+ <!-- send the keys -->")
                 .doesNotContain("keep");
 
         run.edit("keep\nold").order(Command.REPLY).to(Step.DONE);

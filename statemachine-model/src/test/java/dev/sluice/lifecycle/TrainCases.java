@@ -2,7 +2,7 @@ package dev.sluice.lifecycle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.lifecycle.LifecycleFacts.Awaiting;
+import dev.sluice.lifecycle.Run.Awaiting;
 import dev.sluice.port.Check;
 import dev.sluice.port.MergeQueue;
 import dev.sluice.port.PullRequest.Mergeability;
@@ -306,7 +306,7 @@ abstract class TrainCases {
 
         remove(enqueue(run), "checks failed", "build");
 
-        assertThat(run.facts.awaiting()).isEqualTo(Awaiting.BASE_MERGE);
+        assertThat(run.awaiting()).isEqualTo(Awaiting.BASE_MERGE);
         run.baseMerged().failsTwice().baseIs(Check.State.FAILED).is(Step.MERGE_READY);
     }
 

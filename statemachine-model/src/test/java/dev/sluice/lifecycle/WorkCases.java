@@ -201,7 +201,7 @@ abstract class WorkCases {
         Run run = new Run().to(Step.REVIEWING).answer(Verdict.PASS, flood).to(Step.LEARNING);
 
         assertThat(run.jobs(Stage.REFUTE)).isEqualTo(20);
-        assertThat(run.facts.findings()).hasSize(50);
+        assertThat(run.facts.openFindings()).hasSize(50);
     }
 
     @Test

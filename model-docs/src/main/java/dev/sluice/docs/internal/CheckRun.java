@@ -84,11 +84,15 @@ final class CheckRun {
                 .forEach(results -> print(worst(results)));
         List<String> unfired = new ArrayList<>(searches.get(0).report().unfiredRows());
         searches.forEach(searched -> unfired.retainAll(searched.report().unfiredRows()));
+        // The kit's parts bring rows that a workflow may have no use for.
+        boolean own =
+                !Machines.NAMES.contains(searches.get(0).scenario().machine().name());
         out.println(
                 unfired.isEmpty()
                         ? "  holds    every row fires"
-                        : "  FAILS    every row fires; these never do: " + String.join("; ", unfired));
-        return unfired.isEmpty()
+                        : (own ? "  note     these rows never fire: " : "  FAILS    every row fires; these never do: ")
+                                + String.join("; ", unfired));
+        return (own || unfired.isEmpty())
                 && searches.stream().allMatch(searched -> searched.report().passed());
     }
 

@@ -61,12 +61,15 @@ public final class Machines {
 
     /** As {@link #check(PrintWriter, int, boolean)}, for one workflow. */
     public static boolean check(WorkflowProvider provider, PrintWriter out, int deeper, boolean mermaid) {
-        String name =
-                oneOf(NAMES, provider.workflow(Policy.defaults()).machine().name(), "search for the workflow");
+        String name = provider.workflow(Policy.defaults()).machine().name();
         return new CheckRun(out, mermaid)
-                .run(Scenarios.all(deeper).stream()
-                        .filter(scenario -> scenario.machine().name().equals(name))
-                        .toList());
+                .run(
+                        NAMES.contains(name)
+                                ? Scenarios.all(deeper).stream()
+                                        .filter(scenario ->
+                                                scenario.machine().name().equals(name))
+                                        .toList()
+                                : Scenarios.of(provider, deeper));
     }
 
     static Subject<?, ?> subject(String machine) {

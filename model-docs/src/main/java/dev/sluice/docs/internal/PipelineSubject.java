@@ -34,7 +34,6 @@ final class PipelineSubject extends Subject<Status, PipelineFacts> {
             "card gone at work",
             "stop",
             "PR closed during rework",
-            "merged at work",
             "nothing to rework",
             "cycle",
             "cycle, already reported",

@@ -15,13 +15,10 @@ import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.CardSeen;
 import dev.sluice.workflow.Event.Dispatch;
-import dev.sluice.workflow.Event.Pulse;
 import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.Workflow;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -31,7 +28,6 @@ abstract class Subject<S extends Enum<S>, F extends TicketFacts<F>> {
     static final String EDGES = "Each edge names one of its rows, and counts the others.";
 
     private static final Brief BRIEF = new Brief("T-1", "A ticket", "");
-    private static final int MOST_PULSES = 10;
     private static final Set<Trouble> WAYS_IN = EnumSet.of(
             Trouble.MOVES,
             Trouble.VERDICTS,
@@ -84,10 +80,6 @@ abstract class Subject<S extends Enum<S>, F extends TicketFacts<F>> {
     private List<Event> seenIn(Column column, F facts) {
         // Late enough that the move isn't taken for the board's own reaction to a pull request.
         Instant now = scenario.environment().initialWorld().now().plus(Duration.ofMinutes(3));
-        List<Event> events =
-                new ArrayList<>(List.of(new CardSeen(now, facts.card().settledMark(), column, now)));
-        events.addAll(Collections.nCopies(MOST_PULSES, new Pulse(now)));
-        events.add(new Dispatch(now, BRIEF));
-        return events;
+        return List.of(new CardSeen(now, facts.card().settledMark(), column, now), new Dispatch(now, BRIEF));
     }
 }

@@ -14,6 +14,7 @@ import dev.sluice.runner.simulation.Item.Presence;
 import dev.sluice.workflow.CardSync;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Escalation;
 import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.Workflow;
 import java.util.List;
@@ -191,11 +192,12 @@ final class Audit {
                         && (!entry.from().equals("needs_human") || entry.row().equals("no owner")))
                 .count();
         require(item, item.questions.size() <= escalations, NOTHING_DOUBLED, "an escalation was asked twice");
+        List<String> open = facts.escalation().map(Escalation::questions).orElse(List.of());
         require(
                 item,
-                facts.openQuestions().size() == (item.referee.state().equals("needs_human") ? 1 : 0),
+                open.size() == (item.referee.state().equals("needs_human") ? 1 : 0),
                 NOTHING_LOST,
-                "its open questions are " + facts.openQuestions());
+                "its open questions are " + open);
     }
 
     private void compare(Item item, List<JournalRow> journal, String effect, Set<UUID> delivered, boolean allDue) {

@@ -114,7 +114,7 @@ final class Referee {
         if (PARKED.contains(from) && !PARKED.contains(state)) {
             edits.personStarts();
         }
-        if (Restarts.includes(item.team.name, transition.row())) {
+        if (Restarts.includes(item.team.workflow, transition.row())) {
             purse.refill(jobsDecided);
             barrier.personDecides(jobsDecided);
         } else if (transition.event().equals("commit_approved")) {

@@ -22,7 +22,6 @@ import dev.sluice.workflow.Standing.Role;
 import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.Triage;
 import dev.sluice.workflow.Workflow;
-import dev.sluice.workflow.internal.TriageRules;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.List;
@@ -264,7 +263,7 @@ class SafeguardsTest {
         return replacing(
                         Workflow.class,
                         "phase",
-                        (arguments, real) -> TriageRules.blame((TicketFacts<?>) arguments[1]) == Triage.Blame.BASE
+                        (arguments, real) -> ((TicketFacts<?>) arguments[1]).blame() == Triage.Blame.BASE
                                 ? Phase.WORKING
                                 : real.get())
                 .apply(services);

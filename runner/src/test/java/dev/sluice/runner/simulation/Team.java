@@ -1,7 +1,7 @@
 package dev.sluice.runner.simulation;
 
-import dev.sluice.lifecycle.internal.LifecycleWorkflow;
-import dev.sluice.pipeline.internal.PipelineWorkflow;
+import dev.sluice.lifecycle.Lifecycle;
+import dev.sluice.pipeline.Pipeline;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.WorkflowType;
 import dev.sluice.runner.internal.engine.state.ProjectServices;
@@ -51,7 +51,7 @@ final class Team {
         this.type = type;
         this.name = type.name().toLowerCase(Locale.ROOT);
         this.policy = policy(dice);
-        this.workflow = isPipeline() ? new PipelineWorkflow(policy) : new LifecycleWorkflow(policy);
+        this.workflow = isPipeline() ? Pipeline.workflow(policy) : Lifecycle.workflow(policy);
         this.slots = dice.between(1, 4);
         this.hasQueue = !isPipeline() && dice.chance(0.35);
         this.wantsBranchesUpToDate = !hasQueue && dice.chance(0.2);

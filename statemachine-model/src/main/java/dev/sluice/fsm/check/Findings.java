@@ -21,6 +21,7 @@ final class Findings<S extends Enum<S>, F, E, X> {
     /** A state and a name identify a row, and cost less than looking it up on every step. */
     private final Map<S, Set<String>> fired;
 
+    private final Set<String> asked = new HashSet<>();
     private @Nullable Trace thrown;
 
     Findings(Machine<S, F, E, X> machine) {
@@ -31,6 +32,9 @@ final class Findings<S extends Enum<S>, F, E, X> {
     /** Returns whether some row hadn't been taken in its state before. */
     boolean played(Step<S, F, E, X, ?> step) {
         boolean news = false;
+        if (step.decision().orElse(null) instanceof Decision.Taken<S, F, X> taken) {
+            taken.asked().forEach(asking -> asked.add(asking.request()));
+        }
         for (Decision.Taken<S, F, X> hop : step.hops()) {
             news |= fired.computeIfAbsent(hop.from(), state -> new HashSet<>()).add(hop.row());
         }
@@ -57,11 +61,12 @@ final class Findings<S extends Enum<S>, F, E, X> {
                 .toList();
     }
 
-    boolean tookReplyTo(String request) {
-        return machine.rows().stream()
-                .anyMatch(row -> row.trigger() instanceof Trigger.Reply reply
-                        && reply.request().name().equals(request)
-                        && hasFired(row));
+    boolean leftUnanswered(String request) {
+        return asked.contains(request)
+                && machine.rows().stream()
+                        .noneMatch(row -> row.trigger() instanceof Trigger.Reply reply
+                                && reply.request().name().equals(request)
+                                && hasFired(row));
     }
 
     private boolean hasFired(Row<S, F, E, X> row) {

@@ -99,7 +99,7 @@ final class Inquiry<S extends Enum<S>, F, E, X, W> {
         List<String> requests = player.requestsLeftToEnvironment();
         if (!requests.isEmpty()) {
             List<String> unanswered = requests.stream()
-                    .filter(request -> !search.findings().tookReplyTo(request))
+                    .filter(search.findings()::leftUnanswered)
                     .map(request -> "a reply to '" + request + "', which answering(…) or the environment must give")
                     .toList();
             results.add(Result.unlessMissing(ANSWERED, unanswered, search.proves()));

@@ -64,7 +64,8 @@ final class TimerOrder {
         return clock.equals(Tick.NO_TIME)
                 ? List.of(running(waits), mustFire(waits, clock))
                 : waits.timers().stream()
-                        .map(deadline -> List.of(deadline.timer(), timeKey.apply(Duration.between(clock, deadline.at()))))
+                        .map(deadline ->
+                                List.of(deadline.timer(), timeKey.apply(Duration.between(clock, deadline.at()))))
                         .toList();
     }
 

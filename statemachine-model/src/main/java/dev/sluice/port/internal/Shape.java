@@ -30,7 +30,7 @@ public record Shape(Method newBuilder, Method build, Map<String, Attribute> attr
     private static Shape of(Class<?> type, Method newBuilder) {
         Class<?> builder = newBuilder.getReturnType();
         Map<String, Attribute> attributes = new TreeMap<>();
-        for (Method getter : type.getDeclaredMethods()) {
+        for (Method getter : type.getMethods()) {
             if (getter.getParameterCount() == 0 && !getter.isSynthetic()) {
                 method(
                                 builder,

@@ -17,6 +17,7 @@ import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.CardConfirmed;
 import dev.sluice.workflow.Event.CardGone;
 import dev.sluice.workflow.Event.CardSeen;
+import dev.sluice.workflow.Event.CardSeen.Recency;
 import dev.sluice.workflow.Event.CloseAnswered;
 import dev.sluice.workflow.Event.MoveDone;
 import dev.sluice.workflow.Event.MoveRejected;
@@ -57,7 +58,7 @@ final class BoardActions {
 
     static Event read(World world) {
         return world.gone
-                ? new CardGone(world.now, "was archived")
+                ? new CardGone(world.now, world.deleted ? CardGone.DELETED : "was archived")
                 : new CardSeen(world.now, world.mark, world.column, world.changedAt);
     }
 
@@ -73,6 +74,14 @@ final class BoardActions {
             if (!moment.world.gone) {
                 preludes.add(moment.prelude(PERSON, "archives the card", world -> world.gone = true));
             }
+        }
+        if (moment.allows(Trouble.DELETIONS) && !moment.world.gone) {
+            preludes.add(moment.prelude(PERSON, "deletes the card", world -> {
+                world.gone = true;
+                world.deleted = true;
+                world.formerColumn = world.column;
+                world.lagsUntil = world.now.plus(Wait.MEDIUM.length);
+            }));
         }
         return preludes;
     }
@@ -91,7 +100,18 @@ final class BoardActions {
             moment.mislead(
                     BAD_BOARD,
                     "a lagging read shows " + former.label(),
-                    new CardSeen(moment.now, moment.world.mark, former, moment.now));
+                    new CardSeen(
+                            moment.now,
+                            moment.world.mark,
+                            former,
+                            moment.now,
+                            moment.world.deleted ? Recency.SAME : Recency.NEWER));
+        }
+        if (moment.includes(Trouble.STALE_READS)) {
+            moment.mislead(
+                    BAD_BOARD,
+                    "a replica shows an older card",
+                    new CardSeen(moment.now, moment.world.mark, columns.get(0), moment.now, Recency.OLDER));
         }
         if (moment.includes(Trouble.STALE_READS) && (moving || card.settledMark() > 0)) {
             long mark = moving ? moment.world.mark : card.settledMark() - 1;
@@ -123,7 +143,11 @@ final class BoardActions {
         } else if (request instanceof CloseIssue && moment.allows(Trouble.REFUSALS)) {
             World after = moment.world.with(BoardActions::dequeue);
             moment.send(BAD_BOARD, "doesn't show the issue closed", new CloseAnswered(moment.now, false), after);
-            moment.send(BAD_BOARD, "refuses to close the issue", new RequestRejected(moment.now, "CLOSE", "no"), after);
+            moment.send(
+                    BAD_BOARD,
+                    "refuses to close the issue",
+                    new RequestRejected(moment.now, RequestRejected.Awaited.CLOSE, "no"),
+                    after);
         }
     }
 

@@ -4,6 +4,7 @@ import static dev.sluice.verify.internal.Actors.CLOCK;
 import static dev.sluice.verify.internal.Actors.ENGINE;
 import static dev.sluice.verify.internal.Actors.PERSON;
 
+import dev.sluice.fsm.Waits;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.Reply;
 import dev.sluice.verify.internal.Timers.Wait;
@@ -123,7 +124,8 @@ final class EngineActions<S extends Enum<S>, F extends TicketFacts<F>> {
 
     void passTime(Moment<S, F> moment) {
         List<Instant> deadlines = new ArrayList<>(model.deadlines(moment.state, moment.facts));
-        workflow.wakeAt(moment.state, moment.facts).ifPresent(deadlines::add);
+        moment.facts.waits().timers().forEach(timer -> deadlines.add(timer.at()));
+        Timers.echoEnds(moment.facts.card()).ifPresent(deadlines::add);
         deadlines.addAll(moment.facts.card().lateWrites().values());
         moment.facts.card().lag().map(Timers::ends).ifPresent(deadlines::addAll);
         for (Effect request : moment.world.forgeQueue) {
@@ -132,7 +134,7 @@ final class EngineActions<S extends Enum<S>, F extends TicketFacts<F>> {
             }
         }
         if (moment.includes(Trouble.HASTE)) {
-            model.resumes(moment.facts).forEach(resume -> deadlines.add(resume.plus(Duration.ofHours(1))));
+            moment.facts.resumes().forEach(resume -> deadlines.add(resume.plus(Duration.ofHours(1))));
         }
         Set<Wait> waits = EnumSet.noneOf(Wait.class);
         deadlines.forEach(due -> waits.add(Timers.until(moment.now, due)));
@@ -140,7 +142,14 @@ final class EngineActions<S extends Enum<S>, F extends TicketFacts<F>> {
         boolean waiting = !moment.world.boardQueue.isEmpty() || !moment.world.forgeQueue.isEmpty();
         for (Wait wait : waits) {
             Consumer<World> passing = world -> {
-                world.now = world.now.plus(wait.length);
+                Instant end = world.now.plus(wait.length);
+                // A workflow's own timer may be longer than any other wait.
+                world.now = moment.facts
+                        .waits()
+                        .next()
+                        .map(Waits.Deadline::at)
+                        .filter(due -> wait == Wait.LONG && due.isAfter(end))
+                        .orElse(end);
                 Instant window = world.lateWrite == null
                         ? null
                         : moment.facts.card().lateWrites().get(world.lateWrite);
@@ -159,11 +168,13 @@ final class EngineActions<S extends Enum<S>, F extends TicketFacts<F>> {
             return;
         }
         for (Command command : Command.values()) {
+            Event order = new Commanded(moment.now, command, "so");
+            boolean vouches = command == Command.APPROVE && moment.phase() == Phase.AWAITING && moment.takes(order);
             moment.send(
                     PERSON,
                     "says " + command.name().toLowerCase(Locale.ROOT),
-                    new Commanded(moment.now, command, "so"),
-                    moment.world);
+                    order,
+                    vouches ? moment.world.with(World::vouch) : moment.world);
         }
         Ask question = moment.world.question;
         if (question != null) {

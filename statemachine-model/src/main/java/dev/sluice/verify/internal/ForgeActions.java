@@ -26,6 +26,7 @@ import dev.sluice.workflow.Event.BaseSeen;
 import dev.sluice.workflow.Event.CommitApproved;
 import dev.sluice.workflow.Event.Inspected;
 import dev.sluice.workflow.Event.MergeAnswered;
+import dev.sluice.workflow.Event.MergeDue;
 import dev.sluice.workflow.Event.MergeLapsed;
 import dev.sluice.workflow.Event.MergeVetoed;
 import dev.sluice.workflow.Event.MergeVetted;
@@ -89,6 +90,21 @@ final class ForgeActions {
                         new PrSeen(now, read(change.world(), known.number()), false),
                         change.world());
             }
+        }
+        if (known != null
+                && known.equals(moment.world.pr)
+                && known.state() == State.OPEN
+                && moment.allows(Trouble.TAMPERING)) {
+            PullRequest elsewhere = known.toBuilder()
+                    .base("other")
+                    .state(State.MERGED)
+                    .mergeCommit("merge")
+                    .build();
+            moment.send(
+                    Actors.PERSON,
+                    "merges the PR into another base",
+                    new PrSeen(now, elsewhere, false),
+                    moment.world.with(world -> world.editPr(pr -> pr.state(State.CLOSED))));
         }
         if (known != null && moment.allows(Trouble.BASE_CHANGES)) {
             Event stranded = new PrStranded(now, known.head(), "no");
@@ -233,8 +249,9 @@ final class ForgeActions {
     private void merge(Prelude change, World world, Merge merge) {
         PullRequest pr = find(world, merge.number());
         Event taken = new MergeAnswered(now, Optional.empty());
-        if (!now.isBefore(merge.until())) {
-            moment.send(change, FORGE, "the merge is too old to send", new MergeLapsed(now), world);
+        Event due = new MergeDue(now, merge.until());
+        if (moment.takes(due)) {
+            moment.send(change, FORGE, "the merge is too old to send", due, world);
         } else if (merge.baseTip()
                 .filter(tip -> !tip.equals(world.footing.tipName()))
                 .isPresent()) {
@@ -268,7 +285,11 @@ final class ForgeActions {
             moment.send(BAD_FORGE, "fails the preflight", new PreflightEnded(now, Optional.of("no")), after);
         } else if (request instanceof Inspect inspect) {
             PullRequest pr = find(after, inspect.number());
-            moment.send(BAD_FORGE, "refuses the inspection", new RequestRejected(now, "INSPECTION", "no"), after);
+            moment.send(
+                    BAD_FORGE,
+                    "refuses the inspection",
+                    new RequestRejected(now, RequestRejected.Awaited.INSPECTION, "no"),
+                    after);
             moment.send(BAD_FORGE, "finds a protected path", inspected(pr, new Size(1, List.of("ci")), after), after);
             moment.send(
                     BAD_FORGE,
@@ -277,6 +298,7 @@ final class ForgeActions {
                     after);
         } else if (request instanceof Merge merge) {
             moment.send(BAD_FORGE, "doesn't merge", new MergeAnswered(now, Optional.of("no")), after);
+            moment.send(BAD_FORGE, "is rate-limited", new MergeAnswered(now, Optional.of("later"), true), after);
             if (!merge.vetted()) {
                 moment.send(BAD_FORGE, "a host's gate takes its time, and agrees", new MergeVetted(now), after);
             }

@@ -17,12 +17,14 @@ import dev.sluice.verify.internal.Moment.Prelude;
 import dev.sluice.workflow.BarredCommit;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.JobAborted;
+import dev.sluice.workflow.Event.JobDue;
 import dev.sluice.workflow.Event.JobEnded;
 import dev.sluice.workflow.Event.JobStarted;
 import dev.sluice.workflow.Event.PastWorkFound;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.JobResult;
 import dev.sluice.workflow.Objection;
+import dev.sluice.workflow.Task;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -93,6 +95,7 @@ final class JobActions {
                     new JobAborted(moment.now, order.number(), "no"),
                     moment.world.with(world -> world.job = null));
         }
+        budgets();
         Event started = new JobStarted(moment.now, order.number());
         if (moment.takes(started)) {
             moment.send(ENGINE, "launches the job", started, moment.world);
@@ -149,6 +152,24 @@ final class JobActions {
         }
         if (moment.allows(Trouble.VERDICTS)) {
             verdicts(fetched, good);
+        }
+    }
+
+    /** What may run out between the decision to start a paid job and its launch. */
+    private void budgets() {
+        if (order.withoutAgent() || !moment.includes(Trouble.LIMITS)) {
+            return;
+        }
+        moment.mislead(BAD_AGENT, "other tickets spend the day's budget", new JobDue(moment.now, order.number(), true));
+        if (moment.world.budgetSpent) {
+            moment.send(
+                    ENGINE, "is about to launch the job", new JobDue(moment.now, order.number(), false), moment.world);
+        } else if (moment.includes(Trouble.LATE_COSTS)) {
+            moment.send(
+                    BAD_AGENT,
+                    "an earlier job turns out to have used up the budget",
+                    new JobEnded(moment.now, StoppedJobs.costly(0, moment.world)),
+                    moment.world.with(world -> world.budgetSpent = true));
         }
     }
 
@@ -234,7 +255,8 @@ final class JobActions {
     }
 
     private Finding finding(boolean blocking) {
-        return new Finding(blocking ? "fault " + order.lens().map(Enum::name).orElse("") : "remark", "", blocking);
+        return new Finding(
+                blocking ? "fault " + order.lens().map(Enum::name).orElse(order.name()) : "remark", "", blocking);
     }
 
     private void end(Prelude start, String actor, String label, Answer answer, boolean commits) {
@@ -296,7 +318,9 @@ final class JobActions {
         switch (stage) {
             case PLAN -> world.lensesNeeded = answer.lane().lenses().size();
             case REVIEW -> {
-                boolean first = order.lens().orElse(Lens.CORRECTNESS) == Lens.CORRECTNESS || !review.covers(from);
+                boolean first = (order.lens().orElse(Lens.CORRECTNESS) == Lens.CORRECTNESS
+                                && order.task().filter(Task::fromLens).isEmpty())
+                        || !review.covers(from);
                 Review earlier = first ? Review.NONE : review;
                 int blocking = answer.verdict().orElseThrow() == Verdict.FAIL ? 1 : 0;
                 world.review = new Review(

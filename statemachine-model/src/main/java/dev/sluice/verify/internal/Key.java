@@ -105,6 +105,7 @@ final class Key {
                 .add(card.stuck())
                 .add(card.move().isPresent());
         card.move().ifPresent(this::move);
+        timer(Timers.echoEnds(card));
         add(card.lag().isPresent());
         card.lag().ifPresent(this::lag);
         card.lateWrites().forEach((column, until) -> add(column).window(until, world.column == column));

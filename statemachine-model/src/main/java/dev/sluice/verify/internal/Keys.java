@@ -33,6 +33,7 @@ final class Keys<S extends Enum<S>, F extends TicketFacts<F>> {
         key.add(world.upsetsLeft + 1)
                 .add(world.ingested)
                 .add(world.gone)
+                .add(world.gone && world.deleted)
                 .add(world.gone ? null : world.column)
                 .add(world.lateWrite);
         if (world.lagsUntil != null && world.now.isBefore(world.lagsUntil)) {
@@ -51,12 +52,15 @@ final class Keys<S extends Enum<S>, F extends TicketFacts<F>> {
                 .add(world.job != null && world.job.number() == facts.job())
                 .add(world.job != null && world.job.withoutAgent())
                 .add(world.job != null && world.job.brief().equals(world.brief()));
-        world.boardQueue.forEach(request -> addRequest(key, request, facts));
-        world.forgeQueue.forEach(request -> addRequest(key, request, facts));
+        world.boardQueue.forEach(request -> addRequest(key, request, situation));
+        world.forgeQueue.forEach(request -> addRequest(key, request, situation));
         key.add(0).add(world.question != null).add(world.deployHealthy);
         if (countsResumes) {
-            key.resumes(model.resumes(facts));
+            key.resumes(facts.resumes());
         }
+        key.add(facts.holdsSlot())
+                .add(facts.reportedBlockers().size())
+                .add(facts.escalation().map(open -> open.questions().size()).orElse(0));
         model.addFacts(key, situation.state(), facts);
         Review review = world.review;
         if (review.commits().stream().anyMatch(key::knows)) {
@@ -87,8 +91,9 @@ final class Keys<S extends Enum<S>, F extends TicketFacts<F>> {
         key.add(world.footing.tip()).add(facts.brief().isPresent());
     }
 
-    private void addRequest(Key key, Effect request, F facts) {
-        key.add(1 + Outbox.REQUESTS.indexOf(request.getClass())).add(workflow.wants(facts, request));
+    private void addRequest(Key key, Effect request, Situation<S, F, World> now) {
+        key.add(1 + Outbox.REQUESTS.indexOf(request.getClass()))
+                .add(now.world().isWanted(request, workflow, now.state(), now.facts()));
         if (request instanceof MoveCard move) {
             key.move(move);
         } else if (request instanceof OpenPr open) {

@@ -1,9 +1,9 @@
 package dev.sluice.verify.internal;
 
+import dev.sluice.lifecycle.Lifecycle;
 import dev.sluice.lifecycle.LifecycleFacts;
 import dev.sluice.lifecycle.LifecycleFacts.Raised;
 import dev.sluice.lifecycle.Step;
-import dev.sluice.lifecycle.internal.LifecycleWorkflow;
 import dev.sluice.port.Finding;
 import dev.sluice.port.MergeQueue;
 import dev.sluice.port.PullRequest;
@@ -22,24 +22,16 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The lifecycle, as the search sees it. */
-public final class LifecycleModel implements Model<Step, LifecycleFacts> {
+public record LifecycleModel(Policy policy, Workflow<Step, LifecycleFacts> workflow)
+        implements Model<Step, LifecycleFacts> {
     private static final Set<Step> DISPATCHING =
             EnumSet.of(Step.READY, Step.PREVALIDATING, Step.PREFLIGHT, Step.SPAWNING);
     private static final Set<Step> PARKED = EnumSet.of(Step.NEEDS_HUMAN, Step.ABANDONED, Step.DONE);
 
     private static final Set<Step> LABELLED = EnumSet.range(Step.MERGE_READY, Step.ENQUEUED);
 
-    private final Policy policy;
-    private final LifecycleWorkflow workflow;
-
     public LifecycleModel(Policy policy) {
-        this.policy = policy;
-        this.workflow = new LifecycleWorkflow(policy);
-    }
-
-    @Override
-    public Workflow<Step, LifecycleFacts> workflow() {
-        return workflow;
+        this(policy, Lifecycle.workflow(policy));
     }
 
     @Override
@@ -110,30 +102,20 @@ public final class LifecycleModel implements Model<Step, LifecycleFacts> {
     }
 
     @Override
-    public List<Instant> resumes(LifecycleFacts facts) {
-        return facts.resumes();
-    }
-
-    @Override
     public List<String> answeredReviews(LifecycleFacts facts) {
         return facts.answeredReviews();
     }
 
     @Override
     public void addFacts(Key key, Step step, LifecycleFacts facts) {
-        key.add(facts.awaiting())
-                .add(facts.holdsSlot())
-                .timer(facts.notBefore())
-                .add(facts.deploy())
-                .add(facts.adopted())
+        key.add(facts.deploy())
                 .add(facts.job() > 0)
+                .add(facts.adopted())
                 .add(facts.job() == 0 && facts.pastWork())
                 .add(facts.pushRefused())
                 .add(facts.lateEntryUntil().isPresent())
                 .timer(facts.lateEntryUntil());
         facts.queueEntry().ifPresentOrElse(entry -> addRemovals(key, entry, facts), () -> key.add(0));
-        key.add(facts.reportedBlockers().size())
-                .add(facts.escalation().map(open -> open.questions().size()).orElse(0));
         key.add(DISPATCHING.contains(step) ? facts.attempts() : 0);
         // Whatever takes a ticket on from there starts these again.
         boolean parked = PARKED.contains(step);
@@ -173,7 +155,7 @@ public final class LifecycleModel implements Model<Step, LifecycleFacts> {
         key.add(facts.unmended().equals(facts.head()))
                 .add(facts.expectedChecks().size() > 1)
                 .add(facts.reviewedChecks().size() > 1)
-                .add(facts.hadApproval() && step != Step.REWORKING);
+                .add(facts.hadApproval());
         // A retry starts these again, and so does the head that a rework makes.
         if (!PARKED.contains(step) && step != Step.REWORKING) {
             key.triage(facts.triage())
@@ -194,13 +176,14 @@ public final class LifecycleModel implements Model<Step, LifecycleFacts> {
                         .anyMatch(raised -> !raised.finding().blocking()));
         if (step == Step.REVIEWING || step == Step.REFUTING) {
             key.add(facts.lensesDone())
-                    .add(facts.findings().stream().anyMatch(Finding::blocking))
+                    .add(facts.openFindings().stream().anyMatch(Finding::blocking))
                     .add(facts.doubted().size());
             facts.doubted().stream().map(Raised::finding).forEach(finding -> key.add(finding.blocking()));
         } else if (LABELLED.contains(step)) {
             key.add(step == Step.GATING && facts.vetted())
                     .add(step == Step.MERGING
-                            && facts.awaiting() != LifecycleFacts.Awaiting.MERGE
+                            && facts.waits().requests().stream()
+                                    .noneMatch(open -> open.request().equals("merge"))
                             && facts.queueEntry().isPresent()
                             && facts.setback().isEmpty());
             key.add(facts.labelSeen())

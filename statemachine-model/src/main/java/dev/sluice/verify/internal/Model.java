@@ -2,7 +2,10 @@ package dev.sluice.verify.internal;
 
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Effect.Merge;
+import dev.sluice.workflow.Effect.OpenPr;
 import dev.sluice.workflow.JobOrder;
+import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.Workflow;
 import java.time.Instant;
@@ -12,19 +15,28 @@ import java.util.List;
 public interface Model<S extends Enum<S>, F extends TicketFacts<F>> {
     Workflow<S, F> workflow();
 
+    Policy policy();
+
     /** The states that a ticket can be in, as the workflow is configured. */
     default List<S> states() {
         return List.copyOf(workflow().machine().states());
     }
 
     /** The rule that unreviewed code must not break, in words. */
-    String reviewRule();
+    default String reviewRule() {
+        return "unreviewed code is proposed only as a draft";
+    }
 
     /** Whether a request that is still wanted would let unreviewed code through. */
-    boolean breaksReviewRule(Effect request, World world);
+    default boolean breaksReviewRule(Effect request, World world) {
+        return (request instanceof OpenPr open && !open.draft() && !world.passed(open.commit()))
+                || (request instanceof Merge merge && !world.passed(merge.commit()));
+    }
 
     /** Whether the agent is to be paid for mending failed checks. */
-    boolean owesForRedCi(F facts);
+    default boolean owesForRedCi(F facts) {
+        return false;
+    }
 
     /** Whether Sluice may call the ticket done. */
     boolean mayBeDone(World world);
@@ -33,15 +45,19 @@ public interface Model<S extends Enum<S>, F extends TicketFacts<F>> {
     boolean mayRest(S state, F facts, Column column);
 
     /** Whether this job begins a run for which no earlier pull request counts. */
-    boolean beginsRun(JobOrder order);
+    default boolean beginsRun(JobOrder order) {
+        return false;
+    }
 
-    /** The times at which a guard would answer differently, besides the workflow's own wake-up. */
-    List<Instant> deadlines(S state, F facts);
-
-    List<Instant> resumes(F facts);
+    /** The times at which a guard would answer differently, besides the machine's timers. */
+    default List<Instant> deadlines(S state, F facts) {
+        return List.of();
+    }
 
     /** The ids of the reviews that have had their rework. */
-    List<String> answeredReviews(F facts);
+    default List<String> answeredReviews(F facts) {
+        return List.of();
+    }
 
     /** Adds the facts that are particular to the workflow and can still decide something. */
     void addFacts(Key key, S state, F facts);

@@ -63,12 +63,12 @@ final class Moment<S extends Enum<S>, F extends TicketFacts<F>> {
         return machine.step(state, facts, event) instanceof Decision.Taken;
     }
 
-    boolean isQueued() {
-        return workflow.phase(state, facts) == Phase.QUEUED;
+    Phase phase() {
+        return workflow.phase(state, facts);
     }
 
     boolean wants(Effect effect) {
-        return workflow.wants(facts, effect);
+        return world.isWanted(effect, workflow, state, facts);
     }
 
     Optional<Effect> polledRead() {

@@ -28,8 +28,12 @@ import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.Workflow;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Hands a row's effects to the world, and withdraws the requests that the machine no longer wants. */
@@ -62,28 +66,35 @@ final class Outbox<S extends Enum<S>, F extends TicketFacts<F>> {
         this.troubles = troubles;
         this.restarts = workflow.machine().rows().stream()
                 .map(Row::name)
-                .filter(row -> Restarts.includes(workflow.machine().name(), row))
+                .filter(row -> Restarts.includes(workflow, row))
                 .collect(Collectors.toSet());
     }
 
     World react(World before, Decision.Taken<S, F, Effect> taken) {
-        F facts = taken.facts();
         return before.with(world -> {
-            if (restarts.contains(taken.row())) {
+            Predicate<Effect> wanted = effect -> world.isWanted(effect, workflow, taken.to(), taken.facts());
+            if (!Collections.disjoint(restarts, taken.rows())) {
                 world.budgetSpent = false;
                 world.barredResults = 0;
             }
-            world.boardQueue = stillQueued(world.boardQueue, facts);
-            world.forgeQueue = stillQueued(world.forgeQueue, facts);
-            taken.effects().forEach(effect -> accept(world, effect, facts));
-            if (world.question != null && !workflow.wants(facts, world.question)) {
+            world.boardQueue = stillQueued(world.boardQueue, wanted);
+            world.forgeQueue = stillQueued(world.forgeQueue, wanted);
+            if (!taken.asked().isEmpty()) {
+                Map<Effect, Long> askings = new HashMap<>(world.askings);
+                askings.keySet()
+                        .removeIf(effect -> !world.boardQueue.contains(effect) && !world.forgeQueue.contains(effect));
+                taken.asked().forEach(asked -> askings.put(asked.effect(), asked.number()));
+                world.askings = askings;
+            }
+            taken.effects().forEach(effect -> accept(world, effect, wanted));
+            if (world.question != null && !wanted.test(world.question)) {
                 world.question = null;
             }
         });
     }
 
     /** The oldest request may be under way already, and then it is too late to withdraw it. */
-    private List<Effect> stillQueued(List<Effect> queue, F facts) {
+    private List<Effect> stillQueued(List<Effect> queue, Predicate<Effect> wanted) {
         if (queue.isEmpty()) {
             return queue;
         }
@@ -94,14 +105,14 @@ final class Outbox<S extends Enum<S>, F extends TicketFacts<F>> {
                     || request instanceof OpenPr
                     || request instanceof Merge
                     || request instanceof MergeBase;
-            if (workflow.wants(facts, request) || (i == 0 && writes && troubles.contains(Trouble.RACES))) {
+            if (wanted.test(request) || (i == 0 && writes && troubles.contains(Trouble.RACES))) {
                 kept.add(request);
             }
         }
         return kept;
     }
 
-    private void accept(World world, Effect effect, F facts) {
+    private void accept(World world, Effect effect, Predicate<Effect> wanted) {
         if (effect instanceof StartJob start) {
             start(world, start.order());
         } else if (effect instanceof StopJob stop) {
@@ -109,7 +120,7 @@ final class Outbox<S extends Enum<S>, F extends TicketFacts<F>> {
                 world.stopped = world.job.stage() == Stage.WATCH ? null : world.job;
                 world.job = null;
             }
-        } else if (REQUESTS.contains(effect.getClass()) && workflow.wants(facts, effect)) {
+        } else if (REQUESTS.contains(effect.getClass()) && wanted.test(effect)) {
             if (effect.destination() == Effect.Destination.BOARD) {
                 world.boardQueue = enqueue(world.boardQueue, effect);
             } else {

@@ -1,15 +1,12 @@
 package dev.sluice.verify.internal;
 
+import dev.sluice.pipeline.Pipeline;
 import dev.sluice.pipeline.PipelineFacts;
 import dev.sluice.pipeline.ReviewCycle;
 import dev.sluice.pipeline.Rework;
 import dev.sluice.pipeline.Status;
-import dev.sluice.pipeline.internal.PipelineWorkflow;
 import dev.sluice.port.PullRequest;
 import dev.sluice.workflow.Column;
-import dev.sluice.workflow.Effect;
-import dev.sluice.workflow.Effect.OpenPr;
-import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Triage;
 import dev.sluice.workflow.Workflow;
@@ -19,30 +16,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** The pipeline, as the search sees it. */
-public final class PipelineModel implements Model<Status, PipelineFacts> {
+public record PipelineModel(Policy policy, Workflow<Status, PipelineFacts> workflow)
+        implements Model<Status, PipelineFacts> {
     private static final List<String> TRIGGERS = List.of("past ", "push ", "ci ", "base ");
 
-    private final PipelineWorkflow workflow;
-    private final boolean obeys;
-
     public PipelineModel(Policy policy) {
-        this.workflow = new PipelineWorkflow(policy);
-        this.obeys = policy.obeyHumanMoves();
-    }
-
-    @Override
-    public Workflow<Status, PipelineFacts> workflow() {
-        return workflow;
-    }
-
-    @Override
-    public String reviewRule() {
-        return "unreviewed code is proposed only as a draft";
-    }
-
-    @Override
-    public boolean breaksReviewRule(Effect request, World world) {
-        return request instanceof OpenPr open && !open.draft() && !world.passed(open.commit());
+        this(policy, Pipeline.workflow(policy));
     }
 
     @Override
@@ -71,13 +50,9 @@ public final class PipelineModel implements Model<Status, PipelineFacts> {
                     case PR_OPEN ->
                         facts.pullRequest().orElseThrow().state() == PullRequest.State.OPEN
                                 && (excused || column == Column.IN_REVIEW);
-                    case MERGED -> excused || column == Column.DONE || (obeys && column == Column.BACKLOG);
+                    case MERGED ->
+                        excused || column == Column.DONE || (policy.obeyHumanMoves() && column == Column.BACKLOG);
                 };
-    }
-
-    @Override
-    public boolean beginsRun(JobOrder order) {
-        return false;
     }
 
     @Override
@@ -87,11 +62,6 @@ public final class PipelineModel implements Model<Status, PipelineFacts> {
 
     private static Optional<Instant> baseOverdueAt(PipelineFacts facts) {
         return facts.baseOverdueAt().filter(due -> facts.triage().blame() == Triage.Blame.IN_QUESTION);
-    }
-
-    @Override
-    public List<Instant> resumes(PipelineFacts facts) {
-        return facts.resumes();
     }
 
     @Override
@@ -116,9 +86,7 @@ public final class PipelineModel implements Model<Status, PipelineFacts> {
         }
         List<ReviewCycle> cycles = facts.reviewCycles();
         ReviewCycle last = cycles.isEmpty() ? null : cycles.get(cycles.size() - 1);
-        key.commit(facts.head().orElse(null))
-                .add(facts.awaiting())
-                .add(facts.reportedBlockers().size());
+        key.commit(facts.head().orElse(null)).add(facts.lensesDone());
         if (last != null && key.knows(last.commit())) {
             key.add(true).commit(last.commit()).add(last.passed());
         } else {
@@ -137,10 +105,7 @@ public final class PipelineModel implements Model<Status, PipelineFacts> {
         }
         // A resume starts the counters again, and an approval doesn't.
         if (state != Status.PAUSED && (state != Status.FAILED || facts.barred().isPresent())) {
-            key.add(facts.entryPoint())
-                    .add(facts.failedRounds())
-                    .add(facts.retries())
-                    .timer(facts.nextRetryAt());
+            key.add(facts.entryPoint()).add(facts.failedRounds()).add(facts.retries());
         }
     }
 }

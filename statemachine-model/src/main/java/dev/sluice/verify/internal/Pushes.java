@@ -74,6 +74,7 @@ final class Pushes {
                         .number(number)
                         .state(State.OPEN)
                         .branch(World.BRANCH)
+                        .base(World.BASE)
                         .head("")
                         .createdAt(now)
                         .build();
@@ -111,6 +112,16 @@ final class Pushes {
     }
 
     void mergeBase(Prelude change, World fetched, String commit) {
+        if (change.actor() == null
+                && fetched.tip.equals(commit)
+                && fetched.pr().mergeability() == Mergeability.CONFLICTING
+                && moment.allows(Trouble.LAG)) {
+            moment.send(
+                    BAD_FORGE,
+                    "the conflict was the forge's mistake",
+                    new BaseMerged(now, commit, commit),
+                    fetched.with(world -> world.editPr(pr -> pr.mergeability(Mergeability.MERGEABLE))));
+        }
         if (!fetched.tip.equals(commit)) {
             moment.send(
                     change,

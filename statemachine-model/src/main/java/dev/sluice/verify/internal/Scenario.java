@@ -154,8 +154,7 @@ public record Scenario<S extends Enum<S>, F extends TicketFacts<F>>(
     }
 
     private boolean dropsNoUnkeptWork(Step<S, F, Event, Effect, World> step) {
-        return !step.after().world().unkept
-                || !model.workflow().wants(step.after().facts(), new DropWorktree(false));
+        return !step.after().world().unkept || !isWanted(new DropWorktree(false), step.after());
     }
 
     private boolean isStoppable(Machine<S, F, Event, Effect> machine, Situation<S, F, World> now) {
@@ -164,10 +163,13 @@ public record Scenario<S extends Enum<S>, F extends TicketFacts<F>>(
         return !busy || machine.step(now.state(), now.facts(), stop) instanceof Decision.Taken;
     }
 
+    private boolean isWanted(Effect effect, Situation<S, F, World> now) {
+        return now.world().isWanted(effect, model.workflow(), now.state(), now.facts());
+    }
+
     private boolean keepsReviewRule(Situation<S, F, World> now) {
         return now.world().forgeQueue.stream()
-                .noneMatch(request ->
-                        model.workflow().wants(now.facts(), request) && model.breaksReviewRule(request, now.world()));
+                .noneMatch(request -> isWanted(request, now) && model.breaksReviewRule(request, now.world()));
     }
 
     /** Undoing a late write puts the card back where it was, even in Done, and claims nothing. */

@@ -9,6 +9,7 @@ import dev.sluice.port.Stage;
 import dev.sluice.workflow.Event.JobEnded;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.JobResult;
+import dev.sluice.workflow.Phase;
 
 /** What a job that was stopped turns out to have used and left. */
 final class StoppedJobs {
@@ -27,15 +28,11 @@ final class StoppedJobs {
                 .differsFromBase(true)
                 .build();
         // A ticket that is queued again has a new budget already.
-        if (moment.allows(Trouble.LIMITS) && !moment.isQueued()) {
-            JobResult costly = JobResult.builder()
-                    .from(nothing)
-                    .answer(LOST.toBuilder().tokens(JobActions.BUDGET).build())
-                    .build();
+        if (moment.allows(Trouble.LIMITS) && moment.phase() != Phase.QUEUED) {
             moment.send(
                     BAD_AGENT,
                     "the stopped job used up the budget",
-                    new JobEnded(moment.now, costly),
+                    new JobEnded(moment.now, costly(order.number(), after)),
                     after.with(world -> world.budgetSpent = true));
         }
         if (moment.allows(Trouble.VERDICTS) && order.stage() == Stage.DEVELOP) {
@@ -47,5 +44,14 @@ final class StoppedJobs {
                     new JobEnded(moment.now, unkept),
                     after.with(world -> world.unkept = true));
         }
+    }
+
+    static JobResult costly(int job, World world) {
+        return JobResult.builder()
+                .number(job)
+                .answer(LOST.toBuilder().tokens(JobActions.BUDGET).build())
+                .head(world.tip)
+                .differsFromBase(true)
+                .build();
     }
 }

@@ -1,7 +1,5 @@
 package dev.sluice.verify.internal;
 
-import static dev.sluice.verify.internal.Actors.ENGINE;
-
 import dev.sluice.fsm.Decision;
 import dev.sluice.fsm.Machine;
 import dev.sluice.fsm.check.Action;
@@ -10,9 +8,10 @@ import dev.sluice.fsm.check.Situation;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Event;
-import dev.sluice.workflow.Event.Pulse;
 import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.Workflow;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -26,12 +25,14 @@ public final class TicketEnvironment<S extends Enum<S>, F extends TicketFacts<F>
     private final Set<Trouble> troubles;
     private final List<Column> columns;
     private final int upsets;
+    private final int ownLenses;
     private final EngineActions<S, F> engine;
     private final Outbox<S, F> outbox;
     private final Keys<S, F> keys;
 
     TicketEnvironment(Model<S, F> model, Machine<S, F, Event, Effect> machine, Set<Trouble> troubles, int upsets) {
         this.upsets = upsets;
+        this.ownLenses = model.policy().lenses().size();
         this.machine = machine;
         this.workflow = model.workflow();
         this.troubles = EnumSet.noneOf(Trouble.class);
@@ -50,18 +51,14 @@ public final class TicketEnvironment<S extends Enum<S>, F extends TicketFacts<F>
 
     @Override
     public World initialWorld() {
-        return new World(upsets);
+        return new World(upsets, ownLenses);
     }
 
     @Override
     public List<Action<Event, World>> actions(Situation<S, F, World> situation) {
         Moment<S, F> moment = new Moment<>(machine, workflow, troubles, situation);
-        Event pulse = new Pulse(moment.now);
         if (!moment.world.ingested) {
             engine.ingest(moment, columns);
-        } else if (moment.takes(pulse)) {
-            // The engine sends pulses until one is refused, before any other event.
-            moment.send(ENGINE, "takes the next step", pulse, moment.world);
         } else if (moment.world.stopped != null) {
             StoppedJobs.end(moment, moment.world.stopped);
         } else {
@@ -84,6 +81,16 @@ public final class TicketEnvironment<S extends Enum<S>, F extends TicketFacts<F>
     @Override
     public Object key(Situation<S, F, World> situation) {
         return keys.of(situation);
+    }
+
+    @Override
+    public Instant now(World world) {
+        return world.now;
+    }
+
+    @Override
+    public Object timeKey(Duration left) {
+        return Timers.until(Instant.EPOCH, Instant.EPOCH.plus(left));
     }
 
     @Override

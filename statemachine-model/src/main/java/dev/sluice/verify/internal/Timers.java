@@ -4,6 +4,7 @@ import dev.sluice.workflow.CardSync;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,11 @@ final class Timers {
         }
         long seconds = due.getEpochSecond() - now.getEpochSecond();
         return seconds <= 1 ? Wait.SHORT : seconds <= Wait.MEDIUM.length.toSeconds() ? Wait.MEDIUM : Wait.LONG;
+    }
+
+    /** When a read that shows a deleted card unchanged is believed again. */
+    static Optional<Instant> echoEnds(CardSync card) {
+        return card.deletedAt().map(at -> at.plus(Wait.MEDIUM.length));
     }
 
     /** When each of the machine's two doubts about an undated card is over. */

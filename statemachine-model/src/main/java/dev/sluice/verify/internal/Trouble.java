@@ -52,10 +52,14 @@ public enum Trouble {
     /** Resumes come several to the hour. Only with this does the key count them, which multiplies the states. */
     HASTE,
     /** The board doesn't date its cards, and for a minute after a move a read may show the column before. */
-    UNDATED_CARDS;
+    UNDATED_CARDS,
+    /** A person deletes the card, and for a minute a read may still show it. */
+    DELETIONS,
+    /** The cost of an earlier job comes in when the next has been decided. */
+    LATE_COSTS;
 
     public static final Set<Trouble> USUAL =
-            Collections.unmodifiableSet(EnumSet.complementOf(EnumSet.of(HASTE, UNDATED_CARDS)));
+            Collections.unmodifiableSet(EnumSet.complementOf(EnumSet.of(HASTE, UNDATED_CARDS, DELETIONS, LATE_COSTS)));
 
     String label() {
         return name().toLowerCase(Locale.ROOT).replace('_', ' ');

@@ -1,12 +1,7 @@
 package dev.sluice.verify.internal;
 
-import dev.sluice.fsm.Decision;
-import dev.sluice.fsm.Machine;
 import dev.sluice.fsm.check.Checker;
 import dev.sluice.fsm.check.Situation;
-import dev.sluice.workflow.Effect;
-import dev.sluice.workflow.Event;
-import dev.sluice.workflow.Event.Pulse;
 import dev.sluice.workflow.TicketFacts;
 import java.util.Map;
 import java.util.TreeMap;
@@ -21,7 +16,7 @@ public final class Typical {
         Map<S, Situation<S, F, World>> best = new TreeMap<>();
         Checker.of(scenario.machine(), scenario.model().workflow().initialFacts(), scenario.environment())
                 .always("collect", now -> {
-                    if (waits(scenario.machine(), now)) {
+                    if (waits(now)) {
                         best.merge(
                                 now.state(),
                                 now,
@@ -37,12 +32,9 @@ public final class Typical {
         return world.forgeQueue.size() - 10 * world.upsetsLeft;
     }
 
-    private static <S extends Enum<S>, F extends TicketFacts<F>> boolean waits(
-            Machine<S, F, Event, Effect> machine, Situation<S, F, World> now) {
-        World world = now.world();
-        return world.ingested
-                && !world.gone
-                && now.facts().card().move().isEmpty()
-                && machine.step(now.state(), now.facts(), new Pulse(world.now)) instanceof Decision.Refused;
+    private static boolean waits(Situation<?, ? extends TicketFacts<?>, World> now) {
+        return now.world().ingested
+                && !now.world().gone
+                && now.facts().card().move().isEmpty();
     }
 }

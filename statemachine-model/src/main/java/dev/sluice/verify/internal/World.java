@@ -7,8 +7,11 @@ import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.Ask;
 import dev.sluice.workflow.JobOrder;
+import dev.sluice.workflow.TicketFacts;
+import dev.sluice.workflow.Workflow;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -35,6 +38,7 @@ public final class World implements Cloneable {
     Column formerColumn = Column.UNMAPPED;
     Instant changedAt = now;
     boolean gone;
+    boolean deleted;
 
     /** A write that timed out and may yet land. */
     @Nullable
@@ -48,6 +52,9 @@ public final class World implements Cloneable {
     List<Effect> boardQueue = List.of();
 
     List<Effect> forgeQueue = List.of();
+
+    /** The numbers of the queued effects that are askings of a request. */
+    Map<Effect, Long> askings = Map.of();
 
     @Nullable
     Ask question;
@@ -109,7 +116,11 @@ public final class World implements Cloneable {
     int lensesNeeded = 1;
     boolean deployHealthy;
 
-    World(int upsetsLeft) {
+    /** How many reviews the project adds to each round. */
+    private final int ownLenses;
+
+    World(int upsetsLeft, int ownLenses) {
+        this.ownLenses = ownLenses;
         this.upsetsLeft = upsetsLeft;
     }
 
@@ -127,8 +138,16 @@ public final class World implements Cloneable {
         }
     }
 
+    <S extends Enum<S>, F extends TicketFacts<F>> boolean isWanted(
+            Effect effect, Workflow<S, F> workflow, S state, F facts) {
+        return !workflow.hasWithdrawn(state, facts, effect, askings.getOrDefault(effect, 0L));
+    }
+
     boolean passed(String commit) {
-        return review.covers(commit) && review.lenses() >= lensesNeeded && review.blocking() == 0 && review.ofTheText();
+        return review.covers(commit)
+                && review.lenses() >= lensesNeeded + ownLenses
+                && review.blocking() == 0
+                && review.ofTheText();
     }
 
     boolean prIs(PullRequest.State state) {
@@ -146,6 +165,7 @@ public final class World implements Cloneable {
         column = to;
         changedAt = now;
         gone = false;
+        deleted = false;
     }
 
     String newId() {
@@ -155,6 +175,11 @@ public final class World implements Cloneable {
     void commit() {
         tip = newId();
         unpushed = true;
+    }
+
+    /** A person's approval of the change stands for every review. */
+    void vouch() {
+        review = new Review(List.of(tip), lensesNeeded + ownLenses, 0, true);
     }
 
     void approve(String commit) {

@@ -4,6 +4,7 @@ import dev.sluice.port.Finding;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Makes people's and agents' text fit to publish, where a forge or a board would otherwise act on it. */
 public final class Prose {
@@ -50,6 +51,14 @@ public final class Prose {
         return line.codePointCount(0, line.length()) <= limit
                 ? line
                 : line.substring(0, line.offsetByCodePoints(0, limit - 1)) + "…";
+    }
+
+    /** The texts that aren't blank, each as a paragraph. */
+    public static String paragraphs(String... texts) {
+        return Stream.of(texts)
+                .map(String::strip)
+                .filter(text -> !text.isEmpty())
+                .collect(Collectors.joining("\n\n"));
     }
 
     /** A Markdown list. */

@@ -129,7 +129,7 @@ class SluiceModuleTest {
         assertThat(ISO.writeValueAsString(card)).isEqualTo("""
                 {"blind":false,"column":"UNMAPPED","lateWrites":{"TODO":"2030-01-07T12:00:00.123456789Z"},\
                 "move":{"number":1,"to":"DONE","from":["TODO"]},"moves":0,"repeatedWrites":[],"settledMark":0,\
-                "stuck":false}""");
+                "stuck":false,"unread":false}""");
         assertComesBack(card, CardSync.class);
     }
 
@@ -195,7 +195,9 @@ class SluiceModuleTest {
     private static <S extends Enum<S>, F> void assertComesBack(
             Walk<S, F, Event, Effect> walk, Class<F> facts, SnapshotJson<S, F> json) throws JsonProcessingException {
         for (Walk.Move<S, F, Event, Effect> move : walk.moves()) {
-            assertComesBack(move.event(), Event.class);
+            if (move.sent().isPresent()) {
+                assertComesBack(move.event(), Event.class);
+            }
             assertComesBack(move.decision().facts(), facts);
             Snapshot<S, F> snapshot =
                     new Snapshot<>(move.decision().state(), move.decision().facts());

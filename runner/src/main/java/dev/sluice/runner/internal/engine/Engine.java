@@ -157,6 +157,9 @@ public final class Engine {
         if (dispatches()) {
             dispatcher.planIfDue();
         }
+        if (mode == Mode.FULL) {
+            outboxWorker.reconsiderStarts();
+        }
         decider.takeDecided().forEach(outboxWorker::dropUnwanted);
         if (mode == Mode.FULL) {
             jobs.look();

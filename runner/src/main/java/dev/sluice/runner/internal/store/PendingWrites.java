@@ -51,6 +51,7 @@ public final class PendingWrites {
                 .setProject(entry.project())
                 .setTicketId(entry.ticket() == 0 ? null : entry.ticket())
                 .setEffect(Json.write(entry.effect()))
+                .setAsking(entry.asking())
                 .setChat((long) entry.chat())
                 .setToken(entry.token().toString())
                 .setQueuedAt(entry.queuedAt().toEpochMilli())

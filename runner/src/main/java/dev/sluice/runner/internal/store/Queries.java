@@ -123,6 +123,7 @@ public final class Queries {
                         row.getProject(),
                         Objects.requireNonNullElse(row.getTicketId(), 0L),
                         Json.read(row.getEffect(), Effect.class),
+                        row.getAsking(),
                         row.getChat().intValue(),
                         UUID.fromString(row.getToken()),
                         time(row.getQueuedAt()),

@@ -36,6 +36,7 @@ public final class Rows {
             String project,
             long ticket,
             Effect effect,
+            long asking,
             int chat,
             UUID token,
             Instant queuedAt,
@@ -43,11 +44,12 @@ public final class Rows {
             Instant dueAt,
             Optional<String> outage) {
         public OutboxEntry postponed(int attempts, Instant dueAt, Optional<String> outage) {
-            return new OutboxEntry(id, project, ticket, effect, chat, token, queuedAt, attempts, dueAt, outage);
+            return new OutboxEntry(id, project, ticket, effect, asking, chat, token, queuedAt, attempts, dueAt, outage);
         }
 
         public OutboxEntry holding(Effect effect) {
-            return new OutboxEntry(id, project, ticket, effect, chat, token, queuedAt, 0, queuedAt, Optional.empty());
+            return new OutboxEntry(
+                    id, project, ticket, effect, 0, chat, token, queuedAt, 0, queuedAt, Optional.empty());
         }
     }
 

@@ -67,12 +67,13 @@ class PluginCommandsTest {
                 .contains("stateDiagram", "signing", "approved")
                 .isEqualTo(shop.sluice("diagram").ok());
         assertThat(shop.sluice("diagram", "docs", "--format", "dot", "--detail").ok())
-                .contains("digraph", "says APPROVE");
+                .contains("digraph", "says approve");
         assertThat(shop.sluice("diagram", "docs", "--format", "grid").ok())
                 .contains(
-                        "| From | To INBOX | To SIGNING | To SHIPPED | To SHELVED |",
-                        "| SIGNING |  | asked again | approved | shelved |");
+                        "| From | To INBOX | To SIGNING | To SHIPPED | To SHELVED | To STUCK |",
+                        "| asked again | approved |");
         assertThat(shop.sluice("diagram", "dogs").failed(2)).contains("pipeline, lifecycle or docs");
+        assertThat(shop.sluice("check", "docs").ok()).contains("Every property holds");
         assertThat(shop.sluice("check", "dogs").failed(2)).contains("pipeline, lifecycle or docs");
     }
 

@@ -13,6 +13,7 @@ import dev.sluice.port.Answer;
 import dev.sluice.port.Card;
 import dev.sluice.port.Finding;
 import dev.sluice.port.Verdict;
+import dev.sluice.port.internal.Shape;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.CollectJob;
@@ -20,9 +21,8 @@ import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.JobEnded;
 import dev.sluice.workflow.JobResult;
 import dev.sluice.workflow.json.internal.StoredNames;
+import dev.sluice.workflow.kit.PlainFacts;
 import java.io.IOException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
@@ -125,6 +125,7 @@ class JsonTest {
         describe("pipeline state", Status.class, names);
         describe("lifecycle", LifecycleFacts.class, names);
         describe("lifecycle state", Step.class, names);
+        describe("own workflow", PlainFacts.class, names);
         describe("outage", Outage.Kind.class, names);
         Files.write(Files.createDirectories(Path.of("target")).resolve("stored-names.txt"), names);
 
@@ -162,15 +163,11 @@ class JsonTest {
                 parts.put(component.getName(), component.getGenericType());
             }
         } else {
-            for (Method method : type.getDeclaredMethods()) {
-                int modifiers = method.getModifiers();
-                if (method.getParameterCount() == 0
-                        && Modifier.isPublic(modifiers)
-                        && !Modifier.isFinal(modifiers)
-                        && !Modifier.isStatic(modifiers)) {
-                    parts.put(method.getName(), method.getGenericReturnType());
-                }
-            }
+            Shape.of(type)
+                    .orElseThrow()
+                    .attributes()
+                    .forEach((name, attribute) ->
+                            parts.put(name, attribute.getter().getGenericReturnType()));
         }
         return parts;
     }

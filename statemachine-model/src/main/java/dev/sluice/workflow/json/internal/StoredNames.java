@@ -24,6 +24,7 @@ public final class StoredNames {
         name("cycle_found", Event.CycleFound.class);
         name("blocker_canceled", Event.BlockerCanceled.class);
         name("pulse", Event.Pulse.class);
+        name("job_due", Event.JobDue.class);
         name("job_started", Event.JobStarted.class);
         name("job_ended", Event.JobEnded.class);
         name("job_aborted", Event.JobAborted.class);
@@ -42,6 +43,7 @@ public final class StoredNames {
         name("base_seen", Event.BaseSeen.class);
         name("move_card", Effect.MoveCard.class);
         name("confirm_card", Effect.ConfirmCard.class);
+        name("doubt_read", Effect.DoubtRead.class);
         name("comment_on_card", Effect.CommentOnCard.class);
         name("link_pr", Effect.LinkPr.class);
         name("start_job", Effect.StartJob.class);
@@ -63,6 +65,7 @@ public final class StoredNames {
         name("merge_turn", Event.MergeTurn.class);
         name("inspected", Event.Inspected.class);
         name("merge_answered", Event.MergeAnswered.class);
+        name("merge_due", Event.MergeDue.class);
         name("merge_lapsed", Event.MergeLapsed.class);
         name("merge_vetted", Event.MergeVetted.class);
         name("merge_vetoed", Event.MergeVetoed.class);

@@ -13,9 +13,6 @@ import java.util.stream.LongStream;
  * @param sharers how many of the project's jobs are under way or starting, this one included
  */
 record Allowance(Budget budget, Spend ticket, Spend day, int sharers) {
-    boolean isSpent() {
-        return budget.endsTicket(ticket) || budget.endsDay(day);
-    }
 
     /** Empty only if no cap is set in dollars. */
     OptionalDouble usd() {

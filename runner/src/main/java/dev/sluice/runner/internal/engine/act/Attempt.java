@@ -69,7 +69,7 @@ final class Attempt {
 
     /** Whether the machine still wants the effect. Ask before each step that can't be undone, as it may change. */
     boolean isWanted() {
-        return ticket == null || ticket.position().wants(entry.effect());
+        return ticket == null || !ticket.position().hasWithdrawn(entry);
     }
 
     boolean isPaused() {
@@ -113,7 +113,7 @@ final class Attempt {
             reports.add(() -> cardEvents.deleted(ticket()));
             return card;
         }
-        if (CardEvents.lags(card.get(), ticket(), now())) {
+        if (CardEvents.isDoubted(card.get(), ticket(), now())) {
             throw RetryLater.because("the board shows the card as it was before");
         }
         remember(card.get());

@@ -7,7 +7,6 @@ import dev.sluice.runner.internal.engine.state.ProjectState;
 import dev.sluice.workflow.Effect.ReadBase;
 import dev.sluice.workflow.Event.BaseSeen;
 import dev.sluice.workflow.Triage;
-import dev.sluice.workflow.internal.TriageRules;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -88,6 +87,6 @@ final class BaseChecks {
     private static boolean someTicketWaits(ProjectState project) {
         return project.tickets().stream()
                 .anyMatch(ticket -> ticket.position().polledRead().isPresent()
-                        && TriageRules.blame(ticket.facts()) == Triage.Blame.BASE);
+                        && ticket.facts().blame() == Triage.Blame.BASE);
     }
 }

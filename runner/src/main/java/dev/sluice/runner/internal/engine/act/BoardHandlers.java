@@ -94,7 +94,7 @@ final class BoardHandlers {
                             .ifPresent(card ->
                                     attempt.tell(now -> new CloseAnswered(now, closed && isInDone(attempt, card))));
                 },
-                (now, reason) -> new RequestRejected(now, "CLOSE", reason));
+                (now, reason) -> new RequestRejected(now, RequestRejected.Awaited.CLOSE, reason));
     }
 
     /** Archives the card only if it is still in Done, since a person may have queued it again meanwhile. */

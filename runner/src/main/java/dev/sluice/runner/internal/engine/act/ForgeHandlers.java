@@ -84,10 +84,6 @@ final class ForgeHandlers {
 
     /** Reads a pull request in full. One that the forge doesn't show counts as an outage, since a machine awaits it. */
     static PullRequest read(Attempt attempt, long number) {
-        return attempt.ticket().own(readAsShown(attempt, number));
-    }
-
-    private static PullRequest readAsShown(Attempt attempt, long number) {
         try {
             return attempt.project.forge.call(forge -> forge.read(Set.of(number))).stream()
                     .findFirst()
@@ -102,7 +98,7 @@ final class ForgeHandlers {
         String base = attempt.project.git.call(Branches::base);
         List<PullRequest> listed = attempt.project.forge.call(
                 forge -> forge.onBranch(attempt.ticket().branch()));
-        requireNoNews(attempt, listed.stream().map(attempt.ticket()::own).toList());
+        requireNoNews(attempt, listed);
         List<PullRequest> onBranch =
                 listed.stream().filter(pr -> pr.targets(base)).toList();
         Optional<PullRequest> stillOpen =
@@ -124,8 +120,9 @@ final class ForgeHandlers {
     private static void requireNoNews(Attempt attempt, List<PullRequest> onBranch) {
         Optional<PullRequest> known = attempt.ticket().facts().pullRequest();
         for (PullRequest pr : onBranch) {
-            if (known.filter(ours ->
-                            ours.number() == pr.number() && ours.state() == State.OPEN && pr.state() != State.OPEN)
+            if (known.filter(ours -> ours.number() == pr.number()
+                            && ours.state() == State.OPEN
+                            && attempt.ticket().facts().asOwn(pr).state() != State.OPEN)
                     .isPresent()) {
                 attempt.tell(now -> new PrSeen(now, pr, false));
                 throw RetryLater.because("pull request " + pr.number() + " is no longer open");
@@ -164,7 +161,7 @@ final class ForgeHandlers {
 
     /** Reports the pull request as opened, after a full read, since only that has its checks and reviews. */
     private static void opened(Attempt attempt, OpenPr open, String base, PullRequest pr) {
-        PullRequest whole = readAsShown(attempt, pr.number());
+        PullRequest whole = read(attempt, pr.number());
         if (!whole.targets(base)) {
             throw RetryLater.because("pull request " + pr.number() + " was given another base during the push");
         }

@@ -28,7 +28,6 @@ import dev.sluice.workflow.Event.JobStarted;
 import dev.sluice.workflow.Event.PreflightEnded;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.JobResult;
-import dev.sluice.workflow.internal.PrRules;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -53,11 +52,7 @@ final class JobHandlers {
                     JobOrder order = withLatestText(attempt, start.order());
                     JobRequest request = request(attempt, order);
                     if (attempt.isWanted()) {
-                        // A cap that was lowered since the decision stops a new job, but not one already launched.
-                        boolean affordable = request.order().stage().verifiesDeploy()
-                                || !attempt.allowance().isSpent();
-                        attempt.project.git.run(
-                                git -> attempt.project.jobs.start(request, () -> affordable && attempt.isWanted()));
+                        attempt.project.git.run(git -> attempt.project.jobs.start(request, attempt::isWanted));
                         if (!order.equals(start.order())) {
                             attempt.tell(now -> new JobBriefed(now, number, order.brief()));
                         }
@@ -78,7 +73,7 @@ final class JobHandlers {
         JobId job = new JobId(attempt.ticket().branch(), stop.job());
         end(attempt, job, () -> {
             attempt.project.jobs.stop(job);
-            return wasLaunched(attempt, job) ? Optional.of(attempt.project.jobs.collect(job)) : Optional.empty();
+            return attempt.project.wasLaunched(job) ? Optional.of(attempt.project.jobs.collect(job)) : Optional.empty();
         });
     }
 
@@ -159,11 +154,6 @@ final class JobHandlers {
                 .build();
     }
 
-    private static boolean wasLaunched(Attempt attempt, JobId job) {
-        return attempt.project.jobs.logs(job).stream().anyMatch(Files::exists)
-                || attempt.project.jobs.answer(job).isPresent();
-    }
-
     /**
      * The order with the card's text as it is now, since the last poll may be older than an edit.
      *
@@ -172,7 +162,7 @@ final class JobHandlers {
      */
     private static JobOrder withLatestText(Attempt attempt, JobOrder order) {
         if (order.stage().verifiesDeploy()
-                || wasLaunched(attempt, new JobId(attempt.ticket().branch(), order.number()))) {
+                || attempt.project.wasLaunched(new JobId(attempt.ticket().branch(), order.number()))) {
             return order;
         }
 
@@ -219,15 +209,11 @@ final class JobHandlers {
                 .map(commit -> forge.call(service -> service.failingOutput(commit)))
                 .orElse(Map.of());
         Allowance allowance = attempt.allowance();
-        // A deploy that has gone out is verified whatever has been spent, but then by the verify command alone.
-        JobOrder affordable = order.stage().verifiesDeploy() && allowance.isSpent()
-                ? JobOrder.builder().from(order).withoutAgent(true).build()
-                : order;
-        return new JobRequest(branch, affordable, mergedHeads, threads, output, allowance.usd(), allowance.tokens());
+        return new JobRequest(branch, order, mergedHeads, threads, output, allowance.usd(), allowance.tokens());
     }
 
     private static Optional<String> failingCommit(PullRequest pr) {
-        return PrRules.checks(pr, Check.State.FAILED).isEmpty()
+        return pr.checkNames(Check.State.FAILED).isEmpty()
                 ? pr.mergeQueue().flatMap(MergeQueue::removal).flatMap(MergeQueue.Removal::commit)
                 : Optional.of(pr.head());
     }

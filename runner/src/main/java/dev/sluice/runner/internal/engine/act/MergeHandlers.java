@@ -15,6 +15,7 @@ import dev.sluice.workflow.Effect.Inspect;
 import dev.sluice.workflow.Effect.Merge;
 import dev.sluice.workflow.Event.Inspected;
 import dev.sluice.workflow.Event.MergeAnswered;
+import dev.sluice.workflow.Event.MergeDue;
 import dev.sluice.workflow.Event.MergeLapsed;
 import dev.sluice.workflow.Event.MergeVetoed;
 import dev.sluice.workflow.Event.MergeVetted;
@@ -36,17 +37,16 @@ final class MergeHandlers {
                     BaseTip tip = attempt.project.git.call(
                             git -> baseTip(git, attempt.ticket().branch(), inspect.commit()));
                     PullRequest pr = ForgeHandlers.read(attempt, inspect.number());
-                    requireBase(pr, attempt.project.git.call(Branches::base));
+                    requireBase(attempt.ticket().facts().asOwn(pr), attempt.project.git.call(Branches::base));
                     attempt.tell(now -> new Inspected(
                             now, pr, new Size(change.lines(), change.protectedPaths()), Optional.of(tip)));
                 },
-                (now, reason) -> new RequestRejected(now, "INSPECTION", reason));
+                (now, reason) -> new RequestRejected(now, RequestRejected.Awaited.INSPECTION, reason));
     }
 
     /** Merges, and tells the machine of any failure, so that the gates are passed again before another try. */
     static void merge(Attempt attempt, Merge merge) {
-        if (attempt.now().isAfter(merge.until())) {
-            attempt.tell(MergeLapsed::new);
+        if (isStale(attempt, merge)) {
             return;
         }
         try {
@@ -64,9 +64,7 @@ final class MergeHandlers {
                     .block()
                     .filter(outage -> outage.kind() == Outage.Kind.RATE_LIMITED)
                     .isPresent();
-            attempt.tell(now -> limited
-                    ? new MergeLapsed(now)
-                    : new MergeAnswered(now, Optional.of(String.valueOf(failure.getMessage()))));
+            attempt.tell(now -> new MergeAnswered(now, Optional.of(String.valueOf(failure.getMessage())), limited));
         }
     }
 
@@ -80,7 +78,7 @@ final class MergeHandlers {
 
     /** Sends the merge if it is still wanted, since the call may have waited behind others to the forge. */
     private static boolean send(Attempt attempt, Forge forge, Merge merge) {
-        if (!attempt.isWanted() || attempt.isPaused() || attempt.now().isAfter(merge.until())) {
+        if (!attempt.isWanted() || attempt.isPaused() || isStale(attempt, merge)) {
             return false;
         }
 
@@ -92,6 +90,16 @@ final class MergeHandlers {
             forge.merge(merge.number(), merge.commit(), merge.title(), merge.body());
         }
         return true;
+    }
+
+    /** Asks the machine whether its reading of the gates is too old, and if so has it decide that. */
+    private static boolean isStale(Attempt attempt, Merge merge) {
+        MergeDue due = new MergeDue(attempt.now(), merge.until());
+        boolean stale = attempt.ticket().position().takes(due);
+        if (stale) {
+            attempt.tell(now -> due);
+        }
+        return stale;
     }
 
     private static BaseTip baseTip(Branches git, String branch, String commit) {

@@ -15,6 +15,7 @@ import dev.sluice.runner.internal.engine.state.Slots;
 import dev.sluice.runner.internal.engine.state.StuckTickets;
 import dev.sluice.runner.internal.engine.state.Ticket;
 import dev.sluice.runner.internal.store.Outage;
+import dev.sluice.runner.internal.store.Rows.JobRow;
 import dev.sluice.runner.internal.store.Rows.OutboxEntry;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.CollectJob;
@@ -74,13 +75,23 @@ public final class OutboxWorker {
     /** Drops what a ticket's machine no longer wants. A job that may have been launched all the same is stopped. */
     public void dropUnwanted(Ticket ticket) {
         for (OutboxEntry entry : state.outbox.of(ticket)) {
-            if (!underWay.contains(entry.id()) && !ticket.position().wants(entry.effect())) {
+            if (!underWay.contains(entry.id()) && ticket.position().hasWithdrawn(entry)) {
                 if (entry.effect() instanceof StartJob start) {
                     state.outbox.replace(entry.holding(new StopJob(start.order().number())));
                 } else {
                     state.outbox.remove(entry);
                 }
             }
+        }
+    }
+
+    /** Has machines decide on their jobs that are yet to be launched, and that a budget no longer allows. */
+    public void reconsiderStarts() {
+        for (JobRow job : state.jobs.live()) {
+            Slots.queuedStart(state, job)
+                    .filter(entry -> !underWay.contains(entry.id()))
+                    .flatMap(state.holds::unaffordable)
+                    .ifPresent(due -> decider.decide(state.ticket(job.ticket()), due));
         }
     }
 

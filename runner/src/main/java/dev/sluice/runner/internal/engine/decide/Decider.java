@@ -3,6 +3,7 @@ package dev.sluice.runner.internal.engine.decide;
 import dev.sluice.runner.internal.engine.report.JournalWording;
 import dev.sluice.runner.internal.engine.report.Notifier;
 import dev.sluice.runner.internal.engine.report.SweepCounts;
+import dev.sluice.runner.internal.engine.service.RetryLater;
 import dev.sluice.runner.internal.engine.state.BadTickets;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.Position;
@@ -12,6 +13,7 @@ import dev.sluice.workflow.CardSync;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.Alert;
 import dev.sluice.workflow.Effect.Ask;
+import dev.sluice.workflow.Effect.DoubtRead;
 import dev.sluice.workflow.Effect.HoldAgent;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Event;
@@ -20,10 +22,11 @@ import dev.sluice.workflow.Event.Dispatch;
 import dev.sluice.workflow.Event.MoveSkipped;
 import dev.sluice.workflow.Event.Pulse;
 import dev.sluice.workflow.json.internal.StoredNames;
+import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,37 +47,41 @@ public final class Decider {
 
     /** Decides the event, and then whatever it left the machine to do. Returns whether a row took the event. */
     public boolean decide(Ticket ticket, Event event) {
-        boolean taken = take(ticket, event);
-        Pulse pulse = new Pulse(event.at());
-        for (int pulses = 0; take(ticket, pulse); pulses++) {
-            if (pulses == Position.MOST_PULSES) {
-                fault(ticket, "its machine never comes to rest");
-                break;
-            }
+        boolean taken = take(ticket, event, position -> position.step(event));
+        if (!taken) {
+            take(ticket, new Pulse(event.at()), position -> position.settle(event.at()));
         }
         return taken;
     }
 
-    private void fault(Ticket ticket, String fault) {
-        BadTickets.report(
-                state,
-                ticket.project,
-                ticket.card().id(),
-                ticket.key() + " can't go on, because of a fault in Sluice: " + fault);
+    /** Fires the ticket's next timer, and returns whether one was due. */
+    boolean wake(Ticket ticket, Instant now) {
+        return take(ticket, new Pulse(now), position -> position.wake(now));
     }
 
-    private boolean take(Ticket ticket, Event event) {
-        Optional<Position.Advance> step;
+    private boolean take(Ticket ticket, Event cause, Function<Position<?, ?>, List<Position.Advance>> decision) {
+        List<Position.Advance> steps;
         try {
-            step = ticket.position().step(event);
+            steps = decision.apply(ticket.position());
         } catch (RuntimeException e) {
-            LOG.error("the machine failed on {} for {}", StoredNames.of(event), ticket.key(), e);
-            fault(ticket, e.toString());
+            LOG.error("the machine failed on {} for {}", StoredNames.of(cause), ticket.key(), e);
+            BadTickets.report(
+                    state,
+                    ticket.project,
+                    ticket.card().id(),
+                    ticket.key() + " can't go on, because of a fault in its workflow: " + e);
             return false;
         }
-        step.filter(taken -> !taken.effects().isEmpty() || !taken.next().equals(ticket.position()))
-                .ifPresent(taken -> adopt(ticket, event, taken));
-        return step.isPresent();
+        for (int i = 0; i < steps.size(); i++) {
+            Position.Advance step = steps.get(i);
+            if (step.effects().equals(List.of(new DoubtRead()))) {
+                // A board may lag for minutes, and the journal would get an entry each second.
+                apply(ticket, new DoubtRead(), 0);
+            } else if (!step.effects().isEmpty() || !step.next().equals(ticket.position())) {
+                adopt(ticket, i == 0 ? cause : new Pulse(cause.at()), step);
+            }
+        }
+        return !steps.isEmpty();
     }
 
     /** The tickets that have changed since this was last asked. */
@@ -100,24 +107,28 @@ public final class Decider {
         decided.add(ticket);
         counts.count(ticket, before, event);
         notifier.transition(JournalWording.of(ticket.project.name(), ticket.key(), entry));
-        step.effects().forEach(effect -> apply(ticket, effect));
+        step.effects().forEach(effect -> apply(ticket, effect, step.askings().getOrDefault(effect, 0L)));
         if (needsAnotherLook(ticket, before, event)) {
             state.reread(ticket);
         }
     }
 
-    private void apply(Ticket ticket, Effect effect) {
+    private void apply(Ticket ticket, Effect effect, long asking) {
         if (effect instanceof HoldAgent hold) {
             state.holds.holdAgent(ticket.project, hold);
         } else if (effect instanceof Alert alert) {
             notifier.alert(ticket, alert.text());
         } else if (effect instanceof Ask ask) {
             notifier.ask(ticket, ask);
+        } else if (effect instanceof DoubtRead) {
+            ticket.skippedUntil = state.now().plus(RetryLater.delay(1));
+            state.reread(ticket);
+            state.changed();
         } else {
             if (effect instanceof StartJob start) {
                 state.jobs.open(ticket, start.order(), state.now());
             }
-            state.outbox.add(ticket.project, ticket.id, effect, state.now());
+            state.outbox.add(ticket.project, ticket.id, effect, asking, state.now());
         }
     }
 

@@ -10,7 +10,6 @@ import dev.sluice.workflow.Event.BlockerCanceled;
 import dev.sluice.workflow.Event.CycleFound;
 import dev.sluice.workflow.Event.Dispatch;
 import dev.sluice.workflow.Event.MergeTurn;
-import dev.sluice.workflow.Event.Pulse;
 import dev.sluice.workflow.internal.Scheduler.Entry;
 import dev.sluice.workflow.internal.Scheduler.Plan;
 import java.time.Instant;
@@ -63,7 +62,6 @@ public final class Dispatcher {
     public void planIfDue() {
         Instant now = state.now();
         if (!now.isBefore(nextTimer) || now.isBefore(plannedAt)) {
-            readForDueTimers(now);
             state.changed();
         }
         if (state.hasChanged()) {
@@ -74,7 +72,6 @@ public final class Dispatcher {
     /** Plans, and acts for the tickets whose cards were read just now. */
     public void dispatch(Map<Ticket, Card> fresh) {
         Instant now = state.now();
-        readForDueTimers(now);
         plannedAt = now;
         readers.keySet().stream().filter(project -> !isUnreachable(project)).forEach(this::decideWithoutSlots);
         state.planned();
@@ -110,9 +107,9 @@ public final class Dispatcher {
     private void decideWithoutSlots(ProjectState project) {
         Instant now = state.now();
         for (Ticket ticket : project.tickets()) {
-            // Only its machine can tell whether a timer has run out, since the clock may have been put back.
-            if (ticket.position().wakeAt().isPresent()) {
-                decider.decide(ticket, new Pulse(now));
+            // Its pull request may have changed while the ticket rested.
+            if (decider.wake(ticket, now) && ticket.facts().pullRequest().isPresent()) {
+                Objects.requireNonNull(readers.get(project)).wakeForge();
             }
         }
         Planner.merges(state, project)
@@ -146,9 +143,7 @@ public final class Dispatcher {
                 .toList();
         List<Ticket> takers = members.stream()
                 .filter(ticket -> RetryLater.isDue(ticket.skippedUntil, now)
-                        && ticket.position()
-                                .step(new CycleFound(now, keys, true))
-                                .isPresent())
+                        && ticket.position().takes(new CycleFound(now, keys, true)))
                 .toList();
         if (takers.stream().allMatch(fresh::containsKey)
                 || takers.stream().filter(fresh::containsKey).count() >= READ_AT_ONCE) {
@@ -159,23 +154,6 @@ public final class Dispatcher {
         }
     }
 
-    /** Has the forge read when a timer runs out on a ticket with a pull request, as its rows need a fresh read. */
-    private void readForDueTimers(Instant now) {
-        if (now.isBefore(nextTimer)) {
-            return;
-        }
-        readers.forEach((project, reader) -> {
-            if (project.tickets().stream()
-                    .anyMatch(ticket -> ticket.facts().pullRequest().isPresent()
-                            && ticket.position()
-                                    .wakeAt()
-                                    .filter(due -> due.isAfter(plannedAt) && !due.isAfter(now))
-                                    .isPresent())) {
-                reader.wakeForge();
-            }
-        });
-    }
-
     private void setTimer() {
         nextTimer = state.holds.tomorrow();
         state.outages.all().forEach(outage -> wakeBy(outage.until()));
@@ -184,7 +162,7 @@ public final class Dispatcher {
             wakeBy(reader.readsAgainAt());
             for (Ticket ticket : project.tickets()) {
                 wakeBy(ticket.skippedUntil);
-                ticket.position().wakeAt().ifPresent(this::wakeBy);
+                ticket.position().nextDeadline().ifPresent(this::wakeBy);
             }
         });
     }

@@ -73,8 +73,7 @@ public final class Planner {
             Position<?, ?> position = ticket.position();
             Standing standing = standing(state, ticket);
             if (position.phase() != Phase.QUEUED && standing.role() != Role.NONE) {
-                boolean ready =
-                        standing.role().isInLine() && position.step(turn).isPresent();
+                boolean ready = standing.role().isInLine() && position.takes(turn);
                 entries.add(new Entry(ticket.id, ticket.card(), position.phase(), ready, false, standing));
             }
         }

@@ -5,7 +5,6 @@ import dev.sluice.port.Card;
 import dev.sluice.port.Listing;
 import dev.sluice.port.Progress;
 import dev.sluice.runner.internal.engine.decide.Decider;
-import dev.sluice.runner.internal.engine.service.RetryLater;
 import dev.sluice.runner.internal.engine.state.Admissions;
 import dev.sluice.runner.internal.engine.state.BadTickets;
 import dev.sluice.runner.internal.engine.state.CardText;
@@ -13,9 +12,11 @@ import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.ProjectState;
 import dev.sluice.runner.internal.engine.state.Ticket;
 import dev.sluice.workflow.Column;
+import dev.sluice.workflow.Effect.DoubtRead;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.CardGone;
 import dev.sluice.workflow.Event.CardSeen;
+import dev.sluice.workflow.Event.CardSeen.Recency;
 import dev.sluice.workflow.Event.EditedByStranger;
 import dev.sluice.workflow.Event.PastWorkFound;
 import dev.sluice.workflow.Phase;
@@ -31,9 +32,6 @@ public final class CardEvents {
     /** A read that seems to lag by more than this more likely comes from a board whose clock was put back. */
     private static final Duration LONGEST_LAG = Duration.ofMinutes(10);
 
-    private static final String DELETED = "was deleted";
-    private static final Duration ECHO_OF_A_DELETED_CARD = Duration.ofMinutes(1);
-
     private final EngineState state;
     private final Decider decider;
     private final Admissions admissions;
@@ -44,11 +42,10 @@ public final class CardEvents {
         this.admissions = new Admissions(state);
     }
 
-    /** Whether the read is older than the card that the ticket has, or may be older than Sluice's own last move. */
-    public static boolean lags(Card read, Ticket ticket, Instant now) {
-        return isOlder(read, ticket.card(), now)
-                || (Admissions.whyGone(read).isEmpty()
-                        && ticket.facts().card().mayLag(ticket.project.columns.meaning(read.column()), now));
+    /** Whether the ticket's machine takes the read for one that lags, so that nothing in it counts. */
+    public static boolean isDoubted(Card read, Ticket ticket, Instant now) {
+        return ticket.position().step(seen(read, ticket, 0, now)).stream()
+                .anyMatch(step -> step.effects().contains(new DoubtRead()));
     }
 
     public static boolean isOlder(Card read, Card known, Instant now) {
@@ -81,7 +78,7 @@ public final class CardEvents {
     public void deleted(Ticket ticket) {
         BadTickets.clear(state, ticket.project, ticket.card().id());
         settle(ticket);
-        decider.decide(ticket, new CardGone(state.now(), DELETED));
+        decider.decide(ticket, new CardGone(state.now(), CardGone.DELETED));
         tellDependents(ticket.project, ticket.card().id(), Progress.UNKNOWN);
     }
 
@@ -122,10 +119,8 @@ public final class CardEvents {
         Column column = project.columns.meaning(card.column());
         Optional<String> gone = Admissions.whyGone(card);
         Ticket ticket = Admissions.ticketOf(project, card, this::deleted);
-        if (ticket != null && (lags(card, ticket, state.now()) || isEcho(card, ticket))) {
-            ticket.skippedUntil = state.now().plus(RetryLater.delay(1));
-            state.reread(ticket);
-            state.changed();
+        if (ticket != null && isDoubted(card, ticket, state.now())) {
+            decider.decide(ticket, seen(card, ticket, mark, state.now()));
             return Optional.empty();
         }
         tellDependents(project, card.id(), card.progress());
@@ -155,15 +150,7 @@ public final class CardEvents {
         if (pastWork) {
             decider.decide(ticket, new PastWorkFound(now));
         }
-        decider.decide(
-                ticket,
-                gone.isPresent()
-                        ? new CardGone(now, gone.get())
-                        : new CardSeen(
-                                now,
-                                mark,
-                                column,
-                                card.movedAt().or(card::updatedAt).orElse(now)));
+        decider.decide(ticket, gone.isPresent() ? new CardGone(now, gone.get()) : seen(card, ticket, mark, now));
         if (!fresh || gone.isPresent()) {
             return Optional.empty();
         }
@@ -172,12 +159,18 @@ public final class CardEvents {
         return Optional.of(ticket);
     }
 
-    /** Whether the read may be a stale copy of a card that was just deleted, since a deletion changes no date. */
-    private boolean isEcho(Card read, Ticket ticket) {
-        return ticket.facts().card().gone().equals(Optional.of(DELETED))
-                && read.updatedAt().isPresent()
-                && read.updatedAt().equals(ticket.card().updatedAt())
-                && Duration.between(ticket.since(), state.now()).abs().compareTo(ECHO_OF_A_DELETED_CARD) < 0;
+    /** The column of a card that is gone tells nothing, so only its date can show that the read lags. */
+    private static CardSeen seen(Card read, Ticket ticket, long mark, Instant now) {
+        boolean unchanged = read.updatedAt().isPresent()
+                && read.updatedAt().equals(ticket.card().updatedAt());
+        return new CardSeen(
+                now,
+                mark,
+                Admissions.whyGone(read).isPresent()
+                        ? ticket.facts().card().column()
+                        : ticket.project.columns.meaning(read.column()),
+                read.movedAt().or(read::updatedAt).orElse(now),
+                isOlder(read, ticket.card(), now) ? Recency.OLDER : unchanged ? Recency.SAME : Recency.NEWER);
     }
 
     private void settle(Ticket ticket) {

@@ -94,6 +94,6 @@ public final class ChatWatcher {
     }
 
     private static Stream<String> questions(Ticket ticket) {
-        return ticket.facts().openQuestions().stream();
+        return ticket.facts().escalation().stream().flatMap(open -> open.questions().stream());
     }
 }

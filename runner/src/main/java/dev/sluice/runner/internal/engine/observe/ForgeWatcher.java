@@ -153,7 +153,7 @@ public final class ForgeWatcher {
         if (written.contains(ticket.id)) {
             owed.add(ticket.id);
         } else {
-            decider.decide(ticket, new PrSeen(state.now(), ticket.own(pr), false));
+            decider.decide(ticket, new PrSeen(state.now(), pr, false));
         }
     }
 

@@ -45,9 +45,7 @@ public final class RewriteWatcher {
         for (Ticket ticket : project.tickets()) {
             ticket.facts()
                     .pullRequest()
-                    .filter(pr -> ticket.position()
-                            .step(new PrStranded(state.now(), pr.head(), ""))
-                            .isPresent())
+                    .filter(pr -> ticket.position().takes(new PrStranded(state.now(), pr.head(), "")))
                     .ifPresent(pr -> heads.put(ticket, pr.head()));
         }
         if (heads.isEmpty()) {

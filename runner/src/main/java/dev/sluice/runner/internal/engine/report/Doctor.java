@@ -85,8 +85,8 @@ public final class Doctor {
                 .map(card -> columns.meaning(card.column()))
                 .filter(services.workflow()::admits)
                 .map(column -> Position.initial(services.workflow()).step(new CardSeen(now, 0, column, now)))
-                .filter(step -> step.filter(taken -> taken.next().phase() == Phase.QUEUED)
-                        .isPresent())
+                .filter(steps ->
+                        !steps.isEmpty() && steps.get(steps.size() - 1).next().phase() == Phase.QUEUED)
                 .count();
         return "the next run would queue " + starting + " new card" + (starting == 1 ? "" : "s") + ", and work on "
                 + services.project().slots() + " at a time";

@@ -36,9 +36,7 @@ final class Explainer {
                 .guards(guards(ticket, now))
                 .options(options(ticket, now))
                 .commands(Stream.of(Command.values())
-                        .filter(command -> ticket.position()
-                                .step(new Commanded(now, command, "text"))
-                                .isPresent())
+                        .filter(command -> ticket.position().takes(new Commanded(now, command, "text")))
                         .toList())
                 .build();
     }
@@ -93,12 +91,12 @@ final class Explainer {
     }
 
     private static Optional<String> outcome(Ticket ticket, Event event, boolean evenIfItStays) {
-        List<Position.Advance> steps = new ArrayList<>(ticket.position().steps(event));
+        List<Position.Advance> steps = new ArrayList<>(ticket.position().step(event));
         // An approval moves the ticket only once it has been recorded, and that is the outcome worth showing.
         for (Position.Advance step : List.copyOf(steps)) {
             for (Effect effect : step.effects()) {
                 if (effect instanceof ApproveCommit approve) {
-                    steps.addAll(step.next().steps(new CommitApproved(event.at(), approve.commit())));
+                    steps.addAll(step.next().step(new CommitApproved(event.at(), approve.commit())));
                 }
             }
         }

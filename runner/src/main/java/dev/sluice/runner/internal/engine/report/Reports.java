@@ -132,7 +132,7 @@ public final class Reports {
         Position<?, ?> position =
                 Position.stored(services(project).orElseThrow().workflow(), ticket);
         Instant now = settings.clock().instant();
-        if (position.step(new Commanded(now, command, text)).isEmpty()) {
+        if (!position.takes(new Commanded(now, command, text))) {
             throw new SluiceException(command.name().toLowerCase(Locale.ROOT) + " doesn't apply to "
                     + ticket.card().key() + ", which is " + position.shownState()
                     + position.waitingFor(now)
@@ -197,7 +197,7 @@ public final class Reports {
                 .waitingFor(waits.of(ticket))
                 .branch(ticket.branch())
                 .pullRequest(ticket.facts().pullRequest())
-                .findings(ticket.facts().findings())
+                .findings(ticket.facts().openFindings())
                 .spend(spend.getOrDefault(ticket.id, Spend.NONE))
                 .url(ticket.card().url())
                 .build();

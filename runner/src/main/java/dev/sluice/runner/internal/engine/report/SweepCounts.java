@@ -47,7 +47,7 @@ public final class SweepCounts {
     private void putBack(Ticket ticket, Event event) {
         if (ticket.position().standing().deferredAt().filter(event.at()::equals).isPresent()) {
             note(ticket, Status.DEFERRED, ticket.key());
-        } else if (ticket.position().wakeAt().isPresent()) {
+        } else if (ticket.position().nextDeadline().isPresent()) {
             note(ticket, Status.ERROR, ticket.key() + " couldn't be dispatched: " + Prose.line(event.summary(), 500));
         }
     }

@@ -192,7 +192,7 @@ public final class AgentHolds {
     }
 
     private Optional<Stage> nextStage(Ticket ticket) {
-        return ticket.position().steps(new Dispatch(state.now(), NO_TEXT)).stream()
+        return ticket.position().step(new Dispatch(state.now(), NO_TEXT)).stream()
                 .flatMap(step -> step.effects().stream())
                 .flatMap(effect -> effect instanceof StartJob start
                         ? Stream.of(start.order().stage())

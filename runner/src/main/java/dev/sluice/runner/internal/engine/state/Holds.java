@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.engine.state;
 
+import dev.sluice.runner.internal.job.JobId;
 import dev.sluice.runner.internal.store.Outage;
 import dev.sluice.runner.internal.store.Outage.Kind;
 import dev.sluice.runner.internal.store.Rows.JobRow;
@@ -8,6 +9,7 @@ import dev.sluice.workflow.Effect.Destination;
 import dev.sluice.workflow.Effect.HoldAgent;
 import dev.sluice.workflow.Effect.Merge;
 import dev.sluice.workflow.Effect.StartJob;
+import dev.sluice.workflow.Event.JobDue;
 import dev.sluice.workflow.JobResult;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,7 +34,8 @@ public final class Holds {
         if (!project.config.enabled()) {
             return Optional.of("the project to be enabled");
         }
-        return onSpending(project)
+        return onPause()
+                .or(() -> dayIsSpent(project) ? Optional.of(nextDay(project)) : Optional.empty())
                 .or(() -> agents.onDispatch(project)
                         .or(project.board::block)
                         .or(project.git::block)
@@ -42,12 +45,23 @@ public final class Holds {
     /** What an effect that was already decided waits for. */
     public Optional<String> on(ProjectState project, OutboxEntry entry) {
         if (entry.effect() instanceof StartJob start) {
-            // A deploy that has gone out must be watched whatever the day has cost.
-            return (start.order().stage().verifiesDeploy() ? onPause() : onSpending(project))
+            return onPause()
+                    .or(() -> unaffordable(entry).map(due -> due.dayIsSpent() ? nextDay(project) : "its budget"))
                     .or(() -> agents.onLaunch(state.ticket(entry.ticket()), start.order())
                             .map(Holds::describe));
         }
         return entry.effect() instanceof Merge ? onPause() : Optional.empty();
+    }
+
+    /** The event by which the ticket's machine would keep this entry's job from being launched. One that was launched goes on. */
+    public Optional<JobDue> unaffordable(OutboxEntry entry) {
+        if (!(entry.effect() instanceof StartJob start) || start.order().withoutAgent()) {
+            return Optional.empty();
+        }
+        Ticket ticket = state.ticket(entry.ticket());
+        return Optional.of(new JobDue(state.now(), start.order().number(), dayIsSpent(ticket.project)))
+                .filter(due -> ticket.position().takes(due)
+                        && !ticket.project.wasLaunched(new JobId(ticket.branch(), due.job())));
     }
 
     /** The outage that forbids trying an entry now. None forbids stopping or collecting a job. */
@@ -101,12 +115,9 @@ public final class Holds {
         };
     }
 
-    private Optional<String> onSpending(ProjectState project) {
-        return onPause()
-                .or(() -> dayIsSpent(project)
-                        ? Optional.of("the next day's budget, at " + tomorrow() + " (today's is spent: "
-                                + state.jobs.spentToday(project, state.now()) + ")")
-                        : Optional.empty());
+    private String nextDay(ProjectState project) {
+        return "the next day's budget, at " + tomorrow() + " (today's is spent: "
+                + state.jobs.spentToday(project, state.now()) + ")";
     }
 
     private boolean dayIsSpent(ProjectState project) {

@@ -45,9 +45,24 @@ public final class Outbox {
 
     /** Queues an effect, once for each chat if it is a message. The ticket is 0 if the effect concerns none. */
     public void add(ProjectState project, long ticket, Effect effect, Instant now) {
+        add(project, ticket, effect, 0, now);
+    }
+
+    /** The same for an effect that is a request's asking of this number, and is withdrawn when that ends. */
+    public void add(ProjectState project, long ticket, Effect effect, long asking, Instant now) {
         for (int chat : effect.destination() == Destination.CHAT ? project.chats.numbers() : Set.of(0)) {
             OutboxEntry entry = new OutboxEntry(
-                    ++lastId, project.name(), ticket, effect, chat, tokens.get(), now, 0, now, Optional.empty());
+                    ++lastId,
+                    project.name(),
+                    ticket,
+                    effect,
+                    asking,
+                    chat,
+                    tokens.get(),
+                    now,
+                    0,
+                    now,
+                    Optional.empty());
             enter(entry);
             writes.save(entry);
         }

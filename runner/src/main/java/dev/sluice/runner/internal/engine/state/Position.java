@@ -3,27 +3,27 @@ package dev.sluice.runner.internal.engine.state;
 import dev.sluice.fsm.Decision;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.store.Json;
+import dev.sluice.runner.internal.store.Rows.OutboxEntry;
 import dev.sluice.runner.internal.store.Rows.TicketRow;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.JobAborted;
-import dev.sluice.workflow.Event.Pulse;
 import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.Standing;
 import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.Workflow;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** A ticket's state and facts, with the workflow that gives them meaning. It hides their types from the engine. */
 public record Position<S extends Enum<S>, F extends TicketFacts<F>>(Workflow<S, F> workflow, S state, F facts) {
-    /** No sound machine takes this many pulses in a row. */
-    public static final int MOST_PULSES = 100;
 
-    public record Advance(String row, Position<?, ?> next, List<Effect> effects) {}
+    /** One row that a decision took, and the numbers of those of its effects that are requests. */
+    public record Advance(String row, Position<?, ?> next, List<Effect> effects, Map<Effect, Long> askings) {}
 
     public static <S extends Enum<S>, F extends TicketFacts<F>> Position<S, F> initial(Workflow<S, F> workflow) {
         return new Position<>(workflow, workflow.machine().initial(), workflow.initialFacts());
@@ -54,23 +54,30 @@ public record Position<S extends Enum<S>, F extends TicketFacts<F>>(Workflow<S, 
         }
     }
 
-    /** What the machine would make of an event. Nothing changes until the {@code Decider} adopts it. */
-    public Optional<Advance> step(Event event) {
-        return workflow.machine().step(state, facts, event) instanceof Decision.Taken<S, F, Effect> taken
-                ? Optional.of(
-                        new Advance(taken.row(), new Position<>(workflow, taken.to(), taken.facts()), taken.effects()))
-                : Optional.empty();
+    /** The rows that an event would take, eventless ones included. Nothing changes until the {@code Decider} adopts them. */
+    public List<Advance> step(Event event) {
+        return advances(workflow.machine().step(state, facts, event));
     }
 
-    /** The event's step and those of the pulses that would follow it. */
-    public List<Advance> steps(Event event) {
-        List<Advance> steps = new ArrayList<>();
-        for (Optional<Advance> next = step(event);
-                next.isPresent() && steps.size() < MOST_PULSES;
-                next = next.get().next().step(new Pulse(event.at()))) {
-            steps.add(next.get());
+    /** Whether a row would take the event. One that throws counts, so that the {@code Decider} meets the fault and reports it. */
+    public boolean takes(Event event) {
+        try {
+            return workflow.machine().step(state, facts, event) instanceof Decision.Taken;
+        } catch (RuntimeException fault) {
+            return true;
         }
-        return steps;
+    }
+
+    /** The rows that a timer would take, if one is due. */
+    public List<Advance> wake(Instant now) {
+        return workflow.dueTimer(facts, now)
+                .map(timer -> advances(workflow.machine().fire(state, facts, timer, now)))
+                .orElse(List.of());
+    }
+
+    /** The eventless rows that are open, as they may be after an upgrade, a change of policy or a clock that was put back. */
+    public List<Advance> settle(Instant now) {
+        return advances(workflow.machine().settle(state, facts, now));
     }
 
     public List<Decision.Blocked> refusals(Event event) {
@@ -81,7 +88,7 @@ public record Position<S extends Enum<S>, F extends TicketFacts<F>>(Workflow<S, 
 
     /** Whether the machine would act on the end of this job. */
     public boolean awaitsJob(int number, Instant now) {
-        return step(new JobAborted(now, number, "")).isPresent();
+        return takes(new JobAborted(now, number, ""));
     }
 
     public String storedState() {
@@ -100,12 +107,12 @@ public record Position<S extends Enum<S>, F extends TicketFacts<F>>(Workflow<S, 
         return workflow.standing(state, facts);
     }
 
-    public Optional<Instant> wakeAt() {
-        return workflow.wakeAt(state, facts);
+    public Optional<Instant> nextDeadline() {
+        return workflow.machine().wakeAt(facts);
     }
 
-    public boolean wants(Effect effect) {
-        return workflow.wants(facts, effect);
+    public boolean hasWithdrawn(OutboxEntry entry) {
+        return workflow.hasWithdrawn(state, facts, entry.effect(), entry.asking());
     }
 
     public Optional<Effect> polledRead() {
@@ -122,5 +129,18 @@ public record Position<S extends Enum<S>, F extends TicketFacts<F>>(Workflow<S, 
 
     public Optional<String> waitingFor(Instant now) {
         return workflow.waitingFor(state, facts, now);
+    }
+
+    private List<Advance> advances(Decision<S, F, Effect> decision) {
+        return decision instanceof Decision.Taken<S, F, Effect> taken
+                ? taken.hops().stream()
+                        .map(hop -> new Advance(
+                                hop.row(),
+                                new Position<>(workflow, hop.to(), hop.facts()),
+                                hop.effects(),
+                                hop.asked().stream()
+                                        .collect(Collectors.toMap(Decision.Asked::effect, Decision.Asked::number))))
+                        .toList()
+                : List.of();
     }
 }

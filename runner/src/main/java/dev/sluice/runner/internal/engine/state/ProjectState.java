@@ -6,12 +6,14 @@ import dev.sluice.port.Forge;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.internal.engine.service.ServiceCaller;
 import dev.sluice.runner.internal.git.Branches;
+import dev.sluice.runner.internal.job.JobId;
 import dev.sluice.runner.internal.job.Jobs;
 import dev.sluice.runner.internal.store.PendingWrites;
 import dev.sluice.runner.internal.store.Queries;
 import dev.sluice.runner.internal.store.Rows.OutboxEntry;
 import dev.sluice.runner.internal.store.Rows.PollRow;
 import dev.sluice.workflow.Workflow;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
@@ -57,6 +59,11 @@ public final class ProjectState {
         this.checks = services.checks();
         this.columns = new ColumnNames(config, workflow);
         this.poll = stored.poll(name());
+    }
+
+    public boolean wasLaunched(JobId job) {
+        return jobs.logs(job).stream().anyMatch(Files::exists)
+                || jobs.answer(job).isPresent();
     }
 
     public String name() {

@@ -43,7 +43,7 @@ public final class Slots {
     }
 
     /** The outbox entry that will launch the job, if the job is yet to be launched. */
-    static Optional<OutboxEntry> queuedStart(EngineState state, JobRow job) {
+    public static Optional<OutboxEntry> queuedStart(EngineState state, JobRow job) {
         return queue(state, state.ticket(job.ticket())).stream()
                 .filter(entry -> entry.effect() instanceof StartJob start
                         && start.order().number() == job.number())
@@ -59,7 +59,7 @@ public final class Slots {
         JobId id = new JobId(ticket.branch(), job.number());
         try {
             return next.filter(entry -> entry.effect() instanceof StartJob
-                                    && !ticket.position().wants(entry.effect()))
+                                    && ticket.position().hasWithdrawn(entry))
                             .isPresent()
                     ? ticket.project.jobs.logs(id).stream().noneMatch(Files::exists)
                     : next.filter(entry -> entry.attempts() > 0).isPresent() && ticket.project.jobs.hasEnded(id);

@@ -2,7 +2,6 @@ package dev.sluice.runner.internal.engine.state;
 
 import dev.sluice.fsm.Decision;
 import dev.sluice.port.Card;
-import dev.sluice.port.PullRequest;
 import dev.sluice.runner.internal.store.Json;
 import dev.sluice.runner.internal.store.Rows.TicketRow;
 import dev.sluice.workflow.Brief;
@@ -59,19 +58,6 @@ public final class Ticket {
         return card.branch();
     }
 
-    /**
-     * The read as the machine should see it. The ticket's pull request counts as closed if its number now names another
-     * branch's, as after a change of forge, or if it has another base, where a merge wouldn't finish the ticket.
-     */
-    public PullRequest own(PullRequest read) {
-        return facts().pullRequest()
-                .filter(known -> known.number() == read.number())
-                .filter(known -> !read.branch().equals(branch())
-                        || !known.base().map(read::targets).orElse(true))
-                .map(known -> known.toBuilder().state(PullRequest.State.CLOSED).build())
-                .orElse(read);
-    }
-
     public Instant since() {
         return since;
     }
@@ -101,8 +87,8 @@ public final class Ticket {
     public boolean isReady(Instant now) {
         if (ready == null || now.isBefore(readyFrom) || !now.isBefore(readyUntil)) {
             readyFrom = now;
-            ready = position.step(new Dispatch(now, NO_TEXT)).isPresent();
-            readyUntil = position.wakeAt().filter(now::isBefore).orElse(Instant.MAX);
+            ready = position.takes(new Dispatch(now, NO_TEXT));
+            readyUntil = position.nextDeadline().filter(now::isBefore).orElse(Instant.MAX);
         }
         return ready;
     }

@@ -6,30 +6,27 @@ import static dev.sluice.lifecycle.LifecycleGuards.overdue;
 import static dev.sluice.lifecycle.Step.ENQUEUED;
 import static dev.sluice.lifecycle.Step.MERGE_READY;
 import static dev.sluice.lifecycle.Step.MERGING;
-import static dev.sluice.lifecycle.Steps.ANY;
-import static dev.sluice.lifecycle.Steps.minus;
-import static dev.sluice.workflow.internal.CardRules.SETTLED;
-import static dev.sluice.workflow.internal.PrRules.OUR_PR;
 
 import dev.sluice.fsm.Emit;
 import dev.sluice.fsm.Guard;
 import dev.sluice.lifecycle.LifecycleFacts.QueueEntry;
-import dev.sluice.lifecycle.LifecycleFacts.Setback;
 import dev.sluice.port.MergeQueue;
 import dev.sluice.port.MergeQueue.Removal;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.Dequeue;
-import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.PrSeen;
-import dev.sluice.workflow.Event.Pulse;
-import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.internal.Prose;
-import dev.sluice.workflow.internal.TriageRules;
+import dev.sluice.workflow.kit.CardPart;
+import dev.sluice.workflow.kit.RedCiPart;
+import dev.sluice.workflow.kit.RowBuilder;
+import dev.sluice.workflow.kit.WorkflowBuilder;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 
 /** Following a pull request through the forge's merge queue. */
-final class QueueRows {
+final class MergeQueueRows {
     private static final Duration LATE_ENTRY = Duration.ofMinutes(10);
 
     private static final Guard<LifecycleFacts, Object> ENTERED = Guard.onFacts(
@@ -58,46 +55,47 @@ final class QueueRows {
                     .filter(until -> !seen.at().isBefore(until))
                     .isPresent());
 
-    private static final Emit<LifecycleFacts, Event, Effect> DEQUEUE = Emit.noted(
-            "dequeue", QueueRows::left, (facts, event) -> new Dequeue(facts.pr().number()));
+    private static final Emit<LifecycleFacts, Object, Effect> DEQUEUE = Emit.noted(
+            "dequeue",
+            MergeQueueRows::left,
+            (facts, cause) -> new Dequeue(facts.pr().number()));
 
-    private QueueRows() {}
+    private MergeQueueRows() {}
 
     // spotless:off
     /** The forge would merge it whatever has become of the ticket, so this comes before anything else. */
-    static void leaving(Table table) {
-        table.row("leave the merge queue").from(minus(ANY, MERGING, ENQUEUED)).on(Pulse.class).when(ENTERED)
-                .stay().emit(DEQUEUE);
+    static void leave(WorkflowBuilder<Step, LifecycleFacts> w) {
+        w.row("leave the merge queue", w.allBut(MERGING, ENQUEUED)).eventless().when(ENTERED)
+            .stay().emit(DEQUEUE);
     }
 
-    static void declare(Table table) {
-        Policy policy = table.policy;
-        table.next("red in the merge queue", MERGING, ENQUEUED).when(REMOVED, FAILED_THERE)
-                .to(MERGE_READY).update(QueueRows::failed);
-        table.escalate(table.next("removed from the merge queue", MERGING, ENQUEUED).when(REMOVED), QueueRows::removed);
-        table.next("enqueued", MERGING).when(ENTERED, TAKEN_IN)
-                .to(ENQUEUED);
-
-        table.next("a gate shut in the merge queue", ENQUEUED).when(not(Gate.openInQueue(policy)))
-                .to(MERGE_READY).update(PrUpdates::stopClock);
-        table.next("missing from the merge queue", ENQUEUED).when(not(QUEUED), not(CLOCK_RUNS))
-                .stay().update(PrUpdates::startClock);
-        table.next("seen in the merge queue", ENQUEUED).when(QUEUED, CLOCK_RUNS)
-                .stay().update(PrUpdates::stopClock);
-        table.escalate(table.row("never seen in the merge queue again").from(ENQUEUED).on(PrSeen.class)
-                .when(OUR_PR, SETTLED, not(QUEUED), overdue(policy)), "The pull request left the merge queue, and the forge doesn't say why.");
-        table.row("no late entry").from(ANY).on(PrSeen.class).when(OUR_PR, TOO_LATE_TO_ENTER)
-                .stay().update(QueueRows::endLateEntries);
+    static void follow(WorkflowBuilder<Step, LifecycleFacts> w) {
+        w.next("red in the merge queue", MERGING, ENQUEUED).when(REMOVED, FAILED_THERE)
+            .to(MERGE_READY).update(MergeQueueRows::failed);
+        w.next("removed from the merge queue", MERGING, ENQUEUED).when(REMOVED)
+            .fails(MergeQueueRows::removed);
+        w.next("enqueued", MERGING).when(ENTERED, TAKEN_IN)
+            .to(ENQUEUED);
+        w.next("a gate shut in the merge queue", ENQUEUED).when(not(Gate.openInQueue(w.policy)))
+            .to(MERGE_READY).update(PrUpdates::stopClock);
+        w.next("missing from the merge queue", ENQUEUED).when(not(QUEUED), not(CLOCK_RUNS))
+            .stay().update(PrUpdates::startClock);
+        w.next("seen in the merge queue", ENQUEUED).when(QUEUED, CLOCK_RUNS)
+            .stay().update(PrUpdates::stopClock);
+        w.pullRequests.seen("never seen in the merge queue again", Set.of(ENQUEUED)).when(CardPart.SETTLED, not(QUEUED), overdue(w.policy))
+            .fails("The pull request left the merge queue, and the forge doesn't say why.");
+        w.pullRequests.seen("no late entry", w.allBut()).when(TOO_LATE_TO_ENTER)
+            .stay().update(MergeQueueRows::endLateEntries);
     }
     // spotless:on
 
-    static LifecycleFacts noteEntry(LifecycleFacts facts, Event event) {
+    static LifecycleFacts noteEntry(LifecycleFacts facts, Object cause) {
         return facts.toBuilder().queueEntry(entry(facts.pr().mergeQueue())).build();
     }
 
     /** A new stay in the queue is Sluice's own if a request may have taken effect since the last read. Any other is a person's, and stands. */
     static LifecycleFacts noteLateEntry(LifecycleFacts facts, PrSeen seen) {
-        Optional<MergeQueue> shown = seen.pullRequest().mergeQueue();
+        Optional<MergeQueue> shown = facts.asOwn(seen.pullRequest()).mergeQueue();
         boolean late = facts.queueEntry().isEmpty()
                 && facts.lateEntryUntil().isPresent()
                 && shown.filter(MergeQueue::queued).isPresent()
@@ -116,11 +114,12 @@ final class QueueRows {
     }
 
     /** An entry that no read has shown may yet take effect. */
-    private static LifecycleFacts left(LifecycleFacts facts, Event event) {
-        boolean unseen = !QUEUED.test(facts, event) && removal(facts).isEmpty();
+    private static LifecycleFacts left(LifecycleFacts facts, Object cause) {
+        boolean unseen = !QUEUED.test(facts, cause) && removal(facts).isEmpty();
         return facts.toBuilder()
                 .queueEntry(Optional.empty())
-                .lateEntryUntil(unseen ? Optional.of(event.at().plus(LATE_ENTRY)) : facts.lateEntryUntil())
+                .lateEntryUntil(
+                        unseen ? Optional.of(RowBuilder.timeOf(cause).plus(LATE_ENTRY)) : facts.lateEntryUntil())
                 .build();
     }
 
@@ -138,9 +137,9 @@ final class QueueRows {
      * The queue may have built on a newer base than the head holds, and a failure is judged against the one that it holds.
      * So the base is merged in again, but not without end, since a busy base always has news.
      */
-    private static LifecycleFacts failed(LifecycleFacts facts, Event event) {
-        boolean again = TriageRules.CAUGHT_UP.test(facts, event) && TrainRules.UPDATES_LEFT.test(facts, event);
-        return (again ? TrainRules.update(TriageRules.fallBehind(facts), event) : facts)
+    private static LifecycleFacts failed(LifecycleFacts facts, Object cause) {
+        boolean again = RedCiPart.CAUGHT_UP.test(facts, cause) && TrainRules.UPDATES_LEFT.test(facts, cause);
+        return (again ? TrainRules.update(RedCiPart.fallBehind(facts), cause) : facts)
                 .toBuilder()
                         .queueFailures(removal(facts).orElseThrow().failedChecks())
                         .queueEntry(Optional.empty())
@@ -148,7 +147,7 @@ final class QueueRows {
                         .build();
     }
 
-    private static Setback removed(LifecycleFacts facts, Event event) {
+    private static Setback removed(LifecycleFacts facts, Object cause) {
         return new Setback(
                 "The pull request was removed from the merge queue: "
                         + Prose.line(removal(facts).orElseThrow().reason(), 500) + ".",

@@ -1,4 +1,4 @@
-package dev.sluice.workflow.internal;
+package dev.sluice.workflow.kit;
 
 import dev.sluice.workflow.CardSync;
 import dev.sluice.workflow.Column;

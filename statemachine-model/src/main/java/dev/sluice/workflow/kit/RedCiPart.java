@@ -1,106 +1,117 @@
-package dev.sluice.workflow.internal;
+package dev.sluice.workflow.kit;
+
+import static dev.sluice.fsm.Guard.not;
 
 import dev.sluice.fsm.Emit;
 import dev.sluice.fsm.Guard;
 import dev.sluice.port.Check;
 import dev.sluice.port.PullRequest;
 import dev.sluice.workflow.Effect;
-import dev.sluice.workflow.Effect.Alert;
 import dev.sluice.workflow.Effect.ReadBase;
 import dev.sluice.workflow.Effect.RerunChecks;
-import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.BaseMerged;
 import dev.sluice.workflow.Event.BaseSeen;
 import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.Triage;
 import dev.sluice.workflow.Triage.Blame;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Guards, updates and effects that tell whose fault a failing check is before an agent is paid for it. The cheapest
- * question comes first: is it gone on today's base, is it gone on a second run, and does the base fail in the same way?
+ * Tells whose fault a failing check is before an agent is paid for it. The cheapest question comes first: is it gone on
+ * today's base, is it gone on a second run, and does the base fail in the same way?
+ *
+ * @param <S> the states
+ * @param <F> the facts
  */
-public final class TriageRules {
+public final class RedCiPart<S extends Enum<S>, F extends TicketFacts<F>> {
     public static final Guard<TicketFacts<?>, Object> RED =
             Guard.onFacts("a check fails", facts -> !facts.failingChecks().isEmpty());
-
     public static final Guard<TicketFacts<?>, Object> CAUGHT_UP =
             Guard.onFacts("base was merged in", facts -> triage(facts).caughtUp());
-
     public static final Guard<TicketFacts<?>, Object> RAN_AGAIN = Guard.onFacts(
             "failing checks were run again", facts -> triage(facts).rerun().containsAll(facts.failingChecks()));
-
     public static final Guard<TicketFacts<?>, Object> UNBLAMED = blamed("nothing is blamed yet", Blame.UNKNOWN);
-
     public static final Guard<TicketFacts<?>, Object> IN_QUESTION = blamed("base is in question", Blame.IN_QUESTION);
-
     public static final Guard<TicketFacts<?>, Object> BASE_AT_FAULT = blamed("base is at fault", Blame.BASE);
-
     public static final Guard<TicketFacts<?>, Object> CHANGE_AT_FAULT = blamed("change is at fault", Blame.CHANGE);
 
-    public static final Guard<TicketFacts<?>, BaseSeen> AWAITED_BASE = Guard.of(
+    private static final Guard<TicketFacts<?>, BaseSeen> AWAITED_BASE = Guard.of(
             "awaited read of the base",
             (facts, seen) ->
                     baseRead(facts).filter(new ReadBase(seen.commit())::equals).isPresent());
 
-    public static final Guard<TicketFacts<?>, BaseSeen> FAILS_ON_BASE = Guard.of(
-            "the same checks fail on the base",
-            (facts, seen) -> facts.failingChecks().stream()
-                    .allMatch(name -> seen.held().contains(new Check(name, Check.State.FAILED))));
+    private static final Guard<TicketFacts<?>, BaseSeen> FAILS_ON_BASE =
+            Guard.of("the same checks fail on the base", (facts, seen) -> allFail(facts, seen.held()));
 
-    public static final Guard<TicketFacts<?>, BaseSeen> BASE_IS_CLEAR = Guard.of(
+    private static final Guard<TicketFacts<?>, BaseSeen> BASE_IS_CLEAR = Guard.of(
             "a failing check doesn't fail on the base",
             (facts, seen) -> facts.failingChecks().stream().anyMatch(name -> isClear(name, seen.held())));
 
     /** A tip that has no checks, or skips this one, may be as red as the commit before it. */
-    public static final Guard<TicketFacts<?>, BaseSeen> MENDED_SINCE = Guard.of(
+    private static final Guard<TicketFacts<?>, BaseSeen> MENDED_SINCE = Guard.of(
             "a later commit mends the base",
             (facts, seen) -> !seen.newer().isEmpty()
                     && facts.failingChecks().stream()
                             .anyMatch(name -> isClear(name, seen.newer())
                                     && !seen.newer().contains(new Check(name, Check.State.SKIPPED))));
 
-    /** Until then a person might be told of a failure that has been mended. */
-    public static final Guard<TicketFacts<?>, BaseSeen> LATER_RESULT_IN = Guard.of(
+    /** While a later commit is being checked, a person might be told of a failure that has been mended. */
+    private static final Guard<TicketFacts<?>, BaseSeen> LATER_RESULT_IN = Guard.of(
             "no later commit of the base is being checked",
             (facts, seen) -> seen.newer().stream().noneMatch(check -> check.state() == Check.State.PENDING)
-                    || facts.failingChecks().stream()
-                            .allMatch(name -> seen.newer().contains(new Check(name, Check.State.FAILED))));
+                    || allFail(facts, seen.newer()));
 
-    public static final Guard<Object, BaseSeen> REPORTED =
+    private static final Guard<Object, BaseSeen> REPORTED =
             Guard.of("a person has been told", (facts, seen) -> seen.reported());
 
-    private TriageRules() {}
+    /** The states in which the base's checks are read at each poll. */
+    final Set<S> readers = new LinkedHashSet<>();
 
-    /** A check that has failed only once is nobody's fault yet, whatever was found of the others. */
-    public static Blame blame(TicketFacts<?> facts) {
-        return RED.test(facts, facts) && RAN_AGAIN.test(facts, facts)
-                ? triage(facts).blame()
-                : Blame.UNKNOWN;
+    private final WorkflowBuilder<S, F> w;
+
+    RedCiPart(WorkflowBuilder<S, F> w) {
+        this.w = w;
+    }
+
+    // spotless:off
+    /** Blames the base or the change, by the base's checks that {@link #readBase} asked for. */
+    public void judgeByTheBase(Set<S> from) {
+        readers.addAll(from);
+        baseSeen("base mended").when(not(BASE_IS_CLEAR), MENDED_SINCE)
+            .stay().update((facts, seen) -> fallBehind(blame(facts, Blame.FORMER_BASE)));
+        baseSeen("base is red").when(FAILS_ON_BASE, IN_QUESTION, not(REPORTED), LATER_RESULT_IN)
+            .stay().update((facts, seen) -> blame(facts, Blame.BASE))
+            .emit(PersonPart.alert((facts, seen) -> "waits, because the base is red: " + String.join(", ", facts.failingChecks())
+                + " fails there too. No agent is paid for that, and every ticket that waits goes on once the base is mended."
+                + " If this ticket is meant to mend it, use sluice revise."));
+        baseSeen("base is red, already reported").when(FAILS_ON_BASE, IN_QUESTION, REPORTED)
+            .stay().update((facts, seen) -> blame(facts, Blame.BASE));
+        baseSeen("base recovered").when(BASE_IS_CLEAR, BASE_AT_FAULT)
+            .stay().update(RedCiPart::startOver);
+        baseSeen("the change's own failure").when(BASE_IS_CLEAR)
+            .stay().update((facts, seen) -> blame(facts, Blame.CHANGE));
+    }
+    // spotless:on
+
+    /** A row on a read of the base's checks. */
+    public RowBuilder<S, F, BaseSeen> baseSeen(String name) {
+        return w.row(name, readers).on(BaseSeen.class).when(AWAITED_BASE);
     }
 
     /** The read to repeat at each poll, for as long as the base's checks can decide something. */
     public static Optional<Effect> baseRead(TicketFacts<?> facts) {
-        Blame blame = blame(facts);
+        Blame blame = facts.blame();
         return blame == Blame.IN_QUESTION || blame == Blame.BASE
-                ? Optional.of(new ReadBase(triage(facts).commit()))
+                ? Optional.of(new ReadBase(facts.triage().commit()))
                 : Optional.empty();
     }
 
-    /** For people: what a ticket with failing checks waits for, unless they are its own fault. */
-    public static Optional<String> waitingFor(TicketFacts<?> facts) {
-        String failing = String.join(", ", facts.failingChecks());
-        return switch (blame(facts)) {
-            case IN_QUESTION -> Optional.of("the base's checks, to tell whose failure this is: " + failing);
-            case BASE -> Optional.of("the base to be mended, since these checks fail there too: " + failing);
-            case UNKNOWN, FORMER_BASE, CHANGE -> Optional.empty();
-        };
-    }
-
     /** It counts even if the merge then conflicts or is refused, so that it is tried only once. */
-    public static <F extends TicketFacts<F>> F catchUp(F facts, Event event) {
+    public static <F extends TicketFacts<F>> F catchUp(F facts, Object cause) {
         Triage triage = triage(facts);
         return facts.withTriage(new Triage(triage.commit(), true, triage.rerun(), triage.blame()));
     }
@@ -116,7 +127,7 @@ public final class TriageRules {
                 : facts.withTriage(new Triage(merged.head(), true, List.of(), Blame.UNKNOWN));
     }
 
-    public static <F extends TicketFacts<F>> F noteRerun(F facts, Event event) {
+    public static <F extends TicketFacts<F>> F noteRerun(F facts, Object cause) {
         Triage triage = triage(facts);
         List<String> rerun = Stream.concat(triage.rerun().stream(), facts.failingChecks().stream())
                 .distinct()
@@ -124,43 +135,31 @@ public final class TriageRules {
         return facts.withTriage(new Triage(triage.commit(), triage.caughtUp(), rerun, Blame.UNKNOWN));
     }
 
-    public static <F extends TicketFacts<F>> F blameBase(F facts, Event event) {
-        return blame(facts, Blame.BASE);
-    }
-
-    public static <F extends TicketFacts<F>> F blameChange(F facts, Event event) {
-        return blame(facts, Blame.CHANGE);
-    }
-
-    public static <F extends TicketFacts<F>> F blameFormerBase(F facts, Event event) {
-        return fallBehind(blame(facts, Blame.FORMER_BASE));
-    }
-
-    public static <F extends TicketFacts<F>> F startOver(F facts, Event event) {
+    public static <F extends TicketFacts<F>> F startOver(F facts, Object cause) {
         return facts.withTriage(Triage.NONE);
     }
 
-    public static <F extends TicketFacts<F>> Emit<F, Event, Effect> rerunChecks() {
-        return Emit.noted("rerun checks", TriageRules::noteRerun, (facts, event) -> {
-            PullRequest pr = facts.pullRequest().orElseThrow();
-            return new RerunChecks(pr.number(), pr.head());
-        });
+    public static <F extends TicketFacts<F>> Emit<F, Object, Effect> rerunChecks() {
+        return Emit.noted(
+                "rerun checks",
+                RedCiPart::noteRerun,
+                (facts, cause) ->
+                        new RerunChecks(facts.pr().number(), facts.pr().head()));
     }
 
-    public static <F extends TicketFacts<F>> Emit<F, Event, Effect> readBase() {
+    public static <F extends TicketFacts<F>> Emit<F, Object, Effect> readBase() {
         return Emit.noted(
                 "read the base's checks",
-                (facts, event) -> blame(facts, Blame.IN_QUESTION),
-                (facts, event) -> new ReadBase(facts.triage().commit()));
+                (facts, cause) -> blame(facts, Blame.IN_QUESTION),
+                (facts, cause) -> new ReadBase(facts.triage().commit()));
     }
 
-    public static <F extends TicketFacts<F>> Emit<F, Event, Effect> alertRedBase() {
-        return Emit.of(
-                "alert",
-                (facts, event) -> new Alert("waits, because the base is red: "
-                        + String.join(", ", facts.failingChecks())
-                        + " fails there too. No agent is paid for that, and every ticket that waits goes on once the base"
-                        + " is mended. If this ticket is meant to mend it, use sluice revise."));
+    /** For people: what a ticket waits for while the base's checks are read. */
+    static String waitingFor(TicketFacts<?> facts) {
+        return (facts.blame() == Blame.BASE
+                        ? "the base to be mended, since these checks fail there too: "
+                        : "the base's checks, to tell whose failure this is: ")
+                + String.join(", ", facts.failingChecks());
     }
 
     private static Triage triage(TicketFacts<?> facts) {
@@ -174,7 +173,11 @@ public final class TriageRules {
     }
 
     private static Guard<TicketFacts<?>, Object> blamed(String name, Blame blame) {
-        return Guard.onFacts(name, facts -> blame(facts) == blame);
+        return Guard.onFacts(name, facts -> facts.blame() == blame);
+    }
+
+    private static boolean allFail(TicketFacts<?> facts, List<Check> onBase) {
+        return facts.failingChecks().stream().allMatch(name -> onBase.contains(new Check(name, Check.State.FAILED)));
     }
 
     /** A check that hasn't shown up may yet, while others run. */
