@@ -1,5 +1,8 @@
 package dev.sluice.docs;
 
+import java.util.regex.Pattern;
+import dev.sluice.workflow.Workflow;
+
 import dev.sluice.fsm.Machine;
 import dev.sluice.fsm.Row;
 import java.util.ArrayList;
@@ -77,15 +80,20 @@ public final class Diagram {
         }
     }
 
+    private enum Wording { DETAIL, SUMMARY, NAMES }
+
+    /** The kit's rows that lead from nearly every state, or nowhere. */
+    private static final Pattern TANGLING = Pattern.compile("rested|dragged .*|card gone|stop|move rejected|edited .*|cycle|merged meanwhile");
+
     private final String name;
     private final Graph graph;
-    private final boolean detailed;
+    private final Wording wording;
     private final List<String> headlines;
 
-    private Diagram(String name, Graph graph, boolean detailed, List<String> headlines) {
+    private Diagram(String name, Graph graph, Wording wording, List<String> headlines) {
         this.name = name;
         this.graph = graph;
-        this.detailed = detailed;
+        this.wording = wording;
         this.headlines = headlines;
     }
 
@@ -105,17 +113,27 @@ public final class Diagram {
     public static <S extends Enum<S>> Diagram overview(
             Machine<S, ?, ?, ?> machine, Function<? super S, String> naming) {
         Graph graph = new Outline<>(machine, naming).overview();
-        return new Diagram(machine.name(), graph, false, List.of());
+        return new Diagram(machine.name(), graph, Wording.SUMMARY, List.of());
+    }
+
+    /** A workflow's main paths, by its states' and rows' names. People's moves and edits of the card, and stops, are left out. */
+    public static <S extends Enum<S>> Diagram overview(Workflow<S, ?> workflow) {
+        return overview(workflow.machine(), workflow::stateName).withoutTriggers().withoutRows(TANGLING.asMatchPredicate());
     }
 
     /** Every row, with its trigger, guards and effects. A row that is on several edges has them on the first. */
     public static <S extends Enum<S>> Diagram detail(Machine<S, ?, ?, ?> machine) {
-        return new Diagram(machine.name(), new Outline<>(machine, Enum::name).detail(), true, List.of());
+        return new Diagram(machine.name(), new Outline<>(machine, Enum::name).detail(), Wording.DETAIL, List.of());
     }
 
     /** Labels an overview's edge with the first of these rows that it has. Otherwise it shows its shortest name. */
     public Diagram headlining(List<String> rows) {
-        return new Diagram(name, graph, detailed, List.copyOf(rows));
+        return new Diagram(name, graph, wording, List.copyOf(rows));
+    }
+
+    /** Labels an overview's edges with names alone, though a row is a reply's or has no event. */
+    public Diagram withoutTriggers() {
+        return new Diagram(name, graph, wording == Wording.DETAIL ? wording : Wording.NAMES, headlines);
     }
 
     /** Leaves out the rows whose names match, such as those that lead from everywhere, and any node that only they touch. */
@@ -168,7 +186,7 @@ public final class Diagram {
                     arrow.to(),
                     arrow.kind(),
                     rows.stream().map(Row::name).toList(),
-                    detailed ? labels.describe(rows) : Labels.summarise(rows, headlines)));
+                    wording == Wording.DETAIL ? labels.describe(rows) : Labels.summarise(rows, headlines, wording == Wording.SUMMARY)));
         });
         return List.copyOf(edges);
     }
@@ -184,7 +202,7 @@ public final class Diagram {
     }
 
     private Diagram showing(Graph part) {
-        return new Diagram(name, part, detailed, headlines);
+        return new Diagram(name, part, wording, headlines);
     }
 
     private void requireNode(String node) {

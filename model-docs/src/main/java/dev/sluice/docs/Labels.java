@@ -45,12 +45,13 @@ final class Labels {
     }
 
     /** One row and the number of others, then a line for each timer's row. */
-    static List<String> summarise(List<Row<?, ?, ?, ?>> rows, List<String> headlines) {
+    static List<String> summarise(List<Row<?, ?, ?, ?>> rows, List<String> headlines, boolean withTriggers) {
         List<Row<?, ?, ?, ?>> untimed =
                 rows.stream().filter(row -> !isTimed(row)).toList();
         List<String> lines = new ArrayList<>();
         if (!untimed.isEmpty()) {
-            lines.add(brief(headline(untimed, headlines)) + (untimed.size() == 1 ? "" : " +" + (untimed.size() - 1)));
+            Row<?, ?, ?, ?> first = headline(untimed, headlines);
+lines.add((withTriggers ? brief(first) : first.name()) + (untimed.size() == 1 ? "" : " +" + (untimed.size() - 1)));
         }
         rows.stream().filter(Labels::isTimed).map(Labels::brief).forEach(lines::add);
         return lines;

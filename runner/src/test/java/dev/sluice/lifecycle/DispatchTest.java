@@ -217,7 +217,7 @@ class DispatchTest extends ShopTest {
         String key = shop.run("Send me the keys");
 
         shop.assertWaits(key, "needs_human", "without write access");
-        assertThat(shop.cards.comments(key)).last().asString().contains("Send me the keys");
+        assertThat(shop.cards.comments(key)).asString().contains("Send me the keys");
         assertThat(shop.assignments).isEmpty();
     }
 

@@ -37,7 +37,7 @@ public final class Machines {
         if (NAMES.contains(machine.name())) {
             return diagram(machine.name(), format, detail);
         }
-        Diagram diagram = detail ? Diagram.detail(machine) : Diagram.overview(machine, workflow::stateName);
+        Diagram diagram = detail ? Diagram.detail(machine) : Diagram.overview(workflow);
         return draw(diagram, () -> Markdown.moves(machine), format);
     }
 

@@ -30,7 +30,8 @@ public final class Pages {
             ## Rows
 
             An event takes the first row, from the top, that fits the state and whose guards all hold. A row with no target
-            stays where it is. `sluice diagram %2$s --detail --format dot` draws them all.
+            stays where it is, and leaving a state stops its job. Entering a state does what the overview lists for it.
+            `sluice diagram %2$s --detail --format dot` draws them all.
 
             %6$s""";
 

@@ -45,7 +45,7 @@ final class PipelineSubject extends Subject<Status, PipelineFacts> {
 
     @Override
     Diagram overview() {
-        return Diagram.overview(machine(), workflow::stateName).headlining(HEADLINES);
+        return Diagram.overview(machine(), workflow::stateName).withoutTriggers().withoutRows("rested"::equals).headlining(HEADLINES);
     }
 
     @Override

@@ -74,7 +74,8 @@ abstract class Subject<S extends Enum<S>, F extends TicketFacts<F>> {
                     column == Column.UNMAPPED ? "Any other" : workflow.columnName(column),
                     facts -> seenIn(column, facts));
         }
-        return print(grid);
+        // Most of these rows are eventless, and saying so of each would bury their names.
+        return print(grid).replace(": at once", "");
     }
 
     private List<Event> seenIn(Column column, F facts) {

@@ -41,7 +41,7 @@ class PagesTest {
         assertThat(Machines.subject(machine).machine().rows())
                 .allSatisfy(row -> assertThat(detail)
                         .contains(MermaidText.escape(
-                                row.name() + ": " + row.eventType().getSimpleName())));
+                                row.name() + ": " + row.trigger().label())));
         assertThat(detail).hasSizeLessThan(50_000);
     }
 }

@@ -137,8 +137,8 @@ class OperatorTest extends PipelineCase {
 
         Explanation explanation = rig.sluice().explain(PROJECT, key);
 
-        assertThat(explanation.status().waitingFor().orElseThrow()).contains("a retry at 2030-01-07T09:01:00Z");
-        assertThat(explanation.guards()).contains("'pick up' needs: retry is due");
+        assertThat(explanation.status().waitingFor().orElseThrow()).contains("another try at 2030-01-07T09:01:00Z");
+        assertThat(explanation.guards()).contains("'pick up' needs: rest is over");
         assertThat(explanation.options())
                 .containsExactly(
                         "move the card to Backlog: leads to paused, by the row 'pause gate'",
@@ -163,7 +163,7 @@ class OperatorTest extends PipelineCase {
         List<Transition> decided = rig.sluice().dryRun();
 
         assertThat(decided)
-                .filteredOn(transition -> transition.toState().equals("running"))
+                .filteredOn(transition -> transition.effects().contains("start develop"))
                 .extracting(Transition::key)
                 .containsExactly("M-1", "M-2");
         assertThat(rig.sluice().status()).isEmpty();
@@ -323,7 +323,7 @@ class OperatorTest extends PipelineCase {
         rig.restart();
         // What an engine leaves if it is killed between storing the decision and acting on it.
         try (Database database = StateFolder.open(rig.state).connect()) {
-            database.write(sql -> sql.execute("UPDATE ticket SET state = 'paused'")
+            database.write(sql -> sql.execute("UPDATE ticket SET state = 'paused', facts = json_remove(facts, '$.waits', '$.holdsSlot')")
                     + sql.execute(
                             """
                     INSERT INTO outbox (project, ticket_id, effect, chat, token, queued_at, attempts, due_at)

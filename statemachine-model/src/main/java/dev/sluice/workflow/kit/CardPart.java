@@ -77,6 +77,8 @@ public final class CardPart<S extends Enum<S>, F extends TicketFacts<F>> {
     private static final Guard<TicketFacts<?>, Object> STUCK =
             Guard.onFacts("card is stuck", facts -> facts.card().stuck());
 
+    private static final Guard<TicketFacts<?>, Object> MOVABLE = Guard.onFacts("card is not stuck", facts -> !facts.card().stuck());
+
     private static final Guard<TicketFacts<?>, CardSeen> OWN_LATE_WRITE =
             Guard.of("own late write", (facts, seen) -> LateWrites.explains(facts.card(), seen));
 
@@ -194,11 +196,11 @@ public final class CardPart<S extends Enum<S>, F extends TicketFacts<F>> {
 
     /** An eventless row that acts on where a person has put the card. */
     public RowBuilder<S, F, Tick> draggedTo(String name, Set<S> from, Column... columns) {
-        return w.row(name, from).eventless().when(lastIn(columns), SETTLED, PRESENT, not(STUCK)).cardIsPlaced();
+        return w.row(name, from).eventless().when(lastIn(columns), SETTLED, PRESENT, MOVABLE).cardIsPlaced();
     }
 
     private RowBuilder<S, F, Tick> dragged(String name, Set<S> from) {
-        return w.row(name, from).eventless().when(SETTLED, PRESENT, not(STUCK)).cardIsPlaced();
+        return w.row(name, from).eventless().when(SETTLED, PRESENT, MOVABLE).cardIsPlaced();
     }
 
     private void endMoves(Set<S> parked) {

@@ -84,8 +84,9 @@ public final class PullRequestPart<S extends Enum<S>, F extends TicketFacts<F>> 
             .stay().update((facts, opened) -> facts.withPullRequest(opened.pullRequest()));
         w.row("retry the push", w.deadEnd().state()).on(Command.RETRY).when(PushPart.PUSH_REFUSED)
             .to(opening).update((facts, order) -> facts.withPushRefused(false).withSetback(Optional.empty()).withSpent(Spend.NONE));
-        seen("merged", unfinished).when(FOUND_MERGED)
-            .moveTo(merged).update(PullRequestPart::merged).emit(retireBranch());
+        for (var row : List.of(seen("merged", Set.of(open)), seen("merged meanwhile", w.statesThat(state -> state.phase() != Phase.FINISHED, open)))) {
+            row.when(FOUND_MERGED).moveTo(merged).update(PullRequestPart::merged).emit(retireBranch());
+        }
         seen("PR closed", Set.of(open)).when(FOUND_CLOSED)
             .fails(PullRequestPart::closed).update(PullRequestPart::see);
         failIfStranded(open);

@@ -201,8 +201,9 @@ public final class WorkflowBuilder<S extends Enum<S>, F extends TicketFacts<F>> 
         return Objects.requireNonNull(meanings.get(state));
     }
 
-    Set<S> statesThat(Predicate<Meaning> fit) {
-        Set<S> states = allBut();
+    @SafeVarargs
+    final Set<S> statesThat(Predicate<Meaning> fit, S... except) {
+        Set<S> states = allBut(except);
         states.removeIf(state -> !fit.test(meaning(state)));
         return states;
     }
