@@ -1,10 +1,8 @@
 package dev.sluice.docs;
 
-import java.util.regex.Pattern;
-import dev.sluice.workflow.Workflow;
-
 import dev.sluice.fsm.Machine;
 import dev.sluice.fsm.Row;
+import dev.sluice.workflow.Workflow;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -13,6 +11,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -80,10 +79,15 @@ public final class Diagram {
         }
     }
 
-    private enum Wording { DETAIL, SUMMARY, NAMES }
+    private enum Wording {
+        DETAIL,
+        SUMMARY,
+        NAMES
+    }
 
     /** The kit's rows that lead from nearly every state, or nowhere. */
-    private static final Pattern TANGLING = Pattern.compile("rested|dragged .*|card gone|stop|move rejected|edited .*|cycle|merged meanwhile");
+    private static final Pattern TANGLING =
+            Pattern.compile("rested|dragged .*|card gone|stop|move rejected|edited .*|cycle|merged meanwhile");
 
     private final String name;
     private final Graph graph;
@@ -118,7 +122,9 @@ public final class Diagram {
 
     /** A workflow's main paths, by its states' and rows' names. People's moves and edits of the card, and stops, are left out. */
     public static <S extends Enum<S>> Diagram overview(Workflow<S, ?> workflow) {
-        return overview(workflow.machine(), workflow::stateName).withoutTriggers().withoutRows(TANGLING.asMatchPredicate());
+        return overview(workflow.machine(), workflow::stateName)
+                .withoutTriggers()
+                .withoutRows(TANGLING.asMatchPredicate());
     }
 
     /** Every row, with its trigger, guards and effects. A row that is on several edges has them on the first. */
@@ -186,7 +192,9 @@ public final class Diagram {
                     arrow.to(),
                     arrow.kind(),
                     rows.stream().map(Row::name).toList(),
-                    wording == Wording.DETAIL ? labels.describe(rows) : Labels.summarise(rows, headlines, wording == Wording.SUMMARY)));
+                    wording == Wording.DETAIL
+                            ? labels.describe(rows)
+                            : Labels.summarise(rows, headlines, wording == Wording.SUMMARY)));
         });
         return List.copyOf(edges);
     }

@@ -51,7 +51,8 @@ final class Labels {
         List<String> lines = new ArrayList<>();
         if (!untimed.isEmpty()) {
             Row<?, ?, ?, ?> first = headline(untimed, headlines);
-lines.add((withTriggers ? brief(first) : first.name()) + (untimed.size() == 1 ? "" : " +" + (untimed.size() - 1)));
+            lines.add((withTriggers ? brief(first) : first.name())
+                    + (untimed.size() == 1 ? "" : " +" + (untimed.size() - 1)));
         }
         rows.stream().filter(Labels::isTimed).map(Labels::brief).forEach(lines::add);
         return lines;

@@ -43,7 +43,9 @@ class FaultsTest extends ShopTest {
 
         shop.assertDone(key);
         assertThat(shop.forge.calls("merge")).isEqualTo(2);
-        assertThat(shop.rows(key)).containsSubsequence("merge rate-limited", "gates read too long ago").doesNotContain("not merged");
+        assertThat(shop.rows(key))
+                .containsSubsequence("merge rate-limited", "gates read too long ago")
+                .doesNotContain("not merged");
     }
 
     @Test

@@ -37,7 +37,9 @@ final class LifecycleSubject extends Subject<Step, LifecycleFacts> {
     Diagram overview() {
         return Diagram.overview(
                         machine(), step -> step == Step.ABANDONED ? ABANDONED : workflow.columnName(step.column()))
-                .withoutTriggers().withoutRows("rested"::equals).headlining(HEADLINES);
+                .withoutTriggers()
+                .withoutRows("rested"::equals)
+                .headlining(HEADLINES);
     }
 
     @Override

@@ -45,7 +45,10 @@ final class PipelineSubject extends Subject<Status, PipelineFacts> {
 
     @Override
     Diagram overview() {
-        return Diagram.overview(machine(), workflow::stateName).withoutTriggers().withoutRows("rested"::equals).headlining(HEADLINES);
+        return Diagram.overview(machine(), workflow::stateName)
+                .withoutTriggers()
+                .withoutRows("rested"::equals)
+                .headlining(HEADLINES);
     }
 
     @Override

@@ -121,7 +121,10 @@ public abstract class Grid {
         assertThat(rig.status(key).column()).isEqualTo(rig.desk.column(key)).isIn(COLUMNS);
         Optional.ofNullable(newJob).ifPresent(jobs::add);
         assertThat(rig.agent.stages(key)).isEqualTo(jobs);
-        assertThat(rig.sluice().history(Rig.PROJECT, key)).filteredOn(step -> step.row().equals("card moved") && !step.fromState().equals("pending")).hasSize(drifts ? 1 : 0);
+        assertThat(rig.sluice().history(Rig.PROJECT, key))
+                .filteredOn(step ->
+                        step.row().equals("card moved") && !step.fromState().equals("pending"))
+                .hasSize(drifts ? 1 : 0);
         if (next != null) {
             take(next, key);
             assertThat(rig.where(key)).isEqualTo(afterThat);

@@ -323,7 +323,8 @@ class OperatorTest extends PipelineCase {
         rig.restart();
         // What an engine leaves if it is killed between storing the decision and acting on it.
         try (Database database = StateFolder.open(rig.state).connect()) {
-            database.write(sql -> sql.execute("UPDATE ticket SET state = 'paused', facts = json_remove(facts, '$.waits', '$.holdsSlot')")
+            database.write(sql -> sql.execute(
+                            "UPDATE ticket SET state = 'paused', facts = json_remove(facts, '$.waits', '$.holdsSlot')")
                     + sql.execute(
                             """
                     INSERT INTO outbox (project, ticket_id, effect, chat, token, queued_at, attempts, due_at)

@@ -3,6 +3,7 @@ package dev.sluice.runner.simulation;
 import static dev.sluice.runner.simulation.Property.*;
 
 import dev.sluice.fsm.Decision;
+import dev.sluice.fsm.Machine;
 import dev.sluice.lifecycle.LifecycleFacts;
 import dev.sluice.lifecycle.Step;
 import dev.sluice.runner.internal.store.Database;
@@ -15,13 +16,19 @@ import dev.sluice.workflow.CardSync;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Escalation;
+import dev.sluice.workflow.Event;
 import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.Workflow;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** Compares the database with the truth, once everything has come to rest. */
 final class Audit {
@@ -75,16 +82,22 @@ final class Audit {
             Item item, Workflow<S, F> workflow, TicketRow row, List<JournalRow> journal) {
         S state = workflow.machine().initial();
         F facts = workflow.initialFacts();
+        Deque<Decision.Taken<S, F, Effect>> hops = new ArrayDeque<>();
         for (JournalRow entry : journal) {
-            if (workflow.machine().step(state, facts, entry.event()) instanceof Decision.Taken<S, F, Effect> taken
-                    && taken.row().equals(entry.row())
-                    && taken.effects().stream().map(Effect::summary).toList().equals(entry.effects())) {
-                state = taken.to();
-                facts = taken.facts();
+            if (hops.isEmpty()) {
+                hops.addAll(decideAgain(workflow, state, facts, entry));
+            }
+            Decision.Taken<S, F, Effect> hop = hops.poll();
+            if (hop != null
+                    && hop.row().equals(entry.row())
+                    && hop.effects().stream().map(Effect::summary).toList().equals(entry.effects())) {
+                state = hop.to();
+                facts = hop.facts();
             } else {
                 require(item, false, JOURNAL_REPLAYS, "the machine decides otherwise than " + entry);
             }
         }
+        require(item, hops.isEmpty(), JOURNAL_REPLAYS, "its journal ends in the middle of a decision");
         F kept = Json.read(row.facts(), workflow.factsType());
         require(
                 item,
@@ -92,6 +105,39 @@ final class Audit {
                 JOURNAL_REPLAYS,
                 "its journal ends elsewhere than its row");
         return kept;
+    }
+
+    /** The journal has an entry for each row that changed something. A pulse stands for a timer, or for no event. */
+    private static <S extends Enum<S>, F extends TicketFacts<F>> List<Decision.Taken<S, F, Effect>> decideAgain(
+            Workflow<S, F> workflow, S state, F facts, JournalRow entry) {
+        Machine<S, F, Event, Effect> machine = workflow.machine();
+        Instant at = entry.event().at();
+        Stream<Decision<S, F, Effect>> candidates = entry.event() instanceof Event.Pulse
+                ? Stream.concat(
+                        workflow.dueTimer(facts, at).stream().map(timer -> machine.fire(state, facts, timer, at)),
+                        Stream.of(machine.settle(state, facts, at)))
+                : Stream.of(machine.step(state, facts, entry.event()));
+        return candidates
+                .flatMap(decision ->
+                        decision instanceof Decision.Taken<S, F, Effect> taken ? Stream.of(taken) : Stream.empty())
+                .map(taken -> changes(facts, taken))
+                .filter(hops -> !hops.isEmpty() && hops.get(0).row().equals(entry.row()))
+                .findFirst()
+                .orElse(List.of());
+    }
+
+    private static <S, F> List<Decision.Taken<S, F, Effect>> changes(F facts, Decision.Taken<S, F, Effect> decision) {
+        List<Decision.Taken<S, F, Effect>> changes = new ArrayList<>();
+        F before = facts;
+        for (Decision.Taken<S, F, Effect> hop : decision.hops()) {
+            if (!hop.effects().isEmpty()
+                    || !hop.to().equals(hop.from())
+                    || !hop.facts().equals(before)) {
+                changes.add(hop);
+            }
+            before = hop.facts();
+        }
+        return changes;
     }
 
     /** It may rest only where a person, another ticket or a red base holds it. */

@@ -121,14 +121,14 @@ public final class Scenarios {
         Set<Trouble> usual = EnumSet.copyOf(USUAL);
         usual.remove(LANES);
         Set<Trouble> decisions = EnumSet.of(ORDERS, VERDICTS, PULL_REQUESTS, EDITS, BASE_CHANGES);
-        List<Scenario<?, ?>> all = new ArrayList<>(List.of(plain(provider, usual, 3 + deeper), plain(provider, decisions, 5 + deeper)));
+        List<Scenario<?, ?>> all =
+                new ArrayList<>(List.of(plain(provider, usual, 3 + deeper), plain(provider, decisions, 5 + deeper)));
         // A workflow may wait for an order, and would then get no further without.
-        Stream.of(PEOPLE, SERVICES, WORK, HASTY, HOLDS, LAGGING, COSTS)
-                .forEach(troubles -> {
-                    Set<Trouble> withOrders = EnumSet.of(ORDERS);
-                    withOrders.addAll(troubles);
-                    all.add(plain(provider, withOrders, UNLIMITED));
-                });
+        Stream.of(PEOPLE, SERVICES, WORK, HASTY, HOLDS, LAGGING, COSTS).forEach(troubles -> {
+            Set<Trouble> withOrders = EnumSet.of(ORDERS);
+            withOrders.addAll(troubles);
+            all.add(plain(provider, withOrders, UNLIMITED));
+        });
         return all;
     }
 

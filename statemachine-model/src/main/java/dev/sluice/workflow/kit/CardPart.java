@@ -77,7 +77,8 @@ public final class CardPart<S extends Enum<S>, F extends TicketFacts<F>> {
     private static final Guard<TicketFacts<?>, Object> STUCK =
             Guard.onFacts("card is stuck", facts -> facts.card().stuck());
 
-    private static final Guard<TicketFacts<?>, Object> MOVABLE = Guard.onFacts("card is not stuck", facts -> !facts.card().stuck());
+    private static final Guard<TicketFacts<?>, Object> MOVABLE =
+            Guard.onFacts("card is not stuck", facts -> !facts.card().stuck());
 
     private static final Guard<TicketFacts<?>, CardSeen> OWN_LATE_WRITE =
             Guard.of("own late write", (facts, seen) -> LateWrites.explains(facts.card(), seen));
