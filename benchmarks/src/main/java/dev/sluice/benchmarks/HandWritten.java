@@ -30,7 +30,7 @@ final class HandWritten {
                 }
                 yield event instanceof Dispatch
                                 && facts.card().move().isEmpty()
-                                && facts.nextRetryAt().isEmpty()
+                                && facts.waits().timers().isEmpty()
                         ? Status.RUNNING
                         : state;
             }
