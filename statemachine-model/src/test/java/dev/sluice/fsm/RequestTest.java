@@ -258,4 +258,24 @@ class RequestTest {
         assertThatThrownBy(() -> after(forgetful, "go")).hasMessageContaining("lost its waits");
     }
     // spotless:on
+
+    // spotless:off
+    @Test
+    void aNamedRequestIsAskedByWhicheverEffectARowEmits() {
+        Request<Waits, Ended, String> job = Request.<Waits, String>named("job")
+                .cancelledBy((facts, number) -> "stop " + number).answeredBy(Ended.class, Ended::job);
+        var machine = Machine.<State, Waits, Object, String>builder("worker", IDLE).waitsIn(waits -> waits, (old, waits) -> waits)
+                .owner(BUSY, job)
+                .row("plan").from(IDLE).on("go").to(QUEUED).emit(Emit.<Waits, Object, String>of("plan", (waits, event) -> "plan " + waits.asked()).asking(job))
+                .row("write").from(QUEUED).on("begin").to(WORKING).emit(Emit.<Waits, Object, String>of("write", (waits, event) -> "write " + waits.asked()).asking(job))
+                .row("ask bare").from(IDLE).on("bare").to(QUEUED).ask(job)
+                .row("ended").from(BUSY).onReply(job).to(IDLE)
+                .build();
+
+        assertThat(after(machine, "go", "begin").effects()).containsExactly("stop 1", "write 2");
+        assertThat(after(machine, "go", "begin", new Done(1)).state()).isEqualTo(WORKING);
+        assertThat(after(machine, "go", "begin", new Done(2)).state()).isEqualTo(IDLE);
+        assertThatThrownBy(() -> after(machine, "bare")).hasMessageContaining("request 'job' has no effect of its own");
+    }
+    // spotless:on
 }

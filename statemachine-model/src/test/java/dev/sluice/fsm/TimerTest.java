@@ -173,4 +173,33 @@ class TimerTest {
         assertThatThrownBy(() -> lamp().row("off").from(ON).after(MINUTE.negated())).hasMessageContaining("negative delay");
     }
     // spotless:on
+
+    // spotless:off
+    @Test
+    void eventsThatCarryTheirTimeStartTimersFromItAndMayNameTheDeadline() {
+        Timer<Waits> alarm = Timer.named("alarm");
+        var machine = Machine.<State, Waits, Instant, String>builder("lamp", State.OFF).waitsIn(waits -> waits, (old, waits) -> waits)
+                .timedBy(event -> event)
+                .row("on").from(State.OFF).on(Instant.class).to(State.ON).start(alarm, (waits, at) -> at.plusSeconds(5))
+                .row("ring").from(State.ON).after(alarm).stay()
+                .row("off").from(State.ON).after(MINUTE).to(State.OFF)
+                .build();
+
+        assertThat(machine.step(State.OFF, Waits.NONE, NOON).facts().timers()).containsExactlyInAnyOrder(
+                new Waits.Deadline("alarm", NOON.plusSeconds(5)), new Waits.Deadline("off", NOON.plus(MINUTE)));
+        assertThat(machine.step(State.OFF, Waits.NONE, NOON, Instant.EPOCH)).isEqualTo(machine.step(State.OFF, Waits.NONE, NOON));
+    }
+
+    @Test
+    void aNamedTimerMustBeGivenItsDeadline() {
+        Timer<Waits> alarm = Timer.named("alarm");
+        var machine = Machine.<State, Waits, String, String>builder("lamp", State.OFF).waitsIn(waits -> waits, (old, waits) -> waits)
+                .row("on").from(State.OFF).on("on").to(State.ON).start(alarm)
+                .row("off").from(State.ON).after(alarm).to(State.OFF)
+                .build();
+
+        assertThatThrownBy(() -> machine.step(State.OFF, Waits.NONE, "on", NOON))
+                .hasMessageContaining("timer 'alarm' has no deadline of its own");
+    }
+    // spotless:on
 }

@@ -18,7 +18,6 @@ import dev.sluice.workflow.Effect.OpenPr;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Event.CommitApproved;
 import dev.sluice.workflow.Objection;
-import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Size;
 import java.time.Duration;
 import java.util.List;
@@ -28,8 +27,6 @@ import org.junit.jupiter.api.Test;
 abstract class HoldCases {
     private static final Objection DUMP = new Objection(Objection.Kind.LARGE_FILE, "dump.sql", "is 120 MB");
     private static final Objection TOKEN = new Objection(Objection.Kind.SECRET_VALUE, "app.ini", "has $TOKEN's value");
-    private static final dev.sluice.workflow.Workflow<Step, LifecycleFacts> WORKFLOW =
-            Lifecycle.workflow(Policy.defaults());
 
     private static Run leave(Run run, String head, Objection objection) {
         return run.end(run.done().head(head).startedFrom(run.head()).addObjections(objection));

@@ -2,6 +2,7 @@ package dev.sluice.verify;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.fsm.Decision;
 import dev.sluice.fsm.Machine;
 import dev.sluice.fsm.jqwik.Walk;
 import dev.sluice.fsm.spring.SpringMachine;
@@ -50,7 +51,7 @@ class SpringAgreementTest {
         replay(Pipeline.machine(POLICY), PipelineFacts.initial(), walk);
     }
 
-    @Property(seed = "1", tries = 200)
+    @Property(seed = "1", tries = 400)
     void springAgreesWithStepOnTheLifecycle(@ForAll("lifecycle") Walk<Step, LifecycleFacts, Event, Effect> walk) {
         replay(Lifecycle.machine(POLICY), LifecycleFacts.initial(), walk);
     }
@@ -89,6 +90,8 @@ class SpringAgreementTest {
         }
         assertThat(delivered).isEqualTo(walk.effects());
         steps += walk.moves().size();
-        taken += walk.rows().size();
+        taken += (int) walk.moves().stream()
+                .filter(move -> move.decision() instanceof Decision.Taken)
+                .count();
     }
 }

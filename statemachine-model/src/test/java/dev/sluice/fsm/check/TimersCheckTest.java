@@ -248,4 +248,18 @@ class TimersCheckTest {
         assertThat(polling().outcome()).isEqualTo(Result.Outcome.HOLDS);
         assertThat(polling("extend").outcome()).isEqualTo(Result.Outcome.FAILS);
     }
+
+    @Test
+    void aCoarserKeyForTheTimeLeftMakesTheSearchSmaller() {
+        var machine = race(after("soon", 20), after("late", 50));
+        Hours roughly = new Hours() {
+            @Override
+            public Object timeKey(Duration left) {
+                return left.compareTo(Duration.ZERO) > 0;
+            }
+        };
+
+        assertThat(Checker.of(machine, Waits.NONE, roughly).run().states())
+                .isLessThan(Checker.of(machine, Waits.NONE, new Hours()).run().states());
+    }
 }

@@ -2,9 +2,12 @@ package dev.sluice.verify.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.fsm.Machine;
 import dev.sluice.fsm.check.Report;
 import dev.sluice.fsm.check.Result;
 import dev.sluice.fsm.check.Trace;
+import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Event;
 import dev.sluice.workflow.TicketFacts;
 import java.util.EnumSet;
 import java.util.List;
@@ -14,10 +17,13 @@ import org.junit.jupiter.api.Test;
 class MutationTest {
     private static <S extends Enum<S>, F extends TicketFacts<F>> Trace without(
             String guard, Scenario<S, F> scenario, String property) {
+        return broken(scenario.machine().withoutGuard(guard), scenario, property);
+    }
+
+    private static <S extends Enum<S>, F extends TicketFacts<F>> Trace broken(
+            Machine<S, F, Event, Effect> machine, Scenario<S, F> scenario, String property) {
         Report sound = scenario.checker(scenario.machine()).run();
-        Report mutant = scenario.checker(scenario.machine().withoutGuard(guard))
-                .maxStates(20_000)
-                .run();
+        Report mutant = scenario.checker(machine).maxStates(20_000).run();
 
         sound.assertPassed();
         assertThat(mutant.result(property).outcome()).as("%s", mutant).isEqualTo(Result.Outcome.FAILS);
@@ -44,7 +50,9 @@ class MutationTest {
         var scenario =
                 Scenarios.pipeline(false, EnumSet.of(Trouble.DYING_JOBS, Trouble.UNDATED_CARDS), Scenario.UNLIMITED);
 
-        assertThat(without("read is fresh", scenario, Scenario.NO_PAID_LOOP))
+        var credulous = scenario.machine().withoutGuard("read is fresh").withoutGuard("read is no older than the last");
+
+        assertThat(broken(credulous, scenario, Scenario.NO_PAID_LOOP))
                 .asString()
                 .contains("a lagging read");
     }
@@ -73,7 +81,7 @@ class MutationTest {
 
         assertThat(without("not yet sent back", Scenarios.pipeline(false, troubles, 2), Scenario.SENT_BACK_ONCE)
                         .rows())
-                .endsWith("send back", "send back");
+                .endsWith("send back", "develop", "send back", "develop");
         assertThat(without("not yet sent back", Scenarios.lifecycle(false, troubles, 2), Scenario.SENT_BACK_ONCE)
                         .rows())
                 .endsWith("send back", "develop");
