@@ -256,6 +256,16 @@ class CardTest extends PipelineCase {
     }
 
     @Test
+    void aRestingCardInAnUnmappedColumnIsPromisedNoRetry() {
+        String key = Tickets.running(rig);
+        rig.answer(key, DEVELOP, fails(Failure.NETWORK));
+
+        rig.move(key, "Triage");
+
+        assertThat(rig.status(key).waitingFor().orElseThrow()).startsWith("a person to move the card");
+    }
+
+    @Test
     void aQueuedCardInAnUnmappedColumnIsNotDispatched() {
         rig.sluice().pause();
         String key = Tickets.running(rig);

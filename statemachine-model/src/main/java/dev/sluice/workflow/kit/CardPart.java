@@ -42,11 +42,11 @@ public final class CardPart<S extends Enum<S>, F extends TicketFacts<F>> {
     /** A deletion leaves no newer date to tell a lagging read by, so an unchanged card must wait to count as restored. */
     private static final Duration ECHO_OF_A_DELETED_CARD = Duration.ofMinutes(1);
 
-    private static final Guard<TicketFacts<?>, CardSeen> LAGS =
-            Guard.of("read may be older than the last", CardPart::lags);
+    private static final Guard<TicketFacts<?>, CardSeen> UP_TO_DATE =
+            Guard.of("read is no older than the last", (facts, seen) -> !lags(facts, seen));
 
-    public static final Guard<TicketFacts<?>, CardSeen> FRESH =
-            Guard.of("read is fresh", (facts, seen) -> facts.card().isFresh(seen.mark()) && !lags(facts, seen));
+    public static final Guard<TicketFacts<?>, CardSeen> FRESH = Guard.of(
+            "read is fresh", (facts, seen) -> facts.card().isFresh(seen.mark()) && UP_TO_DATE.test(facts, seen));
 
     public static final Guard<TicketFacts<?>, CardSeen> CHANGED = Guard.of(
             "card changed",
@@ -139,7 +139,7 @@ public final class CardPart<S extends Enum<S>, F extends TicketFacts<F>> {
 
     /** Sets aside reads that lag, and undoes Sluice's own writes that land late. These come before any other row on a read. */
     public void doubtReads() {
-        w.row("doubt the read", w.allBut()).on(CardSeen.class).when(LAGS)
+        w.row("doubt the read", w.allBut()).on(CardSeen.class).when(not(UP_TO_DATE))
             .stay().emit(Emit.of("read the card again", (facts, seen) -> new DoubtRead()));
         w.row("late write on a stuck card", w.allBut()).on(CardSeen.class).when(FRESH, PRESENT, OWN_LATE_WRITE, STUCK)
             // Moving it back would make the column that it was stuck in look like a person's wish.

@@ -147,7 +147,7 @@ public final class JobPart<S extends Enum<S>, F extends TicketFacts<F>> {
         again.apply(ended("retry later", from).when(TRANSIENT, retriesLeft()))
             .update(JobPart::backOff).start(QueuePart.REST, (facts, ended) -> retryAt(w.policy, ended, facts.retries() - 1));
         ended("job failed", from).when(FAILED_JOB)
-            .fails((facts, ended) -> new Setback("The agent's job failed" + retriesUsed(facts) + ".", ended.summary()));
+            .fails((facts, ended) -> new Setback("The agent's " + facts.stage().map(Stage::key).orElse("last") + " job failed" + retriesUsed(facts) + ".", ended.summary()));
         aborted("job aborted", from)
             .fails(RowBuilder.because("A job couldn't be run."));
     }

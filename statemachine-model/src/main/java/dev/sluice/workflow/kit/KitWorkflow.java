@@ -136,7 +136,8 @@ public class KitWorkflow<S extends Enum<S>, F extends TicketFacts<F>> implements
     @Override
     public final Optional<String> waitingFor(S state, F facts, Instant now) {
         Optional<Instant> rest = facts.waits().deadline(QueuePart.REST).filter(now::isBefore);
-        if (rest.isPresent()) {
+        boolean outOfTheQueue = phase(state, facts) == Phase.QUEUED && waitsForPerson(state, facts);
+        if (rest.isPresent() && !outOfTheQueue) {
             return Optional.of("another try at " + rest.get().truncatedTo(ChronoUnit.SECONDS) + because(facts));
         }
         return polledRead(state, facts).isPresent()
