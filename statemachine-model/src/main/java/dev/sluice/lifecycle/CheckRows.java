@@ -5,6 +5,7 @@ import static dev.sluice.lifecycle.LifecycleEffects.*;
 import static dev.sluice.lifecycle.LifecycleGuards.*;
 import static dev.sluice.lifecycle.Step.*;
 import static dev.sluice.lifecycle.Steps.AWAITING_CI;
+import static dev.sluice.workflow.kit.PullRequestPart.REWORKS_LEFT;
 
 import dev.sluice.fsm.Guard;
 import dev.sluice.port.PullRequest.Mergeability;
@@ -23,7 +24,7 @@ final class CheckRows {
     // spotless:off
     static void mergeTheBase(WorkflowBuilder<Step, LifecycleFacts> w) {
         w.base.merge(AWAITING_CI, CONFLICTING, PrUpdates::baseMerged);
-        w.base.conflicts("resolve conflicts", AWAITING_CI).when(REWORKS_LEFT)
+        w.base.conflicts("resolve conflicts", AWAITING_CI).when(REWORKS_LEFT, NEW_TO_AGENT)
             .to(REWORKING).update(ReviewUpdates::resolveConflicts).emit(removeMergeReady(w.policy));
         w.base.conflicts("conflicts too often", AWAITING_CI)
             .fails(Setbacks::conflicts);

@@ -45,7 +45,7 @@ final class LifecycleEffects {
             facts.runStartedAt().orElseThrow(),
             facts.earlierPr()));
 
-    /** Comes after the comment that tells of the rework, and closes the matter. */
+    /** Also notes that the rework is no longer owed, so it must follow the comment that reports the rework. */
     static final Emit<LifecycleFacts, Object, Effect> READ_REWORKED_PR = Emit.<LifecycleFacts, Object, Effect>noted(
                     "reread PR",
                     (facts, cause) -> facts.toBuilder().owed(Optional.empty()).build(),

@@ -117,12 +117,6 @@ public abstract class LifecycleFacts implements TicketFacts<LifecycleFacts> {
     /** What the agent said of the latest rework, once it has finished that. */
     public abstract Optional<String> reworkSummary();
 
-    /** This run's reworks that no person asked for. */
-    @Value.Default
-    public int unaskedReworks() {
-        return 0;
-    }
-
     /** Operators' revisions that no rework has taken up yet. */
     public abstract List<String> revisions();
 

@@ -8,7 +8,6 @@ import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.JobEnded;
 import dev.sluice.workflow.Event.RequestRejected;
 import dev.sluice.workflow.Policy;
-import dev.sluice.workflow.kit.PullRequestPart;
 import dev.sluice.workflow.kit.PushPart;
 import java.util.Locale;
 
@@ -44,10 +43,9 @@ final class LifecycleGuards {
     static final Guard<LifecycleFacts, Object> NOTHING_OWED =
             Guard.onFacts("no rework is owed", facts -> facts.owed().isEmpty());
 
-    static final Guard<LifecycleFacts, Object> REWORKS_LEFT = Guard.onFacts(
-            "reworks left",
-            facts -> facts.unaskedReworks() < PullRequestPart.MAX_UNASKED_REWORKS
-                    && !facts.unmended().equals(facts.head()));
+    static final Guard<LifecycleFacts, Object> NEW_TO_AGENT = Guard.onFacts(
+            "the agent hasn't left this commit unmended",
+            facts -> !facts.unmended().equals(facts.head()));
 
     static final Guard<LifecycleFacts, Object> APPROVED = Guard.onFacts(
             "head passed review",

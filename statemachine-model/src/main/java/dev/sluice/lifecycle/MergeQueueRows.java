@@ -134,8 +134,8 @@ final class MergeQueueRows {
     }
 
     /**
-     * The queue may have built on a newer base than the head holds, and a failure is judged against the one that it holds.
-     * So the base is merged in again, but not without end, since a busy base always has news.
+     * The merge queue may have tested a newer base than the branch holds, so after a failure there the base is merged in
+     * again before anything is blamed. That is capped, since a busy base always has newer commits.
      */
     private static LifecycleFacts failed(LifecycleFacts facts, Object cause) {
         boolean again = RedCiPart.CAUGHT_UP.test(facts, cause) && TrainRules.UPDATES_LEFT.test(facts, cause);

@@ -7,13 +7,16 @@ import static dev.sluice.workflow.kit.PullRequestPart.*;
 import static dev.sluice.workflow.kit.RedCiPart.*;
 
 import dev.sluice.fsm.Guard;
+import dev.sluice.fsm.Tick;
 import dev.sluice.workflow.Command;
-import dev.sluice.workflow.kit.BasePart;
+import dev.sluice.workflow.kit.PullRequestPart;
 import dev.sluice.workflow.kit.RedCiPart;
+import dev.sluice.workflow.kit.RowBuilder;
 import dev.sluice.workflow.kit.WorkflowBuilder;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 
 /** From a failing check to its rework, if the failure is the change's own. */
 final class RedCiRows {
@@ -30,17 +33,15 @@ final class RedCiRows {
 
     // spotless:off
     static void triage(WorkflowBuilder<Step, LifecycleFacts> w) {
-        w.next("merge the base for red CI", AWAITING_CI).when(RED, SHOWS_HEAD, not(CAUGHT_UP))
-            .stay().update(RedCiPart::catchUp).emit(BasePart.mergeBase());
-        w.next("try the merge queue again", AWAITING_CI).when(RED, SHOWS_HEAD, not(RAN_AGAIN), RED_IN_QUEUE)
+        Function<String, RowBuilder<Step, LifecycleFacts, Tick>> whileRed = row -> w.next(row, AWAITING_CI).when(RED, SHOWS_HEAD);
+        w.redCi.mergeTheBase(whileRed);
+        whileRed.apply("try the merge queue again").when(not(RAN_AGAIN), RED_IN_QUEUE)
             .stay().update(RedCiPart::noteRerun).update((facts, tick) -> facts.toBuilder().queueFailures(List.of()).build());
-        w.next("run the checks again", AWAITING_CI).when(RED, SHOWS_HEAD, not(RAN_AGAIN))
-            .stay().update(PrUpdates::stopClock).emit(rerunChecks(), rereadPr());
+        w.redCi.runAgain(whileRed).update(PrUpdates::stopClock);
         w.next("leave the line", UPDATING).when(RED)
             .to(MERGE_READY).update(TrainRules::leaveLine);
-        w.next("ask the base", JUDGING).when(RED, SHOWS_HEAD, UNBLAMED)
-            .stay().update(PrUpdates::stopClock).emit(readBase());
-        w.next("red CI", JUDGING).when(CHANGE_AT_FAULT, LifecycleGuards.REWORKS_LEFT)
+        w.redCi.askTheBase(row -> w.next(row, JUDGING).when(RED, SHOWS_HEAD)).update(PrUpdates::stopClock);
+        w.next("red CI", JUDGING).when(CHANGE_AT_FAULT, PullRequestPart.REWORKS_LEFT, LifecycleGuards.NEW_TO_AGENT)
             .to(REWORKING).update(ReviewUpdates::fixChecks).emit(LifecycleEffects.removeMergeReady(w.policy));
         w.next("red CI too often", JUDGING).when(CHANGE_AT_FAULT)
             .fails(Setbacks::stillRed);

@@ -83,7 +83,7 @@ final class RunUpdates {
                 .build();
     }
 
-    /** Has a row count a merge or a close that a read didn't bear out, and rest before the next. */
+    /** Ends a row on a merge or a close that didn't take effect: it counts the retry, and rests before the next. */
     static void tryLater(MachineBuilder<Step, LifecycleFacts, Event, Effect>.Then<?> row, Policy policy) {
         List<Duration> delays = policy.networkDelays();
         row.update((facts, cause) -> facts.withRetries(facts.retries() + 1))

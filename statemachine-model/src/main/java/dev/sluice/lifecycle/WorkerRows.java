@@ -3,6 +3,7 @@ package dev.sluice.lifecycle;
 import static dev.sluice.lifecycle.LifecycleGuards.*;
 import static dev.sluice.lifecycle.Step.*;
 import static dev.sluice.workflow.kit.JobResults.*;
+import static dev.sluice.workflow.kit.PullRequestPart.REWORKS_LEFT;
 import static dev.sluice.workflow.kit.QueuePart.HOLDS_SLOT;
 
 import dev.sluice.fsm.Guard;
@@ -45,7 +46,7 @@ final class WorkerRows {
         w.jobs.start(w.next("develop", DEVELOPING).when(HOLDS_SLOT), Task.of(Stage.DEVELOP), LifecycleEffects::develop);
         w.jobs.start(w.next("rework", REWORKING).when(HOLDS_SLOT), Task.of(Stage.DEVELOP), LifecycleEffects::develop);
         w.jobs.failIfBlocked(Set.of(DEVELOPING, REWORKING));
-        w.jobs.ended("conflict markers left", REWORKING).when(UNASKED, MARKERS_LEFT, REWORKS_LEFT)
+        w.jobs.ended("conflict markers left", REWORKING).when(UNASKED, MARKERS_LEFT, REWORKS_LEFT, NEW_TO_AGENT)
             .stay().update(ReviewUpdates::markersLeft);
         w.jobs.ended("rework came to nothing", REWORKING).when(UNASKED, FRUITLESS)
             .fails(Setbacks::fruitlessRework).update(ReviewUpdates::giveUpRework);

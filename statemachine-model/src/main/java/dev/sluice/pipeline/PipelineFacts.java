@@ -41,12 +41,6 @@ public abstract class PipelineFacts implements TicketFacts<PipelineFacts> {
         return "";
     }
 
-    /** How often this pull request was reworked though no person had asked. */
-    @Value.Default
-    public int unaskedReworks() {
-        return 0;
-    }
-
     /** The reviews and commits of this pull request that were acted on, since each triggers once. */
     public abstract List<String> handled();
 

@@ -1,9 +1,9 @@
 package dev.sluice.pipeline;
 
-import static dev.sluice.fsm.Guard.not;
 import static dev.sluice.pipeline.ReworkRules.*;
 import static dev.sluice.pipeline.Status.*;
 import static dev.sluice.workflow.kit.BasePart.*;
+import static dev.sluice.workflow.kit.PullRequestPart.REWORKS_LEFT;
 import static dev.sluice.workflow.kit.PullRequestPart.rereadPr;
 import static dev.sluice.workflow.kit.RedCiPart.*;
 import static dev.sluice.workflow.kit.RowBuilder.IDLE;
@@ -20,6 +20,7 @@ import dev.sluice.workflow.kit.RowBuilder;
 import dev.sluice.workflow.kit.WorkflowBuilder;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** From a failing check on a commit that passed review to its rework, if the failure is the change's own. */
 final class RedCiRows {
@@ -40,15 +41,13 @@ final class RedCiRows {
 
     // spotless:off
     static void triage(WorkflowBuilder<Status, PipelineFacts> w) {
-        whileRed(w, "merge the base for red CI").when(not(CAUGHT_UP))
-            .stay().update(RedCiPart::catchUp).update(ReworkRules::noteBaseMerge).emit(mergeBase());
-        whileRed(w, "run the checks again").when(not(RAN_AGAIN))
-            .stay().emit(rerunChecks(), rereadPr());
-        whileRed(w, "ask the base").when(UNBLAMED)
-            .stay().update((facts, tick) -> facts.toBuilder().baseOverdueAt(tick.at().plus(w.policy.checksTimeout())).build()).emit(readBase());
-        whileRed(w, "red CI").when(CHANGE_AT_FAULT, NEW_RED_CI, REWORKS_LEFT)
+        Function<String, RowBuilder<Status, PipelineFacts, Tick>> whileRed = row -> w.row(row, PR_OPEN).eventless().when(RED, IDLE, WorkRows.HEAD_PASSED);
+        w.redCi.mergeTheBase(whileRed).update(ReworkRules::noteBaseMerge);
+        w.redCi.runAgain(whileRed);
+        w.redCi.askTheBase(whileRed).update((facts, tick) -> facts.toBuilder().baseOverdueAt(tick.at().plus(w.policy.checksTimeout())).build());
+        whileRed.apply("red CI").when(CHANGE_AT_FAULT, NEW_RED_CI, REWORKS_LEFT)
             .to(PENDING).update(ReworkRules::redCi);
-        whileRed(w, "red CI at the cap").when(CHANGE_AT_FAULT, NEW_RED_CI, CAP_NOT_REPORTED)
+        whileRed.apply("red CI at the cap").when(CHANGE_AT_FAULT, NEW_RED_CI, CAP_NOT_REPORTED)
             .stay().emit(ALERT_CAP);
         w.redCi.judgeByTheBase(Set.of(PR_OPEN));
         w.redCi.baseSeen("the base's checks take too long").when(IN_QUESTION, BASE_OVERDUE)
@@ -60,8 +59,4 @@ final class RedCiRows {
     }
     // spotless:on
 
-    private static RowBuilder<Status, PipelineFacts, Tick> whileRed(
-            WorkflowBuilder<Status, PipelineFacts> w, String row) {
-        return w.row(row, PR_OPEN).eventless().when(RED, IDLE, WorkRows.HEAD_PASSED);
-    }
 }

@@ -21,7 +21,6 @@ import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.internal.Prose;
 import dev.sluice.workflow.kit.BasePart;
 import dev.sluice.workflow.kit.JobResults;
-import dev.sluice.workflow.kit.PullRequestPart;
 import dev.sluice.workflow.kit.RedCiPart;
 import java.util.List;
 import java.util.Optional;
@@ -38,9 +37,6 @@ final class ReworkRules {
             facts -> facts.rework()
                     .filter(why -> why == Rework.RED_CI || why == Rework.CONFLICT)
                     .isPresent());
-
-    static final Guard<PipelineFacts, Object> REWORKS_LEFT =
-            Guard.onFacts("reworks left", facts -> facts.unaskedReworks() < PullRequestPart.MAX_UNASKED_REWORKS);
 
     static final Guard<PipelineFacts, Object> CAP_NOT_REPORTED =
             Guard.onFacts("cap not yet reported", facts -> !facts.handled().contains(CAP));

@@ -1,10 +1,7 @@
 package dev.sluice.verify;
 
-import dev.sluice.fsm.check.Report;
-import dev.sluice.verify.internal.Scenario;
 import dev.sluice.verify.internal.Scenarios;
 import dev.sluice.workflow.WorkflowProvider;
-import java.util.List;
 
 /**
  * Model-checks a workflow of the kit against the upsets and the safety properties that Sluice's own are held to: people
@@ -16,10 +13,5 @@ public final class WorkflowCheck {
     /** Throws an {@link AssertionError} with the shortest history that breaks a property, if one does. */
     public static void assertSafe(WorkflowProvider provider) {
         Scenarios.of(provider, 0).forEach(search -> search.run().assertPassed());
-    }
-
-    /** One report for each search. The provider is given small caps, so that each is reached in a few steps. */
-    public static List<Report> run(WorkflowProvider provider) {
-        return Scenarios.of(provider, 0).stream().map(Scenario::run).toList();
     }
 }

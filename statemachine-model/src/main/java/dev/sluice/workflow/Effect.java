@@ -25,13 +25,48 @@ public sealed interface Effect {
     /** The effect in a few plain words. */
     String summary();
 
-    /** Rereads the card, and writes {@code to} only if it is in one of the columns {@code from}. */
-    record MoveCard(int number, Column to, List<Column> from) implements Effect {
+    /** An effect for {@link Destination#BOARD}. */
+    sealed interface ForBoard extends Effect {
         @Override
-        public Destination destination() {
+        default Destination destination() {
             return Destination.BOARD;
         }
+    }
 
+    /** An effect for {@link Destination#FORGE}. */
+    sealed interface ForForge extends Effect {
+        @Override
+        default Destination destination() {
+            return Destination.FORGE;
+        }
+    }
+
+    /** An effect for {@link Destination#JOBS}. */
+    sealed interface ForJobs extends Effect {
+        @Override
+        default Destination destination() {
+            return Destination.JOBS;
+        }
+    }
+
+    /** An effect for {@link Destination#CHAT}. */
+    sealed interface ForChat extends Effect {
+        @Override
+        default Destination destination() {
+            return Destination.CHAT;
+        }
+    }
+
+    /** An effect for {@link Destination#SCHEDULER}. */
+    sealed interface ForScheduler extends Effect {
+        @Override
+        default Destination destination() {
+            return Destination.SCHEDULER;
+        }
+    }
+
+    /** Rereads the card, and writes {@code to} only if it is in one of the columns {@code from}. */
+    record MoveCard(int number, Column to, List<Column> from) implements ForBoard {
         @Override
         public String summary() {
             return "move the card to " + to.label();
@@ -39,12 +74,7 @@ public sealed interface Effect {
     }
 
     /** Rereads the card before a step that must not be taken for one that is gone. */
-    record ConfirmCard() implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.BOARD;
-        }
-
+    record ConfirmCard() implements ForBoard {
         @Override
         public String summary() {
             return "reread the card";
@@ -52,12 +82,7 @@ public sealed interface Effect {
     }
 
     /** Believes nothing of the read that caused it, and has the card read again shortly. */
-    record DoubtRead() implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.SCHEDULER;
-        }
-
+    record DoubtRead() implements ForScheduler {
         @Override
         public String summary() {
             return "read the card again";
@@ -65,36 +90,21 @@ public sealed interface Effect {
     }
 
     /** {@code detail}, which may be empty, follows the text unless the board is public. */
-    record CommentOnCard(String text, String detail) implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.BOARD;
-        }
-
+    record CommentOnCard(String text, String detail) implements ForBoard {
         @Override
         public String summary() {
             return "comment on the card";
         }
     }
 
-    record LinkPr(PullRequest pullRequest) implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.BOARD;
-        }
-
+    record LinkPr(PullRequest pullRequest) implements ForBoard {
         @Override
         public String summary() {
             return "link the pull request";
         }
     }
 
-    record StartJob(JobOrder order) implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.JOBS;
-        }
-
+    record StartJob(JobOrder order) implements ForJobs {
         @Override
         public String summary() {
             return "start " + order.name();
@@ -102,12 +112,7 @@ public sealed interface Effect {
     }
 
     /** Ends the job of this number, if it still runs. */
-    record StopJob(int job) implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.JOBS;
-        }
-
+    record StopJob(int job) implements ForJobs {
         @Override
         public String summary() {
             return "stop any job";
@@ -115,12 +120,7 @@ public sealed interface Effect {
     }
 
     /** Removes the worktree. The branch is kept, unless it was {@code merged}. */
-    record DropWorktree(boolean merged) implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.JOBS;
-        }
-
+    record DropWorktree(boolean merged) implements ForJobs {
         @Override
         public String summary() {
             return "drop the worktree";
@@ -133,12 +133,7 @@ public sealed interface Effect {
      * {@code detail}, which may be empty, follows the body unless the forge is public.
      */
     record OpenPr(String commit, String title, String body, String detail, boolean draft, Instant since, long previous)
-            implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.FORGE;
-        }
-
+            implements ForForge {
         @Override
         public String summary() {
             return draft ? "open a draft pull request" : "open a pull request";
@@ -146,12 +141,7 @@ public sealed interface Effect {
     }
 
     /** Has later checks let through what bars this commit. */
-    record ApproveCommit(String commit) implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.JOBS;
-        }
-
+    record ApproveCommit(String commit) implements ForJobs {
         @Override
         public String summary() {
             return "approve the commit";
@@ -159,12 +149,7 @@ public sealed interface Effect {
     }
 
     /** Rereads a pull request now. */
-    record ConfirmPr(long number) implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.FORGE;
-        }
-
+    record ConfirmPr(long number) implements ForForge {
         @Override
         public String summary() {
             return "reread the pull request";
@@ -172,12 +157,7 @@ public sealed interface Effect {
     }
 
     /** {@code detail}, which may be empty, follows the text unless the forge is public. */
-    record CommentOnPr(long number, String text, String detail) implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.FORGE;
-        }
-
+    record CommentOnPr(long number, String text, String detail) implements ForForge {
         @Override
         public String summary() {
             return "comment on the pull request";
@@ -185,12 +165,7 @@ public sealed interface Effect {
     }
 
     /** Merges the base into the branch and pushes that, if the branch is still at this commit and nothing conflicts. */
-    record MergeBase(String commit) implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.FORGE;
-        }
-
+    record MergeBase(String commit) implements ForForge {
         @Override
         public String summary() {
             return "merge the base into the branch";
@@ -198,12 +173,7 @@ public sealed interface Effect {
     }
 
     /** Has the checks that failed for this head run again, where the forge can. Only a later read shows the outcome. */
-    record RerunChecks(long number, String commit) implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.FORGE;
-        }
-
+    record RerunChecks(long number, String commit) implements ForForge {
         @Override
         public String summary() {
             return "run the failed checks again";
@@ -211,12 +181,7 @@ public sealed interface Effect {
     }
 
     /** Reads the checks of the base that this commit is built on. */
-    record ReadBase(String commit) implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.FORGE;
-        }
-
+    record ReadBase(String commit) implements ForForge {
         @Override
         public String summary() {
             return "read the base's checks";
@@ -224,12 +189,7 @@ public sealed interface Effect {
     }
 
     /** Tells a person. The engine adds which ticket it concerns. */
-    record Alert(String text) implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.CHAT;
-        }
-
+    record Alert(String text) implements ForChat {
         @Override
         public String summary() {
             return "alert";
@@ -237,12 +197,7 @@ public sealed interface Effect {
     }
 
     /** Holds all dispatch to the ticket's agent: {@code until} a known time, or else until a probe gets through. */
-    record HoldAgent(String reason, Optional<Instant> until) implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.SCHEDULER;
-        }
-
+    record HoldAgent(String reason, Optional<Instant> until) implements ForScheduler {
         @Override
         public String summary() {
             return "hold the agent";
@@ -250,12 +205,7 @@ public sealed interface Effect {
     }
 
     /** Proves that the forge's credentials work, and runs the project's preflight command. */
-    record Preflight() implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.FORGE;
-        }
-
+    record Preflight() implements ForForge {
         @Override
         public String summary() {
             return "run the preflight";
@@ -263,36 +213,21 @@ public sealed interface Effect {
     }
 
     /** Puts the card last in the board's own order. */
-    record DeferCard() implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.BOARD;
-        }
-
+    record DeferCard() implements ForBoard {
         @Override
         public String summary() {
             return "put the card last";
         }
     }
 
-    record AddLabel(long number, String label) implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.FORGE;
-        }
-
+    record AddLabel(long number, String label) implements ForForge {
         @Override
         public String summary() {
             return "add the label " + label;
         }
     }
 
-    record RemoveLabel(long number, String label) implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.FORGE;
-        }
-
+    record RemoveLabel(long number, String label) implements ForForge {
         @Override
         public String summary() {
             return "remove the label " + label;
@@ -300,12 +235,7 @@ public sealed interface Effect {
     }
 
     /** {@code detail}, which may be empty, follows the text unless the board is public. */
-    record FileFollowUp(String title, String text, String detail) implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.BOARD;
-        }
-
+    record FileFollowUp(String title, String text, String detail) implements ForBoard {
         @Override
         public String summary() {
             return "file a follow-up";
@@ -313,12 +243,7 @@ public sealed interface Effect {
     }
 
     /** Measures this commit against the base's tip, then rereads the pull request. */
-    record Inspect(long number, String commit) implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.FORGE;
-        }
-
+    record Inspect(long number, String commit) implements ForForge {
         @Override
         public String summary() {
             return "inspect the pull request";
@@ -341,12 +266,7 @@ public sealed interface Effect {
             boolean vetted,
             Optional<String> baseTip,
             boolean byQueue)
-            implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.FORGE;
-        }
-
+            implements ForForge {
         @Override
         public String summary() {
             return byQueue ? "enqueue the pull request" : "merge the pull request";
@@ -354,12 +274,7 @@ public sealed interface Effect {
     }
 
     /** Takes the pull request out of the forge's merge queue, if it is there. */
-    record Dequeue(long number) implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.FORGE;
-        }
-
+    record Dequeue(long number) implements ForForge {
         @Override
         public String summary() {
             return "take the pull request out of the merge queue";
@@ -367,12 +282,7 @@ public sealed interface Effect {
     }
 
     /** Deletes the merged branch from the repository, if it is still at this commit. */
-    record DeleteBranch(String branch, String commit) implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.FORGE;
-        }
-
+    record DeleteBranch(String branch, String commit) implements ForForge {
         @Override
         public String summary() {
             return "delete the branch";
@@ -380,12 +290,7 @@ public sealed interface Effect {
     }
 
     /** Closes the card's issue, and reads the issue and the column back. */
-    record CloseIssue() implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.BOARD;
-        }
-
+    record CloseIssue() implements ForBoard {
         @Override
         public String summary() {
             return "close the issue";
@@ -393,12 +298,7 @@ public sealed interface Effect {
     }
 
     /** Archives the card, if it is still in Done. */
-    record ArchiveCard() implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.BOARD;
-        }
-
+    record ArchiveCard() implements ForBoard {
         @Override
         public String summary() {
             return "archive the card";
@@ -406,12 +306,7 @@ public sealed interface Effect {
     }
 
     /** Saves the Markdown note of the run that merged the pull request of this number. */
-    record WriteNote(long number, String text) implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.JOBS;
-        }
-
+    record WriteNote(long number, String text) implements ForJobs {
         @Override
         public String summary() {
             return "write the run note";
@@ -419,12 +314,7 @@ public sealed interface Effect {
     }
 
     /** Puts an escalation to the operators. {@code detail} follows the text unless the chat is public. */
-    record Ask(int escalation, String text, String detail) implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.CHAT;
-        }
-
+    record Ask(int escalation, String text, String detail) implements ForChat {
         @Override
         public String summary() {
             return "ask a person";
@@ -432,12 +322,7 @@ public sealed interface Effect {
     }
 
     /** Fetches an ended job's result. The engine queues this itself, so that it is ordered and retried like any effect. */
-    record CollectJob(int job) implements Effect {
-        @Override
-        public Destination destination() {
-            return Destination.JOBS;
-        }
-
+    record CollectJob(int job) implements ForJobs {
         @Override
         public String summary() {
             return "collect the job's result";

@@ -130,7 +130,13 @@ public interface TicketFacts<F extends TicketFacts<F>> {
     /** The pull request that Sluice opened or adopted, as last seen. */
     Optional<PullRequest> pullRequest();
 
-    /** It counts only while the pull request is at its commit. */
+    /** How often the pull request was reworked though no person had asked. */
+    @Value.Default
+    default int unaskedReworks() {
+        return 0;
+    }
+
+    /** Whose fault the failing checks are. It counts only while the pull request is at its commit. */
     @Value.Default
     default Triage triage() {
         return Triage.NONE;

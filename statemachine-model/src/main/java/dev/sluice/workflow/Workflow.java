@@ -58,7 +58,7 @@ public interface Workflow<S extends Enum<S>, F extends TicketFacts<F>> {
     /**
      * Whether an effect that hasn't been carried out yet no longer should be.
      *
-     * @param asking the number of the request's asking that the effect is, or 0 if it is none
+     * @param asking the number that the machine gave the effect if it asks a request, or else 0
      */
     boolean hasWithdrawn(S state, F facts, Effect effect, long asking);
 

@@ -163,7 +163,7 @@ public final class CardPart<S extends Enum<S>, F extends TicketFacts<F>> {
         endMoves(parked);
     }
 
-    /** The same, for a workflow that overwrites a move that came before its own, and leaves any other to the next read. */
+    /** In place of {@link #recordMoves}: overwrites a person's move that came before Sluice's, and leaves any other to the next read. */
     public void overwriteDrift() {
         w.row("overwrite drift", w.allBut()).on(MoveSkipped.class).when(currentMove(MoveSkipped::move), DRIFTED_EARLIER)
             .stay().emit(moveAgain());
@@ -189,7 +189,7 @@ public final class CardPart<S extends Enum<S>, F extends TicketFacts<F>> {
         return w.row(name, from).on(CardGone.class).first(onCard(CardSyncs::lose));
     }
 
-    /** Only notes that, in states where the work is over. */
+    /** Notes that the card is gone, in states where the work is over. */
     public void recordGone(Set<S> over) {
         gone("card gone after the run", over).when(NEWLY_GONE)
             .stay();
@@ -197,7 +197,7 @@ public final class CardPart<S extends Enum<S>, F extends TicketFacts<F>> {
 
     /** An eventless row that acts on where a person has put the card. */
     public RowBuilder<S, F, Tick> draggedTo(String name, Set<S> from, Column... columns) {
-        return w.row(name, from).eventless().when(lastIn(columns), SETTLED, PRESENT, MOVABLE).cardIsPlaced();
+        return dragged(name, from).when(lastIn(columns));
     }
 
     private RowBuilder<S, F, Tick> dragged(String name, Set<S> from) {

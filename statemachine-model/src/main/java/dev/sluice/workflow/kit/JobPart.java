@@ -140,7 +140,7 @@ public final class JobPart<S extends Enum<S>, F extends TicketFacts<F>> {
         retry(from, row -> row.stay().update((facts, ended) -> facts.withHoldsSlot(false)));
     }
 
-    /** The same, but {@code again} ends the rows that try again. */
+    /** Like {@link #retry(Set)}, but {@code again} says where a ticket waits for its next try. */
     public void retry(Set<S> from, Function<RowBuilder<S, F, JobEnded>, MachineBuilder<S, F, Event, Effect>.Then<JobEnded>> again) {
         again.apply(ended("wait for the agent", from).when(AGENT_UNAVAILABLE))
             .emit(holdAgent());
@@ -168,7 +168,7 @@ public final class JobPart<S extends Enum<S>, F extends TicketFacts<F>> {
         if (working.isEmpty()) {
             return;
         }
-        // No start was taken, so this is reached exactly when the next step would cost money.
+        // These rows come after every row that starts a job, so an idle ticket reaches them only if its budget kept it from one.
         w.row("budget spent", working).eventless().when(RowBuilder.IDLE, CardPart.SETTLED, not(budgetLeft()))
             .fails(JobPart::budgetSpent);
         w.row("budget spent before the launch", working).on(JobDue.class).when(current(JobDue::job), not(budgetLeft()))
@@ -215,6 +215,12 @@ public final class JobPart<S extends Enum<S>, F extends TicketFacts<F>> {
                 .checks(facts.showing(facts.head()).map(PullRequest::checks).orElse(List.of()));
     }
 
+    /** Whether this asking is the open one of the job's request, which no row outside this part can make. */
+    static boolean asks(TicketFacts<?> facts, long asking) {
+        return facts.waits().requests().stream()
+                .anyMatch(open -> open.request().equals(JOB.name()) && open.number() == asking);
+    }
+
     private Emit<F, Object, Effect> order(Task task, Particulars<F> particulars) {
         Stage stage = task.like();
         w.require(
@@ -223,7 +229,8 @@ public final class JobPart<S extends Enum<S>, F extends TicketFacts<F>> {
         tasks.add(task);
         return Emit.<F, Object, Effect>noted(
                         "start " + task.name(),
-                        // A watch has a checkout of its own.
+                        // The next job commits what the worktree kept, unless it is a deploy watch, which works
+                        // elsewhere.
                         (facts, cause) -> facts.withJob(facts.job() + 1)
                                 .withStage(stage)
                                 .withKeepsWorktree(facts.keepsWorktree() && stage.verifiesDeploy()),

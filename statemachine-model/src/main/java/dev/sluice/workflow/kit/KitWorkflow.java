@@ -107,8 +107,10 @@ public class KitWorkflow<S extends Enum<S>, F extends TicketFacts<F>> implements
 
     @Override
     public final boolean hasWithdrawn(S state, F facts, Effect effect, long asking) {
-        // A read that has been superseded still brings news, such as a merge.
-        if ((asking != 0 || effect instanceof StartJob) && !(effect instanceof ConfirmPr)) {
+        if (effect instanceof StartJob) {
+            return !JobPart.asks(facts, asking);
+        } else if (asking != 0 && !(effect instanceof ConfirmPr)) {
+            // A read of the pull request is left out: even a superseded one brings news, such as a merge.
             return facts.waits().requests().stream().noneMatch(open -> open.number() == asking);
         } else if (effect instanceof MoveCard move) {
             return !CardSyncs.isOutstanding(facts.card(), move.number());

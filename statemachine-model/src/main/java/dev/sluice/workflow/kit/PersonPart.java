@@ -53,7 +53,7 @@ public final class PersonPart<S extends Enum<S>, F extends TicketFacts<F>> {
     }
 
     /**
-     * The same for the state that the workflow already fails to.
+     * Asks a person whenever a ticket enters the state that {@code failsTo} named.
      *
      * @param requeue leaves the facts with which a reply starts the ticket again
      * @param repeatable whether the workflow has a row for {@code sluice retry}

@@ -14,7 +14,7 @@ public abstract class PlainFacts implements TicketFacts<PlainFacts> {
         return new Builder();
     }
 
-    /** Builds the facts, for tests that start from the middle. */
+    /** Builds the facts, which is how stored ones are read. */
     public static final class Builder extends ImmutablePlainFacts.Builder {
         Builder() {}
     }

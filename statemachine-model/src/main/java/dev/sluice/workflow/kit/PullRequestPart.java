@@ -32,6 +32,9 @@ public final class PullRequestPart<S extends Enum<S>, F extends TicketFacts<F>> 
     /** How often a pull request goes back to the agent for CI and conflicts together. */
     public static final int MAX_UNASKED_REWORKS = 2;
 
+    public static final Guard<TicketFacts<?>, Object> REWORKS_LEFT =
+            Guard.onFacts("reworks left", facts -> facts.unaskedReworks() < MAX_UNASKED_REWORKS);
+
     /** Only a read shows checks and reviews; what opening a pull request returns does not. */
     public static final Request<TicketFacts<?>, PrSeen, Effect> PR_READ =
             Request.<TicketFacts<?>, Effect>named("PR read").answeredByAny(PrSeen.class);

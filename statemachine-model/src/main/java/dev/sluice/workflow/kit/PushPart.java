@@ -45,7 +45,7 @@ import java.util.stream.Stream;
  * @param <F> the facts
  */
 public final class PushPart<S extends Enum<S>, F extends TicketFacts<F>> {
-    public static final Request<TicketFacts<?>, PushReply, Effect> PUSH =
+    private static final Request<TicketFacts<?>, PushReply, Effect> PUSH =
             Request.<TicketFacts<?>, Effect>named("push").answeredByAny(PushReply.class);
 
     public static final Guard<TicketFacts<?>, Object> NOT_SENT_BACK =
@@ -105,7 +105,7 @@ public final class PushPart<S extends Enum<S>, F extends TicketFacts<F>> {
         return w.row(name, from).onReply(PUSH, PrOpened.class).when(forHead(PrOpened::commit));
     }
 
-    /** The row that gives the agent one chance to mend a barred commit. A job that failed is judged when a later one has finished its work. */
+    /** The row that gives the agent one chance to mend a barred commit. It skips a failed job, whose commit is judged after the retry. */
     public RowBuilder<S, F, JobEnded> sendBack(Set<S> from) {
         return w.jobs.ended("send back", from).when(BARRED, not(FAILED_JOB), AGENT_CAN_MEND, NOT_SENT_BACK, w.jobs.budgetLeft())
             .last((facts, ended) -> facts.withBarred(barred(ended)));

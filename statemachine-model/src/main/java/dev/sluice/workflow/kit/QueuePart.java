@@ -35,7 +35,7 @@ import java.util.stream.Stream;
  * @param <F> the facts
  */
 public final class QueuePart<S extends Enum<S>, F extends TicketFacts<F>> {
-    /** No rest that isn't the policy's is longer. */
+    /** The longest rest that Sluice sets by itself. A policy's delays may be longer. */
     public static final Duration LONGEST_REST = Duration.ofHours(1);
 
     /** The state's next step isn't tried before this. Leaving the state ends it. */
@@ -105,7 +105,7 @@ public final class QueuePart<S extends Enum<S>, F extends TicketFacts<F>> {
         return row.to(w.initial).update((facts, cause) -> resumedAt(facts, RowBuilder.timeOf(cause)));
     }
 
-    /** The same for one resume too many, which takes effect only when the hour is over. */
+    /** Ends a row for a fourth resume within an hour: the ticket is queued, but rests until that hour is over. */
     public <T> MachineBuilder<S, F, Event, Effect>.Then<T> resumeLater(RowBuilder<S, F, T> row) {
         return row.when(Guard.of("three resumes within the hour, on a remote board", (facts, cause) -> !w.policy.localBoard()
                     && facts.resumes().size() >= RESUMES_AN_HOUR && RowBuilder.timeOf(cause).isBefore(facts.resumes().get(0).plus(HOUR))))

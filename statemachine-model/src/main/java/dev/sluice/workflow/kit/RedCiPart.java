@@ -4,11 +4,14 @@ import static dev.sluice.fsm.Guard.not;
 
 import dev.sluice.fsm.Emit;
 import dev.sluice.fsm.Guard;
+import dev.sluice.fsm.MachineBuilder;
+import dev.sluice.fsm.Tick;
 import dev.sluice.port.Check;
 import dev.sluice.port.PullRequest;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.ReadBase;
 import dev.sluice.workflow.Effect.RerunChecks;
+import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.BaseMerged;
 import dev.sluice.workflow.Event.BaseSeen;
 import dev.sluice.workflow.TicketFacts;
@@ -18,6 +21,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -34,7 +38,7 @@ public final class RedCiPart<S extends Enum<S>, F extends TicketFacts<F>> {
             Guard.onFacts("base was merged in", facts -> triage(facts).caughtUp());
     public static final Guard<TicketFacts<?>, Object> RAN_AGAIN = Guard.onFacts(
             "failing checks were run again", facts -> triage(facts).rerun().containsAll(facts.failingChecks()));
-    public static final Guard<TicketFacts<?>, Object> UNBLAMED = blamed("nothing is blamed yet", Blame.UNKNOWN);
+    private static final Guard<TicketFacts<?>, Object> UNBLAMED = blamed("nothing is blamed yet", Blame.UNKNOWN);
     public static final Guard<TicketFacts<?>, Object> IN_QUESTION = blamed("base is in question", Blame.IN_QUESTION);
     public static final Guard<TicketFacts<?>, Object> BASE_AT_FAULT = blamed("base is at fault", Blame.BASE);
     public static final Guard<TicketFacts<?>, Object> CHANGE_AT_FAULT = blamed("change is at fault", Blame.CHANGE);
@@ -78,7 +82,25 @@ public final class RedCiPart<S extends Enum<S>, F extends TicketFacts<F>> {
     }
 
     // spotless:off
-    /** Blames the base or the change, by the base's checks that {@link #readBase} asked for. */
+    /** The first question: does the check fail with today's base merged in? {@code whileRed} begins a row of a given name. */
+    public MachineBuilder<S, F, Event, Effect>.Then<Tick> mergeTheBase(Function<String, RowBuilder<S, F, Tick>> whileRed) {
+        return whileRed.apply("merge the base for red CI").when(not(CAUGHT_UP))
+            .stay().update(RedCiPart::catchUp).emit(BasePart.mergeBase());
+    }
+
+    /** The second question: does the check fail twice? */
+    public MachineBuilder<S, F, Event, Effect>.Then<Tick> runAgain(Function<String, RowBuilder<S, F, Tick>> whileRed) {
+        return whileRed.apply("run the checks again").when(not(RAN_AGAIN))
+            .stay().emit(rerunChecks(), PullRequestPart.rereadPr());
+    }
+
+    /** The third question: does the check fail on the base too? */
+    public MachineBuilder<S, F, Event, Effect>.Then<Tick> askTheBase(Function<String, RowBuilder<S, F, Tick>> whileRed) {
+        return whileRed.apply("ask the base").when(UNBLAMED)
+            .stay().emit(Emit.noted("read the base's checks", (facts, tick) -> blame(facts, Blame.IN_QUESTION), (facts, tick) -> new ReadBase(facts.triage().commit())));
+    }
+
+    /** Blames the base or the change, by the base's checks that {@link #askTheBase} asked for. */
     public void judgeByTheBase(Set<S> from) {
         readers.addAll(from);
         baseSeen("base mended").when(not(BASE_IS_CLEAR), MENDED_SINCE)
@@ -111,7 +133,7 @@ public final class RedCiPart<S extends Enum<S>, F extends TicketFacts<F>> {
     }
 
     /** It counts even if the merge then conflicts or is refused, so that it is tried only once. */
-    public static <F extends TicketFacts<F>> F catchUp(F facts, Object cause) {
+    private static <F extends TicketFacts<F>> F catchUp(F facts, Object cause) {
         Triage triage = triage(facts);
         return facts.withTriage(new Triage(triage.commit(), true, triage.rerun(), triage.blame()));
     }
@@ -145,13 +167,6 @@ public final class RedCiPart<S extends Enum<S>, F extends TicketFacts<F>> {
                 RedCiPart::noteRerun,
                 (facts, cause) ->
                         new RerunChecks(facts.pr().number(), facts.pr().head()));
-    }
-
-    public static <F extends TicketFacts<F>> Emit<F, Object, Effect> readBase() {
-        return Emit.noted(
-                "read the base's checks",
-                (facts, cause) -> blame(facts, Blame.IN_QUESTION),
-                (facts, cause) -> new ReadBase(facts.triage().commit()));
     }
 
     /** For people: what a ticket waits for while the base's checks are read. */

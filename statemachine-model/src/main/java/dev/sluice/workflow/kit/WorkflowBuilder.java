@@ -178,7 +178,7 @@ public final class WorkflowBuilder<S extends Enum<S>, F extends TicketFacts<F>> 
                 "a ticket begins in " + initial + ", which needs a column");
         queue.addLastRows();
         jobs.addLastRows();
-        // A last row may put off something more.
+        // The list may grow meanwhile, since one deferred declaration can defer another.
         for (int i = 0; i < last.size(); i++) {
             last.get(i).run();
         }

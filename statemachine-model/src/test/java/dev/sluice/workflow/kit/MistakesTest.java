@@ -1,14 +1,24 @@
 package dev.sluice.workflow.kit;
 
 import static dev.sluice.workflow.kit.Errand.State.*;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.fsm.Guard;
+import dev.sluice.fsm.Request;
+import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
 import dev.sluice.verify.WorkflowCheck;
+import dev.sluice.workflow.Brief;
+import dev.sluice.workflow.Command;
+import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Event.Commanded;
+import dev.sluice.workflow.Event.JobReply;
 import dev.sluice.workflow.Event.PrSeen;
+import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.Policy;
+import java.time.Instant;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -60,6 +70,32 @@ class MistakesTest {
         assertInvalid(Errand.parts(POLICY), w -> w.tasks.on(Verdict.PASS, "passed", WRITING), "write answers one of");
         assertThatThrownBy(() -> Errand.parts(Policy.builder().addLenses("api").build()))
                 .hasMessageContaining("review.lenses would never be used");
+    }
+
+    @Test
+    void aJobThatARowAsksForByItselfIsNeverLaunched() {
+        Effect start = new Effect.StartJob(JobOrder.builder()
+                .number(1)
+                .stage(Stage.DEVELOP)
+                .brief(new Brief("T-1", "Title", ""))
+                .build());
+        Request<Object, JobReply, Effect> own =
+                Request.<Object, Effect>of("own", (facts, number) -> start).answeredByAny(JobReply.class);
+        var w = Errand.parts(POLICY);
+        w.row("sneak", OPEN).on(Command.RETRY).stay().ask(own);
+        w.row("sneaked", OPEN).onReply(own, JobReply.class).stay();
+        w.tasks.on(Verdict.DONE, "written", WRITING).to(OPENING);
+        w.pullRequests.propose(OPENING, OPEN, MERGED);
+        w.base.keepUpToDate(OPEN);
+        var workflow = w.build();
+
+        PlainFacts asking = workflow.machine()
+                .step(OPEN, workflow.initialFacts(), new Commanded(Instant.EPOCH, Command.RETRY, ""))
+                .facts();
+
+        assertThat(asking.waits().has(own)).isTrue();
+        assertThat(workflow.hasWithdrawn(OPEN, asking, start, asking.waits().asked()))
+                .isTrue();
     }
 
     @Test

@@ -61,7 +61,7 @@ public final class RetryLater extends RuntimeException {
                 FIRST_DELAY.multipliedBy(1L << Math.min(Math.max(attempts - 1, 0), 10)), LONGEST_DELAY));
     }
 
-    /** Whether a retry is due. One further off than the longest delay is, since the clock must have been put back. */
+    /** Whether a retry is due. A time further off than the longest delay counts as due, since the clock must have been put back. */
     public static boolean isDue(Instant dueAt, Instant now) {
         return !now.isBefore(dueAt) || dueAt.isAfter(now.plus(LONGEST_DELAY));
     }

@@ -57,7 +57,7 @@ public final class CardText {
         return differs(ticket, read) ? kept.toBuilder().editedByStranger(true).build() : kept;
     }
 
-    /** The card to keep when the read has no stranger's edit that is news, or that has just been {@code shown}. */
+    /** The stored card, with the stranger's edit in this read marked as accepted if a person has queued the card since, or was just {@code shown} it. */
     public static Card accepted(Ticket ticket, Card read, boolean shown) {
         Card kept = ticket.card();
         if (!shown && !wasQueued(ticket, read)) {

@@ -53,7 +53,7 @@ public final class Holds {
         return entry.effect() instanceof Merge ? onPause() : Optional.empty();
     }
 
-    /** The event by which the ticket's machine would keep this entry's job from being launched. One that was launched goes on. */
+    /** A {@code JobDue} for this entry's job, if it isn't launched yet and the ticket's machine would call it off for a spent budget. */
     public Optional<JobDue> unaffordable(OutboxEntry entry) {
         if (!(entry.effect() instanceof StartJob start) || start.order().withoutAgent()) {
             return Optional.empty();

@@ -48,7 +48,7 @@ public final class Outbox {
         add(project, ticket, effect, 0, now);
     }
 
-    /** The same for an effect that is a request's asking of this number, and is withdrawn when that ends. */
+    /** Queues an effect with the number of its request, or 0. It is withdrawn when that request ends. */
     public void add(ProjectState project, long ticket, Effect effect, long asking, Instant now) {
         for (int chat : effect.destination() == Destination.CHAT ? project.chats.numbers() : Set.of(0)) {
             OutboxEntry entry = new OutboxEntry(

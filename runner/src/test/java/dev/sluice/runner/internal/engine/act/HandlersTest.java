@@ -3,15 +3,16 @@ package dev.sluice.runner.internal.engine.act;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.workflow.Effect;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class HandlersTest {
-    /** The decider applies a hold itself, so that effect never reaches the outbox. */
+    /** The decider applies the scheduler's effects itself, so those never reach the outbox. */
     @Test
-    void everyEffectButAHoldHasAHandler() {
-        assertThat(Effect.class.getPermittedSubclasses())
-                .filteredOn(type -> !Handlers.BY_TYPE.containsKey(type))
-                .as("the effects that have no entry in Handlers")
-                .containsExactly(Effect.HoldAgent.class);
+    void everyEffectOfTheOutboxHasAHandler() {
+        assertThat(Stream.of(Effect.class.getPermittedSubclasses())
+                        .filter(destination -> destination != Effect.ForScheduler.class)
+                        .<Class<?>>flatMap(destination -> Stream.of(destination.getPermittedSubclasses())))
+                .containsExactlyInAnyOrderElementsOf(Handlers.BY_TYPE.keySet());
     }
 }
