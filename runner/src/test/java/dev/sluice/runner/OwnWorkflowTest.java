@@ -13,6 +13,7 @@ import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -67,6 +68,48 @@ class OwnWorkflowTest {
             rig.pass(Duration.ofDays(1));
             assertThat(rig.status(key).waitingFor())
                     .hasValueSatisfying(wait -> assertThat(wait).contains("Nobody signed it in three days"));
+        }
+    }
+
+    @Test
+    void timersThatFallDueTogetherAllFireInOnePlan() {
+        WorkflowProvider timed = policy -> SignOff.of("docs", SignOff.State.values(), w -> {
+            for (int hours = 1; hours <= 8; hours++) {
+                w.row("hour " + hours, SignOff.State.SIGNING)
+                        .after(Duration.ofHours(hours))
+                        .stay();
+            }
+            w.row("nobody signed", SignOff.State.SIGNING)
+                    .after(Duration.ofHours(9))
+                    .fails("Nobody signed it.");
+        });
+        try (Rig rig = new Rig(folder, new LocalDesk(), project -> project.workflow(timed))) {
+            String key = rig.add("Write the guide", "Drafts");
+
+            rig.clock.advance(Duration.ofHours(10));
+            rig.tick();
+
+            assertThat(rig.state(key)).isEqualTo("stuck");
+        }
+    }
+
+    @Test
+    void aTimerThatIsShortenedKeepsTheDeadlinesThatAreSet() {
+        IntFunction<WorkflowProvider> waiting = days -> policy -> SignOff.of(
+                "docs",
+                SignOff.State.values(),
+                w -> w.row("no objection", SignOff.State.SIGNING)
+                        .after(Duration.ofDays(days))
+                        .to(SignOff.State.SHIPPED));
+        try (Rig rig = new Rig(folder, new LocalDesk(), project -> project.workflow(waiting.apply(7)))) {
+            String key = rig.add("Write the guide", "Drafts");
+
+            rig.restart(project -> project.workflow(waiting.apply(1)));
+            rig.pass(Duration.ofMinutes(1));
+            assertThat(rig.state(key)).isEqualTo("signing");
+
+            rig.pass(Duration.ofDays(7));
+            assertThat(rig.state(key)).isEqualTo("shipped");
         }
     }
 

@@ -14,6 +14,7 @@ import dev.sluice.workflow.kit.EditPart;
 import dev.sluice.workflow.kit.KitWorkflow;
 import dev.sluice.workflow.kit.RowBuilder;
 import dev.sluice.workflow.kit.WorkflowBuilder;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -69,6 +70,12 @@ final class LifecycleWorkflow extends KitWorkflow<Step, LifecycleFacts> {
         boolean awaitsApproval = step == Step.MERGE_READY && Gate.lacksApproval(facts.pr());
         boolean awaitsBase = polledRead(step, facts).isPresent() && facts.blame() == Blame.BASE;
         return awaitsApproval || awaitsBase || super.waitsForPerson(step, facts);
+    }
+
+    /** The lifecycle's one timer of its own ends a turn to merge. */
+    @Override
+    protected Optional<Duration> longest(String timer) {
+        return super.longest(timer).or(() -> Optional.of(MergeRows.TURN));
     }
 
     @Override

@@ -35,7 +35,7 @@ import java.util.List;
 /** The gated merge. The gates are asked twice: of the last poll, and again of fresh reads just before the call. */
 final class MergeRows {
     /** How long the reads before a merge may take, so that one unreadable ticket doesn't keep the others from merging. */
-    private static final Duration TURN = Duration.ofMinutes(5);
+    static final Duration TURN = Duration.ofMinutes(5);
 
     private static final Request<LifecycleFacts, InspectReply, Effect> INSPECTION = Request.<LifecycleFacts, Effect>of(
                     "inspection",

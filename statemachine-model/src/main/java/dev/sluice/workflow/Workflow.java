@@ -52,7 +52,7 @@ public interface Workflow<S extends Enum<S>, F extends TicketFacts<F>> {
 
     Phase phase(S state, F facts);
 
-    /** The timer that should fire now. One that was set by a clock that has since been put back is due at once. */
+    /** The timer that should fire now. A rest that was set by a clock that has since been put back is due at once. */
     Optional<String> dueTimer(F facts, Instant now);
 
     /**

@@ -59,6 +59,7 @@ public final class JobPart<S extends Enum<S>, F extends TicketFacts<F>> {
     private final WorkflowBuilder<S, F> w;
     private final Set<S> running = new LinkedHashSet<>();
     private final Set<S> grouped = new HashSet<>();
+    private final Set<S> budgeted = new HashSet<>();
     private BiFunction<F, JobEnded, F> taking = (facts, ended) -> facts;
 
     JobPart(WorkflowBuilder<S, F> w) {
@@ -115,8 +116,9 @@ public final class JobPart<S extends Enum<S>, F extends TicketFacts<F>> {
         return w.row(name, from).on(JobStarted.class).when(current(JobStarted::job));
     }
 
-    /** A row that keeps the current job from being launched, because the ticket's budget or the day's has run out since it was started. */
+    /** A row that keeps the current job from being launched, because the ticket's budget or the day's has run out since it was started. It replaces the usual rows, so give it no further guard. */
     public RowBuilder<S, F, JobDue> unaffordable(String name, Set<S> from) {
+        budgeted.addAll(from);
         Guard<TicketFacts<?>, Object> budgetLeft = budgetLeft();
         return w.row(name, from).on(JobDue.class)
             .when(current(JobDue::job), Guard.of("a budget is spent", (facts, due) -> due.dayIsSpent() || !budgetLeft.test(facts, due)));
@@ -165,16 +167,19 @@ public final class JobPart<S extends Enum<S>, F extends TicketFacts<F>> {
         running.stream().filter(state -> !grouped.contains(state)).forEach(state -> w.machine.owner(state, JOB));
         Set<S> working = w.statesIn(Phase.WORKING);
         w.require(running.containsAll(working), "each WORKING state needs a task, but of " + working + " only " + running + " have one: see tasks.run(…)");
-        if (working.isEmpty()) {
-            return;
+        if (!working.isEmpty()) {
+            // This comes after every row that starts a job, so an idle ticket reaches it only if its budget kept it from one.
+            w.row("budget spent", working).eventless().when(RowBuilder.IDLE, CardPart.SETTLED, not(budgetLeft()))
+                .fails(JobPart::budgetSpent);
         }
-        // These rows come after every row that starts a job, so an idle ticket reaches them only if its budget kept it from one.
-        w.row("budget spent", working).eventless().when(RowBuilder.IDLE, CardPart.SETTLED, not(budgetLeft()))
-            .fails(JobPart::budgetSpent);
-        w.row("budget spent before the launch", working).on(JobDue.class).when(current(JobDue::job), not(budgetLeft()))
-            .fails(JobPart::budgetSpent);
-        unaffordable("wait for the next day's budget", working)
-            .stay();
+        Set<S> unbudgeted = new LinkedHashSet<>(running);
+        unbudgeted.removeAll(budgeted);
+        if (!unbudgeted.isEmpty()) {
+            w.row("budget spent before the launch", unbudgeted).on(JobDue.class).when(current(JobDue::job), not(budgetLeft()))
+                .fails(JobPart::budgetSpent);
+            unaffordable("wait for the next day's budget", unbudgeted)
+                .stay();
+        }
     }
     // spotless:on
 

@@ -100,7 +100,9 @@ public class KitWorkflow<S extends Enum<S>, F extends TicketFacts<F>> implements
     @Override
     public final Optional<String> dueTimer(F facts, Instant now) {
         return facts.waits().timers().stream()
-                .filter(deadline -> QueuePart.isOver(deadline.at(), now, longest(deadline.timer())))
+                .filter(deadline -> longest(deadline.timer())
+                        .map(longest -> QueuePart.isOver(deadline.at(), now, longest))
+                        .orElse(!now.isBefore(deadline.at())))
                 .min(Comparator.comparing(Waits.Deadline::at))
                 .map(Waits.Deadline::timer);
     }
@@ -185,11 +187,11 @@ public class KitWorkflow<S extends Enum<S>, F extends TicketFacts<F>> implements
                 .orElse("");
     }
 
-    private Duration longest(String timer) {
-        return machine.timers().stream()
-                .filter(known -> known.name().equals(timer))
-                .flatMap(known -> known.delay().stream())
-                .findFirst()
-                .orElseGet(() -> QueuePart.longestRest(policy));
+    /**
+     * The longest that a timer can run, by which a clock that was put back is noticed. It is unknown for a workflow's own
+     * timers, whose deadlines may have been set when they were declared longer.
+     */
+    protected Optional<Duration> longest(String timer) {
+        return timer.equals(QueuePart.REST.name()) ? Optional.of(QueuePart.longestRest(policy)) : Optional.empty();
     }
 }

@@ -93,6 +93,8 @@ public final class PullRequestPart<S extends Enum<S>, F extends TicketFacts<F>> 
         seen("PR closed", Set.of(open)).when(FOUND_CLOSED)
             .fails(PullRequestPart::closed).update(PullRequestPart::see);
         failIfStranded(open);
+        w.row("edited while the PR is open", open).eventless().when(EditPart.EDITED)
+            .fails("The ticket was edited, and its open pull request was made for the older text.");
         w.last(() -> seen("PR changed", unfinished).when(PR_CHANGED).stay().update(PullRequestPart::see));
     }
 

@@ -8,7 +8,7 @@ import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Task;
-import dev.sluice.workflow.WorkflowProvider;
+import dev.sluice.workflow.Workflow;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -51,14 +51,12 @@ final class Errand {
     }
 
     /** The given rows come before the workflow's own. */
-    static WorkflowProvider with(Consumer<WorkflowBuilder<State, PlainFacts>> rows) {
-        return policy -> {
-            var w = parts(policy);
-            rows.accept(w);
-            w.tasks.on(Verdict.DONE, "written", WRITING).to(OPENING);
-            w.pullRequests.propose(OPENING, OPEN, MERGED);
-            w.base.keepUpToDate(OPEN);
-            return w.build();
-        };
+    static Workflow<State, PlainFacts> of(Policy policy, Consumer<WorkflowBuilder<State, PlainFacts>> rows) {
+        var w = parts(policy);
+        rows.accept(w);
+        w.tasks.on(Verdict.DONE, "written", WRITING).to(OPENING);
+        w.pullRequests.propose(OPENING, OPEN, MERGED);
+        w.base.keepUpToDate(OPEN);
+        return w.build();
     }
 }

@@ -42,7 +42,7 @@ class MistakesTest {
 
     private static void assertUnsafe(
             Consumer<WorkflowBuilder<Errand.State, PlainFacts>> mistake, String property, String row) {
-        assertThatThrownBy(() -> WorkflowCheck.assertSafe(Errand.with(mistake)))
+        assertThatThrownBy(() -> WorkflowCheck.assertSafe(policy -> Errand.of(policy, mistake)))
                 .isInstanceOf(AssertionError.class)
                 .hasMessageFindingMatch("FAILS +" + property)
                 .hasMessageContaining(row);
@@ -81,13 +81,10 @@ class MistakesTest {
                 .build());
         Request<Object, JobReply, Effect> own =
                 Request.<Object, Effect>of("own", (facts, number) -> start).answeredByAny(JobReply.class);
-        var w = Errand.parts(POLICY);
-        w.row("sneak", OPEN).on(Command.RETRY).stay().ask(own);
-        w.row("sneaked", OPEN).onReply(own, JobReply.class).stay();
-        w.tasks.on(Verdict.DONE, "written", WRITING).to(OPENING);
-        w.pullRequests.propose(OPENING, OPEN, MERGED);
-        w.base.keepUpToDate(OPEN);
-        var workflow = w.build();
+        var workflow = Errand.of(POLICY, w -> {
+            w.row("sneak", OPEN).on(Command.RETRY).stay().ask(own);
+            w.row("sneaked", OPEN).onReply(own, JobReply.class).stay();
+        });
 
         PlainFacts asking = workflow.machine()
                 .step(OPEN, workflow.initialFacts(), new Commanded(Instant.EPOCH, Command.RETRY, ""))
@@ -100,7 +97,7 @@ class MistakesTest {
 
     @Test
     void withNoMistakeTheCheckerFindsNone() {
-        WorkflowCheck.assertSafe(Errand.with(w -> {}));
+        WorkflowCheck.assertSafe(policy -> Errand.of(policy, w -> {}));
     }
 
     @Test

@@ -40,6 +40,9 @@ public final class Dispatcher {
         void wakeForge();
     }
 
+    /** A workflow whose timer keeps starting itself in the past must not hold up the other tickets. */
+    private static final int MOST_TIMERS_AT_ONCE = 100;
+
     private final EngineState state;
     private final Decider decider;
     private final Map<ProjectState, ? extends Reader> readers;
@@ -107,8 +110,12 @@ public final class Dispatcher {
     private void decideWithoutSlots(ProjectState project) {
         Instant now = state.now();
         for (Ticket ticket : project.tickets()) {
+            int fired = 0;
+            while (fired < MOST_TIMERS_AT_ONCE && decider.wake(ticket, now)) {
+                fired++;
+            }
             // Its pull request may have changed while the ticket rested.
-            if (decider.wake(ticket, now) && ticket.facts().pullRequest().isPresent()) {
+            if (fired > 0 && ticket.facts().pullRequest().isPresent()) {
                 Objects.requireNonNull(readers.get(project)).wakeForge();
             }
         }
