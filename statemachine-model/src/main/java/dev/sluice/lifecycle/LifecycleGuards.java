@@ -44,8 +44,7 @@ final class LifecycleGuards {
             Guard.onFacts("no rework is owed", facts -> facts.owed().isEmpty());
 
     static final Guard<LifecycleFacts, Object> NEW_TO_AGENT = Guard.onFacts(
-            "the agent hasn't left this commit unmended",
-            facts -> !facts.unmended().equals(facts.head()));
+            "commit is new to the agent", facts -> !facts.unmended().equals(facts.head()));
 
     static final Guard<LifecycleFacts, Object> APPROVED = Guard.onFacts(
             "head passed review",

@@ -43,7 +43,7 @@ public final class CardPart<S extends Enum<S>, F extends TicketFacts<F>> {
     private static final Duration ECHO_OF_A_DELETED_CARD = Duration.ofMinutes(1);
 
     private static final Guard<TicketFacts<?>, CardSeen> UP_TO_DATE =
-            Guard.of("read is no older than the last", (facts, seen) -> !lags(facts, seen));
+            Guard.of("read is up to date", (facts, seen) -> !lags(facts, seen));
 
     public static final Guard<TicketFacts<?>, CardSeen> FRESH = Guard.of(
             "read is fresh", (facts, seen) -> facts.card().isFresh(seen.mark()) && UP_TO_DATE.test(facts, seen));

@@ -50,7 +50,7 @@ class MutationTest {
         var scenario =
                 Scenarios.pipeline(false, EnumSet.of(Trouble.DYING_JOBS, Trouble.UNDATED_CARDS), Scenario.UNLIMITED);
 
-        var credulous = scenario.machine().withoutGuard("read is fresh").withoutGuard("read is no older than the last");
+        var credulous = scenario.machine().withoutGuard("read is fresh").withoutGuard("read is up to date");
 
         assertThat(broken(credulous, scenario, Scenario.NO_PAID_LOOP))
                 .asString()
