@@ -32,7 +32,7 @@ final class Labels {
         List<String> lines = new ArrayList<>();
         for (Row<?, ?, ?, ?> row : rows) {
             if (!described.add(row) && !sharedNames.contains(row.name())) {
-                lines.add(brief(row));
+                lines.add(row.trigger() instanceof Trigger.Eventless ? row.name() : brief(row));
                 continue;
             }
             lines.add(withTrigger(row));
