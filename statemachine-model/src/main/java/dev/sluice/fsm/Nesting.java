@@ -74,11 +74,7 @@ public final class Nesting<S extends Enum<S>> {
     /** The leaves in which the machine is in this place. */
     public Set<S> leaves(Place<S> place) {
         Set<S> leaves = EnumSet.noneOf(type);
-        for (S state : all()) {
-            if (children(state).isEmpty() && !Collections.disjoint(lineage(state), place.states())) {
-                leaves.add(state);
-            }
-        }
+        place.states().forEach(state -> addLeaves(state, leaves));
         return Collections.unmodifiableSet(leaves);
     }
 
@@ -95,5 +91,12 @@ public final class Nesting<S extends Enum<S>> {
         Set<S> leaves = EnumSet.noneOf(type);
         places.forEach(place -> leaves.addAll(leaves(place)));
         return Collections.unmodifiableSet(leaves);
+    }
+
+    private void addLeaves(S state, Set<S> leaves) {
+        if (children(state).isEmpty()) {
+            leaves.add(state);
+        }
+        children(state).forEach(child -> addLeaves(child, leaves));
     }
 }

@@ -81,7 +81,8 @@ final class TableFaults<S extends Enum<S>, F, E, X> {
     }
 
     private Optional<Row<S, F, E, X>> hider(Row<S, F, E, X> row, Trigger trigger, S leaf) {
-        return machine.rows(leaf).stream()
+        return machine.table.rows(leaf).stream()
+                .map(FlatRow::row)
                 .takeWhile(earlier -> !earlier.equals(row))
                 .filter(earlier -> covers(earlier.trigger(), trigger))
                 .filter(earlier -> earlier.conditions().stream()

@@ -95,10 +95,17 @@ class DashboardTest {
                         "state=signing",
                         "state=shipped",
                         "state=shelved",
+                        "state=stuck",
                         "from=inbox,to=signing",
                         "from=inbox,to=shelved",
+                        "from=inbox,to=stuck",
+                        "from=shelved,to=inbox",
+                        "from=signing,to=inbox",
                         "from=signing,to=shipped",
-                        "from=signing,to=shelved");
+                        "from=signing,to=shelved",
+                        "from=signing,to=stuck",
+                        "from=stuck,to=inbox",
+                        "from=stuck,to=shelved");
 
         site.awaitState(site.add("Write the guide", "Drafts"), "signing");
         assertThat(site.awaitText("/?show=person", "Write the guide")).contains(">Docs<", "To sign", "Published");
