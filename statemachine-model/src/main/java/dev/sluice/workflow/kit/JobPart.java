@@ -177,7 +177,7 @@ public final class JobPart<S extends Enum<S>, F extends TicketFacts<F>> {
         if (!unbudgeted.isEmpty()) {
             w.row("budget spent before the launch", unbudgeted).on(JobDue.class).when(current(JobDue::job), not(budgetLeft()))
                 .fails(JobPart::budgetSpent);
-            unaffordable("wait for the next day's budget", unbudgeted)
+            w.row("wait for the next day's budget", unbudgeted).on(JobDue.class).when(current(JobDue::job), Guard.of("the day's budget is spent", (facts, due) -> due.dayIsSpent()))
                 .stay();
         }
     }
