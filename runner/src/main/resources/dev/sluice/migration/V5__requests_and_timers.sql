@@ -54,8 +54,11 @@ WHERE workflow = 'pipeline' AND state IN ('running', 'reviewing');
 UPDATE ticket SET facts = json_set(facts, '$.setback', json_object('reason', facts ->> 'setback', 'detail', ''))
 WHERE workflow = 'pipeline' AND facts ->> 'setback' IS NOT NULL;
 
+-- The lifecycle's rework takes the name that it has in the pipeline.
+UPDATE ticket SET facts = json_set(facts, '$.rework', facts ->> 'owed') WHERE facts ->> 'owed' IS NOT NULL;
+
 -- A timer now ends the turn to merge.
 UPDATE ticket SET facts = json_remove(facts, '$.waitingSince') WHERE state = 'gating';
-UPDATE ticket SET facts = json_remove(facts, '$.awaiting', '$.nextRetryAt', '$.notBefore');
+UPDATE ticket SET facts = json_remove(facts, '$.awaiting', '$.nextRetryAt', '$.notBefore', '$.owed');
 
 DROP TABLE request;

@@ -48,7 +48,7 @@ final class HoldRows {
         if (!facts.adopted()) {
             return next.withSummary(PushPart.summary(facts, facts.summary(), ended));
         }
-        if (facts.owed().isPresent()) {
+        if (facts.rework().isPresent()) {
             return next.toBuilder()
                     .reworkSummary(ReviewUpdates.reworkSummary(facts, ended))
                     .build();

@@ -48,7 +48,7 @@ final class LifecycleEffects {
     /** Also notes that the rework is no longer owed, so it must follow the comment that reports the rework. */
     static final Emit<LifecycleFacts, Object, Effect> READ_REWORKED_PR = Emit.<LifecycleFacts, Object, Effect>noted(
                     "reread PR",
-                    (facts, cause) -> facts.toBuilder().owed(Optional.empty()).build(),
+                    (facts, cause) -> facts.toBuilder().rework(Optional.empty()).build(),
                     (facts, cause) -> new ConfirmPr(facts.pr().number()))
             .asking(PullRequestPart.PR_READ);
 
@@ -77,8 +77,7 @@ final class LifecycleEffects {
                         facts.openFindings().stream().filter(Finding::blocking).toList())
                 .reworks(facts.pullRequest()
                         .filter(pr -> pr.state() == PullRequest.State.OPEN)
-                        .map(pr -> facts.queueFailures().isEmpty() ? PullRequestPart.withoutQueue(pr) : pr))
-                .mergesBase(facts.owed().orElse(null) == LifecycleFacts.Rework.CONFLICT);
+                        .map(pr -> facts.queueFailures().isEmpty() ? PullRequestPart.withoutQueue(pr) : pr));
     }
 
     /** The lane's lenses come first, and then the project's own. */

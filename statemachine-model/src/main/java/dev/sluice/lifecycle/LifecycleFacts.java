@@ -20,14 +20,6 @@ import org.immutables.value.Value;
 public abstract class LifecycleFacts implements TicketFacts<LifecycleFacts> {
     LifecycleFacts() {}
 
-    /** Why the branch goes back to the agent. More may be added. */
-    public enum Rework {
-        FINDINGS,
-        REQUESTED,
-        RED_CI,
-        CONFLICT
-    }
-
     /** What is known of the deploy of this run's merge. */
     public enum Deploy {
         UNCHECKED,
@@ -110,9 +102,6 @@ public abstract class LifecycleFacts implements TicketFacts<LifecycleFacts> {
     public boolean labelSeen() {
         return false;
     }
-
-    /** The work that the agent owes, until it is pushed. */
-    public abstract Optional<Rework> owed();
 
     /** What the agent said of the latest rework, once it has finished that. */
     public abstract Optional<String> reworkSummary();

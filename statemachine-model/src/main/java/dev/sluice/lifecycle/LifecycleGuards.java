@@ -32,16 +32,13 @@ final class LifecycleGuards {
     static final Guard<LifecycleFacts, Object> UNPUSHED = Guard.onFacts(
             "finished work is unpushed",
             facts -> facts.formerHeads().contains(facts.pr().head())
-                    && (facts.owed().isEmpty() || facts.reworkSummary().isPresent()));
+                    && (facts.rework().isEmpty() || facts.reworkSummary().isPresent()));
 
     /** A commit that is held only at the merge gate has been pushed already. */
     static final Guard<LifecycleFacts, Object> NO_PUSH_HELD = Guard.onFacts(
             "no push is held",
             facts ->
                     facts.barred().isEmpty() || PushPart.holds(facts, facts.pr().head()));
-
-    static final Guard<LifecycleFacts, Object> NOTHING_OWED =
-            Guard.onFacts("no rework is owed", facts -> facts.owed().isEmpty());
 
     static final Guard<LifecycleFacts, Object> NEW_TO_AGENT = Guard.onFacts(
             "commit is new to the agent", facts -> !facts.unmended().equals(facts.head()));

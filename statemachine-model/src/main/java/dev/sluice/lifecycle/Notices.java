@@ -1,8 +1,8 @@
 package dev.sluice.lifecycle;
 
+import dev.sluice.workflow.Rework;
 import dev.sluice.fsm.Emit;
 import dev.sluice.lifecycle.LifecycleFacts.Raised;
-import dev.sluice.lifecycle.LifecycleFacts.Rework;
 import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.CommentOnCard;
@@ -82,13 +82,14 @@ final class Notices {
 
     /** What the agent says of a fix to a security finding would give the finding away. */
     private static Effect rework(LifecycleFacts facts) {
-        Rework cause = facts.owed().orElseThrow();
+        Rework cause = facts.rework().orElseThrow();
         String lead = "Commit " + facts.head().orElseThrow()
                 + switch (cause) {
                     case FINDINGS -> " answers the review's findings.";
                     case REQUESTED -> " makes the requested changes.";
                     case RED_CI -> " is meant to fix the failing checks.";
                     case CONFLICT -> " merges the base and resolves its conflicts.";
+case EDITED -> " follows an edit of the ticket.";
                 };
         String said = PushPart.inert(facts, facts.reworkSummary().orElse(""));
         boolean sensitive = facts.confirmed().stream()

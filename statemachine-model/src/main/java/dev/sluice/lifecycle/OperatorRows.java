@@ -1,5 +1,6 @@
 package dev.sluice.lifecycle;
 
+import static dev.sluice.workflow.kit.PullRequestPart.REWORK_OWED;
 import static dev.sluice.fsm.Guard.not;
 import static dev.sluice.lifecycle.LifecycleEffects.*;
 import static dev.sluice.lifecycle.LifecycleGuards.*;
@@ -33,7 +34,7 @@ final class OperatorRows {
             .moveTo(PUSHING).update(RunUpdates::retry);
         retry(w, "retry the gates").when(PR_OPEN, NO_PUSH_HELD, APPROVED, LEARNED)
             .moveTo(MERGE_READY).update(RunUpdates::retry).emit(addMergeReady(w.policy), rereadPr());
-        retry(w, "retry the checks").when(PR_OPEN, NO_PUSH_HELD, NOTHING_OWED)
+        retry(w, "retry the checks").when(PR_OPEN, NO_PUSH_HELD, not(REWORK_OWED))
             .moveTo(CHECKING).update(RunUpdates::retry).emit(rereadPr());
         retry(w, "retry the watch").when(DEPLOY_FAILED)
             .to(LAUNCHING).update(RunUpdates::retry).update(RunUpdates::watch).emit(removeDeployChecked(w.policy));
@@ -55,6 +56,6 @@ final class OperatorRows {
     private static boolean canRetry(LifecycleFacts facts) {
         return facts.deploy() != LifecycleFacts.Deploy.UNCHECKED
                 || facts.pushRefused()
-                || (facts.prIs(PullRequest.State.OPEN) && facts.owed().isEmpty() && NO_PUSH_HELD.test(facts, facts));
+                || (facts.prIs(PullRequest.State.OPEN) && facts.rework().isEmpty() && NO_PUSH_HELD.test(facts, facts));
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.lifecycle;
 
+import static dev.sluice.workflow.kit.PullRequestPart.REWORK_OWED;
 import static dev.sluice.fsm.Guard.not;
 import static dev.sluice.lifecycle.LifecycleEffects.*;
 import static dev.sluice.lifecycle.LifecycleGuards.*;
@@ -48,7 +49,7 @@ final class PullRequestRows {
             .fails(PushPart::refused).update((facts, rejected) -> facts.withPushRefused(true));
         w.pushes.opened("PR opened", OPENING_PR)
             .moveTo(CHECKING).update(PrUpdates::opened).emit(PushPart.linkPr(), rereadPr());
-        w.pushes.opened("rework pushed", PUSHING).when(not(NOTHING_OWED))
+        w.pushes.opened("rework pushed", PUSHING).when(REWORK_OWED)
             .to(CHECKING).update(PrUpdates::pushed).emit(Notices.COMMENT_REWORK, READ_REWORKED_PR);
         w.pushes.opened("pushed", PUSHING)
             .to(CHECKING).update(PrUpdates::pushed).emit(rereadPr());

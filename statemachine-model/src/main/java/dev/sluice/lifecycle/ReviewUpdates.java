@@ -1,7 +1,7 @@
 package dev.sluice.lifecycle;
 
+import dev.sluice.workflow.Rework;
 import dev.sluice.lifecycle.LifecycleFacts.Raised;
-import dev.sluice.lifecycle.LifecycleFacts.Rework;
 import dev.sluice.port.ChangeRequest;
 import dev.sluice.port.Check;
 import dev.sluice.port.Finding;
@@ -81,7 +81,7 @@ final class ReviewUpdates {
     static LifecycleFacts failRound(LifecycleFacts facts, Object cause) {
         return facts.toBuilder()
                 .failedRounds(facts.failedRounds() + 1)
-                .owed(Rework.FINDINGS)
+                .rework(Rework.FINDINGS)
                 .build();
     }
 
@@ -134,12 +134,12 @@ final class ReviewUpdates {
     }
 
     static LifecycleFacts markersLeft(LifecycleFacts facts, JobEnded ended) {
-        return unasked(facts, facts.owed().orElseThrow(), JobResults.fruitless(ended));
+        return unasked(facts, facts.rework().orElseThrow(), JobResults.fruitless(ended));
     }
 
     /** A retry may then run the checks again. */
     static LifecycleFacts giveUpRework(LifecycleFacts facts, Object cause) {
-        return facts.toBuilder().owed(Optional.empty()).unmended(facts.head()).build();
+        return facts.toBuilder().rework(Optional.empty()).unmended(facts.head()).build();
     }
 
     static LifecycleFacts reworked(LifecycleFacts facts, JobEnded ended) {
@@ -161,7 +161,7 @@ final class ReviewUpdates {
 
     private static LifecycleFacts.Builder owe(LifecycleFacts facts, Rework cause) {
         return facts.toBuilder()
-                .owed(cause)
+                .rework(cause)
                 .reviewedChecks(List.of())
                 .updates(0)
                 .barred(Optional.empty())

@@ -1,8 +1,9 @@
 package dev.sluice.lifecycle;
 
+import static dev.sluice.workflow.kit.PullRequestPart.UNASKED;
+import dev.sluice.workflow.Rework;
 import static dev.sluice.workflow.kit.PullRequestPart.MAX_UNASKED_REWORKS;
 
-import dev.sluice.lifecycle.LifecycleFacts.Rework;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Failure;
 import dev.sluice.port.Finding;
@@ -49,7 +50,7 @@ final class Setbacks {
     }
 
     static Setback fruitlessRework(LifecycleFacts facts, JobEnded ended) {
-        String task = facts.owed().orElseThrow() == Rework.RED_CI
+        String task = facts.rework().orElseThrow() == Rework.RED_CI
                 ? failingChecks(facts).reason()
                 : "The branch conflicts with the base.";
         return Setback.of(task + " " + JobResults.fruitless(ended).reason());

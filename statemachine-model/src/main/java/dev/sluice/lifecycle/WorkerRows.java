@@ -1,5 +1,6 @@
 package dev.sluice.lifecycle;
 
+import static dev.sluice.workflow.kit.PullRequestPart.UNASKED;
 import static dev.sluice.lifecycle.LifecycleGuards.*;
 import static dev.sluice.lifecycle.Step.*;
 import static dev.sluice.workflow.kit.JobResults.*;
@@ -24,12 +25,6 @@ final class WorkerRows {
                     || (facts.adopted()
                             && SAW_HEAD.test(facts, ended)
                             && PushPart.isHead(facts, facts.pr().head())));
-
-    private static final Guard<LifecycleFacts, Object> UNASKED = Guard.onFacts(
-            "rework is for CI or a conflict",
-            facts -> facts.owed()
-                    .filter(cause -> cause == LifecycleFacts.Rework.RED_CI || cause == LifecycleFacts.Rework.CONFLICT)
-                    .isPresent());
 
     private WorkerRows() {}
 

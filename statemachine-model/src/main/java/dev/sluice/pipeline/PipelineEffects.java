@@ -34,15 +34,11 @@ final class PipelineEffects {
 
     private PipelineEffects() {}
 
-    static JobOrder.Builder develop(PipelineFacts facts, JobOrder.Builder order) {
-        return either(facts, order).mergesBase(facts.rework().equals(Optional.of(Rework.CONFLICT)));
-    }
-
     static JobOrder.Builder review(PipelineFacts facts, JobOrder.Builder order) {
-        return JobPart.judging(facts, either(facts, order), facts.rework().isPresent() ? facts.reworkSummary() : "");
+        return JobPart.judging(facts, develop(facts, order), facts.rework().isPresent() ? facts.reworkSummary() : "");
     }
 
-    private static JobOrder.Builder either(PipelineFacts facts, JobOrder.Builder order) {
+    static JobOrder.Builder develop(PipelineFacts facts, JobOrder.Builder order) {
         return order.findings(facts.findings())
                 .opensRun(facts.head().isEmpty())
                 .reworks(facts.pullRequest()

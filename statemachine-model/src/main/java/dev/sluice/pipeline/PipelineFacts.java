@@ -32,9 +32,6 @@ public abstract class PipelineFacts implements TicketFacts<PipelineFacts> {
     /** Every verdict since the text last changed, oldest first. */
     public abstract List<ReviewCycle> reviewCycles();
 
-    /** Why the pull request is with the agent again, until the rework is pushed or the pull request is closed. */
-    public abstract Optional<Rework> rework();
-
     /** What the agent said it had changed in this rework. */
     @Value.Default
     public String reworkSummary() {

@@ -1,5 +1,6 @@
 package dev.sluice.pipeline;
 
+import dev.sluice.workflow.Rework;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;

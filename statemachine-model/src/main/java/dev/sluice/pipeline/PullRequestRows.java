@@ -1,5 +1,6 @@
 package dev.sluice.pipeline;
 
+import static dev.sluice.workflow.kit.PullRequestPart.REWORK_OWED;
 import static dev.sluice.pipeline.PipelineEffects.*;
 import static dev.sluice.pipeline.ReworkRules.*;
 import static dev.sluice.pipeline.Status.*;
@@ -40,9 +41,9 @@ final class PullRequestRows {
     static void open(WorkflowBuilder<Status, PipelineFacts> w) {
         w.pushes.push(Set.of(REVIEWING), OPEN_PR, PushPart::follow)
             .fails(PipelineUpdates::pushRefused);
-        w.pushes.opened("reworked", REVIEWING).when(REWORKING, HEAD_PASSED)
+        w.pushes.opened("reworked", REVIEWING).when(REWORK_OWED, HEAD_PASSED)
             .moveTo(PR_OPEN).update(PipelineUpdates::prOpened).emit(linkPr(), REPORT_REWORK);
-        w.pushes.opened("rework flagged", REVIEWING).when(REWORKING)
+        w.pushes.opened("rework flagged", REVIEWING).when(REWORK_OWED)
             .moveTo(PR_OPEN).update(PipelineUpdates::prOpened).emit(linkPr(), REPORT_REWORK, ALERT_FLAGGED);
         w.pushes.opened("ready to merge", REVIEWING).when(HEAD_PASSED)
             .moveTo(PR_OPEN).update(PipelineUpdates::prOpened).emit(linkPr());
@@ -59,7 +60,7 @@ final class PullRequestRows {
             .moveTo(MERGED).update(PullRequestPart::merged).update(PipelineUpdates::forgetReworks).emit(retireBranch());
         w.pullRequests.seen("PR closed", OPEN).when(FOUND_CLOSED)
             .moveTo(PAUSED).update(PipelineUpdates::prClosed);
-        w.pullRequests.seen("PR closed during rework", Set.of(PENDING, RUNNING, REVIEWING)).when(FOUND_CLOSED, REWORKING)
+        w.pullRequests.seen("PR closed during rework", Set.of(PENDING, RUNNING, REVIEWING)).when(FOUND_CLOSED, REWORK_OWED)
             .moveTo(PAUSED).update(PipelineUpdates::prClosed);
         w.pullRequests.failIfStranded(PR_OPEN);
         w.pullRequests.reread("reverse-sync from Done", OPEN).when(lastIn(DONE), SETTLED)

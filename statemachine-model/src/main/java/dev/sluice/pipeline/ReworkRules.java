@@ -1,5 +1,6 @@
 package dev.sluice.pipeline;
 
+import dev.sluice.workflow.Rework;
 import dev.sluice.fsm.Emit;
 import dev.sluice.fsm.Guard;
 import dev.sluice.port.ChangeRequest;
@@ -28,15 +29,6 @@ import java.util.Optional;
 /** The guards, updates and effects of the rows that look after an open pull request. */
 final class ReworkRules {
     private static final String CAP = "cap";
-
-    static final Guard<PipelineFacts, Object> REWORKING =
-            Guard.onFacts("reworking the PR", facts -> facts.rework().isPresent());
-
-    static final Guard<PipelineFacts, Object> UNASKED = Guard.onFacts(
-            "rework is for CI or a conflict",
-            facts -> facts.rework()
-                    .filter(why -> why == Rework.RED_CI || why == Rework.CONFLICT)
-                    .isPresent());
 
     static final Guard<PipelineFacts, Object> CAP_NOT_REPORTED =
             Guard.onFacts("cap not yet reported", facts -> !facts.handled().contains(CAP));

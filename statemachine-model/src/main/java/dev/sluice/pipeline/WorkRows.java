@@ -1,5 +1,7 @@
 package dev.sluice.pipeline;
 
+import static dev.sluice.workflow.kit.PullRequestPart.UNASKED;
+import static dev.sluice.workflow.kit.PullRequestPart.REWORK_OWED;
 import static dev.sluice.fsm.Guard.not;
 import static dev.sluice.pipeline.PipelineEffects.*;
 import static dev.sluice.pipeline.ReworkRules.*;
@@ -109,7 +111,7 @@ final class WorkRows {
             .stay().update(PipelineUpdates::wasteRound);
         w.jobs.ended("left red or conflicting", RUNNING).when(UNASKED, NOTHING_TO_PUSH)
             .moveTo(PR_OPEN).update(ReworkRules::unchanged).emit(REPORT_NO_CHANGE, ALERT_NO_CHANGE);
-        w.jobs.ended("nothing to rework", RUNNING).when(REWORKING, NOTHING_TO_PUSH)
+        w.jobs.ended("nothing to rework", RUNNING).when(REWORK_OWED, NOTHING_TO_PUSH)
             .moveTo(PR_OPEN).update(ReworkRules::unchanged).emit(REPORT_NO_CHANGE);
         w.jobs.ended("no changes in the last round", AT_WORK).when(NO_CHANGES, lastRound)
             .fails(PipelineUpdates::whyWasted).update(PipelineUpdates::wasteRound);

@@ -130,6 +130,9 @@ public interface TicketFacts<F extends TicketFacts<F>> {
     /** The pull request that Sluice opened or adopted, as last seen. */
     Optional<PullRequest> pullRequest();
 
+    /** Why the pull request is with the agent again, until the rework is pushed or given up. */
+    Optional<Rework> rework();
+
     /** How often the pull request was reworked though no person had asked. */
     @Value.Default
     default int unaskedReworks() {

@@ -52,11 +52,6 @@ public record LifecycleModel(Policy policy, Workflow<Step, LifecycleFacts> workf
     }
 
     @Override
-    public boolean owesForRedCi(LifecycleFacts facts) {
-        return facts.owed().equals(Optional.of(LifecycleFacts.Rework.RED_CI));
-    }
-
-    @Override
     public boolean mayBeDone(World world) {
         return world.prInRun && world.prIs(PullRequest.State.MERGED) && (world.deployHealthy || !policy.watchDeploys());
     }
@@ -162,8 +157,8 @@ public record LifecycleModel(Policy policy, Workflow<Step, LifecycleFacts> workf
                     .add(facts.updates())
                     .add(facts.queueFailures().size());
         }
-        key.add(facts.owed().orElse(null))
-                .add(facts.owed().isPresent() && facts.reworkSummary().isPresent())
+        key.add(facts.rework().orElse(null))
+                .add(facts.rework().isPresent() && facts.reworkSummary().isPresent())
                 .add(facts.revisions().isEmpty());
         key.add(facts.waitingSince().isPresent())
                 .timer(facts.waitingSince().map(since -> since.plus(policy.checksTimeout())));

@@ -33,11 +33,6 @@ public interface Model<S extends Enum<S>, F extends TicketFacts<F>> {
                 || (request instanceof Merge merge && !world.passed(merge.commit()));
     }
 
-    /** Whether the agent is to be paid for mending failed checks. */
-    default boolean owesForRedCi(F facts) {
-        return false;
-    }
-
     /** Whether Sluice may call the ticket done. */
     boolean mayBeDone(World world);
 

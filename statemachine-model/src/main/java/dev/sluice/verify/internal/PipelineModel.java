@@ -3,7 +3,6 @@ package dev.sluice.verify.internal;
 import dev.sluice.pipeline.Pipeline;
 import dev.sluice.pipeline.PipelineFacts;
 import dev.sluice.pipeline.ReviewCycle;
-import dev.sluice.pipeline.Rework;
 import dev.sluice.pipeline.Status;
 import dev.sluice.port.PullRequest;
 import dev.sluice.workflow.Column;
@@ -22,11 +21,6 @@ public record PipelineModel(Policy policy, Workflow<Status, PipelineFacts> workf
 
     public PipelineModel(Policy policy) {
         this(policy, Pipeline.workflow(policy));
-    }
-
-    @Override
-    public boolean owesForRedCi(PipelineFacts facts) {
-        return facts.rework().equals(Optional.of(Rework.RED_CI));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.sluice.verify.internal;
 
+import dev.sluice.workflow.Rework;
+import java.util.Optional;
 import dev.sluice.fsm.Decision;
 import dev.sluice.fsm.Machine;
 import dev.sluice.fsm.check.Checker;
@@ -146,8 +148,8 @@ public record Scenario<S extends Enum<S>, F extends TicketFacts<F>>(
 
     private boolean paysOnlyForOwnFailure(Step<S, F, Event, Effect, World> step) {
         World world = step.after().world();
-        boolean blamed = !model.owesForRedCi(step.before().facts())
-                && model.owesForRedCi(step.after().facts());
+        Optional<Rework> mending = Optional.of(Rework.RED_CI);
+        boolean blamed = !step.before().facts().rework().equals(mending) && step.after().facts().rework().equals(mending);
         boolean failedOnce =
                 world.firstRun && world.pr != null && world.pr.checks().equals(ForgeChanges.RED);
         return !blamed || (!failedOnce && world.footing.held() != Footing.Health.RED);

@@ -1,5 +1,6 @@
 package dev.sluice.workflow.kit;
 
+import dev.sluice.workflow.Rework;
 import static dev.sluice.fsm.Guard.not;
 import static dev.sluice.workflow.kit.JobResults.*;
 
@@ -53,6 +54,8 @@ public final class JobPart<S extends Enum<S>, F extends TicketFacts<F>> {
 
     private static final Guard<TicketFacts<?>, JobEnded> CURRENT_JOB =
             current(ended -> ended.result().number());
+
+    private static final Guard<Object, JobDue> DAY_SPENT = Guard.of("the day's budget is spent", (facts, due) -> due.dayIsSpent());
 
     final Set<Task> tasks = new LinkedHashSet<>();
 
@@ -177,7 +180,7 @@ public final class JobPart<S extends Enum<S>, F extends TicketFacts<F>> {
         if (!unbudgeted.isEmpty()) {
             w.row("budget spent before the launch", unbudgeted).on(JobDue.class).when(current(JobDue::job), not(budgetLeft()))
                 .fails(JobPart::budgetSpent);
-            w.row("wait for the next day's budget", unbudgeted).on(JobDue.class).when(current(JobDue::job), Guard.of("the day's budget is spent", (facts, due) -> due.dayIsSpent()))
+            w.row("wait for the next day's budget", unbudgeted).on(JobDue.class).when(current(JobDue::job), DAY_SPENT)
                 .stay();
         }
     }
@@ -249,7 +252,8 @@ public final class JobPart<S extends Enum<S>, F extends TicketFacts<F>> {
                                                 .brief(facts.brief().orElseThrow())
                                                 .history(PushPart.history(facts))
                                                 .sentBack(stage.changesFiles() && PushPart.wasSentBack(facts))
-                                                .plan(facts.plan())
+                                                .mergesBase(stage == Stage.DEVELOP && facts.rework().equals(Optional.of(Rework.CONFLICT)))
+.plan(facts.plan())
                                                 .guidance(facts.guidance()))
                                 .build()))
                 .asking(JOB);

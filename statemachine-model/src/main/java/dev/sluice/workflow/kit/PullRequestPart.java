@@ -1,5 +1,6 @@
 package dev.sluice.workflow.kit;
 
+import dev.sluice.workflow.Rework;
 import dev.sluice.fsm.Emit;
 import dev.sluice.fsm.Guard;
 import dev.sluice.fsm.Request;
@@ -29,6 +30,15 @@ import java.util.Set;
  * @param <F> the facts
  */
 public final class PullRequestPart<S extends Enum<S>, F extends TicketFacts<F>> {
+    public static final Guard<TicketFacts<?>, Object> REWORK_OWED =
+            Guard.onFacts("a rework is owed", facts -> facts.rework().isPresent());
+
+    public static final Guard<TicketFacts<?>, Object> UNASKED = Guard.onFacts(
+            "rework is for CI or a conflict",
+            facts -> facts.rework()
+                    .filter(why -> why == Rework.RED_CI || why == Rework.CONFLICT)
+                    .isPresent());
+
     /** How often a pull request goes back to the agent for CI and conflicts together. */
     public static final int MAX_UNASKED_REWORKS = 2;
 

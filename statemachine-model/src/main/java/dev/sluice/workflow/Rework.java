@@ -1,7 +1,9 @@
-package dev.sluice.pipeline;
+package dev.sluice.workflow;
 
-/** Why an open pull request went back to the agent. More may be added. */
+/** Why a pull request went back to the agent. More may be added. */
 public enum Rework {
+    /** The agent's review found something that blocks. */
+    FINDINGS,
     /** A reviewer or an operator asked for changes. */
     REQUESTED,
     RED_CI,
