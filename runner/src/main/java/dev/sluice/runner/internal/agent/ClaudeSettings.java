@@ -17,16 +17,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The parts of Claude Code's settings files that Sluice applies itself. Hooks, servers, helpers and allow rules aren't among them. */
-final class ClaudeSettings {
+record ClaudeSettings(List<JsonNode> files) {
     private static final ObjectMapper JSON = JsonMapper.builder()
             .enable(JsonReadFeature.ALLOW_TRAILING_COMMA, JsonReadFeature.ALLOW_JAVA_COMMENTS)
             .build();
-
-    private final List<JsonNode> files;
-
-    private ClaudeSettings(List<JsonNode> files) {
-        this.files = files;
-    }
 
     /** Throws a {@link UsageException} if a file is malformed, since its deny rules would be lost. */
     static ClaudeSettings of(BaseFiles base) {

@@ -28,8 +28,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Asks a built-in agent's program whether it has a login, in the sandbox and environment that its jobs get. No model is called. */
-final class Login {
+/**
+ * Asks a built-in agent's program whether it has a login, in the sandbox and environment that its jobs get. No model is called.
+ *
+ * @param stage one that calls the program
+ */
+record Login(AgentProgram program, Stage stage, Confiner confiner, Map<String, String> environment) {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final String CODEX_KEY = "CODEX_API_KEY";
 
@@ -37,23 +41,6 @@ final class Login {
     private static final Pattern OTHER_PROVIDER = Pattern.compile("model_provider|^--(oss|profile|settings)\\b|^-p$");
 
     private record Said(Exit exit, String stdout, String output) {}
-
-    private final AgentProgram program;
-    private final Stage stage;
-    private final Confiner confiner;
-    private final Map<String, String> environment;
-
-    /** The stage is one that calls the program. */
-    Login(AgentProgram program, Stage stage, Confiner confiner, Map<String, String> environment) {
-        this.program = program;
-        this.stage = stage;
-        this.confiner = confiner;
-        this.environment = environment;
-    }
-
-    AgentProgram program() {
-        return program;
-    }
 
     /** What jobs get and don't get of the operator's settings. */
     List<Problem> remarks() {

@@ -19,20 +19,8 @@ import org.slf4j.LoggerFactory;
  * Binds a branch to its card, and a job's folder to the decision that starts it. Jobs that the database doesn't know,
  * because it was restored from before them, are set aside with their commits: neither replayed nor deleted.
  */
-final class Binder {
+record Binder(Project project, Clone ownClone, Workspaces workspaces, Consumer<JobId> stop) {
     private static final Logger LOG = LoggerFactory.getLogger(Binder.class);
-
-    private final Project project;
-    private final Clone clone;
-    private final Workspaces workspaces;
-    private final Consumer<JobId> stop;
-
-    Binder(Project project, Clone clone, Workspaces workspaces, Consumer<JobId> stop) {
-        this.project = project;
-        this.clone = clone;
-        this.workspaces = workspaces;
-        this.stop = stop;
-    }
 
     void bind(Claim claim) {
         Card card = claim.card();
@@ -58,8 +46,8 @@ final class Binder {
             LostJobs.facing(claim, workspaces.folder(claim.card().branch()))
                     .firstCommit()
                     .ifPresent(commit -> {
-                        clone.pastWork().keepUnlessAt(branch, commit);
-                        clone.discardChanges(branch, commit);
+                        ownClone.pastWork().keepUnlessAt(branch, commit);
+                        ownClone.discardChanges(branch, commit);
                     });
         }
     }
@@ -68,11 +56,11 @@ final class Binder {
         List<JobFolder> jobs = lost.folders();
         jobs.stream().filter(job -> !job.result().exists()).forEach(this::end);
         lost.firstCommit()
-                .ifPresent(commit -> clone.pastWork()
+                .ifPresent(commit -> ownClone.pastWork()
                         .keepUnlessAt(card.branch(), commit)
                         .ifPresent(kept -> {
                             LOG.warn("{}: commits that the database doesn't know are kept as {}", card.key(), kept);
-                            clone.discardChanges(card.branch(), commit);
+                            ownClone.discardChanges(card.branch(), commit);
                         }));
         Disk.makeFolder(place);
         // The first goes last, so that a repeat after a crash still finds where the branch stood.

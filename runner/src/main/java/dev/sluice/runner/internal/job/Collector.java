@@ -24,30 +24,9 @@ import java.time.Clock;
 import java.util.Optional;
 
 /** Takes a job from its end to its result: reads the answer, then commits or discards what was changed. */
-final class Collector {
+record Collector(
+        Project project, Clone ownClone, Confiner confiner, Clock clock, Workspaces workspaces, HostAgents hostAgents) {
     private static final int QUOTED_BYTES = 2000;
-
-    private final Project project;
-    private final Clone clone;
-    private final Confiner confiner;
-    private final Clock clock;
-    private final Workspaces workspaces;
-    private final HostAgents hostAgents;
-
-    Collector(
-            Project project,
-            Clone clone,
-            Confiner confiner,
-            Clock clock,
-            Workspaces workspaces,
-            HostAgents hostAgents) {
-        this.project = project;
-        this.clone = clone;
-        this.confiner = confiner;
-        this.clock = clock;
-        this.workspaces = workspaces;
-        this.hostAgents = hostAgents;
-    }
 
     /** Whatever still runs is ended first, so that nothing writes to the worktree while it is committed. */
     JobResult collect(JobFolder job) {
@@ -142,21 +121,21 @@ final class Collector {
         String branch = job.id().branch();
         if (keepsChanges(job, start.stage(), answer)) {
             if (start.stage().access() == Stage.Access.EDIT_LESSONS) {
-                clone.keepOnly(branch, start.commit(), project.lessonPaths());
+                ownClone.keepOnly(branch, start.commit(), project.lessonPaths());
             }
-            Clone.Uncommitted left =
-                    clone.commitLeftovers(branch, start.commit(), Prose.inert(start.commitMessage(), start.ticket()));
+            Clone.Uncommitted left = ownClone.commitLeftovers(
+                    branch, start.commit(), Prose.inert(start.commitMessage(), start.ticket()));
             result.conflicts(left.conflicts());
             result.unkept(left.unkept());
         } else {
-            clone.discardChanges(branch, start.commit());
+            ownClone.discardChanges(branch, start.commit());
             workspaces.afterVerdict(job, start);
         }
-        String head = clone.head(branch);
-        Barred barred = clone.barred(branch);
+        String head = ownClone.head(branch);
+        Barred barred = ownClone.barred(branch);
         return result.head(head)
-                .changedFiles(!head.equals(start.commit()) && clone.differ(start.commit(), head))
-                .differsFromBase(clone.differsFromBase(branch))
+                .changedFiles(!head.equals(start.commit()) && ownClone.differ(start.commit(), head))
+                .differsFromBase(ownClone.differsFromBase(branch))
                 .protectedPaths(barred.protectedPaths())
                 .objections(barred.objections())
                 .build();
@@ -179,12 +158,12 @@ final class Collector {
 
     /** Someone deleted the job's folder, or it was stopped before it had a worktree. */
     private JobResult withoutStart(JobId job, Answer answer) {
-        boolean exists = clone.worktree(job.branch()).isPresent();
+        boolean exists = ownClone.worktree(job.branch()).isPresent();
         return JobResult.builder()
                 .number(job.number())
                 .answer(answer)
-                .head(exists ? clone.head(job.branch()) : "")
-                .differsFromBase(exists && clone.differsFromBase(job.branch()))
+                .head(exists ? ownClone.head(job.branch()) : "")
+                .differsFromBase(exists && ownClone.differsFromBase(job.branch()))
                 .build();
     }
 }

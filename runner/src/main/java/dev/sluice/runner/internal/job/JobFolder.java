@@ -19,13 +19,9 @@ import java.util.OptionalLong;
 import java.util.function.Supplier;
 
 /** One job's files. Each step leaves its record whole or not at all, so a repeat carries on where a crash left off. */
-final class JobFolder {
-    private final JobId id;
-    private final Path path;
-
-    JobFolder(Path branchFolder, JobId id) {
-        this.id = id;
-        this.path = branchFolder.resolve(Integer.toString(id.number()));
+record JobFolder(JobId id, Path path) {
+    static JobFolder in(Path branchFolder, JobId id) {
+        return new JobFolder(id, branchFolder.resolve(Integer.toString(id.number())));
     }
 
     /** Where the job works, and the commit that it found there. A built-in stage has no task. */
@@ -77,14 +73,6 @@ final class JobFolder {
                 return value;
             });
         }
-    }
-
-    JobId id() {
-        return id;
-    }
-
-    Path path() {
-        return path;
     }
 
     Entry<Start> start() {

@@ -55,8 +55,9 @@ public final class LocalJobs implements Jobs {
         this.provenance = new Provenance(project, folder, clone, workspaces);
         this.binder = new Binder(project, clone, workspaces, this::stop);
         this.hostAgents = new HostAgents(onJobEnd);
-        this.starter = new Starter(project, clone, confiner, workspaces, hostAgents, onJobEnd, afterJob);
         this.access = new ModelAccess(confiner, System.getenv());
+        this.starter =
+                new Starter(project, clone, confiner, access, workspaces, hostAgents, onJobEnd, List.copyOf(afterJob));
         this.collector = new Collector(project, clone, confiner, clock, workspaces, hostAgents);
     }
 
@@ -174,6 +175,6 @@ public final class LocalJobs implements Jobs {
     }
 
     private JobFolder folder(JobId job) {
-        return new JobFolder(workspaces.folder(job.branch()), job);
+        return JobFolder.in(workspaces.folder(job.branch()), job);
     }
 }

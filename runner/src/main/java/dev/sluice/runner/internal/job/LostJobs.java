@@ -21,8 +21,7 @@ record LostJobs(List<JobFolder> folders) {
                 .filter(number -> number > claim.order().number()
                         || (number == claim.order().number() && !wasBegun(claim, branchFolder)))
                 .sorted(Comparator.naturalOrder())
-                .map(number ->
-                        new JobFolder(branchFolder, new JobId(claim.card().branch(), number)))
+                .map(number -> JobFolder.in(branchFolder, new JobId(claim.card().branch(), number)))
                 .toList());
     }
 
@@ -33,7 +32,7 @@ record LostJobs(List<JobFolder> folders) {
                 .map(owner -> owner.starts().get(claim.order().number()))
                 .map(claim.token()::equals)
                 .orElseGet(() -> wasWrittenSince(
-                        new JobFolder(branchFolder, claim.job()).start().file(), claim.decidedAt()));
+                        JobFolder.in(branchFolder, claim.job()).start().file(), claim.decidedAt()));
     }
 
     private static boolean wasWrittenSince(Path file, Instant time) {

@@ -21,18 +21,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds out whose work a branch holds: from the record beside its jobs, or where there is none, from its commits. */
-final class Provenance {
-    private final Project project;
-    private final Path projectFolder;
-    private final Clone clone;
-    private final Workspaces workspaces;
-
-    Provenance(Project project, Path projectFolder, Clone clone, Workspaces workspaces) {
-        this.project = project;
-        this.projectFolder = projectFolder;
-        this.clone = clone;
-        this.workspaces = workspaces;
-    }
+record Provenance(Project project, Path projectFolder, Clone ownClone, Workspaces workspaces) {
 
     boolean isAnothers(Card card) {
         return owner(card).filter(owner -> !owner.is(card)).isPresent();
@@ -78,7 +67,7 @@ final class Provenance {
         return !LostJobs.wasBegun(claim, folder)
                 && LostJobs.facing(claim, folder)
                         .firstCommit()
-                        .filter(commit -> clone.pastWork().wasPushedBeyond(branch, commit))
+                        .filter(commit -> ownClone.pastWork().wasPushedBeyond(branch, commit))
                         .isPresent();
     }
 
@@ -93,7 +82,7 @@ final class Provenance {
 
     private Authorship byCommits(Claim claim) {
         Card card = claim.card();
-        PastWork.Found found = clone.pastWork().on(card.branch());
+        PastWork.Found found = ownClone.pastWork().on(card.branch());
         List<Commit> forThisKey = Stream.concat(found.inClone().stream(), found.inRepository().stream())
                 .filter(commit -> commit.subject().startsWith(card.key() + ": "))
                 .toList();

@@ -45,33 +45,15 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** Takes a job from its order to a running agent. */
-final class Starter {
-    private final Project project;
-    private final Clone clone;
-    private final Confiner confiner;
-    private final ModelAccess access;
-    private final Workspaces workspaces;
-    private final HostAgents hostAgents;
-    private final Runnable onJobEnd;
-    private final List<String> afterJob;
-
-    Starter(
-            Project project,
-            Clone clone,
-            Confiner confiner,
-            Workspaces workspaces,
-            HostAgents hostAgents,
-            Runnable onJobEnd,
-            List<String> afterJob) {
-        this.project = project;
-        this.clone = clone;
-        this.confiner = confiner;
-        this.access = new ModelAccess(confiner, System.getenv());
-        this.workspaces = workspaces;
-        this.hostAgents = hostAgents;
-        this.onJobEnd = onJobEnd;
-        this.afterJob = List.copyOf(afterJob);
-    }
+record Starter(
+        Project project,
+        Clone ownClone,
+        Confiner confiner,
+        ModelAccess access,
+        Workspaces workspaces,
+        HostAgents hostAgents,
+        Runnable onJobEnd,
+        List<String> afterJob) {
 
     void start(JobFolder job, JobRequest request, BooleanSupplier wanted) throws IOException {
         JobOrder order = request.order();
@@ -98,15 +80,15 @@ final class Starter {
     private Optional<JobResult> withoutCall(JobRequest request, Start start) {
         JobOrder order = request.order();
         JobResult.Builder result = JobResult.builder().number(order.number()).head(start.commit());
-        if (order.needsChanges() && !clone.differsFromBase(request.branch())) {
+        if (order.needsChanges() && !ownClone.differsFromBase(request.branch())) {
             return Optional.of(result.differsFromBase(false).build());
         }
         if (!order.stage().judgesChange()) {
             return Optional.empty();
         }
-        return Optional.of(clone.barred(request.branch()))
+        return Optional.of(ownClone.barred(request.branch()))
                 .filter(barred -> !barred.isEmpty())
-                .map(barred -> result.differsFromBase(clone.differsFromBase(request.branch()))
+                .map(barred -> result.differsFromBase(ownClone.differsFromBase(request.branch()))
                         .protectedPaths(barred.protectedPaths())
                         .objections(barred.objections())
                         .build());
@@ -115,7 +97,7 @@ final class Starter {
     /** Returns the job's answer if its agent can't be started. */
     private Optional<Answer> run(JobFolder job, JobRequest request, Start start, BooleanSupplier wanted)
             throws IOException {
-        BaseFiles base = clone.baseFiles();
+        BaseFiles base = ownClone.baseFiles();
         try {
             Optional<Answer> failure = job.ready().exists() || !wanted.getAsBoolean()
                     ? Optional.empty()
@@ -158,14 +140,14 @@ final class Starter {
 
     /** The ticket's branch is merged and may be gone, so a watch gets a checkout of its own. */
     private Start checkOutBase(JobFolder job, JobOrder order) {
-        Repository.Tips base = clone.repository().fetch(clone.fetchedBase());
-        return started(order, clone.repository().checkOut(base.baseName(), base.base(), job.scratch()), base.base());
+        Repository.Tips base = ownClone.repository().fetch(ownClone.fetchedBase());
+        return started(order, ownClone.repository().checkOut(base.baseName(), base.base(), job.scratch()), base.base());
     }
 
     private Start prepareWorktree(JobRequest request) {
         Path worktree = workspaces.prepare(
                 request.branch(), request.mergedHeads(), request.order().stage());
-        return started(request.order(), worktree, clone.head(request.branch()));
+        return started(request.order(), worktree, ownClone.head(request.branch()));
     }
 
     private static Start started(JobOrder order, Path directory, String commit) {
@@ -195,10 +177,10 @@ final class Starter {
             if (failedHook.isPresent()) {
                 return failedHook;
             }
-            conflicts = order.mergesBase() ? clone.beginBaseMerge(request.branch()) : List.of();
+            conflicts = order.mergesBase() ? ownClone.beginBaseMerge(request.branch()) : List.of();
         }
         if (!needsNoAgent(order)) {
-            String prompt = clone.secrets().redact(Prompts.render(project, briefing(job, request, base, conflicts)));
+            String prompt = ownClone.secrets().redact(Prompts.render(project, briefing(job, request, base, conflicts)));
             Disk.replace(
                     job.agent().stdin(),
                     program(order)
@@ -219,14 +201,14 @@ final class Starter {
         if (showsChange) {
             // The agent may read this file, and a secret that the prompt cuts in two would no longer be recognised.
             try (OutputStream file = Files.newOutputStream(job.patch());
-                    OutputStream patch = new RedactingStream(file, clone.secrets())) {
-                clone.diff(request.branch(), patch);
+                    OutputStream patch = new RedactingStream(file, ownClone.secrets())) {
+                ownClone.diff(request.branch(), patch);
             }
         }
         return new Briefing(
                 request.order(),
                 request.branch(),
-                clone.fetchedBase(),
+                ownClone.fetchedBase(),
                 conventions,
                 showsChange ? Optional.of(job.patch()) : Optional.empty(),
                 request.threads(),
@@ -296,7 +278,7 @@ final class Starter {
                 .lens(order.lensName())
                 .ticket(order.brief().key())
                 .branch(request.branch())
-                .base(clone.fetchedBase())
+                .base(ownClone.fetchedBase())
                 .mergeCommit(order.mergeCommit())
                 .prompt(Files.readString(job.agent().stdin()))
                 .answerSchema(AnswerSchema.of(stage))

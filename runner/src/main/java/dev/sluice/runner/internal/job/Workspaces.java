@@ -31,21 +31,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The tickets' worktrees and their hooks. A hook is supervised like a job, so a restart waits for it and doesn't repeat it. */
-final class Workspaces {
+record Workspaces(Project project, Path jobsFolder, Clone ownClone, Confiner confiner) {
     private static final Logger LOG = LoggerFactory.getLogger(Workspaces.class);
     private static final int QUOTED_BYTES = 2000;
-
-    private final Project project;
-    private final Path jobsFolder;
-    private final Clone clone;
-    private final Confiner confiner;
-
-    Workspaces(Project project, Path jobsFolder, Clone clone, Confiner confiner) {
-        this.confiner = confiner;
-        this.project = project;
-        this.jobsFolder = jobsFolder;
-        this.clone = clone;
-    }
 
     /** Holds the branch's jobs. */
     Path folder(String branch) {
@@ -60,22 +48,22 @@ final class Workspaces {
 
     /** A reviewer may run what a hook installed, so it gets a new worktree if an author could have changed that. */
     Path prepare(String branch, Set<String> mergedHeads, Stage stage) {
-        if (judgesInSandbox(stage) && clone.worktree(branch).isPresent() && !clone.isSetUpSealed(branch)) {
+        if (judgesInSandbox(stage) && ownClone.worktree(branch).isPresent() && !ownClone.isSetUpSealed(branch)) {
             drop(branch, false);
         }
-        return clone.prepare(branch, mergedHeads);
+        return ownClone.prepare(branch, mergedHeads);
     }
 
     /** Runs the hooks that precede an agent call, and returns the job's answer if one fails. */
     Optional<Answer> beforeRun(JobFolder job, Start start, BooleanSupplier wanted) {
         JobFolder.Entry<String> owner = owner(job.id().branch());
-        if (!owner.exists() || clone.isNew(job.id().branch())) {
+        if (!owner.exists() || ownClone.isNew(job.id().branch())) {
             Optional<Answer> failure = runAndSpare(Hook.AFTER_CREATE, job, start, wanted);
             if (failure.isPresent()) {
                 return failure;
             }
             owner.write(start.ticket());
-            clone.noteSetUp(job.id().branch());
+            ownClone.noteSetUp(job.id().branch());
         }
         return runAndSpare(Hook.BEFORE_RUN, job, start, wanted);
     }
@@ -83,15 +71,16 @@ final class Workspaces {
     /** The job's work is committed by now, and the next job starts from a clean worktree, so these files go nowhere. */
     void afterRun(JobFolder job, Start start) {
         if (job.hook(Hook.AFTER_RUN).exit().isEmpty()
-                && clone.worktree(job.id().branch()).isPresent()) {
+                && ownClone.worktree(job.id().branch()).isPresent()) {
             run(Hook.AFTER_RUN, job, start, () -> true).ifPresent(failure -> warn(start.ticket(), failure));
         }
     }
 
     /** What a reviewer's tests leave among the hooks' files costs the next reviewer no new worktree. */
     void afterVerdict(JobFolder job, Start start) {
-        if (judgesInSandbox(start.stage()) && clone.worktree(job.id().branch()).isPresent()) {
-            clone.sealSetUp(job.id().branch());
+        if (judgesInSandbox(start.stage())
+                && ownClone.worktree(job.id().branch()).isPresent()) {
+            ownClone.sealSetUp(job.id().branch());
         }
     }
 
@@ -102,14 +91,14 @@ final class Workspaces {
     void drop(String branch, boolean merged) {
         Supervised hook = new Supervised(folder(branch).resolve(Hook.BEFORE_REMOVE.key()));
         String ticket = owner(branch).read().orElse("");
-        clone.worktree(branch)
+        ownClone.worktree(branch)
                 .flatMap(worktree -> run(
                         Hook.BEFORE_REMOVE, hook, Role.DEVELOP, worktree, Map.of("SLUICE_TICKET", ticket), () -> true))
                 .ifPresent(failure -> warn(branch, failure));
         if (merged) {
-            clone.retire(branch);
+            ownClone.retire(branch);
         } else {
-            clone.dropWorktree(branch);
+            ownClone.dropWorktree(branch);
         }
         hook.delete();
         Disk.delete(owner(branch).file());
@@ -123,7 +112,7 @@ final class Workspaces {
     private Optional<Answer> runAndSpare(Hook hook, JobFolder job, Start start, BooleanSupplier wanted) {
         Optional<Answer> failure = run(hook, job, start, wanted);
         if (failure.isEmpty() && job.hook(hook).wasLaunched()) {
-            clone.noteHook(job.id().branch(), hook == Hook.AFTER_CREATE);
+            ownClone.noteHook(job.id().branch(), hook == Hook.AFTER_CREATE);
         }
         return failure;
     }
@@ -163,7 +152,7 @@ final class Workspaces {
                     : Optional.of(Ended.failure(
                             "the " + hook.key() + " hook",
                             exit,
-                            box.explain(clone.secrets().redact(run.tail(QUOTED_BYTES)))));
+                            box.explain(ownClone.secrets().redact(run.tail(QUOTED_BYTES)))));
         });
     }
 

@@ -9,20 +9,10 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Decides whether a job may reach a destination, and by which addresses. It connects to nothing. */
-final class Router {
+record Router(List<AllowedHost> allowed, UpstreamSettings settings, Network network) {
     // These resolve only inside a cloud, which is where an upstream proxy may be.
     private static final Set<String> METADATA_NAMES = Set.of(
             "metadata", "metadata.google.internal", "metadata.goog", "instance-data", "instance-data.ec2.internal");
-
-    private final List<AllowedHost> allowed;
-    private final UpstreamSettings settings;
-    private final Network network;
-
-    Router(List<AllowedHost> allowed, UpstreamSettings settings, Network network) {
-        this.allowed = allowed;
-        this.settings = settings;
-        this.network = network;
-    }
 
     Route route(Destination destination, boolean tunnel) throws ProxyException {
         String host = destination.host();

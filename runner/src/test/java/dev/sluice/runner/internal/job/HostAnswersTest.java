@@ -40,7 +40,7 @@ class HostAnswersTest {
     }
 
     private JobFolder answerOnAFullDisk(SmallDisk disk, String text) throws InterruptedException {
-        JobFolder job = new JobFolder(disk.root, new JobId("agent/t-1", 1));
+        JobFolder job = JobFolder.in(disk.root, new JobId("agent/t-1", 1));
         Assignment assignment = Assignment.builder()
                 .stage(Stage.DEVELOP)
                 .ticket("T-1")
