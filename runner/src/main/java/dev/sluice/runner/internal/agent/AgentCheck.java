@@ -18,51 +18,56 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds out whether the programs that a project's stages call could do a job. */
 public final class AgentCheck {
-    private AgentCheck() {}
+    private static final Problem NONE = new Problem(Level.OK, "the agent can be started");
+
+    private final Project project;
+    private final List<Diagnosis> found = new ArrayList<>();
+
+    private AgentCheck(Project project) {
+        this.project = project;
+    }
 
     /** What is wrong, and how to mend it. */
     record Problem(Level level, String message) {}
 
     /** At least one diagnosis for each program. {@code environment} is this process's. */
     public static List<Diagnosis> examine(Project project, Confiner confiner, Map<String, String> environment) {
-        AgentProgram main = project.agentProgram();
+        AgentCheck check = new AgentCheck(project);
         if (project.agent().isPresent()) {
-            return List.of(diagnosis(project, "agent", Optional.empty()));
+            check.add("agent", NONE);
+        } else {
+            check.examinePrograms(confiner, environment);
         }
+        return check.found;
+    }
+
+    private void examinePrograms(Confiner confiner, Map<String, String> environment) {
+        AgentProgram main = project.agentProgram();
         List<Stage> called = CalledStages.of(project);
-        List<Diagnosis> found = new ArrayList<>();
         called.stream()
                 .filter(stage -> !main.stages().containsKey(stage))
                 .findFirst()
-                .ifPresent(stage ->
-                        found.addAll(diagnoses(project, "agent", new Login(main, stage, confiner, environment))));
-        unused(main, called).ifPresent(problem -> found.add(diagnosis(project, "agent", Optional.of(problem))));
+                .ifPresent(stage -> examineLogin("agent", new Login(main, stage, confiner, environment)));
+        warnOfUnused("agent", main, called);
         main.stages().forEach((stage, own) -> {
             String subject = stage.key() + " agent";
             if (called.contains(stage)) {
-                found.addAll(diagnoses(project, subject, new Login(own, stage, confiner, environment)));
+                examineLogin(subject, new Login(own, stage, confiner, environment));
             } else {
-                found.add(diagnosis(
-                        project,
-                        subject,
-                        warning("it is never called, since this project has no " + stage.key() + " stage")));
+                warn(subject, "it is never called, since this project has no " + stage.key() + " stage");
             }
-            unused(own, List.of(stage))
-                    .ifPresent(problem -> found.add(diagnosis(project, subject, Optional.of(problem))));
+            warnOfUnused(subject, own, List.of(stage));
             if (configuredStages(main).contains(stage)) {
-                found.add(diagnosis(
-                        project,
+                warn(
                         subject,
-                        warning("it inherits no models, args, extraArgs or effort. Move those for " + stage.key()
-                                + " to agent.stages." + stage.key() + ".")));
+                        "it inherits no models, args, extraArgs or effort. Move those for " + stage.key()
+                                + " to agent.stages." + stage.key() + ".");
             }
         });
-        return found;
     }
 
     private static List<Stage> configuredStages(AgentProgram program) {
@@ -73,42 +78,40 @@ public final class AgentCheck {
                 .toList();
     }
 
-    private static Optional<Problem> unused(AgentProgram program, List<Stage> called) {
-        String stages = configuredStages(program).stream()
+    private void warnOfUnused(String subject, AgentProgram program, List<Stage> called) {
+        List<Stage> unused = configuredStages(program).stream()
                 .filter(stage -> !called.contains(stage))
-                .map(Words::of)
-                .collect(Collectors.joining(", "));
-        return stages.isEmpty()
-                ? Optional.empty()
-                : warning("it has settings for " + stages + ", but isn't called for that");
+                .toList();
+        if (!unused.isEmpty()) {
+            warn(subject, "it has settings for " + Words.list(unused) + ", but isn't called for that");
+        }
     }
 
-    private static Optional<Problem> warning(String message) {
-        return Optional.of(new Problem(Level.WARNING, message));
+    private void examineLogin(String subject, Login login) {
+        try {
+            Problem problem = whyItCannotStart(Dialect.program(login.program()).get(0))
+                    .map(reason -> new Problem(Level.FAILURE, reason))
+                    .or(login::problem)
+                    .orElse(NONE);
+            List<Problem> remarks = login.remarks();
+            add(subject, problem);
+            remarks.forEach(remark -> add(subject, remark));
+        } catch (UsageException badSettings) {
+            add(subject, new Problem(Level.FAILURE, String.valueOf(badSettings.getMessage())));
+        }
     }
 
-    private static Diagnosis diagnosis(Project project, String subject, Optional<Problem> problem) {
-        return Diagnosis.builder()
+    private void warn(String subject, String message) {
+        add(subject, new Problem(Level.WARNING, message));
+    }
+
+    private void add(String subject, Problem problem) {
+        found.add(Diagnosis.builder()
                 .project(project.name())
                 .subject(subject)
-                .level(problem.map(Problem::level).orElse(Level.OK))
-                .message(problem.map(Problem::message).orElse("the agent can be started"))
-                .build();
-    }
-
-    private static List<Diagnosis> diagnoses(Project project, String subject, Login login) {
-        try {
-            Optional<Problem> problem = whyItCannotStart(
-                            Dialect.program(login.program()).get(0))
-                    .map(reason -> new Problem(Level.FAILURE, reason))
-                    .or(login::problem);
-            return Stream.concat(Stream.of(problem), login.remarks().stream().map(Optional::of))
-                    .map(found -> diagnosis(project, subject, found))
-                    .toList();
-        } catch (UsageException badSettings) {
-            Problem problem = new Problem(Level.FAILURE, String.valueOf(badSettings.getMessage()));
-            return List.of(diagnosis(project, subject, Optional.of(problem)));
-        }
+                .level(problem.level())
+                .message(problem.message())
+                .build());
     }
 
     private static Optional<String> whyItCannotStart(String program) {
