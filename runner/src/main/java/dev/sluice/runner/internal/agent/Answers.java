@@ -14,7 +14,7 @@ import dev.sluice.port.Lane;
 import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
 import dev.sluice.runner.internal.agent.Fields.Invalid;
-import java.io.IOException;
+import dev.sluice.runner.internal.disk.Disk;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,14 +49,10 @@ public final class Answers {
     private Answers() {}
 
     /** Empty if there is no such file. */
-    static Optional<Answer> read(Stage stage, Path file) throws IOException {
-        if (!Files.isRegularFile(file)) {
-            return Optional.empty();
-        }
-        return Optional.of(
-                Files.size(file) > LIMIT_BYTES
-                        ? tooLong()
-                        : parse(stage, new String(Files.readAllBytes(file), StandardCharsets.UTF_8)));
+    static Optional<Answer> read(Stage stage, Path file) {
+        return Files.isRegularFile(file) && file.toFile().length() > LIMIT_BYTES
+                ? Optional.of(tooLong())
+                : Disk.read(file).map(text -> parse(stage, text));
     }
 
     static Answer parse(Stage stage, String text) {

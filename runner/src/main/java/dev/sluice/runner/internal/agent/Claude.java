@@ -5,7 +5,6 @@ import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.process.Command;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -81,7 +80,7 @@ final class Claude implements Dialect {
     }
 
     @Override
-    public Answer answer(Ended call) throws IOException {
+    public Answer answer(Ended call) {
         ClaudeTranscript transcript = new ClaudeTranscript();
         ClaudeUsage usage = new ClaudeUsage();
         boolean endsTooLong = EventLog.read(call.run().stdout(), event -> {

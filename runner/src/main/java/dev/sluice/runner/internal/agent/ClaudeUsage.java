@@ -2,7 +2,6 @@ package dev.sluice.runner.internal.agent;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.workflow.Spend;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -61,7 +60,7 @@ final class ClaudeUsage {
     }
 
     /** The output leaves out subagents' counts, and its middle may have been cut, so an unfinished call's record is read too. */
-    Spend total(SessionRecords records) throws IOException {
+    Spend total(SessionRecords records) {
         if (!replies.isEmpty() && session.matches("[\\w-]+")) {
             String id = session;
             for (Path record : records.find(

@@ -6,7 +6,6 @@ import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.process.Command;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -70,7 +69,7 @@ final class Codex implements Dialect {
     }
 
     @Override
-    public Answer answer(Ended call) throws IOException {
+    public Answer answer(Ended call) {
         CodexTranscript transcript = new CodexTranscript();
         CodexUsage usage = new CodexUsage();
         EventLog.read(call.run().stdout(), event -> {

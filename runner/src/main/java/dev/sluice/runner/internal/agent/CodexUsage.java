@@ -2,7 +2,6 @@ package dev.sluice.runner.internal.agent;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.workflow.Spend;
-import java.io.IOException;
 import java.nio.file.Path;
 
 /**
@@ -46,7 +45,7 @@ final class CodexUsage {
         }
     }
 
-    Spend total(Ended call) throws IOException {
+    Spend total(Ended call) {
         if (session.isEmpty()) {
             return new Spend(stated, 0);
         }

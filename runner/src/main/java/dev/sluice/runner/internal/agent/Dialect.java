@@ -5,7 +5,6 @@ import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.internal.process.Command;
 import dev.sluice.workflow.Spend;
-import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -67,5 +66,5 @@ public interface Dialect {
     }
 
     /** What an ended call answered. Whatever the program wrote, this is a valid answer to the stage or a failure. */
-    Answer answer(Ended call) throws IOException;
+    Answer answer(Ended call);
 }

@@ -3,6 +3,7 @@ package dev.sluice.runner.internal.agent;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sluice.runner.internal.disk.Disk;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,11 +29,13 @@ final class EventLog {
     }
 
     /** Returns whether a line was skipped for its length with no event after it. */
-    static boolean read(Path file, Consumer<JsonNode> listener) throws IOException {
+    static boolean read(Path file, Consumer<JsonNode> listener) {
         EventLog log = new EventLog(listener);
         if (Files.isRegularFile(file)) {
             try (InputStream bytes = Files.newInputStream(file)) {
                 log.split(bytes);
+            } catch (IOException e) {
+                throw Disk.failure(e);
             }
         }
         return log.skippedLongLine;

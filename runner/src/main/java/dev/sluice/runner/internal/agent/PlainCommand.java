@@ -6,7 +6,6 @@ import dev.sluice.port.Failure;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.internal.process.Command;
 import dev.sluice.runner.internal.sandbox.Box;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -43,7 +42,7 @@ final class PlainCommand implements Dialect {
 
     /** A reported error counts however the program ended. A verdict counts only after a clean exit. */
     @Override
-    public Answer answer(Ended call) throws IOException {
+    public Answer answer(Ended call) {
         Box.of(call.run()).bringOut(ANSWER);
         Optional<Answer> written =
                 Answers.read(call.stage(), call.run().stdout().resolveSibling(ANSWER));

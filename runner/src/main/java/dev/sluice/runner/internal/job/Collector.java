@@ -18,7 +18,6 @@ import dev.sluice.runner.internal.sandbox.Confiner;
 import dev.sluice.runner.internal.sandbox.Safeguard;
 import dev.sluice.workflow.JobResult;
 import dev.sluice.workflow.internal.Prose;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Optional;
@@ -62,7 +61,9 @@ record Collector(
                 new Ended(start.orElseThrow().stage(), job.agent(), job.agent().await(), clock.instant());
         return job.answer().once(() -> {
             Callee callee = job.callee().read().orElseThrow();
-            Answer answer = read(callee, ended);
+            Answer answer = callee.program()
+                    .map(type -> ended.allowingForFullDisk(Dialect.of(type).answer(ended)))
+                    .orElseGet(() -> verdictOfCommand(ended));
             return blindSpot(job, start.orElseThrow(), callee)
                     .map(reason -> allowingFor(reason, answer))
                     .orElse(answer);
@@ -88,17 +89,6 @@ record Collector(
                 : answer.toBuilder()
                         .text(answer.text() + "\n\nThe verify command " + blindSpot)
                         .build();
-    }
-
-    private static Answer read(Callee callee, Ended ended) {
-        try {
-            return callee.program().isPresent()
-                    ? ended.allowingForFullDisk(
-                            Dialect.of(callee.program().orElseThrow()).answer(ended))
-                    : verdictOfCommand(ended);
-        } catch (IOException e) {
-            throw Disk.failure(e);
-        }
     }
 
     private static Answer verdictOfCommand(Ended ended) {
