@@ -94,7 +94,7 @@ public final class Answers {
     }
 
     /** A call that failed was still paid for. */
-    public static Answer chargedLike(Answer paid, Answer failure) {
+    static Answer chargedLike(Answer paid, Answer failure) {
         return failure.toBuilder().tokens(paid.tokens()).costUsd(paid.costUsd()).build();
     }
 

@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /**
  * A project's own folder for what build tools download, for an agent that may not write to the home folder. The
@@ -52,17 +51,13 @@ public record Caches(Path folder) {
         PLACES.forEach((name, part) -> variables.put(name, folder.resolve(part).toString()));
         variables.keySet().removeAll(passedNames);
         // Maven splits its variable at spaces. Java's own takes quotes, but has each JVM print a notice.
-        Stream.of("MAVEN_OPTS", "JAVA_TOOL_OPTIONS")
-                .filter(name -> !passedNames.contains(name))
-                .filter(name -> !name.equals("MAVEN_OPTS") || !mavenRepository().contains(" "))
-                .findFirst()
-                .ifPresent(name -> variables.put(
-                        name, name.equals("MAVEN_OPTS") ? mavenRepository() : '"' + mavenRepository() + '"'));
+        String repository = "-Dmaven.repo.local=" + folder.resolve("maven/repository");
+        if (!passedNames.contains("MAVEN_OPTS") && !repository.contains(" ")) {
+            variables.put("MAVEN_OPTS", repository);
+        } else if (!passedNames.contains("JAVA_TOOL_OPTIONS")) {
+            variables.put("JAVA_TOOL_OPTIONS", '"' + repository + '"');
+        }
         return variables;
-    }
-
-    private String mavenRepository() {
-        return "-Dmaven.repo.local=" + folder.resolve("maven/repository");
     }
 
     private void linkSetting(String name) {

@@ -65,7 +65,7 @@ final class Claude implements Dialect {
         call.assignment().effort().ifPresent(effort -> arguments.addAll(List.of("--effort", effort)));
         call.assignment()
                 .remainingUsd()
-                .ifPresent(usd -> arguments.addAll(List.of("--max-budget-usd", Dollars.cap(usd))));
+                .ifPresent(usd -> arguments.addAll(List.of("--max-budget-usd", Words.dollarCap(usd))));
         ClaudeSettings settings = ClaudeSettings.of(call.base());
         arguments.addAll(access(agent, call, settings));
         arguments.addAll(agent.extraArgs().getOrDefault(stage, List.of()));

@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
+import java.util.function.Consumer;
 
 /** Reads a patch of any size as text in which every byte shows, so that no two contents look the same. */
 final class PatchText {
@@ -42,20 +43,16 @@ final class PatchText {
         }
     }
 
-    interface Reader {
-        void read(Piece piece);
-    }
-
-    private final Reader reader;
+    private final Consumer<Piece> reader;
     private final StringBuilder line = new StringBuilder();
     private boolean startsLine = true;
     private int file = -1;
 
-    private PatchText(Reader reader) {
+    private PatchText(Consumer<Piece> reader) {
         this.reader = reader;
     }
 
-    static void read(Path patch, Reader reader) {
+    static void read(Path patch, Consumer<Piece> reader) {
         try (ReadableByteChannel channel = Files.newByteChannel(patch)) {
             new PatchText(reader).decode(channel);
         } catch (IOException e) {
@@ -120,7 +117,7 @@ final class PatchText {
         if (file < 0 || (startsLine && text.startsWith(HEADER))) {
             file++;
         }
-        reader.read(new Piece(file, text, startsLine));
+        reader.accept(new Piece(file, text, startsLine));
         startsLine = text.endsWith("\n");
         line.setLength(0);
     }

@@ -33,7 +33,7 @@ final class PlainCommand implements Dialect {
                 "SLUICE_TIMEOUT_SECONDS", Long.toString(assignment.timeout().toSeconds()));
         assignment.model().ifPresent(model -> variables.put("SLUICE_MODEL", model));
         assignment.effort().ifPresent(effort -> variables.put("SLUICE_EFFORT", effort));
-        assignment.remainingUsd().ifPresent(usd -> variables.put("SLUICE_REMAINING_USD", Dollars.cap(usd)));
+        assignment.remainingUsd().ifPresent(usd -> variables.put("SLUICE_REMAINING_USD", Words.dollarCap(usd)));
         assignment
                 .remainingTokens()
                 .ifPresent(tokens -> variables.put("SLUICE_REMAINING_TOKENS", Long.toString(tokens)));

@@ -17,15 +17,11 @@ record SessionRecords(Homes homes, boolean confined) {
 
     static SessionRecords of(Supervised run) {
         Box box = Box.of(run);
-        return box.exists()
-                ? new SessionRecords(
-                        new Homes(Map.of(
-                                "HOME",
-                                Folders.real(box.folder())
-                                        .resolve(box.home().getFileName())
-                                        .toString())),
-                        true)
-                : new SessionRecords(Homes.ofRunner(), false);
+        if (!box.exists()) {
+            return new SessionRecords(Homes.ofRunner(), false);
+        }
+        Path home = Folders.real(box.folder()).resolve(box.home().getFileName());
+        return new SessionRecords(new Homes(Map.of("HOME", home.toString())), true);
     }
 
     /** The wanted files. In a sandbox's home, where the job may have left anything, no link is followed. */

@@ -1,12 +1,14 @@
 package dev.sluice.runner.internal.agent;
 
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** The protocol's spelling of constants. */
+/** The protocol's spelling of constants and amounts. */
 public final class Words {
     private static final Pattern SEPARATORS = Pattern.compile("[\\s_-]+");
 
@@ -30,6 +32,13 @@ public final class Words {
         return among.stream()
                 .filter(constant -> loose(constant.name()).equals(wanted))
                 .findFirst();
+    }
+
+    /** To the cent, whatever the locale, and never zero, which a program would refuse or take for no cap. */
+    static String dollarCap(double usd) {
+        return BigDecimal.valueOf(Math.max(usd, 0.01))
+                .setScale(2, RoundingMode.HALF_UP)
+                .toPlainString();
     }
 
     /** Keeps the text's lines, and says if it was cut. */

@@ -3,7 +3,6 @@ package dev.sluice.runner.internal.job;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
-import dev.sluice.runner.internal.agent.PromptDiff;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.process.Supervised;
 import dev.sluice.runner.internal.store.Json;
@@ -101,11 +100,6 @@ record JobFolder(JobId id, Path path) {
 
     Supervised hook(Hook hook) {
         return new Supervised(path.resolve(hook.key()));
-    }
-
-    /** The whole change, for the stages that are shown it. */
-    Path patch() {
-        return PromptDiff.patchIn(path);
     }
 
     /** Holds a deploy watch's own checkout. */

@@ -15,6 +15,7 @@ import dev.sluice.runner.internal.agent.Call;
 import dev.sluice.runner.internal.agent.Conventions;
 import dev.sluice.runner.internal.agent.Dialect;
 import dev.sluice.runner.internal.agent.ModelAccess;
+import dev.sluice.runner.internal.agent.PromptDiff;
 import dev.sluice.runner.internal.agent.Prompts;
 import dev.sluice.runner.internal.agent.VerifyScript;
 import dev.sluice.runner.internal.disk.Disk;
@@ -118,23 +119,23 @@ record Starter(
     /** An order outlives a restart, and so may outlive its lens. No retry would mend that. */
     private void refuseRemovedLens(JobOrder order) {
         if (order.task().filter(Task::fromLens).isPresent() && !project.lenses().containsKey(order.name())) {
-            throw rejected(
+            throw ServiceException.rejected(
                     "the lens '" + order.name() + "' is no longer in review.lenses of project " + project.name());
         }
     }
 
     private void refuseUnfitWatch(JobOrder order) {
         if (project.verify().isEmpty()) {
-            throw rejected("project " + project.name() + " has no verify command");
+            throw ServiceException.rejected("project " + project.name() + " has no verify command");
         }
         // A check such as grep "$SLUICE_MERGE_SHA" would pass for any release.
         if (order.mergeCommit().orElse("").isBlank()) {
-            throw rejected("the commit that should be live isn't known");
+            throw ServiceException.rejected("the commit that should be live isn't known");
         }
         new Unseen(confiner)
                 .objection(project.verify().orElseThrow().command(), Optional.empty())
                 .ifPresent(reason -> {
-                    throw rejected("the verify command " + reason);
+                    throw ServiceException.rejected("the verify command " + reason);
                 });
     }
 
@@ -198,11 +199,12 @@ record Starter(
                 .isPresent();
         String conventions = Conventions.gather(base, job.path(), !loadsSkills);
         boolean showsChange = Prompts.showsChange(project, request.order());
+        Path patch = PromptDiff.patchIn(job.path());
         if (showsChange) {
             // The agent may read this file, and a secret that the prompt cuts in two would no longer be recognised.
-            try (OutputStream file = Files.newOutputStream(job.patch());
-                    OutputStream patch = new RedactingStream(file, ownClone.secrets())) {
-                ownClone.diff(request.branch(), patch);
+            try (OutputStream file = Files.newOutputStream(patch);
+                    OutputStream redacted = new RedactingStream(file, ownClone.secrets())) {
+                ownClone.diff(request.branch(), redacted);
             }
         }
         return new Briefing(
@@ -210,7 +212,7 @@ record Starter(
                 request.branch(),
                 ownClone.fetchedBase(),
                 conventions,
-                showsChange ? Optional.of(job.patch()) : Optional.empty(),
+                showsChange ? Optional.of(patch) : Optional.empty(),
                 request.threads(),
                 request.failingOutput(),
                 conflicts);
@@ -308,9 +310,5 @@ record Starter(
     private boolean needsNoAgent(JobOrder order) {
         return order.stage().verifiesDeploy()
                 && (order.withoutAgent() || project.verify().orElseThrow().type() == Verify.Type.COMMAND);
-    }
-
-    private static ServiceException rejected(String reason) {
-        return new ServiceException(ServiceException.Kind.REJECTED, reason);
     }
 }

@@ -50,7 +50,7 @@ final class Notices {
         Content.Sink.write(response, true, failure.line(), callback);
     }
 
-    synchronized void log(String line) {
+    private synchronized void log(String line) {
         if (logged.size() < MOST_LINES && logged.add(line)) {
             log.print(line);
             if (logged.size() == MOST_LINES) {
