@@ -185,7 +185,7 @@ record Login(AgentProgram program, Stage stage, Confiner confiner, Map<String, S
                                 stage,
                                 Command.of(line, empty, PATIENCE).withEnvironment(program.env(), Map.of()),
                                 needs);
-                Exit exit = run.run(confiner.confine(run, command, needs.build()));
+                Exit exit = confiner.run(run, command, needs);
                 return new Said(exit, Tail.of(run.stdout(), 1 << 20), run.tail(500));
             } finally {
                 run.delete();

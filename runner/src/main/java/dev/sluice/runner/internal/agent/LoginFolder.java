@@ -211,10 +211,7 @@ final class LoginFolder {
                 Path.of("/tmp"),
                 Duration.ofSeconds(30));
         try {
-            run.run(confiner.confine(
-                    run,
-                    command,
-                    Needs.of(Role.OPERATE).putHomeMounts(PLACE, shared).build()));
+            confiner.run(run, command, Needs.of(Role.OPERATE).putHomeMounts(PLACE, shared));
         } finally {
             run.delete();
         }

@@ -38,8 +38,7 @@ record Preflight(Project project, Supervised run, Confiner confiner, KnownSecret
         Safeguard safeguard = Safeguard.inOperatorsFolder(script, folder, HookVariables.of(project));
         Command command = Command.shell(script, folder, TIMEOUT).withEnvironment(safeguard.variables(), Map.of());
         run.delete();
-        Exit exit = run.run(confiner.confine(
-                run, command, confiner.needsOfScriptIn(folder, script).build()));
+        Exit exit = confiner.run(run, command, safeguard.needs(confiner));
         Optional<String> blindSpot = exit.succeeded()
                 ? BlindSpots.of(confiner, safeguard, run).flatMap(BlindSpots::inScriptsOrOutput)
                 : Optional.empty();

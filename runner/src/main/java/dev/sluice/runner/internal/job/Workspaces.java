@@ -16,6 +16,7 @@ import dev.sluice.runner.internal.process.Exit;
 import dev.sluice.runner.internal.process.Supervised;
 import dev.sluice.runner.internal.sandbox.Box;
 import dev.sluice.runner.internal.sandbox.Confiner;
+import dev.sluice.runner.internal.sandbox.Needs;
 import dev.sluice.runner.internal.sandbox.Role;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -139,12 +140,8 @@ record Workspaces(Project project, Path jobsFolder, Clone ownClone, Confiner con
             List<String> passed = HookVariables.of(project);
             Command command = Command.shell(script, worktree, project.hooks().timeout())
                     .withEnvironment(passed, withCaches(variables, passed));
-            Exit exit = run.run(
-                    confiner.confine(
-                            run,
-                            command,
-                            confiner.needsOfScript(role, script, worktree).build()),
-                    wanted);
+            Needs needs = confiner.needsOfScript(role, script, worktree).build();
+            Exit exit = run.run(confiner.confine(run, command, needs), wanted);
             Box box = Box.of(run);
             box.empty();
             return exit.succeeded()

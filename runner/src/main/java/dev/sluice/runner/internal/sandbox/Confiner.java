@@ -6,6 +6,7 @@ import dev.sluice.runner.Sandbox;
 import dev.sluice.runner.internal.mirrors.Mirrors;
 import dev.sluice.runner.internal.process.Command;
 import dev.sluice.runner.internal.process.Environment;
+import dev.sluice.runner.internal.process.Exit;
 import dev.sluice.runner.internal.process.Supervised;
 import dev.sluice.runner.internal.proxy.UpstreamSettings;
 import java.nio.file.Files;
@@ -91,12 +92,6 @@ public final class Confiner {
         return scriptPaths(Optional.empty()).programs(script);
     }
 
-    /** What a shell command needs that runs in one of the operator's folders, which it finds empty but for its programs. */
-    public Needs.Builder needsOfScriptIn(Path operatorsFolder, String script) {
-        return Needs.of(Role.OPERATE)
-                .programs(scriptPaths(Optional.of(operatorsFolder)).programs(script));
-    }
-
     /** What a program needs: itself, and the files among the arguments that the operator gave it. */
     public Needs.Builder needsOfProgram(Role role, List<String> words) {
         Needs.Builder needs = Needs.of(role);
@@ -136,6 +131,11 @@ public final class Confiner {
     boolean forwards(int port) {
         return Reach.of(settings.hosts(), mirrors(List.of()).endpoints()).forwarded().stream()
                 .anyMatch(address -> address.endsWith(":" + port));
+    }
+
+    /** Runs the command in a sandbox, and waits for its end. */
+    public Exit run(Supervised run, Command command, Needs.Builder needs) {
+        return run.run(confine(run, command, needs.build()));
     }
 
     /** The command that runs this one in a sandbox, whose files are put in the run's folder unless it has begun. */

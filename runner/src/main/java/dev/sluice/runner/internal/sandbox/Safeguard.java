@@ -2,6 +2,7 @@ package dev.sluice.runner.internal.sandbox;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A shell command whose success lets a ticket go on: the preflight or the verify command.
@@ -19,9 +20,11 @@ public record Safeguard(String command, Path folder, boolean seesFolder, List<St
         return new Safeguard(command, folder, false, variables);
     }
 
-    Needs.Builder needs(Confiner confiner) {
+    /** It finds one of the operator's folders empty but for its programs. */
+    public Needs.Builder needs(Confiner confiner) {
         return seesFolder
                 ? confiner.needsOfScript(Role.OPERATE, command, folder)
-                : confiner.needsOfScriptIn(folder, command);
+                : Needs.of(Role.OPERATE)
+                        .programs(confiner.scriptPaths(Optional.of(folder)).programs(command));
     }
 }

@@ -73,8 +73,7 @@ public final class SandboxCheck {
         Supervised run = new Supervised(confiner.folder().resolve("trial-" + UUID.randomUUID()));
         try {
             Command command = Command.shell(confiner.isPrivate() ? ASK_PROXY : ":", Path.of("/tmp"), PATIENCE);
-            Exit exit = run.run(
-                    confiner.confine(run, command, Needs.of(Role.OPERATE).build()));
+            Exit exit = confiner.run(run, command, Needs.of(Role.OPERATE));
             return exit.succeeded()
                     ? Optional.empty()
                     : Optional.of(("a trial of it and its proxy " + exit.describe() + "\n" + run.tail(1000)).strip());
