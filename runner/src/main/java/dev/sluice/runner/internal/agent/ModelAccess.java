@@ -12,13 +12,18 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Gives a confined agent the way to its model, and Sluice's login if it has no key. Hooks and checks get neither.
- *
- * @param environment this process's
- */
-public record ModelAccess(Confiner confiner, Map<String, String> environment) {
+/** Gives a confined agent the way to its model, and Sluice's login if it has no key. Hooks and checks get neither. */
+public final class ModelAccess {
     private static final Logger LOG = LoggerFactory.getLogger(ModelAccess.class);
+
+    private final Confiner confiner;
+    private final Map<String, String> environment;
+
+    /** {@code environment} is this process's. */
+    public ModelAccess(Confiner confiner, Map<String, String> environment) {
+        this.confiner = confiner;
+        this.environment = environment;
+    }
 
     /**
      * Adds to what the command needs, and returns the command to confine. Throws a {@link UsageException} if the operator's
