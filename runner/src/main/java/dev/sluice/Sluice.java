@@ -56,10 +56,10 @@ public final class Sluice implements AutoCloseable {
     private Sluice(Builder builder) {
         StateFolder state = StateFolder.open(builder.state);
         this.database = state.connect();
-        List<Parts> projects = Parts.of(builder.projects, state, database, builder.poll, builder.clock);
+        List<Parts> parts = Parts.of(builder.projects, state, database, builder.poll, builder.clock);
         this.setup = new RunnerSetup(
                 state,
-                projects,
+                parts,
                 builder.poll,
                 builder.maxWorkers,
                 builder.clock,
@@ -127,7 +127,7 @@ public final class Sluice implements AutoCloseable {
                 .filter(services -> services.project().enabled())
                 .flatMap(services ->
                         Doctor.examine(
-                                services, setup.confiner(services.project().name()), reports())
+                                services, parts(services.project().name()).confiner(), reports())
                                 .stream())
                 .map(diagnosis -> Texts.rewrite(diagnosis, setup.secrets()::redact))
                 .toList();
@@ -153,7 +153,7 @@ public final class Sluice implements AutoCloseable {
     }
 
     public List<Project> projects() {
-        return setup.projects().stream().map(Parts::project).toList();
+        return setup.projects();
     }
 
     /** Every tracked ticket, by project and then oldest first. */
@@ -282,7 +282,7 @@ public final class Sluice implements AutoCloseable {
     }
 
     private Parts parts(String project) {
-        return setup.projects().stream()
+        return setup.parts().stream()
                 .filter(parts -> parts.project().name().equalsIgnoreCase(project.strip()))
                 .findFirst()
                 .orElseThrow(() -> new UsageException("there is no project " + project + ". The projects are: "

@@ -34,7 +34,7 @@ public final class Driver {
 
     public Driver(RunnerSetup setup) {
         this.setup = setup;
-        List<Project> projects = setup.projects().stream()
+        List<Project> projects = setup.parts().stream()
                 .map(parts -> parts.project().toBuilder().chats(parts.chats()).build())
                 .toList();
         SetupCheck.whenBuilt(setup);
@@ -54,9 +54,7 @@ public final class Driver {
                     alarm.watch(current.engine);
                     return current.engine.results();
                 },
-                () -> setup.projects().stream()
-                        .map(Parts::project)
-                        .filter(Project::enabled)
+                () -> setup.enabledProjects().stream()
                         .map(project -> TickResult.builder()
                                 .project(project.name())
                                 .status(TickResult.Status.LOCK_HELD)
@@ -143,22 +141,10 @@ public final class Driver {
                 if (current == null) {
                     deliverAlone(delivered);
                 } else {
-                    current.runUntil(current.engine::isSettled, Optional.of(EngineRun.SWEEP_LIMIT));
+                    current.settle();
                 }
             } finally {
                 turning.unlock();
-            }
-        }
-    }
-
-    /** What one sweep would decide. It takes no lock, since it stores nothing. */
-    public static void rehearse(RunnerSetup setup) {
-        try (EngineRun rehearsal = new EngineRun(setup, Engine.Mode.DRY_RUN)) {
-            rehearsal.engine.beginSweep(true);
-            rehearsal.runUntil(rehearsal.engine::isSettled, Optional.of(EngineRun.SWEEP_LIMIT));
-            List<String> failures = rehearsal.engine.failures();
-            if (!failures.isEmpty()) {
-                throw new SluiceException(String.join("\n", failures));
             }
         }
     }
@@ -170,7 +156,7 @@ public final class Driver {
             setup.state().lockForEngine(Duration.ofMillis(100)).ifPresent(held -> {
                 try (held;
                         EngineRun brief = new EngineRun(setup, Engine.Mode.ORDERS_ONLY)) {
-                    brief.runUntil(brief.engine::isSettled, Optional.of(EngineRun.SWEEP_LIMIT));
+                    brief.settle();
                 }
             });
         }

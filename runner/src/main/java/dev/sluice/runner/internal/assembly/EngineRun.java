@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
 final class EngineRun implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(EngineRun.class);
 
-    static final Duration SWEEP_LIMIT = Duration.ofMinutes(2);
+    private static final Duration SWEEP_LIMIT = Duration.ofMinutes(2);
 
     /** An agent with no login fails within this, so that a tick which probes one can say whether it is mended. */
     private static final Duration PROBE_PATIENCE = Duration.ofSeconds(10);
@@ -63,6 +63,10 @@ final class EngineRun implements AutoCloseable {
             runUntil(swept, Optional.of(SWEEP_LIMIT));
         }
         hasSwept = true;
+    }
+
+    void settle() {
+        runUntil(engine::isSettled, Optional.of(SWEEP_LIMIT));
     }
 
     /** Turns the engine until the condition holds. What can't be stored is an error here, since nobody will retry. */

@@ -24,18 +24,17 @@ public final class ProjectSecrets implements Supplier<List<Secret>> {
 
     private record Gathered(List<Set<String>> fromSources, List<Secret> all) {}
 
-    private final List<Provider> sources;
+    private final List<Provider> sources = new ArrayList<>();
     private final List<Secret> fixed = new ArrayList<>();
     private final AtomicReference<Gathered> last = new AtomicReference<>(new Gathered(List.of(), fixed));
 
-    private ProjectSecrets(List<Project> projects, Stream<Provider> logins, Map<String, String> environment) {
-        this.sources = Stream.concat(
-                        projects.stream()
-                                .flatMap(ProjectSecrets::services)
-                                .map(service -> new Provider("(a board, forge or chat secret)", service::secrets)),
-                        logins)
-                .toList();
+    private ProjectSecrets(List<Project> projects, Path state, Map<String, String> environment) {
+        projects.stream()
+                .flatMap(ProjectSecrets::services)
+                .forEach(service -> sources.add(new Provider("(a board, forge or chat secret)", service::secrets)));
         for (Project project : projects) {
+            sources.add(
+                    new Provider("(the agent's login)", new LoginTokens(StateFolder.project(state, project.name()))));
             variables(project)
                     .forEach(name -> add(fixed, "$" + name, SecretValues.in(name, environment.getOrDefault(name, ""))));
             add(fixed, "(the repository's login)", SecretValues.loginsIn(project.repo()));
@@ -46,10 +45,7 @@ public final class ProjectSecrets implements Supplier<List<Secret>> {
     }
 
     public static KnownSecrets of(List<Project> projects, Path state, Map<String, String> environment) {
-        Stream<Provider> logins = projects.stream()
-                .map(project -> new Provider(
-                        "(the agent's login)", new LoginTokens(StateFolder.project(state, project.name()))));
-        return new KnownSecrets(new ProjectSecrets(projects, logins, environment));
+        return new KnownSecrets(new ProjectSecrets(projects, state, environment));
     }
 
     /** A token that has been replaced stays known, since it may still work. */
@@ -81,12 +77,11 @@ public final class ProjectSecrets implements Supplier<List<Secret>> {
                 Stream.concat(project.board().stream(), project.forge().stream()), project.chats().stream());
     }
 
-    private static Stream<String> variables(Project project) {
-        return Stream.concat(
-                Stream.concat(Stream.of(project.agentProgram()), project.agentProgram().stages().values().stream())
-                        .flatMap(program -> program.env().stream()),
-                Stream.concat(
-                        project.hooks().env().stream(),
-                        project.verify().stream().flatMap(verify -> verify.env().stream())));
+    private static List<String> variables(Project project) {
+        List<String> names = new ArrayList<>(project.agentProgram().env());
+        project.agentProgram().stages().values().forEach(program -> names.addAll(program.env()));
+        names.addAll(project.hooks().env());
+        project.verify().ifPresent(verify -> names.addAll(verify.env()));
+        return names;
     }
 }

@@ -1,8 +1,8 @@
 package dev.sluice.runner.internal.assembly;
 
 import dev.sluice.runner.Listener;
+import dev.sluice.runner.Project;
 import dev.sluice.runner.internal.engine.state.EngineSettings;
-import dev.sluice.runner.internal.sandbox.Confiner;
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.runner.internal.store.StateFolder;
 import java.time.Clock;
@@ -13,7 +13,7 @@ import java.util.UUID;
 /** What a {@code Sluice} was built with. */
 public record RunnerSetup(
         StateFolder state,
-        List<Parts> projects,
+        List<Parts> parts,
         Duration poll,
         int maxWorkers,
         Clock clock,
@@ -21,21 +21,21 @@ public record RunnerSetup(
         List<String> afterJob,
         Duration lockPatience) {
     public KnownSecrets secrets() {
-        return projects.get(0).secrets();
+        return parts.get(0).secrets();
     }
 
-    public Confiner confiner(String project) {
-        return projects.stream()
-                .filter(parts -> parts.project().name().equals(project))
-                .findFirst()
-                .orElseThrow()
-                .confiner();
+    public List<Project> projects() {
+        return parts.stream().map(Parts::project).toList();
+    }
+
+    List<Project> enabledProjects() {
+        return projects().stream().filter(Project::enabled).toList();
     }
 
     /** Settings with job runners of their own, which cost nothing until they start a job. */
-    public EngineSettings settings(Runnable onJobEnd) {
+    EngineSettings settings(Runnable onJobEnd) {
         return new EngineSettings(
-                projects.stream().map(parts -> parts.wire(onJobEnd, afterJob)).toList(),
+                parts.stream().map(each -> each.wire(onJobEnd, afterJob)).toList(),
                 poll,
                 maxWorkers,
                 clock,

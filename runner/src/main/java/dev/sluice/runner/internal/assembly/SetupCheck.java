@@ -7,7 +7,6 @@ import dev.sluice.runner.internal.agent.Prompts;
 import dev.sluice.runner.internal.rules.Rule;
 import dev.sluice.runner.internal.rules.Scopes;
 import dev.sluice.runner.internal.sandbox.ShellCommands;
-import java.util.List;
 
 /** The rules for settings that no project can check by itself. */
 final class SetupCheck {
@@ -17,9 +16,9 @@ final class SetupCheck {
         if (!Rule.TIME.allows().test(setup.poll())) {
             throw new UsageException("poll must be " + Rule.TIME.demand());
         }
-        AgentSecrets.check(setup.projects().stream().map(Parts::project).toList(), System.getenv());
+        AgentSecrets.check(setup.projects(), System.getenv());
         Scopes scopes = new Scopes();
-        for (Project project : enabled(setup)) {
+        for (Project project : setup.enabledProjects()) {
             String name = "the board of project " + project.name();
             project.board().flatMap(board -> scopes.claim(board, name)).ifPresent(fault -> {
                 throw new UsageException(name + " " + fault);
@@ -29,18 +28,11 @@ final class SetupCheck {
 
     /** A broken template or sandbox mustn't keep anyone from looking at a ticket or stopping it. */
     static void beforeWork(RunnerSetup setup) {
-        enabled(setup).forEach(Prompts::check);
-        setup.projects().stream()
+        setup.enabledProjects().forEach(Prompts::check);
+        setup.parts().stream()
                 .filter(parts -> parts.project().enabled() && ShellCommands.startsProcesses(parts.project()))
                 .forEach(parts -> parts.confiner().problem().ifPresent(problem -> {
                     throw new SluiceException("in project " + parts.project().name() + ", " + problem);
                 }));
-    }
-
-    private static List<Project> enabled(RunnerSetup setup) {
-        return setup.projects().stream()
-                .map(Parts::project)
-                .filter(Project::enabled)
-                .toList();
     }
 }
