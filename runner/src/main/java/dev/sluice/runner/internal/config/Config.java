@@ -46,8 +46,7 @@ public record Config(
             throw top.require("webhooks")
                     .mistake("needs a port of its own, so that the dashboard isn't exposed with it");
         }
-        Workflows workflows =
-                top.get("plugins").map(Plugins::new).map(Workflows::with).orElseGet(Workflows::bundled);
+        Workflows workflows = top.get("plugins").map(Workflows::with).orElseGet(Workflows::bundled);
         return new Config(
                 source.file(),
                 state,

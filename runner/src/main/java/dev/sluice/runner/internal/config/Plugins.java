@@ -1,6 +1,8 @@
 package dev.sluice.runner.internal.config;
 
 import dev.sluice.runner.UsageException;
+import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.WorkflowProvider;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -15,7 +17,6 @@ import java.util.Map;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
 
@@ -42,14 +43,14 @@ final class Plugins {
         this.loader = new URLClassLoader("plugins", urls.toArray(URL[]::new), Plugins.class.getClassLoader());
     }
 
-    /** What the jars provide of a service, by name. No two have the same name, in any letter case. */
-    <T> Map<String, T> provided(Class<T> service, Function<T, String> naming) {
-        Map<String, T> byName = new LinkedHashMap<>();
+    /** The jars' workflows, by name. No two have the same name, in any letter case. */
+    Map<String, WorkflowProvider> workflows() {
+        Map<String, WorkflowProvider> byName = new LinkedHashMap<>();
         try {
-            for (T provider : ServiceLoader.load(service, loader)) {
+            for (WorkflowProvider provider : ServiceLoader.load(WorkflowProvider.class, loader)) {
                 requireOneCopy(provider.getClass());
-                String name = nameOf(provider, naming);
-                T earlier = byName.put(Names.fold(name), provider);
+                String name = nameOf(provider);
+                WorkflowProvider earlier = byName.put(Names.fold(name), provider);
                 if (earlier != null) {
                     throw setting.mistake("has both %s and %s under the name '%s'. Remove or rename one."
                             .formatted(
@@ -59,18 +60,14 @@ final class Plugins {
                 }
             }
         } catch (ServiceConfigurationError | LinkageError | IOException e) {
-            throw unusable("a " + service.getSimpleName(), e);
+            throw unusable("a WorkflowProvider", e);
         }
         return byName;
     }
 
-    UsageException mistake(String predicate) {
-        return setting.mistake(predicate);
-    }
-
-    private <T> String nameOf(T provider, Function<T, String> naming) {
+    private String nameOf(WorkflowProvider provider) {
         try {
-            return naming.apply(provider);
+            return provider.workflow(Policy.defaults()).machine().name();
         } catch (RuntimeException | LinkageError | AssertionError e) {
             throw unusable("a provider, " + provider.getClass().getName() + ",", e);
         }
@@ -83,17 +80,18 @@ final class Plugins {
                         .map(copy -> copy.getPath().replaceFirst(".*/([^/]+)!/.*", "$1"))
                         .toList();
         if (jars.size() > 1) {
-            throw mistake("has " + provider.getName() + " in " + String.join(" and ", jars) + ". Keep one of them.");
+            throw setting.mistake(
+                    "has " + provider.getName() + " in " + String.join(" and ", jars) + ". Keep one of them.");
         }
     }
 
     private UsageException unusable(String what, Throwable e) {
         if (e instanceof UnsupportedClassVersionError) {
-            return mistake(
+            return setting.mistake(
                     "has %s that was built for a newer Java. Compile it with --release %d, or run Sluice on that Java. %s"
                             .formatted(what, Runtime.version().feature(), e.getMessage()));
         }
-        return mistake(
+        return setting.mistake(
                 "has " + what + " that can't be loaded: " + e + (e.getCause() == null ? "" : ", from " + e.getCause()));
     }
 
@@ -120,12 +118,12 @@ final class Plugins {
     }
 
     private static boolean isJar(Path file) {
-        try {
-            if (Files.isRegularFile(file)) {
-                new JarFile(file.toFile()).close();
-                return true;
-            }
+        if (!Files.isRegularFile(file)) {
             return false;
+        }
+        try {
+            new JarFile(file.toFile()).close();
+            return true;
         } catch (IOException e) {
             return false;
         }

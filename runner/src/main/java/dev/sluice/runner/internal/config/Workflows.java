@@ -1,7 +1,6 @@
 package dev.sluice.runner.internal.config;
 
 import dev.sluice.runner.WorkflowType;
-import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.WorkflowProvider;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,18 +17,14 @@ public record Workflows(Map<String, WorkflowProvider> byName) {
         return new Workflows(byName);
     }
 
-    static Workflows with(Plugins plugins) {
+    static Workflows with(Setting plugins) {
         Workflows all = bundled();
-        plugins.provided(
-                        WorkflowProvider.class,
-                        it -> it.workflow(Policy.defaults()).machine().name())
-                .forEach((name, provider) -> {
-                    if (all.byName.put(name, provider) != null) {
-                        throw plugins.mistake(
-                                "has %s, which calls its workflow '%s', as a bundled one is called. Rename it."
-                                        .formatted(provider.getClass().getName(), name));
-                    }
-                });
+        new Plugins(plugins).workflows().forEach((name, provider) -> {
+            if (all.byName.put(name, provider) != null) {
+                throw plugins.mistake("has %s, which calls its workflow '%s', as a bundled one is called. Rename it."
+                        .formatted(provider.getClass().getName(), name));
+            }
+        });
         return all;
     }
 
