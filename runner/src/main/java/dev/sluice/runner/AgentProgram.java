@@ -98,19 +98,15 @@ public abstract class AgentProgram {
             throw new UsageException("an effort is one short word, such as high");
         }
         if (!known.contains(word)) {
-            throw new UsageException(
-                    lowerCase(type()) + " has no effort '" + word + "'. It takes " + String.join(", ", known) + ".");
+            throw new UsageException(type().name().toLowerCase(Locale.ROOT) + " has no effort '" + word + "'. It takes "
+                    + String.join(", ", known) + ".");
         }
     }
 
     private static void checkStage(Stage stage, AgentProgram other) {
         if (!other.stages().isEmpty()) {
-            throw new UsageException("the agent of stage " + lowerCase(stage) + " can't have stages of its own");
+            throw new UsageException("the agent of stage " + stage.key() + " can't have stages of its own");
         }
-    }
-
-    private static String lowerCase(Enum<?> word) {
-        return word.name().toLowerCase(Locale.ROOT);
     }
 
     /** Builds an agent program. */

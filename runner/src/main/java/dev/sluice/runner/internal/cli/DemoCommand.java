@@ -5,6 +5,7 @@ import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.Transition;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.WorkflowType;
+import dev.sluice.runner.internal.agent.Words;
 import dev.sluice.runner.internal.config.Config;
 import dev.sluice.runner.internal.dashboard.Activity;
 import dev.sluice.runner.internal.dashboard.Dashboard;
@@ -58,7 +59,7 @@ final class DemoCommand extends Subcommand {
 
     private Scratch show(Path place) throws IOException, InterruptedException {
         Scratch scratch = Scratch.create(place, workflow);
-        narrate("The " + Text.lowerCase(workflow) + " workflow, on the real engine and a scratch git repository.");
+        narrate("The " + Words.of(workflow) + " workflow, on the real engine and a scratch git repository.");
         narrate("The agent is scripted: it is a shell script, so no model is called and nothing is spent.");
         play(Setup.load(terminal(), scratch.configuration(), Optional.empty(), true));
         narrate("The git log of main:");

@@ -39,7 +39,7 @@ final class DoctorCommand extends Subcommand {
         long failures = found.stream()
                 .filter(it -> it.level() == Diagnosis.Level.FAILURE)
                 .count();
-        out().println(failures == 0 ? "Ready to run." : Text.count(failures, "check") + " failed.");
+        out().println(failures == 0 ? "Ready to run." : failures + (failures == 1 ? " check" : " checks") + " failed.");
         return failures == 0 ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 

@@ -6,6 +6,7 @@ import dev.sluice.runner.Sandbox;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.WorkflowType;
+import dev.sluice.runner.internal.agent.Words;
 import dev.sluice.runner.internal.config.Config;
 import dev.sluice.runner.internal.sandbox.Bubblewrap;
 import java.io.IOException;
@@ -60,8 +61,8 @@ final class InitCommand extends Subcommand {
         } catch (FileAlreadyExistsException e) {
             throw new SluiceException(e.getFile() + " already exists, and was left as it is", e);
         }
-        out().println("Wrote " + file + ", with the agent " + Text.lowerCase(agent) + " and a budget of "
-                + agent.dailyBudget + ".");
+        out().println("Wrote " + file + ", with the agent " + Words.of(agent) + " and a budget of " + agent.dailyBudget
+                + ".");
         if (git("rev-parse", "--verify", "--quiet", "HEAD").isEmpty()) {
             out().println(
                             "The repository has no commit yet. Make one first, so that agents have something to branch from.");
@@ -86,7 +87,7 @@ final class InitCommand extends Subcommand {
         return LoginCommand.hasKeyOrLogin(project, config.state(), terminal().environment())
                 || (mayAsk
                         && terminal()
-                                .confirm("Sandboxed jobs can't use your own login to " + Text.lowerCase(agent)
+                                .confirm("Sandboxed jobs can't use your own login to " + Words.of(agent)
                                         + ". Make one for Sluice now?")
                         && LoginCommand.logIn(terminal(), project, config.state()));
     }
@@ -115,13 +116,13 @@ final class InitCommand extends Subcommand {
                 "repo",
                 relative.isEmpty() ? "." : quoted(relative.startsWith("..") ? relative : "./" + relative),
                 "workflow",
-                Text.lowerCase(workflow),
+                Words.of(workflow),
                 "lifecycle",
                 workflow == WorkflowType.LIFECYCLE,
                 "agent",
-                Text.lowerCase(agent),
+                Words.of(agent),
                 "otherAgent",
-                Text.lowerCase(agent == Preset.CLAUDE ? Preset.CODEX : Preset.CLAUDE),
+                Words.of(agent == Preset.CLAUDE ? Preset.CODEX : Preset.CLAUDE),
                 "unconfined",
                 unconfined,
                 "budget",

@@ -37,14 +37,6 @@ final class Text {
         return TIME.format(at.atZone(ZoneId.systemDefault()));
     }
 
-    static String lowerCase(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT);
-    }
-
-    static String count(long number, String noun) {
-        return number + " " + noun + (number == 1 ? "" : "s");
-    }
-
     /** What a row did, without the ticket or the time. */
     static String transition(Transition step) {
         String states =

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.Sluice;
 import dev.sluice.runner.TickResult;
+import dev.sluice.runner.internal.agent.Words;
 import java.io.File;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
@@ -47,7 +48,7 @@ final class TickCommand extends Subcommand {
         ObjectNode line = JsonNodeFactory.instance
                 .objectNode()
                 .put("project", result.project())
-                .put("status", Text.lowerCase(result.status()));
+                .put("status", Words.of(result.status()));
         result.detail().ifPresent(detail -> line.put("detail", detail));
         return line;
     }

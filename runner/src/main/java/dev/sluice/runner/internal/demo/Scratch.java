@@ -12,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -33,7 +32,7 @@ public final class Scratch {
         Scratch scratch = new Scratch(folder);
         Files.createDirectories(scratch.repository());
         scratch.write("agent.sh", "scripted-agent.sh");
-        scratch.write(workflow.name().toLowerCase(Locale.ROOT) + ".yaml", "sluice.yaml");
+        scratch.write(workflow.workflowName() + ".yaml", "sluice.yaml");
         Files.writeString(scratch.repository().resolve("README.md"), "# Shop\n");
         scratch.git("init", "--quiet", "--template=");
         scratch.git("symbolic-ref", "HEAD", "refs/heads/main");
