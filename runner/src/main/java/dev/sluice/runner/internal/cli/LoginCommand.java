@@ -55,8 +55,8 @@ final class LoginCommand extends Subcommand {
                     .collect(Collectors.joining("\n")));
         }
         if (able.size() > 1) {
-            throw new UsageException("each project has a login of its own. Choose one of "
-                    + able.stream().map(Project::name).collect(Collectors.joining(", ")) + " with --project.");
+            throw new UsageException(
+                    "each project has a login of its own. Choose one of " + Setup.names(able) + " with --project.");
         }
         List<AgentProgram> programs = programs(able.get(0));
         if (programs.size() > 1 && !arguments.isEmpty()) {

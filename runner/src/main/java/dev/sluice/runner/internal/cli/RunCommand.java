@@ -42,7 +42,7 @@ final class RunCommand extends Subcommand {
         Optional<Activity> activity =
                 setup.config().web().map(address -> new Activity(setup.config().projects(), Clock.systemUTC()));
         activity.ifPresent(builder::listener);
-        try (Sluice sluice = Unattended.open(builder, setup)) {
+        try (Sluice sluice = setup.openUnattended(builder)) {
             terminal().onStopRequest(() -> keepStopping(sluice));
             Views.notePause(sluice, terminal());
             if (untilIdle) {

@@ -3,10 +3,13 @@ package dev.sluice.runner.internal.cli;
 import dev.sluice.Sluice;
 import dev.sluice.runner.LocalBoard;
 import dev.sluice.runner.Project;
+import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.UsageException;
+import dev.sluice.runner.internal.assembly.Alarm;
 import dev.sluice.runner.internal.assembly.ProjectSecrets;
 import dev.sluice.runner.internal.config.Config;
+import dev.sluice.runner.internal.engine.service.Breakdown;
 import dev.sluice.workflow.Workflow;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -16,17 +19,12 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** A configuration, narrowed by {@code --project}, and the ways to find what an argument means in it. */
-final class Setup {
-    private final Config config;
-    private final List<Project> chosen;
-    private final boolean offline;
-
-    private Setup(Config config, List<Project> chosen, boolean offline) {
-        this.offline = offline;
-        this.config = config;
-        this.chosen = chosen;
-    }
+/**
+ * A configuration, narrowed by {@code --project}, and the ways to find what an argument means in it.
+ *
+ * @param projects the chosen ones
+ */
+record Setup(Config config, List<Project> projects, boolean isOffline) {
 
     static Setup load(Terminal terminal, Path file, Optional<String> projectName, boolean callsServices) {
         Predicate<String> isChosen = name ->
@@ -44,16 +42,8 @@ final class Setup {
         return new Setup(config, chosen, false);
     }
 
-    Config config() {
-        return config;
-    }
-
-    List<Project> projects() {
-        return chosen;
-    }
-
-    boolean includes(String project) {
-        return chosen.stream().anyMatch(candidate -> candidate.name().equals(project));
+    private boolean includes(String project) {
+        return projects.stream().anyMatch(candidate -> candidate.name().equals(project));
     }
 
     /** Projects that weren't chosen are disabled rather than left out, so that their jobs still count. */
@@ -62,7 +52,7 @@ final class Setup {
                 Sluice.builder().state(config.state()).poll(config.poll()).maxWorkers(config.maxWorkers());
         for (Project project : config.projects()) {
             builder.project(
-                    includes(project.name()) && !offline
+                    includes(project.name()) && !isOffline
                             ? project
                             : project.toBuilder().enabled(false).build());
         }
@@ -73,9 +63,21 @@ final class Setup {
         return builder().build();
     }
 
+    /** Nobody may read the output of cron or a service manager, so the chats hear too if the state folder can't be opened. */
+    Sluice openUnattended(Sluice.Builder builder) {
+        try {
+            return builder.build();
+        } catch (SluiceException e) {
+            if (!(e instanceof UsageException)) {
+                new Alarm(projects, config.state()).raise(Breakdown.STOPPED, e);
+            }
+            throw e;
+        }
+    }
+
     /** The same with every project disabled, so that an engine ends jobs but calls no service. */
     Setup offline() {
-        return new Setup(config, chosen, true);
+        return new Setup(config, projects, true);
     }
 
     List<TicketStatus> tickets(Sluice sluice) {
@@ -85,7 +87,7 @@ final class Setup {
     }
 
     Workflow<?, ?> workflowOf(TicketStatus ticket) {
-        return only(chosen.stream()
+        return only(projects.stream()
                         .filter(project -> project.name().equals(ticket.project()))
                         .toList())
                 .declaredWorkflow();
@@ -117,7 +119,7 @@ final class Setup {
     }
 
     private boolean hasLocalCard(Sluice sluice, String key) {
-        return chosen.stream().anyMatch(project -> project.board().isEmpty() && hasCard(sluice, project, key));
+        return projects.stream().anyMatch(project -> project.board().isEmpty() && hasCard(sluice, project, key));
     }
 
     private static boolean hasCard(Sluice sluice, Project project, String key) {
@@ -126,9 +128,9 @@ final class Setup {
 
     List<Project> withLocalBoards() {
         List<Project> local =
-                chosen.stream().filter(project -> project.board().isEmpty()).toList();
+                projects.stream().filter(project -> project.board().isEmpty()).toList();
         if (local.isEmpty()) {
-            throw new UsageException("this command works on the local board, but the board of " + names(chosen)
+            throw new UsageException("this command works on the local board, but the board of " + names(projects)
                     + " is a remote one. Use that board itself.");
         }
         return local;
@@ -153,7 +155,7 @@ final class Setup {
         return candidates.get(0);
     }
 
-    private static String names(List<Project> projects) {
+    static String names(List<Project> projects) {
         return projects.stream().map(Project::name).collect(Collectors.joining(", "));
     }
 }

@@ -35,7 +35,7 @@ final class TickCommand extends Subcommand {
         if (!noChain) {
             builder.afterJob(chainedTick(setup));
         }
-        try (Sluice sluice = Unattended.open(builder, setup)) {
+        try (Sluice sluice = setup.openUnattended(builder)) {
             List<TickResult> results = sluice.tick();
             results.forEach(result -> out().println(asJson(result)));
             return results.stream().anyMatch(result -> result.status() == TickResult.Status.ERROR)

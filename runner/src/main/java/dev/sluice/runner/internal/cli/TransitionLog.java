@@ -4,15 +4,7 @@ import dev.sluice.runner.Listener;
 import dev.sluice.runner.Transition;
 
 /** Prints a line for each transition that is worth a person's time. */
-final class TransitionLog implements Listener {
-    private final Terminal terminal;
-    private final boolean withProject;
-
-    TransitionLog(Terminal terminal, boolean withProject) {
-        this.terminal = terminal;
-        this.withProject = withProject;
-    }
-
+record TransitionLog(Terminal terminal, boolean withProject) implements Listener {
     @Override
     public void onTransition(Transition step) {
         if (!step.routine()) {
