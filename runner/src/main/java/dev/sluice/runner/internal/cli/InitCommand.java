@@ -1,6 +1,7 @@
 package dev.sluice.runner.internal.cli;
 
 import com.samskivert.mustache.Mustache;
+import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.Sandbox;
 import dev.sluice.runner.SluiceException;
@@ -16,6 +17,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -84,12 +86,16 @@ final class InitCommand extends Subcommand {
     private boolean hasLogin(boolean mayAsk) throws IOException, InterruptedException {
         Config config = setup().config();
         Project project = config.projects().get(0);
-        return LoginCommand.hasKeyOrLogin(project, config.state(), terminal().environment())
-                || (mayAsk
-                        && terminal()
-                                .confirm("Sandboxed jobs can't use your own login to " + Words.of(agent)
-                                        + ". Make one for Sluice now?")
-                        && LoginCommand.logIn(terminal(), project, config.state()));
+        List<AgentProgram> lacking =
+                LoginCommand.lacking(project, config.state(), terminal().environment());
+        if (lacking.isEmpty()) {
+            return true;
+        }
+        String question =
+                "Sandboxed jobs can't use your own login to " + Words.of(agent) + ". Make one for Sluice now?";
+        return mayAsk
+                && terminal().confirm(question)
+                && LoginCommand.logIn(terminal(), project, config.state(), lacking, List.of());
     }
 
     /** Only a person can accept the risk, so a script that runs this never does. */

@@ -29,17 +29,8 @@ final class LoginCommand extends Subcommand {
     @Parameters(paramLabel = "-- ARGUMENT", description = "For the program's own login, such as --device-auth.")
     List<String> arguments = new ArrayList<>();
 
-    /** Whether each built-in agent of the project has a key or a login for its sandbox, or needs none. It writes nothing. */
-    static boolean hasKeyOrLogin(Project project, Path state, Map<String, String> environment) {
-        return lacking(project, state, environment).isEmpty();
-    }
-
-    /** Logs in the agents that have neither, on this process's terminal. Says how that went, and returns whether it did. */
-    static boolean logIn(Terminal terminal, Project project, Path state) throws IOException, InterruptedException {
-        return logIn(terminal, project, state, lacking(project, state, terminal.environment()), List.of());
-    }
-
-    private static List<AgentProgram> lacking(Project project, Path state, Map<String, String> environment) {
+    /** The project's built-in agents that need a key or a login for their sandbox, and have neither. It writes nothing. */
+    static List<AgentProgram> lacking(Project project, Path state, Map<String, String> environment) {
         return OwnLogin.lacking(project, StateFolder.project(state, project.name()), environment);
     }
 
@@ -93,7 +84,8 @@ final class LoginCommand extends Subcommand {
                                 + "`.");
     }
 
-    private static boolean logIn(
+    /** Logs the agents in, on this process's terminal. Says how that went, and returns whether it did. */
+    static boolean logIn(
             Terminal terminal, Project project, Path state, List<AgentProgram> programs, List<String> arguments)
             throws IOException, InterruptedException {
         StateFolder folder = StateFolder.open(state);

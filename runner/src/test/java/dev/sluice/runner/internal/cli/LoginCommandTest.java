@@ -140,7 +140,8 @@ class LoginCommandTest {
 
     private boolean hasKeyOrLogin() {
         Config config = Config.load(root.resolve("sluice.yaml"), environment, name -> false);
-        return LoginCommand.hasKeyOrLogin(config.projects().get(0), config.state(), environment);
+        return LoginCommand.lacking(config.projects().get(0), config.state(), environment)
+                .isEmpty();
     }
 
     private int login(String... arguments) {
