@@ -13,21 +13,18 @@ import java.util.Objects;
  * What never changes about a project while Sluice runs.
  *
  * @param workflowColumns the board's names for the columns that the workflow uses, from left to right
- * @param localColumns every column of the local board, or none for another board
+ * @param columns every column of the local board, or the workflow's for another board
  */
 record Layout(
-        Project project,
-        List<String> workflowColumns,
-        List<String> localColumns,
-        String startColumn,
-        ShownStates states) {
+        Project project, List<String> workflowColumns, List<String> columns, String startColumn, ShownStates states) {
     static Layout of(Sluice sluice, Project project) {
         Workflow<?, ?> workflow = project.declaredWorkflow();
         Map<Column, String> names = ColumnNames.wanted(project, workflow);
+        List<String> used = List.copyOf(names.values());
         return new Layout(
                 project,
-                List.copyOf(names.values()),
-                project.board().isEmpty() ? sluice.localBoard(project.name()).columns() : List.of(),
+                used,
+                project.board().isEmpty() ? sluice.localBoard(project.name()).columns() : used,
                 Objects.requireNonNull(names.get(workflow.startColumn())),
                 ShownStates.of(workflow));
     }
@@ -38,9 +35,5 @@ record Layout(
 
     boolean hasLocalBoard() {
         return project.board().isEmpty();
-    }
-
-    List<String> columns() {
-        return hasLocalBoard() ? localColumns : workflowColumns;
     }
 }

@@ -137,7 +137,8 @@ final class Pages {
     }
 
     private Frame frame(Snapshot now) {
-        return Frame.of(now, activity.clock.instant());
+        long needingPerson = now.tiles().stream().filter(View.Group.PERSON::has).count();
+        return new Frame(activity.clock.instant(), now.paused(), now.fault(), needingPerson);
     }
 
     private void render(Context request, String template, Object page) {
