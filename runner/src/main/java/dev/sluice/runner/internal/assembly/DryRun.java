@@ -22,7 +22,7 @@ public final class DryRun {
                                 .checkCommand(Optional.empty())
                                 .build())
                         .toList(),
-                setup.parts().get(0).serviceLocks(),
+                setup.parts().get(0).fence().serviceLocks(),
                 setup.state(),
                 database,
                 setup.poll(),

@@ -20,7 +20,6 @@ import dev.sluice.runner.internal.local.MergeRules;
 import dev.sluice.runner.internal.local.SqliteBoard;
 import dev.sluice.runner.internal.local.SqliteForge;
 import dev.sluice.runner.internal.sandbox.Confiner;
-import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.StateFolder;
 import dev.sluice.workflow.Column;
@@ -128,14 +127,9 @@ public final class Parts {
         return project;
     }
 
-    /** Those of all projects. */
-    KnownSecrets secrets() {
-        return fence.secrets();
-    }
-
-    /** Those of all projects. */
-    ServiceLocks serviceLocks() {
-        return fence.serviceLocks();
+    /** All projects share it. */
+    SecretFence fence() {
+        return fence;
     }
 
     List<Chat> chats() {

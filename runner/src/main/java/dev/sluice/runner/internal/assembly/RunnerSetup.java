@@ -21,7 +21,7 @@ public record RunnerSetup(
         List<String> afterJob,
         Duration lockPatience) {
     public KnownSecrets secrets() {
-        return parts.get(0).secrets();
+        return parts.get(0).fence().secrets();
     }
 
     public List<Project> projects() {
