@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and validates what an agent answered. Anything but a valid answer becomes a failure that says what is wrong. */
 public final class Answers {
-    public static final int LIMIT_BYTES = 1 << 20;
+    static final int LIMIT_BYTES = 1 << 20;
 
     private static final List<Failure> REPORTABLE = List.of(
             Failure.RATE_LIMIT,
