@@ -6,7 +6,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * One commit that a branch adds.
@@ -59,10 +58,8 @@ record Addition(String commit, String parent, String message, List<Difference> d
 
     /** The objects that those commits bring. A file that only moved isn't among them. */
     static Set<String> objects(Store store, String tip, List<String> others) {
-        return ask(store, "rev-list --objects --no-object-names", tip, others)
-                .text()
-                .lines()
-                .collect(Collectors.toSet());
+        return Set.copyOf(
+                ask(store, "rev-list --objects --no-object-names", tip, others).lines());
     }
 
     private static GitResult ask(Store store, String words, String tip, List<String> others) {

@@ -1,7 +1,6 @@
 package dev.sluice.runner.internal.git;
 
 import dev.sluice.runner.internal.disk.Disk;
-import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -49,10 +48,10 @@ record AgentHistory(String head, String tip, Optional<String> merging, Map<Strin
 
     /** Git copies an object under the id that its file claims, so the pack is checked before it can outrank a true one. */
     private static boolean copy(Store store, Git borrowing, List<String> commits, String start) {
-        byte[] wanted = (String.join("\n", commits) + "\n^" + start + "\n").getBytes(StandardCharsets.UTF_8);
+        String wanted = String.join("\n", commits) + "\n^" + start + "\n";
         return store.inScratch(packs -> {
-            GitResult packed = borrowing.attempt(
-                    wanted, List.of("pack-objects", "--quiet", "--revs", "--non-empty", packs + "/pack"));
+            GitResult packed =
+                    borrowing.feed(wanted, "pack-objects", "--quiet", "--revs", "--non-empty", packs + "/pack");
             if (!succeeded(packed)
                     || !packed.text()
                             .lines()

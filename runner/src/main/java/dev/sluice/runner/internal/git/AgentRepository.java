@@ -105,10 +105,7 @@ record AgentRepository(Store store, Path worktree) {
     }
 
     private void writeRefs(Worktree.RefView view) {
-        String shared = store.git()
-                .attempt("for-each-ref", "--format=%(objectname) %(refname)", view.sharedRefs())
-                .orThrow()
-                .text();
+        String shared = store.git().run("for-each-ref", "--format=%(objectname) %(refname)", view.sharedRefs());
         Disk.write(folder().resolve("packed-refs"), shared.isEmpty() ? "" : shared + "\n");
         view.refs().forEach((name, commit) -> Disk.write(folder().resolve(name), commit + "\n"));
     }

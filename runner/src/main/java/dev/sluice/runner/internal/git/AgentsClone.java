@@ -1,6 +1,5 @@
 package dev.sluice.runner.internal.git;
 
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -21,8 +20,7 @@ record AgentsClone(AgentRepository repository, Path files) {
             String others = refs.under("refs/remotes/").values().stream()
                     .map(commit -> "^" + commit + "\n")
                     .collect(Collectors.joining());
-            GitResult unpublished = withGit(git -> git.attempt(
-                    (head + "\n" + others).getBytes(StandardCharsets.UTF_8), List.of("rev-list", "-1", "--stdin")));
+            GitResult unpublished = withGit(git -> git.feed(head + "\n" + others, "rev-list", "-1", "--stdin"));
             return head.equals(pinned)
                     || (unpublished.succeeded() && unpublished.text().isEmpty());
         });

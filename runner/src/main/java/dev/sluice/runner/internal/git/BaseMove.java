@@ -15,8 +15,7 @@ record BaseMove(Store store, String from, String to) {
         if (!store.has(from) || !store.isAncestor(from, to)) {
             return Map.of();
         }
-        Set<String> added =
-                store.git().run("rev-list", from + ".." + to, "--").lines().collect(Collectors.toSet());
+        Set<String> added = Set.copyOf(store.git().lines("rev-list", from + ".." + to, "--"));
         List<String> byHand =
                 added.stream().filter(commit -> !knownMerges.contains(commit)).toList();
         List<Pair> pairs = heads.stream()

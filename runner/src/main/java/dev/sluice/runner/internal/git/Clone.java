@@ -253,10 +253,8 @@ public final class Clone implements Branches {
 
     @Override
     public List<String> before(String baseCommit, int most) {
-        return store.git()
-                .run("rev-list", "--first-parent", "--skip=1", "--max-count=" + most, GitNames.commit(baseCommit), "--")
-                .lines()
-                .toList();
+        String commit = GitNames.commit(baseCommit);
+        return store.git().lines("rev-list", "--first-parent", "--skip=1", "--max-count=" + most, commit, "--");
     }
 
     @Override

@@ -6,18 +6,19 @@ import dev.sluice.runner.internal.process.Environment;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Runs git with a deadline and no prompts. An instance is an immutable folder, environment and set of settings. */
@@ -93,12 +94,12 @@ final class Git {
         return attempt(arguments).orThrow().text();
     }
 
-    String feed(byte[] input, String... arguments) {
-        return attempt(input, List.of(arguments)).orThrow().text();
+    List<String> lines(Object... arguments) {
+        return attempt(arguments).orThrow().lines();
     }
 
     GitResult attempt(Object... arguments) {
-        return attempt(new byte[0], words(arguments));
+        return feed("", arguments);
     }
 
     /** A command's arguments, from strings and from lists of them. */
@@ -109,14 +110,20 @@ final class Git {
                 .toList();
     }
 
-    GitResult attempt(byte[] input, List<String> arguments) {
-        ByteArrayOutputStream output = new ByteArrayOutputStream();
-        GitResult result = stream(input, output, arguments);
-        return new GitResult(result.command(), result.exit(), output.toByteArray(), result.error());
+    GitResult feed(String input, Object... arguments) {
+        return feed(input.getBytes(StandardCharsets.UTF_8), arguments);
     }
 
-    GitResult stream(byte[] input, OutputStream output, List<String> arguments) {
-        return read(input, arguments, printed -> printed.transferTo(output));
+    /** For a command that reads {@link GitResult#rawFields raw fields}, with {@code -z}. */
+    GitResult feedFields(Collection<String> rawFields, Object... arguments) {
+        String input = rawFields.stream().map(field -> field + '\0').collect(Collectors.joining());
+        return feed(input.getBytes(StandardCharsets.ISO_8859_1), arguments);
+    }
+
+    GitResult feed(byte[] input, Object... arguments) {
+        ByteArrayOutputStream output = new ByteArrayOutputStream();
+        GitResult result = read(input, words(arguments), printed -> printed.transferTo(output));
+        return new GitResult(result.command(), result.exit(), output.toByteArray(), result.error());
     }
 
     /** Takes git's output, once git has ended. */

@@ -57,6 +57,15 @@ record GitResult(String command, int exit, byte[] output, String error) {
         return new String(output, StandardCharsets.UTF_8).strip();
     }
 
+    List<String> lines() {
+        return text().lines().toList();
+    }
+
+    /** The output with one character for each byte. */
+    String raw() {
+        return new String(output, StandardCharsets.ISO_8859_1);
+    }
+
     /** The output of a command run with {@code -z}. */
     List<String> fields() {
         return rawFields().stream().map(GitResult::readable).toList();
@@ -64,20 +73,13 @@ record GitResult(String command, int exit, byte[] output, String error) {
 
     /** The same with one character for each byte, so that any file's name can be handed back to git. */
     List<String> rawFields() {
-        return Arrays.stream(new String(output, StandardCharsets.ISO_8859_1).split("\0"))
+        return Arrays.stream(raw().split("\0"))
                 .filter(field -> !field.isEmpty())
                 .toList();
     }
 
     static String readable(String rawField) {
         return new String(rawField.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8);
-    }
-
-    static byte[] asInput(List<String> rawFields) {
-        return rawFields.stream()
-                .map(field -> field + '\0')
-                .collect(Collectors.joining())
-                .getBytes(StandardCharsets.ISO_8859_1);
     }
 
     String reason() {

@@ -99,10 +99,8 @@ final class HandMerge {
 
     /** Whether the last few commits, no more than the branch has, make its change and nothing else. */
     private boolean endsAnExactRun(Commit commit, int ownCommits) {
-        List<String> starts = store.git()
-                .run("rev-list", "--first-parent", "--max-count=" + ownCommits, commit.id() + "^", "--")
-                .lines()
-                .toList();
+        List<String> starts =
+                store.git().lines("rev-list", "--first-parent", "--max-count=" + ownCommits, commit.id() + "^", "--");
         tryMerging(starts.stream());
         return starts.stream().anyMatch(start -> mergeGives(start, commit.tree()));
     }

@@ -125,8 +125,9 @@ final class HookEdits {
         }
         byte[] rest =
                 (text.substring(0, at) + text.substring(at + appended.length())).getBytes(StandardCharsets.ISO_8859_1);
-        return Optional.of(
-                new TreeEntry(left.mode(), store.git().feed(rest, "hash-object", "-w", "--stdin"), left.rawPath()));
+        String id =
+                store.git().feed(rest, "hash-object", "-w", "--stdin").orThrow().text();
+        return Optional.of(new TreeEntry(left.mode(), id, left.rawPath()));
     }
 
     /** Once a snapshot is committed, the hooks' edits are what its files still hold beyond it. */

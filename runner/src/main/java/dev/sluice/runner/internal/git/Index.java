@@ -58,8 +58,7 @@ record Index(Git git, Path file) {
 
     void setRaw(List<String> rawEntries) {
         if (!rawEntries.isEmpty()) {
-            git.attempt(GitResult.asInput(rawEntries), List.of("update-index", "-z", "--index-info"))
-                    .orRefuse();
+            git.feedFields(rawEntries, "update-index", "-z", "--index-info").orRefuse();
         }
     }
 
@@ -88,13 +87,9 @@ record Index(Git git, Path file) {
     Map<String, String> attribute(String name, Collection<String> rawPaths) {
         Map<String, String> values = new HashMap<>();
         if (!rawPaths.isEmpty()) {
-            String[] fields = new String(
-                            git.attempt(
-                                            GitResult.asInput(List.copyOf(rawPaths)),
-                                            List.of("check-attr", "-z", "--stdin", name))
-                                    .orRefuse()
-                                    .output(),
-                            StandardCharsets.ISO_8859_1)
+            String[] fields = git.feedFields(rawPaths, "check-attr", "-z", "--stdin", name)
+                    .orRefuse()
+                    .raw()
                     .split("\0", -1);
             for (int i = 0; i + 2 < fields.length; i += 3) {
                 if (!NO_VALUE.contains(fields[i + 2])) {
@@ -110,13 +105,11 @@ record Index(Git git, Path file) {
         String quoted = rawPaths.stream()
                 .map(path -> '"' + path.replaceAll("[\\\\\"]", "\\\\$0").replace("\n", "\\n") + "\"\n")
                 .collect(Collectors.joining());
-        List<String> command = Git.words("hash-object", "--stdin-paths", List.of(options));
+        byte[] input = quoted.getBytes(StandardCharsets.ISO_8859_1);
         return rawPaths.isEmpty()
                 ? List.of()
-                : git.attempt(quoted.getBytes(StandardCharsets.ISO_8859_1), command)
+                : git.feed(input, "hash-object", "--stdin-paths", List.of(options))
                         .orRefuse()
-                        .text()
-                        .lines()
-                        .toList();
+                        .lines();
     }
 }

@@ -1,7 +1,6 @@
 package dev.sluice.runner.internal.git;
 
 import dev.sluice.port.ServiceException;
-import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,8 +61,8 @@ record Lfs(Store store) {
         if (idIn(pointer).flatMap(this::content).isPresent()) {
             return true;
         }
-        GitResult result = git().stream(
-                pointer.getBytes(StandardCharsets.UTF_8), OutputStream.nullOutputStream(), List.of("lfs", "smudge"));
+        GitResult result =
+                git().read(pointer.getBytes(StandardCharsets.UTF_8), List.of("lfs", "smudge"), content -> {});
         return !lacksContent(result) && store.connection().checked(result).succeeded();
     }
 

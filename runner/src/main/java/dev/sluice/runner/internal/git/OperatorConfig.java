@@ -22,9 +22,7 @@ final class OperatorConfig {
                             "--git-path",
                             "info/attributes",
                             "--show-toplevel")
-                    .text()
-                    .lines()
-                    .toList();
+                    .lines();
             return paths.size() < 2
                     ? Optional.empty()
                     : Optional.of(new Local(

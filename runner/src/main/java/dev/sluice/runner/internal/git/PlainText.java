@@ -135,9 +135,7 @@ final class PlainText {
 
     private boolean isPublic(String line) {
         return store.git()
-                .attempt(
-                        line.getBytes(StandardCharsets.UTF_8),
-                        List.of("grep", "-q", "-I", "-F", "-f", "-", parent, "--"))
+                .feed(line, "grep", "-q", "-I", "-F", "-f", "-", parent, "--")
                 .succeeded();
     }
 

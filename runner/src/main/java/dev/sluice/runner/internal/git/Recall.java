@@ -1,6 +1,5 @@
 package dev.sluice.runner.internal.git;
 
-import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,19 +32,19 @@ final class Recall {
     /** The newest commits of {@code line} that any of the others holds. Merges can make them several. */
     List<String> mergeBases(String line, List<String> others) {
         GitResult result = ask("merge-base", "--all", line, others);
-        return result.answer() ? result.text().lines().toList() : List.of();
+        return result.answer() ? result.lines() : List.of();
     }
 
     GitResult ask(Object... arguments) {
-        return feed("", Git.words(arguments));
+        return feed("", arguments);
     }
 
     /** A failure isn't kept, since the object that was missing may yet be fetched. */
-    GitResult feed(String input, List<String> arguments) {
-        Question question = new Question(input, List.copyOf(arguments));
+    GitResult feed(String input, Object... arguments) {
+        Question question = new Question(input, Git.words(arguments));
         GitResult result = answers.get(question);
         if (result == null) {
-            result = git.attempt(input.getBytes(StandardCharsets.UTF_8), arguments);
+            result = git.feed(input, arguments);
             if (result.exit() <= 1 && result.error().isEmpty() && result.output().length <= LARGEST_ANSWER) {
                 answers.put(question, result);
             }

@@ -66,9 +66,7 @@ public final class Repository {
     /** The commit with which {@code head} entered a base that holds it. */
     public String entry(String baseTip, String head) {
         List<String> later = store.git()
-                .run("rev-list", "--reverse", "--first-parent", "--ancestry-path", head + ".." + baseTip, "--")
-                .lines()
-                .toList();
+                .lines("rev-list", "--reverse", "--first-parent", "--ancestry-path", head + ".." + baseTip, "--");
         return later.isEmpty() || store.parents(later.get(0)).get(0).equals(head) ? head : later.get(0);
     }
 

@@ -56,8 +56,6 @@ final class ScratchTree {
         index.set(entries);
         store.filters()
                 .checked(index.git()
-                        .attempt(
-                                GitResult.asInput(TreeEntry.rawPaths(entries)),
-                                List.of("checkout-index", "--force", "-z", "--stdin")));
+                        .feedFields(TreeEntry.rawPaths(entries), "checkout-index", "--force", "-z", "--stdin"));
     }
 }

@@ -226,8 +226,7 @@ final class Staging {
         if (rawPaths.isEmpty()) {
             return;
         }
-        GitResult result = index.git()
-                .attempt(GitResult.asInput(rawPaths), List.of("update-index", "--add", "--replace", "-z", "--stdin"));
+        GitResult result = index.git().feedFields(rawPaths, "update-index", "--add", "--replace", "-z", "--stdin");
         if (result.succeeded() && !result.error().contains("Ignoring path")) {
             return;
         }

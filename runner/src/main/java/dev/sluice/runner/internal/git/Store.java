@@ -163,10 +163,9 @@ final class Store {
 
     /** The commits less those that another of them holds. */
     List<String> independent(List<String> commits) {
-        List<String> command = Git.words("merge-base", "--independent", commits);
         return commits.size() < 2
                 ? commits
-                : recall.ask(command).orThrow().text().lines().toList();
+                : recall.ask("merge-base", "--independent", commits).orThrow().lines();
     }
 
     /** Whether two commits or trees hold different files. */
@@ -178,8 +177,8 @@ final class Store {
 
     /** A link within the repository is followed. */
     Optional<String> file(String commit, String path) {
-        GitResult result = recall.feed(
-                commit + ":" + path + "\0", List.of("cat-file", "-z", "--batch=%(objecttype)", "--follow-symlinks"));
+        GitResult result =
+                recall.feed(commit + ":" + path + "\0", "cat-file", "-z", "--batch=%(objecttype)", "--follow-symlinks");
         String reply = new String(result.orThrow().output(), StandardCharsets.UTF_8);
         return reply.startsWith("blob\n")
                 ? Optional.of(reply.substring("blob\n".length(), reply.length() - 1))
@@ -188,7 +187,7 @@ final class Store {
 
     /** A blob with one character for each byte. */
     String bytes(String blob) {
-        return new String(recall.ask("cat-file", "blob", blob).orThrow().output(), StandardCharsets.ISO_8859_1);
+        return recall.ask("cat-file", "blob", blob).orThrow().raw();
     }
 
     List<TreeEntry> entries(String tree) {
@@ -198,7 +197,7 @@ final class Store {
     }
 
     List<String> parents(String commit) {
-        return git.run("rev-parse", commit + "^@").lines().toList();
+        return git.lines("rev-parse", commit + "^@");
     }
 
     String message(String commit) {
@@ -217,12 +216,10 @@ final class Store {
 
     private String signedOff(String message) {
         String author = git.run("var", "GIT_AUTHOR_IDENT").replaceFirst("> [^>]*$", ">");
-        return git.feed(
-                (message + "\n").getBytes(StandardCharsets.UTF_8),
-                "interpret-trailers",
-                "--no-divider",
-                "--if-exists=addIfDifferent",
-                "--trailer=Signed-off-by: " + author);
+        String trailer = "--trailer=Signed-off-by: " + author;
+        return git.feed(message + "\n", "interpret-trailers", "--no-divider", "--if-exists=addIfDifferent", trailer)
+                .orThrow()
+                .text();
     }
 
     /** A commit that only serves as one side of a merge, so nobody is asked to sign it. */
@@ -233,11 +230,8 @@ final class Store {
     private String commit(String tree, List<String> parents, String message, boolean signed) {
         List<String> command = new ArrayList<>(List.of("commit-tree", signed ? "-S" : "--no-gpg-sign", tree));
         parents.forEach(parent -> command.addAll(List.of("-p", parent)));
-        byte[] text = (message.replace("\0", "").strip() + "\n").getBytes(StandardCharsets.UTF_8);
-        return git.within(Duration.ofMinutes(2))
-                .attempt(text, command)
-                .orThrow()
-                .text();
+        String text = message.replace("\0", "").strip() + "\n";
+        return git.within(Duration.ofMinutes(2)).feed(text, command).orThrow().text();
     }
 
     /**

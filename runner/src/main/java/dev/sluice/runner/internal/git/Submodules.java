@@ -54,8 +54,7 @@ final class Submodules {
     }
 
     private Map<String, String> parse(String text) {
-        return GitConfig.parse(
-                store.recall().feed(text, List.of("config", "--no-includes", "-z", "--file", "-", "--list")));
+        return GitConfig.parse(store.recall().feed(text, "config", "--no-includes", "-z", "--file", "-", "--list"));
     }
 
     /** What the agent's git needs to count the submodules as initialised. */

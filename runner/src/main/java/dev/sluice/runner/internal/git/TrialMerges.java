@@ -1,15 +1,14 @@
 package dev.sluice.runner.internal.git;
 
-import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Many merges in one run of git, which is most of their cost. The objects that they make are thrown away. */
 record TrialMerges(Git git) {
@@ -30,15 +29,10 @@ record TrialMerges(Git git) {
     /** A pair that git can't merge at all, such as one with no common history, is left out. */
     Map<Pair, Outcome> merge(List<Pair> pairs) {
         Map<Pair, Outcome> outcomes = new HashMap<>();
-        List<String> batch = Git.words(MERGE, "--stdin");
-        byte[] output = git.attempt(
-                        lines(pairs.stream()
-                                .map(pair -> pair.ours() + " " + pair.theirs())
-                                .toList()),
-                        batch)
-                .output();
+        String output = git.feed(lines(pairs.stream().map(pair -> pair.ours() + " " + pair.theirs())), MERGE, "--stdin")
+                .raw();
         // Each answer is a status, a tree and the conflicted files, and ends with an empty field.
-        String[] answers = new String(output, StandardCharsets.ISO_8859_1).split("\0\0", -1);
+        String[] answers = output.split("\0\0", -1);
         for (int i = 0; i < answers.length - 1; i++) {
             String[] fields = answers[i].split("\0", 3);
             outcomes.put(pairs.get(i), new Outcome(fields[1], fields[0].equals("1")));
@@ -60,10 +54,7 @@ record TrialMerges(Git git) {
     Map<String, Set<String>> pathsChanged(String tree, Collection<String> others) {
         Map<String, Set<String>> paths = new HashMap<>();
         Set<String> current = new HashSet<>();
-        Iterator<String> lines =
-                diff(others.stream().distinct().map(other -> tree + " " + other).toList());
-        while (lines.hasNext()) {
-            String line = lines.next();
+        for (String line : diff(others.stream().distinct().map(other -> tree + " " + other))) {
             if (line.startsWith(":")) {
                 current.add(pathIn(line));
             } else {
@@ -75,28 +66,22 @@ record TrialMerges(Git git) {
 
     /** The paths that any of these commits changes, quoted likewise. */
     Set<String> pathsChangedBy(List<String> commits) {
-        Set<String> paths = new HashSet<>();
-        diff(commits).forEachRemaining(line -> {
-            if (line.startsWith(":")) {
-                paths.add(pathIn(line));
-            }
-        });
-        return paths;
+        return diff(commits.stream()).stream()
+                .filter(line -> line.startsWith(":"))
+                .map(TrialMerges::pathIn)
+                .collect(Collectors.toSet());
     }
 
-    private Iterator<String> diff(List<String> questions) {
+    private List<String> diff(Stream<String> questions) {
         List<String> command = List.of("diff-tree", "--stdin", "-r", "-m", "--no-renames", "--ignore-submodules=none");
-        return git.attempt(lines(questions), command).orThrow().text().lines().iterator();
+        return git.feed(lines(questions), command).orThrow().lines();
     }
 
     private static String pathIn(String rawLine) {
         return rawLine.substring(rawLine.indexOf('\t') + 1);
     }
 
-    private static byte[] lines(List<String> lines) {
-        return lines.stream()
-                .map(line -> line + "\n")
-                .collect(Collectors.joining())
-                .getBytes(StandardCharsets.UTF_8);
+    private static String lines(Stream<String> lines) {
+        return lines.map(line -> line + "\n").collect(Collectors.joining());
     }
 }

@@ -206,7 +206,7 @@ final class Worktree {
                 .map(Difference::rawPath)
                 .toList();
         draft.git()
-                .attempt(GitResult.asInput(edited), List.of("update-index", "--remove", "-z", "--stdin"))
+                .feedFields(edited, "update-index", "--remove", "-z", "--stdin")
                 .orRefuse();
         hookEdits().note(plain, draft.write());
         spared().add(draft.listUntracked().fields());
