@@ -34,6 +34,19 @@ public final class Disk {
         return new ServiceException(ServiceException.Kind.UNAVAILABLE, "can't use the disk: " + cause, cause);
     }
 
+    /** Work with files. */
+    public interface Operation<T> {
+        T run() throws IOException;
+    }
+
+    public static <T> T io(Operation<T> operation) {
+        try {
+            return operation.run();
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
     public static Optional<String> read(Path file) {
         if (file.toFile().length() > LARGEST_TEXT) {
             throw ServiceException.rejected(file + " is too large to read");
@@ -61,12 +74,8 @@ public final class Disk {
     }
 
     public static void write(Path file, String text) {
-        try {
-            Files.createDirectories(Objects.requireNonNull(file.getParent()));
-            Files.write(file, text.getBytes(StandardCharsets.UTF_8));
-        } catch (IOException e) {
-            throw failure(e);
-        }
+        makeParent(file);
+        io(() -> Files.write(file, text.getBytes(StandardCharsets.UTF_8)));
     }
 
     /** Writes all or nothing, even across a power cut. Git overlooks the draft because of its name. */
@@ -76,46 +85,33 @@ public final class Disk {
     }
 
     public static void replace(Path file, byte[] content) {
+        Path draft = io(() -> Files.createTempFile(makeParent(file), ".draft", ".lock"));
         try {
-            Path folder = Files.createDirectories(Objects.requireNonNull(file.getParent()));
-            Path draft = Files.createTempFile(folder, ".draft", ".lock");
-            try {
-                Files.write(draft, content, StandardOpenOption.WRITE, StandardOpenOption.DSYNC);
-                Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-            } finally {
-                Files.deleteIfExists(draft);
-            }
-        } catch (IOException e) {
-            throw failure(e);
+            io(() -> Files.write(draft, content, StandardOpenOption.WRITE, StandardOpenOption.DSYNC));
+            move(draft, file);
+        } finally {
+            io(() -> Files.deleteIfExists(draft));
         }
+    }
+
+    private static Path makeParent(Path file) {
+        return io(() -> Files.createDirectories(Objects.requireNonNull(file.getParent())));
     }
 
     /** Keeps the file's time, by which git knows which entries of an index it can trust. */
     public static void copy(Path from, Path to) {
-        try {
-            Files.copy(from, to, StandardCopyOption.REPLACE_EXISTING, StandardCopyOption.COPY_ATTRIBUTES);
-        } catch (IOException e) {
-            throw failure(e);
-        }
+        io(() -> Files.copy(from, to, StandardCopyOption.REPLACE_EXISTING, StandardCopyOption.COPY_ATTRIBUTES));
     }
 
     /** Makes a link, in place of any that is there. */
     public static void link(Path link, Path target) {
-        try {
-            Files.createDirectories(Objects.requireNonNull(link.getParent()));
-            Files.deleteIfExists(link);
-            Files.createSymbolicLink(link, target);
-        } catch (IOException e) {
-            throw failure(e);
-        }
+        makeParent(link);
+        io(() -> Files.deleteIfExists(link));
+        io(() -> Files.createSymbolicLink(link, target));
     }
 
     public static void move(Path from, Path to) {
-        try {
-            Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
-        } catch (IOException e) {
-            throw failure(e);
-        }
+        io(() -> Files.move(from, to, StandardCopyOption.ATOMIC_MOVE));
     }
 
     public static boolean isFolder(Path path) {

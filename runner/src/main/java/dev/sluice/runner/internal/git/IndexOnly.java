@@ -1,7 +1,6 @@
 package dev.sluice.runner.internal.git;
 
 import dev.sluice.runner.internal.disk.Disk;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -49,11 +48,7 @@ final class IndexOnly {
     }
 
     private static Instant changeTime(Path file) {
-        try {
-            return ((FileTime) Files.getAttribute(file, "unix:ctime")).toInstant();
-        } catch (IOException e) {
-            throw Disk.failure(e);
-        }
+        return Disk.io(() -> (FileTime) Files.getAttribute(file, "unix:ctime")).toInstant();
     }
 
     /** The raw paths that are stored otherwise in this index, though what the agent staged is the file's normal form. */

@@ -2,7 +2,6 @@ package dev.sluice.runner.internal.git;
 
 import dev.sluice.port.GitCredentials;
 import dev.sluice.runner.internal.disk.Disk;
-import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -100,18 +99,10 @@ final class RemoteUrl {
     }
 
     String identity() {
-        return folder().map(RemoteUrl::realPath)
+        return folder().map(folder -> Disk.io(folder::toRealPath).toString())
                 .orElse(toString().replaceFirst("^(\\w+://)?([^/]*@)?", "").replace(':', '/'))
                 .replaceFirst("/?(\\.git)?/*$", "")
                 .toLowerCase(Locale.ROOT);
-    }
-
-    private static String realPath(Path folder) {
-        try {
-            return folder.toRealPath().toString();
-        } catch (IOException e) {
-            throw Disk.failure(e);
-        }
     }
 
     /** A server may quote the login in its refusal. */

@@ -107,18 +107,13 @@ final class Spared {
 
     /** A file that is moved in keeps its modification time. That is all there is where an earlier release ran the hooks. */
     private boolean isNewer(String path) {
-        try {
-            boolean printed = Files.exists(prints);
-            FileTime changed = (FileTime) Files.getAttribute(
-                    Inside.resolve(worktree, path),
-                    printed ? "unix:ctime" : "lastModifiedTime",
-                    LinkOption.NOFOLLOW_LINKS);
-            int order = changed.compareTo(Files.getLastModifiedTime(printed ? prints : list));
-            // File times are coarse. Git has run between the hooks and the prints, so a tie is the agent's.
-            return printed ? order >= 0 : order > 0;
-        } catch (IOException e) {
-            throw Disk.failure(e);
-        }
+        boolean printed = Files.exists(prints);
+        String time = printed ? "unix:ctime" : "lastModifiedTime";
+        FileTime changed = (FileTime)
+                Disk.io(() -> Files.getAttribute(Inside.resolve(worktree, path), time, LinkOption.NOFOLLOW_LINKS));
+        int order = changed.compareTo(Disk.io(() -> Files.getLastModifiedTime(printed ? prints : list)));
+        // File times are coarse. Git has run between the hooks and the prints, so a tie is the agent's.
+        return printed ? order >= 0 : order > 0;
     }
 
     private String print(String path) {

@@ -2,7 +2,6 @@ package dev.sluice.runner.internal.git;
 
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.workflow.internal.Prose;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -62,11 +61,7 @@ record WorkAside(Store store, AgentRepository repository, Predicate<String> from
     private boolean isOnlyIn(Path folder, String path) {
         Optional<Path> there = Inside.file(folder, path);
         Optional<Path> here = Inside.file(repository.worktree(), path);
-        try {
-            return there.isPresent() && (here.isEmpty() || Files.mismatch(there.get(), here.get()) >= 0);
-        } catch (IOException e) {
-            throw Disk.failure(e);
-        }
+        return there.isPresent() && (here.isEmpty() || Disk.io(() -> Files.mismatch(there.get(), here.get())) >= 0);
     }
 
     private Optional<String> describe(String place, Stream<String> paths) {
