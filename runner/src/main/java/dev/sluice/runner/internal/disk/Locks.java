@@ -12,17 +12,11 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** Named locks that hold across threads and processes. The operating system frees those of a process that dies. */
-public final class Locks {
+public record Locks(Path folder) {
     /** Taken first, because closing a second channel on a file would free this process's lock on it. */
     private static final Set<Path> HELD_HERE = new HashSet<>();
 
     private static final Duration RETRY = Duration.ofMillis(10);
-
-    private final Path folder;
-
-    public Locks(Path folder) {
-        this.folder = folder;
-    }
 
     /** Waits for the lock, which isn't reentrant, and holds it during the work. */
     public <T> T holding(String name, Supplier<T> work) {

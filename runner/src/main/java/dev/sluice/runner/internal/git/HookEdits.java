@@ -15,15 +15,7 @@ import java.util.stream.Stream;
  * What workspace hooks did to tracked files, kept as a commit and its parent. It is laid over every checkout and taken out
  * of every snapshot, so that an agent can edit the same files.
  */
-final class HookEdits {
-    private final Store store;
-    private final Path record;
-
-    HookEdits(Store store, Path records) {
-        this.store = store;
-        this.record = records.resolve("hook-edits");
-    }
-
+record HookEdits(Store store, Path record) {
     /** From now on, whatever differs between the two trees is the hooks' doing. */
     void note(String plain, String hooked) {
         Optional<String> earlier = commit();

@@ -8,23 +8,14 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** A tree in an index and an empty folder of its own, in which git reads the tree's attributes and no worktree's. */
-final class ScratchTree {
-    private final Store store;
-    private final Path folder;
-    private final Index index;
-
-    private ScratchTree(Store store, Path root) {
-        this.store = store;
-        this.folder = root.resolve("files");
-        Disk.makeFolder(folder);
-        this.index = Index.of(store.filters().git(), root.resolve("index"), folder);
-    }
-
+record ScratchTree(Store store, Path folder, Index index) {
     static <T> T with(Store store, String tree, Function<ScratchTree, T> work) {
         return store.inScratch(root -> {
-            ScratchTree scratch = new ScratchTree(store, root);
-            scratch.index.read(tree);
-            return work.apply(scratch);
+            Path folder = root.resolve("files");
+            Disk.makeFolder(folder);
+            Index index = Index.of(store.filters().git(), root.resolve("index"), folder);
+            index.read(tree);
+            return work.apply(new ScratchTree(store, folder, index));
         });
     }
 
@@ -41,14 +32,6 @@ final class ScratchTree {
     /** By raw path, the filter that the tree gives it, if any. */
     static Map<String, String> filters(Store store, String tree, Collection<String> rawPaths) {
         return rawPaths.isEmpty() ? Map.of() : with(store, tree, scratch -> scratch.index.filters(rawPaths));
-    }
-
-    Index index() {
-        return index;
-    }
-
-    Path folder() {
-        return folder;
     }
 
     /** Writes the entries to the folder, through their filters. */

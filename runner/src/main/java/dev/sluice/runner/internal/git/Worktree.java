@@ -93,7 +93,7 @@ final class Worktree {
     }
 
     HookEdits hookEdits() {
-        return new HookEdits(store, records);
+        return new HookEdits(store, records.resolve("hook-edits"));
     }
 
     AgentRepository agentRepository() {

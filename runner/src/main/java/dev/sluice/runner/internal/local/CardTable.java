@@ -19,23 +19,11 @@ import org.jooq.DSLContext;
 import org.jooq.Field;
 import org.jooq.impl.DSL;
 
-/** One project's cards, within one transaction. */
-final class CardTable {
+/** One project's cards, within one transaction. {@code now} is in epoch milliseconds. */
+record CardTable(DSLContext sql, String project, Columns columns, long now) {
     private static final Pattern KEY = Pattern.compile("[Tt]-([1-9]\\d{0,17})");
 
     private static final Pattern ID = Pattern.compile("card:([1-9]\\d{0,17})");
-
-    private final DSLContext sql;
-    private final String project;
-    private final Columns columns;
-    private final long now;
-
-    CardTable(DSLContext sql, String project, Columns columns, Instant now) {
-        this.sql = sql;
-        this.project = project;
-        this.columns = columns;
-        this.now = now.toEpochMilli();
-    }
 
     static String key(long number) {
         return "T-" + number;

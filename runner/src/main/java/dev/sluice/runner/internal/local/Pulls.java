@@ -15,22 +15,12 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Opens, reads, merges and closes pull requests. One change is made at a time. */
-final class Pulls {
+record Pulls(PullTable table, Repository repository, Locks locks, Clock clock) {
     private static final String LOCK = ".forge";
     private static final int MERGE_ATTEMPTS = 3;
 
-    private final PullTable table;
-    private final Repository repository;
-    private final PullTracker tracker;
-    private final Locks locks;
-    private final Clock clock;
-
-    Pulls(PullTable table, Repository repository, Locks locks, Clock clock) {
-        this.table = table;
-        this.repository = repository;
-        this.tracker = new PullTracker(table, repository);
-        this.locks = locks;
-        this.clock = clock;
+    private PullTracker tracker() {
+        return new PullTracker(table, repository);
     }
 
     /** The same pull requests as they are now. While nothing moves, that costs one listing of the branches. */
@@ -48,10 +38,11 @@ final class Pulls {
             List<LocalPullRecord> moved = table.numbered(numbers).stream()
                     .filter(pull -> hasMoved(pull, base, heads))
                     .toList();
-            Set<Long> settled = tracker.followBase(moved.stream()
-                    .filter(pull -> pull.getHead().equals(heads.get(pull.getBranch())))
-                    .toList());
-            moved.stream().filter(pull -> !settled.contains(pull.getNumber())).forEach(tracker::follow);
+            Set<Long> settled = tracker()
+                    .followBase(moved.stream()
+                            .filter(pull -> pull.getHead().equals(heads.get(pull.getBranch())))
+                            .toList());
+            moved.stream().filter(pull -> !settled.contains(pull.getNumber())).forEach(tracker()::follow);
             return table.numbered(numbers);
         });
     }
@@ -96,7 +87,7 @@ final class Pulls {
             throw ServiceException.rejected(proposal.branch() + " has no commit that " + tips.baseName() + " lacks");
         }
         LocalPullRecord pull = table.blank(proposal.branch(), tips.baseName(), clock.instant());
-        tracker.look(pull, tips.base(), head);
+        tracker().look(pull, tips.base(), head);
         return pull;
     }
 
@@ -176,7 +167,7 @@ final class Pulls {
         LocalPullRecord pull =
                 table.find(number).orElseThrow(() -> ServiceException.rejected("there is no pull request " + number));
         if (PullTable.isOpen(pull)) {
-            tracker.follow(pull);
+            tracker().follow(pull);
         }
         return pull;
     }

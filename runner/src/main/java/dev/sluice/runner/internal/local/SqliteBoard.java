@@ -230,11 +230,11 @@ public final class SqliteBoard implements Board, LocalBoard {
     }
 
     private <T> T reading(Function<CardTable, T> query) {
-        return db.read(sql -> query.apply(new CardTable(sql, project, columns, clock.instant())));
+        return db.read(sql -> query.apply(new CardTable(sql, project, columns, clock.millis())));
     }
 
     private <T> T writing(Function<CardTable, T> work) {
-        return db.write(sql -> work.apply(new CardTable(sql, project, columns, clock.instant())));
+        return db.write(sql -> work.apply(new CardTable(sql, project, columns, clock.millis())));
     }
 
     private void write(Consumer<CardTable> work) {

@@ -19,20 +19,14 @@ import java.util.regex.Pattern;
  * A command that runs at most once, under a supervisor that outlives the runner. All its state is in its folder, so any
  * process can adopt it. A failure of the disk, or an interrupt, is a {@link ServiceException} that may pass.
  */
-public final class Supervised {
+public record Supervised(Path folder) {
     private static final Pattern RESULT =
             Pattern.compile("(exited|lingered|deadline|stalled|stopped|disk_full|missing|no_sandbox) (\\d{1,3})\\s*");
     private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final int LONGEST_PAUSE_MILLIS = 50;
 
-    private final Path folder;
-
-    public Supervised(Path folder) {
-        this.folder = folder.toAbsolutePath();
-    }
-
-    public Path folder() {
-        return folder;
+    public Supervised {
+        folder = folder.toAbsolutePath();
     }
 
     /** The command's standard input, if this file exists when it is launched. */
