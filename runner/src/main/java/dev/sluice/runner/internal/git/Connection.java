@@ -24,13 +24,13 @@ record Connection(Store store, RemoteUrl address) {
     /** Git that knows the repository as {@code origin}, and has the login for it. */
     Git git() {
         Git git = address.reach(store.git()).setting("http.lowSpeedLimit", "1").setting("http.lowSpeedTime", "120");
-        return store.operator().choosesSsh()
+        String ssh = store.operator()
+                .get("core.sshcommand")
+                .orElse("ssh -o BatchMode=yes -o ConnectTimeout=30 -o ServerAliveInterval=30");
+        // What the environment says of ssh outranks core.sshCommand.
+        return git.hasVariable("GIT_SSH") || git.hasVariable("GIT_SSH_COMMAND")
                 ? git
-                : git.variable(
-                        "GIT_SSH_COMMAND",
-                        store.operator()
-                                .get("core.sshcommand")
-                                .orElse("ssh -o BatchMode=yes -o ConnectTimeout=30 -o ServerAliveInterval=30"));
+                : git.variable("GIT_SSH_COMMAND", ssh);
     }
 
     String list(String... arguments) {

@@ -42,7 +42,6 @@ final class OperatorConfig {
     private final Map<String, String> settings = new TreeMap<>();
     private final Optional<Local> repository;
     private final Optional<Local> local;
-    private final boolean choosesSsh;
 
     /**
      * The settings of a repository on this machine outrank the global ones. So do those of a clone of it that holds the state
@@ -60,7 +59,6 @@ final class OperatorConfig {
         if (!inClone.hasVariable("EMAIL")) {
             settings.putIfAbsent("user.email", "sluice@localhost");
         }
-        this.choosesSsh = inClone.hasVariable("GIT_SSH") || inClone.hasVariable("GIT_SSH_COMMAND");
     }
 
     private static Map<String, String> list(Git git, List<String> scope) {
@@ -92,20 +90,7 @@ final class OperatorConfig {
         return Optional.ofNullable(settings.get(name));
     }
 
-    boolean signs() {
-        return isOn("commit.gpgsign");
-    }
-
-    boolean signsOff() {
-        return isOn("format.signoff");
-    }
-
-    /** Whether the environment says how ssh is run, which outranks {@code core.sshCommand}. */
-    boolean choosesSsh() {
-        return choosesSsh;
-    }
-
-    private boolean isOn(String name) {
+    boolean isOn(String name) {
         return settings.getOrDefault(name, "false").matches("(?i)true|yes|on|1");
     }
 }

@@ -13,12 +13,10 @@ import java.util.Set;
 public final class Repository {
     private final Store store;
     private final Remote remote;
-    private final RemoteUrl address;
 
     Repository(Store store, Remote remote) {
         this.store = store;
         this.remote = remote;
-        this.address = store.connection().address();
     }
 
     /** The same for the usual ways of spelling one repository's address. It holds no login. */
@@ -126,8 +124,8 @@ public final class Repository {
     }
 
     private Optional<Path> workingTreeOn(String branch) {
-        List<String> fields = address.folder()
-                .map(folder -> store.gitIn(folder)
+        Optional<Path> local = store.connection().address().folder();
+        List<String> fields = local.map(folder -> store.gitIn(folder)
                         .attempt("worktree", "list", "--porcelain", "-z")
                         .fields())
                 .orElse(List.of());

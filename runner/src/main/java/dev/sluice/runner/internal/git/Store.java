@@ -53,7 +53,7 @@ final class Store {
                 .setting("merge.renormalize", "false");
         this.recall = new Recall(git, MOST_ANSWERS);
         this.refs = new Refs(folder);
-        this.settings = new StoreSettings(this, address, refs);
+        this.settings = new StoreSettings(this, refs);
     }
 
     /** The store of a submodule's repository, which all worktrees share. */
@@ -207,11 +207,8 @@ final class Store {
     /** A commit that may be published, signed and signed off as the operator has set git up. */
     String commit(String tree, List<String> parents, String message) {
         String safe = secrets.redact(message).strip();
-        return commit(
-                tree,
-                parents,
-                operator().signsOff() ? signedOff(safe) : safe,
-                operator().signs());
+        String text = operator().isOn("format.signoff") ? signedOff(safe) : safe;
+        return commit(tree, parents, text, operator().isOn("commit.gpgsign"));
     }
 
     private String signedOff(String message) {

@@ -25,15 +25,13 @@ final class StoreSettings {
 
     private final Store store;
     private final Path folder;
-    private final RemoteUrl address;
     private final Refs refs;
     private volatile @Nullable OperatorConfig operator;
     private volatile @Nullable Filters filters;
 
-    StoreSettings(Store store, RemoteUrl address, Refs refs) {
+    StoreSettings(Store store, Refs refs) {
         this.store = store;
         this.folder = store.folder();
-        this.address = address;
         this.refs = refs;
     }
 
@@ -96,6 +94,7 @@ final class StoreSettings {
     OperatorConfig operator() {
         OperatorConfig known = operator;
         if (known == null) {
+            RemoteUrl address = store.connection().address();
             Git unconfigured = address.reach(emptyRepository());
             requireRecentGit(unconfigured);
             known = new OperatorConfig(

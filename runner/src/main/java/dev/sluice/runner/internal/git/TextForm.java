@@ -18,7 +18,7 @@ final class TextForm {
     static final int SNIFFED = 8000;
 
     /** What lies beyond counts as binary data. */
-    static final int MOST_READ = 32 << 20;
+    private static final int MOST_READ = 32 << 20;
 
     private static final List<Charset> WIDE = List.of(
             Charset.forName("UTF-32LE"),
