@@ -189,7 +189,7 @@ final class Leftovers {
                 .flatMap(List::stream)
                 .distinct()
                 .forEach(path -> unkept.add("the agent committed " + path
-                        + " just as a workspace hook had changed it, and a" + " hook's changes are never committed"));
+                        + " just as a workspace hook had changed it, and a hook's changes are never committed"));
     }
 
     /** The branch moved during the job: by an earlier call that was cut short, or because a person's push was taken in. */

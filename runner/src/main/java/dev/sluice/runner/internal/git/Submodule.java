@@ -62,8 +62,7 @@ final class Submodule {
     }
 
     private void fetchPinned(String commit) {
-        GitResult result = store.locks()
-                .holding(".fetch", () -> store.connection().fetch(List.of(commit + ":refs/sluice/pinned/" + commit)));
+        GitResult result = fetch(List.of(commit + ":refs/sluice/pinned/" + commit));
         if (result.error().matches("(?s).*(not our ref|unadvertised object|couldn't find remote ref).*")) {
             throw store.settings()
                     .needsMending(store.connection().address() + " has no commit " + commit + ": push it there");
@@ -72,10 +71,11 @@ final class Submodule {
     }
 
     private void fetchBranches() {
-        store.locks()
-                .run(
-                        ".fetch",
-                        () -> store.connection().checked(store.connection().fetch(BRANCHES)));
+        store.connection().checked(fetch(BRANCHES));
+    }
+
+    private GitResult fetch(List<String> refspecs) {
+        return store.locks().holding(".fetch", () -> store.connection().fetch(refspecs));
     }
 
     /**

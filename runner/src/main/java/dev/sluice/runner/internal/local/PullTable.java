@@ -6,6 +6,7 @@ import static dev.sluice.runner.internal.store.schema.Tables.LOCAL_PULL;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.PullRequest.Mergeability;
 import dev.sluice.port.PullRequest.State;
+import dev.sluice.port.ServiceException;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.schema.tables.records.LocalPullRecord;
 import java.time.Instant;
@@ -47,6 +48,10 @@ record PullTable(Database db, String project) {
 
     Optional<LocalPullRecord> find(long number) {
         return numbered(Set.of(number)).stream().findFirst();
+    }
+
+    LocalPullRecord require(long number) {
+        return find(number).orElseThrow(() -> ServiceException.rejected("there is no pull request " + number));
     }
 
     List<LocalPullRecord> numbered(Set<Long> numbers) {

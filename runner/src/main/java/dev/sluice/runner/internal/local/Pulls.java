@@ -164,8 +164,7 @@ record Pulls(PullTable table, Repository repository, Locks locks, Clock clock) {
     }
 
     private LocalPullRecord refreshed(long number) {
-        LocalPullRecord pull =
-                table.find(number).orElseThrow(() -> ServiceException.rejected("there is no pull request " + number));
+        LocalPullRecord pull = table.require(number);
         if (PullTable.isOpen(pull)) {
             tracker().follow(pull);
         }

@@ -80,8 +80,7 @@ public final class SqliteForge implements Forge, LocalForge {
         this.table = new PullTable(db, project);
         this.repository = clone.repository();
         this.pulls = new Pulls(table, repository, locks, clock);
-        this.checks = checkCommand.map(
-                command -> new Checks(folder, command, checkDeadline, clone.repository(), locks, clock));
+        this.checks = checkCommand.map(command -> new Checks(folder, command, checkDeadline, repository, locks, clock));
     }
 
     @Override
@@ -120,7 +119,7 @@ public final class SqliteForge implements Forge, LocalForge {
 
     @Override
     public void rerunChecks(long number, String head) {
-        requireForSluice(number);
+        table.require(number);
         checks.ifPresent(ci -> openHeads(table.numbered(Set.of(number))).stream()
                 .filter(subject -> subject.commit().equals(head))
                 .forEach(ci::rerun));
@@ -142,13 +141,13 @@ public final class SqliteForge implements Forge, LocalForge {
 
     @Override
     public void comment(long number, UUID commentId, String text) {
-        requireForSluice(number);
+        table.require(number);
         table.comment(number, commentId, text);
     }
 
     @Override
     public void addLabel(long number, String label) {
-        requireForSluice(number);
+        table.require(number);
         table.addLabel(number, label);
     }
 
@@ -290,12 +289,6 @@ public final class SqliteForge implements Forge, LocalForge {
                 .filter(PullTable::isOpen)
                 .map(pull -> new Subject(pull.getBranch(), pull.getHead()))
                 .toList();
-    }
-
-    private void requireForSluice(long number) {
-        if (table.find(number).isEmpty()) {
-            throw ServiceException.rejected("there is no pull request " + number);
-        }
     }
 
     private LocalPullRecord requireForPerson(long number) {
