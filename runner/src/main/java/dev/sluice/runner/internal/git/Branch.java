@@ -53,11 +53,11 @@ record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
 
     /** What merging the commit would change, less the protected paths that a person approved. It needs no lock. */
     Branches.Change measure(String commit, String base) {
-        Patches.Span span = Patches.merged(store, base, remote.rewrites().rejoined(commit, base));
-        List<Difference> differences = store.differences(span.before(), span.after());
+        Patch patch = Patch.merged(store, base, remote.rewrites().rejoined(commit, base));
+        List<Difference> differences = store.differences(patch.before(), patch.after());
         return new Branches.Change(
-                Patches.lines(store, base, span),
-                PushCheck.protectedAmong(store, protectedPaths, span.before(), span.after(), differences).stream()
+                patch.lines(store, base),
+                PushCheck.protectedAmong(store, protectedPaths, patch.before(), patch.after(), differences).stream()
                         .filter(PushCheck.asApproved(store, store.get(RefKind.APPROVED, name), commit)
                                 .negate())
                         .toList());

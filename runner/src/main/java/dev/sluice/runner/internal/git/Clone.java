@@ -118,8 +118,8 @@ public final class Clone implements Branches {
         store.settings().mend();
         String tip = store.tip(branch);
         String baseTip = remote.baseTip();
-        Patches.Span span = Patches.shown(store, baseTip, remote.rewrites().rejoined(tip, baseTip));
-        return store.differ(span.before(), span.after());
+        Patch patch = Patch.shown(store, baseTip, remote.rewrites().rejoined(tip, baseTip));
+        return store.differ(patch.before(), patch.after());
     }
 
     /** Whether two commits hold different files. */
@@ -300,7 +300,8 @@ public final class Clone implements Branches {
                             .equals(tip))
                     .filter(earlier -> store.isAncestor(tip.get(), baseTip))
                     .orElse(baseTip);
-            Patches.write(store, Patches.shown(store, against, remote.rewrites().rejoined(tip.get(), against)), patch);
+            Patch.shown(store, against, remote.rewrites().rejoined(tip.get(), against))
+                    .write(store, patch);
         }
     }
 

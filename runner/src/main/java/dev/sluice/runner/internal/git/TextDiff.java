@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  */
 final class TextDiff {
     private final Store store;
-    private final Patches.Span span;
+    private final Patch patch;
     private final List<TreeEntry> before;
     private final List<TreeEntry> after;
     private final Path scratch;
@@ -31,28 +31,28 @@ final class TextDiff {
     /** The blobs for which a scratch file of the same name stands. */
     private final Set<String> replaced = new TreeSet<>();
 
-    private TextDiff(Store store, Patches.Span span, Path scratch) {
+    private TextDiff(Store store, Patch patch, Path scratch) {
         this.store = store;
-        this.span = span;
+        this.patch = patch;
         this.scratch = scratch;
-        List<Difference> differences = store.differences(span.before(), span.after());
+        List<Difference> differences = store.differences(patch.before(), patch.after());
         this.before = files(differences, Difference::before);
         this.after = files(differences, Difference::after);
     }
 
     /** Files under a filter stay as they are stored. */
-    static void read(Store store, Patches.Span span, Git.Reader reader) {
-        store.inScratch(scratch -> new TextDiff(store, span, scratch).run(reader));
+    static void read(Store store, Patch patch, Git.Reader reader) {
+        store.inScratch(scratch -> new TextDiff(store, patch, scratch).run(reader));
     }
 
     /** With the plain form of the files under the operator's filters, which mustn't be shown to anyone. */
-    static void readUnfiltered(Store store, String base, Patches.Span span, Git.Reader reader) {
+    static void readUnfiltered(Store store, String base, Patch patch, Git.Reader reader) {
         store.inScratch(scratch -> {
-            TextDiff diff = new TextDiff(store, span, scratch);
+            TextDiff diff = new TextDiff(store, patch, scratch);
             if (!store.filters().own().isEmpty()) {
                 store.filters().prepareFor(base);
-                diff.unfilter(span.before(), diff.before);
-                diff.unfilter(span.after(), diff.after);
+                diff.unfilter(patch.before(), diff.before);
+                diff.unfilter(patch.after(), diff.after);
             }
             return diff.run(reader);
         });
@@ -87,7 +87,7 @@ final class TextDiff {
                         .toList(),
                 this::replaceUnlessText);
         Git git = store.git();
-        List<String> trees = List.of(span.before(), span.after());
+        List<String> trees = List.of(patch.before(), patch.after());
         if (!replaced.isEmpty()) {
             Disk.makeFolder(scratch.resolve("objects"));
             git = git.borrowing(store.folder().resolve("objects"))
@@ -141,7 +141,7 @@ final class TextDiff {
         Map<String, String> standIns = new HashMap<>();
         replaced.forEach(id -> standIns.put(id, ids.next()));
         return List.of(
-                treeWith(index, span.before(), before, standIns), treeWith(index, span.after(), after, standIns));
+                treeWith(index, patch.before(), before, standIns), treeWith(index, patch.after(), after, standIns));
     }
 
     private static String treeWith(Index index, String tree, List<TreeEntry> files, Map<String, String> standIns) {

@@ -4,45 +4,40 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;
 
-/** What a commit changes in the base. */
-final class Patches {
-    private Patches() {}
-
-    /** A change, as two commits or trees. */
-    record Span(String before, String after) {}
-
+/** What a commit changes in the base, as two commits or trees. */
+record Patch(String before, String after) {
     /**
      * From where the commit forked. With several such points, the diff from any one may hide part of the change, so then
      * it is what a merge would do to the base, until the base has all of that.
      */
-    static Span shown(Store store, String base, String commit) {
+    static Patch shown(Store store, String base, String commit) {
         List<String> forks = store.recall().mergeBases(base, List.of(commit));
-        Span fromFork = new Span(forks.isEmpty() ? base : forks.get(0), commit);
+        Patch fromFork = new Patch(forks.isEmpty() ? base : forks.get(0), commit);
         return forks.size() < 2
                 ? fromFork
-                : Optional.of(new Span(base, store.merge(commit, base).tree()))
+                : Optional.of(new Patch(base, store.merge(commit, base).tree()))
                         .filter(merged -> store.differ(base, merged.after()))
                         .orElse(fromFork);
     }
 
     /** What a merge would do to the base, where an edit follows a file that was renamed there. With conflicts, what is shown. */
-    static Span merged(Store store, String base, String commit) {
+    static Patch merged(Store store, String base, String commit) {
         return store.forkPoint(base, List.of(commit))
                 .filter(fork -> !fork.equals(base))
                 .map(fork -> store.merge(commit, base))
                 .filter(Store.Merge::clean)
-                .map(merge -> new Span(base, merge.tree()))
+                .map(merge -> new Patch(base, merge.tree()))
                 .orElseGet(() -> shown(store, base, commit));
     }
 
     /** Files under a filter stay as they are stored, since a patch reaches prompts and pages. */
-    static void write(Store store, Span span, OutputStream patch) {
-        TextDiff.read(store, span, printed -> printed.transferTo(patch));
+    void write(Store store, OutputStream out) {
+        TextDiff.read(store, this, printed -> printed.transferTo(out));
     }
 
-    static int lines(Store store, String base, Span span) {
+    int lines(Store store, String base) {
         LineCount count = new LineCount();
-        TextDiff.readUnfiltered(store, base, span, count::read);
+        TextDiff.readUnfiltered(store, base, this, count::read);
         return count.total();
     }
 }
