@@ -19,16 +19,8 @@ import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
 
 /** Runs scenarios side by side, and prints each machine's results together. */
-final class CheckRun {
+record CheckRun(PrintWriter out, boolean mermaid) {
     record Searched(Scenario<?, ?> scenario, Report report) {}
-
-    private final PrintWriter out;
-    private final boolean mermaid;
-
-    CheckRun(PrintWriter out, boolean mermaid) {
-        this.out = out;
-        this.mermaid = mermaid;
-    }
 
     boolean run(List<Scenario<?, ?>> scenarios) {
         long began = System.nanoTime();

@@ -14,24 +14,17 @@ import java.util.function.Supplier;
 
 /** Draws and checks workflows. The bundled ones, which are known by name, have tidier drawings and searches of their own. */
 public final class Machines {
-    public static final List<String> NAMES = List.of("pipeline", "lifecycle");
-    public static final List<String> FORMATS = List.of("mermaid", "dot", "grid");
+    static final List<String> NAMES = List.of("pipeline", "lifecycle");
+    private static final List<String> FORMATS = List.of("mermaid", "dot", "grid");
 
     private Machines() {}
 
     /**
-     * The machine drawn in a format.
+     * The workflow's machine drawn in a format.
      *
      * @param detail whether to show every row rather than an overview; a grid has only one form
-     * @throws IllegalArgumentException for an unknown machine or format, listing the known ones
+     * @throws IllegalArgumentException for an unknown format, listing the known ones
      */
-    public static String diagram(String machine, String format, boolean detail) {
-        Subject<?, ?> subject = subject(machine);
-        Diagram diagram = detail ? Diagram.detail(subject.machine()) : subject.tidyOverview();
-        return draw(diagram, subject::grid, format);
-    }
-
-    /** As {@link #diagram(String, String, boolean)}, for any workflow. */
     public static <S extends Enum<S>> String diagram(Workflow<S, ?> workflow, String format, boolean detail) {
         Machine<S, ?, ?, ?> machine = workflow.machine();
         if (NAMES.contains(machine.name())) {
@@ -39,6 +32,12 @@ public final class Machines {
         }
         Diagram diagram = detail ? Diagram.detail(machine) : Diagram.overview(workflow);
         return draw(diagram, () -> Markdown.moves(machine), format);
+    }
+
+    static String diagram(String machine, String format, boolean detail) {
+        Subject<?, ?> subject = subject(machine);
+        Diagram diagram = detail ? Diagram.detail(subject.machine()) : subject.tidyOverview();
+        return draw(diagram, subject::grid, format);
     }
 
     private static String draw(Diagram diagram, Supplier<String> grid, String format) {
@@ -73,7 +72,7 @@ public final class Machines {
     }
 
     static Subject<?, ?> subject(String machine) {
-        return oneOf(NAMES, machine, "machine").equals("pipeline") ? new PipelineSubject() : new LifecycleSubject();
+        return oneOf(NAMES, machine, "machine").equals("pipeline") ? Subject.pipeline() : Subject.lifecycle();
     }
 
     private static String oneOf(List<String> known, String given, String what) {
