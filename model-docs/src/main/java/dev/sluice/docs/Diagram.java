@@ -162,11 +162,6 @@ public final class Diagram {
         return showing(graph.leaving(node));
     }
 
-    /** The machine's name. */
-    String name() {
-        return name;
-    }
-
     /** In the order of the states, then the groups. */
     public List<Node> nodes() {
         return graph.nodes();
@@ -201,12 +196,12 @@ public final class Diagram {
 
     /** The diagram as Mermaid's {@code stateDiagram-v2}. */
     public String toMermaid() {
-        return Mermaid.of(this);
+        return new Mermaid(new Picture(this)).write();
     }
 
     /** The diagram in Graphviz's DOT language. */
     public String toDot() {
-        return Dot.of(this);
+        return new Dot(new Picture(this)).write(name);
     }
 
     private Diagram showing(Graph part) {

@@ -16,7 +16,7 @@ final class Dot {
     private final Picture picture;
     private final Set<String> boxes;
 
-    private Dot(Picture picture) {
+    Dot(Picture picture) {
         this.picture = picture;
         this.boxes = picture.nodes().stream()
                 .map(Node::name)
@@ -25,9 +25,9 @@ final class Dot {
                 .collect(Collectors.toSet());
     }
 
-    static String of(Diagram diagram) {
-        return "digraph \"" + escape(diagram.name()) + "\" {\n"
-                + String.join("\n", new Dot(new Picture(diagram)).statements()).indent(4) + "}\n";
+    String write(String name) {
+        return "digraph \"" + escape(name) + "\" {\n"
+                + String.join("\n", statements()).indent(4) + "}\n";
     }
 
     private List<String> statements() {

@@ -104,12 +104,12 @@ public final class Grid<S extends Enum<S>, F, E> {
      * due earlier fire first. The timer of a row declared {@code after} a duration has the row's name.
      */
     public Grid<S, F, E> thenWaitFor(String timer) {
-        List<String> timers = machine.timers().stream().map(Timer::name).toList();
-        if (!timers.contains(timer)) {
-            throw new IllegalArgumentException(
-                    "machine '" + machine + "' has no timer '" + timer + "'; its timers are " + timers);
-        }
-        return then(run -> run.passUntil(timer));
+        Timer<F> known = machine.timers().stream()
+                .filter(each -> each.name().equals(timer))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "machine '" + machine + "' has no timer '" + timer + "'; its timers are " + machine.timers()));
+        return then(run -> run.passUntil(known));
     }
 
     /** Leaves the effects out, for a grid that would be too wide with them. */

@@ -26,16 +26,12 @@ final class Mermaid {
     private final Picture picture;
     private final Map<Style, List<String>> styled = new EnumMap<>(Style.class);
 
-    private Mermaid(Picture picture) {
+    Mermaid(Picture picture) {
         this.picture = picture;
     }
 
-    static String of(Diagram diagram) {
-        return new Mermaid(new Picture(diagram)).write();
-    }
-
     /** Lines stand outside every box, because Mermaid moves a state into any box in which a line names it. */
-    private String write() {
+    String write() {
         List<String> lines = new ArrayList<>();
         picture.outermost().forEach(node -> lines.addAll(declare(node)));
         picture.start().ifPresent(node -> lines.add("[*] --> " + picture.id(node.name())));

@@ -2,7 +2,7 @@ package dev.sluice.docs;
 
 import dev.sluice.fsm.Decision;
 import dev.sluice.fsm.Machine;
-import dev.sluice.fsm.Waits;
+import dev.sluice.fsm.Timer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -45,12 +45,8 @@ final class Run<S extends Enum<S>, F, E> {
         passUntil(time().plus(time));
     }
 
-    void passUntil(String timer) {
-        machine.waits(facts).timers().stream()
-                .filter(deadline -> deadline.timer().equals(timer))
-                .map(Waits.Deadline::at)
-                .findFirst()
-                .ifPresent(this::passUntil);
+    void passUntil(Timer<F> timer) {
+        machine.waits(facts).deadline(timer).ifPresent(this::passUntil);
     }
 
     private void fireOverdue() {
