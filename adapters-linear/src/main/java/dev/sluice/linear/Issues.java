@@ -179,13 +179,10 @@ record Issues(LinearApi api, Scope scope) {
     }
 
     private List<JsonNode> everyRelation(JsonNode issue) {
-        var all = new ArrayList<JsonNode>();
-        api.follow(
+        return api.follow(
                 api.page(issue.path("inverseRelations")),
                 Query.RELATIONS,
                 Map.of("ids", List.of(issue.path("id").asText()), "first", 1),
-                "/issues/nodes/0/inverseRelations",
-                all::addAll);
-        return all;
+                "/issues/nodes/0/inverseRelations");
     }
 }

@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -117,21 +116,20 @@ final class LinearApi {
                         : Optional.empty());
     }
 
-    /** Hands over a page's nodes, then those of each later page. */
-    void follow(Page first, Query query, Map<String, ?> variables, String at, Consumer<List<JsonNode>> reader) {
+    /** The nodes of this page and of each later one. */
+    List<JsonNode> follow(Page first, Query query, Map<String, ?> variables, String at) {
         Page page = first;
-        reader.accept(page.nodes());
+        List<JsonNode> nodes = new ArrayList<>(page.nodes());
         while (page.next().isPresent()) {
             page = page(query, variables, at, page.next());
-            reader.accept(page.nodes());
+            nodes.addAll(page.nodes());
         }
+        return nodes;
     }
 
     /** The nodes of every page. */
     List<JsonNode> all(Query query, Map<String, ?> variables, String at) {
-        var nodes = new ArrayList<JsonNode>();
-        follow(page(query, variables, at, Optional.empty()), query, variables, at, nodes::addAll);
-        return nodes;
+        return follow(page(query, variables, at, Optional.empty()), query, variables, at);
     }
 
     ServiceException failure(Kind kind, String what) {

@@ -1,6 +1,7 @@
 package dev.sluice.linear;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.adapters.internal.GraphQl;
 import dev.sluice.adapters.internal.Signatures;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,10 +22,7 @@ record Scope(String teamId, Optional<String> label) {
 
     /** These variables, with those that the card fragment takes. */
     Map<String, Object> variables(Map<String, ?> others) {
-        var all = new HashMap<String, Object>(others);
-        all.put("label", label.orElse(""));
-        all.put("labelled", label.isPresent());
-        return all;
+        return GraphQl.with(others, Map.of("label", label.orElse(""), "labelled", label.isPresent()));
     }
 
     boolean holds(JsonNode issue) {

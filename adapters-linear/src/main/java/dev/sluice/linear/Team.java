@@ -3,7 +3,6 @@ package dev.sluice.linear;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.port.ServiceException;
 import dev.sluice.port.ServiceException.Kind;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -22,8 +21,8 @@ record Team(String id, boolean triageEnabled, List<State> states) {
         JsonNode team = api.page(Query.TEAM, variables, "/teams", Optional.empty()).nodes().stream()
                 .findFirst()
                 .orElseThrow(() -> unknown(api, key));
-        var nodes = new ArrayList<JsonNode>();
-        api.follow(api.page(team.path("states")), Query.TEAM, variables, "/teams/nodes/0/states", nodes::addAll);
+        List<JsonNode> nodes =
+                api.follow(api.page(team.path("states")), Query.TEAM, variables, "/teams/nodes/0/states");
         List<State> states = nodes.stream()
                 .map(Team::state)
                 .sorted(Comparator.<State>comparingInt(state -> TYPES.indexOf(state.type()))

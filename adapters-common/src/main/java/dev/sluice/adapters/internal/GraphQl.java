@@ -2,6 +2,7 @@ package dev.sluice.adapters.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URI;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -24,6 +25,13 @@ public final class GraphQl {
         JsonNode json = response.jsonOrMissing();
         return new Result(
                 response, json.path("data"), json.path("errors").valueStream().toList());
+    }
+
+    /** A new map of both, in which {@code more} wins. */
+    public static Map<String, Object> with(Map<String, ?> variables, Map<String, ?> more) {
+        Map<String, Object> all = new HashMap<>(variables);
+        all.putAll(more);
+        return all;
     }
 
     /** A reply of any status. It may hold data, errors, both or neither. */

@@ -1,6 +1,7 @@
 package dev.sluice.github.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.adapters.internal.GraphQl;
 import dev.sluice.port.Blocker;
 import dev.sluice.port.Card;
 import dev.sluice.port.Listing;
@@ -54,18 +55,10 @@ public final class Cards {
                 .orElseThrow(() -> ServiceException.rejected("The GitHub project has no column " + column + ". It has: "
                         + String.join(", ", layout.columns())));
         StrangersEdit edit = strangers.edits(List.of(entry), new HashMap<>()).get(id);
-        Map<String, String> variables = new HashMap<>(layout.fieldNames());
-        variables.putAll(Map.of(
-                "project",
-                layout.projectId(),
-                "item",
-                entry.itemId(),
-                "field",
-                layout.status().path("id").asText(),
-                "option",
-                option));
-        JsonNode written =
-                graph.send(Document.named("Move"), variables).at("/updateProjectV2ItemFieldValue/projectV2Item");
+        String field = layout.status().path("id").asText();
+        var change = Map.of("project", layout.projectId(), "item", entry.itemId(), "field", field, "option", option);
+        JsonNode written = graph.send("Move", GraphQl.with(layout.fieldNames(), change))
+                .at("/updateProjectV2ItemFieldValue/projectV2Item");
         return card(new Entry(entry.issue(), written, Optional.empty()), Optional.ofNullable(edit));
     }
 
@@ -75,17 +68,15 @@ public final class Cards {
         items.lastItemId()
                 .filter(last -> !last.equals(item))
                 .ifPresent(last -> graph.send(
-                        Document.named("Reposition"),
-                        Map.of("project", items.layout().projectId(), "item", item, "after", last)));
+                        "Reposition", Map.of("project", items.layout().projectId(), "item", item, "after", last)));
         positions.put(id, positions.values().stream().max(Integer::compare).orElse(0) + 1);
     }
 
     public void archive(String id) {
         items.find(id)
                 .filter(entry -> !entry.isArchived())
-                .ifPresent(entry -> graph.send(
-                        Document.named("Archive"),
-                        Map.of("project", items.layout().projectId(), "item", entry.itemId())));
+                .ifPresent(entry ->
+                        graph.send("Archive", Map.of("project", items.layout().projectId(), "item", entry.itemId())));
     }
 
     static Progress progress(JsonNode issue) {

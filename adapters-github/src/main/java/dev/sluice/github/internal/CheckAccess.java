@@ -35,7 +35,7 @@ public final class CheckAccess {
      */
     Optional<String> examine() {
         proven = false;
-        JsonNode repository = graph.partial(Document.named("SomeChecks"), Map.of())
+        JsonNode repository = graph.partial("SomeChecks", Map.of())
                 .whole(error ->
                         !Failures.isForbidden(error) && Graph.path(error).startsWith("/repository/"))
                 .path("repository");

@@ -9,7 +9,6 @@ import dev.sluice.port.ServiceException;
 import dev.sluice.port.ServiceException.Kind;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,22 +33,20 @@ public final class Graph {
         graphQl = new GraphQl(http.header("Authorization", "Bearer " + account.token()), account.graphQl());
     }
 
-    /** The data of a reply that has no errors. */
-    JsonNode send(Document document, Map<String, ?> variables) {
-        return partial(document, variables).whole(error -> false);
+    /** The data of a reply that has no errors, to the operation of this name. */
+    JsonNode send(String operation, Map<String, ?> variables) {
+        return partial(operation, variables).whole(error -> false);
     }
 
     /** A reply that may have errors beside its data. One that spoils the whole call is thrown. */
-    Reply partial(Document document, Map<String, ?> variables) {
-        return check(attempt(document, variables));
+    Reply partial(String operation, Map<String, ?> variables) {
+        return check(attempt(Document.named(operation), variables));
     }
 
     GraphQl.Result attempt(Document document, Map<String, ?> variables) {
-        Map<String, Object> all = new HashMap<>(variables);
-        if (document.text().contains("$name:")) {
-            all.putAll(Map.of("owner", account.owner(), "name", account.name()));
-        }
-        return graphQl.send(document.text(), all);
+        Map<String, String> repository = Map.of("owner", account.owner(), "name", account.name());
+        String text = document.text();
+        return graphQl.send(text, text.contains("$name:") ? GraphQl.with(variables, repository) : variables);
     }
 
     Reply check(GraphQl.Result result) {
@@ -79,7 +76,7 @@ public final class Graph {
     /** Every poll notes this in passing, so it seldom costs a call. */
     public boolean isPublic() {
         if (isPrivate == null) {
-            send(Document.named("Visibility"), Map.of());
+            send("Visibility", Map.of());
         }
         return !Boolean.TRUE.equals(isPrivate);
     }
@@ -113,13 +110,18 @@ public final class Graph {
 
     /** All the nodes of one of an object's connections. The named query reads the later pages, by id and cursor. */
     List<JsonNode> nodes(JsonNode owner, String field, String query) {
+        String ownerId = owner.path("id").asText();
         return nodes(
                 owner.path(field),
-                after -> send(
-                                Document.named(query),
-                                Map.of("id", owner.path("id").asText(), "after", after))
-                        .path("node")
-                        .path(field));
+                after -> send(query, Map.of("id", ownerId, "after", after)).at("/node/" + field));
+    }
+
+    /** All the nodes of the connection that the named query returns at a JSON pointer. */
+    List<JsonNode> all(String query, Map<String, ?> variables, String at) {
+        return nodes(
+                send(query, variables).at(at),
+                after -> send(query, GraphQl.with(variables, Map.of("after", after)))
+                        .at(at));
     }
 
     static boolean hasMore(JsonNode connection) {

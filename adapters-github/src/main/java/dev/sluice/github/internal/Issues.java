@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.port.Progress;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.Function;
 
 /** Changes the issues behind the cards, in ways that are all safe to repeat. */
 public record Issues(Graph graph) {
@@ -12,15 +11,11 @@ public record Issues(Graph graph) {
     private static final int PAGES_SEARCHED = 5;
 
     public void comment(String id, UUID commentId, String text) {
-        Function<Map<String, String>, JsonNode> page =
-                variables -> graph.send(Document.named("Comments"), variables).at("/node/comments");
-        boolean posted =
-                Graph.nodes(page.apply(Map.of("id", id)), after -> page.apply(Map.of("id", id, "after", after)))
-                        .stream()
-                        .anyMatch(comment ->
-                                Bodies.isMarked(commentId, comment.path("body").asText()));
+        boolean posted = graph.all("Comments", Map.of("id", id), "/node/comments").stream()
+                .anyMatch(comment ->
+                        Bodies.isMarked(commentId, comment.path("body").asText()));
         if (!posted) {
-            graph.send(Document.named("Comment"), Map.of("id", id, "body", Bodies.marked(commentId, text)));
+            graph.send("Comment", Map.of("id", id, "body", Bodies.marked(commentId, text)));
         }
     }
 
@@ -28,7 +23,7 @@ public record Issues(Graph graph) {
     public boolean close(String id) {
         Progress progress = Cards.progress(state(id).path("node"));
         if (progress == Progress.OPEN) {
-            graph.send(Document.named("Close"), Map.of("id", id));
+            graph.send("Close", Map.of("id", id));
             progress = Cards.progress(state(id).path("node"));
         }
         return progress == Progress.COMPLETED;
@@ -40,7 +35,7 @@ public record Issues(Graph graph) {
         long parent = state.at("/node/number").asLong();
         if (!isFiled(followUpId, parent)) {
             graph.send(
-                    Document.named("FileIssue"),
+                    "FileIssue",
                     Map.of(
                             "repository", state.at("/repository/id").asText(),
                             "title", Bodies.title(title),
@@ -52,8 +47,7 @@ public record Issues(Graph graph) {
     private boolean isFiled(UUID followUpId, long parent) {
         Map<String, String> variables = Map.of();
         for (int i = 0; i < PAGES_SEARCHED; i++) {
-            JsonNode page =
-                    graph.send(Document.named("NewestIssues"), variables).at("/repository/issues");
+            JsonNode page = graph.send("NewestIssues", variables).at("/repository/issues");
             if (page.path("nodes")
                     .valueStream()
                     .anyMatch(issue ->
@@ -72,6 +66,6 @@ public record Issues(Graph graph) {
     }
 
     private JsonNode state(String id) {
-        return graph.send(Document.named("IssueState"), Map.of("id", id));
+        return graph.send("IssueState", Map.of("id", id));
     }
 }

@@ -92,7 +92,7 @@ public final class Items {
     }
 
     Optional<String> lastItemId() {
-        return Optional.ofNullable(graph.send(Document.named("LastItem"), Map.of("login", owner, "number", number))
+        return Optional.ofNullable(graph.send("LastItem", Map.of("login", owner, "number", number))
                 .at(PROJECT + "/items/nodes/0/id")
                 .textValue());
     }
@@ -172,8 +172,7 @@ public final class Items {
     }
 
     private GraphQl.Result read(String query, Map<String, ?> variables) {
-        Map<String, Object> all = new HashMap<>(variables);
-        all.putAll(layout().fieldNames());
+        Map<String, Object> all = GraphQl.with(variables, layout().fieldNames());
         all.put("scoped", label.isPresent());
         return attempt(query, all);
     }
@@ -183,9 +182,7 @@ public final class Items {
     }
 
     private GraphQl.Result attempt(String query, Map<String, ?> variables) {
-        Map<String, Object> all = new HashMap<>(variables);
-        all.putAll(Map.of("login", owner, "number", number));
-        return graph.attempt(Document.named(query), all);
+        return graph.attempt(Document.named(query), GraphQl.with(variables, Map.of("login", owner, "number", number)));
     }
 
     /** Takes the layout from a reply. Only errors within one entry are left for the caller. */

@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Reads pull requests. This is GraphQL because REST would cost several requests for each one. */
@@ -30,12 +29,7 @@ public final class PullReader {
     }
 
     public List<PullRequest> onBranch(String branch) {
-        Function<Map<String, String>, JsonNode> page = variables ->
-                graph.send(Document.named("PullsOnBranch"), variables).at("/repository/pullRequests");
-        return Graph.nodes(
-                        page.apply(Map.of("branch", branch)),
-                        after -> page.apply(Map.of("branch", branch, "after", after)))
-                .stream()
+        return graph.all("PullsOnBranch", Map.of("branch", branch), "/repository/pullRequests").stream()
                 .filter(pull -> !pull.path("isCrossRepository").asBoolean()
                         && pull.path("headRefName").asText().equals(branch))
                 .map(pull -> summary(pull).build())
@@ -69,12 +63,7 @@ public final class PullReader {
     }
 
     public List<String> unresolvedThreads(long number) {
-        Function<Map<String, ?>, JsonNode> page = variables ->
-                graph.send(Document.named("Threads"), variables).at("/repository/pullRequest/reviewThreads");
-        return Graph.nodes(
-                        page.apply(Map.of("number", number)),
-                        after -> page.apply(Map.of("number", number, "after", after)))
-                .stream()
+        return graph.all("Threads", Map.of("number", number), "/repository/pullRequest/reviewThreads").stream()
                 .filter(thread -> !thread.path("isResolved").asBoolean())
                 .flatMap(thread -> quote(thread).stream())
                 .toList();

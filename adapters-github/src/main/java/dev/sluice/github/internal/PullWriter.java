@@ -125,7 +125,7 @@ public record PullWriter(Rest rest, Graph graph, PullReader reader) {
             return pull.getNodeId();
         });
         if (open.draft() != proposal.draft()) {
-            graph.send(Document.named(proposal.draft() ? "MakeDraft" : "MakeReady"), Map.of("id", id));
+            graph.send(proposal.draft() ? "MakeDraft" : "MakeReady", Map.of("id", id));
         }
         return open.toBuilder().draft(proposal.draft()).build();
     }

@@ -105,7 +105,7 @@ public final class QueuedMerges {
     private void change(
             long number, String mutation, Map<String, ?> variables, String already, Predicate<JsonNode> wanted) {
         try {
-            graph.send(Document.named(mutation), variables);
+            graph.send(mutation, variables);
         } catch (ServiceException e) {
             boolean asWanted = e.kind() == Kind.REJECTED
                     && (String.valueOf(e.getMessage()).matches("(?i).*\\b" + already + " .*queue.*")
@@ -117,7 +117,7 @@ public final class QueuedMerges {
     }
 
     private JsonNode standing(long number) {
-        return graph.send(Document.named("Standing"), Map.of("number", number)).at("/repository/pullRequest");
+        return graph.send("Standing", Map.of("number", number)).at("/repository/pullRequest");
     }
 
     private static boolean isQueued(JsonNode pull) {

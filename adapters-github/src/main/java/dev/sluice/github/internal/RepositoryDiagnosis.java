@@ -16,7 +16,7 @@ public final class RepositoryDiagnosis {
     /** Without a base, it is the default branch. */
     public static List<String> of(Graph graph, CheckAccess checks, Optional<String> base) {
         Graph.Reply reply = graph.partial(
-                Document.named("RepositorySettings"),
+                "RepositorySettings",
                 base.<Map<String, ?>>map(name -> Map.of("branch", name, "ref", "refs/heads/" + name, "named", true))
                         .orElse(Map.of("ref", "", "named", false)));
         JsonNode repository = reply.whole(Rules::isHarmless).path("repository");

@@ -9,8 +9,7 @@ public record Reruns(Graph graph, Rest rest, Rollups rollups) {
 
     /** A former head is left alone, because its rerun could cancel the run for the present one. */
     public void rerun(long number, String head) {
-        JsonNode pull =
-                graph.send(Document.named("Standing"), Map.of("number", number)).at("/repository/pullRequest");
+        JsonNode pull = graph.send("Standing", Map.of("number", number)).at("/repository/pullRequest");
         if (pull.path("state").asText().equals("OPEN")
                 && pull.path("headRefOid").asText().equals(head)) {
             rollups.of(head).failedSuites().forEach(this::restart);

@@ -2,8 +2,8 @@ package dev.sluice.github.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.sluice.adapters.internal.GraphQl;
 import dev.sluice.port.Check;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -68,9 +68,7 @@ public final class Rollups {
     }
 
     private JsonNode page(String query, String commit, Map<String, ?> variables) {
-        Map<String, Object> all = new HashMap<>(variables);
-        all.put("commit", commit);
-        return graph.partial(Document.named(query), all)
+        return graph.partial(query, GraphQl.with(variables, Map.of("commit", commit)))
                 .whole(Rollup::isHarmless)
                 .at("/repository/object");
     }
