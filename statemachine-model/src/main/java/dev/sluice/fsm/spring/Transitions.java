@@ -6,7 +6,7 @@ import java.util.LinkedHashSet;
 import org.springframework.statemachine.StateMachine;
 import org.springframework.statemachine.action.Action;
 import org.springframework.statemachine.config.StateMachineBuilder;
-import org.springframework.statemachine.config.builders.StateMachineTransitionConfigurer;
+import org.springframework.statemachine.config.configurers.TransitionConfigurer;
 import org.springframework.statemachine.guard.Guard;
 
 /** Declares a machine's flat table to Spring. Final states aren't Spring's end states, since rows may still stay in them. */
@@ -25,40 +25,19 @@ final class Transitions {
             for (Row<S, ?, ?, ?> row : machine.rows()) {
                 for (S from : row.from()) {
                     S to = row.target().map(machine.nesting()::landing).orElse(from);
-                    declare(builder.configureTransitions(), row, from, to, guard, action);
+                    TransitionConfigurer<?, S, String> transition = to == from
+                            ? builder.configureTransitions().withInternal()
+                            : builder.configureTransitions().withExternal().target(to);
+                    transition.source(from);
+                    transition.event(row.name());
+                    transition.name(row.name());
+                    transition.guard(guard);
+                    transition.action(action);
                 }
             }
         } catch (Exception e) {
             throw new IllegalStateException("Spring refused machine '" + machine + "'", e);
         }
         return builder.build();
-    }
-
-    private static <S extends Enum<S>> void declare(
-            StateMachineTransitionConfigurer<S, String> transitions,
-            Row<S, ?, ?, ?> row,
-            S from,
-            S to,
-            Guard<S, String> guard,
-            Action<S, String> action)
-            throws Exception {
-        if (to == from) {
-            transitions
-                    .withInternal()
-                    .source(from)
-                    .event(row.name())
-                    .name(row.name())
-                    .guard(guard)
-                    .action(action);
-        } else {
-            transitions
-                    .withExternal()
-                    .source(from)
-                    .target(to)
-                    .event(row.name())
-                    .name(row.name())
-                    .guard(guard)
-                    .action(action);
-        }
     }
 }
