@@ -10,23 +10,12 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** One run of a checker: it starts the machine, has it searched and its key tested, and writes the report. */
-final class Inquiry<S extends Enum<S>, F, E, X, W> {
+record Inquiry<S extends Enum<S>, F, E, X, W>(
+        Player<S, F, E, X, W> player, Map<String, Property<S, F, E, X, W>> properties, int bound, int samples) {
     private static final String NO_STEP_THROWS = "no step throws";
     private static final String ANSWERED = "every request is answered";
 
     static final Set<String> BUILT_IN = Set.of(NO_STEP_THROWS, ANSWERED, KeyCheck.NAME);
-
-    private final Player<S, F, E, X, W> player;
-    private final Map<String, Property<S, F, E, X, W>> properties;
-    private final int bound;
-    private final int samples;
-
-    Inquiry(Player<S, F, E, X, W> player, Map<String, Property<S, F, E, X, W>> properties, int bound, int samples) {
-        this.player = player;
-        this.properties = properties;
-        this.bound = bound;
-        this.samples = samples;
-    }
 
     Report searchAndTestKey() {
         return fromStart(search -> {

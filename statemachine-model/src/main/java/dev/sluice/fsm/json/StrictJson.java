@@ -33,13 +33,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Jackson, set to round nothing and guess nothing. What it can't take is an {@link IllegalArgumentException}. */
-final class StrictJson {
-    private final ObjectMapper mapper;
-
-    private StrictJson(ObjectMapper mapper) {
-        this.mapper = mapper;
-    }
-
+record StrictJson(ObjectMapper mapper) {
     static StrictJson standard() {
         return new StrictJson(JsonMapper.builder()
                 .addModules(new Jdk8Module(), new JavaTimeModule())
