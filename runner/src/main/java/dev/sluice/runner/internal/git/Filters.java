@@ -178,12 +178,12 @@ final class Filters {
             List<TreeEntry> unknown = filtered.stream()
                     .filter(entry -> !plains.containsKey(entry.id()))
                     .toList();
-            if (!unknown.isEmpty()) {
-                scratch.checkOut(unknown);
+            for (List<TreeEntry> round : TreeEntry.apart(unknown)) {
+                scratch.checkOut(round);
                 Iterator<String> ids = scratch.index()
-                        .hash(TreeEntry.rawPaths(unknown), "--no-filters")
+                        .hash(TreeEntry.rawPaths(round), "--no-filters")
                         .iterator();
-                unknown.forEach(entry -> plains.put(
+                round.forEach(entry -> plains.put(
                         entry.id(), new Plain(ids.next(), lineCodes(Inside.resolve(scratch.folder(), entry.path())))));
             }
             return filtered.stream()
@@ -207,16 +207,9 @@ final class Filters {
             List<TreeEntry> plain = new ArrayList<>(files);
             plain.removeAll(
                     encrypted(tree, files).stream().map(Encrypted::stored).collect(Collectors.toSet()));
-            return plain.isEmpty()
-                    ? Set.of()
-                    : ScratchTree.with(store, tree, scratch -> {
-                        scratch.checkOut(plain);
-                        Iterator<String> cleaned =
-                                scratch.index().hash(TreeEntry.rawPaths(plain)).iterator();
-                        return plain.stream()
-                                .filter(file -> !cleaned.next().equals(file.id()))
-                                .collect(Collectors.toSet());
-                    });
+            return TreeEntry.apart(plain).stream()
+                    .flatMap(round -> changedByCleaning(tree, round).stream())
+                    .collect(Collectors.toSet());
         } catch (ServiceException e) {
             if (e.kind() != ServiceException.Kind.UNAUTHORIZED && e.kind() != ServiceException.Kind.REJECTED) {
                 throw e;
@@ -228,6 +221,14 @@ final class Filters {
                             .flatMap(file -> bypassed(tree, List.of(file)).stream())
                             .collect(Collectors.toSet());
         }
+    }
+
+    private List<TreeEntry> changedByCleaning(String tree, List<TreeEntry> files) {
+        return ScratchTree.with(store, tree, scratch -> {
+            scratch.checkOut(files);
+            Iterator<String> cleaned = scratch.index().hash(TreeEntry.rawPaths(files)).iterator();
+            return files.stream().filter(file -> !cleaned.next().equals(file.id())).toList();
+        });
     }
 
     /** Those of the files to which one of the operator's filters applies. */

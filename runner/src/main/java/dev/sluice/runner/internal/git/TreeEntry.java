@@ -1,5 +1,8 @@
 package dev.sluice.runner.internal.git;
 
+import java.util.stream.Collectors;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Collection;
 import java.util.List;
 
@@ -25,6 +28,14 @@ record TreeEntry(String mode, String id, String rawPath) {
 
     static List<String> rawPaths(Collection<TreeEntry> entries) {
         return entries.stream().map(TreeEntry::rawPath).distinct().toList();
+    }
+
+    /** The entries in as few lists as it takes for none to have two versions of a path, which no folder can hold at once. */
+    static Collection<List<TreeEntry>> apart(List<TreeEntry> entries) {
+        Map<String, Integer> versions = new HashMap<>();
+        return entries.stream()
+                .collect(Collectors.groupingBy(entry -> versions.merge(entry.rawPath(), 1, Integer::sum)))
+                .values();
     }
 
     String path() {

@@ -201,6 +201,27 @@ class FiltersTest extends CloneFixture {
     }
 
     @Test
+    void afterARestartBothVersionsOfAChangedFileAreKnown() {
+        configure();
+        String changed = job("seq 11 20 > db.secret");
+        clone = restarted();
+
+        assertThat(clone.publish(BRANCH, changed)).isEqualTo(changed);
+        job("cp db.secret db.txt");
+
+        assertThat(barred()).contains("db.txt is a plain copy of db.secret");
+    }
+
+    @Test
+    void aChangeIsPublishedUnderAFilterThatStoresFilesAsTheyAreCheckedOut() {
+        repo.git("config", "filter.crypt.clean", "tr -d '#'");
+
+        published("echo 'more#' >> db.secret");
+
+        assertThat(repo.show(BRANCH, "db.secret")).endsWith("more\n");
+    }
+
+    @Test
     void aPlainCopyOfWhatAnEarlierJobEncryptedIsBarred() {
         configure();
         job("echo hidden > new.secret");
