@@ -112,11 +112,9 @@ final class AgentReader {
         for (int i = 0; i < words.size(); i++) {
             String word = words.get(i);
             try {
-                Path file = word.startsWith("~/")
-                        ? Path.of(System.getProperty("user.home"), word.substring(2))
-                        : setting.folder().resolve(word);
+                Path file = setting.resolve(word);
                 if (i == 0 ? word.contains("/") : Files.isRegularFile(file)) {
-                    words.set(i, file.normalize().toString());
+                    words.set(i, file.toString());
                 }
             } catch (InvalidPathException notAFile) {
                 // An ordinary argument.

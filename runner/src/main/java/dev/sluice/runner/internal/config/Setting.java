@@ -232,14 +232,17 @@ final class Setting {
         return Names.find(text(), known).orElseThrow(() -> expected(Names.alternatives(known)));
     }
 
+    /** The file that a path in the configuration names. */
+    Path resolve(String path) {
+        boolean atHome = path.equals("~") || path.startsWith("~/");
+        String home = source.variable("HOME").orElse(System.getProperty("user.home"));
+        return (atHome ? Path.of(home, path.substring(1)) : source.folder().resolve(path)).normalize();
+    }
+
     Path path() {
         String text = text();
         try {
-            if (text.equals("~") || text.startsWith("~/")) {
-                return Path.of(source.variable("HOME").orElse(System.getProperty("user.home")), text.substring(1))
-                        .normalize();
-            }
-            return source.folder().resolve(text).normalize();
+            return resolve(text);
         } catch (InvalidPathException e) {
             throw mistake("isn't a path: " + e.getReason());
         }

@@ -261,6 +261,14 @@ class ConfigTest extends ConfigFixture {
     }
 
     @Test
+    void aTildeInTheAgentsCommandIsTheSameHomeAsElsewhere() throws IOException {
+        environment.put("HOME", "/home/operator");
+
+        assertThat(project("repo: .", "agent: {type: command, command: [~/bin/agent]}").agentProgram().command())
+                .containsExactly("/home/operator/bin/agent");
+    }
+
+    @Test
     void onlyAWholeValueReadsTheEnvironment() throws IOException {
         environment.put("BASE", "trunk\n");
 
