@@ -90,7 +90,7 @@ final class Merges implements AutoCloseable {
         } catch (SluiceException e) {
             MergeState state = e instanceof MergeRefusedException ? MergeState.REFUSED : MergeState.FAILED;
             return new MergeReport(head, state, String.valueOf(e.getMessage()));
-        } catch (RuntimeException e) {
+        } catch (Throwable e) {
             LOG.error("the dashboard failed to merge pull request {}", number, e);
             return new MergeReport(head, MergeState.FAILED, "the merge failed. Sluice's log says why.");
         }
