@@ -42,6 +42,12 @@ record Login(AgentProgram program, Stage stage, Confiner confiner, Map<String, S
 
     private record Said(Exit exit, String stdout, String output) {}
 
+    /** Without the environment, which holds secrets. */
+    @Override
+    public String toString() {
+        return "the login of " + program.type();
+    }
+
     /** What jobs get and don't get of the operator's settings. */
     List<Problem> remarks() {
         if (!confiner.isEnabled()) {
