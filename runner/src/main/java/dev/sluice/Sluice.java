@@ -53,9 +53,8 @@ public final class Sluice implements AutoCloseable {
     private final RunnerSetup setup;
     private final Driver driver;
 
-    private Sluice(Builder builder) {
-        StateFolder state = StateFolder.open(builder.state);
-        this.database = state.connect();
+    private Sluice(Builder builder, StateFolder state, Database database) {
+        this.database = database;
         List<Parts> parts = Parts.of(builder.projects, state, database, builder.poll, builder.clock);
         this.setup = new RunnerSetup(
                 state,
@@ -367,7 +366,14 @@ public final class Sluice implements AutoCloseable {
             if (projects.isEmpty()) {
                 throw new UsageException("Sluice needs at least one project");
             }
-            return new Sluice(this);
+            StateFolder folder = StateFolder.open(state);
+            Database database = folder.connect();
+            try {
+                return new Sluice(this, folder, database);
+            } catch (RuntimeException refused) {
+                database.close();
+                throw refused;
+            }
         }
     }
 }

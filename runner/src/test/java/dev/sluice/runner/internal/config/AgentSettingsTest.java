@@ -109,6 +109,7 @@ class AgentSettingsTest extends ConfigFixture {
                     .isInstanceOf(UsageException.class)
                     .hasMessageContainingAll("the review agent of project shop", "board, forge or chat secret")
                     .hasMessageNotContaining(token);
+            assertThat(folder).as("a refused build leaves no connection open").isDirectoryNotContaining("glob:**-wal");
         }
     }
 
