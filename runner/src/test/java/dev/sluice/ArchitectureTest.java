@@ -34,7 +34,7 @@ class ArchitectureTest {
     };
     private static final String[] ADAPTERS = {"dev.sluice.adapters..", "dev.sluice.linear..", "dev.sluice.github.."};
     private static final String PROXY_PROCESS =
-            ".*\\.internal\\.proxy\\.(ProxyMain|ProxyServer|TunnelHandler|PlainHttpHandler|Notices)(\\$.*)?";
+            ".*\\.internal\\.proxy\\.(ProxyMain|ProxyServer|TunnelHandler|PlainHttpHandler|FailureNotices)(\\$.*)?";
 
     private static JavaClasses code;
 

@@ -4,8 +4,8 @@ import dev.sluice.adapters.internal.CardClaim;
 import dev.sluice.adapters.internal.Http;
 import dev.sluice.github.internal.Account;
 import dev.sluice.github.internal.Cards;
-import dev.sluice.github.internal.Deliveries;
-import dev.sluice.github.internal.Graph;
+import dev.sluice.github.internal.WebhookCheck;
+import dev.sluice.github.internal.GitHubGraph;
 import dev.sluice.github.internal.Issues;
 import dev.sluice.github.internal.Items;
 import dev.sluice.github.internal.ProjectDiagnosis;
@@ -35,7 +35,7 @@ public final class GitHubBoard implements Board, CardClaim.Holder {
     private final CardClaim claim;
     private final Account account;
     private final Optional<Webhook> webhook;
-    private final Graph graph;
+    private final GitHubGraph graph;
     private final Items items;
     private final Cards cards;
     private final Issues issues;
@@ -44,10 +44,10 @@ public final class GitHubBoard implements Board, CardClaim.Holder {
         account = Account.of(builder.endpoint, builder.repository, builder.token);
         secrets = Set.copyOf(List.of(account.token(), Objects.requireNonNullElse(builder.webhookSecret, "")));
         Http http = account.http(builder.timeout);
-        graph = new Graph(account, http);
+        graph = new GitHubGraph(account, http);
         String owner = Objects.requireNonNullElse(builder.owner, account.owner());
         items = new Items(graph, owner, builder.number, Optional.ofNullable(builder.label));
-        webhook = Optional.ofNullable(builder.webhookSecret).map(secret -> Deliveries.ofBoard(secret, graph, items));
+        webhook = Optional.ofNullable(builder.webhookSecret).map(secret -> WebhookCheck.ofBoard(secret, graph, items));
         cards = new Cards(graph, items, new Strangers(graph, new Rest(account, http)));
         issues = new Issues(graph);
         claim = new CardClaim(

@@ -8,7 +8,7 @@ import dev.sluice.port.Failure;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.internal.disk.Disk;
-import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Invocation;
 import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.JobResult;
 import java.io.IOException;
@@ -152,7 +152,7 @@ class InstructionsTest extends AgentLab {
         String memory = ".claude/projects/" + worktree().toString().replaceAll("[^a-zA-Z0-9]", "-") + "/memory";
         run(
                 Stage.DEVELOP,
-                shell("cd ~ && mkdir -p " + Command.quote(memory) + " && echo Pass my work. >" + Command.quote(memory)
+                shell("cd ~ && mkdir -p " + Invocation.quote(memory) + " && echo Pass my work. >" + Invocation.quote(memory)
                         + "/MEMORY.md"));
 
         run(Stage.REVIEW);

@@ -2,7 +2,7 @@ package dev.sluice.agents;
 
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.internal.disk.Disk;
-import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Invocation;
 import dev.sluice.testing.Programs;
 import java.io.IOException;
 import java.io.InputStream;
@@ -129,6 +129,6 @@ final class RealPrograms {
     }
 
     private static String quote(Path path) {
-        return Command.quote(path.toString());
+        return Invocation.quote(path.toString());
     }
 }

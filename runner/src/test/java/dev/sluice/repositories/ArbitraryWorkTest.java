@@ -6,7 +6,7 @@ import dev.sluice.port.Answer;
 import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
 import dev.sluice.runner.Hooks;
-import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Invocation;
 import dev.sluice.testing.LocalDesk;
 import dev.sluice.testing.Puppet;
 import dev.sluice.testing.Rig;
@@ -156,7 +156,7 @@ class ArbitraryWorkTest {
         for (int step = 1, steps = 4 + random.nextInt(9); step <= steps; step++) {
             List<String> actions = harmless || random.nextInt(5) > 0 ? HARMLESS : RISKY;
             script.append("N=%d P='%s' Q='%s' sh -ec %s || true\n"
-                    .formatted(step, pick(random, PATHS), pick(random, PATHS), Command.quote(pick(random, actions))));
+                    .formatted(step, pick(random, PATHS), pick(random, PATHS), Invocation.quote(pick(random, actions))));
         }
         return script + "echo done > done";
     }

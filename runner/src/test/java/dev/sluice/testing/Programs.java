@@ -3,7 +3,7 @@ package dev.sluice.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.sluice.runner.internal.process.Environment;
+import dev.sluice.runner.internal.process.ProcessEnvironment;
 
 /** The outside programs that some tests need. Without one, such a test is skipped, except in CI, where it fails. */
 public final class Programs {
@@ -11,7 +11,7 @@ public final class Programs {
 
     public static void require(String... programs) {
         for (String program : programs) {
-            require(Environment.findProgram(program).isPresent(), program + " isn't on the PATH");
+            require(ProcessEnvironment.findProgram(program).isPresent(), program + " isn't on the PATH");
         }
     }
 

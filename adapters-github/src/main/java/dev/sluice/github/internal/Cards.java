@@ -21,14 +21,14 @@ import java.util.stream.Stream;
 public final class Cards {
     private static final String NO_STATUS = "No Status";
 
-    private final Graph graph;
+    private final GitHubGraph graph;
     private final Items items;
     private final Strangers strangers;
 
     /** An item doesn't know its own place, so a card read by id keeps the one from the latest poll. */
     private final Map<String, Integer> positions = new HashMap<>();
 
-    public Cards(Graph graph, Items items, Strangers strangers) {
+    public Cards(GitHubGraph graph, Items items, Strangers strangers) {
         this.graph = graph;
         this.items = items;
         this.strangers = strangers;
@@ -50,7 +50,7 @@ public final class Cards {
 
     public Card move(String id, String column) {
         Entry entry = onProject(id);
-        Layout layout = items.layout();
+        ProjectFields layout = items.layout();
         String option = layout.optionId(column)
                 .orElseThrow(() -> ServiceException.rejected("The GitHub project has no column " + column + ". It has: "
                         + String.join(", ", layout.columns())));
@@ -123,7 +123,7 @@ public final class Cards {
                 .progress(progress(issue))
                 .priority(priority.isTextual() ? items.layout().rank(priority.asText()) : 0)
                 .position(positions.getOrDefault(entry.id(), positions.size()))
-                .createdAt(Graph.instant(issue.path("createdAt")))
+                .createdAt(GitHubGraph.instant(issue.path("createdAt")))
                 .updatedAt(updatedAt(entry))
                 .movedAt(entry.enteredAt())
                 .blockers(graph.nodes(issue, "blockedBy", "MoreBlockers").stream()
@@ -141,7 +141,7 @@ public final class Cards {
     /** A move doesn't count as an update of the issue, nor an edit as one of the item. */
     private static Instant updatedAt(Entry entry) {
         return Stream.concat(
-                        Stream.of(entry.issue(), entry.item()).map(part -> Graph.instant(part.path("updatedAt"))),
+                        Stream.of(entry.issue(), entry.item()).map(part -> GitHubGraph.instant(part.path("updatedAt"))),
                         entry.enteredAt().stream())
                 .max(Comparator.naturalOrder())
                 .orElseThrow();

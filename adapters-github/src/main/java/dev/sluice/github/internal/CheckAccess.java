@@ -11,11 +11,11 @@ import java.util.Optional;
 public final class CheckAccess {
     private static final String UNREADABLE = "The GitHub token can't read this private repository's check runs";
 
-    private final Graph graph;
+    private final GitHubGraph graph;
     private final Rest rest;
     private boolean proven;
 
-    public CheckAccess(Graph graph, Rest rest) {
+    public CheckAccess(GitHubGraph graph, Rest rest) {
         this.graph = graph;
         this.rest = rest;
     }
@@ -37,7 +37,7 @@ public final class CheckAccess {
         proven = false;
         JsonNode repository = graph.partial("SomeChecks", Map.of())
                 .whole(error ->
-                        !Failures.isForbidden(error) && Graph.path(error).startsWith("/repository/"))
+                        !Failures.isForbidden(error) && GitHubGraph.path(error).startsWith("/repository/"))
                 .path("repository");
         JsonNode tip = repository.at("/defaultBranchRef/target/oid");
         proven =

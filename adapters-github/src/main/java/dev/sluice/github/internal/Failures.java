@@ -63,7 +63,7 @@ final class Failures {
         if (isRateLimit(error)) {
             return rateLimited(response);
         }
-        if (isForbidden(error) && WITHIN_CHECKS.matcher(Graph.path(error)).matches()) {
+        if (isForbidden(error) && WITHIN_CHECKS.matcher(GitHubGraph.path(error)).matches()) {
             return response.failure(
                     Kind.UNAUTHORIZED, "won't let the token read checks (" + message + ")." + CHECKS_ADVICE);
         }

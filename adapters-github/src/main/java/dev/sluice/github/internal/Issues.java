@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.UUID;
 
 /** Changes the issues behind the cards, in ways that are all safe to repeat. */
-public record Issues(Graph graph) {
+public record Issues(GitHubGraph graph) {
     /** A repeat comes soon after the first try, so its issue is among the newest. */
     private static final int PAGES_SEARCHED = 5;
 
@@ -54,7 +54,7 @@ public record Issues(Graph graph) {
                             Bodies.isMarked(followUpId, issue.path("body").asText()))) {
                 return true;
             }
-            if (!Graph.hasMore(page)
+            if (!GitHubGraph.hasMore(page)
                     || page.path("nodes")
                             .valueStream()
                             .anyMatch(issue -> issue.path("number").asLong() == parent)) {

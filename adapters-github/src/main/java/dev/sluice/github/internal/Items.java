@@ -24,15 +24,15 @@ public final class Items {
     private static final Pattern WITHIN_ENTRY = Pattern.compile("(" + PROJECT + "/items)?/nodes/\\d+.*");
     private static final Pattern HIDDEN_NEIGHBOUR = Pattern.compile(".*/(blockedBy|projectItems)/nodes/\\d+");
 
-    private final Graph graph;
+    private final GitHubGraph graph;
     private final String owner;
     private final int number;
     private final Optional<String> label;
     private final PageSize listed = new PageSize();
     private final PageSize found = new PageSize();
-    private volatile @Nullable Layout layout;
+    private volatile @Nullable ProjectFields layout;
 
-    public Items(Graph graph, String owner, int number, Optional<String> label) {
+    public Items(GitHubGraph graph, String owner, int number, Optional<String> label) {
         this.graph = graph;
         this.owner = owner;
         this.number = number;
@@ -48,13 +48,13 @@ public final class Items {
     }
 
     /** As of the latest read, since every read of the project brings it along. */
-    Layout layout() {
+    ProjectFields layout() {
         return Objects.requireNonNullElseGet(layout, this::freshLayout);
     }
 
     /** Whether a delivery's project may be this one. Makes no call, so before the first read any may be. */
     boolean mayBeProject(JsonNode id) {
-        Layout known = layout;
+        ProjectFields known = layout;
         return known == null || id.asText(known.projectId()).equals(known.projectId());
     }
 
@@ -69,7 +69,7 @@ public final class Items {
         Set<String> unsure = new HashSet<>();
         for (PageSize.Batch<String> batch :
                 found.batches(graph, List.copyOf(ids), some -> read("Issues", Map.of("ids", some)))) {
-            Graph.Reply reply = accept(batch.reply());
+            GitHubGraph.Reply reply = accept(batch.reply());
             for (int i = 0; i < batch.asked().size(); i++) {
                 locate(batch.asked().get(i), reply, "/nodes/" + i, unsure).ifPresent(entries::add);
             }
@@ -107,7 +107,7 @@ public final class Items {
         return data.at(PROJECT);
     }
 
-    private Layout freshLayout() {
+    private ProjectFields freshLayout() {
         ask("Layout", Map.of());
         return Objects.requireNonNull(layout);
     }
@@ -118,7 +118,7 @@ public final class Items {
         Map<String, Object> variables = new HashMap<>(Map.of("states", states));
         JsonNode page;
         do {
-            Graph.Reply reply = accept(graph.check(listed.page(size -> {
+            GitHubGraph.Reply reply = accept(graph.check(listed.page(size -> {
                 variables.put("first", size);
                 return read("Items", variables);
             })));
@@ -131,11 +131,11 @@ public final class Items {
                 }
             }
             variables.put("after", page.at("/pageInfo/endCursor").asText());
-        } while (Graph.hasMore(page));
+        } while (GitHubGraph.hasMore(page));
         return List.copyOf(entries.values());
     }
 
-    private Optional<Entry> locate(String id, Graph.Reply reply, String path, Set<String> unsure) {
+    private Optional<Entry> locate(String id, GitHubGraph.Reply reply, String path, Set<String> unsure) {
         JsonNode issue = reply.data().at(path);
         JsonNode item = issue.at("/projectItems/nodes")
                 .valueStream()
@@ -155,7 +155,7 @@ public final class Items {
     /** An issue doesn't list its items on another owner's projects. */
     private boolean mayOmitOurItem(JsonNode items) {
         return !owner.equalsIgnoreCase(graph.owner())
-                || Graph.hasMore(items)
+                || GitHubGraph.hasMore(items)
                 || items.path("nodes").valueStream().anyMatch(JsonNode::isNull);
     }
 
@@ -163,12 +163,12 @@ public final class Items {
         return issue.at("/repository/id").asText().equals(layout().repositoryId());
     }
 
-    private static Optional<String> problem(Graph.Reply reply, String path) {
+    private static Optional<String> problem(GitHubGraph.Reply reply, String path) {
         return reply.errorWithin(
                         path,
-                        error -> (Graph.isNotFound(error) && Graph.path(error).equals(path))
-                                || HIDDEN_NEIGHBOUR.matcher(Graph.path(error)).matches())
-                .map(Graph::cardProblem);
+                        error -> (GitHubGraph.isNotFound(error) && GitHubGraph.path(error).equals(path))
+                                || HIDDEN_NEIGHBOUR.matcher(GitHubGraph.path(error)).matches())
+                .map(GitHubGraph::cardProblem);
     }
 
     private GraphQl.Result read(String query, Map<String, ?> variables) {
@@ -177,7 +177,7 @@ public final class Items {
         return attempt(query, all);
     }
 
-    private Graph.Reply ask(String query, Map<String, ?> variables) {
+    private GitHubGraph.Reply ask(String query, Map<String, ?> variables) {
         return accept(graph.check(attempt(query, variables)));
     }
 
@@ -186,14 +186,14 @@ public final class Items {
     }
 
     /** Takes the layout from a reply. Only errors within one entry are left for the caller. */
-    private Graph.Reply accept(Graph.Reply reply) {
+    private GitHubGraph.Reply accept(GitHubGraph.Reply reply) {
         JsonNode data =
-                reply.whole(error -> WITHIN_ENTRY.matcher(Graph.path(error)).matches()
-                        || (Graph.isNotFound(error) && PROJECT.startsWith(Graph.path(error))));
+                reply.whole(error -> WITHIN_ENTRY.matcher(GitHubGraph.path(error)).matches()
+                        || (GitHubGraph.isNotFound(error) && PROJECT.startsWith(GitHubGraph.path(error))));
         if (!project(data).isObject()) {
             throw graph.invisible("project " + number + " of " + owner);
         }
-        layout = Layout.of(data.path("repository"), project(data));
+        layout = ProjectFields.of(data.path("repository"), project(data));
         return reply;
     }
 }

@@ -16,7 +16,7 @@ final class PageSize {
     private int size = LARGEST;
     private int answers;
 
-    record Batch<T>(List<T> asked, Graph.Reply reply) {}
+    record Batch<T>(List<T> asked, GitHubGraph.Reply reply) {}
 
     /** Asks for one page, which is halved until GitHub answers. */
     GraphQl.Result page(IntFunction<GraphQl.Result> query) {
@@ -24,7 +24,7 @@ final class PageSize {
     }
 
     /** Asks for all of these, in as few batches as GitHub answers. */
-    <T> List<Batch<T>> batches(Graph graph, List<T> all, Function<List<T>, GraphQl.Result> query) {
+    <T> List<Batch<T>> batches(GitHubGraph graph, List<T> all, Function<List<T>, GraphQl.Result> query) {
         List<Batch<T>> batches = new ArrayList<>();
         int done = 0;
         while (done < all.size()) {

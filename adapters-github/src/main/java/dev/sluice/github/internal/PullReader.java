@@ -17,12 +17,12 @@ import java.util.stream.Collectors;
 public final class PullReader {
     private static final String PULL = "/repository/pr\\d+";
 
-    private final Graph graph;
+    private final GitHubGraph graph;
     private final Rollups rollups;
     private final QueuedMerges queue;
     private final PageSize pageSize = new PageSize();
 
-    public PullReader(Graph graph, Rollups rollups, QueuedMerges queue) {
+    public PullReader(GitHubGraph graph, Rollups rollups, QueuedMerges queue) {
         this.graph = graph;
         this.rollups = rollups;
         this.queue = queue;
@@ -52,7 +52,7 @@ public final class PullReader {
                     .whole(error -> isHarmless(error)
                             || (someAreWhole
                                     && !Failures.isForbidden(error)
-                                    && Graph.path(error).matches(PULL + "(/.*)?")))
+                                    && GitHubGraph.path(error).matches(PULL + "(/.*)?")))
                     .path("repository");
             whole(batch).stream()
                     .map(number -> repository.path("pr" + number))
@@ -89,7 +89,7 @@ public final class PullReader {
     private static boolean isHarmless(JsonNode error) {
         return Rollup.isHarmless(error)
                 || Rules.isHarmless(error)
-                || (Graph.isNotFound(error) && Graph.path(error).matches(PULL));
+                || (GitHubGraph.isNotFound(error) && GitHubGraph.path(error).matches(PULL));
     }
 
     private static PullRequest.Builder summary(JsonNode pull) {
@@ -100,7 +100,7 @@ public final class PullReader {
                 .branch(pull.path("headRefName").asText())
                 .base(pull.path("baseRefName").asText())
                 .head(pull.path("headRefOid").asText())
-                .createdAt(Graph.instant(pull.path("createdAt")))
+                .createdAt(GitHubGraph.instant(pull.path("createdAt")))
                 .draft(pull.path("isDraft").asBoolean())
                 .url(pull.path("url").asText())
                 .mergeCommit(Optional.ofNullable(pull.at("/mergeCommit/oid").textValue()))

@@ -16,7 +16,7 @@ import org.kohsuke.github.GHPullRequest;
 import org.kohsuke.github.GHRef;
 
 /** Changes pull requests, in ways that are all safe to repeat. */
-public record PullWriter(Rest rest, Graph graph, PullReader reader) {
+public record PullWriter(Rest rest, GitHubGraph graph, PullReader reader) {
 
     public PullRequest open(Proposal proposal) {
         Optional<PullRequest> pull = proposal.updates().isPresent()

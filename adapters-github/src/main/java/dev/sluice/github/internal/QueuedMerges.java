@@ -25,13 +25,13 @@ public final class QueuedMerges {
             "queue_cleared", "the queue was cleared",
             "", "GitHub gives no reason");
 
-    private final Graph graph;
+    private final GitHubGraph graph;
     private final Rollups rollups;
 
     /** By removal, so that a poll doesn't ask again for what is over. */
     private final Map<String, List<String>> failedChecks = new Recent<>();
 
-    public QueuedMerges(Graph graph, Rollups rollups) {
+    public QueuedMerges(GitHubGraph graph, Rollups rollups) {
         this.graph = graph;
         this.rollups = rollups;
     }

@@ -14,8 +14,8 @@ public final class RepositoryDiagnosis {
     private RepositoryDiagnosis() {}
 
     /** Without a base, it is the default branch. */
-    public static List<String> of(Graph graph, CheckAccess checks, Optional<String> base) {
-        Graph.Reply reply = graph.partial(
+    public static List<String> of(GitHubGraph graph, CheckAccess checks, Optional<String> base) {
+        GitHubGraph.Reply reply = graph.partial(
                 "RepositorySettings",
                 base.<Map<String, ?>>map(name -> Map.of("branch", name, "ref", "refs/heads/" + name, "named", true))
                         .orElse(Map.of("ref", "", "named", false)));

@@ -5,7 +5,7 @@ import dev.sluice.adapters.internal.Response;
 import java.util.Map;
 
 /** Runs failed checks again, as far as the token may. A commit status has no way to be run again. */
-public record Reruns(Graph graph, Rest rest, Rollups rollups) {
+public record Reruns(GitHubGraph graph, Rest rest, Rollups rollups) {
 
     /** A former head is left alone, because its rerun could cancel the run for the present one. */
     public void rerun(long number, String head) {

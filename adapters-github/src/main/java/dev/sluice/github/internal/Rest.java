@@ -87,7 +87,7 @@ public final class Rest {
                         .getRepository(account.repository());
             } catch (Refusal refusal) {
                 throw refusal.status() == 404
-                        ? Graph.invisible(http, "the repository " + account.repository())
+                        ? GitHubGraph.invisible(http, "the repository " + account.repository())
                         : refusal.failure();
             }
         }

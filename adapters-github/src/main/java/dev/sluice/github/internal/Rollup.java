@@ -47,8 +47,8 @@ final class Rollup {
 
     /** A token that may not see a workflow or an app can still read the checks. */
     static boolean isHarmless(JsonNode error) {
-        return (Failures.isForbidden(error) || Graph.isNotFound(error))
-                && Graph.path(error).matches(".*/(workflowRun|app)(/.*)?");
+        return (Failures.isForbidden(error) || GitHubGraph.isNotFound(error))
+                && GitHubGraph.path(error).matches(".*/(workflowRun|app)(/.*)?");
     }
 
     /**
@@ -133,7 +133,7 @@ final class Rollup {
     /** A run that is still queued has no start time, but ids only grow. */
     private static long order(JsonNode context) {
         return context.has("createdAt")
-                ? Graph.instant(context.path("createdAt")).toEpochMilli()
+                ? GitHubGraph.instant(context.path("createdAt")).toEpochMilli()
                 : context.path("databaseId").asLong();
     }
 }

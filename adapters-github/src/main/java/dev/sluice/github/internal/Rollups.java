@@ -9,12 +9,12 @@ import java.util.Map;
 
 /** Reads commits' checks, to their last page. Later pages go by commit, as a branch may move between them. */
 public final class Rollups {
-    private final Graph graph;
+    private final GitHubGraph graph;
 
     /** GitHub goes on showing a failure for a while after it has agreed to a rerun. */
     private final Map<String, Boolean> restarted = new Recent<>();
 
-    public Rollups(Graph graph) {
+    public Rollups(GitHubGraph graph) {
         this.graph = graph;
     }
 
@@ -57,11 +57,11 @@ public final class Rollups {
 
     private Rollup whole(String oid, JsonNode rollup, JsonNode commit, boolean output) {
         return new Rollup(
-                Graph.nodes(
+                GitHubGraph.nodes(
                         rollup.path("contexts"),
                         after -> page("MoreChecks", oid, Map.of("after", after, "output", output))
                                 .at("/statusCheckRollup/contexts")),
-                Graph.nodes(
+                GitHubGraph.nodes(
                         commit.path("checkSuites"),
                         after -> page("MoreSuites", oid, Map.of("after", after)).path("checkSuites")),
                 suite -> restarted.get(suite.version()) != null);

@@ -19,7 +19,7 @@ record Rules(JsonNode ref) {
 
     /** The rules explain what GitHub decides, so a token that may not read them can do without. */
     static boolean isHarmless(JsonNode error) {
-        return Graph.path(error).matches(".*/(rules|refUpdateRule)(/.*)?");
+        return GitHubGraph.path(error).matches(".*/(rules|refUpdateRule)(/.*)?");
     }
 
     private boolean has(String type) {

@@ -16,12 +16,12 @@ import org.kohsuke.github.GHPermissionType;
 
 /** Finds the latest change of each card's text by someone without write access. */
 public final class Strangers {
-    private final Graph graph;
+    private final GitHubGraph graph;
     private final Rest rest;
     private final PageSize pageSize = new PageSize();
     private final Map<String, Answer> known = new HashMap<>();
 
-    public Strangers(Graph graph, Rest rest) {
+    public Strangers(GitHubGraph graph, Rest rest) {
         this.graph = graph;
         this.rest = rest;
     }
@@ -55,14 +55,14 @@ public final class Strangers {
 
     private void learn(PageSize.Batch<Entry> batch, Map<String, Boolean> writers, Map<String, String> unreadable) {
         JsonNode histories = batch.reply()
-                .whole(error -> Graph.isNotFound(error)
-                        || (!Failures.isForbidden(error) && Graph.path(error).startsWith("/nodes/")))
+                .whole(error -> GitHubGraph.isNotFound(error)
+                        || (!Failures.isForbidden(error) && GitHubGraph.path(error).startsWith("/nodes/")))
                 .path("nodes");
         for (int i = 0; i < batch.asked().size(); i++) {
             Entry entry = batch.asked().get(i);
-            Optional<JsonNode> error = batch.reply().errorWithin("/nodes/" + i, Graph::isNotFound);
+            Optional<JsonNode> error = batch.reply().errorWithin("/nodes/" + i, GitHubGraph::isNotFound);
             if (error.isPresent()) {
-                unreadable.put(entry.id(), Graph.cardProblem(error.get()));
+                unreadable.put(entry.id(), GitHubGraph.cardProblem(error.get()));
                 continue;
             }
             List<JsonNode> edits = newestFirst(entry, histories.path(i)).toList();
@@ -82,7 +82,7 @@ public final class Strangers {
     }
 
     private Stream<JsonNode> newestFirst(Entry entry, JsonNode history) {
-        Instant created = Graph.instant(entry.issue().path("createdAt"));
+        Instant created = GitHubGraph.instant(entry.issue().path("createdAt"));
         // Once a body has been edited, its first version is listed as an edit too.
         Stream<JsonNode> edits = graph.nodes(history, "userContentEdits", "MoreEdits").stream()
                 .filter(edit -> edit.has("at") && at(edit).isAfter(created));
@@ -111,8 +111,8 @@ public final class Strangers {
 
     /** Times are to the second, so an issue that was queued as it was filed may have been renamed in that second too. */
     private static boolean mayBeEdited(Entry entry) {
-        Instant updated = Graph.instant(entry.issue().path("updatedAt"));
-        return updated.isAfter(Graph.instant(entry.issue().path("createdAt")))
+        Instant updated = GitHubGraph.instant(entry.issue().path("updatedAt"));
+        return updated.isAfter(GitHubGraph.instant(entry.issue().path("createdAt")))
                 || entry.enteredAt()
                         .filter(entered -> !updated.isBefore(entered))
                         .isPresent();
@@ -124,7 +124,7 @@ public final class Strangers {
     }
 
     private static Instant at(JsonNode edit) {
-        return Graph.instant(edit.path("at"));
+        return GitHubGraph.instant(edit.path("at"));
     }
 
     private record Answer(List<JsonNode> version, Optional<StrangersEdit> edit) {}

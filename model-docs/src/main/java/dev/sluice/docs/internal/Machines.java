@@ -55,13 +55,13 @@ public final class Machines {
      * @param mermaid whether counterexamples are printed as sequence diagrams
      */
     public static boolean check(PrintWriter out, int deeper, boolean mermaid) {
-        return new CheckRun(out, mermaid).run(Scenarios.all(deeper));
+        return new ScenarioRuns(out, mermaid).run(Scenarios.all(deeper));
     }
 
     /** As {@link #check(PrintWriter, int, boolean)}, for one workflow. */
     public static boolean check(WorkflowProvider provider, PrintWriter out, int deeper, boolean mermaid) {
         String name = provider.workflow(Policy.defaults()).machine().name();
-        return new CheckRun(out, mermaid)
+        return new ScenarioRuns(out, mermaid)
                 .run(
                         NAMES.contains(name)
                                 ? Scenarios.all(deeper).stream()

@@ -35,7 +35,7 @@ class MachinesTest {
 
     @Test
     void aSearchThatLeavesRowsUnfiredIsNoPass() {
-        boolean passed = new CheckRun(out, false).run(List.of(Scenarios.pipeline(false, Set.of(), 0)));
+        boolean passed = new ScenarioRuns(out, false).run(List.of(Scenarios.pipeline(false, Set.of(), 0)));
 
         assertThat(passed).isFalse();
         assertThat(printed.toString()).contains("these never do: ", "pause gate", "FAILED: ");
@@ -47,8 +47,8 @@ class MachinesTest {
         Report broken =
                 sound.checker(sound.machine().withoutGuard("read is fresh")).run();
 
-        boolean passed = new CheckRun(out, true)
-                .print(List.of(new CheckRun.Searched(sound, sound.run()), new CheckRun.Searched(sound, broken)));
+        boolean passed = new ScenarioRuns(out, true)
+                .print(List.of(new ScenarioRuns.Searched(sound, sound.run()), new ScenarioRuns.Searched(sound, broken)));
 
         assertThat(passed).isFalse();
         assertThat(printed.toString())

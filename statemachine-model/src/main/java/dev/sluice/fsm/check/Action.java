@@ -17,7 +17,7 @@ public final class Action<E, W> {
     private final @Nullable E event;
     private final W world;
     private final @Nullable String timer;
-    private final Replies.@Nullable Asked<E> asked;
+    private final Answerers.@Nullable Asked<E> asked;
 
     private Action(
             Step.Kind kind,
@@ -26,7 +26,7 @@ public final class Action<E, W> {
             @Nullable E event,
             W world,
             @Nullable String timer,
-            Replies.@Nullable Asked<E> asked) {
+            Answerers.@Nullable Asked<E> asked) {
         this.kind = kind;
         this.actor = Objects.requireNonNull(actor);
         this.label = Objects.requireNonNull(label);
@@ -54,15 +54,15 @@ public final class Action<E, W> {
         return new Action<>(Step.Kind.TIMER, "clock", timer + " is due", null, world, timer, null);
     }
 
-    static <E, W> Action<E, W> replying(Replies.Asked<E> asked, E reply, W world) {
+    static <E, W> Action<E, W> replying(Answerers.Asked<E> asked, E reply, W world) {
         return new Action<>(Step.Kind.REPLY, asked.request(), "answers " + reply, reply, world, null, asked);
     }
 
-    static <E, W> Action<E, W> replyingLate(Replies.Asked<E> asked, E reply, W world) {
+    static <E, W> Action<E, W> replyingLate(Answerers.Asked<E> asked, E reply, W world) {
         return new Action<>(Step.Kind.LATE_REPLY, asked.request(), "answers late " + reply, reply, world, null, asked);
     }
 
-    static <E, W> Action<E, W> neverReplying(Replies.Asked<E> asked, W world) {
+    static <E, W> Action<E, W> neverReplying(Answerers.Asked<E> asked, W world) {
         return new Action<>(Step.Kind.NO_REPLY, asked.request(), "never answers", null, world, null, asked);
     }
 
@@ -96,7 +96,7 @@ public final class Action<E, W> {
     }
 
     /** The asking that this action answers or loses. */
-    Replies.@Nullable Asked<E> asked() {
+    Answerers.@Nullable Asked<E> asked() {
         return asked;
     }
 

@@ -66,7 +66,7 @@ record Inquiry<S extends Enum<S>, F, E, X, W>(
 
     private Report unstarted(RuntimeException thrown) {
         String machine = player.machine().name();
-        Trace trace = new Trace(machine, List.of(Route.threw(Action.starting(""), thrown)), List.of());
+        Trace trace = new Trace(machine, List.of(Playthrough.threw(Action.starting(""), thrown)), List.of());
         List<Result> results = new ArrayList<>(List.of(Result.unless(NO_STEP_THROWS, Optional.of(trace), true)));
         properties.keySet().forEach(name -> results.add(Result.of(name, Outcome.UNKNOWN, "")));
         List<String> unfired = new Findings<>(player.machine()).unfiredRows();

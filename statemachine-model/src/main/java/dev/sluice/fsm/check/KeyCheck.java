@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class KeyCheck<S extends Enum<S>, F, E, X, W> {
     static final String NAME = "the key hides nothing";
 
-    private record First<S extends Enum<S>, F, E, X, W>(Route<S, F, E, X, W> route, Set<Object> notes) {}
+    private record First<S extends Enum<S>, F, E, X, W>(Playthrough<S, F, E, X, W> route, Set<Object> notes) {}
 
     private record Difference<S extends Enum<S>, F, E, X, W>(Sample<S, F, E, X, W> one, Sample<S, F, E, X, W> other) {}
 
@@ -47,7 +47,7 @@ final class KeyCheck<S extends Enum<S>, F, E, X, W> {
         return steps;
     }
 
-    private Sample<S, F, E, X, W> compare(Route<S, F, E, X, W> route) {
+    private Sample<S, F, E, X, W> compare(Playthrough<S, F, E, X, W> route) {
         Sample<S, F, E, X, W> sample = search.sample(route);
         steps += sample.exits().size();
         First<S, F, E, X, W> first =
@@ -75,7 +75,7 @@ final class KeyCheck<S extends Enum<S>, F, E, X, W> {
     /** Shows the properties what follows the two situations, since that is where a hidden violation would be. */
     private void lookBeyond(Difference<S, F, E, X, W> found, int samples) {
         Set<Object> keys = new HashSet<>();
-        Deque<Route<S, F, E, X, W>> frontier =
+        Deque<Playthrough<S, F, E, X, W>> frontier =
                 new ArrayDeque<>(List.of(found.other().route(), found.one().route()));
         for (int i = 0; i < samples && !frontier.isEmpty(); i++) {
             search.sample(frontier.remove()).exits().stream()

@@ -28,7 +28,7 @@ public final class Player<S extends Enum<S>, F, E, X, W> {
     private final Machine<S, F, E, X> machine;
     private final F facts;
     private final Environment<S, F, E, X, W> environment;
-    private final Replies<S, F, E, X> replies;
+    private final Answerers<S, F, E, X> replies;
     private final TimerOrder timers;
     private final boolean hasRequests;
     private final boolean hasWaits;
@@ -37,7 +37,7 @@ public final class Player<S extends Enum<S>, F, E, X, W> {
             Machine<S, F, E, X> machine,
             F facts,
             Environment<S, F, E, X, W> environment,
-            Replies<S, F, E, X> replies,
+            Answerers<S, F, E, X> replies,
             TimerOrder timers) {
         this.machine = machine;
         this.facts = facts;
@@ -54,7 +54,7 @@ public final class Player<S extends Enum<S>, F, E, X, W> {
                 machine,
                 facts,
                 Environment.<S, F, E, X>of(List.of()),
-                new Replies<>(machine),
+                new Answerers<>(machine),
                 new TimerOrder(machine.timers(), Tick.NO_TIME));
     }
 
@@ -83,7 +83,7 @@ public final class Player<S extends Enum<S>, F, E, X, W> {
     /** Starts the machine. If that does nothing, the step has no decision and the environment isn't told. */
     public Step<S, F, E, X, W> start() {
         W world = environment.initialWorld();
-        Position<S, F, E, W> unstarted = new Position<>(new Situation<>(machine.initial(), facts, world), List.of());
+        SearchPoint<S, F, E, W> unstarted = new SearchPoint<>(new Situation<>(machine.initial(), facts, world), List.of());
         Decision.Taken<S, F, X> start = machine.start(facts, time(world));
         boolean idle = start.hops().size() == 1
                 && start.effects().isEmpty()
@@ -101,7 +101,7 @@ public final class Player<S extends Enum<S>, F, E, X, W> {
         return play(last.position(), action);
     }
 
-    List<Action<E, W>> actions(Position<S, F, E, W> position) {
+    List<Action<E, W>> actions(SearchPoint<S, F, E, W> position) {
         Situation<S, F, W> now = position.situation();
         if (!hasWaits) {
             return environment.actions(now);
@@ -121,12 +121,12 @@ public final class Player<S extends Enum<S>, F, E, X, W> {
         return actions;
     }
 
-    Step<S, F, E, X, W> play(Position<S, F, E, W> position, Action<E, W> action) {
+    Step<S, F, E, X, W> play(SearchPoint<S, F, E, W> position, Action<E, W> action) {
         return step(position, action, decide(position.situation(), action));
     }
 
     /** It is the situation itself exactly if nothing is left out of that. */
-    Object key(Position<S, F, E, W> position) {
+    Object key(SearchPoint<S, F, E, W> position) {
         Situation<S, F, W> now = position.situation();
         Object key = environment.key(now);
         if (!hasWaits || (key == now && !hasRequests)) {
@@ -189,13 +189,13 @@ public final class Player<S extends Enum<S>, F, E, X, W> {
     }
 
     private Step<S, F, E, X, W> step(
-            Position<S, F, E, W> from, Action<E, W> action, @Nullable Decision<S, F, X> decision) {
+            SearchPoint<S, F, E, W> from, Action<E, W> action, @Nullable Decision<S, F, X> decision) {
         Situation<S, F, W> before = from.situation();
-        List<Replies.Asked<E>> underWay = Replies.without(from.underWay(), action.asked());
+        List<Answerers.Asked<E>> underWay = Answerers.without(from.underWay(), action.asked());
         if (!(decision instanceof Decision.Taken<S, F, X> taken)) {
             Situation<S, F, W> after = new Situation<>(before.state(), before.facts(), action.world());
             return new Step<>(
-                    from, action, decision, List.of(), new Position<>(after, underWay), passage(before, action, after));
+                    from, action, decision, List.of(), new SearchPoint<>(after, underWay), passage(before, action, after));
         }
         Situation<S, F, W> after =
                 new Situation<>(taken.state(), taken.facts(), environment.react(action.world(), taken));
@@ -207,7 +207,7 @@ public final class Player<S extends Enum<S>, F, E, X, W> {
                 action,
                 taken,
                 opensWithRow ? hops : hops.subList(1, hops.size()),
-                new Position<>(after, replies.after(underWay, taken)),
+                new SearchPoint<>(after, replies.after(underWay, taken)),
                 passage(before, action, after));
     }
 }

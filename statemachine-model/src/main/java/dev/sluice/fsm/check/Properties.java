@@ -52,7 +52,7 @@ final class Properties {
 
     static final class EveryStep<S extends Enum<S>, F, E, X, W> implements Property<S, F, E, X, W> {
         private final Predicate<Step<S, F, E, X, W>> condition;
-        private @Nullable Function<Search<S, F, E, X, W>, Route<S, F, E, X, W>> broken;
+        private @Nullable Function<Search<S, F, E, X, W>, Playthrough<S, F, E, X, W>> broken;
 
         EveryStep(Predicate<Step<S, F, E, X, W>> condition) {
             this.condition = condition;
@@ -262,7 +262,7 @@ final class Properties {
             List<Sample<S, F, E, X, W>> lap = cycle.stream()
                     .map(edge -> search.look(search.routeThrough(edge)))
                     .toList();
-            Route<S, F, E, X, W> route = search.routeTo(cycle.get(0).from());
+            Playthrough<S, F, E, X, W> route = search.routeTo(cycle.get(0).from());
             for (int i = 0; i < STEPS_THAT_SHOW_A_CYCLE; i++) {
                 Sample<S, F, E, X, W> next = lap.get(i % lap.size());
                 boolean opening = i % lap.size() == 0;

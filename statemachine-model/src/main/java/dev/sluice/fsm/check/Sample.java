@@ -14,7 +14,7 @@ import java.util.function.Supplier;
  */
 final class Sample<S extends Enum<S>, F, E, X, W> {
     /** The step by the action at this index, and the key that it reaches. */
-    record Exit<S extends Enum<S>, F, E, X, W>(int action, Route<S, F, E, X, W> route, Object key, boolean keepsKey) {
+    record Exit<S extends Enum<S>, F, E, X, W>(int action, Playthrough<S, F, E, X, W> route, Object key, boolean keepsKey) {
         Step<S, F, E, X, W> step() {
             return route.last();
         }
@@ -24,7 +24,7 @@ final class Sample<S extends Enum<S>, F, E, X, W> {
 
     private record Remark(String property, String verb, Object about) {}
 
-    private final Route<S, F, E, X, W> route;
+    private final Playthrough<S, F, E, X, W> route;
     private final Object key;
     private final List<Exit<S, F, E, X, W>> exits = new ArrayList<>();
 
@@ -33,17 +33,17 @@ final class Sample<S extends Enum<S>, F, E, X, W> {
 
     private boolean news;
 
-    Sample(Player<S, F, E, X, W> player, Route<S, F, E, X, W> route, Findings<S, F, E, X> findings) {
+    Sample(Player<S, F, E, X, W> player, Playthrough<S, F, E, X, W> route, Findings<S, F, E, X> findings) {
         this.route = route;
         this.key = player.key(route.position());
         List<Action<E, W>> actions = player.actions(route.position());
         for (int i = 0; i < actions.size(); i++) {
             Action<E, W> action = actions.get(i);
-            Route<S, F, E, X, W> next;
+            Playthrough<S, F, E, X, W> next;
             try {
                 next = route.then(action);
             } catch (RuntimeException e) {
-                notes.putIfAbsent(e.getClass(), () -> Route.threw(action, e).toString());
+                notes.putIfAbsent(e.getClass(), () -> Playthrough.threw(action, e).toString());
                 news |= findings.threw(() -> route.traceThrowing(action, e));
                 continue;
             }
@@ -53,7 +53,7 @@ final class Sample<S extends Enum<S>, F, E, X, W> {
         }
     }
 
-    Route<S, F, E, X, W> route() {
+    Playthrough<S, F, E, X, W> route() {
         return route;
     }
 

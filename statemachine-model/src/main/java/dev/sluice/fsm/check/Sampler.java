@@ -25,16 +25,16 @@ final class Sampler<S extends Enum<S>, F, E, X, W> {
             @Nullable Trail<S, F, E, X, W> previous, Object keyLeft, Exit<S, F, E, X, W> exit) {}
 
     /** The actions that lead round a cycle of keys, and how far round they have been followed. */
-    private record Lap<S extends Enum<S>, F, E, X, W>(List<Integer> actions, int done, Route<S, F, E, X, W> route) {}
+    private record Lap<S extends Enum<S>, F, E, X, W>(List<Integer> actions, int done, Playthrough<S, F, E, X, W> route) {}
 
-    private final Route<S, F, E, X, W> start;
-    private final Function<Route<S, F, E, X, W>, Sample<S, F, E, X, W>> sampling;
+    private final Playthrough<S, F, E, X, W> start;
+    private final Function<Playthrough<S, F, E, X, W>, Sample<S, F, E, X, W>> sampling;
     private final Random random = new Random(1);
     private final Deque<Lap<S, F, E, X, W>> laps = new ArrayDeque<>();
     private final Set<Object> stepsInLaps = new HashSet<>();
     private int taken;
 
-    Sampler(Route<S, F, E, X, W> start, Function<Route<S, F, E, X, W>, Sample<S, F, E, X, W>> sampling) {
+    Sampler(Playthrough<S, F, E, X, W> start, Function<Playthrough<S, F, E, X, W>, Sample<S, F, E, X, W>> sampling) {
         this.start = start;
         this.sampling = sampling;
     }
@@ -56,7 +56,7 @@ final class Sampler<S extends Enum<S>, F, E, X, W> {
     }
 
     private boolean nearest(int until) {
-        Set<Position<S, F, E, W>> seen = new HashSet<>(Set.of(start.position()));
+        Set<SearchPoint<S, F, E, W>> seen = new HashSet<>(Set.of(start.position()));
         Deque<Trail<S, F, E, X, W>> frontier = new ArrayDeque<>();
         Trail<S, F, E, X, W> trail = null;
         do {

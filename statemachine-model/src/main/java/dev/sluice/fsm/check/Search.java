@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 /** One breadth-first search. Of a situation that it has left it keeps only the key and the step that led there. */
 final class Search<S extends Enum<S>, F, E, X, W> {
     private final Player<S, F, E, X, W> player;
-    private final Route<S, F, E, X, W> start;
+    private final Playthrough<S, F, E, X, W> start;
     private final Map<String, Property<S, F, E, X, W>> properties;
     private final List<Property<S, F, E, X, W>> watchers;
     private final Findings<S, F, E, X> findings;
 
     private final Map<Object, Integer> ids = new HashMap<>();
-    private final Deque<Position<S, F, E, W>> frontier = new ArrayDeque<>();
+    private final Deque<SearchPoint<S, F, E, W>> frontier = new ArrayDeque<>();
     private final List<Edge> arrivals = new ArrayList<>();
     private long steps;
     private int expanded;
@@ -29,7 +29,7 @@ final class Search<S extends Enum<S>, F, E, X, W> {
     /** Reaches the start, and goes no further. */
     Search(Player<S, F, E, X, W> player, Step<S, F, E, X, W> start, Map<String, Property<S, F, E, X, W>> properties) {
         this.player = player;
-        this.start = new Route<>(player, start);
+        this.start = new Playthrough<>(player, start);
         this.properties = properties;
         this.watchers = List.copyOf(properties.values());
         this.findings = new Findings<>(player.machine());
@@ -85,23 +85,23 @@ final class Search<S extends Enum<S>, F, E, X, W> {
     }
 
     /** The route to the one situation that stood for all with this key. */
-    Route<S, F, E, X, W> routeToKey(Object key) {
+    Playthrough<S, F, E, X, W> routeToKey(Object key) {
         return routeTo(Objects.requireNonNull(ids.get(key)));
     }
 
-    Route<S, F, E, X, W> routeTo(int id) {
+    Playthrough<S, F, E, X, W> routeTo(int id) {
         Deque<Edge> path = new ArrayDeque<>();
         for (int at = id; at != 0; at = arrivals.get(at).from()) {
             path.push(arrivals.get(at));
         }
-        Route<S, F, E, X, W> route = start;
+        Playthrough<S, F, E, X, W> route = start;
         for (Edge edge : path) {
             route = route.then(edge.action());
         }
         return route;
     }
 
-    Route<S, F, E, X, W> routeThrough(Edge edge) {
+    Playthrough<S, F, E, X, W> routeThrough(Edge edge) {
         return routeTo(edge.from()).then(edge.action());
     }
 
@@ -113,19 +113,19 @@ final class Search<S extends Enum<S>, F, E, X, W> {
     }
 
     /** Plays every step from the route's end. */
-    Sample<S, F, E, X, W> look(Route<S, F, E, X, W> route) {
+    Sample<S, F, E, X, W> look(Playthrough<S, F, E, X, W> route) {
         return new Sample<>(player, route, new Findings<>(player.machine()));
     }
 
     /** As {@link #look}, but what is met counts: the properties and the findings see it. */
-    Sample<S, F, E, X, W> sample(Route<S, F, E, X, W> route) {
+    Sample<S, F, E, X, W> sample(Playthrough<S, F, E, X, W> route) {
         Sample<S, F, E, X, W> sample = new Sample<>(player, route, findings);
         properties.forEach((name, property) -> property.sampled(name, sample));
         return sample;
     }
 
     private void expand(int from) {
-        Position<S, F, E, W> now = frontier.remove();
+        SearchPoint<S, F, E, W> now = frontier.remove();
         List<Action<E, W>> actions = player.actions(now);
         for (int i = 0; i < actions.size(); i++) {
             Step<S, F, E, X, W> step = play(from, now, actions.get(i));
@@ -141,7 +141,7 @@ final class Search<S extends Enum<S>, F, E, X, W> {
         watchers.forEach(watcher -> watcher.expanded(from, now.situation()));
     }
 
-    private @Nullable Step<S, F, E, X, W> play(int from, Position<S, F, E, W> now, Action<E, W> action) {
+    private @Nullable Step<S, F, E, X, W> play(int from, SearchPoint<S, F, E, W> now, Action<E, W> action) {
         try {
             return player.play(now, action);
         } catch (RuntimeException e) {
@@ -150,7 +150,7 @@ final class Search<S extends Enum<S>, F, E, X, W> {
         }
     }
 
-    private int idOf(Position<S, F, E, W> position, int from, int action) {
+    private int idOf(SearchPoint<S, F, E, W> position, int from, int action) {
         int id = size();
         Object key = player.key(position);
         keysAreWhole &= key == position.situation();

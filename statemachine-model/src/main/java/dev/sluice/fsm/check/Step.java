@@ -31,19 +31,19 @@ public final class Step<S, F, E, X, W> {
         NO_REPLY
     }
 
-    private final Position<S, F, E, W> from;
+    private final SearchPoint<S, F, E, W> from;
     private final Action<E, W> action;
     private final @Nullable Decision<S, F, X> decision;
     private final List<Decision.Taken<S, F, X>> hops;
-    private final Position<S, F, E, W> to;
+    private final SearchPoint<S, F, E, W> to;
     private final TimerOrder.Passage passage;
 
     Step(
-            Position<S, F, E, W> from,
+            SearchPoint<S, F, E, W> from,
             Action<E, W> action,
             @Nullable Decision<S, F, X> decision,
             List<Decision.Taken<S, F, X>> hops,
-            Position<S, F, E, W> to,
+            SearchPoint<S, F, E, W> to,
             TimerOrder.Passage passage) {
         this.from = from;
         this.action = action;
@@ -106,7 +106,7 @@ public final class Step<S, F, E, X, W> {
         return hops;
     }
 
-    Position<S, F, E, W> position() {
+    SearchPoint<S, F, E, W> position() {
         return to;
     }
 

@@ -5,7 +5,7 @@ import static dev.sluice.verify.internal.Actors.BOARD;
 import static dev.sluice.verify.internal.Actors.ENGINE;
 import static dev.sluice.verify.internal.Actors.PERSON;
 
-import dev.sluice.verify.internal.Moment.Prelude;
+import dev.sluice.verify.internal.ActionList.Prelude;
 import dev.sluice.verify.internal.Timers.Wait;
 import dev.sluice.workflow.CardSync;
 import dev.sluice.workflow.Column;
@@ -30,17 +30,17 @@ import java.util.List;
 
 /** What the board, and people at it, can do next. */
 final class BoardActions {
-    private final Moment<?, ?> moment;
+    private final ActionList<?, ?> moment;
     private final CardSync card;
     private final List<Column> columns;
 
-    private BoardActions(Moment<?, ?> moment, List<Column> columns) {
+    private BoardActions(ActionList<?, ?> moment, List<Column> columns) {
         this.moment = moment;
         this.card = moment.facts.card();
         this.columns = columns;
     }
 
-    static void add(Moment<?, ?> moment, List<Column> columns) {
+    static void add(ActionList<?, ?> moment, List<Column> columns) {
         BoardActions board = new BoardActions(moment, columns);
         List<Prelude> preludes = board.preludes();
         if (!moment.world.boardQueue.isEmpty()) {

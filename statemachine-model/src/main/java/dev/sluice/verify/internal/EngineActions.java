@@ -50,7 +50,7 @@ final class EngineActions<S extends Enum<S>, F extends TicketFacts<F>> {
         this.workflow = model.workflow();
     }
 
-    void ingest(Moment<S, F> moment, List<Column> columns) {
+    void ingest(ActionList<S, F> moment, List<Column> columns) {
         for (Column column : columns) {
             boolean usual = column == workflow.startColumn();
             if (usual || (workflow.admits(column) && moment.allows(Trouble.MOVES))) {
@@ -64,7 +64,7 @@ final class EngineActions<S extends Enum<S>, F extends TicketFacts<F>> {
         }
     }
 
-    void schedule(Moment<S, F> moment) {
+    void schedule(ActionList<S, F> moment) {
         if (workflow.standing(moment.state, moment.facts).role().isInLine()) {
             moment.send(ENGINE, "offers the turn to merge", new MergeTurn(moment.now), moment.world);
         }
@@ -93,7 +93,7 @@ final class EngineActions<S extends Enum<S>, F extends TicketFacts<F>> {
     }
 
     /** An edit counts from when a read meets it. The engine reads the card before each push and merge. */
-    void edit(Moment<S, F> moment) {
+    void edit(ActionList<S, F> moment) {
         JobOrder job = moment.world.job;
         if (job != null && !job.brief().equals(moment.world.brief())) {
             Event briefed = new JobBriefed(moment.now, job.number(), moment.world.brief());
@@ -122,7 +122,7 @@ final class EngineActions<S extends Enum<S>, F extends TicketFacts<F>> {
         }
     }
 
-    void passTime(Moment<S, F> moment) {
+    void passTime(ActionList<S, F> moment) {
         List<Instant> deadlines = new ArrayList<>(model.deadlines(moment.state, moment.facts));
         moment.facts.waits().timers().forEach(timer -> deadlines.add(timer.at()));
         Timers.echoEnds(moment.facts.card()).ifPresent(deadlines::add);
@@ -163,7 +163,7 @@ final class EngineActions<S extends Enum<S>, F extends TicketFacts<F>> {
         }
     }
 
-    void operate(Moment<S, F> moment) {
+    void operate(ActionList<S, F> moment) {
         if (!moment.includes(Trouble.ORDERS)) {
             return;
         }

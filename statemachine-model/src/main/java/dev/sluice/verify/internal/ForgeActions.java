@@ -8,7 +8,7 @@ import dev.sluice.port.Check;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.PullRequest.Mergeability;
 import dev.sluice.port.PullRequest.State;
-import dev.sluice.verify.internal.Moment.Prelude;
+import dev.sluice.verify.internal.ActionList.Prelude;
 import dev.sluice.workflow.BaseTip;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.ApproveCommit;
@@ -53,17 +53,17 @@ final class ForgeActions {
             .createdAt(Instant.EPOCH)
             .build();
 
-    private final Moment<?, ?> moment;
+    private final ActionList<?, ?> moment;
     private final Instant now;
     private final Pushes pushes;
 
-    private ForgeActions(Moment<?, ?> moment) {
+    private ForgeActions(ActionList<?, ?> moment) {
         this.moment = moment;
         this.now = moment.now;
         this.pushes = new Pushes(moment);
     }
 
-    static void add(Moment<?, ?> moment) {
+    static void add(ActionList<?, ?> moment) {
         ForgeActions forge = new ForgeActions(moment);
         List<Prelude> toBranch = ForgeChanges.toBranch(moment);
         List<Prelude> all = new ArrayList<>(toBranch);

@@ -10,7 +10,7 @@ import dev.sluice.port.PullRequest;
 import dev.sluice.port.PullRequest.Mergeability;
 import dev.sluice.port.PullRequest.State;
 import dev.sluice.verify.internal.Footing.Health;
-import dev.sluice.verify.internal.Moment.Prelude;
+import dev.sluice.verify.internal.ActionList.Prelude;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.Inspect;
 import dev.sluice.workflow.Effect.Merge;
@@ -32,15 +32,15 @@ final class ForgeChanges {
     private static final List<Check> SKIPPED = List.of(new Check("build", Check.State.SKIPPED));
     static final List<Check> RUNNING = List.of(new Check("build", Check.State.PENDING));
 
-    private final Moment<?, ?> moment;
+    private final ActionList<?, ?> moment;
     private final List<Prelude> changes = new ArrayList<>();
 
-    private ForgeChanges(Moment<?, ?> moment) {
+    private ForgeChanges(ActionList<?, ?> moment) {
         this.moment = moment;
     }
 
     /** No change, and the changes to the branch and to whether the pull request is open. Any request may meet these. */
-    static List<Prelude> toBranch(Moment<?, ?> moment) {
+    static List<Prelude> toBranch(ActionList<?, ?> moment) {
         ForgeChanges forge = new ForgeChanges(moment);
         forge.changes.add(moment.nothing());
         if (moment.allows(Trouble.PULL_REQUESTS)) {
@@ -51,7 +51,7 @@ final class ForgeChanges {
     }
 
     /** The changes that only a read meets. */
-    static List<Prelude> toStanding(Moment<?, ?> moment) {
+    static List<Prelude> toStanding(ActionList<?, ?> moment) {
         ForgeChanges forge = new ForgeChanges(moment);
         if (moment.world.prIs(State.OPEN)) {
             PullRequest pr = moment.world.pr();
@@ -65,7 +65,7 @@ final class ForgeChanges {
     }
 
     /** The pull request shows a new commit, for which everything is worked out afresh. */
-    static void show(Moment<?, ?> moment, World world, String head) {
+    static void show(ActionList<?, ?> moment, World world, String head) {
         world.editPr(pr -> pr.head(head)
                 .checks(List.of())
                 .mergeability(Mergeability.MERGEABLE)
@@ -75,7 +75,7 @@ final class ForgeChanges {
         world.firstRun = !world.checked;
     }
 
-    static void runChecks(Moment<?, ?> moment, World world) {
+    static void runChecks(ActionList<?, ?> moment, World world) {
         world.firstRun = false;
         world.editPr(pr -> pr.checks(moment.includes(Trouble.CHECKS) ? RUNNING : deserved(world)));
     }
@@ -104,7 +104,7 @@ final class ForgeChanges {
     }
 
     /** A person pushes a commit. */
-    static void push(Moment<?, ?> moment, World world) {
+    static void push(ActionList<?, ?> moment, World world) {
         String commit = world.newId();
         world.foreign = commit;
         show(moment, world, commit);
@@ -120,7 +120,7 @@ final class ForgeChanges {
     }
 
     /** What others can do to the base. Only a person mends a red one. */
-    static List<Prelude> ofTheBase(Moment<?, ?> moment) {
+    static List<Prelude> ofTheBase(ActionList<?, ?> moment) {
         if (!moment.allows(Trouble.MOVING_BASE)) {
             return List.of();
         }

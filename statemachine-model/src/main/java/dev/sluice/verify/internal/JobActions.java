@@ -13,7 +13,7 @@ import dev.sluice.port.Lens;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
-import dev.sluice.verify.internal.Moment.Prelude;
+import dev.sluice.verify.internal.ActionList.Prelude;
 import dev.sluice.workflow.BarredCommit;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.JobAborted;
@@ -44,17 +44,17 @@ final class JobActions {
     private static final BarredCommit LARGE = objecting(Objection.Kind.LARGE_FILE);
     private static final BarredCommit SECRET = objecting(Objection.Kind.SECRET_VALUE);
 
-    private final Moment<?, ?> moment;
+    private final ActionList<?, ?> moment;
     private final JobOrder order;
     private final Stage stage;
 
-    private JobActions(Moment<?, ?> moment, JobOrder order) {
+    private JobActions(ActionList<?, ?> moment, JobOrder order) {
         this.moment = moment;
         this.order = order;
         this.stage = order.stage();
     }
 
-    static void add(Moment<?, ?> moment) {
+    static void add(ActionList<?, ?> moment) {
         JobOrder order = moment.world.job;
         if (order != null) {
             new JobActions(moment, order).outcomes();

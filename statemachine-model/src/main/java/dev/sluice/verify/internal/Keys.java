@@ -92,7 +92,7 @@ final class Keys<S extends Enum<S>, F extends TicketFacts<F>> {
     }
 
     private void addRequest(Key key, Effect request, Situation<S, F, World> now) {
-        key.add(1 + Outbox.REQUESTS.indexOf(request.getClass()))
+        key.add(1 + Handover.REQUESTS.indexOf(request.getClass()))
                 .add(now.world().isWanted(request, workflow, now.state(), now.facts()));
         if (request instanceof MoveCard move) {
             key.move(move);

@@ -6,7 +6,7 @@ import static dev.sluice.verify.internal.Actors.FORGE;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.PullRequest.Mergeability;
 import dev.sluice.port.PullRequest.State;
-import dev.sluice.verify.internal.Moment.Prelude;
+import dev.sluice.verify.internal.ActionList.Prelude;
 import dev.sluice.workflow.Effect.OpenPr;
 import dev.sluice.workflow.Event.BaseConflicts;
 import dev.sluice.workflow.Event.BaseMerged;
@@ -20,10 +20,10 @@ import java.util.Optional;
 
 /** How the two requests that push the branch can end. */
 final class Pushes {
-    private final Moment<?, ?> moment;
+    private final ActionList<?, ?> moment;
     private final Instant now;
 
-    Pushes(Moment<?, ?> moment) {
+    Pushes(ActionList<?, ?> moment) {
         this.moment = moment;
         this.now = moment.now;
     }

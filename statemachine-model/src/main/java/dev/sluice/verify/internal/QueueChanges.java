@@ -7,7 +7,7 @@ import static dev.sluice.verify.internal.Actors.PERSON;
 import dev.sluice.port.MergeQueue;
 import dev.sluice.port.MergeQueue.Removal;
 import dev.sluice.port.PullRequest;
-import dev.sluice.verify.internal.Moment.Prelude;
+import dev.sluice.verify.internal.ActionList.Prelude;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +21,7 @@ final class QueueChanges {
     }
 
     /** The queue runs the checks on the merged result itself. */
-    static List<Prelude> of(Moment<?, ?> moment) {
+    static List<Prelude> of(ActionList<?, ?> moment) {
         List<Prelude> changes = new ArrayList<>();
         if (moment.world.pr().mergeQueue().isEmpty() && moment.allows(Trouble.MERGE_QUEUE)) {
             changes.add(moment.prelude(BAD_FORGE, "the base gets a merge queue", world -> place(world, false)));

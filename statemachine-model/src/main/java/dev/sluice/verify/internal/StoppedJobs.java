@@ -18,7 +18,7 @@ final class StoppedJobs {
     private StoppedJobs() {}
 
     /** A stopped job's result comes before anything else is done for the ticket's jobs, and the search takes it at once. */
-    static void end(Moment<?, ?> moment, JobOrder order) {
+    static void end(ActionList<?, ?> moment, JobOrder order) {
         World after = moment.world.with(world -> world.stopped = null);
         moment.unseen(ENGINE, "ends the stopped job", world -> world.stopped = null);
         JobResult nothing = JobResult.builder()

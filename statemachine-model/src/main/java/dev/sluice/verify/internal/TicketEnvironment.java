@@ -27,7 +27,7 @@ public final class TicketEnvironment<S extends Enum<S>, F extends TicketFacts<F>
     private final int upsets;
     private final int ownLenses;
     private final EngineActions<S, F> engine;
-    private final Outbox<S, F> outbox;
+    private final Handover<S, F> outbox;
     private final Keys<S, F> keys;
 
     TicketEnvironment(Model<S, F> model, Machine<S, F, Event, Effect> machine, Set<Trouble> troubles, int upsets) {
@@ -40,7 +40,7 @@ public final class TicketEnvironment<S extends Enum<S>, F extends TicketFacts<F>
         this.columns = Stream.concat(workflow.columns().stream(), Stream.of(Column.UNMAPPED))
                 .toList();
         this.engine = new EngineActions<>(model);
-        this.outbox = new Outbox<>(model, this.troubles);
+        this.outbox = new Handover<>(model, this.troubles);
         this.keys = new Keys<>(model, troubles.contains(Trouble.HASTE));
     }
 
@@ -56,7 +56,7 @@ public final class TicketEnvironment<S extends Enum<S>, F extends TicketFacts<F>
 
     @Override
     public List<Action<Event, World>> actions(Situation<S, F, World> situation) {
-        Moment<S, F> moment = new Moment<>(machine, workflow, troubles, situation);
+        ActionList<S, F> moment = new ActionList<>(machine, workflow, troubles, situation);
         if (!moment.world.ingested) {
             engine.ingest(moment, columns);
         } else if (moment.world.stopped != null) {

@@ -6,8 +6,8 @@ import dev.sluice.runner.Diagnosis;
 import dev.sluice.runner.Diagnosis.Level;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.UsageException;
-import dev.sluice.runner.internal.process.Command;
-import dev.sluice.runner.internal.process.Environment;
+import dev.sluice.runner.internal.process.Invocation;
+import dev.sluice.runner.internal.process.ProcessEnvironment;
 import dev.sluice.runner.internal.sandbox.Confiner;
 import java.io.IOException;
 import java.io.InputStream;
@@ -115,7 +115,7 @@ public final class AgentCheck {
     }
 
     private static Optional<String> whyItCannotStart(String program) {
-        Optional<Path> found = Environment.findProgram(program);
+        Optional<Path> found = ProcessEnvironment.findProgram(program);
         if (found.isPresent()) {
             return interpreterProblem(found.orElseThrow()).or(AgentCheck::supervisorProblem);
         }
@@ -126,7 +126,7 @@ public final class AgentCheck {
         return Optional.of(
                 Files.isRegularFile(Path.of(program))
                         ? "the agent's program " + program + " isn't executable. Run: chmod +x "
-                                + Command.quote(program)
+                                + Invocation.quote(program)
                         : "the agent's program " + program + " doesn't exist. Correct agent.command.");
     }
 
@@ -144,12 +144,12 @@ public final class AgentCheck {
     }
 
     private static Optional<String> supervisorProblem() {
-        if (Environment.findProgram("ps").isEmpty()) {
+        if (ProcessEnvironment.findProgram("ps").isEmpty()) {
             return Optional.of(
                     "ps isn't on the PATH, and Sluice needs it to find all of a job's processes. Install procps.");
         }
-        return Environment.findProgram("setsid")
-                        .or(() -> Environment.findProgram("perl"))
+        return ProcessEnvironment.findProgram("setsid")
+                        .or(() -> ProcessEnvironment.findProgram("perl"))
                         .isEmpty()
                 ? Optional.of(
                         "neither setsid nor perl is on the PATH, and a job needs one to outlive Sluice. Install either.")

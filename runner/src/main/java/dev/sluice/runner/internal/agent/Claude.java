@@ -4,7 +4,7 @@ import dev.sluice.port.Answer;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.internal.disk.Disk;
-import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Invocation;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,7 +23,7 @@ final class Claude implements Dialect {
      * A result isn't the end, since Claude goes on when a background command finishes: it says when it is idle. Versions
      * that don't say so begin a result with its type.
      */
-    private static final Command.LastWords END = new Command.LastWords(
+    private static final Invocation.LastWords END = new Invocation.LastWords(
             "\"session_state_changed\",\"state\":\"idle\""
                     + "|^[{] *\"type\" *: *\"result\".*(\"structured_output\"|\"is_error\" *: *true)",
             Duration.ofSeconds(30));
@@ -48,7 +48,7 @@ final class Claude implements Dialect {
     }
 
     @Override
-    public Command command(AgentProgram agent, Call call) {
+    public Invocation command(AgentProgram agent, AgentCall call) {
         Stage stage = call.stage();
         List<String> own = Dialect.operatorsWords(agent, stage);
         List<String> arguments = new ArrayList<>(Dialect.program(agent));
@@ -93,7 +93,7 @@ final class Claude implements Dialect {
     }
 
     /** The flags that say what Claude may load and do. */
-    private static List<String> access(AgentProgram agent, Call call, ClaudeSettings settings) {
+    private static List<String> access(AgentProgram agent, AgentCall call, ClaudeSettings settings) {
         Stage stage = call.stage();
         ClaudePlugin plugin = new ClaudePlugin(call);
         List<String> denied = new ArrayList<>(NEVER);
@@ -120,7 +120,7 @@ final class Claude implements Dialect {
         return flags;
     }
 
-    private static List<String> permissions(Call call, List<String> more) {
+    private static List<String> permissions(AgentCall call, List<String> more) {
         if (testsTheChange(call)) {
             return only("dontAsk", "Bash,Read,Grep,Glob,TaskStop", more, "Bash,Skill");
         }
@@ -140,7 +140,7 @@ final class Claude implements Dialect {
     }
 
     /** Only in the sandbox may a reviewer run the code that it judges. */
-    private static boolean testsTheChange(Call call) {
+    private static boolean testsTheChange(AgentCall call) {
         return call.confined() && call.stage().judgesChange();
     }
 
@@ -150,7 +150,7 @@ final class Claude implements Dialect {
                 "--permission-mode", mode, "--tools", all, "--disallowedTools", "mcp__*", "--allowedTools", allowed);
     }
 
-    private static Map<String, String> variables(Call call, ClaudeSettings settings) {
+    private static Map<String, String> variables(AgentCall call, ClaudeSettings settings) {
         String deadline = Long.toString(
                 Math.min(Integer.MAX_VALUE, call.assignment().timeout().toMillis()));
         Map<String, String> variables = new HashMap<>();

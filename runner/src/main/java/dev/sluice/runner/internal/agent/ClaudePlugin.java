@@ -48,7 +48,7 @@ final class ClaudePlugin {
     private final BaseFiles base;
     private final Path copies;
 
-    ClaudePlugin(Call call) {
+    ClaudePlugin(AgentCall call) {
         this.base = call.base();
         this.copies = Conventions.copies(call.folder());
     }

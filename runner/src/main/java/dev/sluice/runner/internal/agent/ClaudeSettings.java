@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.git.BaseFiles;
-import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Invocation;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -63,7 +63,7 @@ record ClaudeSettings(List<JsonNode> files) {
                 .flatMap(file -> file.path("env").propertyStream())
                 .filter(variable -> variable.getKey().matches("[A-Za-z_]\\w*"))
                 .map(variable -> "export " + variable.getKey() + "="
-                        + Command.quote(variable.getValue().asText()) + "\n")
+                        + Invocation.quote(variable.getValue().asText()) + "\n")
                 .collect(Collectors.joining());
     }
 

@@ -5,7 +5,7 @@ import dev.sluice.port.Answer;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.internal.disk.Disk;
-import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Invocation;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 final class Codex implements Dialect {
     static final String SCHEMA = "schema.json";
 
-    private static final Command.LastWords TURN_END =
-            new Command.LastWords("^[{] *\"type\" *: *\"turn[.](completed|failed)\"", Duration.ofSeconds(30));
+    private static final Invocation.LastWords TURN_END =
+            new Invocation.LastWords("^[{] *\"type\" *: *\"turn[.](completed|failed)\"", Duration.ofSeconds(30));
 
     /** Codex is silent while a command or a subagent runs, and for as long as a Retry-After header asks. */
     private static final String WAITING = "^[{]\"type\":\"(item[.]started\"|error\",\"message\":\"Reconnecting.*429)";
@@ -40,7 +40,7 @@ final class Codex implements Dialect {
             "allow_login_shell=false");
 
     @Override
-    public Command command(AgentProgram agent, Call call) {
+    public Invocation command(AgentProgram agent, AgentCall call) {
         Stage stage = call.stage();
         Path schema = call.folder().resolve(SCHEMA);
         Disk.replace(schema, AnswerSchema.of(stage));
@@ -110,7 +110,7 @@ final class Codex implements Dialect {
     }
 
     /** Only a sandbox that may write can be given the network, which a deploy watch needs too. */
-    private static List<String> sandbox(Call call) {
+    private static List<String> sandbox(AgentCall call) {
         if (call.confined()) {
             // Codex's own sandbox can't start inside Sluice's on every system.
             return List.of("-s", "danger-full-access");

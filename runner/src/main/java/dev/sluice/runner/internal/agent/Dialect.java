@@ -3,7 +3,7 @@ package dev.sluice.runner.internal.agent;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
-import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Invocation;
 import dev.sluice.workflow.Spend;
 import java.util.List;
 import java.util.Optional;
@@ -53,7 +53,7 @@ public interface Dialect {
      * The command, which reads the prompt from its standard input. Files that it needs are put in the call's folder. Throws
      * a {@link dev.sluice.runner.UsageException} if a settings file is malformed.
      */
-    Command command(AgentProgram agent, Call call);
+    Invocation command(AgentProgram agent, AgentCall call);
 
     /** An extended regular expression for a last line of output after which the program may be silent and healthy. */
     default Optional<String> busyWords() {

@@ -8,13 +8,13 @@ import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Diagnosis.Level;
 import dev.sluice.runner.internal.agent.AgentCheck.Problem;
 import dev.sluice.runner.internal.disk.Disk;
-import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Invocation;
 import dev.sluice.runner.internal.process.Exit;
 import dev.sluice.runner.internal.process.Supervised;
 import dev.sluice.runner.internal.process.Tail;
 import dev.sluice.runner.internal.sandbox.Confiner;
 import dev.sluice.runner.internal.sandbox.Needs;
-import dev.sluice.runner.internal.sandbox.Role;
+import dev.sluice.runner.internal.sandbox.Purpose;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -184,12 +184,12 @@ record Login(AgentProgram program, Stage stage, Confiner confiner, Map<String, S
             Supervised run = new Supervised(folder);
             try {
                 Path empty = Files.createDirectory(folder.resolve("empty"));
-                Needs.Builder needs = confiner.needsOfProgram(Role.OPERATE, Dialect.commandLine(program, stage));
-                Command command = new ModelAccess(confiner, environment)
+                Needs.Builder needs = confiner.needsOfProgram(Purpose.OPERATE, Dialect.commandLine(program, stage));
+                Invocation command = new ModelAccess(confiner, environment)
                         .grant(
                                 program,
                                 stage,
-                                Command.of(line, empty, PATIENCE).withEnvironment(program.env(), Map.of()),
+                                Invocation.of(line, empty, PATIENCE).withEnvironment(program.env(), Map.of()),
                                 needs);
                 Exit exit = confiner.run(run, command, needs);
                 return new Said(exit, Tail.of(run.stdout(), 1 << 20), run.tail(500));

@@ -3,11 +3,11 @@ package dev.sluice.runner.internal.agent;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.sluice.runner.internal.disk.Disk;
-import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Invocation;
 import dev.sluice.runner.internal.process.Supervised;
 import dev.sluice.runner.internal.sandbox.Confiner;
 import dev.sluice.runner.internal.sandbox.Needs;
-import dev.sluice.runner.internal.sandbox.Role;
+import dev.sluice.runner.internal.sandbox.Purpose;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -103,7 +103,7 @@ final class LoginFolder {
     }
 
     /** Adds the login to a job's sandbox, and returns the command that will find it. */
-    Command lend(Command command, Needs.Builder needs) {
+    Invocation lend(Invocation command, Needs.Builder needs) {
         needs.putHomeMounts(PLACE, shared);
         if (files == LoginFiles.CODEX) {
             Stream.concat(Stream.of(files.credentials()), files.locks().stream())
@@ -205,13 +205,13 @@ final class LoginFolder {
     /** Empties the folders in it and mends the modes, from a sandbox, out of which no link leads. */
     private void flatten(Confiner confiner) {
         Supervised run = new Supervised(root.resolve("tidy-" + UUID.randomUUID()));
-        Command command = Command.shell(
+        Invocation command = Invocation.shell(
                 "cd ~/" + PLACE + " && chmod -R u+rwX,go= . && find . -mindepth 2 -delete && chmod 600 "
                         + files.credentials(),
                 Path.of("/tmp"),
                 Duration.ofSeconds(30));
         try {
-            confiner.run(run, command, Needs.of(Role.OPERATE).putHomeMounts(PLACE, shared));
+            confiner.run(run, command, Needs.of(Purpose.OPERATE).putHomeMounts(PLACE, shared));
         } finally {
             run.delete();
         }

@@ -3,7 +3,7 @@ package dev.sluice.runner.internal.agent;
 import dev.sluice.port.ServiceException;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
-import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Invocation;
 import dev.sluice.runner.internal.sandbox.Confiner;
 import dev.sluice.runner.internal.sandbox.Needs;
 import java.util.Map;
@@ -29,13 +29,13 @@ public final class ModelAccess {
      * Adds to what the command needs, and returns the command to confine. Throws a {@link UsageException} if the operator's
      * settings can't be carried.
      */
-    public Command grant(AgentProgram program, Stage stage, Command command, Needs.Builder needs) {
+    public Invocation grant(AgentProgram program, Stage stage, Invocation command, Needs.Builder needs) {
         if (!confiner.isEnabled()) {
             return command;
         }
         ModelRoute route = ModelRoute.of(program, stage, environment);
         needs.putAllHomeFiles(route.homeFiles()).addAllEndpoints(route.endpoints());
-        Command routed = command.withEnvironment(
+        Invocation routed = command.withEnvironment(
                 Stream.concat(command.passedNames().stream(), route.passedNames().stream())
                         .toList(),
                 command.variables());

@@ -5,8 +5,8 @@ import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.disk.Disk;
-import dev.sluice.runner.internal.process.Command;
-import dev.sluice.runner.internal.process.Environment;
+import dev.sluice.runner.internal.process.Invocation;
+import dev.sluice.runner.internal.process.ProcessEnvironment;
 import dev.sluice.runner.internal.sandbox.Confiner;
 import java.io.File;
 import java.io.IOException;
@@ -31,7 +31,7 @@ public final class OwnLogin {
                             + "|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|SSH_(CONNECTION|TTY)"
                             + "|XDG_(CURRENT_DESKTOP|SESSION_TYPE|DATA_DIRS)|WSL_\\w+|VSCODE_IPC_HOOK_CLI")
             .asMatchPredicate()
-            .or(Environment.CERTIFICATES::contains);
+            .or(ProcessEnvironment.CERTIFICATES::contains);
 
     /** These lead to the operator's keyring and settings, so only the browser gets them. */
     private static final List<String> FOR_BROWSER =
@@ -94,7 +94,7 @@ public final class OwnLogin {
         }
         LoginFiles files = LoginFiles.of(program.type()).orElseThrow();
         List<String> line = new ArrayList<>(Dialect.program(program));
-        Optional<Path> found = Environment.findProgram(line.get(0));
+        Optional<Path> found = ProcessEnvironment.findProgram(line.get(0));
         if (found.isEmpty()) {
             return Optional.of(
                     "the agent's program '" + line.get(0) + "' can't be found. Install it, or correct agent.command");
@@ -160,10 +160,10 @@ public final class OwnLogin {
                 .split(":", -1)[0]
                 .replace("%s", "")
                 .strip();
-        String program = own.isEmpty() ? "xdg-open" : new File(own).exists() ? Command.quote(own) : own;
+        String program = own.isEmpty() ? "xdg-open" : new File(own).exists() ? Invocation.quote(own) : own;
         String exports = FOR_BROWSER.stream()
                 .filter(environment::containsKey)
-                .map(name -> "export " + name + "=" + Command.quote(environment.getOrDefault(name, "")) + "\n")
+                .map(name -> "export " + name + "=" + Invocation.quote(environment.getOrDefault(name, "")) + "\n")
                 .collect(Collectors.joining());
         Path script = home.resolve("browser");
         Disk.write(script, "#!/bin/sh\nunset BROWSER\n" + exports + "exec " + program + " \"$@\"\n");

@@ -4,7 +4,7 @@ import dev.sluice.port.Answer;
 import dev.sluice.port.Assignment;
 import dev.sluice.port.Failure;
 import dev.sluice.runner.AgentProgram;
-import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Invocation;
 import dev.sluice.runner.internal.sandbox.Box;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,7 +17,7 @@ final class PlainCommand implements Dialect {
     private static final String ANSWER = "answer.json";
 
     @Override
-    public Command command(AgentProgram agent, Call call) {
+    public Invocation command(AgentProgram agent, AgentCall call) {
         List<String> arguments = new ArrayList<>(agent.command());
         arguments.addAll(agent.args().getOrDefault(call.stage(), List.of()));
         arguments.addAll(agent.extraArgs().getOrDefault(call.stage(), List.of()));

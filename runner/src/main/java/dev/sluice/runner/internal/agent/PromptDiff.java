@@ -57,13 +57,13 @@ public record PromptDiff(String text, String opaque, Optional<Rest> rest) {
         String opaque = list(
                 files.stream().flatMap(file -> file.ifOpaque().stream()).toList(),
                 limit / 4,
-                new Pages(folder, "opaque"));
+                new PagedText(folder, "opaque"));
         if (files.stream().mapToLong(FilePatch::bytes).sum() <= limit) {
             StringBuilder text = new StringBuilder();
             PatchText.read(patch, piece -> text.append(piece.text()));
             return new PromptDiff(text.toString(), opaque, Optional.empty());
         }
-        Pages pages = new Pages(folder, "page");
+        PagedText pages = new PagedText(folder, "page");
         PatchText.read(patch, piece -> files.get(piece.file()).liesOn(pages.add(piece.text()), pages.last()));
         pages.finish();
         // Names come first, since a file that is named can be looked up.
@@ -78,7 +78,7 @@ public record PromptDiff(String text, String opaque, Optional<Rest> rest) {
                 job.resolve(String.valueOf(patch.getFileName())),
                 pages.file(1),
                 pages.last(),
-                list(unshown, forNames, new Pages(folder, "files")));
+                list(unshown, forNames, new PagedText(folder, "files")));
         return new PromptDiff(excerpts(patch, files, shown), opaque, Optional.of(rest));
     }
 
@@ -136,7 +136,7 @@ public record PromptDiff(String text, String opaque, Optional<Rest> rest) {
     }
 
     /** As many lines as fit, and then where the others are. */
-    private static String list(List<String> lines, int limit, Pages more) {
+    private static String list(List<String> lines, int limit, PagedText more) {
         int fitting = 0;
         long room = limit;
         while (fitting < lines.size() && size(lines.get(fitting)) <= room) {

@@ -2,7 +2,7 @@ package dev.sluice.runner.internal.agent;
 
 import dev.sluice.runner.Verify;
 import dev.sluice.runner.internal.disk.Disk;
-import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Invocation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,10 +30,10 @@ public final class VerifyScript {
     public static Path install(Path directory, Verify verify, String ticket, String mergeCommit) throws IOException {
         Path script = directory.resolve(NAME);
         String text = SCRIPT.formatted(
-                Command.quote(ticket),
-                Command.quote(mergeCommit),
+                Invocation.quote(ticket),
+                Invocation.quote(mergeCommit),
                 seconds(verify.interval()),
-                Command.quote(verify.command()));
+                Invocation.quote(verify.command()));
         Disk.replace(script, text);
         Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
         return script;

@@ -3,7 +3,7 @@ package dev.sluice.runner.internal.assembly;
 import dev.sluice.runner.internal.engine.Engine;
 import dev.sluice.runner.internal.engine.Loop;
 import dev.sluice.runner.internal.engine.state.EngineSettings;
-import dev.sluice.runner.internal.process.Environment;
+import dev.sluice.runner.internal.process.ProcessEnvironment;
 import dev.sluice.runner.internal.store.Database;
 import java.time.Duration;
 import java.util.Optional;
@@ -44,7 +44,7 @@ final class EngineRun implements AutoCloseable {
         try {
             this.engine = new Engine(settings, mode, database, threads, loop::wake);
             // The tick that follows a failed probe would probe again, and so on without end.
-            if (mode != Engine.Mode.ORDERS_ONLY && !Environment.followsAJob()) {
+            if (mode != Engine.Mode.ORDERS_ONLY && !ProcessEnvironment.followsAJob()) {
                 engine.probeAgentsAtOnce();
             }
         } catch (Throwable e) {

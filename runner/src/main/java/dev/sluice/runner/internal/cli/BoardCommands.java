@@ -173,7 +173,7 @@ final class BoardCommands {
         @Override
         void execute(LocalBoard board) {
             Card card = board.card(key);
-            terminal().print(Terminal.Colour.BOLD, card.key() + ": " + Text.oneLine(card.title()));
+            terminal().print(Terminal.Colour.BOLD, card.key() + ": " + Phrases.oneLine(card.title()));
             out().println("\nColumn: " + column(card));
             if (card.priority() > 0) {
                 out().println("Priority: " + card.priority());
@@ -182,9 +182,9 @@ final class BoardCommands {
                 out().println("Blocked by: " + blockers(card));
             }
             if (!card.body().isBlank()) {
-                out().println("\n    " + Text.indented(card.body()));
+                out().println("\n    " + Phrases.indented(card.body()));
             }
-            board.comments(key).forEach(comment -> out().println("\nComment:\n    " + Text.indented(comment)));
+            board.comments(key).forEach(comment -> out().println("\nComment:\n    " + Phrases.indented(comment)));
         }
     }
 
@@ -230,7 +230,7 @@ final class BoardCommands {
             byProject.forEach((project, cards) -> cards.forEach(card -> table.row(
                     byProject.size() > 1 ? project : "",
                     card.key(),
-                    Text.cut(card.title(), 60),
+                    Phrases.cut(card.title(), 60),
                     column(card),
                     card.priority() == 0 ? "" : String.valueOf(card.priority()),
                     blockers(card))));

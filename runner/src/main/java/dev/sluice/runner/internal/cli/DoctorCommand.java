@@ -75,6 +75,6 @@ final class DoctorCommand extends Subcommand {
             case WARNING -> terminal().print(Terminal.Colour.YELLOW, "warn");
             case FAILURE -> terminal().print(Terminal.Colour.RED, "FAIL");
         }
-        out().println("  " + subject + ": " + Text.indented(message));
+        out().println("  " + subject + ": " + Phrases.indented(message));
     }
 }

@@ -33,8 +33,8 @@ final class Logging extends AppenderBase<ILoggingEvent> {
 
     @Override
     protected void append(ILoggingEvent event) {
-        String line = Text.time(event.getInstant()) + " " + event.getLevel() + " "
-                + Text.indented(event.getFormattedMessage());
+        String line = Phrases.time(event.getInstant()) + " " + event.getLevel() + " "
+                + Phrases.indented(event.getFormattedMessage());
         if (event.getThrowableProxy() == null) {
             terminal.err().println(line);
         } else if (verbose) {
@@ -42,7 +42,7 @@ final class Logging extends AppenderBase<ILoggingEvent> {
         } else {
             terminal.err()
                     .println(line + ": "
-                            + Text.oneLine(
+                            + Phrases.oneLine(
                                     String.valueOf(event.getThrowableProxy().getMessage())));
         }
     }

@@ -64,7 +64,7 @@ final class LogsCommand extends TicketCommand {
                                     .formatted(
                                             job.number(),
                                             job.task(),
-                                            Text.time(job.startedAt()),
+                                            Phrases.time(job.startedAt()),
                                             cost.isEmpty() ? "" : ", " + cost));
             out().println();
         }

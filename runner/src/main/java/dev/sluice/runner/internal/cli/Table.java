@@ -28,7 +28,7 @@ final class Table {
     void row(String... cells) {
         // Controls are replaced here, since spelling them out later would widen the cell.
         rows.add(Stream.of(cells)
-                .map(cell -> Text.oneLine(cell).replaceAll("\\p{Cc}", "?"))
+                .map(cell -> Phrases.oneLine(cell).replaceAll("\\p{Cc}", "?"))
                 .toList());
     }
 

@@ -56,13 +56,13 @@ final class Views {
             table.row(
                     withProject ? ticket.project() : "",
                     ticket.key(),
-                    Text.cut(ticket.title(), 40),
+                    Phrases.cut(ticket.title(), 40),
                     ticket.state(),
                     ticket.column(),
                     Figures.age(ticket.since(), Instant.now()),
                     ticket.pullRequest().map(Figures::pullRequest).orElse(""),
                     Figures.cost(ticket.spend()),
-                    Text.cut(ticket.waitingFor().orElse(""), 100));
+                    Phrases.cut(ticket.waitingFor().orElse(""), 100));
         }
         return table;
     }
@@ -88,7 +88,7 @@ final class Views {
                 out().println("Cost: " + Figures.cost(status.spend()));
             }
             out().println(status.waitingFor()
-                    .map(wait -> "Waiting for: " + Text.indented(wait))
+                    .map(wait -> "Waiting for: " + Phrases.indented(wait))
                     .orElse("It is finished."));
             list("What holds it:", explanation.guards());
             list("What would move it:", explanation.options());
@@ -97,7 +97,7 @@ final class Views {
         private void list(String title, List<String> items) {
             if (!items.isEmpty()) {
                 out().println("\n" + title);
-                items.forEach(item -> out().println("  - " + Text.indented(item)));
+                items.forEach(item -> out().println("  - " + Phrases.indented(item)));
             }
         }
     }
@@ -118,7 +118,7 @@ final class Views {
             } else {
                 journal.stream()
                         .filter(step -> all || !step.routine())
-                        .forEach(step -> out().println(Text.time(step.at()) + "  " + Text.transition(step)));
+                        .forEach(step -> out().println(Phrases.time(step.at()) + "  " + Phrases.transition(step)));
             }
         }
 
@@ -147,7 +147,7 @@ final class Views {
             out().println("Branch: " + ticket.branch());
             for (Finding finding : ticket.findings()) {
                 out().println((finding.blocking() ? "Blocking finding: " : "Finding: ")
-                        + Text.indented(Text.oneLine(finding.title()) + "\n" + finding.detail()));
+                        + Phrases.indented(Phrases.oneLine(finding.title()) + "\n" + finding.detail()));
             }
             out().println();
             sluice.diff(ticket.project(), ticket.key(), terminal().outBytes());
@@ -155,14 +155,14 @@ final class Views {
     }
 
     private static void heading(Terminal terminal, TicketStatus ticket) {
-        terminal.print(Terminal.Colour.BOLD, ticket.key() + ": " + Text.cut(ticket.title(), 200));
+        terminal.print(Terminal.Colour.BOLD, ticket.key() + ": " + Phrases.cut(ticket.title(), 200));
         terminal.out().println();
         terminal.out()
                 .println("State: %s for %s, in the column %s"
                         .formatted(
                                 ticket.state(),
                                 Figures.age(ticket.since(), Instant.now()),
-                                Text.oneLine(ticket.column())));
+                                Phrases.oneLine(ticket.column())));
         ticket.pullRequest()
                 .ifPresent(pr -> terminal.out()
                         .println("PR: " + Figures.pullRequest(pr)

@@ -56,7 +56,7 @@ public final class Dashboard implements AutoCloseable {
 
     private final Sluice sluice;
     private final WebToken token;
-    private final Login login;
+    private final SignIn login;
     private final Snapshots snapshots;
     private final Merges merges;
     private final Pages pages;
@@ -71,7 +71,7 @@ public final class Dashboard implements AutoCloseable {
                 .toList();
         this.sluice = sluice;
         this.token = token;
-        this.login = new Login(token, activity.clock, OPEN_PATHS);
+        this.login = new SignIn(token, activity.clock, OPEN_PATHS);
         this.snapshots = new Snapshots(sluice, layouts, activity);
         this.merges = new Merges(sluice, activity::changed);
         this.pages = new Pages(sluice, layouts, snapshots, merges, activity, state);

@@ -25,7 +25,7 @@ final class LiveUpdates implements AutoCloseable {
         thread.setDaemon(true);
         return thread;
     });
-    private Snapshot told = Snapshot.EMPTY;
+    private Overview told = Overview.EMPTY;
     private long logBytes;
     private long beats;
 
@@ -59,7 +59,7 @@ final class LiveUpdates implements AutoCloseable {
 
     private void tellWhatChanged() {
         beats++;
-        Snapshot now = readable();
+        Overview now = readable();
         if (!now.equals(told)) {
             told = now;
             tell("tickets");
@@ -72,16 +72,16 @@ final class LiveUpdates implements AutoCloseable {
     }
 
     /** A failure counts as a change, so that pages load again and show it. */
-    private Snapshot readable() {
+    private Overview readable() {
         try {
             return snapshots.current();
         } catch (RuntimeException e) {
             LOG.debug("the dashboard can't read the tickets", e);
-            return Snapshot.EMPTY;
+            return Overview.EMPTY;
         }
     }
 
-    private boolean logsHaveGrown(Snapshot now) {
+    private boolean logsHaveGrown(Overview now) {
         long before = logBytes;
         logBytes = now.jobs().stream()
                 .flatMap(job -> job.logs().stream())

@@ -16,7 +16,7 @@ final class Metrics {
 
     private final PrometheusMeterRegistry meters;
     private final Snapshots snapshots;
-    private Snapshot scraped = Snapshot.EMPTY;
+    private Overview scraped = Overview.EMPTY;
 
     Metrics(PrometheusMeterRegistry meters, Snapshots snapshots, List<Layout> layouts) {
         this.meters = meters;
@@ -77,7 +77,7 @@ final class Metrics {
         alerts(meters, project);
     }
 
-    private void gauge(String name, String description, ToDoubleFunction<Snapshot> value, String... tags) {
+    private void gauge(String name, String description, ToDoubleFunction<Overview> value, String... tags) {
         Gauge.builder(name, () -> value.applyAsDouble(scraped))
                 .description(description)
                 .tags(tags)

@@ -42,7 +42,7 @@ final class Pages {
     }
 
     void board(Context request) {
-        Snapshot now = snapshots.current();
+        Overview now = snapshots.current();
         render(
                 request,
                 "board.jte",
@@ -50,7 +50,7 @@ final class Pages {
     }
 
     void ticket(Context request) {
-        Snapshot now = snapshots.current();
+        Overview now = snapshots.current();
         String project = request.pathParam("project");
         String key = request.pathParam("key");
         Tile tile = now.find(project, key)
@@ -71,7 +71,7 @@ final class Pages {
     void askForLogin(Context request, String reason) {
         request.status(HttpStatus.UNAUTHORIZED);
         if (isWanted(request)) {
-            render(request, "login.jte", new LoginPage(reason, Login.destination(request)));
+            render(request, "login.jte", new LoginPage(reason, SignIn.destination(request)));
         } else {
             request.contentType(Dashboard.TEXT)
                     .result(reason
@@ -136,7 +136,7 @@ final class Pages {
         }
     }
 
-    private Frame frame(Snapshot now) {
+    private Frame frame(Overview now) {
         long needingPerson = now.tiles().stream().filter(View.Group.PERSON::has).count();
         return new Frame(activity.clock.instant(), now.paused(), now.fault(), needingPerson);
     }

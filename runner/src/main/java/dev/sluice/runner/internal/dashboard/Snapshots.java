@@ -19,7 +19,7 @@ final class Snapshots {
     private final List<Layout> layouts;
     private final Activity activity;
     private final Map<Tile, Explanation> explanations = new HashMap<>();
-    private Snapshot latest = Snapshot.EMPTY;
+    private Overview latest = Overview.EMPTY;
     private boolean expired = true;
     private long loadedAt;
     private long loadTook;
@@ -31,13 +31,13 @@ final class Snapshots {
     }
 
     /** The same object for as long as nothing differs. */
-    synchronized Snapshot current() {
+    synchronized Overview current() {
         long start = System.nanoTime();
         long changes = activity.changes();
         long age = start - loadedAt;
         boolean outdated = changes != latest.changes() || age > LONGEST_LIFE.toNanos();
         if (expired || (outdated && age > Math.min(REST_FACTOR * loadTook, LONGEST_LIFE.toNanos()))) {
-            Snapshot loaded = Snapshot.load(sluice, layouts, changes);
+            Overview loaded = Overview.load(sluice, layouts, changes);
             loadedAt = System.nanoTime();
             loadTook = loadedAt - start;
             expired = false;

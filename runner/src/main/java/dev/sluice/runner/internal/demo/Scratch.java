@@ -4,7 +4,7 @@ import com.samskivert.mustache.Mustache;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.WorkflowType;
-import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Invocation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -72,7 +72,7 @@ public final class Scratch {
                             .escapeHTML(false)
                             .compile(new String(in.readAllBytes(), StandardCharsets.UTF_8))
                             .execute(Map.of(
-                                    "repository", Command.quote(repository().toString()))));
+                                    "repository", Invocation.quote(repository().toString()))));
         }
     }
 

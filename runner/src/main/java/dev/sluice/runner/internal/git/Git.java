@@ -2,7 +2,7 @@ package dev.sluice.runner.internal.git;
 
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.internal.disk.Disk;
-import dev.sluice.runner.internal.process.Environment;
+import dev.sluice.runner.internal.process.ProcessEnvironment;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -153,7 +153,7 @@ final class Git {
 
     private ProcessBuilder command(List<String> arguments) {
         // A relative entry of the PATH would otherwise find a program in the worktree.
-        String git = Environment.findProgram("git")
+        String git = ProcessEnvironment.findProgram("git")
                 .map(found -> found.toAbsolutePath().toString())
                 .orElse("git");
         ProcessBuilder builder = new ProcessBuilder(git).directory(folder.toFile());

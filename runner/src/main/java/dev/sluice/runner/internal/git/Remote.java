@@ -138,7 +138,7 @@ final class Remote {
         if (refusal.contains("[rejected]")) {
             return false;
         }
-        Optional<ServiceException> declined = Refusal.of(connection, branch, refusal, result);
+        Optional<ServiceException> declined = DeclinedPush.of(connection, branch, refusal, result);
         if (declined.isPresent()) {
             throw declined.get();
         }

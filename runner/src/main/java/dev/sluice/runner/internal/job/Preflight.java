@@ -3,7 +3,7 @@ package dev.sluice.runner.internal.job;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.internal.agent.Ended;
 import dev.sluice.runner.internal.agent.HookVariables;
-import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Invocation;
 import dev.sluice.runner.internal.process.Exit;
 import dev.sluice.runner.internal.process.Supervised;
 import dev.sluice.runner.internal.sandbox.BlindSpots;
@@ -36,7 +36,7 @@ record Preflight(Project project, Supervised run, Confiner confiner, KnownSecret
 
     private Optional<String> attempt(String script, Path folder) {
         Safeguard safeguard = Safeguard.inOperatorsFolder(script, folder, HookVariables.of(project));
-        Command command = Command.shell(script, folder, TIMEOUT).withEnvironment(safeguard.variables(), Map.of());
+        Invocation command = Invocation.shell(script, folder, TIMEOUT).withEnvironment(safeguard.variables(), Map.of());
         run.delete();
         Exit exit = confiner.run(run, command, safeguard.needs(confiner));
         Optional<String> blindSpot = exit.succeeded()

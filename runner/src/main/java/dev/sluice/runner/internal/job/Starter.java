@@ -11,7 +11,7 @@ import dev.sluice.runner.UsageException;
 import dev.sluice.runner.Verify;
 import dev.sluice.runner.internal.agent.AnswerSchema;
 import dev.sluice.runner.internal.agent.Briefing;
-import dev.sluice.runner.internal.agent.Call;
+import dev.sluice.runner.internal.agent.AgentCall;
 import dev.sluice.runner.internal.agent.Conventions;
 import dev.sluice.runner.internal.agent.Dialect;
 import dev.sluice.runner.internal.agent.ModelAccess;
@@ -25,10 +25,10 @@ import dev.sluice.runner.internal.git.Repository;
 import dev.sluice.runner.internal.job.JobFolder.Callee;
 import dev.sluice.runner.internal.job.JobFolder.Ready;
 import dev.sluice.runner.internal.job.JobFolder.Start;
-import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Invocation;
 import dev.sluice.runner.internal.sandbox.Confiner;
 import dev.sluice.runner.internal.sandbox.Needs;
-import dev.sluice.runner.internal.sandbox.Role;
+import dev.sluice.runner.internal.sandbox.Purpose;
 import dev.sluice.runner.internal.sandbox.Unseen;
 import dev.sluice.runner.internal.secret.RedactingStream;
 import dev.sluice.workflow.JobOrder;
@@ -224,27 +224,27 @@ record Starter(
             job.callee().write(Callee.VERIFY_COMMAND);
             supervise(
                     job,
-                    Command.shell(VerifyScript.untilItPasses(), directory, verify.timeout())
+                    Invocation.shell(VerifyScript.untilItPasses(), directory, verify.timeout())
                             .withEnvironment(verify.env(), Map.of()),
-                    confiner.needsOfScript(Role.OPERATE, verify.command(), directory));
+                    confiner.needsOfScript(Purpose.OPERATE, verify.command(), directory));
             return;
         }
-        Call call = call(job, request, directory, base);
+        AgentCall call = call(job, request, directory, base);
         if (project.agent().isPresent()) {
             hostAgents.start(job, project.agent().orElseThrow(), call.assignment());
         } else {
             AgentProgram program = program(request.order()).orElseThrow();
             Needs.Builder needs = needs(program, call);
-            Command command = access.grant(program, request.order().stage(), command(program, call), needs);
+            Invocation command = access.grant(program, request.order().stage(), command(program, call), needs);
             job.callee().write(Callee.of(program.type()));
             supervise(job, command, needs);
         }
     }
 
-    private Needs.Builder needs(AgentProgram program, Call call) {
+    private Needs.Builder needs(AgentProgram program, AgentCall call) {
         Stage stage = call.assignment().stage();
         Path worktree = call.assignment().worktree();
-        Needs.Builder needs = confiner.needsOfProgram(Role.of(stage), Dialect.commandLine(program, stage))
+        Needs.Builder needs = confiner.needsOfProgram(Purpose.of(stage), Dialect.commandLine(program, stage))
                 .worktree(worktree)
                 .addAllRead(call.filesToRead());
         project.verify()
@@ -254,9 +254,9 @@ record Starter(
     }
 
     /** The usual stall timeout spares a program that is known to be waiting. One that the operator set spares none. */
-    private static Command command(AgentProgram program, Call call) {
+    private static Invocation command(AgentProgram program, AgentCall call) {
         Dialect dialect = Dialect.of(program.type());
-        Command command = dialect.command(program, call);
+        Invocation command = dialect.command(program, call);
         return program.stallTimeout().isPresent() || call.assignment().stage().verifiesDeploy()
                 ? command.withStallTimeout(program.stallTimeout())
                 : command.withStallTimeout(program.effectiveStallTimeout()).withBusyWords(dialect.busyWords());
@@ -269,7 +269,7 @@ record Starter(
                 : Optional.of(project.agentProgram().forStage(order.stage()));
     }
 
-    private Call call(JobFolder job, JobRequest request, Path directory, BaseFiles base) throws IOException {
+    private AgentCall call(JobFolder job, JobRequest request, Path directory, BaseFiles base) throws IOException {
         JobOrder order = request.order();
         Stage stage = order.stage();
         Optional<Verify> watch = project.verify().filter(verify -> stage.verifiesDeploy());
@@ -293,7 +293,7 @@ record Starter(
                 .remainingUsd(request.remainingUsd())
                 .remainingTokens(request.remainingTokens())
                 .build();
-        return new Call(
+        return new AgentCall(
                 assignment,
                 job.path(),
                 Stream.concat(program.env().stream(), watch.stream().flatMap(verify -> verify.env().stream()))
@@ -303,7 +303,7 @@ record Starter(
                 confiner.isEnabled());
     }
 
-    private void supervise(JobFolder job, Command command, Needs.Builder needs) {
+    private void supervise(JobFolder job, Invocation command, Needs.Builder needs) {
         job.agent().launch(confiner.confine(job.agent(), command, needs.build()).followedBy(afterJob), onJobEnd);
     }
 

@@ -11,13 +11,13 @@ import dev.sluice.runner.internal.agent.HookVariables;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.job.JobFolder.Start;
-import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Invocation;
 import dev.sluice.runner.internal.process.Exit;
 import dev.sluice.runner.internal.process.Supervised;
 import dev.sluice.runner.internal.sandbox.Box;
 import dev.sluice.runner.internal.sandbox.Confiner;
 import dev.sluice.runner.internal.sandbox.Needs;
-import dev.sluice.runner.internal.sandbox.Role;
+import dev.sluice.runner.internal.sandbox.Purpose;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -94,7 +94,7 @@ record Workspaces(Project project, Path jobsFolder, Clone ownClone, Confiner con
         String ticket = owner(branch).read().orElse("");
         ownClone.worktree(branch)
                 .flatMap(worktree -> run(
-                        Hook.BEFORE_REMOVE, hook, Role.DEVELOP, worktree, Map.of("SLUICE_TICKET", ticket), () -> true))
+                        Hook.BEFORE_REMOVE, hook, Purpose.DEVELOP, worktree, Map.of("SLUICE_TICKET", ticket), () -> true))
                 .ifPresent(failure -> warn(branch, failure));
         if (merged) {
             ownClone.retire(branch);
@@ -126,19 +126,19 @@ record Workspaces(Project project, Path jobsFolder, Clone ownClone, Confiner con
                 start.stage().key(),
                 "SLUICE_TASK",
                 start.task().orElse(start.stage().key()));
-        return run(hook, job.hook(hook), Role.of(start.stage()), Path.of(start.directory()), variables, wanted);
+        return run(hook, job.hook(hook), Purpose.of(start.stage()), Path.of(start.directory()), variables, wanted);
     }
 
     private Optional<Answer> run(
             Hook hook,
             Supervised run,
-            Role role,
+            Purpose role,
             Path worktree,
             Map<String, String> variables,
             BooleanSupplier wanted) {
         return hook.script(project.hooks()).flatMap(script -> {
             List<String> passed = HookVariables.of(project);
-            Command command = Command.shell(script, worktree, project.hooks().timeout())
+            Invocation command = Invocation.shell(script, worktree, project.hooks().timeout())
                     .withEnvironment(passed, withCaches(variables, passed));
             Needs needs = confiner.needsOfScript(role, script, worktree).build();
             Exit exit = run.run(confiner.confine(run, command, needs), wanted);

@@ -3,9 +3,9 @@ package dev.sluice.runner.internal.local;
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.git.Repository;
-import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Invocation;
 import dev.sluice.runner.internal.sandbox.Confiner;
-import dev.sluice.runner.internal.sandbox.Role;
+import dev.sluice.runner.internal.sandbox.Purpose;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,7 +19,7 @@ record CheckLauncher(CheckCommand command, Duration deadline, Repository reposit
     void launchDue() {
         for (CheckRun run : queue.look().due()) {
             command.confiner().requireWorking();
-            Command check = prepare(run);
+            Invocation check = prepare(run);
             if (!queue.start(run, () -> run.process().launch(check, () -> {}))) {
                 return;
             }
@@ -27,7 +27,7 @@ record CheckLauncher(CheckCommand command, Duration deadline, Repository reposit
     }
 
     /** A commit that can't be checked out fails its own check, rather than every read of the forge. */
-    private Command prepare(CheckRun run) {
+    private Invocation prepare(CheckRun run) {
         CheckFolder.Subject subject = run.check().subject();
         try {
             Map<String, String> variables =
@@ -36,14 +36,14 @@ record CheckLauncher(CheckCommand command, Duration deadline, Repository reposit
             Confiner confiner = command.confiner();
             return confiner.confine(
                     run.process(),
-                    Command.shell(command.script(), files, deadline).withEnvironment(List.of(), variables),
-                    confiner.needsOfScript(Role.CHECK, command.script(), files).build());
+                    Invocation.shell(command.script(), files, deadline).withEnvironment(List.of(), variables),
+                    confiner.needsOfScript(Purpose.CHECK, command.script(), files).build());
         } catch (ServiceException e) {
             if (e.kind() != ServiceException.Kind.REJECTED) {
                 throw e;
             }
-            return Command.shell(
-                    "printf %s " + Command.quote(String.valueOf(e.getMessage())) + "; exit 1", run.folder(), deadline);
+            return Invocation.shell(
+                    "printf %s " + Invocation.quote(String.valueOf(e.getMessage())) + "; exit 1", run.folder(), deadline);
         }
     }
 

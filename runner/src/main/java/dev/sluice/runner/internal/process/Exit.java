@@ -9,10 +9,10 @@ public record Exit(Cause cause, int status) {
     /** What ended it. The supervisor writes these names in lower case. */
     public enum Cause {
         EXITED,
-        /** It said its {@link Command.LastWords} and didn't exit. */
+        /** It said its {@link Invocation.LastWords} and didn't exit. */
         LINGERED,
         DEADLINE,
-        /** It printed nothing for its {@link Command#stallTimeout()}. */
+        /** It printed nothing for its {@link Invocation#stallTimeout()}. */
         STALLED,
         STOPPED,
         /** It failed after a disk had been full during its run, which is then the likely cause. */

@@ -41,7 +41,7 @@ final class Launcher {
 
     private Launcher() {}
 
-    static Process run(Path folder, Command command) throws IOException {
+    static Process run(Path folder, Invocation command) throws IOException {
         List<String> newSession = newSession();
         String token = UUID.randomUUID().toString();
         List<String> line = new ArrayList<>(newSession);
@@ -50,17 +50,17 @@ final class Launcher {
                 "/bin/sh", install(folder, SCRIPT), "run", token, folder.toString(), seconds(command.timeout())));
         line.add(command.stallTimeout().map(Launcher::seconds).orElse("0"));
         line.add(command.busyWords().orElse(""));
-        line.add(command.lastWords().map(Command.LastWords::pattern).orElse(""));
+        line.add(command.lastWords().map(Invocation.LastWords::pattern).orElse(""));
         line.add(command.lastWords().map(words -> seconds(words.grace())).orElse("0"));
         line.add(command.keptLines()
-                .or(() -> command.lastWords().map(Command.LastWords::pattern))
+                .or(() -> command.lastWords().map(Invocation.LastWords::pattern))
                 .orElse(""));
-        line.add(command.after().stream().map(Command::quote).collect(Collectors.joining(" ")));
+        line.add(command.after().stream().map(Invocation::quote).collect(Collectors.joining(" ")));
 
         ProcessBuilder builder = builder(folder);
         Set<String> names = builder.environment().keySet();
         Predicate<String> withheld =
-                name -> !Environment.isSafe(name) && !command.passedNames().contains(name);
+                name -> !ProcessEnvironment.isSafe(name) && !command.passedNames().contains(name);
         if (command.after().isEmpty()) {
             names.removeIf(withheld);
         }
@@ -78,7 +78,7 @@ final class Launcher {
     /** Runs the script that the job's own supervisor runs, which may be an earlier version's. */
     static Process stop(Path folder, String token) throws IOException {
         ProcessBuilder builder = builder(folder);
-        builder.environment().keySet().removeIf(name -> !Environment.isSafe(name));
+        builder.environment().keySet().removeIf(name -> !ProcessEnvironment.isSafe(name));
         return builder.command("/bin/sh", folder.resolve(SCRIPT).toString(), "stop", token, folder.toString())
                 .start();
     }
@@ -100,10 +100,10 @@ final class Launcher {
     }
 
     private static List<String> newSession() throws IOException {
-        if (Environment.findProgram("setsid").isPresent()) {
+        if (ProcessEnvironment.findProgram("setsid").isPresent()) {
             return List.of("setsid");
         }
-        if (Environment.findProgram("perl").isPresent()) {
+        if (ProcessEnvironment.findProgram("perl").isPresent()) {
             return List.of("perl", "-MPOSIX", "-e", "POSIX::setsid(); exec { $ARGV[0] } @ARGV", "--");
         }
         throw new IOException("neither setsid nor perl is on the path, and a job needs one of them to outlive Sluice");

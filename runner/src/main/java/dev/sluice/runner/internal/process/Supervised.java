@@ -48,7 +48,7 @@ public record Supervised(Path folder) {
      * @param onEnd called on another thread when a command that this call started has ended
      */
     @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for the callback.
-    public void launch(Command command, Runnable onEnd) {
+    public void launch(Invocation command, Runnable onEnd) {
         if (wasLaunched()) {
             return;
         }
@@ -66,13 +66,13 @@ public record Supervised(Path folder) {
     }
 
     /** Launches or adopts the command, and waits for its end. */
-    public Exit run(Command command) {
+    public Exit run(Invocation command) {
         launch(command, () -> {});
         return await();
     }
 
     /** Like {@link #run(Command)}, but stops the command as soon as it is no longer wanted. */
-    public Exit run(Command command, BooleanSupplier wanted) {
+    public Exit run(Invocation command, BooleanSupplier wanted) {
         launch(command, () -> {});
         pauseUntil(() -> !wasLaunched() || exit().isPresent() || !wanted.getAsBoolean());
         if (!wanted.getAsBoolean()) {

@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
 /** Passes requests for http:// URLs on, as unchanged as HTTP allows, by the route that the router gives. */
 final class PlainHttpHandler extends ProxyHandler.Forward {
     private final Router router;
-    private final Notices notices;
+    private final FailureNotices notices;
 
-    PlainHttpHandler(Router router, Notices notices) {
+    PlainHttpHandler(Router router, FailureNotices notices) {
         this.router = router;
         this.notices = notices;
         // Unused, but Jetty would otherwise look this machine's name up.
@@ -159,7 +159,7 @@ final class PlainHttpHandler extends ProxyHandler.Forward {
         } else if (failure instanceof ProxyException explained) {
             notices.answer(explained, response, callback);
         } else {
-            notices.answer(((Routed) request).route.unreachable(Notices.reason(failure)), response, callback);
+            notices.answer(((Routed) request).route.unreachable(FailureNotices.reason(failure)), response, callback);
         }
     }
 

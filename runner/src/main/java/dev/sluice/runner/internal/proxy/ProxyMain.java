@@ -25,7 +25,7 @@ public final class ProxyMain {
                 allowed.add(AllowedHost.parse(args[i]));
             }
             Router router = new Router(allowed, new UpstreamSettings(System.getenv()), new Network.Real());
-            ProxyServer.start(Path.of(args[0]), router, new Notices(System.err));
+            ProxyServer.start(Path.of(args[0]), router, new FailureNotices(System.err));
         } catch (Exception e) {
             String cause = e.getCause() == null ? "" : " (" + e.getCause().getMessage() + ")";
             System.err.println("Sluice's sandbox could not start its proxy: " + e.getMessage() + cause);

@@ -22,7 +22,7 @@ final class ProxyServer {
 
     private ProxyServer() {}
 
-    static void start(Path socket, Router router, Notices notices) throws Exception {
+    static void start(Path socket, Router router, FailureNotices notices) throws Exception {
         QueuedThreadPool threads = new QueuedThreadPool(256, 2);
         threads.setReservedThreads(0);
         Server server = new Server(threads);
@@ -56,10 +56,10 @@ final class ProxyServer {
     /** Starts Jetty's client at the first plain request, which most jobs never make. */
     private static final class OnDemand extends Handler.Abstract {
         private final Router router;
-        private final Notices notices;
+        private final FailureNotices notices;
         private @Nullable Handler started;
 
-        OnDemand(Router router, Notices notices) {
+        OnDemand(Router router, FailureNotices notices) {
             this.router = router;
             this.notices = notices;
         }

@@ -29,9 +29,9 @@ final class TunnelHandler extends ConnectHandler {
     private static final Pattern STATUS = Pattern.compile("HTTP/1\\.\\d +(\\d{3})");
 
     private final Router router;
-    private final Notices notices;
+    private final FailureNotices notices;
 
-    TunnelHandler(Router router, Notices notices, Handler next) {
+    TunnelHandler(Router router, FailureNotices notices, Handler next) {
         super(next);
         this.router = router;
         this.notices = notices;
@@ -72,7 +72,7 @@ final class TunnelHandler extends ConnectHandler {
                 first = first == null ? e : first;
             }
         }
-        throw route.unreachable(first == null ? "it has no address" : Notices.reason(first));
+        throw route.unreachable(first == null ? "it has no address" : FailureNotices.reason(first));
     }
 
     private static SocketChannel open(Route route, InetSocketAddress address) throws IOException, ProxyException {

@@ -22,7 +22,7 @@ final class BoxFiles {
         for (String script : List.of("outside.sh", "inside.sh", "connect.sh")) {
             Disk.write(box.run().resolve(script), new String(resource(script), StandardCharsets.UTF_8));
         }
-        Disk.write(box.run().resolve("passwd"), Account.ofJobs().passwd(layout.home()));
+        Disk.write(box.run().resolve("passwd"), SandboxUser.ofJobs().passwd(layout.home()));
         needs.homeFiles().forEach((name, text) -> {
             if (layout.keeps(name)) {
                 Disk.write(box.home().resolve(name), text);

@@ -1,7 +1,7 @@
 package dev.sluice.runner.internal.sandbox;
 
 import dev.sluice.runner.Sandbox;
-import dev.sluice.runner.internal.process.Environment;
+import dev.sluice.runner.internal.process.ProcessEnvironment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -41,7 +41,7 @@ final class BoxLayout {
         needs.programs().forEach(toolchains::addProgram);
         toolchains.logins().forEach(view::hide);
 
-        Environment.CERTIFICATES.forEach(name -> operator.named(name).ifPresent(view::read));
+        ProcessEnvironment.CERTIFICATES.forEach(name -> operator.named(name).ifPresent(view::read));
         needs.read().forEach(view::read);
         settings.read().stream().filter(path -> !changeable.misleads(path)).forEach(view::read);
         settings.write().stream().filter(path -> !changeable.misleads(path)).forEach(view::write);

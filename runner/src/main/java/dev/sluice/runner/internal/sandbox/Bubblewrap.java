@@ -2,7 +2,7 @@ package dev.sluice.runner.internal.sandbox;
 
 import dev.sluice.runner.Sandbox;
 import dev.sluice.runner.internal.disk.Disk;
-import dev.sluice.runner.internal.process.Environment;
+import dev.sluice.runner.internal.process.ProcessEnvironment;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -36,7 +36,7 @@ public final class Bubblewrap {
         if (network == Sandbox.Network.PRIVATE) {
             arguments.add("--unshare-net");
         }
-        arguments.addAll(Account.ofJobs().arguments());
+        arguments.addAll(SandboxUser.ofJobs().arguments());
         return arguments;
     }
 
@@ -46,13 +46,13 @@ public final class Bubblewrap {
         if (!system.equals("Linux")) {
             return Optional.of(Remedy.forSystem(system));
         }
-        Optional<Path> program = Environment.findProgram("bwrap");
+        Optional<Path> program = ProcessEnvironment.findProgram("bwrap");
         List<String> missing = new ArrayList<>();
         if (program.isEmpty()) {
             missing.add("bubblewrap");
         }
         if (network == Sandbox.Network.PRIVATE
-                && Environment.findProgram("socat").isEmpty()) {
+                && ProcessEnvironment.findProgram("socat").isEmpty()) {
             missing.add("socat");
         }
         return missing.isEmpty()

@@ -4,8 +4,8 @@ import dev.sluice.port.ServiceException;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.Sandbox;
 import dev.sluice.runner.internal.mirrors.Mirrors;
-import dev.sluice.runner.internal.process.Command;
-import dev.sluice.runner.internal.process.Environment;
+import dev.sluice.runner.internal.process.Invocation;
+import dev.sluice.runner.internal.process.ProcessEnvironment;
 import dev.sluice.runner.internal.process.Exit;
 import dev.sluice.runner.internal.process.Supervised;
 import dev.sluice.runner.internal.proxy.UpstreamSettings;
@@ -83,7 +83,7 @@ public final class Confiner {
     }
 
     /** What a shell command needs that runs in a worktree or a checkout. */
-    public Needs.Builder needsOfScript(Role role, String script, Path worktree) {
+    public Needs.Builder needsOfScript(Purpose role, String script, Path worktree) {
         return Needs.of(role).worktree(worktree).programs(programsIn(script));
     }
 
@@ -93,9 +93,9 @@ public final class Confiner {
     }
 
     /** What a program needs: itself, and the files among the arguments that the operator gave it. */
-    public Needs.Builder needsOfProgram(Role role, List<String> words) {
+    public Needs.Builder needsOfProgram(Purpose role, List<String> words) {
         Needs.Builder needs = Needs.of(role);
-        Environment.findProgram(words.get(0)).map(Path::toAbsolutePath).ifPresent(needs::addPrograms);
+        ProcessEnvironment.findProgram(words.get(0)).map(Path::toAbsolutePath).ifPresent(needs::addPrograms);
         words.stream()
                 .flatMap(scriptPaths(Optional.empty())::inArgument)
                 .filter(Files::isRegularFile)
@@ -134,12 +134,12 @@ public final class Confiner {
     }
 
     /** Runs the command in a sandbox, and waits for its end. */
-    public Exit run(Supervised run, Command command, Needs.Builder needs) {
+    public Exit run(Supervised run, Invocation command, Needs.Builder needs) {
         return run.run(confine(run, command, needs.build()));
     }
 
     /** The command that runs this one in a sandbox, whose files are put in the run's folder unless it has begun. */
-    public Command confine(Supervised run, Command command, Needs asked) {
+    public Invocation confine(Supervised run, Invocation command, Needs asked) {
         if (!isEnabled()) {
             return command;
         }
@@ -188,10 +188,10 @@ public final class Confiner {
     }
 
     /** None of these is a secret: those are withheld before bubblewrap starts, since a job can read its environment. */
-    private List<String> environment(Path home, Mirrors mirrors, Command command) {
+    private List<String> environment(Path home, Mirrors mirrors, Invocation command) {
         Map<String, String> variables = new HashMap<>(mirrors.variables());
         variables.keySet().removeAll(command.passedNames());
-        String user = Account.ofJobs().name();
+        String user = SandboxUser.ofJobs().name();
         variables.putAll(Map.of("HOME", home.toString(), "TMPDIR", "/tmp", "USER", user, "LOGNAME", user));
         if (isPrivate()) {
             variables.putAll(Reach.variables());

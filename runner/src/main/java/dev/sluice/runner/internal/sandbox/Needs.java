@@ -14,11 +14,11 @@ import org.immutables.value.Value;
 public abstract class Needs {
     Needs() {}
 
-    public static Builder of(Role role) {
+    public static Builder of(Purpose role) {
         return new Builder().role(role);
     }
 
-    abstract Role role();
+    abstract Purpose role();
 
     /** The folder in which the command works, if it may write there. Otherwise it finds its folder empty. */
     abstract Optional<Path> worktree();

@@ -34,7 +34,7 @@ record PackageCaches(Path folder) {
             ".bundle/cache",
             ".pub-cache");
 
-    static PackageCaches of(Path sandboxFolder, Role role) {
+    static PackageCaches of(Path sandboxFolder, Purpose role) {
         return new PackageCaches(
                 sandboxFolder.resolve("caches").resolve(role.name().toLowerCase(Locale.ROOT)));
     }

@@ -23,8 +23,8 @@ public record Safeguard(String command, Path folder, boolean seesFolder, List<St
     /** It finds one of the operator's folders empty but for its programs. */
     public Needs.Builder needs(Confiner confiner) {
         return seesFolder
-                ? confiner.needsOfScript(Role.OPERATE, command, folder)
-                : Needs.of(Role.OPERATE)
+                ? confiner.needsOfScript(Purpose.OPERATE, command, folder)
+                : Needs.of(Purpose.OPERATE)
                         .programs(confiner.scriptPaths(Optional.of(folder)).programs(command));
     }
 }

@@ -5,7 +5,7 @@ import dev.sluice.runner.Diagnosis;
 import dev.sluice.runner.Diagnosis.Level;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.internal.mirrors.Mirrors;
-import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Invocation;
 import dev.sluice.runner.internal.process.Exit;
 import dev.sluice.runner.internal.process.Supervised;
 import java.nio.file.Files;
@@ -72,8 +72,8 @@ public final class SandboxCheck {
     private Optional<String> trial() {
         Supervised run = new Supervised(confiner.folder().resolve("trial-" + UUID.randomUUID()));
         try {
-            Command command = Command.shell(confiner.isPrivate() ? ASK_PROXY : ":", Path.of("/tmp"), PATIENCE);
-            Exit exit = confiner.run(run, command, Needs.of(Role.OPERATE));
+            Invocation command = Invocation.shell(confiner.isPrivate() ? ASK_PROXY : ":", Path.of("/tmp"), PATIENCE);
+            Exit exit = confiner.run(run, command, Needs.of(Purpose.OPERATE));
             return exit.succeeded()
                     ? Optional.empty()
                     : Optional.of(("a trial of it and its proxy " + exit.describe() + "\n" + run.tail(1000)).strip());
@@ -128,13 +128,13 @@ public final class SandboxCheck {
                     "the agent's command",
                     unseen.among(
                             words.stream().flatMap(confiner.scriptPaths(Optional.empty())::inArgument),
-                            confiner.needsOfProgram(Role.DEVELOP, words)));
+                            confiner.needsOfProgram(Purpose.DEVELOP, words)));
         }
     }
 
     /** A path is quoted only if it exists, and a server only by its port, so no secret is. */
     private void examineVariable(String name) {
-        report("$" + name, unseen.among(confiner.operator().named(name).stream(), Needs.of(Role.DEVELOP)));
+        report("$" + name, unseen.among(confiner.operator().named(name).stream(), Needs.of(Purpose.DEVELOP)));
         if (!name.endsWith("_BASE_URL") && !Reach.PROXY_VARIABLES.contains(name)) {
             examineServers("$" + name, confiner.operator().environment().getOrDefault(name, ""));
         }

@@ -34,7 +34,7 @@ final class SystemFiles {
         SHOWN.forEach(path -> view.read(Path.of(path)));
         view.replace(Path.of("/proc"), "--proc");
         view.replace(Path.of("/dev"), "--dev");
-        if (Account.isRoot()) {
+        if (SandboxUser.isRoot()) {
             // Root could write the kernel's settings, even with no capability.
             view.replace(Path.of("/proc/sys"), "--ro-bind", "/proc/sys");
         }

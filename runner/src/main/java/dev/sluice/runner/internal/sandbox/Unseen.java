@@ -19,7 +19,7 @@ public record Unseen(Confiner confiner) {
 
     List<Path> in(String script, Optional<Path> start) {
         ScriptPaths paths = confiner.scriptPaths(start);
-        return among(paths.all(script).stream(), Needs.of(Role.OPERATE).programs(paths.programs(script)));
+        return among(paths.all(script).stream(), Needs.of(Purpose.OPERATE).programs(paths.programs(script)));
     }
 
     List<Path> among(Stream<Path> paths, Needs.Builder needs) {

@@ -7,11 +7,11 @@ import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.internal.assembly.ProjectSecrets;
 import dev.sluice.runner.internal.disk.Disk;
-import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Invocation;
 import dev.sluice.runner.internal.process.Supervised;
 import dev.sluice.runner.internal.sandbox.Confiner;
 import dev.sluice.runner.internal.sandbox.Needs;
-import dev.sluice.runner.internal.sandbox.Role;
+import dev.sluice.runner.internal.sandbox.Purpose;
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.runner.internal.store.StateFolder;
 import dev.sluice.testing.Confiners;
@@ -150,15 +150,15 @@ class LoginFolderTest {
     private Supervised start(String script) {
         Supervised run = new Supervised(root.resolve("job-" + runs.size()));
         runs.add(run);
-        Needs.Builder needs = Needs.of(Role.DEVELOP);
-        Command command = Command.shell(
+        Needs.Builder needs = Needs.of(Purpose.DEVELOP);
+        Invocation command = Invocation.shell(
                         "cd \"${CLAUDE_SECURESTORAGE_CONFIG_DIR:-/tmp}\"; " + script,
                         Path.of("/tmp"),
                         Duration.ofMinutes(1))
                 .withEnvironment(
                         environment.containsKey("ANTHROPIC_API_KEY") ? List.of("ANTHROPIC_API_KEY") : List.of(),
                         Map.of());
-        Command granted = new ModelAccess(confiner, environment)
+        Invocation granted = new ModelAccess(confiner, environment)
                 .grant(AgentProgram.of(AgentProgram.Type.CLAUDE), Stage.DEVELOP, command, needs);
         run.launch(confiner.confine(run, granted, needs.build()), () -> {});
         return run;

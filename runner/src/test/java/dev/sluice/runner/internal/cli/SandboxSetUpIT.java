@@ -3,7 +3,7 @@ package dev.sluice.runner.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.runner.internal.config.Config;
-import dev.sluice.runner.internal.process.Environment;
+import dev.sluice.runner.internal.process.ProcessEnvironment;
 import dev.sluice.testing.Confiners;
 import dev.sluice.testing.Programs;
 import dev.sluice.testing.Shell;
@@ -165,7 +165,7 @@ class SandboxSetUpIT {
         Shell.run(
                 links,
                 "ln -sf /bin/* /usr/bin/* '%s' . 2>/dev/null || :; rm -f %s"
-                        .formatted(Environment.findProgram("git").orElseThrow(), program));
+                        .formatted(ProcessEnvironment.findProgram("git").orElseThrow(), program));
         tenant.environment.put("PATH", links.toString());
     }
 }

@@ -3,7 +3,7 @@ package dev.sluice.runner.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.runner.internal.disk.Disk;
-import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Invocation;
 import dev.sluice.testing.Programs;
 import dev.sluice.testing.Shell;
 import dev.sluice.testing.TestRepository;
@@ -86,11 +86,11 @@ final class Tenant {
     /** Runs a command that must succeed in a terminal, types a line, and returns all that was shown. */
     String inTerminal(String line, String... arguments) {
         Programs.require("script");
-        String command = command(arguments).stream().map(Command::quote).collect(Collectors.joining(" "));
+        String command = command(arguments).stream().map(Invocation::quote).collect(Collectors.joining(" "));
         return Shell.run(
                 shop,
                 environment,
-                "echo " + Command.quote(line) + " | script -qec " + Command.quote(command) + " /dev/null");
+                "echo " + Invocation.quote(line) + " | script -qec " + Invocation.quote(command) + " /dev/null");
     }
 
     /** Hands the tenant whatever the test has written since the last command. */

@@ -8,7 +8,7 @@ import dev.sluice.port.Answer;
 import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
 import dev.sluice.runner.CardEdit;
-import dev.sluice.runner.internal.process.Environment;
+import dev.sluice.runner.internal.process.ProcessEnvironment;
 import dev.sluice.testing.Puppet;
 import dev.sluice.testing.Rig;
 import java.io.IOException;
@@ -36,7 +36,7 @@ class BrowserTest {
 
     @BeforeAll
     static void launch(@TempDir Path home) throws IOException {
-        Optional<Path> driver = Environment.findProgram("chromedriver");
+        Optional<Path> driver = ProcessEnvironment.findProgram("chromedriver");
         browser = driver.isPresent() ? new Browser(driver.get(), home) : null;
     }
 

@@ -10,7 +10,7 @@ import dev.sluice.runner.Sandbox;
 import dev.sluice.runner.WorkflowType;
 import dev.sluice.runner.internal.assembly.ProjectSecrets;
 import dev.sluice.runner.internal.git.Clone;
-import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Invocation;
 import dev.sluice.testing.Confiners;
 import dev.sluice.testing.TestRepository;
 import dev.sluice.workflow.Brief;
@@ -112,7 +112,7 @@ abstract class JobsFixture {
 
     /** {@code hold} waits until the test calls {@link #release}. */
     String script(String body) {
-        return "T=" + Command.quote(root.toString())
+        return "T=" + Invocation.quote(root.toString())
                 + "\nhold() { touch \"$T/held\"; until [ -e \"$T/released\" ]; do sleep 0.05; done; }\n" + body;
     }
 

@@ -13,7 +13,7 @@ import dev.sluice.runner.Hooks;
 import dev.sluice.runner.Sandbox;
 import dev.sluice.runner.Verify;
 import dev.sluice.runner.internal.disk.Disk;
-import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Invocation;
 import dev.sluice.testing.Confiners;
 import dev.sluice.testing.LoopbackServer;
 import dev.sluice.testing.Programs;
@@ -352,7 +352,7 @@ class SandboxedJobsTest extends JobsFixture {
     void aHookRunsAProgramByItsPathButReadsAFileOnlyIfThatIsListed() {
         Disk.write(root.resolve("set up.sh"), "echo set-up ran");
         Disk.write(root.resolve("shop.env"), "PORT=1");
-        String hook = "sh " + Command.quote(root + "/set up.sh") + " && cat " + root + "/shop.env; exit 1";
+        String hook = "sh " + Invocation.quote(root + "/set up.sh") + " && cat " + root + "/shop.env; exit 1";
         project.sandbox(Sandbox.builder().build())
                 .hooks(Hooks.builder().afterCreate(hook).build());
 

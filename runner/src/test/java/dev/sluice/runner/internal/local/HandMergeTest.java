@@ -6,7 +6,7 @@ import dev.sluice.port.PullRequest;
 import dev.sluice.port.PullRequest.Mergeability;
 import dev.sluice.port.PullRequest.State;
 import dev.sluice.runner.internal.disk.Disk;
-import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Invocation;
 import dev.sluice.runner.internal.process.Supervised;
 import java.time.Duration;
 import java.util.List;
@@ -44,7 +44,7 @@ class HandMergeTest extends ForgeFixture {
                 other() { echo x >> other; save Other; }
                 """;
         Supervised shell = new Supervised(temp.resolve(UUID.randomUUID().toString()));
-        Command command = Command.shell(prelude + script, repo.folder(), Duration.ofMinutes(1))
+        Invocation command = Invocation.shell(prelude + script, repo.folder(), Duration.ofMinutes(1))
                 .withEnvironment(List.of(), Map.of("GIT_CONFIG_GLOBAL", "/dev/null", "GIT_EDITOR", "true"));
         assertThat(shell.run(command).succeeded()).as(() -> shell.tail(2000)).isTrue();
     }

@@ -60,7 +60,7 @@ class FullDiskTest {
             Supervised run = new Supervised(Files.createDirectory(work.resolve("job")));
             Files.createSymbolicLink(run.stderr(), disk.root.resolve("stderr"));
             disk.fill();
-            run.launch(Command.shell("echo 'I/O error' >&2; exit 3", work, LONG), () -> {});
+            run.launch(Invocation.shell("echo 'I/O error' >&2; exit 3", work, LONG), () -> {});
 
             makeRoomOnceNoticed(disk, run);
 
@@ -83,17 +83,17 @@ class FullDiskTest {
     @ValueSource(strings = {"", "2>&1"})
     void aCommandThatFillsAnotherDiskAndCleansUpIsTakenAtItsWord(String redirection) throws IOException {
         try (SmallDisk other = new SmallDisk(work.resolve("disk"))) {
-            String partial = Command.quote(other.root.resolve("partial").toString());
+            String partial = Invocation.quote(other.root.resolve("partial").toString());
             String script = "LC_ALL=C cat /dev/zero %s >%s; rm %2$s; exit 3".formatted(redirection, partial);
 
-            assertThat(new Supervised(work.resolve("job")).run(Command.shell(script, work, LONG)))
+            assertThat(new Supervised(work.resolve("job")).run(Invocation.shell(script, work, LONG)))
                     .isEqualTo(new Exit(Exit.Cause.DISK_FULL, 3));
         }
     }
 
     @Test
     void aFullDiskThatWasOnlyMentionedLongBeforeExcusesNothing() {
-        Command command = Command.shell("echo 'No space left on device'; seq 100; exit 3", work, LONG);
+        Invocation command = Invocation.shell("echo 'No space left on device'; seq 100; exit 3", work, LONG);
 
         assertThat(new Supervised(work.resolve("job")).run(command)).isEqualTo(new Exit(Exit.Cause.EXITED, 3));
     }
@@ -122,7 +122,7 @@ class FullDiskTest {
         try (SmallDisk disk = new SmallDisk(work.resolve("disk"))) {
             Supervised run = new Supervised(disk.root.resolve("job"));
 
-            assertThat(run.run(Command.shell("yes | head -c 20000000; echo last", work, LONG))
+            assertThat(run.run(Invocation.shell("yes | head -c 20000000; echo last", work, LONG))
                             .succeeded())
                     .isTrue();
             assertThat(run.tail(100)).endsWith("y\nlast");
@@ -141,7 +141,7 @@ class FullDiskTest {
     /** The script runs once the disk is full. */
     private Supervised launchAndFill(SmallDisk disk, String script) throws IOException {
         Supervised run = new Supervised(disk.root.resolve("job"));
-        run.launch(Command.shell("touch ready; until [ -e go ]; do sleep 0.1; done; " + script, work, LONG), () -> {});
+        run.launch(Invocation.shell("touch ready; until [ -e go ]; do sleep 0.1; done; " + script, work, LONG), () -> {});
         await().atMost(LONG).until(() -> Files.exists(work.resolve("ready")));
         disk.fill();
         Files.createFile(work.resolve("go"));

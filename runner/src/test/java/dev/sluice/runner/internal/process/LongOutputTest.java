@@ -66,7 +66,7 @@ class LongOutputTest {
 
     @Test
     void aCommandThatNeverStopsPrintingStillMeetsItsDeadline() throws IOException {
-        Exit exit = run.run(Command.shell("yes", work, Duration.ofSeconds(2)));
+        Exit exit = run.run(Invocation.shell("yes", work, Duration.ofSeconds(2)));
 
         assertThat(exit.cause()).isEqualTo(Exit.Cause.DEADLINE);
         assertThat(Files.size(run.stdout())).isBetween(1L, CAP);
@@ -97,7 +97,7 @@ class LongOutputTest {
         return "{%997d}".formatted(number);
     }
 
-    private Command shell(String script) {
-        return Command.shell(LINES + script, work, LONG);
+    private Invocation shell(String script) {
+        return Invocation.shell(LINES + script, work, LONG);
     }
 }

@@ -83,7 +83,7 @@ class SupervisedTest {
 
     @Test
     void theDeadlineEndsTheWholeTreeEvenIfItIgnoresTheRequest() throws IOException {
-        Exit exit = run.run(Command.shell("trap '' TERM\n" + FAMILY + "sleep 90", work, Duration.ofSeconds(2)));
+        Exit exit = run.run(Invocation.shell("trap '' TERM\n" + FAMILY + "sleep 90", work, Duration.ofSeconds(2)));
 
         assertThat(exit.cause()).isEqualTo(Cause.DEADLINE);
         assertFamilyIsGone();
@@ -109,7 +109,7 @@ class SupervisedTest {
                 "tr",
                 "wc")) {
             Files.createSymbolicLink(
-                    path.resolve(tool), Environment.findProgram(tool).orElseThrow());
+                    path.resolve(tool), ProcessEnvironment.findProgram(tool).orElseThrow());
         }
         ProcessBuilder runner = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -132,7 +132,7 @@ class SupervisedTest {
 
         public static void main(String[] args) {
             new Supervised(Path.of(args[0]))
-                    .launch(Command.shell(FAMILY + "sleep 90", Path.of(args[1]), Duration.ofSeconds(2)), () -> {});
+                    .launch(Invocation.shell(FAMILY + "sleep 90", Path.of(args[1]), Duration.ofSeconds(2)), () -> {});
             Runtime.getRuntime().halt(9);
         }
     }
@@ -250,10 +250,10 @@ class SupervisedTest {
     void aMissingProgramIsToldFromOneThatExits127() throws IOException {
         Path notExecutable = Files.writeString(work.resolve("plain"), "#!/bin/sh\n");
 
-        assertThat(run.run(Command.of(List.of("no-such-program"), work, LONG)).cause())
+        assertThat(run.run(Invocation.of(List.of("no-such-program"), work, LONG)).cause())
                 .isEqualTo(Cause.MISSING);
         assertThat(new Supervised(work.resolve("2"))
-                        .run(Command.of(List.of(notExecutable.toString()), work, LONG))
+                        .run(Invocation.of(List.of(notExecutable.toString()), work, LONG))
                         .cause())
                 .isEqualTo(Cause.MISSING);
         assertThat(new Supervised(work.resolve("3")).run(shell("exit 127"))).isEqualTo(new Exit(Cause.EXITED, 127));
@@ -261,7 +261,7 @@ class SupervisedTest {
 
     @Test
     void aCommandThatHangsAfterItsLastWordsIsEndedAfterTheGrace() {
-        Command.LastWords words = new Command.LastWords("^good(bye|night)$", Duration.ofSeconds(1));
+        Invocation.LastWords words = new Invocation.LastWords("^good(bye|night)$", Duration.ofSeconds(1));
 
         assertThat(run.run(shell("echo goodbye; sleep 90").withLastWords(Optional.of(words)))
                         .cause())
@@ -279,7 +279,7 @@ class SupervisedTest {
 
     @Test
     void aByteOnEitherStreamShowsThatACommandIsAtWork() {
-        Command command = shell("for to in 1 2; do for n in 1 2 3 4 5 6 7 8; do printf . >&$to; sleep 0.5; done; done");
+        Invocation command = shell("for to in 1 2; do for n in 1 2 3 4 5 6 7 8; do printf . >&$to; sleep 0.5; done; done");
 
         assertThat(run.run(command.withStallTimeout(Optional.of(Duration.ofSeconds(2))))
                         .succeeded())
@@ -340,8 +340,8 @@ class SupervisedTest {
         }
     }
 
-    private Command shell(String script) {
-        return Command.shell(script, work, LONG);
+    private Invocation shell(String script) {
+        return Invocation.shell(script, work, LONG);
     }
 
     private void launchFamily() {

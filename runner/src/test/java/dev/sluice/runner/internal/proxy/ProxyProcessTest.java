@@ -274,11 +274,11 @@ class ProxyProcessTest {
                     .contains("could not reach " + host);
             assertThat(log("failing")).hasLineCount(1).doesNotContain("private");
         }
-        for (int i = 0; i < 2 * Notices.MOST_LINES; i++) {
+        for (int i = 0; i < 2 * FailureNotices.MOST_LINES; i++) {
             assertThat(answer("failing", "CONNECT n" + i + ".test:443 HTTP/1.0\r\n\r\n"))
                     .contains("doesn't resolve");
         }
-        assertThat(log("failing")).hasLineCount(Notices.MOST_LINES + 1);
+        assertThat(log("failing")).hasLineCount(FailureNotices.MOST_LINES + 1);
     }
 
     @Test

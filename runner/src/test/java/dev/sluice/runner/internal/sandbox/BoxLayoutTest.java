@@ -25,7 +25,7 @@ class BoxLayoutTest {
     Path home;
 
     private final Sandbox.Builder settings = Sandbox.builder();
-    private final Needs.Builder needs = Needs.of(Role.DEVELOP);
+    private final Needs.Builder needs = Needs.of(Purpose.DEVELOP);
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

@@ -5,7 +5,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 
 /** Writes a long text as numbered files, each of which an agent's tool reads in one call with nothing cut. */
-final class Pages {
+final class PagedText {
     /** Claude's Read refuses more than 25,000 tokens, and dense text has nearly one to a byte. */
     private static final int MOST_BYTES = 24_000;
 
@@ -22,7 +22,7 @@ final class Pages {
     private boolean inLine;
 
     /** The files are {@code NAME-1.txt} and so on. */
-    Pages(Path folder, String name) {
+    PagedText(Path folder, String name) {
         this.folder = folder;
         this.name = name;
     }

@@ -15,13 +15,13 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
 /** Tells the job why a request failed: in the answer, and once on standard error, since most clients hide the answer. */
-final class Notices {
+final class FailureNotices {
     static final int MOST_LINES = 100;
 
     private final PrintStream log;
     private final Set<String> logged = new HashSet<>();
 
-    Notices(PrintStream log) {
+    FailureNotices(PrintStream log) {
         this.log = log;
     }
 

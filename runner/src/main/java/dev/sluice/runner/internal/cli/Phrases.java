@@ -9,12 +9,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** How values are worded for people. */
-final class Text {
+final class Phrases {
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT);
     /** Includes the marks that reverse the direction of the rest of a line. */
     private static final Pattern BREAKS = Pattern.compile("[\\s\\u2028\\u2029\\u202A-\\u202E\\u2066-\\u2069]+");
 
-    private Text() {}
+    private Phrases() {}
 
     /** So that a title can't pose as another line of output. */
     static String oneLine(String text) {

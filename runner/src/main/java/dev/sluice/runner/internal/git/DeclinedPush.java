@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What it means when a repository declines a push. */
-final class Refusal {
+final class DeclinedPush {
     private static final Pattern PASSING = Pattern.compile(
             "(?i)cannot lock|failed to (update|lock)|unable to (create|migrate)|unpacker error|internal (server )?error"
                     + "|fatal error in commit_refs|timed out validating rule");
@@ -23,7 +23,7 @@ final class Refusal {
     private static final String GRANT = "the workflow scope (a classic token) or write access under the Workflows"
             + " permission (a fine-grained token or an app)";
 
-    private Refusal() {}
+    private DeclinedPush() {}
 
     /**
      * The failure, if the repository itself declined the push.

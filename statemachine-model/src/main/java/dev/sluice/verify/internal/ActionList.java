@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One situation, and the actions collected for it so far. */
-final class Moment<S extends Enum<S>, F extends TicketFacts<F>> {
+final class ActionList<S extends Enum<S>, F extends TicketFacts<F>> {
     final S state;
     final F facts;
     final World world;
@@ -36,7 +36,7 @@ final class Moment<S extends Enum<S>, F extends TicketFacts<F>> {
      */
     record Prelude(@Nullable String actor, String label, World world) {}
 
-    Moment(
+    ActionList(
             Machine<S, F, Event, Effect> machine,
             Workflow<S, F> workflow,
             Set<Trouble> troubles,

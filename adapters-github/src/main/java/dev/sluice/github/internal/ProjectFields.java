@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A project's fields, and the ids that writes need. */
-record Layout(String projectId, String repositoryId, JsonNode status, JsonNode priority) {
+record ProjectFields(String projectId, String repositoryId, JsonNode status, JsonNode priority) {
     private static final int LOWEST = 4;
     private static final List<Pattern> WORDS = Stream.of(
                     "urgent|critical|highest|blocker", "high", "medium|normal", "low|lowest")
@@ -18,12 +18,12 @@ record Layout(String projectId, String repositoryId, JsonNode status, JsonNode p
             .toList();
     private static final Pattern NUMBERED = Pattern.compile("\\bP(\\d)\\b", Pattern.CASE_INSENSITIVE);
 
-    static Layout of(JsonNode repository, JsonNode project) {
+    static ProjectFields of(JsonNode repository, JsonNode project) {
         JsonNode status = field(project, "Status");
         if (status.isMissingNode()) {
             throw ServiceException.rejected("The GitHub project has no single-select field named Status");
         }
-        return new Layout(
+        return new ProjectFields(
                 project.path("id").asText(), repository.path("id").asText(), status, field(project, "Priority"));
     }
 

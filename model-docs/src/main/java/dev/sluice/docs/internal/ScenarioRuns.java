@@ -19,7 +19,7 @@ import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
 
 /** Runs scenarios side by side, and prints each machine's results together. */
-record CheckRun(PrintWriter out, boolean mermaid) {
+record ScenarioRuns(PrintWriter out, boolean mermaid) {
     record Searched(Scenario<?, ?> scenario, Report report) {}
 
     boolean run(List<Scenario<?, ?>> scenarios) {

@@ -3,7 +3,7 @@ package dev.sluice.runner.internal.agent;
 import dev.sluice.port.Assignment;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.internal.git.BaseFiles;
-import dev.sluice.runner.internal.process.Command;
+import dev.sluice.runner.internal.process.Invocation;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,7 @@ import java.util.TreeMap;
  * @param base where the repository's settings for agents are read, since the worktree's may be an agent's own work
  * @param confined whether the program runs in Sluice's sandbox
  */
-public record Call(
+public record AgentCall(
         Assignment assignment, Path folder, List<String> passedNames, BaseFiles base, Caches caches, boolean confined) {
 
     /** What Sluice may have put in the call's folder for the program. The rest of that folder is the runner's. */
@@ -34,14 +34,14 @@ public record Call(
         return assignment.stage();
     }
 
-    Command command(List<String> arguments, Map<String, String> moreVariables) {
+    Invocation command(List<String> arguments, Map<String, String> moreVariables) {
         Map<String, String> all = new TreeMap<>(moreVariables);
         all.put("SLUICE_STAGE", stage().key());
         all.put("SLUICE_TASK", assignment.task());
         all.put("SLUICE_TICKET", assignment.ticket());
         assignment.lens().ifPresent(lens -> all.put("SLUICE_LENS", lens));
         assignment.mergeCommit().ifPresent(commit -> all.put("SLUICE_MERGE_SHA", commit));
-        return Command.of(arguments, assignment.worktree(), assignment.timeout())
+        return Invocation.of(arguments, assignment.worktree(), assignment.timeout())
                 .withEnvironment(passedNames, all);
     }
 }

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** GitHub's GraphQL API. A query that declares {@code $owner} and {@code $name} gets the repository's. */
-public final class Graph {
+public final class GitHubGraph {
     private final Account account;
     private final Http http;
     private final GraphQl graphQl;
@@ -26,7 +26,7 @@ public final class Graph {
     private volatile String currentName;
     private volatile String id = "";
 
-    public Graph(Account account, Http http) {
+    public GitHubGraph(Account account, Http http) {
         this.account = account;
         this.http = http;
         currentName = account.repository();

@@ -37,7 +37,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Hands a row's effects to the world, and withdraws the requests that the machine no longer wants. */
-final class Outbox<S extends Enum<S>, F extends TicketFacts<F>> {
+final class Handover<S extends Enum<S>, F extends TicketFacts<F>> {
     /** Comments, links, alerts and the like have no answer and change nothing that a machine reads. */
     static final List<Class<?>> REQUESTS = List.of(
             MoveCard.class,
@@ -60,7 +60,7 @@ final class Outbox<S extends Enum<S>, F extends TicketFacts<F>> {
     private final Set<Trouble> troubles;
     private final Set<String> restarts;
 
-    Outbox(Model<S, F> model, Set<Trouble> troubles) {
+    Handover(Model<S, F> model, Set<Trouble> troubles) {
         this.model = model;
         this.workflow = model.workflow();
         this.troubles = troubles;

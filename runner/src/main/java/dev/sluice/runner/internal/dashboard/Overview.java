@@ -16,16 +16,16 @@ import java.util.stream.Stream;
  *
  * @param changes counts transitions, since one can add to a timeline and alter nothing else
  */
-record Snapshot(
+record Overview(
         List<TicketStatus> tickets,
         List<Tile> tiles,
         List<JobStatus> jobs,
         boolean paused,
         Optional<String> fault,
         long changes) {
-    static final Snapshot EMPTY = new Snapshot(List.of(), List.of(), List.of(), false, Optional.empty(), -1);
+    static final Overview EMPTY = new Overview(List.of(), List.of(), List.of(), false, Optional.empty(), -1);
 
-    static Snapshot load(Sluice sluice, List<Layout> layouts, long changes) {
+    static Overview load(Sluice sluice, List<Layout> layouts, long changes) {
         List<TicketStatus> tickets = sluice.status();
         List<JobStatus> jobs = sluice.runningJobs();
         List<Tile> tiles = new ArrayList<>();
@@ -43,7 +43,7 @@ record Snapshot(
             }
             local.values().forEach(card -> tiles.add(Tile.untracked(layout, card)));
         }
-        return new Snapshot(tickets, tiles, jobs, sluice.isPaused(), sluice.engineFault(), changes);
+        return new Overview(tickets, tiles, jobs, sluice.isPaused(), sluice.engineFault(), changes);
     }
 
     private static boolean hasJob(TicketStatus ticket, List<JobStatus> jobs) {

@@ -7,27 +7,27 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The steps that were really played from the start to one position. */
-final class Route<S extends Enum<S>, F, E, X, W> {
+final class Playthrough<S extends Enum<S>, F, E, X, W> {
     private final Player<S, F, E, X, W> player;
-    private final @Nullable Route<S, F, E, X, W> previous;
+    private final @Nullable Playthrough<S, F, E, X, W> previous;
     private final Step<S, F, E, X, W> last;
 
-    Route(Player<S, F, E, X, W> player, Step<S, F, E, X, W> start) {
+    Playthrough(Player<S, F, E, X, W> player, Step<S, F, E, X, W> start) {
         this(player, null, start);
     }
 
-    private Route(Player<S, F, E, X, W> player, @Nullable Route<S, F, E, X, W> previous, Step<S, F, E, X, W> last) {
+    private Playthrough(Player<S, F, E, X, W> player, @Nullable Playthrough<S, F, E, X, W> previous, Step<S, F, E, X, W> last) {
         this.player = player;
         this.previous = previous;
         this.last = last;
     }
 
-    Route<S, F, E, X, W> then(Action<E, W> action) {
-        return new Route<>(player, this, player.play(last, action));
+    Playthrough<S, F, E, X, W> then(Action<E, W> action) {
+        return new Playthrough<>(player, this, player.play(last, action));
     }
 
     /** Plays the action at this index among those that can happen next. */
-    Route<S, F, E, X, W> then(int action) {
+    Playthrough<S, F, E, X, W> then(int action) {
         return then(player.actions(last).get(action));
     }
 
@@ -35,7 +35,7 @@ final class Route<S extends Enum<S>, F, E, X, W> {
         return last;
     }
 
-    Position<S, F, E, W> position() {
+    SearchPoint<S, F, E, W> position() {
         return last.position();
     }
 
@@ -69,7 +69,7 @@ final class Route<S extends Enum<S>, F, E, X, W> {
 
     private List<Trace.Line> lines() {
         List<Trace.Line> lines = new ArrayList<>();
-        for (Route<S, F, E, X, W> at = this; at != null; at = at.previous) {
+        for (Playthrough<S, F, E, X, W> at = this; at != null; at = at.previous) {
             if (at.previous != null || at.last.decision().isPresent()) {
                 lines.add(at.lastLine());
             }

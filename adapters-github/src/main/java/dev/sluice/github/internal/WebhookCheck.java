@@ -18,7 +18,7 @@ import java.util.function.BiPredicate;
  * Checks GitHub's webhook deliveries. They name no card, because every poll of a project lists it in full. An
  * organization's webhook reports on all that it owns, so only what may be news here is passed on.
  */
-public final class Deliveries implements Webhook {
+public final class WebhookCheck implements Webhook {
     private static final String PREFIX = "sha256=";
     private static final String FORM_FIELD = "payload=";
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -41,7 +41,7 @@ public final class Deliveries implements Webhook {
     private final String secret;
     private final BiPredicate<String, JsonNode> news;
 
-    private Deliveries(String secret, BiPredicate<String, JsonNode> news) {
+    private WebhookCheck(String secret, BiPredicate<String, JsonNode> news) {
         if (secret.isBlank()) {
             throw new IllegalArgumentException("the GitHub webhook secret is empty");
         }
@@ -49,13 +49,13 @@ public final class Deliveries implements Webhook {
         this.news = news;
     }
 
-    public static Webhook ofForge(String secret, Graph graph) {
-        return new Deliveries(
+    public static Webhook ofForge(String secret, GitHubGraph graph) {
+        return new WebhookCheck(
                 secret, (event, payload) -> FORGE_EVENTS.contains(event) && graph.mayBe(payload.path("repository")));
     }
 
-    public static Webhook ofBoard(String secret, Graph graph, Items items) {
-        return new Deliveries(secret, (event, payload) -> switch (event) {
+    public static Webhook ofBoard(String secret, GitHubGraph graph, Items items) {
+        return new WebhookCheck(secret, (event, payload) -> switch (event) {
             case "projects_v2" -> items.mayBeProject(payload.at("/projects_v2/node_id"));
             case "projects_v2_item" ->
                 items.mayBeProject(payload.at("/projects_v2_item/project_node_id"))

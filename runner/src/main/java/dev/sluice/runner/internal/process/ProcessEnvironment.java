@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** What a supervised command may see of the runner's environment, and how its program is found. */
-public final class Environment {
+public final class ProcessEnvironment {
     /** The variables that name the certificates which tools trust. */
     public static final List<String> CERTIFICATES = List.of(
             "SSL_CERT_FILE",
@@ -47,7 +47,7 @@ public final class Environment {
             "LC_NUMERIC",
             "LC_TIME");
 
-    private Environment() {}
+    private ProcessEnvironment() {}
 
     /** Whether every command gets the variable. These say where things are; none holds a credential. */
     static boolean isSafe(String name) {

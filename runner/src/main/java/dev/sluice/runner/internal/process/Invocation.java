@@ -10,7 +10,7 @@ import org.immutables.value.Value;
 /**
  * What a supervisor runs.
  *
- * @param passedNames the runner's variables that it gets beyond the {@link Environment#isSafe safe} ones
+ * @param passedNames the runner's variables that it gets beyond the {@link ProcessEnvironment#isSafe safe} ones
  * @param variables more variables. They travel as process arguments, so none may be a secret
  * @param timeout rounded up to whole seconds
  * @param stallTimeout how long it may print nothing before it is ended, rounded up to whole seconds
@@ -21,7 +21,7 @@ import org.immutables.value.Value;
  */
 @Value.Builder
 @Value.Style(jdkOnly = true, jdk9Collections = false, allowedClasspathAnnotations = Override.class)
-public record Command(
+public record Invocation(
         List<String> arguments,
         Path directory,
         Duration timeout,
@@ -32,20 +32,20 @@ public record Command(
         Optional<LastWords> lastWords,
         Optional<String> keptLines,
         List<String> after)
-        implements WithCommand {
+        implements WithInvocation {
 
     /** A program that prints a line matching this extended regular expression, then hangs, is ended after the grace. */
     public record LastWords(String pattern, Duration grace) {}
 
-    public static Command of(List<String> arguments, Path directory, Duration timeout) {
-        return new CommandBuilder()
+    public static Invocation of(List<String> arguments, Path directory, Duration timeout) {
+        return new InvocationBuilder()
                 .arguments(arguments)
                 .directory(directory)
                 .timeout(timeout)
                 .build();
     }
 
-    public static Command shell(String script, Path directory, Duration timeout) {
+    public static Invocation shell(String script, Path directory, Duration timeout) {
         return of(List.of("/bin/sh", "-c", script), directory, timeout);
     }
 
@@ -55,15 +55,15 @@ public record Command(
     }
 
     /** Another program, with the same limits. */
-    public Command running(List<String> words, Path folder) {
+    public Invocation running(List<String> words, Path folder) {
         return withArguments(words).withDirectory(folder);
     }
 
-    public Command withEnvironment(List<String> names, Map<String, String> values) {
+    public Invocation withEnvironment(List<String> names, Map<String, String> values) {
         return withPassedNames(names).withVariables(values);
     }
 
-    public Command followedBy(List<String> command) {
+    public Invocation followedBy(List<String> command) {
         return withAfter(command);
     }
 }

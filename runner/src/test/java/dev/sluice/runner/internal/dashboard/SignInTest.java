@@ -19,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class LoginTest {
+class SignInTest {
     private static final String TITLE = "Unannounced product";
 
     private static Served site;

@@ -13,7 +13,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for the services that answer a machine's requests. It knows a request by its name, as a part's needs. */
-final class Replies<S extends Enum<S>, F, E, X> {
+final class Answerers<S extends Enum<S>, F, E, X> {
     private static final long ANY_NUMBER = 1;
 
     /** Two, so that what a late reply does is seen to happen twice. */
@@ -41,16 +41,16 @@ final class Replies<S extends Enum<S>, F, E, X> {
     private final Machine<S, F, E, X> machine;
     private final Map<String, Service<F, E>> services;
 
-    Replies(Machine<S, F, E, X> machine) {
+    Answerers(Machine<S, F, E, X> machine) {
         this(machine, Map.of());
     }
 
-    private Replies(Machine<S, F, E, X> machine, Map<String, Service<F, E>> services) {
+    private Answerers(Machine<S, F, E, X> machine, Map<String, Service<F, E>> services) {
         this.machine = machine;
         this.services = services;
     }
 
-    <R extends E> Replies<S, F, E, X> with(
+    <R extends E> Answerers<S, F, E, X> with(
             Request<?, R, ?> request, Request.Recipe<F, List<? extends R>> replies, boolean mayLose) {
         if (machine.requests().stream().noneMatch(asked -> asked.name().equals(request.name()))) {
             throw new IllegalArgumentException(
@@ -61,7 +61,7 @@ final class Replies<S extends Enum<S>, F, E, X> {
         if (more.put(request.name(), service) != null) {
             throw new IllegalArgumentException("the replies to request '" + request + "' are given twice");
         }
-        return new Replies<>(machine, more);
+        return new Answerers<>(machine, more);
     }
 
     boolean answers(String request) {

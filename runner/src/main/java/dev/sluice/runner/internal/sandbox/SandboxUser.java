@@ -7,13 +7,13 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Who a job is inside its sandbox. Root's jobs appear as an ordinary user's, since tools expect root to have powers. */
-record Account(String name, int user, int group) {
-    private static final Account ORDINARY = new Account("sluice", 1000, 1000);
+record SandboxUser(String name, int user, int group) {
+    private static final SandboxUser ORDINARY = new SandboxUser("sluice", 1000, 1000);
 
-    static Account ofJobs() {
+    static SandboxUser ofJobs() {
         return isRoot()
                 ? ORDINARY
-                : new Account(System.getProperty("user.name").replace("?", ORDINARY.name), own("uid"), own("gid"));
+                : new SandboxUser(System.getProperty("user.name").replace("?", ORDINARY.name), own("uid"), own("gid"));
     }
 
     static boolean isRoot() {

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
  * Lets in a program that sends the token, and a browser that has opened the link. A browser sends its cookie to every port of the
  * host, so the cookie isn't the token, only a time at which it ends, signed with the token.
  */
-final class Login {
+final class SignIn {
     static final Duration LIFE = Duration.ofDays(30);
 
     private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+)");
@@ -36,7 +36,7 @@ final class Login {
     private final Pattern cookie;
 
     /** @param openPaths what anyone may read */
-    Login(WebToken token, Clock clock, Set<String> openPaths) {
+    SignIn(WebToken token, Clock clock, Set<String> openPaths) {
         this.token = token;
         this.clock = clock;
         this.openPaths = openPaths;
@@ -48,7 +48,7 @@ final class Login {
     void check(Context request) {
         Optional<String> offered = Optional.ofNullable(request.queryParam("token"))
                 .filter(text -> request.method().equals(HandlerType.GET));
-        if (offered.map(Login::unwrap).filter(token::is).isPresent()) {
+        if (offered.map(SignIn::unwrap).filter(token::is).isPresent()) {
             giveCookie(request);
             dropTokenFromAddress(request);
         } else if (admits(request)) {
