@@ -10,6 +10,7 @@ import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.Size;
 import dev.sluice.workflow.Triage;
 import dev.sluice.workflow.kit.EditPart;
+import dev.sluice.workflow.kit.PushPart;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiFunction;
@@ -171,7 +172,7 @@ enum Gate {
 
     private static Reading head(LifecycleFacts facts) {
         String head = facts.pr().head();
-        if (facts.approved().filter(head::equals).isPresent()) {
+        if (PushPart.isApproved(facts, head)) {
             return Reading.PASSES;
         }
         return facts.formerHeads().contains(head)
@@ -197,8 +198,7 @@ enum Gate {
     /** An earlier commit's checks say nothing of this one. */
     private static Reading showsHead(LifecycleFacts facts) {
         String shown = facts.pr().head();
-        return Reading.unless(
-                facts.head().filter(shown::equals).isEmpty(), Standing.PENDING, "the forge shows commit " + shown);
+        return Reading.unless(!PushPart.isHead(facts, shown), Standing.PENDING, "the forge shows commit " + shown);
     }
 
     private static Reading required(PullRequest pr, Policy policy) {

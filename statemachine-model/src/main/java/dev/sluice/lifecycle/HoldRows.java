@@ -46,7 +46,7 @@ final class HoldRows {
         String head = ended.result().head();
         LifecycleFacts next = PrUpdates.follow(facts, head);
         if (!facts.adopted()) {
-            return next.withSummary(PushPart.summary(facts, facts.summary(), ended));
+            return PushPart.summarize(next, ended);
         }
         if (facts.rework().isPresent()) {
             return next.toBuilder()

@@ -25,9 +25,7 @@ final class LifecycleGuards {
 
     static final Guard<LifecycleFacts, JobEnded> BEGAN_AT_APPROVED = Guard.of(
             "job began at the reviewed commit",
-            (facts, ended) -> facts.approved()
-                    .filter(ended.result().startedFrom()::equals)
-                    .isPresent());
+            (facts, ended) -> PushPart.isApproved(facts, ended.result().startedFrom()));
 
     static final Guard<LifecycleFacts, Object> UNPUSHED = Guard.onFacts(
             "finished work is unpushed",

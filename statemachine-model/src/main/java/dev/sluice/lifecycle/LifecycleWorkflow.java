@@ -12,6 +12,7 @@ import dev.sluice.workflow.Standing.Role;
 import dev.sluice.workflow.Triage.Blame;
 import dev.sluice.workflow.kit.EditPart;
 import dev.sluice.workflow.kit.KitWorkflow;
+import dev.sluice.workflow.kit.PushPart;
 import dev.sluice.workflow.kit.RowBuilder;
 import dev.sluice.workflow.kit.WorkflowBuilder;
 import java.time.Duration;
@@ -86,7 +87,7 @@ final class LifecycleWorkflow extends KitWorkflow<Step, LifecycleFacts> {
         if (facts.edited()) {
             return Optional.of(EditPart.OLDER_TEXT);
         }
-        if (facts.approved().filter(head::equals).isPresent()) {
+        if (PushPart.isApproved(facts, head)) {
             return Optional.empty();
         }
         return Optional.of(

@@ -94,8 +94,7 @@ final class RunUpdates {
     }
 
     static LifecycleFacts developed(LifecycleFacts facts, JobEnded ended) {
-        return PrUpdates.follow(facts, ended.result().head())
-                .withSummary(PushPart.summary(facts, facts.summary(), ended))
+        return PushPart.summarize(PrUpdates.follow(facts, ended.result().head()), ended)
                 .withSetback(Optional.empty());
     }
 

@@ -6,11 +6,11 @@ import dev.sluice.port.Check;
 import dev.sluice.port.PullRequest.Mergeability;
 import dev.sluice.workflow.BaseTip;
 import dev.sluice.workflow.Effect;
-import dev.sluice.workflow.Effect.Alert;
 import dev.sluice.workflow.Effect.CommentOnPr;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Setback;
+import dev.sluice.workflow.kit.PersonPart;
 import java.time.Duration;
 import java.util.List;
 
@@ -36,10 +36,9 @@ final class TrainRules {
                             .filter(since -> !event.at().isBefore(since.plus(CHECKS_APPEAR)))
                             .isPresent());
 
-    static final Emit<LifecycleFacts, Object, Effect> ALERT_DISMISSED = Emit.of(
-            "alert",
-            (facts, event) -> new Alert("needs a new approval, because merging the base into pull request "
-                    + facts.pr().number() + " dismissed the last one. It merges once it is approved."));
+    static final Emit<LifecycleFacts, Object, Effect> ALERT_DISMISSED =
+            PersonPart.alert((facts, event) -> "needs a new approval, because merging the base into pull request "
+                    + facts.pr().number() + " dismissed the last one. It merges once it is approved.");
 
     static final Emit<LifecycleFacts, Object, Effect> COMMENT_DISMISSED = Emit.of(
             "ask for approval",

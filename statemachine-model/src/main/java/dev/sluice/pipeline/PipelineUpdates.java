@@ -73,7 +73,7 @@ final class PipelineUpdates {
                 ? facts.toBuilder()
                         .reworkSummary(PushPart.summary(facts, facts.reworkSummary(), ended))
                         .build()
-                : facts.withSummary(PushPart.summary(facts, facts.summary(), ended));
+                : PushPart.summarize(facts, ended);
     }
 
     /** The run goes on where it was held, within what is left of its budget. */
@@ -88,11 +88,9 @@ final class PipelineUpdates {
 
     static PipelineFacts reviewed(PipelineFacts facts, JobEnded ended) {
         boolean passed = JobResults.REVIEW_PASSED.test(facts, ended);
-        return TaskPart.addFindings(facts, ended).toBuilder()
+        return TaskPart.endRound(facts, ended).toBuilder()
                 .addReviewCycles(new ReviewCycle(ended.result().head(), passed))
                 .failedRounds(facts.failedRounds() + (passed ? 0 : 1))
-                .lensesDone(0)
-                .setback(Optional.empty())
                 .build();
     }
 

@@ -22,6 +22,8 @@ import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.internal.Prose;
 import dev.sluice.workflow.kit.BasePart;
 import dev.sluice.workflow.kit.JobResults;
+import dev.sluice.workflow.kit.PersonPart;
+import dev.sluice.workflow.kit.PushPart;
 import dev.sluice.workflow.kit.RedCiPart;
 import java.util.List;
 import java.util.Optional;
@@ -47,8 +49,7 @@ final class ReworkRules {
 
     static final Guard<PipelineFacts, PrSeen> NEW_PUSH = Guard.of(
             "someone pushed after the review",
-            (facts, seen) ->
-                    !seen.pullRequest().head().equals(facts.head().orElse(null)) && isNew(facts, "push", seen));
+            (facts, seen) -> !PushPart.isHead(facts, seen.pullRequest().head()) && isNew(facts, "push", seen));
 
     static final Guard<PipelineFacts, JobEnded> NOTHING_TO_PUSH = Guard.of(
             "rework changed nothing",
@@ -88,11 +89,10 @@ final class ReworkRules {
                             + JobResults.answer(ended).text()));
 
     /** The same commit triggers no second rework, so the cap's alert would never come. */
-    static final Emit<PipelineFacts, Object, Effect> ALERT_NO_CHANGE = Emit.of(
-            "alert",
-            (facts, cause) -> new Alert("pull request " + facts.pr().number()
+    static final Emit<PipelineFacts, Object, Effect> ALERT_NO_CHANGE =
+            PersonPart.alert((facts, cause) -> "pull request " + facts.pr().number()
                     + " is left open for a person: the agent was given its failing checks or conflicts, and changed nothing."
-                    + " Mend it, or use sluice revise."));
+                    + " Mend it, or use sluice revise.");
 
     static final Emit<PipelineFacts, Object, Effect> ALERT_CAP = Emit.noted(
             "alert",
@@ -105,9 +105,8 @@ final class ReworkRules {
                     + ". Sluice has reworked it " + facts.unaskedReworks()
                     + " times unasked. Mend it, or use sluice revise."));
 
-    static final Emit<PipelineFacts, PrRejected, Effect> ALERT_BASE = Emit.of(
-            "alert",
-            (facts, rejected) -> new Alert("the base couldn't be merged into its pull request: " + rejected.reason()));
+    static final Emit<PipelineFacts, PrRejected, Effect> ALERT_BASE = PersonPart.alert(
+            (facts, rejected) -> "the base couldn't be merged into its pull request: " + rejected.reason());
 
     private ReworkRules() {}
 
@@ -151,7 +150,7 @@ final class ReworkRules {
             return facts;
         }
         next.addHandled("past " + merged.commit());
-        if (!merged.commit().equals(facts.head().orElse(null))) {
+        if (!PushPart.isHead(facts, merged.commit())) {
             return next.addHandled("push " + merged.head()).build();
         }
         return next.head(merged.head())

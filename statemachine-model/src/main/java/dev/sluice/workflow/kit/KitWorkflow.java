@@ -154,7 +154,7 @@ public class KitWorkflow<S extends Enum<S>, F extends TicketFacts<F>> implements
         if (phase(state, facts) == Phase.QUEUED || phase(state, facts) == Phase.WORKING) {
             return Optional.of("it is being worked on again");
         }
-        return facts.approved().equals(Optional.of(head))
+        return PushPart.isApproved(facts, head)
                 ? Optional.empty()
                 : Optional.of(facts.edited() ? EditPart.OLDER_TEXT : "nobody has reviewed commit " + head);
     }

@@ -206,6 +206,10 @@ public final class PushPart<S extends Enum<S>, F extends TicketFacts<F>> {
         return facts.head().filter(commit::equals).isPresent();
     }
 
+    public static boolean isApproved(TicketFacts<?> facts, String commit) {
+        return facts.approved().filter(commit::equals).isPresent();
+    }
+
     public static boolean holds(TicketFacts<?> facts, String commit) {
         return facts.barred().filter(barred -> barred.commit().equals(commit)).isPresent();
     }
@@ -214,6 +218,11 @@ public final class PushPart<S extends Enum<S>, F extends TicketFacts<F>> {
     public static String summary(TicketFacts<?> facts, String earlier, JobEnded ended) {
         String said = answer(ended).text();
         return wasSentBack(facts) && !said.equals(earlier) ? (earlier + "\n\n" + said).strip() : said;
+    }
+
+    /** Keeps that account as the ticket's own summary. */
+    public static <F extends TicketFacts<F>> F summarize(F facts, JobEnded ended) {
+        return facts.withSummary(summary(facts, facts.summary(), ended));
     }
 
     /** For people: how a held commit can pass. It is empty, or else starts with a space. */

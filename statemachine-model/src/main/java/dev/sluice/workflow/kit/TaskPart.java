@@ -114,8 +114,13 @@ public final class TaskPart<S extends Enum<S>, F extends TicketFacts<F>> {
     }
     // spotless:on
 
+    /** Takes in the round's last review, whatever its verdict. */
+    public static <F extends TicketFacts<F>> F endRound(F facts, JobEnded ended) {
+        return addFindings(facts, ended).withLensesDone(0).withSetback(Optional.empty());
+    }
+
     /** Adds a review's findings to those of the round's earlier ones. */
-    public static <F extends TicketFacts<F>> F addFindings(F facts, JobEnded ended) {
+    private static <F extends TicketFacts<F>> F addFindings(F facts, JobEnded ended) {
         return facts.withFindings(Stream.concat(
                         facts.findings().stream().filter(earlier -> facts.lensesDone() > 0), findings(ended).stream())
                 .distinct()
@@ -146,17 +151,12 @@ public final class TaskPart<S extends Enum<S>, F extends TicketFacts<F>> {
         F next = PushPart.follow(facts, ended.result().head());
         Verdict verdict = ended.result().answer().flatMap(Answer::verdict).orElse(null);
         if (verdict == Verdict.DONE) {
-            return next.withSummary(PushPart.summary(facts, facts.summary(), ended))
-                    .withApproved(Optional.empty())
-                    .withSetback(Optional.empty());
+            return PushPart.summarize(next, ended).withApproved(Optional.empty()).withSetback(Optional.empty());
         }
         return verdict == Verdict.PLANNED ? next.withPlan(answer(ended).text()) : next;
     }
 
     private static <F extends TicketFacts<F>> F reviewed(F facts, JobEnded ended) {
-        return addFindings(facts, ended)
-                .withLensesDone(0)
-                .withSetback(Optional.empty())
-                .withApproved(facts.head().filter(head -> REVIEW_PASSED.test(facts, ended)));
+        return endRound(facts, ended).withApproved(facts.head().filter(head -> REVIEW_PASSED.test(facts, ended)));
     }
 }
