@@ -77,9 +77,6 @@ public final class CardPart<S extends Enum<S>, F extends TicketFacts<F>> {
     private static final Guard<TicketFacts<?>, Object> STUCK =
             Guard.onFacts("card is stuck", facts -> facts.card().stuck());
 
-    private static final Guard<TicketFacts<?>, Object> MOVABLE =
-            Guard.onFacts("card is not stuck", facts -> !facts.card().stuck());
-
     private static final Guard<TicketFacts<?>, CardSeen> OWN_LATE_WRITE =
             Guard.of("own late write", (facts, seen) -> LateWrites.explains(facts.card(), seen));
 
@@ -201,7 +198,7 @@ public final class CardPart<S extends Enum<S>, F extends TicketFacts<F>> {
     }
 
     private RowBuilder<S, F, Tick> dragged(String name, Set<S> from) {
-        return w.row(name, from).eventless().when(SETTLED, PRESENT, MOVABLE).cardIsPlaced();
+        return w.row(name, from).eventless().when(SETTLED, PRESENT, not(STUCK)).cardIsPlaced();
     }
 
     private void endMoves(Set<S> parked) {

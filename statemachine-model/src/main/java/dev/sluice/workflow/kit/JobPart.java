@@ -242,21 +242,23 @@ public final class JobPart<S extends Enum<S>, F extends TicketFacts<F>> {
                         (facts, cause) -> facts.withJob(facts.job() + 1)
                                 .withStage(stage)
                                 .withKeepsWorktree(facts.keepsWorktree() && stage.verifiesDeploy()),
-                        (facts, cause) -> new StartJob(particulars
-                                .add(
-                                        facts,
-                                        JobOrder.builder()
-                                                .number(facts.job())
-                                                .stage(stage)
-                                                .task(task)
-                                                .brief(facts.brief().orElseThrow())
-                                                .history(PushPart.history(facts))
-                                                .sentBack(stage.changesFiles() && PushPart.wasSentBack(facts))
-                                                .mergesBase(stage == Stage.DEVELOP && facts.rework().equals(Optional.of(Rework.CONFLICT)))
-.plan(facts.plan())
-                                                .guidance(facts.guidance()))
-                                .build()))
+                        (facts, cause) -> new StartJob(
+                                particulars.add(facts, usualOrder(facts, task)).build()))
                 .asking(JOB);
+    }
+
+    private static JobOrder.Builder usualOrder(TicketFacts<?> facts, Task task) {
+        Stage stage = task.like();
+        return JobOrder.builder()
+                .number(facts.job())
+                .stage(stage)
+                .task(task)
+                .brief(facts.brief().orElseThrow())
+                .history(PushPart.history(facts))
+                .sentBack(stage.changesFiles() && PushPart.wasSentBack(facts))
+                .mergesBase(stage == Stage.DEVELOP && facts.rework().equals(Optional.of(Rework.CONFLICT)))
+                .plan(facts.plan())
+                .guidance(facts.guidance());
     }
 
     private static <E> Guard<TicketFacts<?>, E> current(ToIntFunction<E> number) {

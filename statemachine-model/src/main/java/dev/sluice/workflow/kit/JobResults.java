@@ -43,12 +43,7 @@ public final class JobResults {
 
     public static final Guard<Object, JobEnded> AGENT_UNAVAILABLE = Guard.of(
             "agent is out of quota or unusable",
-            (facts, ended) -> quotaResetsAt(ended).isPresent()
-                    || ended.result()
-                            .answer()
-                            .flatMap(Answer::failure)
-                            .filter(NEEDS_A_PERSON::contains)
-                            .isPresent());
+            (facts, ended) -> quotaResetsAt(ended).isPresent() || failedWith(ended, NEEDS_A_PERSON));
 
     public static final Guard<Object, JobEnded> CUT_OFF_AT_BUDGET =
             onAnswer("agent stopped at its budget", answer -> answer.failure().orElse(null) == Failure.OVER_BUDGET);
@@ -72,9 +67,8 @@ public final class JobResults {
             "job ended at the head",
             (facts, ended) -> PushPart.isHead(facts, ended.result().head()));
 
-    static final Guard<Object, JobEnded> TRANSIENT = onAnswer(
-            "failure is transient",
-            answer -> answer.failure().filter(MAY_PASS::contains).isPresent());
+    static final Guard<Object, JobEnded> TRANSIENT =
+            Guard.of("failure is transient", (facts, ended) -> failedWith(ended, MAY_PASS));
 
     static final Guard<Object, JobEnded> DENIED_A_TOOL = Guard.of(
             "denied a tool and changed nothing",
@@ -163,6 +157,10 @@ public final class JobResults {
                 + String.join("\n- ", ended.result().unkept())
                 + "\nIts worktree still has it, in the project's worktrees folder under the state folder."
                 + " When the ticket starts again or ends, that worktree moves to the kept folder beside it.";
+    }
+
+    private static boolean failedWith(JobEnded ended, Set<Failure> failures) {
+        return ended.result().answer().flatMap(Answer::failure).filter(failures::contains).isPresent();
     }
 
     private static boolean blocks(Answer answer) {

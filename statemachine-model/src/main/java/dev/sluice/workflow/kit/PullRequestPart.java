@@ -137,7 +137,7 @@ public final class PullRequestPart<S extends Enum<S>, F extends TicketFacts<F>> 
         return Emit.onFacts("retire branch", facts -> new DropWorktree(true));
     }
 
-    public static <F extends TicketFacts<F>> F see(F facts, PrSeen seen) {
+    static <F extends TicketFacts<F>> F see(F facts, PrSeen seen) {
         return facts.withPullRequest(facts.asOwn(seen.pullRequest()));
     }
 

@@ -85,7 +85,8 @@ public final class RedCiPart<S extends Enum<S>, F extends TicketFacts<F>> {
     /** The first question: does the check fail with today's base merged in? {@code whileRed} begins a row of a given name. */
     public MachineBuilder<S, F, Event, Effect>.Then<Tick> mergeTheBase(Function<String, RowBuilder<S, F, Tick>> whileRed) {
         return whileRed.apply("merge the base for red CI").when(not(CAUGHT_UP))
-            .stay().update(RedCiPart::catchUp).emit(BasePart.mergeBase());
+            // The merge counts even if it then conflicts or is refused, so that it is tried only once.
+            .stay().update((facts, tick) -> caughtUp(facts, true)).emit(BasePart.mergeBase());
     }
 
     /** The second question: does the check fail twice? */
@@ -132,15 +133,8 @@ public final class RedCiPart<S extends Enum<S>, F extends TicketFacts<F>> {
                 : Optional.empty();
     }
 
-    /** It counts even if the merge then conflicts or is refused, so that it is tried only once. */
-    private static <F extends TicketFacts<F>> F catchUp(F facts, Object cause) {
-        Triage triage = triage(facts);
-        return facts.withTriage(new Triage(triage.commit(), true, triage.rerun(), triage.blame()));
-    }
-
     public static <F extends TicketFacts<F>> F fallBehind(F facts) {
-        Triage triage = triage(facts);
-        return facts.withTriage(new Triage(triage.commit(), false, triage.rerun(), triage.blame()));
+        return caughtUp(facts, false);
     }
 
     public static <F extends TicketFacts<F>> F baseMerged(F facts, BaseMerged merged) {
@@ -180,6 +174,11 @@ public final class RedCiPart<S extends Enum<S>, F extends TicketFacts<F>> {
     private static Triage triage(TicketFacts<?> facts) {
         String head = facts.pullRequest().map(PullRequest::head).orElse("");
         return facts.triage().commit().equals(head) ? facts.triage() : Triage.of(head);
+    }
+
+    private static <F extends TicketFacts<F>> F caughtUp(F facts, boolean caughtUp) {
+        Triage triage = triage(facts);
+        return facts.withTriage(new Triage(triage.commit(), caughtUp, triage.rerun(), triage.blame()));
     }
 
     private static <F extends TicketFacts<F>> F blame(F facts, Blame blame) {

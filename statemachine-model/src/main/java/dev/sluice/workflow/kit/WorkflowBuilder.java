@@ -57,10 +57,10 @@ public final class WorkflowBuilder<S extends Enum<S>, F extends TicketFacts<F>> 
     final S initial;
     final F initialFacts;
     final Map<S, Meaning> meanings = new LinkedHashMap<>();
-    final Map<Column, String> columnNames = new EnumMap<>(Column.class);
     final Set<S> keepSlot = new HashSet<>();
 
     private final String name;
+    private final Map<Column, String> columnNames = new EnumMap<>(Column.class);
     private final List<Runnable> last = new ArrayList<>();
     private @Nullable DeadEnd<S, F> deadEnd;
 
