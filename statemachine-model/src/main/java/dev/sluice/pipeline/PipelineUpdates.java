@@ -16,7 +16,6 @@ import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.kit.CardPart;
 import dev.sluice.workflow.kit.JobResults;
-import dev.sluice.workflow.kit.PullRequestPart;
 import dev.sluice.workflow.kit.PushPart;
 import dev.sluice.workflow.kit.QueuePart;
 import dev.sluice.workflow.kit.TaskPart;
@@ -118,14 +117,6 @@ final class PipelineUpdates {
 
     static PipelineFacts prOpened(PipelineFacts facts, PrOpened opened) {
         return ReworkRules.notePr(facts, opened).withRetries(0);
-    }
-
-    static PipelineFacts prClosed(PipelineFacts facts, PrSeen seen) {
-        return ReworkRules.seePr(facts, seen).toBuilder()
-                .rework(Optional.empty())
-                .guidance(List.of())
-                .setback(PullRequestPart.closed(facts, seen))
-                .build();
     }
 
     static PipelineFacts forgetReworks(PipelineFacts facts, PrSeen seen) {

@@ -1,6 +1,5 @@
 package dev.sluice.pipeline;
 
-import static dev.sluice.workflow.kit.PullRequestPart.REWORK_OWED;
 import static dev.sluice.pipeline.PipelineEffects.*;
 import static dev.sluice.pipeline.ReworkRules.*;
 import static dev.sluice.pipeline.Status.*;
@@ -59,9 +58,9 @@ final class PullRequestRows {
         w.pullRequests.seen("merged", w.allBut(MERGED)).when(FOUND_MERGED)
             .moveTo(MERGED).update(PullRequestPart::merged).update(PipelineUpdates::forgetReworks).emit(retireBranch());
         w.pullRequests.seen("PR closed", OPEN).when(FOUND_CLOSED)
-            .moveTo(PAUSED).update(PipelineUpdates::prClosed);
+            .moveTo(PAUSED).update(ReworkRules::prClosed);
         w.pullRequests.seen("PR closed during rework", Set.of(PENDING, RUNNING, REVIEWING)).when(FOUND_CLOSED, REWORK_OWED)
-            .moveTo(PAUSED).update(PipelineUpdates::prClosed);
+            .moveTo(PAUSED).update(ReworkRules::prClosed);
         w.pullRequests.failIfStranded(PR_OPEN);
         w.pullRequests.reread("reverse-sync from Done", OPEN).when(lastIn(DONE), SETTLED)
             .stay().update(ReworkRules::seePr).emit(move(IN_REVIEW));

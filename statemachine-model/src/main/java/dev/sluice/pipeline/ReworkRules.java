@@ -23,6 +23,7 @@ import dev.sluice.workflow.internal.Prose;
 import dev.sluice.workflow.kit.BasePart;
 import dev.sluice.workflow.kit.JobResults;
 import dev.sluice.workflow.kit.PersonPart;
+import dev.sluice.workflow.kit.PullRequestPart;
 import dev.sluice.workflow.kit.PushPart;
 import dev.sluice.workflow.kit.RedCiPart;
 import java.util.List;
@@ -58,9 +59,7 @@ final class ReworkRules {
 
     static final Emit<PipelineFacts, PrSeen, Effect> REPORT_PUSH = Emit.noted(
             "report push",
-            (facts, seen) -> facts.toBuilder()
-                    .addHandled(trigger("push", seen.pullRequest()))
-                    .build(),
+            (facts, seen) -> handle(facts, trigger("push", seen.pullRequest())),
             (facts, seen) -> comment(
                     facts,
                     "Commit " + seen.pullRequest().head()
@@ -68,10 +67,7 @@ final class ReworkRules {
 
     static final Emit<PipelineFacts, Object, Effect> REPORT_REWORK = Emit.noted(
             "say what changed",
-            (facts, cause) -> facts.toBuilder()
-                    .rework(Optional.empty())
-                    .guidance(List.of())
-                    .build(),
+            (facts, cause) -> endRework(facts),
             (facts, cause) -> comment(
                     facts,
                     (facts.reworkSummary().isEmpty()
@@ -96,7 +92,7 @@ final class ReworkRules {
 
     static final Emit<PipelineFacts, Object, Effect> ALERT_CAP = Emit.noted(
             "alert",
-            (facts, cause) -> facts.toBuilder().addHandled(CAP).build(),
+            (facts, cause) -> handle(facts, CAP),
             (facts, cause) -> new Alert("pull request "
                     + facts.pr().number() + " is left open for a person: "
                     + (cause instanceof BaseConflicts conflicts
@@ -145,11 +141,10 @@ final class ReworkRules {
 
     /** A clean merge carries the verdict, if the commit that it went into had one. */
     static PipelineFacts baseMerged(PipelineFacts facts, BaseMerged merged) {
-        PipelineFacts.Builder next = facts.toBuilder();
         if (merged.head().equals(merged.commit())) {
             return facts;
         }
-        next.addHandled("past " + merged.commit());
+        PipelineFacts.Builder next = facts.toBuilder().addHandled("past " + merged.commit());
         if (!PushPart.isHead(facts, merged.commit())) {
             return next.addHandled("push " + merged.head()).build();
         }
@@ -163,15 +158,13 @@ final class ReworkRules {
         PullRequest pr = facts.asOwn(seen.pullRequest());
         PipelineFacts.Builder next = facts.toBuilder().pullRequest(pr);
         if (!BasePart.lacksBase(pr) && pr.mergeability() != Mergeability.UNKNOWN) {
-            next.handled(facts.handled().stream()
-                    .filter(trigger -> !trigger.equals(trigger("base", pr)))
-                    .toList());
+            next.handled(handledBut(facts, trigger("base", pr)));
         }
         return next.build();
     }
 
     static PipelineFacts noteBaseMerge(PipelineFacts facts, Object cause) {
-        return facts.toBuilder().addHandled(trigger("base", facts.pr())).build();
+        return handle(facts, trigger("base", facts.pr()));
     }
 
     /** Triggers count for one pull request. A forge may show its former head for a while, which must trigger nothing. */
@@ -189,21 +182,20 @@ final class ReworkRules {
     }
 
     static PipelineFacts unchanged(PipelineFacts facts, JobEnded ended) {
-        return facts.toBuilder()
-                .rework(Optional.empty())
-                .guidance(List.of())
-                .setback(Optional.empty())
-                .build();
+        return endRework(facts).withSetback(Optional.empty());
+    }
+
+    static PipelineFacts prClosed(PipelineFacts facts, PrSeen seen) {
+        return endRework(seePr(facts, seen)).withSetback(Optional.of(PullRequestPart.closed(facts, seen)));
+    }
+
+    private static PipelineFacts endRework(PipelineFacts facts) {
+        return facts.toBuilder().rework(Optional.empty()).guidance(List.of()).build();
     }
 
     /** A person has handed the pull request back, and must be told anew if it is left to them again. */
     private static PipelineFacts.Builder asked(PipelineFacts facts, List<String> guidance) {
-        return begin(facts, Rework.REQUESTED)
-                .guidance(guidance)
-                .spent(Spend.NONE)
-                .handled(facts.handled().stream()
-                        .filter(trigger -> !trigger.equals(CAP))
-                        .toList());
+        return begin(facts, Rework.REQUESTED).guidance(guidance).spent(Spend.NONE).handled(handledBut(facts, CAP));
     }
 
     private static PipelineFacts.Builder unasked(PipelineFacts facts, Rework why, String setback) {
@@ -241,6 +233,14 @@ final class ReworkRules {
     private static boolean isNew(PipelineFacts facts, String kind, PrSeen seen) {
         return !facts.handled().contains(trigger(kind, seen.pullRequest()))
                 && !facts.handled().contains(trigger("past", seen.pullRequest()));
+    }
+
+    private static PipelineFacts handle(PipelineFacts facts, String trigger) {
+        return facts.toBuilder().addHandled(trigger).build();
+    }
+
+    private static List<String> handledBut(PipelineFacts facts, String trigger) {
+        return facts.handled().stream().filter(other -> !other.equals(trigger)).toList();
     }
 
     private static String trigger(String kind, PullRequest pr) {
