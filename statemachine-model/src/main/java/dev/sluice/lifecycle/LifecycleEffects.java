@@ -3,7 +3,6 @@ package dev.sluice.lifecycle;
 import dev.sluice.fsm.Emit;
 import dev.sluice.fsm.Request;
 import dev.sluice.fsm.Tick;
-import dev.sluice.port.Finding;
 import dev.sluice.port.PullRequest;
 import dev.sluice.workflow.BaseTip;
 import dev.sluice.workflow.Brief;
@@ -73,8 +72,7 @@ final class LifecycleEffects {
     }
 
     static JobOrder.Builder develop(LifecycleFacts facts, JobOrder.Builder order) {
-        return order.findings(
-                        facts.openFindings().stream().filter(Finding::blocking).toList())
+        return order.findings(facts.blockingFindings())
                 .reworks(facts.pullRequest()
                         .filter(pr -> pr.state() == PullRequest.State.OPEN)
                         .map(pr -> facts.queueFailures().isEmpty() ? PullRequestPart.withoutQueue(pr) : pr));

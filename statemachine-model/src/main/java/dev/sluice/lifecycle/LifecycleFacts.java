@@ -8,6 +8,7 @@ import dev.sluice.port.internal.ValueStyle;
 import dev.sluice.workflow.BaseTip;
 import dev.sluice.workflow.Size;
 import dev.sluice.workflow.TicketFacts;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -180,6 +181,15 @@ public abstract class LifecycleFacts implements TicketFacts<LifecycleFacts> {
     /** Whether this run's pull request is in this state. */
     final boolean prIs(PullRequest.State state) {
         return adopted() && pr().state() == state;
+    }
+
+    final List<Finding> blockingFindings() {
+        return openFindings().stream().filter(Finding::blocking).toList();
+    }
+
+    /** Whether the wait that began at {@link #waitingSince()} has lasted this long. */
+    final boolean hasWaited(Duration duration, Instant now) {
+        return waitingSince().filter(since -> !now.isBefore(since.plus(duration))).isPresent();
     }
 
     /** The lane's next lens, or none once it is the turn of the project's own. */

@@ -57,11 +57,7 @@ final class LifecycleGuards {
     private LifecycleGuards() {}
 
     static Guard<LifecycleFacts, Event> overdue(Policy policy) {
-        return Guard.of(
-                "past the time limit",
-                (facts, event) -> facts.waitingSince()
-                        .filter(since -> !event.at().isBefore(since.plus(policy.checksTimeout())))
-                        .isPresent());
+        return Guard.of("past the time limit", (facts, event) -> facts.hasWaited(policy.checksTimeout(), event.at()));
     }
 
     static Guard<Object, RequestRejected> rejects(RequestRejected.Awaited reply) {

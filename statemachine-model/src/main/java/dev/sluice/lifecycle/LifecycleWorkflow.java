@@ -2,7 +2,6 @@ package dev.sluice.lifecycle;
 
 import dev.sluice.fsm.Decision;
 import dev.sluice.port.Check;
-import dev.sluice.port.Finding;
 import dev.sluice.port.PullRequest;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Effect;
@@ -91,9 +90,7 @@ final class LifecycleWorkflow extends KitWorkflow<Step, LifecycleFacts> {
             return Optional.empty();
         }
         return Optional.of(
-                facts.openFindings().stream().anyMatch(Finding::blocking)
-                        ? "it failed its review"
-                        : "no agent has reviewed commit " + head);
+                facts.blockingFindings().isEmpty() ? "no agent has reviewed commit " + head : "it failed its review");
     }
 
     @Override

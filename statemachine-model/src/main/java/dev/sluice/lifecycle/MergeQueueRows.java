@@ -148,9 +148,7 @@ final class MergeQueueRows {
     }
 
     private static Setback removed(LifecycleFacts facts, Object cause) {
-        return new Setback(
-                "The pull request was removed from the merge queue: "
-                        + Prose.line(removal(facts).orElseThrow().reason(), 500) + ".",
-                "");
+        return Setback.of("The pull request was removed from the merge queue: "
+                + Prose.line(removal(facts).orElseThrow().reason(), 500) + ".");
     }
 }

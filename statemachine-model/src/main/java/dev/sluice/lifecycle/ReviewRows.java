@@ -7,7 +7,6 @@ import static dev.sluice.workflow.kit.JobResults.*;
 import static dev.sluice.workflow.kit.QueuePart.HOLDS_SLOT;
 
 import dev.sluice.fsm.Guard;
-import dev.sluice.port.Finding;
 import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
 import dev.sluice.workflow.Task;
@@ -21,7 +20,7 @@ final class ReviewRows {
             Guard.onFacts("a finding is in doubt", facts -> !facts.doubted().isEmpty());
 
     private static final Guard<LifecycleFacts, Object> BLOCKING_FINDINGS = Guard.onFacts(
-            "a finding blocks", facts -> facts.openFindings().stream().anyMatch(Finding::blocking));
+            "a finding blocks", facts -> !facts.blockingFindings().isEmpty());
 
     private static final Guard<LifecycleFacts, Object> FOLLOW_UP_DUE =
             Guard.onFacts("findings to file", facts -> !facts.confirmed().isEmpty() && !facts.followUpFiled());

@@ -86,17 +86,12 @@ final class ReviewUpdates {
     }
 
     static LifecycleFacts wasteRound(LifecycleFacts facts, JobEnded ended) {
-        return facts.toBuilder()
-                .failedRounds(facts.failedRounds() + 1)
-                .setback(JobResults.fruitless(ended))
-                .build();
+        return facts.withFailedRounds(facts.failedRounds() + 1).withSetback(Optional.of(JobResults.fruitless(ended)));
     }
 
     /** The job could change only the lesson paths, so the verdict carries over. */
     static LifecycleFacts learned(LifecycleFacts facts, JobEnded ended) {
-        return learnedElsewhere(facts, ended).toBuilder()
-                .approved(ended.result().head())
-                .build();
+        return learnedElsewhere(facts, ended).withApproved(Optional.of(ended.result().head()));
     }
 
     static LifecycleFacts learnedElsewhere(LifecycleFacts facts, JobEnded ended) {
@@ -130,7 +125,7 @@ final class ReviewUpdates {
     }
 
     static LifecycleFacts resolveConflicts(LifecycleFacts facts, BaseConflicts conflicts) {
-        return unasked(facts, Rework.CONFLICT, new Setback("The branch " + conflicts.summary() + ".", ""));
+        return unasked(facts, Rework.CONFLICT, Setback.of("The branch " + conflicts.summary() + "."));
     }
 
     static LifecycleFacts markersLeft(LifecycleFacts facts, JobEnded ended) {

@@ -1,12 +1,10 @@
 package dev.sluice.lifecycle;
 
-import static dev.sluice.workflow.kit.PullRequestPart.UNASKED;
 import dev.sluice.workflow.Rework;
 import static dev.sluice.workflow.kit.PullRequestPart.MAX_UNASKED_REWORKS;
 
 import dev.sluice.port.Answer;
 import dev.sluice.port.Failure;
-import dev.sluice.port.Finding;
 import dev.sluice.port.Verdict;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.BaseConflicts;
@@ -73,8 +71,7 @@ final class Setbacks {
     static Setback noConvergence(LifecycleFacts facts, Object cause) {
         return new Setback(
                 "The review didn't converge in " + (facts.failedRounds() + 1) + " rounds.",
-                Prose.list(
-                        facts.openFindings().stream().filter(Finding::blocking).toList()));
+                Prose.list(facts.blockingFindings()));
     }
 
     static Setback unverified(JobEnded ended) {

@@ -32,9 +32,7 @@ final class TrainRules {
             (facts, event) -> !absentChecks(facts).isEmpty()
                     && !facts.pr().checks().isEmpty()
                     && facts.pr().checkNames(Check.State.PENDING).isEmpty()
-                    && facts.waitingSince()
-                            .filter(since -> !event.at().isBefore(since.plus(CHECKS_APPEAR)))
-                            .isPresent());
+                    && facts.hasWaited(CHECKS_APPEAR, event.at()));
 
     static final Emit<LifecycleFacts, Object, Effect> ALERT_DISMISSED =
             PersonPart.alert((facts, event) -> "needs a new approval, because merging the base into pull request "
