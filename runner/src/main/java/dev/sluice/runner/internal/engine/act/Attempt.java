@@ -2,6 +2,7 @@ package dev.sluice.runner.internal.engine.act;
 
 import dev.sluice.port.Card;
 import dev.sluice.port.Listing;
+import dev.sluice.port.ServiceException;
 import dev.sluice.runner.internal.engine.decide.Decider;
 import dev.sluice.runner.internal.engine.observe.CardEvents;
 import dev.sluice.runner.internal.engine.service.RetryLater;
@@ -37,6 +38,7 @@ final class Attempt {
     private final Spend spentToday;
     private final int paidJobs;
     private final List<Runnable> reports = new ArrayList<>();
+    private @Nullable BiFunction<Instant, String, Event> rejected;
 
     Attempt(OutboxEntry entry, EngineState state, Decider decider, CardEvents cardEvents) {
         this.entry = entry;
@@ -88,6 +90,20 @@ final class Attempt {
     /** Tells of a move's end, with a mark above that of every read begun so far, which may all be stale. */
     void tellWithMark(BiFunction<Instant, Long, Event> event) {
         tell(now -> event.apply(now, state.mark() + 1));
+    }
+
+    /** Names the event that tells the machine of a rejection, in place of an alert. It takes the time and the reason. */
+    void ifRejected(BiFunction<Instant, String, Event> event) {
+        rejected = event;
+    }
+
+    /** Tells the machine of the failure, if it is a rejection that has an event, and otherwise throws it. */
+    void tellOrThrow(ServiceException failure) {
+        BiFunction<Instant, String, Event> event = rejected;
+        if (event == null || failure.kind() != ServiceException.Kind.REJECTED) {
+            throw failure;
+        }
+        tell(now -> event.apply(now, String.valueOf(failure.getMessage())));
     }
 
     void onLoop(Consumer<EngineState> report) {

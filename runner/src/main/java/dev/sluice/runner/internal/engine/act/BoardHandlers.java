@@ -49,9 +49,7 @@ final class BoardHandlers {
         try {
             Optional<Card> card = attempt.readCard();
             if (card.filter(CardText::isTooLong).isPresent()) {
-                throw new ServiceException(
-                        ServiceException.Kind.REJECTED,
-                        attempt.ticket().key() + " can't go on, because " + CardText.TOO_LONG);
+                throw ServiceException.rejected(attempt.ticket().key() + " can't go on, because " + CardText.TOO_LONG);
             }
             card.ifPresent(read ->
                     attempt.tell(now -> new CardConfirmed(now, attempt.project.columns.meaning(read.column()))));
@@ -85,16 +83,11 @@ final class BoardHandlers {
     }
 
     static void closeIssue(Attempt attempt, CloseIssue close) {
-        Handlers.unlessRejected(
-                attempt,
-                () -> {
-                    boolean closed = attempt.project.board.call(
-                            board -> board.close(attempt.ticket().card().id()));
-                    attempt.readCard()
-                            .ifPresent(card ->
-                                    attempt.tell(now -> new CloseAnswered(now, closed && isInDone(attempt, card))));
-                },
-                (now, reason) -> new RequestRejected(now, RequestRejected.Awaited.CLOSE, reason));
+        attempt.ifRejected((now, reason) -> new RequestRejected(now, RequestRejected.Awaited.CLOSE, reason));
+        boolean closed = attempt.project.board.call(
+                board -> board.close(attempt.ticket().card().id()));
+        attempt.readCard()
+                .ifPresent(card -> attempt.tell(now -> new CloseAnswered(now, closed && isInDone(attempt, card))));
     }
 
     /** Archives the card only if it is still in Done, since a person may have queued it again meanwhile. */

@@ -32,9 +32,28 @@ import java.util.Set;
 final class ForgeHandlers {
     private ForgeHandlers() {}
 
+    /** Opens or updates the pull request, or adopts one that was opened for this request and has ended since. */
     static void open(Attempt attempt, OpenPr open) {
-        Handlers.unlessRejected(
-                attempt, () -> openOrAdopt(attempt, open), (now, reason) -> new PrRejected(now, open.commit(), reason));
+        attempt.ifRejected((now, reason) -> new PrRejected(now, open.commit(), reason));
+        String base = attempt.project.git.call(Branches::base);
+        List<PullRequest> listed = attempt.project.forge.call(
+                forge -> forge.onBranch(attempt.ticket().branch()));
+        requireNoNews(attempt, listed);
+        List<PullRequest> onBranch =
+                listed.stream().filter(pr -> pr.targets(base)).toList();
+        Optional<PullRequest> stillOpen =
+                onBranch.stream().filter(pr -> pr.state() == State.OPEN).findFirst();
+        // Forges date in whole seconds and their clock may be behind ours, so a matching head counts as well.
+        Instant since = open.since().truncatedTo(ChronoUnit.SECONDS);
+        Optional<PullRequest> ended = onBranch.stream()
+                .filter(pr -> pr.number() > open.previous())
+                .filter(pr -> !pr.createdAt().isBefore(since) || pr.head().equals(open.commit()))
+                .max(Comparator.comparingLong(PullRequest::number));
+        if (stillOpen.isEmpty() && ended.isPresent()) {
+            opened(attempt, open, base, ended.get());
+        } else {
+            propose(attempt, open, base, stillOpen);
+        }
     }
 
     static void approve(Attempt attempt, ApproveCommit approve) {
@@ -58,20 +77,16 @@ final class ForgeHandlers {
 
     static void mergeBase(Attempt attempt, MergeBase merge) {
         String commit = merge.commit();
-        Handlers.unlessRejected(
-                attempt,
-                () -> {
-                    Branches.BaseMerge result = attempt.project.git.call(
-                            git -> git.mergeBase(attempt.ticket().branch(), commit));
-                    if (result.merged()) {
-                        attempt.tell(now -> new BaseMerged(now, commit, result.head()));
-                    } else if (result.conflicts().isEmpty()) {
-                        attempt.tell(now -> new BranchMoved(now, commit, result.head()));
-                    } else {
-                        attempt.tell(now -> new BaseConflicts(now, commit, result.conflicts()));
-                    }
-                },
-                (now, reason) -> new PrRejected(now, commit, reason));
+        attempt.ifRejected((now, reason) -> new PrRejected(now, commit, reason));
+        Branches.BaseMerge result =
+                attempt.project.git.call(git -> git.mergeBase(attempt.ticket().branch(), commit));
+        if (result.merged()) {
+            attempt.tell(now -> new BaseMerged(now, commit, result.head()));
+        } else if (result.conflicts().isEmpty()) {
+            attempt.tell(now -> new BranchMoved(now, commit, result.head()));
+        } else {
+            attempt.tell(now -> new BaseConflicts(now, commit, result.conflicts()));
+        }
     }
 
     static void addLabel(Attempt attempt, AddLabel add) {
@@ -91,28 +106,6 @@ final class ForgeHandlers {
                             ServiceException.Kind.UNAVAILABLE, "pull request " + number + " isn't there"));
         } catch (ServiceException failure) {
             throw attempt.project.forge.failed(failure);
-        }
-    }
-
-    private static void openOrAdopt(Attempt attempt, OpenPr open) {
-        String base = attempt.project.git.call(Branches::base);
-        List<PullRequest> listed = attempt.project.forge.call(
-                forge -> forge.onBranch(attempt.ticket().branch()));
-        requireNoNews(attempt, listed);
-        List<PullRequest> onBranch =
-                listed.stream().filter(pr -> pr.targets(base)).toList();
-        Optional<PullRequest> stillOpen =
-                onBranch.stream().filter(pr -> pr.state() == State.OPEN).findFirst();
-        // Forges date in whole seconds and their clock may be behind ours, so a matching head counts as well.
-        Instant since = open.since().truncatedTo(ChronoUnit.SECONDS);
-        Optional<PullRequest> ended = onBranch.stream()
-                .filter(pr -> pr.number() > open.previous())
-                .filter(pr -> !pr.createdAt().isBefore(since) || pr.head().equals(open.commit()))
-                .max(Comparator.comparingLong(PullRequest::number));
-        if (stillOpen.isEmpty() && ended.isPresent()) {
-            opened(attempt, open, base, ended.get());
-        } else {
-            propose(attempt, open, base, stillOpen);
         }
     }
 

@@ -33,17 +33,15 @@ import dev.sluice.workflow.Effect.RerunChecks;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Effect.StopJob;
 import dev.sluice.workflow.Effect.WriteNote;
-import dev.sluice.workflow.Event;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
 
 /**
  * Each kind of effect's handler, which blocks on a worker thread. If it throws {@link RetryLater} the effect is tried
- * again; if it throws a service's rejection, the effect is given up and a person is told.
+ * again; if it throws a service's rejection, the effect is given up and a person is told, or else the machine, if the
+ * handler has called {@link Attempt#ifRejected}.
  */
 final class Handlers {
     /** {@code HandlersTest} fails the build if an effect is missing here. */
@@ -92,19 +90,11 @@ final class Handlers {
             return;
         }
         Effect effect = attempt.entry.effect();
-        Objects.requireNonNull(BY_TYPE.get(effect.getClass()), () -> "no handler can " + effect.summary())
-                .accept(attempt, effect);
-    }
-
-    /** Runs the steps, and has the machine told if a service says that they can never succeed. */
-    static void unlessRejected(Attempt attempt, Runnable steps, BiFunction<Instant, String, Event> rejected) {
         try {
-            steps.run();
-        } catch (ServiceException e) {
-            if (e.kind() != ServiceException.Kind.REJECTED) {
-                throw e;
-            }
-            attempt.tell(now -> rejected.apply(now, String.valueOf(e.getMessage())));
+            Objects.requireNonNull(BY_TYPE.get(effect.getClass()), () -> "no handler can " + effect.summary())
+                    .accept(attempt, effect);
+        } catch (ServiceException failure) {
+            attempt.tellOrThrow(failure);
         }
     }
 

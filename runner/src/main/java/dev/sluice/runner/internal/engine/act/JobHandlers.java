@@ -45,23 +45,19 @@ final class JobHandlers {
 
     static void start(Attempt attempt, StartJob start) {
         int number = start.order().number();
-        Handlers.unlessRejected(
-                attempt,
-                () -> {
-                    Ownership.claim(attempt, start.order());
-                    JobOrder order = withLatestText(attempt, start.order());
-                    JobRequest request = request(attempt, order);
-                    if (attempt.isWanted()) {
-                        attempt.project.git.run(git -> attempt.project.jobs.start(request, attempt::isWanted));
-                        if (!order.equals(start.order())) {
-                            attempt.tell(now -> new JobBriefed(now, number, order.brief()));
-                        }
-                        attempt.tell(now -> new JobStarted(now, number));
-                    } else {
-                        stop(attempt, new StopJob(number));
-                    }
-                },
-                (now, reason) -> new JobAborted(now, number, reason));
+        attempt.ifRejected((now, reason) -> new JobAborted(now, number, reason));
+        Ownership.claim(attempt, start.order());
+        JobOrder order = withLatestText(attempt, start.order());
+        JobRequest request = request(attempt, order);
+        if (attempt.isWanted()) {
+            attempt.project.git.run(git -> attempt.project.jobs.start(request, attempt::isWanted));
+            if (!order.equals(start.order())) {
+                attempt.tell(now -> new JobBriefed(now, number, order.brief()));
+            }
+            attempt.tell(now -> new JobStarted(now, number));
+        } else {
+            stop(attempt, new StopJob(number));
+        }
     }
 
     static void collect(Attempt attempt, CollectJob collect) {
@@ -84,14 +80,10 @@ final class JobHandlers {
     }
 
     static void preflight(Attempt attempt, Preflight preflight) {
-        Handlers.unlessRejected(
-                attempt,
-                () -> {
-                    Optional<String> failure =
-                            attempt.project.forge.call(JobHandlers::refusal).or(attempt.project.jobs::preflight);
-                    attempt.tell(now -> new PreflightEnded(now, failure));
-                },
-                (now, reason) -> new PreflightEnded(now, Optional.of(reason)));
+        attempt.ifRejected((now, reason) -> new PreflightEnded(now, Optional.of(reason)));
+        Optional<String> failure =
+                attempt.project.forge.call(JobHandlers::refusal).or(attempt.project.jobs::preflight);
+        attempt.tell(now -> new PreflightEnded(now, failure));
     }
 
     /** A folder that can't be written is reported once: trying again would hold up the ticket's later jobs. */

@@ -29,19 +29,15 @@ final class MergeHandlers {
 
     /** Measures the change, and only then reads the pull request, so that the read is as fresh as can be. */
     static void inspect(Attempt attempt, Inspect inspect) {
-        Handlers.unlessRejected(
-                attempt,
-                () -> {
-                    Branches.Change change = attempt.project.git.call(
-                            git -> git.measure(attempt.ticket().branch(), inspect.commit()));
-                    BaseTip tip = attempt.project.git.call(
-                            git -> baseTip(git, attempt.ticket().branch(), inspect.commit()));
-                    PullRequest pr = ForgeHandlers.read(attempt, inspect.number());
-                    requireBase(attempt.ticket().facts().asOwn(pr), attempt.project.git.call(Branches::base));
-                    attempt.tell(now -> new Inspected(
-                            now, pr, new Size(change.lines(), change.protectedPaths()), Optional.of(tip)));
-                },
-                (now, reason) -> new RequestRejected(now, RequestRejected.Awaited.INSPECTION, reason));
+        attempt.ifRejected((now, reason) -> new RequestRejected(now, RequestRejected.Awaited.INSPECTION, reason));
+        Branches.Change change =
+                attempt.project.git.call(git -> git.measure(attempt.ticket().branch(), inspect.commit()));
+        BaseTip tip =
+                attempt.project.git.call(git -> baseTip(git, attempt.ticket().branch(), inspect.commit()));
+        PullRequest pr = ForgeHandlers.read(attempt, inspect.number());
+        requireBase(attempt.ticket().facts().asOwn(pr), attempt.project.git.call(Branches::base));
+        attempt.tell(
+                now -> new Inspected(now, pr, new Size(change.lines(), change.protectedPaths()), Optional.of(tip)));
     }
 
     /** Merges, and tells the machine of any failure, so that the gates are passed again before another try. */
@@ -110,8 +106,7 @@ final class MergeHandlers {
     /** Rejects a pull request to another base, since the default branch may have changed after it opened. */
     private static void requireBase(PullRequest pr, String base) {
         if (pr.state() == PullRequest.State.OPEN && !pr.targets(base)) {
-            throw new ServiceException(
-                    ServiceException.Kind.REJECTED,
+            throw ServiceException.rejected(
                     "pull request " + pr.number() + " joins " + pr.base().orElseThrow()
                             + ", but the project's base is now " + base + ". Reply, to start a run on that base.");
         }
