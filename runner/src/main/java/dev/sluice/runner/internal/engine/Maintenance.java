@@ -12,7 +12,6 @@ import dev.sluice.runner.internal.engine.state.Holds;
 import dev.sluice.runner.internal.engine.state.ProjectState;
 import dev.sluice.runner.internal.engine.state.StuckTickets;
 import dev.sluice.runner.internal.engine.state.Ticket;
-import dev.sluice.runner.internal.job.JobId;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.Outage;
 import dev.sluice.runner.internal.store.Queries;
@@ -187,7 +186,7 @@ final class Maintenance {
     /** Returns whether the folder is gone. A failure is only logged, so that the other folders are still deleted. */
     private static boolean deleteFolder(Ticket ticket, JobRow job) {
         try {
-            ticket.project.jobs.forget(new JobId(ticket.branch(), job.number()));
+            ticket.project.jobs.forget(ticket.jobId(job.number()));
             return true;
         } catch (RuntimeException e) {
             LOG.warn("an old job folder of {} couldn't be deleted: {}", ticket.key(), e.toString());

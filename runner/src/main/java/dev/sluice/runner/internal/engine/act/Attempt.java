@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -57,6 +58,14 @@ final class Attempt {
 
     Ticket ticket() {
         return Objects.requireNonNull(ticket);
+    }
+
+    String cardId() {
+        return ticket().card().id();
+    }
+
+    String branch() {
+        return ticket().branch();
     }
 
     Instant now() {
@@ -116,7 +125,7 @@ final class Attempt {
      * @throws RetryLater if the read is of no use
      */
     Optional<Card> readCard() {
-        String id = ticket().card().id();
+        String id = cardId();
         Listing listing = project.board.call(board -> project.columns.recognise(board, board.read(Set.of(id))));
         String fault = listing.unreadable().get(id);
         if (fault != null) {
@@ -134,20 +143,23 @@ final class Attempt {
         }
         remember(card.get());
         Optional<String> gone = Admissions.whyGone(card.get());
-        gone.ifPresentOrElse(
-                reason -> tell(now -> new CardGone(now, reason)),
-                () -> reports.add(() -> {
-                    if (!CardEvents.isOlder(card.get(), ticket().card(), now())) {
-                        cardEvents.readText(ticket(), card.get());
-                    }
-                }));
-        return gone.isPresent() ? Optional.empty() : card;
+        if (gone.isPresent()) {
+            tell(now -> new CardGone(now, gone.get()));
+            return Optional.empty();
+        }
+        unlessOvertaken(card.get(), cardEvents::readText);
+        return card;
     }
 
     void remember(Card card) {
+        unlessOvertaken(card, cardEvents::remember);
+    }
+
+    /** Takes the card in on the loop, unless a newer read has got there first. */
+    private void unlessOvertaken(Card card, BiConsumer<Ticket, Card> take) {
         reports.add(() -> {
             if (!CardEvents.isOlder(card, ticket().card(), now())) {
-                cardEvents.remember(ticket(), card);
+                take.accept(ticket(), card);
             }
         });
     }

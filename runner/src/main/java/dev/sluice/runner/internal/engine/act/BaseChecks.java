@@ -28,8 +28,8 @@ final class BaseChecks {
             BaseReads.Tip tip = Objects.requireNonNullElseGet(
                     known.tip, () -> attempt.project.git.call(git -> new BaseReads.Tip(git.base(), git.fetchBase())));
             known.tip = tip;
-            UnaryOperator<String> forkFrom = base -> attempt.project.git.call(
-                    git -> git.forkPoint(attempt.ticket().branch(), read.commit(), base));
+            UnaryOperator<String> forkFrom =
+                    base -> attempt.project.git.call(git -> git.forkPoint(attempt.branch(), read.commit(), base));
             Function<String, List<Check>> checksOn =
                     commit -> known.checks.computeIfAbsent(commit, any -> ask(attempt, tip.branch(), commit));
 

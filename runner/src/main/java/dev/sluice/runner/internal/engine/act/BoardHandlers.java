@@ -61,22 +61,20 @@ final class BoardHandlers {
 
     static void comment(Attempt attempt, CommentOnCard comment) {
         attempt.project.board.run(board -> board.comment(
-                attempt.ticket().card().id(),
-                attempt.entry.token(),
-                Handlers.comment(board, comment.text(), comment.detail())));
+                attempt.cardId(), attempt.entry.token(), Handlers.comment(board, comment.text(), comment.detail())));
     }
 
     static void link(Attempt attempt, LinkPr link) {
-        attempt.project.board.run(board -> board.link(attempt.ticket().card().id(), link.pullRequest()));
+        attempt.project.board.run(board -> board.link(attempt.cardId(), link.pullRequest()));
     }
 
     static void defer(Attempt attempt, DeferCard defer) {
-        attempt.project.board.run(board -> board.defer(attempt.ticket().card().id()));
+        attempt.project.board.run(board -> board.defer(attempt.cardId()));
     }
 
     static void fileFollowUp(Attempt attempt, FileFollowUp followUp) {
         attempt.project.board.run(board -> board.fileFollowUp(
-                attempt.ticket().card().id(),
+                attempt.cardId(),
                 attempt.entry.token(),
                 followUp.title(),
                 Handlers.comment(board, followUp.text(), followUp.detail())));
@@ -84,8 +82,7 @@ final class BoardHandlers {
 
     static void closeIssue(Attempt attempt, CloseIssue close) {
         attempt.ifRejected((now, reason) -> new RequestRejected(now, RequestRejected.Awaited.CLOSE, reason));
-        boolean closed = attempt.project.board.call(
-                board -> board.close(attempt.ticket().card().id()));
+        boolean closed = attempt.project.board.call(board -> board.close(attempt.cardId()));
         attempt.readCard()
                 .ifPresent(card -> attempt.tell(now -> new CloseAnswered(now, closed && isInDone(attempt, card))));
     }
@@ -117,8 +114,8 @@ final class BoardHandlers {
 
     private static Card write(Attempt attempt, Column to) {
         try {
-            Card moved = attempt.project.board.call(
-                    board -> board.move(attempt.ticket().card().id(), attempt.project.columns.name(to)));
+            Card moved =
+                    attempt.project.board.call(board -> board.move(attempt.cardId(), attempt.project.columns.name(to)));
             attempt.remember(moved);
             return moved;
         } catch (RetryLater failure) {

@@ -36,8 +36,7 @@ final class ForgeHandlers {
     static void open(Attempt attempt, OpenPr open) {
         attempt.ifRejected((now, reason) -> new PrRejected(now, open.commit(), reason));
         String base = attempt.project.git.call(Branches::base);
-        List<PullRequest> listed = attempt.project.forge.call(
-                forge -> forge.onBranch(attempt.ticket().branch()));
+        List<PullRequest> listed = attempt.project.forge.call(forge -> forge.onBranch(attempt.branch()));
         requireNoNews(attempt, listed);
         List<PullRequest> onBranch =
                 listed.stream().filter(pr -> pr.targets(base)).toList();
@@ -57,7 +56,7 @@ final class ForgeHandlers {
     }
 
     static void approve(Attempt attempt, ApproveCommit approve) {
-        attempt.project.git.run(git -> git.approve(attempt.ticket().branch(), approve.commit()));
+        attempt.project.git.run(git -> git.approve(attempt.branch(), approve.commit()));
         attempt.tell(now -> new CommitApproved(now, approve.commit()));
     }
 
@@ -78,8 +77,7 @@ final class ForgeHandlers {
     static void mergeBase(Attempt attempt, MergeBase merge) {
         String commit = merge.commit();
         attempt.ifRejected((now, reason) -> new PrRejected(now, commit, reason));
-        Branches.BaseMerge result =
-                attempt.project.git.call(git -> git.mergeBase(attempt.ticket().branch(), commit));
+        Branches.BaseMerge result = attempt.project.git.call(git -> git.mergeBase(attempt.branch(), commit));
         if (result.merged()) {
             attempt.tell(now -> new BaseMerged(now, commit, result.head()));
         } else if (result.conflicts().isEmpty()) {
@@ -124,7 +122,7 @@ final class ForgeHandlers {
     }
 
     private static void propose(Attempt attempt, OpenPr open, String base, Optional<PullRequest> stillOpen) {
-        String branch = attempt.ticket().branch();
+        String branch = attempt.branch();
         Proposal proposal = Proposal.builder()
                 .branch(branch)
                 .base(base)

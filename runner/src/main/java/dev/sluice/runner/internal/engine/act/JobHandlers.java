@@ -61,12 +61,12 @@ final class JobHandlers {
     }
 
     static void collect(Attempt attempt, CollectJob collect) {
-        JobId job = new JobId(attempt.ticket().branch(), collect.job());
+        JobId job = attempt.ticket().jobId(collect.job());
         end(attempt, job, () -> Optional.of(attempt.project.jobs.collect(job)));
     }
 
     static void stop(Attempt attempt, StopJob stop) {
-        JobId job = new JobId(attempt.ticket().branch(), stop.job());
+        JobId job = attempt.ticket().jobId(stop.job());
         end(attempt, job, () -> {
             attempt.project.jobs.stop(job);
             return attempt.project.wasLaunched(job) ? Optional.of(attempt.project.jobs.collect(job)) : Optional.empty();
@@ -75,7 +75,7 @@ final class JobHandlers {
 
     static void dropWorktree(Attempt attempt, DropWorktree drop) {
         if (attempt.isWanted()) {
-            attempt.project.jobs.dropWorktree(attempt.ticket().branch(), drop.merged());
+            attempt.project.jobs.dropWorktree(attempt.branch(), drop.merged());
         }
     }
 
@@ -154,7 +154,7 @@ final class JobHandlers {
      */
     private static JobOrder withLatestText(Attempt attempt, JobOrder order) {
         if (order.stage().verifiesDeploy()
-                || attempt.project.wasLaunched(new JobId(attempt.ticket().branch(), order.number()))) {
+                || attempt.project.wasLaunched(attempt.ticket().jobId(order.number()))) {
             return order;
         }
 
@@ -185,7 +185,7 @@ final class JobHandlers {
     }
 
     private static JobRequest request(Attempt attempt, JobOrder order) {
-        String branch = attempt.ticket().branch();
+        String branch = attempt.branch();
         ServiceCaller<Forge> forge = attempt.project.forge;
         Set<String> mergedHeads = !order.opensRun()
                 ? Set.of()

@@ -30,10 +30,8 @@ final class MergeHandlers {
     /** Measures the change, and only then reads the pull request, so that the read is as fresh as can be. */
     static void inspect(Attempt attempt, Inspect inspect) {
         attempt.ifRejected((now, reason) -> new RequestRejected(now, RequestRejected.Awaited.INSPECTION, reason));
-        Branches.Change change =
-                attempt.project.git.call(git -> git.measure(attempt.ticket().branch(), inspect.commit()));
-        BaseTip tip =
-                attempt.project.git.call(git -> baseTip(git, attempt.ticket().branch(), inspect.commit()));
+        Branches.Change change = attempt.project.git.call(git -> git.measure(attempt.branch(), inspect.commit()));
+        BaseTip tip = attempt.project.git.call(git -> baseTip(git, attempt.branch(), inspect.commit()));
         PullRequest pr = ForgeHandlers.read(attempt, inspect.number());
         requireBase(attempt.ticket().facts().asOwn(pr), attempt.project.git.call(Branches::base));
         attempt.tell(

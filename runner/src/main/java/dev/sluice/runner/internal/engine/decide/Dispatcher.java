@@ -149,8 +149,7 @@ public final class Dispatcher {
                 .map(Ticket::key)
                 .toList();
         List<Ticket> takers = members.stream()
-                .filter(ticket -> RetryLater.isDue(ticket.skippedUntil, now)
-                        && ticket.position().takes(new CycleFound(now, keys, true)))
+                .filter(ticket -> !ticket.isSkipped(now) && ticket.position().takes(new CycleFound(now, keys, true)))
                 .toList();
         if (takers.stream().allMatch(fresh::containsKey)
                 || takers.stream().filter(fresh::containsKey).count() >= READ_AT_ONCE) {

@@ -53,10 +53,7 @@ public final class Planner {
             List<Entry> entries = new ArrayList<>(project.tickets().size());
             for (Ticket ticket : project.tickets()) {
                 Phase phase = ticket.position().phase();
-                boolean ready = phase == Phase.QUEUED
-                        && RetryLater.isDue(ticket.skippedUntil, now)
-                        && ticket.isReady(now)
-                        && allowed.test(ticket);
+                boolean ready = ticket.isReady(now) && allowed.test(ticket);
                 boolean busy = (phase == Phase.WORKING && !StuckTickets.isSetAside(state, ticket))
                         || (phase == Phase.AWAITING ? withAgents : withAnyJob).contains(ticket.id);
                 entries.add(new Entry(ticket.id, ticket.card(), phase, ready, busy, standing(state, ticket)));

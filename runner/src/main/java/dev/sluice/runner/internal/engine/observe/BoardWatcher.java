@@ -6,7 +6,6 @@ import dev.sluice.port.Listing;
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.engine.decide.Dispatcher;
-import dev.sluice.runner.internal.engine.service.RetryLater;
 import dev.sluice.runner.internal.engine.service.Workers;
 import dev.sluice.runner.internal.engine.state.BadTickets;
 import dev.sluice.runner.internal.engine.state.EngineState;
@@ -217,8 +216,7 @@ public final class BoardWatcher {
 
     private boolean read() {
         Instant now = state.now();
-        Stream<Ticket> due = Stream.concat(candidates.stream(), rereads())
-                .filter(ticket -> RetryLater.isDue(ticket.skippedUntil, now));
+        Stream<Ticket> due = Stream.concat(candidates.stream(), rereads()).filter(ticket -> !ticket.isSkipped(now));
         Set<String> ids = Stream.concat(due.map(ticket -> ticket.card().id()), hinted.stream())
                 .distinct()
                 .limit(Dispatcher.READ_AT_ONCE)

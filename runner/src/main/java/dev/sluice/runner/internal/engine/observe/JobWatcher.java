@@ -5,7 +5,6 @@ import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.Outbox.QueueId;
 import dev.sluice.runner.internal.engine.state.ProjectState;
 import dev.sluice.runner.internal.engine.state.Ticket;
-import dev.sluice.runner.internal.job.JobId;
 import dev.sluice.runner.internal.store.Rows.JobRow;
 import dev.sluice.workflow.Effect.CollectJob;
 import dev.sluice.workflow.Effect.Destination;
@@ -54,7 +53,7 @@ public final class JobWatcher {
     /** A job that can't be looked at may still be running, so it is left alone, and a person is told once. */
     private boolean hasEnded(Ticket ticket, JobRow job) {
         try {
-            boolean ended = ticket.project.jobs.hasEnded(new JobId(ticket.branch(), job.number()));
+            boolean ended = ticket.project.jobs.hasEnded(ticket.jobId(job.number()));
             unreadable.remove(job);
             return ended;
         } catch (RuntimeException e) {

@@ -50,7 +50,7 @@ final class Explainer {
                     .toList();
         }
         List<Decision.Blocked> refusals = switch (position.phase()) {
-            case QUEUED -> ticket.dispatchRefusals(now);
+            case QUEUED -> position.refusals(Ticket.trialDispatch(now));
             case AWAITING ->
                 ticket.facts()
                         .pullRequest()

@@ -4,6 +4,7 @@ import dev.sluice.port.Board;
 import dev.sluice.port.Listing;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.ServiceException;
+import dev.sluice.runner.internal.engine.state.CardText;
 import dev.sluice.runner.internal.engine.state.Position;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.Queries;
@@ -54,7 +55,7 @@ public record MergeObjections(Database database, String project, Workflow<?, ?> 
         }
         return listing.cards().stream()
                 .filter(card -> card.id().equals(ticket.card().id()))
-                .filter(card -> !reviewed.asksTheSameAs(new Brief(card.key(), card.title(), card.body())))
+                .filter(card -> !reviewed.asksTheSameAs(CardText.brief(card)))
                 .findFirst()
                 .map(card -> "the text of " + card.key() + " has changed since the review")
                 .or(() -> Optional.ofNullable(

@@ -7,14 +7,11 @@ import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.internal.agent.CalledStages;
 import dev.sluice.runner.internal.engine.service.Outages;
-import dev.sluice.runner.internal.engine.service.RetryLater;
 import dev.sluice.runner.internal.store.Outage;
 import dev.sluice.runner.internal.store.Outage.Kind;
 import dev.sluice.runner.internal.store.Rows.JobRow;
-import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.Effect.HoldAgent;
 import dev.sluice.workflow.Effect.StartJob;
-import dev.sluice.workflow.Event.Dispatch;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.JobResult;
 import dev.sluice.workflow.Phase;
@@ -41,7 +38,6 @@ import org.jspecify.annotations.Nullable;
  * job at a time probes it, and only a verdict from that program ends the hold.
  */
 public final class AgentHolds {
-    private static final Brief NO_TEXT = new Brief("", "", "");
 
     private final EngineState state;
     private final Map<ProjectState, Map<Stage, String>> subjects = new HashMap<>();
@@ -185,14 +181,12 @@ public final class AgentHolds {
     }
 
     private boolean couldStart(Ticket ticket) {
-        return ticket.position().phase() == Phase.QUEUED
-                && RetryLater.isDue(ticket.skippedUntil, state.now())
-                && ticket.isReady(state.now())
+        return ticket.isReady(state.now())
                 && ticket.card().blockers().stream().allMatch(blocker -> blocker.progress() == Progress.COMPLETED);
     }
 
     private Optional<Stage> nextStage(Ticket ticket) {
-        return ticket.position().step(new Dispatch(state.now(), NO_TEXT)).stream()
+        return ticket.position().step(Ticket.trialDispatch(state.now())).stream()
                 .flatMap(step -> step.effects().stream())
                 .flatMap(effect -> effect instanceof StartJob start
                         ? Stream.of(start.order().stage())

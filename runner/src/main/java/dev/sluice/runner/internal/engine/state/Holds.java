@@ -1,6 +1,5 @@
 package dev.sluice.runner.internal.engine.state;
 
-import dev.sluice.runner.internal.job.JobId;
 import dev.sluice.runner.internal.store.Outage;
 import dev.sluice.runner.internal.store.Outage.Kind;
 import dev.sluice.runner.internal.store.Rows.JobRow;
@@ -60,8 +59,7 @@ public final class Holds {
         }
         Ticket ticket = state.ticket(entry.ticket());
         return Optional.of(new JobDue(state.now(), start.order().number(), dayIsSpent(ticket.project)))
-                .filter(due -> ticket.position().takes(due)
-                        && !ticket.project.wasLaunched(new JobId(ticket.branch(), due.job())));
+                .filter(due -> ticket.position().takes(due) && !ticket.project.wasLaunched(ticket.jobId(due.job())));
     }
 
     /** The outage that forbids trying an entry now. None forbids stopping or collecting a job. */

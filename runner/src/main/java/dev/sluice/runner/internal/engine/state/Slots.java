@@ -56,7 +56,7 @@ public final class Slots {
             return false;
         }
         Optional<OutboxEntry> next = queue(state, ticket).stream().findFirst();
-        JobId id = new JobId(ticket.branch(), job.number());
+        JobId id = ticket.jobId(job.number());
         try {
             return next.filter(entry -> entry.effect() instanceof StartJob
                                     && ticket.position().hasWithdrawn(entry))

@@ -1,19 +1,19 @@
 package dev.sluice.runner.internal.engine.state;
 
-import dev.sluice.fsm.Decision;
 import dev.sluice.port.Card;
+import dev.sluice.runner.internal.engine.service.RetryLater;
+import dev.sluice.runner.internal.job.JobId;
 import dev.sluice.runner.internal.store.Json;
 import dev.sluice.runner.internal.store.Rows.TicketRow;
 import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.Event.Dispatch;
+import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.TicketFacts;
 import java.time.Instant;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One tracked card. Only the loop changes it; handlers read its position and card from their own threads. */
 public final class Ticket {
-    private static final Brief NO_TEXT = new Brief("", "", "");
 
     public final long id;
     public final ProjectState project;
@@ -58,6 +58,10 @@ public final class Ticket {
         return card.branch();
     }
 
+    public JobId jobId(int number) {
+        return new JobId(branch(), number);
+    }
+
     public Instant since() {
         return since;
     }
@@ -83,18 +87,26 @@ public final class Ticket {
         ready = null;
     }
 
-    /** Whether the machine would take a slot. The answer is kept, since a large queue is planned often. */
+    public boolean isSkipped(Instant now) {
+        return !RetryLater.isDue(skippedUntil, now);
+    }
+
+    /** Whether the ticket is queued and would take a slot. The machine's answer is kept, since a large queue is planned often. */
     public boolean isReady(Instant now) {
+        if (position.phase() != Phase.QUEUED || isSkipped(now)) {
+            return false;
+        }
         if (ready == null || now.isBefore(readyFrom) || !now.isBefore(readyUntil)) {
             readyFrom = now;
-            ready = position.takes(new Dispatch(now, NO_TEXT));
+            ready = position.takes(trialDispatch(now));
             readyUntil = position.nextDeadline().filter(now::isBefore).orElse(Instant.MAX);
         }
         return ready;
     }
 
-    public List<Decision.Blocked> dispatchRefusals(Instant now) {
-        return position.refusals(new Dispatch(now, NO_TEXT));
+    /** The offer of a slot, for asking a machine what it would do with one. */
+    public static Dispatch trialDispatch(Instant now) {
+        return new Dispatch(now, new Brief("", "", ""));
     }
 
     TicketRow toRow() {
