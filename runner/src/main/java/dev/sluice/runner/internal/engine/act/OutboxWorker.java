@@ -9,10 +9,7 @@ import dev.sluice.runner.internal.engine.report.Notifier;
 import dev.sluice.runner.internal.engine.service.RetryLater;
 import dev.sluice.runner.internal.engine.service.Workers;
 import dev.sluice.runner.internal.engine.state.EngineState;
-import dev.sluice.runner.internal.engine.state.Outbox.QueueId;
 import dev.sluice.runner.internal.engine.state.ProjectState;
-import dev.sluice.runner.internal.engine.state.Slots;
-import dev.sluice.runner.internal.engine.state.StuckTickets;
 import dev.sluice.runner.internal.engine.state.Ticket;
 import dev.sluice.runner.internal.store.Outage;
 import dev.sluice.runner.internal.store.Rows.JobRow;
@@ -88,7 +85,8 @@ public final class OutboxWorker {
     /** Has machines decide on their jobs that are yet to be launched, and that a budget no longer allows. */
     public void reconsiderStarts() {
         for (JobRow job : state.jobs.live()) {
-            Slots.queuedStart(state, job)
+            state.slots
+                    .queuedStart(job)
                     .filter(entry -> !underWay.contains(entry.id()))
                     .flatMap(state.holds::unaffordable)
                     .ifPresent(due -> decider.decide(state.ticket(job.ticket()), due));
@@ -100,7 +98,7 @@ public final class OutboxWorker {
         for (OutboxEntry head : state.outbox.heads()) {
             if (head.effect().destination() == Destination.CHAT
                     && !state.project(head.project()).chats.numbers().contains(head.chat())) {
-                state.outbox.in(QueueId.of(head)).forEach(state.outbox::remove);
+                state.outbox.toChat(head.project(), head.chat()).forEach(state.outbox::remove);
             }
         }
     }
@@ -162,13 +160,13 @@ public final class OutboxWorker {
         // A disabled project calls no service, but its jobs can still be ended.
         return (project.config.enabled() || entry.effect() instanceof StopJob)
                 && (entry.effect().destination() != Destination.BOARD || project.columns.areChecked())
-                && state.holds.on(project, entry).isEmpty();
+                && state.holds.on(entry).isEmpty();
     }
 
     private boolean hasSlot(OutboxEntry entry) {
         return !(entry.effect() instanceof StartJob start)
                 || !start.order().stage().takesSlot()
-                || Slots.haveRoomFor(state, state.ticket(entry.ticket()), underWay);
+                || state.slots.haveRoomFor(state.ticket(entry.ticket()), underWay);
     }
 
     private void send(OutboxEntry entry, Endpoint endpoint) {
@@ -189,8 +187,7 @@ public final class OutboxWorker {
                             && rejection.kind() == ServiceException.Kind.REJECTED) {
                         return () -> finish(attempt, () -> giveUp(attempt, rejection));
                     }
-                    RetryLater retry = StuckTickets.blame(
-                            state,
+                    RetryLater retry = state.stuckTickets.blame(
                             entry,
                             attempt::ticket,
                             failure instanceof RetryLater known

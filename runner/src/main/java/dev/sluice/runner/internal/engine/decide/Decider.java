@@ -4,7 +4,6 @@ import dev.sluice.runner.internal.engine.report.JournalWording;
 import dev.sluice.runner.internal.engine.report.Notifier;
 import dev.sluice.runner.internal.engine.report.SweepCounts;
 import dev.sluice.runner.internal.engine.service.RetryLater;
-import dev.sluice.runner.internal.engine.state.BadTickets;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.Position;
 import dev.sluice.runner.internal.engine.state.Ticket;
@@ -65,8 +64,7 @@ public final class Decider {
             steps = decision.apply(ticket.position());
         } catch (RuntimeException e) {
             LOG.error("the machine failed on {} for {}", StoredNames.of(cause), ticket.key(), e);
-            BadTickets.report(
-                    state,
+            state.badTickets.report(
                     ticket.project,
                     ticket.card().id(),
                     ticket.key() + " can't go on, because of a fault in its workflow: " + e);
@@ -115,7 +113,7 @@ public final class Decider {
 
     private void apply(Ticket ticket, Effect effect, long asking) {
         if (effect instanceof HoldAgent hold) {
-            state.holds.holdAgent(ticket.project, hold);
+            state.holds.agents.hold(ticket.project, hold);
         } else if (effect instanceof Alert alert) {
             notifier.alert(ticket, alert.text());
         } else if (effect instanceof Ask ask) {

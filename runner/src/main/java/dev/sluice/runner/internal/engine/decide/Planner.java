@@ -2,12 +2,9 @@ package dev.sluice.runner.internal.engine.decide;
 
 import dev.sluice.runner.internal.engine.report.WaitReasons;
 import dev.sluice.runner.internal.engine.service.RetryLater;
-import dev.sluice.runner.internal.engine.state.BadTickets;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.Position;
 import dev.sluice.runner.internal.engine.state.ProjectState;
-import dev.sluice.runner.internal.engine.state.Slots;
-import dev.sluice.runner.internal.engine.state.StuckTickets;
 import dev.sluice.runner.internal.engine.state.Ticket;
 import dev.sluice.runner.internal.store.Rows.JobRow;
 import dev.sluice.runner.internal.store.Rows.OutboxEntry;
@@ -38,7 +35,7 @@ public final class Planner {
     /** A project whose board is {@code unreachable} keeps no slot from the others. */
     static Plan plan(EngineState state, Predicate<ProjectState> unreachable) {
         Instant now = state.now();
-        List<JobRow> live = Slots.liveJobs(state);
+        List<JobRow> live = state.slots.liveJobs();
         Set<Long> withAgents = live.stream()
                 .filter(job -> job.stage().takesSlot())
                 .map(JobRow::ticket)
@@ -54,7 +51,7 @@ public final class Planner {
             for (Ticket ticket : project.tickets()) {
                 Phase phase = ticket.position().phase();
                 boolean ready = ticket.isReady(now) && allowed.test(ticket);
-                boolean busy = (phase == Phase.WORKING && !StuckTickets.isSetAside(state, ticket))
+                boolean busy = state.slots.isAtWork(ticket)
                         || (phase == Phase.AWAITING ? withAgents : withAnyJob).contains(ticket.id);
                 entries.add(new Entry(ticket.id, ticket.card(), phase, ready, busy, standing(state, ticket)));
             }
@@ -91,7 +88,7 @@ public final class Planner {
             case IN_VETTING -> failing(state, ticket).findAny().isPresent();
             case KEEPS_TURN ->
                 failing(state, ticket).anyMatch(entry -> entry.effect().destination() == Effect.Destination.FORGE)
-                        || BadTickets.missingPullRequest(state, ticket).isPresent();
+                        || state.badTickets.missingPullRequest(ticket).isPresent();
             default -> false;
         };
         return stuck ? Standing.PLAIN : standing;

@@ -7,7 +7,6 @@ import dev.sluice.port.ServiceException;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.engine.decide.Dispatcher;
 import dev.sluice.runner.internal.engine.service.Workers;
-import dev.sluice.runner.internal.engine.state.BadTickets;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.ProjectState;
 import dev.sluice.runner.internal.engine.state.Ticket;
@@ -114,7 +113,7 @@ public final class BoardWatcher {
                         && (reads.isFailing()
                                 || rereads()
                                         .anyMatch(ticket ->
-                                                BadTickets.fault(state, ticket).isEmpty())));
+                                                state.badTickets.fault(ticket).isEmpty())));
     }
 
     void launch() {

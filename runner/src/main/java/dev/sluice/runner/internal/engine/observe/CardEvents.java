@@ -6,7 +6,6 @@ import dev.sluice.port.Listing;
 import dev.sluice.port.Progress;
 import dev.sluice.runner.internal.engine.decide.Decider;
 import dev.sluice.runner.internal.engine.state.Admissions;
-import dev.sluice.runner.internal.engine.state.BadTickets;
 import dev.sluice.runner.internal.engine.state.CardText;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.ProjectState;
@@ -66,9 +65,9 @@ public final class CardEvents {
         Map<Ticket, Card> fresh = new HashMap<>();
         for (Card card : listing.cards()) {
             if (CardText.isTooLong(card) && Admissions.whyGone(card).isEmpty() && mayStart(project, card)) {
-                BadTickets.report(state, project, card.id(), card.key() + " is skipped, because " + CardText.TOO_LONG);
+                state.badTickets.report(project, card.id(), card.key() + " is skipped, because " + CardText.TOO_LONG);
             } else {
-                BadTickets.clear(state, project, card.id());
+                state.badTickets.clear(project, card.id());
                 see(project, card, mark).ifPresent(ticket -> fresh.put(ticket, card));
             }
         }
@@ -76,7 +75,7 @@ public final class CardEvents {
     }
 
     public void deleted(Ticket ticket) {
-        BadTickets.clear(state, ticket.project, ticket.card().id());
+        state.badTickets.clear(ticket.project, ticket.card().id());
         settle(ticket);
         decider.decide(ticket, new CardGone(state.now(), CardGone.DELETED));
         tellDependents(ticket.project, ticket.card().id(), Progress.UNKNOWN);
@@ -185,11 +184,8 @@ public final class CardEvents {
 
     public void unreadable(ProjectState project, String cardId, String reason) {
         Ticket ticket = project.ticketOf(cardId);
-        BadTickets.report(
-                state,
-                project,
-                cardId,
-                (ticket == null ? "card " + cardId : ticket.key()) + " can't be read: " + reason);
+        state.badTickets.report(
+                project, cardId, (ticket == null ? "card " + cardId : ticket.key()) + " can't be read: " + reason);
         if (ticket != null) {
             state.reread(ticket);
         }

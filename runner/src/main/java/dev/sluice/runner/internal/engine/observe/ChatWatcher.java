@@ -8,11 +8,9 @@ import dev.sluice.runner.internal.engine.service.ServiceCaller;
 import dev.sluice.runner.internal.engine.service.Workers;
 import dev.sluice.runner.internal.engine.state.Chats;
 import dev.sluice.runner.internal.engine.state.EngineState;
-import dev.sluice.runner.internal.engine.state.Outbox;
 import dev.sluice.runner.internal.engine.state.ProjectState;
 import dev.sluice.runner.internal.engine.state.Ticket;
 import dev.sluice.runner.internal.store.Rows.OutboxEntry;
-import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.Ask;
 import dev.sluice.workflow.Event.Replied;
 import java.util.List;
@@ -74,7 +72,7 @@ public final class ChatWatcher {
 
     /** Whether a question is being posted. Replies aren't read meanwhile: one to it would be passed over for good. */
     private boolean isAsking() {
-        return state.outbox.in(new Outbox.QueueId(project.name(), 0, Effect.Destination.CHAT, chat)).stream()
+        return state.outbox.toChat(project.name(), chat).stream()
                 .map(OutboxEntry::effect)
                 .anyMatch(Ask.class::isInstance);
     }

@@ -3,13 +3,10 @@ package dev.sluice.runner.internal.engine.observe;
 import dev.sluice.port.Forge;
 import dev.sluice.port.PullRequest;
 import dev.sluice.runner.internal.engine.decide.Decider;
-import dev.sluice.runner.internal.engine.service.Outages;
 import dev.sluice.runner.internal.engine.service.Workers;
-import dev.sluice.runner.internal.engine.state.BadTickets;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.ProjectState;
 import dev.sluice.runner.internal.engine.state.Ticket;
-import dev.sluice.runner.internal.store.Outage;
 import dev.sluice.workflow.Event.PrSeen;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -122,7 +119,7 @@ public final class ForgeWatcher {
                     Set<Long> shown = found.stream().map(PullRequest::number).collect(Collectors.toSet());
                     byNumber.forEach((number, owners) -> owners.stream()
                             .filter(ticket -> !shown.contains(number))
-                            .forEach(ticket -> reportMissing(ticket, number)));
+                            .forEach(ticket -> state.badTickets.reportMissing(ticket, number)));
                     polled();
                 },
                 () -> {
@@ -131,25 +128,8 @@ public final class ForgeWatcher {
                 });
     }
 
-    /** Reports an open pull request that the forge no longer shows, since its merge would go unseen. */
-    private void reportMissing(Ticket ticket, long number) {
-        if (ticket.facts()
-                        .pullRequest()
-                        .filter(pr -> pr.state() == PullRequest.State.OPEN)
-                        .isPresent()
-                && BadTickets.missingPullRequest(state, ticket).isEmpty()) {
-            state.outages.note(
-                    BadTickets.pullRequestSubject(project, number),
-                    project.name(),
-                    Outage.Kind.BAD_TICKET,
-                    "the forge doesn't show pull request " + number + " of " + ticket.key() + ". Sluice keeps asking",
-                    // The alert waits this long, in case the forge only lags.
-                    state.now().plus(Outages.PROBE));
-        }
-    }
-
     private void see(Ticket ticket, PullRequest pr) {
-        state.outages.clear(BadTickets.pullRequestSubject(project, pr.number()));
+        state.badTickets.clearMissing(project, pr.number());
         if (written.contains(ticket.id)) {
             owed.add(ticket.id);
         } else {

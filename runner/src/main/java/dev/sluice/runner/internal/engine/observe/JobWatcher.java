@@ -1,8 +1,6 @@
 package dev.sluice.runner.internal.engine.observe;
 
-import dev.sluice.runner.internal.engine.state.BadTickets;
 import dev.sluice.runner.internal.engine.state.EngineState;
-import dev.sluice.runner.internal.engine.state.Outbox.QueueId;
 import dev.sluice.runner.internal.engine.state.ProjectState;
 import dev.sluice.runner.internal.engine.state.Ticket;
 import dev.sluice.runner.internal.store.Rows.JobRow;
@@ -34,7 +32,7 @@ public final class JobWatcher {
         return state.jobs.live().stream().filter(job -> {
             Ticket ticket = state.ticket(job.ticket());
             return watchersByProject.containsKey(ticket.project)
-                    && state.outbox.in(QueueId.of(ticket, Destination.JOBS)).isEmpty();
+                    && state.outbox.of(ticket, Destination.JOBS).isEmpty();
         });
     }
 
@@ -58,8 +56,7 @@ public final class JobWatcher {
             return ended;
         } catch (RuntimeException e) {
             if (unreadable.add(job)) {
-                BadTickets.report(
-                        state,
+                state.badTickets.report(
                         ticket.project,
                         ticket.card().id(),
                         "the job of " + ticket.key() + " can't be looked at: " + e.getMessage());

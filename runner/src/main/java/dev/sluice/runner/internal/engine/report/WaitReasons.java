@@ -1,6 +1,5 @@
 package dev.sluice.runner.internal.engine.report;
 
-import dev.sluice.runner.internal.engine.state.BadTickets;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.Holds;
 import dev.sluice.runner.internal.engine.state.StuckTickets;
@@ -15,10 +14,12 @@ import java.util.Optional;
 public record WaitReasons(EngineState state, Scheduler.Plan plan, Map<Long, String> mergeWaits) {
     public Optional<String> of(Ticket ticket) {
         Optional<String> own = ticket.position().waitingFor(state.now());
-        Optional<String> obstacle = BadTickets.fault(state, ticket)
+        Optional<String> obstacle = state.badTickets
+                .fault(ticket)
                 .map(fault -> "a person: " + fault)
                 .or(() -> stuckEffect(ticket))
-                .or(() -> BadTickets.missingPullRequest(state, ticket)
+                .or(() -> state.badTickets
+                        .missingPullRequest(ticket)
                         .filter(fault -> ticket.position().phase() == Phase.AWAITING)
                         .map(fault -> "its pull request, but " + fault));
         if (obstacle.isPresent() || (ticket.position().phase() == Phase.FINISHED && own.isEmpty())) {
@@ -40,7 +41,7 @@ public record WaitReasons(EngineState state, Scheduler.Plan plan, Map<Long, Stri
     private Optional<String> stuckEffect(Ticket ticket) {
         for (OutboxEntry entry : state.outbox.of(ticket)) {
             Optional<String> reason = state.holds
-                    .on(ticket.project, entry)
+                    .on(entry)
                     .or(() -> state.holds
                             .outageOn(entry)
                             .or(() -> entry.outage().flatMap(state.outages::find))

@@ -14,7 +14,6 @@ import dev.sluice.workflow.Effect.HoldAgent;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.JobResult;
-import dev.sluice.workflow.Phase;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Collections;
@@ -86,9 +85,7 @@ public final class AgentHolds {
         if (!byWait.isEmpty()) {
             return byWait.firstEntry().getValue()::contains;
         }
-        boolean atRest = project.tickets().stream()
-                .noneMatch(ticket ->
-                        ticket.position().phase() == Phase.WORKING && !StuckTickets.isSetAside(state, ticket));
+        boolean atRest = project.tickets().stream().noneMatch(state.slots::isAtWork);
         return ticket -> atRest;
     }
 
@@ -101,7 +98,7 @@ public final class AgentHolds {
                                 .anyMatch(job -> job.ticket() != ticket.id
                                         && isRecent(job)
                                         && (launched.containsKey(job)
-                                                || Slots.queuedStart(state, job).isEmpty())));
+                                                || state.slots.queuedStart(job).isEmpty())));
     }
 
     public void launching(Ticket ticket, JobOrder order) {
@@ -149,28 +146,17 @@ public final class AgentHolds {
         }
     }
 
-    void hold(ProjectState project, HoldAgent hold) {
+    public void hold(ProjectState project, HoldAgent hold) {
         Stage stage = Objects.requireNonNull(lastEnded, "a workflow may hold an agent only as a job ends");
-        String subject = subject(project.config, stage);
         String agent = project.config.agent().isEmpty()
                         && project.config.agentProgram().stages().containsKey(stage)
                 ? "the " + stage.key() + " agent"
                 : "the agent";
-        if (hold.until().isPresent()) {
-            state.outages.note(
-                    subject,
-                    project.name(),
-                    Kind.AGENT_QUOTA,
-                    agent + "'s quota is spent (" + hold.reason() + ")",
-                    hold.until().get());
-        } else {
-            state.outages.note(
-                    subject,
-                    project.name(),
-                    Kind.AGENT_UNUSABLE,
-                    agent + " can't be used (" + hold.reason() + ")",
-                    state.now().plus(Outages.PROBE));
-        }
+        Kind kind = hold.until().isPresent() ? Kind.AGENT_QUOTA : Kind.AGENT_UNUSABLE;
+        String reason =
+                agent + (kind == Kind.AGENT_QUOTA ? "'s quota is spent (" : " can't be used (") + hold.reason() + ")";
+        Instant until = hold.until().orElseGet(() -> state.now().plus(Outages.PROBE));
+        state.outages.note(subject(project.config, stage), project.name(), kind, reason, until);
     }
 
     /** Whether the program's settings have changed since, so that no job will ever end this hold. */

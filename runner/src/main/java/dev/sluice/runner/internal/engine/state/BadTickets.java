@@ -1,5 +1,7 @@
 package dev.sluice.runner.internal.engine.state;
 
+import dev.sluice.port.PullRequest;
+import dev.sluice.runner.internal.engine.service.Outages;
 import dev.sluice.runner.internal.engine.service.RetryLater;
 import dev.sluice.runner.internal.engine.service.ServiceCaller;
 import dev.sluice.runner.internal.store.Outage;
@@ -7,9 +9,13 @@ import java.util.Optional;
 
 /** Cards and pull requests that can't be used. Each is reported once, and stops no other ticket. */
 public final class BadTickets {
-    private BadTickets() {}
+    private final EngineState state;
 
-    public static void report(EngineState state, ProjectState project, String cardId, String reason) {
+    BadTickets(EngineState state) {
+        this.state = state;
+    }
+
+    public void report(ProjectState project, String cardId, String reason) {
         if (state.outages
                 .find(subject(project, cardId))
                 .filter(outage -> outage.reason().equals(reason))
@@ -23,25 +29,44 @@ public final class BadTickets {
         }
     }
 
-    public static void clear(EngineState state, ProjectState project, String cardId) {
-        if (!state.outages.all().isEmpty()) {
-            state.outages.clear(subject(project, cardId));
-        }
+    public void clear(ProjectState project, String cardId) {
+        state.outages.clear(subject(project, cardId));
     }
 
-    public static Optional<String> fault(EngineState state, Ticket ticket) {
+    public Optional<String> fault(Ticket ticket) {
         return state.outages.find(subject(ticket.project, ticket.card().id())).map(Outage::reason);
     }
 
     /** Why the ticket's pull request isn't being watched. */
-    public static Optional<String> missingPullRequest(EngineState state, Ticket ticket) {
+    public Optional<String> missingPullRequest(Ticket ticket) {
         return ticket.facts()
                 .pullRequest()
                 .flatMap(pr -> state.outages.find(pullRequestSubject(ticket.project, pr.number())))
                 .map(Outage::reason);
     }
 
-    public static String pullRequestSubject(ProjectState project, long number) {
+    /** Reports an open pull request that the forge no longer shows, since its merge would go unseen. */
+    public void reportMissing(Ticket ticket, long number) {
+        boolean isOpen = ticket.facts()
+                .pullRequest()
+                .filter(pr -> pr.state() == PullRequest.State.OPEN)
+                .isPresent();
+        if (isOpen && missingPullRequest(ticket).isEmpty()) {
+            state.outages.note(
+                    pullRequestSubject(ticket.project, number),
+                    ticket.project.name(),
+                    Outage.Kind.BAD_TICKET,
+                    "the forge doesn't show pull request " + number + " of " + ticket.key() + ". Sluice keeps asking",
+                    // The alert waits this long, in case the forge only lags.
+                    state.now().plus(Outages.PROBE));
+        }
+    }
+
+    public void clearMissing(ProjectState project, long number) {
+        state.outages.clear(pullRequestSubject(project, number));
+    }
+
+    private static String pullRequestSubject(ProjectState project, long number) {
         return ServiceCaller.subject(project.name(), "pull request " + number);
     }
 

@@ -27,6 +27,9 @@ public final class EngineState {
     public final Outbox outbox;
     public final JobTracker jobs;
     public final Holds holds = new Holds(this);
+    public final Slots slots = new Slots(this);
+    public final BadTickets badTickets = new BadTickets(this);
+    public final StuckTickets stuckTickets = new StuckTickets(this);
 
     public volatile boolean paused;
 

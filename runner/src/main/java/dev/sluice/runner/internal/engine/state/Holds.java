@@ -5,7 +5,6 @@ import dev.sluice.runner.internal.store.Outage.Kind;
 import dev.sluice.runner.internal.store.Rows.JobRow;
 import dev.sluice.runner.internal.store.Rows.OutboxEntry;
 import dev.sluice.workflow.Effect.Destination;
-import dev.sluice.workflow.Effect.HoldAgent;
 import dev.sluice.workflow.Effect.Merge;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Event.JobDue;
@@ -42,12 +41,12 @@ public final class Holds {
     }
 
     /** What an effect that was already decided waits for. */
-    public Optional<String> on(ProjectState project, OutboxEntry entry) {
+    public Optional<String> on(OutboxEntry entry) {
         if (entry.effect() instanceof StartJob start) {
+            Ticket ticket = state.ticket(entry.ticket());
             return onPause()
-                    .or(() -> unaffordable(entry).map(due -> due.dayIsSpent() ? nextDay(project) : "its budget"))
-                    .or(() -> agents.onLaunch(state.ticket(entry.ticket()), start.order())
-                            .map(Holds::describe));
+                    .or(() -> unaffordable(entry).map(due -> due.dayIsSpent() ? nextDay(ticket.project) : "its budget"))
+                    .or(() -> agents.onLaunch(ticket, start.order()).map(Holds::describe));
         }
         return entry.effect() instanceof Merge ? onPause() : Optional.empty();
     }
@@ -75,16 +74,9 @@ public final class Holds {
         return state.paused ? Optional.of(PAUSED) : Optional.empty();
     }
 
-    public void holdAgent(ProjectState project, HoldAgent hold) {
-        agents.hold(project, hold);
-    }
-
     public void jobEnded(ProjectState project, JobRow job, JobResult result) {
         agents.jobEnded(project, job, result);
-        checkBudget(project);
-    }
 
-    void checkBudget(ProjectState project) {
         if (dayIsSpent(project)) {
             state.outages.note(
                     "budget of " + project.name(),

@@ -19,15 +19,11 @@ import java.util.stream.Stream;
 /** The effects that are decided and not yet done, in queues that each keep their order. */
 public final class Outbox {
     /** Names a queue. A ticket has one for each destination, but a chat has one for all of its project's tickets. */
-    public record QueueId(String project, long ticket, Destination destination, int chat) {
-        public static QueueId of(OutboxEntry entry) {
+    private record QueueId(String project, long ticket, Destination destination, int chat) {
+        static QueueId of(OutboxEntry entry) {
             Destination destination = entry.effect().destination();
             return new QueueId(
                     entry.project(), destination == Destination.CHAT ? 0 : entry.ticket(), destination, entry.chat());
-        }
-
-        public static QueueId of(Ticket ticket, Destination destination) {
-            return new QueueId(ticket.project.name(), ticket.id, destination, 0);
         }
     }
 
@@ -87,8 +83,12 @@ public final class Outbox {
         return queues.values().stream().map(entries -> entries.get(0)).toList();
     }
 
-    public List<OutboxEntry> in(QueueId queue) {
-        return List.copyOf(queues.getOrDefault(queue, List.of()));
+    public List<OutboxEntry> toChat(String project, int chat) {
+        return in(new QueueId(project, 0, Destination.CHAT, chat));
+    }
+
+    public List<OutboxEntry> of(Ticket ticket, Destination destination) {
+        return in(new QueueId(ticket.project.name(), ticket.id, destination, 0));
     }
 
     /** Everything that is still to do for a ticket, apart from telling people. */
@@ -96,8 +96,12 @@ public final class Outbox {
         return queues.isEmpty()
                 ? List.of()
                 : Stream.of(Destination.JOBS, Destination.FORGE, Destination.BOARD)
-                        .flatMap(destination -> in(QueueId.of(ticket, destination)).stream())
+                        .flatMap(destination -> of(ticket, destination).stream())
                         .toList();
+    }
+
+    private List<OutboxEntry> in(QueueId queue) {
+        return List.copyOf(queues.getOrDefault(queue, List.of()));
     }
 
     private void enter(OutboxEntry entry) {

@@ -1,6 +1,5 @@
 package dev.sluice.runner.internal.engine.state;
 
-import dev.sluice.runner.internal.engine.state.Outbox.QueueId;
 import dev.sluice.runner.internal.job.JobId;
 import dev.sluice.runner.internal.store.Rows.JobRow;
 import dev.sluice.runner.internal.store.Rows.OutboxEntry;
@@ -15,13 +14,20 @@ import java.util.Set;
 
 /** Which jobs take up a slot. A deploy watch never does. */
 public final class Slots {
-    private Slots() {}
+    private final EngineState state;
+
+    Slots(EngineState state) {
+        this.state = state;
+    }
+
+    /** Whether the ticket is in a working state, and hasn't given up its slot by being set aside. */
+    public boolean isAtWork(Ticket ticket) {
+        return ticket.position().phase() == Phase.WORKING && !state.stuckTickets.isSetAside(ticket);
+    }
 
     /** A job that is being stopped keeps its slot until it has ended, but not while only git or the disk delays that. */
-    public static List<JobRow> liveJobs(EngineState state) {
-        return state.jobs.live().stream()
-                .filter(job -> !hasFreedSlot(state, job))
-                .toList();
+    public List<JobRow> liveJobs() {
+        return state.jobs.live().stream().filter(job -> !hasFreedSlot(job)).toList();
     }
 
     /**
@@ -29,10 +35,10 @@ public final class Slots {
      *
      * @param underWay the ids of the outbox entries that are being carried out
      */
-    public static boolean haveRoomFor(EngineState state, Ticket ticket, Set<Long> underWay) {
-        List<ProjectState> taken = liveJobs(state).stream()
+    public boolean haveRoomFor(Ticket ticket, Set<Long> underWay) {
+        List<ProjectState> taken = liveJobs().stream()
                 .filter(job -> job.stage().takesSlot() && job.ticket() != ticket.id)
-                .filter(job -> queuedStart(state, job)
+                .filter(job -> queuedStart(job)
                         .map(start -> underWay.contains(start.id()))
                         .orElse(true))
                 .map(job -> state.ticket(job.ticket()).project)
@@ -43,19 +49,20 @@ public final class Slots {
     }
 
     /** The outbox entry that will launch the job, if the job is yet to be launched. */
-    public static Optional<OutboxEntry> queuedStart(EngineState state, JobRow job) {
-        return queue(state, state.ticket(job.ticket())).stream()
+    public Optional<OutboxEntry> queuedStart(JobRow job) {
+        return state.outbox.of(state.ticket(job.ticket()), Destination.JOBS).stream()
                 .filter(entry -> entry.effect() instanceof StartJob start
                         && start.order().number() == job.number())
                 .findFirst();
     }
 
-    private static boolean hasFreedSlot(EngineState state, JobRow job) {
+    private boolean hasFreedSlot(JobRow job) {
         Ticket ticket = state.ticket(job.ticket());
-        if (ticket.position().phase() == Phase.WORKING && !StuckTickets.isSetAside(state, ticket)) {
+        if (isAtWork(ticket)) {
             return false;
         }
-        Optional<OutboxEntry> next = queue(state, ticket).stream().findFirst();
+        Optional<OutboxEntry> next =
+                state.outbox.of(ticket, Destination.JOBS).stream().findFirst();
         JobId id = ticket.jobId(job.number());
         try {
             return next.filter(entry -> entry.effect() instanceof StartJob
@@ -67,9 +74,5 @@ public final class Slots {
             // A job whose folder can't be read will never be seen to end. Its failing stop is reported instead.
             return true;
         }
-    }
-
-    private static List<OutboxEntry> queue(EngineState state, Ticket ticket) {
-        return state.outbox.in(QueueId.of(ticket, Destination.JOBS));
     }
 }

@@ -17,9 +17,13 @@ public final class StuckTickets {
 
     private static final String PREFIX = "work on ticket ";
 
-    private StuckTickets() {}
+    private final EngineState state;
 
-    public static boolean isSetAside(EngineState state, Ticket ticket) {
+    StuckTickets(EngineState state) {
+        this.state = state;
+    }
+
+    boolean isSetAside(Ticket ticket) {
         return state.outbox.of(ticket).stream()
                 .anyMatch(entry -> entry.outage()
                         .filter(subject -> subject.startsWith(PREFIX))
@@ -32,13 +36,12 @@ public final class StuckTickets {
     }
 
     /** Sets the ticket aside if only it keeps failing in git, and returns what to retry with. Calls the repository. */
-    public static RetryLater blame(EngineState state, OutboxEntry entry, Supplier<Ticket> ticket, RetryLater failure) {
+    public RetryLater blame(OutboxEntry entry, Supplier<Ticket> ticket, RetryLater failure) {
         ProjectState project = state.project(entry.project());
         boolean keepsFailing = entry.attempts() >= RetryLater.ATTEMPTS_WORTH_AWAITING
                 && failure.outage().equals(Optional.of(project.git.subject))
                 && project.git.block().isEmpty();
-        if (!keepsFailing
-                || !(state.outages.find(subject(ticket.get())).isPresent() || canBeSetAside(state, project))) {
+        if (!keepsFailing || !(state.outages.find(subject(ticket.get())).isPresent() || canBeSetAside(project))) {
             return failure;
         }
         String reason = ticket.get().key() + " is set aside, so that other tickets go on. Sluice keeps trying to "
@@ -49,7 +52,7 @@ public final class StuckTickets {
                 false);
     }
 
-    private static boolean canBeSetAside(EngineState state, ProjectState project) {
+    private boolean canBeSetAside(ProjectState project) {
         long others = state.outages.all().stream()
                 .filter(outage -> concerns(outage) && outage.project().equals(project.name()))
                 .count();
