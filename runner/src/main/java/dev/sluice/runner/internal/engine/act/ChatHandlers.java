@@ -1,7 +1,5 @@
 package dev.sluice.runner.internal.engine.act;
 
-import dev.sluice.port.Chat;
-import dev.sluice.runner.internal.engine.service.ServiceCaller;
 import dev.sluice.runner.internal.engine.state.Chats;
 import dev.sluice.workflow.Effect.Alert;
 import dev.sluice.workflow.Effect.Ask;
@@ -23,12 +21,14 @@ final class ChatHandlers {
             return;
         }
         int chat = attempt.entry.chat();
-        ServiceCaller<Chat> caller = attempt.project.chats.get(chat);
-        caller.call(service -> service.ask(attempt.entry.token(), Handlers.comment(service, ask.text(), ask.detail())))
+        Chats chats = attempt.project.chats;
+        chats.get(chat)
+                .call(service ->
+                        service.ask(attempt.entry.token(), Handlers.comment(service, ask.text(), ask.detail())))
                 .ifPresent(question -> {
                     attempt.onLoop(state -> {
-                        if (state.chatCursor(caller).isEmpty()) {
-                            state.setChatCursor(caller, Optional.of(question));
+                        if (chats.cursor(chat).isEmpty()) {
+                            chats.setCursor(chat, Optional.of(question), state.now());
                         }
                     });
                     attempt.tell(now -> new Asked(now, ask.escalation(), List.of(Chats.questionId(chat, question))));

@@ -4,7 +4,6 @@ import dev.sluice.port.Chat;
 import dev.sluice.port.Replies;
 import dev.sluice.port.Reply;
 import dev.sluice.runner.internal.engine.decide.Decider;
-import dev.sluice.runner.internal.engine.service.ServiceCaller;
 import dev.sluice.runner.internal.engine.service.Workers;
 import dev.sluice.runner.internal.engine.state.Chats;
 import dev.sluice.runner.internal.engine.state.EngineState;
@@ -55,8 +54,7 @@ public final class ChatWatcher {
     }
 
     void launch() {
-        ServiceCaller<Chat> caller = project.chats.get(chat);
-        Optional<String> cursor = state.chatCursor(caller);
+        Optional<String> cursor = project.chats.cursor(chat);
         if (cursor.isEmpty() || !timer.isDue(state.now()) || !reads.canStart() || isAsking()) {
             return;
         }
@@ -64,10 +62,10 @@ public final class ChatWatcher {
         if (project.tickets().stream()
                 .noneMatch(ticket -> questions(ticket).anyMatch(id -> id.startsWith(Chats.questionId(chat, ""))))) {
             reads.clearFailure();
-            state.setChatCursor(caller, Optional.empty());
+            project.chats.setCursor(chat, Optional.empty(), state.now());
             return;
         }
-        reads.start(service -> service.replies(cursor.get()), replies -> take(caller, replies), timer::ask);
+        reads.start(service -> service.replies(cursor.get()), this::take, timer::ask);
     }
 
     /** Whether a question is being posted. Replies aren't read meanwhile: one to it would be passed over for good. */
@@ -77,7 +75,7 @@ public final class ChatWatcher {
                 .anyMatch(Ask.class::isInstance);
     }
 
-    private void take(ServiceCaller<Chat> caller, Replies replies) {
+    private void take(Replies replies) {
         for (Reply reply : replies.replies()) {
             String question = Chats.questionId(chat, reply.question());
             Reply named = new Reply(reply.id(), question, reply.author(), reply.text());
@@ -87,7 +85,7 @@ public final class ChatWatcher {
                     .ifPresent(ticket -> decider.decide(ticket, new Replied(state.now(), named)));
         }
         if (replies.cursor().isPresent()) {
-            state.setChatCursor(caller, replies.cursor());
+            project.chats.setCursor(chat, replies.cursor(), state.now());
         }
     }
 

@@ -10,7 +10,9 @@ import dev.sluice.runner.internal.store.Rows.PollRow;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -27,11 +29,14 @@ public final class Chats {
     private static final String REMOVED = "-";
 
     private final SortedMap<Integer, ServiceCaller<Chat>> callers = new TreeMap<>();
+    private final Map<Integer, Optional<String>> cursors = new HashMap<>();
     private final String project;
+    private final PendingWrites writes;
 
     /** Numbers the configured chats, and stores the numbers if they have changed. */
     Chats(Project project, Queries stored, PendingWrites writes, ServiceCaller.Factory factory) {
         this.project = project.name();
+        this.writes = writes;
         List<Chat> chats = project.chats();
         List<String> ids = chats.stream().map(Chat::id).toList();
         // The list is kept beside the boards' cursors, under a name that no project can have.
@@ -47,7 +52,9 @@ public final class Chats {
             } else {
                 after.add(ids.get(place));
             }
-            callers.put(number, factory.toService(project.name(), role(number), chats.get(place)));
+            ServiceCaller<Chat> caller = factory.toService(project.name(), role(number), chats.get(place));
+            callers.put(number, caller);
+            cursors.put(number, stored.poll(caller.subject).cursor());
         });
         if (!after.equals(known.orElse(List.of()))) {
             writes.save(row, new PollRow(Optional.of(Json.write(after)), Instant.EPOCH));
@@ -77,6 +84,18 @@ public final class Chats {
 
     public ServiceCaller<Chat> get(int number) {
         return Objects.requireNonNull(callers.get(number), () -> project + " has no " + role(number));
+    }
+
+    /** Where the chat's replies are read from. There is none unless a question is open. */
+    public Optional<String> cursor(int number) {
+        return cursors.getOrDefault(number, Optional.empty());
+    }
+
+    /** Stores a chat's cursor beside the boards' cursors, under a name that no project can have. */
+    public void setCursor(int number, Optional<String> cursor, Instant now) {
+        if (!cursor.equals(cursors.put(number, cursor))) {
+            writes.save(get(number).subject, new PollRow(cursor, now));
+        }
     }
 
     /** For each number in use, its chat's place in the configuration. */

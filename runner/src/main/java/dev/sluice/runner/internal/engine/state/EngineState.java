@@ -1,14 +1,12 @@
 package dev.sluice.runner.internal.engine.state;
 
 import dev.sluice.port.Card;
-import dev.sluice.port.Chat;
 import dev.sluice.runner.internal.engine.service.Outages;
 import dev.sluice.runner.internal.engine.service.ServiceCaller;
 import dev.sluice.runner.internal.engine.service.SteadyClock;
 import dev.sluice.runner.internal.store.PendingWrites;
 import dev.sluice.runner.internal.store.Queries;
 import dev.sluice.runner.internal.store.Rows.JobRow;
-import dev.sluice.runner.internal.store.Rows.PollRow;
 import dev.sluice.runner.internal.store.Rows.TicketRow;
 import java.time.Instant;
 import java.util.Collection;
@@ -35,7 +33,6 @@ public final class EngineState {
 
     private final Map<String, ProjectState> projects = new LinkedHashMap<>();
     private final Map<Long, Ticket> tickets = new HashMap<>();
-    private final Map<ServiceCaller<Chat>, String> chatCursors = new HashMap<>();
     private long lastTicketId;
     private long lastJournalId;
     private boolean changed = true;
@@ -48,9 +45,6 @@ public final class EngineState {
         for (ProjectServices services : settings.projects()) {
             projects.put(services.project().name(), new ProjectState(services, stored, writes, callers));
         }
-        projects.values().stream()
-                .flatMap(project -> project.chats.callers().stream())
-                .forEach(chat -> stored.poll(chat.subject).cursor().ifPresent(cursor -> chatCursors.put(chat, cursor)));
         stored.eachTicket(this::load);
         this.outbox = new Outbox(
                 stored.outbox().stream()
@@ -121,19 +115,6 @@ public final class EngineState {
     public void reread(Ticket ticket) {
         if (ticket.project.rereads.add(ticket)) {
             save(ticket);
-        }
-    }
-
-    /** Where the chat's replies are read from. There is none unless a question is open. */
-    public Optional<String> chatCursor(ServiceCaller<Chat> chat) {
-        return Optional.ofNullable(chatCursors.get(chat));
-    }
-
-    /** Stores a chat's cursor beside the boards' cursors, under a name that no project can have. */
-    public void setChatCursor(ServiceCaller<Chat> chat, Optional<String> cursor) {
-        if (!cursor.equals(chatCursor(chat))) {
-            chatCursors.compute(chat, (caller, old) -> cursor.orElse(null));
-            writes.save(chat.subject, new PollRow(cursor, now()));
         }
     }
 
