@@ -99,16 +99,14 @@ public final class Engine {
         this.jobs = new JobWatcher(state, watchersByProject);
         outboxWorker.dropForRemovedChats();
         // Whoever starts Sluice again may just have mended the token.
-        state.outages.all().stream()
-                .filter(outage -> outage.kind() == Outage.Kind.UNAUTHORIZED)
-                .forEach(outage -> state.outages.extend(outage, state.now()));
+        state.outages.endWaits(Outage.Kind.UNAUTHORIZED, state.now());
         outboxWorker.timeOutInheritedMoves();
         outboxWorker.retryNow(outage -> outage.kind() == Outage.Kind.UNAUTHORIZED);
     }
 
     /** Has each unusable agent probed without its wait, since whoever starts Sluice may just have mended it. */
     public void probeAgentsAtOnce() {
-        state.holds.agents.probeAtOnce();
+        state.outages.endWaits(Outage.Kind.AGENT_UNUSABLE, state.now());
     }
 
     /** Has each effect that failed tried without its delay. Rate limits are still waited out. */

@@ -1,7 +1,6 @@
 package dev.sluice.runner.internal.engine.act;
 
 import dev.sluice.port.Check;
-import dev.sluice.port.ServiceException;
 import dev.sluice.runner.internal.engine.state.BaseReads;
 import dev.sluice.runner.internal.engine.state.ProjectState;
 import dev.sluice.workflow.Effect.ReadBase;
@@ -30,8 +29,9 @@ final class BaseChecks {
             known.tip = tip;
             UnaryOperator<String> forkFrom =
                     base -> attempt.project.git.call(git -> git.forkPoint(attempt.branch(), read.commit(), base));
-            Function<String, List<Check>> checksOn =
-                    commit -> known.checks.computeIfAbsent(commit, any -> ask(attempt, tip.branch(), commit));
+            // Without the base's checks no failure can be judged, so a rejection is reported and tried again.
+            Function<String, List<Check>> checksOn = commit -> known.checks.computeIfAbsent(
+                    commit, any -> attempt.project.forge.insist(forge -> forge.baseChecks(tip.branch(), commit)));
 
             String fork = forkFrom.apply(tip.commit());
             List<Check> held = latestResults(attempt, fork, checksOn);
@@ -73,15 +73,6 @@ final class BaseChecks {
 
     private static boolean ran(Check check) {
         return check.state() != Check.State.SKIPPED;
-    }
-
-    private static List<Check> ask(Attempt attempt, String base, String commit) {
-        try {
-            return attempt.project.forge.call(forge -> forge.baseChecks(base, commit));
-        } catch (ServiceException refusal) {
-            // Without the base's checks no failure can be judged, so this is reported and tried again.
-            throw attempt.project.forge.failed(refusal);
-        }
     }
 
     private static boolean someTicketWaits(ProjectState project) {

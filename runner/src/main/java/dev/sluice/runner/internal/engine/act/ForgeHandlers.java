@@ -97,14 +97,10 @@ final class ForgeHandlers {
 
     /** Reads a pull request in full. One that the forge doesn't show counts as an outage, since a machine awaits it. */
     static PullRequest read(Attempt attempt, long number) {
-        try {
-            return attempt.project.forge.call(forge -> forge.read(Set.of(number))).stream()
-                    .findFirst()
-                    .orElseThrow(() -> new ServiceException(
-                            ServiceException.Kind.UNAVAILABLE, "pull request " + number + " isn't there"));
-        } catch (ServiceException failure) {
-            throw attempt.project.forge.failed(failure);
-        }
+        return attempt.project.forge.insist(forge -> forge.read(Set.of(number))).stream()
+                .findFirst()
+                .orElseThrow(() -> attempt.project.forge.failed(new ServiceException(
+                        ServiceException.Kind.UNAVAILABLE, "pull request " + number + " isn't there")));
     }
 
     /** Tells the machine if its pull request was merged or closed, and retries later, before another is opened. */

@@ -34,7 +34,7 @@ public final class Outages {
     }
 
     public synchronized List<Outage> all() {
-        return current.isEmpty() ? List.of() : List.copyOf(current.values());
+        return List.copyOf(current.values());
     }
 
     public synchronized Optional<Outage> find(String subject) {
@@ -47,19 +47,21 @@ public final class Outages {
 
     /** Notes an outage. One that is already known keeps its start, and isn't alerted again. */
     public synchronized Outage note(String subject, String project, Kind kind, String reason, Instant until) {
-        Outage earlier = current.get(subject);
         Instant now = clock.instant();
-        boolean goesOn = earlier != null && earlier.kind() == kind && !hasLapsed(earlier, now);
-        if (!goesOn) {
+        Optional<Outage> earlier = find(subject).filter(known -> known.kind() == kind && !hasLapsed(known, now));
+        if (earlier.isEmpty()) {
             LOG.warn("{}: {}", project, reason);
         }
-        Instant since = earlier != null && goesOn && earlier.since().isBefore(now) ? earlier.since() : now;
-        return put(new Outage(
-                subject, project, kind, reason, since, until, earlier != null && goesOn && earlier.alerted()));
+        Instant since = earlier.map(Outage::since).filter(now::isAfter).orElse(now);
+        boolean alerted = earlier.filter(Outage::alerted).isPresent();
+        return put(new Outage(subject, project, kind, reason, since, until, alerted));
     }
 
-    public synchronized void extend(Outage outage, Instant until) {
-        put(outage.with(until, outage.alerted()));
+    /** Lets everything that has an outage of this kind be tried from {@code now} on. */
+    public synchronized void endWaits(Kind kind, Instant now) {
+        all().stream()
+                .filter(outage -> outage.kind() == kind)
+                .forEach(outage -> put(outage.with(now, outage.alerted())));
     }
 
     public synchronized void clear(String subject) {

@@ -121,6 +121,15 @@ public final class ServiceCaller<S> {
         });
     }
 
+    /** Makes a call that something waits for, so that even a rejection is noted and throws {@link RetryLater}. */
+    public <T> T insist(Function<S, T> call) {
+        try {
+            return call(call);
+        } catch (ServiceException rejection) {
+            throw failed(rejection);
+        }
+    }
+
     /** Whether a trial call works. Its failure isn't noted, as it is no part of any work. */
     public boolean passes(Consumer<S> trial) {
         try {
@@ -137,8 +146,7 @@ public final class ServiceCaller<S> {
         if (began != null
                 && clock.instant().isAfter(began.plus(LONGEST_CALL))
                 && outages.find(subject).isEmpty()) {
-            outages.note(
-                    subject, project, Kind.DOWN, "the " + role + " is failing: a call to it doesn't return", began);
+            note(Kind.DOWN, "is failing: a call to it doesn't return", began);
         }
     }
 
@@ -149,24 +157,22 @@ public final class ServiceCaller<S> {
                 failure instanceof ServiceException known ? known.kind() : ServiceException.Kind.UNAVAILABLE;
         String message = describe(failure);
         Outage outage = switch (kind) {
-            case RATE_LIMITED ->
-                outages.note(
-                        quotaSubject,
-                        project,
-                        Kind.RATE_LIMITED,
-                        "the " + role + " is rate-limited: " + message,
-                        now.plus(((ServiceException) failure).retryAfter().orElseGet(() -> guessLimit(now))));
-            case UNAUTHORIZED ->
-                outages.note(
-                        subject,
-                        project,
-                        Kind.UNAUTHORIZED,
-                        "the " + role + (service instanceof Branches ? " can't be used: " : " refuses Sluice: ")
-                                + message,
-                        now.plus(Outages.PROBE));
-            default -> outages.note(subject, project, Kind.DOWN, "the " + role + " is failing: " + message, now);
+            case RATE_LIMITED -> {
+                Duration wait = ((ServiceException) failure).retryAfter().orElseGet(() -> guessLimit(now));
+                yield note(Kind.RATE_LIMITED, "is rate-limited: " + message, now.plus(wait));
+            }
+            case UNAUTHORIZED -> {
+                String refusal = service instanceof Branches ? "can't be used: " : "refuses Sluice: ";
+                yield note(Kind.UNAUTHORIZED, refusal + message, now.plus(Outages.PROBE));
+            }
+            default -> note(Kind.DOWN, "is failing: " + message, now);
         };
         return RetryLater.after(outage, kind == ServiceException.Kind.TIMED_OUT);
+    }
+
+    private Outage note(Kind kind, String what, Instant until) {
+        return outages.note(
+                kind == Kind.RATE_LIMITED ? quotaSubject : subject, project, kind, "the " + role + " " + what, until);
     }
 
     private <T> T attempt(Function<S, T> call) {

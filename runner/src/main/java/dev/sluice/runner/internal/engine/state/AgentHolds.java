@@ -119,13 +119,6 @@ public final class AgentHolds {
         return state.outages.all().stream().flatMap(this::probes).map(this::nextProbe);
     }
 
-    /** Lets every unusable program be probed now, since a person may just have mended it. */
-    public void probeAtOnce() {
-        state.outages.all().stream()
-                .filter(AgentHolds::isUnusable)
-                .forEach(hold -> state.outages.extend(hold, state.now()));
-    }
-
     /** A job that began after its program failed, and got a verdict, proves that it works again. */
     void jobEnded(ProjectState project, JobRow job, JobResult result) {
         lastEnded = job.stage();
