@@ -100,7 +100,7 @@ final class Maintenance {
     }
 
     /** The subjects of the outages that reads and writes are still running into. */
-    Set<String> failing() {
+    private Set<String> failing() {
         return Stream.of(
                         watchersByProject.values().stream().flatMap(ProjectWatchers::outages),
                         state.outbox.heads().stream().flatMap(entry -> entry.outage().stream()),

@@ -23,11 +23,10 @@ import dev.sluice.workflow.Effect.StopJob;
 import dev.sluice.workflow.Event.MoveTimedOut;
 import dev.sluice.workflow.Spend;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /** Works through the outbox: the first effect of each queue, until it is done, no longer wanted or can never be done. */
@@ -51,8 +50,9 @@ public final class OutboxWorker {
     private final CardEvents cardEvents;
     private final Notifier notifier;
     private final Map<ProjectState, ProjectWatchers> watchersByProject;
-    private final Set<Long> underWay = new HashSet<>();
-    private final Map<Endpoint, Integer> callsUnderWay = new HashMap<>();
+
+    /** Where each entry that is being carried out goes, by the entry's id. */
+    private final Map<Long, Endpoint> underWay = new HashMap<>();
 
     public OutboxWorker(
             EngineState state,
@@ -72,7 +72,7 @@ public final class OutboxWorker {
     /** Drops what a ticket's machine no longer wants. A job that may have been launched all the same is stopped. */
     public void dropUnwanted(Ticket ticket) {
         for (OutboxEntry entry : state.outbox.of(ticket)) {
-            if (!underWay.contains(entry.id()) && ticket.position().hasWithdrawn(entry)) {
+            if (!underWay.containsKey(entry.id()) && ticket.position().hasWithdrawn(entry)) {
                 if (entry.effect() instanceof StartJob start) {
                     state.outbox.replace(entry.holding(new StopJob(start.order().number())));
                 } else {
@@ -87,7 +87,7 @@ public final class OutboxWorker {
         for (JobRow job : state.jobs.live()) {
             state.slots
                     .queuedStart(job)
-                    .filter(entry -> !underWay.contains(entry.id()))
+                    .filter(entry -> !underWay.containsKey(entry.id()))
                     .flatMap(state.holds::unaffordable)
                     .ifPresent(due -> decider.decide(state.ticket(job.ticket()), due));
         }
@@ -118,7 +118,7 @@ public final class OutboxWorker {
     /** Ends the delays of the entries that last ran into such an outage. */
     public void retryNow(Predicate<Outage> met) {
         for (OutboxEntry head : state.outbox.heads()) {
-            if (!underWay.contains(head.id())
+            if (!underWay.containsKey(head.id())
                     && head.outage().flatMap(state.outages::find).filter(met).isPresent()) {
                 state.outbox.replace(head.postponed(head.attempts(), state.now(), head.outage()));
             }
@@ -126,22 +126,20 @@ public final class OutboxWorker {
     }
 
     public boolean isPostingToAChat() {
-        return callsUnderWay.entrySet().stream()
-                .anyMatch(endpoint -> endpoint.getKey().destination() == Destination.CHAT && endpoint.getValue() > 0);
+        return underWay.values().stream().anyMatch(endpoint -> endpoint.destination() == Destination.CHAT);
     }
 
     public void launch(Predicate<OutboxEntry> allowed) {
         Instant now = state.now();
         for (OutboxEntry entry : state.outbox.heads()) {
-            Endpoint endpoint = Endpoint.of(entry);
-            if (!underWay.contains(entry.id())
-                    && (callsUnderWay.getOrDefault(endpoint, 0) < endpoint.limit() || entry.effect() instanceof StopJob)
+            if (!underWay.containsKey(entry.id())
+                    && (hasRoom(Endpoint.of(entry)) || entry.effect() instanceof StopJob)
                     && RetryLater.isDue(entry.dueAt(), now)
                     && allowed.test(entry)
                     && isOpen(entry)
                     && state.holds.outageOn(entry).isEmpty()
                     && hasSlot(entry)) {
-                send(entry, endpoint);
+                send(entry);
             }
         }
     }
@@ -163,19 +161,22 @@ public final class OutboxWorker {
                 && state.holds.on(entry).isEmpty();
     }
 
+    private boolean hasRoom(Endpoint endpoint) {
+        return Collections.frequency(underWay.values(), endpoint) < endpoint.limit();
+    }
+
     private boolean hasSlot(OutboxEntry entry) {
         return !(entry.effect() instanceof StartJob start)
                 || !start.order().stage().takesSlot()
-                || state.slots.haveRoomFor(state.ticket(entry.ticket()), underWay);
+                || state.slots.haveRoomFor(state.ticket(entry.ticket()), underWay.keySet());
     }
 
-    private void send(OutboxEntry entry, Endpoint endpoint) {
+    private void send(OutboxEntry entry) {
         Attempt attempt = new Attempt(entry, state, decider, cardEvents);
-        underWay.add(entry.id());
+        underWay.put(entry.id(), Endpoint.of(entry));
         if (entry.effect() instanceof StartJob start) {
             state.holds.agents.launching(attempt.ticket(), start.order());
         }
-        callsUnderWay.merge(endpoint, 1, Integer::sum);
         forgeWatcher(attempt).ifPresent(watcher -> watcher.writeBegan(entry.ticket()));
         workers.start(
                 () -> {
@@ -187,19 +188,16 @@ public final class OutboxWorker {
                             && rejection.kind() == ServiceException.Kind.REJECTED) {
                         return () -> finish(attempt, () -> giveUp(attempt, rejection));
                     }
-                    RetryLater retry = state.stuckTickets.blame(
-                            entry,
-                            attempt::ticket,
-                            failure instanceof RetryLater known
-                                    ? known
-                                    : attempt.project.callerFor(entry).failed(failure));
+                    RetryLater met = failure instanceof RetryLater known
+                            ? known
+                            : attempt.project.callerFor(entry).failed(failure);
+                    RetryLater retry = state.stuckTickets.blame(entry, attempt::ticket, met);
                     return () -> finish(attempt, () -> postpone(entry, retry));
                 });
     }
 
     private void finish(Attempt attempt, Runnable settle) {
         underWay.remove(attempt.entry.id());
-        callsUnderWay.merge(Endpoint.of(attempt.entry), -1, Integer::sum);
         forgeWatcher(attempt).ifPresent(watcher -> watcher.writeEnded(attempt.entry.ticket()));
         attempt.report();
         settle.run();

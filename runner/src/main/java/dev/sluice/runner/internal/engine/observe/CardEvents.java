@@ -117,7 +117,11 @@ public final class CardEvents {
     private Optional<Ticket> see(ProjectState project, Card card, long mark) {
         Column column = project.columns.meaning(card.column());
         Optional<String> gone = Admissions.whyGone(card);
-        Ticket ticket = Admissions.ticketOf(project, card, this::deleted);
+        Ticket ticket = project.ticketOf(card.id());
+        if (ticket != null && Admissions.areDifferent(ticket.card(), card)) {
+            deleted(ticket);
+            ticket = null;
+        }
         if (ticket != null && isDoubted(card, ticket, state.now())) {
             decider.decide(ticket, seen(card, ticket, mark, state.now()));
             return Optional.empty();

@@ -19,7 +19,6 @@ final class RepeatedRead<S> {
     private int failures;
     private Instant retryAt = Instant.EPOCH;
     private Optional<String> outage = Optional.empty();
-    private boolean failing;
 
     RepeatedRead(ServiceCaller<S> caller, EngineState state, Workers workers) {
         this.caller = caller;
@@ -37,9 +36,9 @@ final class RepeatedRead<S> {
                 && caller.block().isEmpty();
     }
 
-    /** Whether the last read failed. */
+    /** Whether the last read failed. Every failed call names an outage. */
     boolean isFailing() {
-        return failing;
+        return outage.isPresent();
     }
 
     /** Whether the read will be tried soon and hasn't failed often, so that a sweep should wait for it. */
@@ -62,10 +61,9 @@ final class RepeatedRead<S> {
 
     /** Forgets the last failure, because a read has worked or none is needed any more. */
     void clearFailure() {
-        if (failing) {
+        if (isFailing()) {
             state.changed();
         }
-        failing = false;
         failures = 0;
         outage = Optional.empty();
     }
@@ -86,7 +84,6 @@ final class RepeatedRead<S> {
                     RetryLater retry = failure instanceof RetryLater known ? known : caller.failed(failure);
                     return () -> {
                         underWay = false;
-                        failing = true;
                         failures = retry.attempts(failures);
                         outage = retry.outage();
                         retryAt = state.now().plus(RetryLater.delay(failures));

@@ -13,8 +13,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Gives each card a ticket and a branch of its own, though ids, keys and the names made from them may coincide. */
 public final class Admissions {
@@ -50,16 +48,6 @@ public final class Admissions {
         return card.branch() + "-" + UUID.nameUUIDFromBytes(seed).toString().substring(0, 6);
     }
 
-    /** The card's ticket. If a new card has taken a deleted one's id, the old ticket goes to {@code gone} instead. */
-    public static @Nullable Ticket ticketOf(ProjectState project, Card card, Consumer<Ticket> gone) {
-        Ticket ticket = project.ticketOf(card.id());
-        if (ticket != null && areDifferent(ticket.card(), card)) {
-            gone.accept(ticket);
-            return null;
-        }
-        return ticket;
-    }
-
     public Ticket admit(ProjectState project, Card card) {
         Ticket former = project.ticketOf(card.id());
         if (former != null) {
@@ -80,7 +68,8 @@ public final class Admissions {
         return Objects.requireNonNull(branches.get(project)).add(branch.toLowerCase(Locale.ROOT));
     }
 
-    private static boolean areDifferent(Card known, Card read) {
+    /** Whether a new card has taken the id of a known one, which must then have been deleted. */
+    public static boolean areDifferent(Card known, Card read) {
         return !known.createdAt().equals(Instant.EPOCH)
                 && read.createdAt().isAfter(Instant.EPOCH)
                 && !known.createdAt().equals(read.createdAt())
