@@ -1,6 +1,5 @@
 package dev.sluice.runner.internal.engine.decide;
 
-import dev.sluice.runner.internal.engine.report.JournalWording;
 import dev.sluice.runner.internal.engine.report.Notifier;
 import dev.sluice.runner.internal.engine.report.SweepCounts;
 import dev.sluice.runner.internal.engine.service.RetryLater;
@@ -104,7 +103,7 @@ public final class Decider {
         state.writes.append(entry);
         decided.add(ticket);
         counts.count(ticket, before, event);
-        notifier.transition(JournalWording.of(ticket.project.name(), ticket.key(), entry));
+        notifier.transition(ticket, entry);
         step.effects().forEach(effect -> apply(ticket, effect, step.askings().getOrDefault(effect, 0L)));
         if (needsAnotherLook(ticket, before, event)) {
             state.reread(ticket);

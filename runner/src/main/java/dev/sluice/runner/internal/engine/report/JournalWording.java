@@ -12,12 +12,12 @@ import dev.sluice.workflow.internal.Prose;
 import dev.sluice.workflow.json.internal.StoredNames;
 
 /** Puts journal entries in words. */
-public final class JournalWording {
+final class JournalWording {
     private static final int DETAIL_LIMIT = 2000;
 
     private JournalWording() {}
 
-    public static Transition of(String project, String key, JournalRow entry) {
+    static Transition of(String project, String key, JournalRow entry) {
         Event event = entry.event();
         boolean acknowledges = event instanceof MoveDone
                 || event instanceof CardConfirmed

@@ -5,6 +5,7 @@ import dev.sluice.runner.Transition;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.ProjectState;
 import dev.sluice.runner.internal.engine.state.Ticket;
+import dev.sluice.runner.internal.store.Rows.JournalRow;
 import dev.sluice.workflow.Effect.Alert;
 import dev.sluice.workflow.Effect.Ask;
 import dev.sluice.workflow.internal.Prose;
@@ -25,7 +26,8 @@ public final class Notifier {
         this.state = state;
     }
 
-    public void transition(Transition transition) {
+    public void transition(Ticket ticket, JournalRow entry) {
+        Transition transition = JournalWording.of(ticket.project.name(), ticket.key(), entry);
         untold.add(listener -> listener.onTransition(transition));
     }
 

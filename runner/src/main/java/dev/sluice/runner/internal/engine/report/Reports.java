@@ -106,12 +106,12 @@ public final class Reports {
     }
 
     /** The ids of a project's cards that are tickets. */
-    public Set<String> trackedCards(String project) {
+    Set<String> trackedCards(String project) {
         return Queries.on(database, stored -> stored.cardIds(project));
     }
 
     /** What holds the programs that a project calls. */
-    public List<String> agentHolds(String project) {
+    List<String> agentHolds(String project) {
         return shown(stored -> {
             EngineState state = new EngineState(settings, stored);
             return state.findProject(project).stream()

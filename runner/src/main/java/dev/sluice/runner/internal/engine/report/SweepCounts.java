@@ -12,16 +12,16 @@ import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.Standing.Role;
 import dev.sluice.workflow.internal.Prose;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** What has happened in each project since a sweep began. */
 public final class SweepCounts {
-    private final Map<ProjectState, EnumMap<Status, String>> seen = new HashMap<>();
+    private final Map<ProjectState, NavigableMap<Status, String>> seen = new HashMap<>();
 
     public void reset() {
         seen.clear();
@@ -53,8 +53,7 @@ public final class SweepCounts {
     }
 
     private void note(Ticket ticket, Status status, String detail) {
-        seen.computeIfAbsent(ticket.project, project -> new EnumMap<>(Status.class))
-                .putIfAbsent(status, detail);
+        seen.computeIfAbsent(ticket.project, project -> new TreeMap<>()).putIfAbsent(status, detail);
     }
 
     public TickResult result(EngineState state, ProjectState project, boolean crowded) {
@@ -65,17 +64,14 @@ public final class SweepCounts {
                     .detail(String.join("; ", failures))
                     .build();
         }
-        Optional<Map.Entry<Status, String>> first =
-                seen.getOrDefault(project, new EnumMap<>(Status.class)).entrySet().stream()
-                        .findFirst();
-        if (first.isPresent()) {
-            return result.status(first.get().getKey())
-                    .detail(first.get().getValue())
+        NavigableMap<Status, String> noted = seen.get(project);
+        if (noted != null) {
+            return result.status(noted.firstKey())
+                    .detail(noted.firstEntry().getValue())
                     .build();
         }
-        return result.status(
-                        crowded ? Status.AT_CAPACITY : isBusy(project) ? Status.IN_PROGRESS : Status.NO_ELIGIBLE_ITEMS)
-                .build();
+        Status quiet = isBusy(project) ? Status.IN_PROGRESS : Status.NO_ELIGIBLE_ITEMS;
+        return result.status(crowded ? Status.AT_CAPACITY : quiet).build();
     }
 
     public static List<String> failures(EngineState state, ProjectState project) {
