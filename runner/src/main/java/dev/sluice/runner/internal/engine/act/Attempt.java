@@ -101,7 +101,7 @@ final class Attempt {
         tell(now -> event.apply(now, state.mark() + 1));
     }
 
-    /** Names the event that tells the machine of a rejection, in place of an alert. It takes the time and the reason. */
+    /** Names the event, made from the time and the reason, that tells the machine of a rejection. No alert is sent. */
     void ifRejected(BiFunction<Instant, String, Event> event) {
         rejected = event;
     }

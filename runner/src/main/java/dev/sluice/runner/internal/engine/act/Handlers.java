@@ -40,8 +40,8 @@ import java.util.function.BiConsumer;
 
 /**
  * Each kind of effect's handler, which blocks on a worker thread. If it throws {@link RetryLater} the effect is tried
- * again; if it throws a service's rejection, the effect is given up and a person is told, or else the machine, if the
- * handler has called {@link Attempt#ifRejected}.
+ * again; if it throws a service's rejection, the effect is given up and a person is told. A handler that calls
+ * {@link Attempt#ifRejected} has the machine told instead.
  */
 final class Handlers {
     /** {@code HandlersTest} fails the build if an effect is missing here. */

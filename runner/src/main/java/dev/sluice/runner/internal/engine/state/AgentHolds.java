@@ -37,7 +37,6 @@ import org.jspecify.annotations.Nullable;
  * job at a time probes it, and only a verdict from that program ends the hold.
  */
 public final class AgentHolds {
-
     private final EngineState state;
     private final Map<ProjectState, Map<Stage, String>> subjects = new HashMap<>();
 

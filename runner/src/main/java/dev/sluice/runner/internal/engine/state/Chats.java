@@ -93,7 +93,8 @@ public final class Chats {
 
     /** Stores a chat's cursor beside the boards' cursors, under a name that no project can have. */
     public void setCursor(int number, Optional<String> cursor, Instant now) {
-        if (!cursor.equals(cursors.put(number, cursor))) {
+        if (!cursor.equals(cursor(number))) {
+            cursors.put(number, cursor);
             writes.save(get(number).subject, new PollRow(cursor, now));
         }
     }

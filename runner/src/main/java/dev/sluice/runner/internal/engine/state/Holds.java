@@ -76,7 +76,6 @@ public final class Holds {
 
     public void jobEnded(ProjectState project, JobRow job, JobResult result) {
         agents.jobEnded(project, job, result);
-
         if (dayIsSpent(project)) {
             state.outages.note(
                     "budget of " + project.name(),

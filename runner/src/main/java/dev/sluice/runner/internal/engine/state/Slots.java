@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Which jobs take up a slot. A deploy watch never does. */
+/** Which tickets and jobs take up a slot. A deploy watch never does. */
 public final class Slots {
     private final EngineState state;
 

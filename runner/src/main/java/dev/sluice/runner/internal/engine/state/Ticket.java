@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One tracked card. Only the loop changes it; handlers read its position and card from their own threads. */
 public final class Ticket {
-
     public final long id;
     public final ProjectState project;
 
@@ -91,7 +90,7 @@ public final class Ticket {
         return !RetryLater.isDue(skippedUntil, now);
     }
 
-    /** Whether the ticket is queued and would take a slot. The machine's answer is kept, since a large queue is planned often. */
+    /** Whether a queued ticket would take a slot. Its machine's answer is kept, since a large queue is planned often. */
     public boolean isReady(Instant now) {
         if (position.phase() != Phase.QUEUED || isSkipped(now)) {
             return false;
