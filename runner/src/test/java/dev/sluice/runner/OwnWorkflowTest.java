@@ -1,5 +1,11 @@
 package dev.sluice.runner;
 
+import dev.sluice.port.Stage;
+import dev.sluice.workflow.Task;
+import dev.sluice.workflow.Effect.HoldAgent;
+import dev.sluice.fsm.Emit;
+import java.util.Optional;
+import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -110,6 +116,27 @@ class OwnWorkflowTest {
 
             rig.pass(Duration.ofDays(7));
             assertThat(rig.state(key)).isEqualTo("shipped");
+        }
+    }
+
+    @Test
+    void aRowMayHoldTheAgentThoughNoJobHasJustEnded() {
+        WorkflowProvider holding = policy -> SignOff.of("docs", SignOff.Sorted.values(), w -> {
+            w.tasks.run(Map.of(SignOff.Sorted.SORTING, Task.of(Stage.PREVALIDATE)));
+            w.jobs.ended("sorted", SignOff.Sorted.SORTING).to(SignOff.Sorted.SIGNING);
+            w.row("night falls", SignOff.Sorted.SIGNING)
+                    .after(Duration.ofHours(1))
+                    .stay()
+                    .emit(Emit.of("hold", (facts, cause) -> new HoldAgent("it is night", Optional.empty())));
+        });
+        try (Rig rig = new Rig(folder, new LocalDesk(), project -> project.workflow(holding))) {
+            String key = rig.add("Write the guide", "Drafts");
+            rig.restart();
+
+            rig.pass(Duration.ofHours(1));
+
+            assertThat(rig.state(key)).isEqualTo("signing");
+            assertThat(rig.alerts).anyMatch(alert -> alert.contains("the agent can't be used (it is night)"));
         }
     }
 

@@ -112,7 +112,7 @@ public final class Decider {
 
     private void apply(Ticket ticket, Effect effect, long asking) {
         if (effect instanceof HoldAgent hold) {
-            state.holds.agents.hold(ticket.project, hold);
+            state.holds.agents.hold(ticket, hold);
         } else if (effect instanceof Alert alert) {
             notifier.alert(ticket, alert.text());
         } else if (effect instanceof Ask ask) {

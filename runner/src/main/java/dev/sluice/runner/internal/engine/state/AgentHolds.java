@@ -43,9 +43,6 @@ public final class AgentHolds {
     /** When each probe was launched, which may be long after it was decided. */
     private final Map<JobRow, Instant> launched = new HashMap<>();
 
-    /** The stage of the job that ended last. A {@link HoldAgent} always follows a job's end, and means its program. */
-    private @Nullable Stage lastEnded;
-
     AgentHolds(EngineState state) {
         this.state = state;
     }
@@ -120,7 +117,6 @@ public final class AgentHolds {
 
     /** A job that began after its program failed, and got a verdict, proves that it works again. */
     void jobEnded(ProjectState project, JobRow job, JobResult result) {
-        lastEnded = job.stage();
         boolean wasProbe = launched.remove(job) != null;
         // A deploy watch may run with no agent, so its verdict says nothing of a program that other stages share.
         boolean calledIt = !job.stage().verifiesDeploy()
@@ -138,8 +134,15 @@ public final class AgentHolds {
         }
     }
 
-    public void hold(ProjectState project, HoldAgent hold) {
-        Stage stage = Objects.requireNonNull(lastEnded, "a workflow may hold an agent only as a job ends");
+    /** Holds the program of the ticket's latest job or, before its first, the program that a ticket meets first. */
+    public void hold(Ticket ticket, HoldAgent hold) {
+        ticket.facts()
+                .stage()
+                .or(() -> subjects(ticket.project).keySet().stream().findFirst())
+                .ifPresent(stage -> hold(ticket.project, stage, hold));
+    }
+
+    private void hold(ProjectState project, Stage stage, HoldAgent hold) {
         String agent = project.config.agent().isEmpty()
                         && project.config.agentProgram().stages().containsKey(stage)
                 ? "the " + stage.key() + " agent"
