@@ -116,7 +116,7 @@ record Subject<S extends Enum<S>, F extends TicketFacts<F>>(
         for (Situation<S, F, World> start : Typical.situations(scenario).values()) {
             grid = grid.line(start.state().name(), start.state(), start.facts());
         }
-        for (Column column : scenario.environment().columns()) {
+        for (Column column : model.columns()) {
             grid = grid.column(
                     column == Column.UNMAPPED ? "Any other" : model.workflow().columnName(column),
                     facts -> List.of(

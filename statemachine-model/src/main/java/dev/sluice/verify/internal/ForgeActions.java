@@ -176,10 +176,7 @@ final class ForgeActions {
         if (!moment.wants(request)) {
             moment.unseen(ENGINE, "drops the withdrawn request to " + request.summary(), ForgeActions::dequeue);
             // The engine decides on no read of a pull request while a request about it is under way.
-            if (moment.facts
-                            .pullRequest()
-                            .filter(pr -> pr.state() == State.MERGED)
-                            .isEmpty()
+            if (!Model.sawMerge(moment.facts)
                     || request instanceof Merge) {
                 answer(new Prelude(BAD_FORGE, "a withdrawn request was under way", moment.world), request);
             }

@@ -3,6 +3,7 @@ package dev.sluice.verify.internal;
 import dev.sluice.port.PullRequest;
 import dev.sluice.workflow.BarredCommit;
 import dev.sluice.workflow.CardSync;
+import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Effect.MoveCard;
 import dev.sluice.workflow.Triage;
 import java.time.Duration;
@@ -11,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A situation, reduced to what decides anything, as a short string. */
@@ -52,6 +52,10 @@ final class Key {
         return add(index + 1);
     }
 
+    Key commit(Optional<String> commit) {
+        return commit(commit.orElse(null));
+    }
+
     /** Which of the commits added so far are among these. */
     Key among(Collection<String> some) {
         int found = 0;
@@ -68,6 +72,11 @@ final class Key {
 
     Key timer(Optional<Instant> due) {
         return add(Timers.until(world.now, due.orElse(null)));
+    }
+
+    /** Unlike a timer, a deadline that has passed differs from none. */
+    Key deadline(Optional<Instant> due) {
+        return add(due.isPresent()).timer(due);
     }
 
     /** A window still matters once closed, if the card changed inside it and the machine hasn't seen that. */
@@ -115,10 +124,7 @@ final class Key {
     }
 
     private void lag(CardSync.Lag lag) {
-        Stream.of(lag.left(), lag.untilSeen()).forEach(columns -> {
-            add(columns.size());
-            columns.forEach(this::add);
-        });
+        columns(lag.left()).columns(lag.untilSeen());
         Timers.ends(lag).forEach(end -> timer(Optional.of(end)));
     }
 
@@ -137,8 +143,12 @@ final class Key {
     }
 
     Key move(MoveCard move) {
-        add(move.to()).add(move.from().size());
-        move.from().forEach(this::add);
+        return add(move.to()).columns(move.from());
+    }
+
+    private Key columns(List<Column> columns) {
+        add(columns.size());
+        columns.forEach(this::add);
         return this;
     }
 

@@ -12,6 +12,7 @@ import dev.sluice.workflow.Effect.RerunChecks;
 import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.Workflow;
+import java.util.List;
 import java.util.Optional;
 
 /** Says which situations count as the same. */
@@ -42,7 +43,7 @@ final class Keys<S extends Enum<S>, F extends TicketFacts<F>> {
         addBranch(key, world, facts);
         key.barred(world.barred).add(world.barredResults).add(world.unkept).add(facts.keepsWorktree());
         key.barred(facts.barred().orElse(null))
-                .commit(facts.barred().map(BarredCommit::commit).orElse(null));
+                .commit(facts.barred().map(BarredCommit::commit));
         key.commit(world.barred == null ? null : world.barred.commit());
         key.add(world.stopped == null ? null : world.stopped.stage());
         if (workflow.phase(situation.state(), facts) != Phase.FINISHED) {
@@ -77,8 +78,8 @@ final class Keys<S extends Enum<S>, F extends TicketFacts<F>> {
         PullRequest known = facts.pullRequest().orElse(null);
         key.add(world.prInRun).add(known != null && world.pr != null && known.number() == world.pr.number());
         key.commit(World.BASE).commit(world.tip).commit(world.foreign).add(world.unpushed);
-        key.pullRequest(world.pr, model.answeredReviews(facts)).pullRequest(known, model.answeredReviews(facts));
-        key.pullRequest(world.laggingPr, model.answeredReviews(facts));
+        List<String> answered = model.answeredReviews(facts);
+        key.pullRequest(world.pr, answered).pullRequest(known, answered).pullRequest(world.laggingPr, answered);
 
         key.add(world.mergedUnchecked);
         if (!world.prIs(PullRequest.State.MERGED)) {

@@ -53,20 +53,17 @@ public record LifecycleModel(Policy policy, Workflow<Step, LifecycleFacts> workf
 
     @Override
     public boolean mayBeDone(World world) {
-        return world.prInRun && world.prIs(PullRequest.State.MERGED) && (world.deployHealthy || !policy.watchDeploys());
+        return Model.super.mayBeDone(world) && (world.deployHealthy || !policy.watchDeploys());
     }
 
     @Override
     public boolean mayRest(Step step, LifecycleFacts facts, Column column) {
-        boolean gone = facts.card().gone().isPresent();
+        boolean excused = facts.card().gone().isPresent() || facts.card().stuck() || column == Column.UNMAPPED;
         boolean unnoticedMerge = isMerged(facts) && facts.deploy() == LifecycleFacts.Deploy.UNCHECKED;
         return switch (step) {
-            case DONE -> gone || facts.card().stuck() || column == Column.DONE || column == Column.UNMAPPED;
+            case DONE -> excused || column == Column.DONE;
             case ABANDONED ->
-                gone
-                        || facts.card().stuck()
-                        || column == Column.UNMAPPED
-                        || (column == Column.DONE && !unnoticedMerge)
+                excused || (column == Column.DONE && !unnoticedMerge)
                         || (facts.job() == 0
                                 && !facts.pastWork()
                                 && column != Column.READY
@@ -91,9 +88,13 @@ public record LifecycleModel(Policy policy, Workflow<Step, LifecycleFacts> workf
                 : Stream.of(
                                 facts.automationUntil(),
                                 facts.lateEntryUntil(),
-                                facts.waitingSince().map(since -> since.plus(policy.checksTimeout())))
+                                waitEnds(facts))
                         .flatMap(Optional::stream)
                         .toList();
+    }
+
+    private Optional<Instant> waitEnds(LifecycleFacts facts) {
+        return facts.waitingSince().map(since -> since.plus(policy.checksTimeout()));
     }
 
     @Override
@@ -108,8 +109,7 @@ public record LifecycleModel(Policy policy, Workflow<Step, LifecycleFacts> workf
                 .add(facts.adopted())
                 .add(facts.job() == 0 && facts.pastWork())
                 .add(facts.pushRefused())
-                .add(facts.lateEntryUntil().isPresent())
-                .timer(facts.lateEntryUntil());
+                .deadline(facts.lateEntryUntil());
         facts.queueEntry().ifPresentOrElse(entry -> addRemovals(key, entry, facts), () -> key.add(0));
         key.add(DISPATCHING.contains(step) ? facts.attempts() : 0);
         // Whatever takes a ticket on from there starts these again.
@@ -119,6 +119,7 @@ public record LifecycleModel(Policy policy, Workflow<Step, LifecycleFacts> workf
             return;
         }
 
+        key.commit(facts.head());
         // A push that was under way can still give a parked run its pull request, and an approval resumes the run.
         if (!parked
                 || facts.adopted()
@@ -126,13 +127,11 @@ public record LifecycleModel(Policy policy, Workflow<Step, LifecycleFacts> workf
                 || facts.pushRefused()
                 || !key.world.forgeQueue.isEmpty()) {
             addWork(key, step, facts);
-        } else {
-            key.commit(facts.head().orElse(null));
         }
     }
 
     private static boolean isMerged(LifecycleFacts facts) {
-        return facts.adopted() && facts.pullRequest().orElseThrow().state() == PullRequest.State.MERGED;
+        return facts.adopted() && facts.pr().state() == PullRequest.State.MERGED;
     }
 
     private static boolean isPastTheMerge(Step step, LifecycleFacts facts) {
@@ -140,8 +139,7 @@ public record LifecycleModel(Policy policy, Workflow<Step, LifecycleFacts> workf
     }
 
     private void addWork(Key key, Step step, LifecycleFacts facts) {
-        key.commit(facts.head().orElse(null))
-                .commit(facts.approved().orElse(null))
+        key.commit(facts.approved())
                 .among(facts.formerHeads());
         key.add(facts.plan().isPresent() ? facts.lane() : null)
                 .add(facts.failedRounds())
@@ -160,8 +158,7 @@ public record LifecycleModel(Policy policy, Workflow<Step, LifecycleFacts> workf
         key.add(facts.rework().orElse(null))
                 .add(facts.rework().isPresent() && facts.reworkSummary().isPresent())
                 .add(facts.revisions().isEmpty());
-        key.add(facts.waitingSince().isPresent())
-                .timer(facts.waitingSince().map(since -> since.plus(policy.checksTimeout())));
+        key.deadline(waitEnds(facts));
         key.window(
                 facts.automationUntil().orElse(null),
                 key.world.column != facts.card().column());
@@ -192,7 +189,7 @@ public record LifecycleModel(Policy policy, Workflow<Step, LifecycleFacts> workf
 
     /** Of a removal from the merge queue, only whether it is news matters, and whether checks caused it. */
     private static void addRemovals(Key key, LifecycleFacts.QueueEntry entry, LifecycleFacts facts) {
-        for (PullRequest pr : List.of(key.world.pr(), facts.pullRequest().orElseThrow())) {
+        for (PullRequest pr : List.of(key.world.pr(), facts.pr())) {
             key.add(pr.mergeQueue()
                     .flatMap(MergeQueue::removal)
                     .filter(removal -> !entry.earlierRemoval().equals(Optional.of(removal.id())))

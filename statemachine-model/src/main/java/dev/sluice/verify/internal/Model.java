@@ -1,5 +1,6 @@
 package dev.sluice.verify.internal;
 
+import dev.sluice.port.PullRequest;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.Merge;
@@ -10,6 +11,7 @@ import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.Workflow;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What the environment and the properties must know of one workflow. */
 public interface Model<S extends Enum<S>, F extends TicketFacts<F>> {
@@ -20,6 +22,11 @@ public interface Model<S extends Enum<S>, F extends TicketFacts<F>> {
     /** The states that a ticket can be in, as the workflow is configured. */
     default List<S> states() {
         return List.copyOf(workflow().machine().states());
+    }
+
+    /** The workflow's columns, and one that it has no use for. */
+    default List<Column> columns() {
+        return Stream.concat(workflow().columns().stream(), Stream.of(Column.UNMAPPED)).toList();
     }
 
     /** The rule that unreviewed code must not break, in words. */
@@ -34,7 +41,9 @@ public interface Model<S extends Enum<S>, F extends TicketFacts<F>> {
     }
 
     /** Whether Sluice may call the ticket done. */
-    boolean mayBeDone(World world);
+    default boolean mayBeDone(World world) {
+        return world.prInRun && world.prIs(PullRequest.State.MERGED);
+    }
 
     /** Whether the ticket may stay in this state, with its card in this column, until a person acts. */
     boolean mayRest(S state, F facts, Column column);
@@ -56,4 +65,9 @@ public interface Model<S extends Enum<S>, F extends TicketFacts<F>> {
 
     /** Adds the facts that are particular to the workflow and can still decide something. */
     void addFacts(Key key, S state, F facts);
+
+    /** Whether the machine has seen its pull request merged. */
+    static boolean sawMerge(TicketFacts<?> facts) {
+        return facts.pullRequest().isPresent() && facts.pr().state() == PullRequest.State.MERGED;
+    }
 }

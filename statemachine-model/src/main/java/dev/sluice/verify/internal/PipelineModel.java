@@ -24,25 +24,17 @@ public record PipelineModel(Policy policy, Workflow<Status, PipelineFacts> workf
     }
 
     @Override
-    public boolean mayBeDone(World world) {
-        return world.prInRun && world.prIs(PullRequest.State.MERGED);
-    }
-
-    @Override
     public boolean mayRest(Status state, PipelineFacts facts, Column column) {
         boolean anywhere = column == Column.UNMAPPED || facts.card().gone().isPresent();
-        boolean merged = facts.pullRequest()
-                .filter(pr -> pr.state() == PullRequest.State.MERGED)
-                .isPresent();
         boolean excused = anywhere || facts.card().stuck();
-        return merged == (state == Status.MERGED)
+        return Model.sawMerge(facts) == (state == Status.MERGED)
                 && switch (state) {
                     case RUNNING, REVIEWING -> false;
                     case PENDING -> anywhere;
                     case PAUSED -> excused || column == Column.BACKLOG || column == Column.DONE;
                     case FAILED -> excused || column == Column.BACKLOG;
                     case PR_OPEN ->
-                        facts.pullRequest().orElseThrow().state() == PullRequest.State.OPEN
+                        facts.pr().state() == PullRequest.State.OPEN
                                 && (excused || column == Column.IN_REVIEW);
                     case MERGED ->
                         excused || column == Column.DONE || (policy.obeyHumanMoves() && column == Column.BACKLOG);
@@ -80,7 +72,7 @@ public record PipelineModel(Policy policy, Workflow<Status, PipelineFacts> workf
         }
         List<ReviewCycle> cycles = facts.reviewCycles();
         ReviewCycle last = cycles.isEmpty() ? null : cycles.get(cycles.size() - 1);
-        key.commit(facts.head().orElse(null)).add(facts.lensesDone());
+        key.commit(facts.head()).add(facts.lensesDone());
         if (last != null && key.knows(last.commit())) {
             key.add(true).commit(last.commit()).add(last.passed());
         } else {
@@ -89,8 +81,7 @@ public record PipelineModel(Policy policy, Workflow<Status, PipelineFacts> workf
         Optional<Instant> overdue =
                 baseOverdueAt(facts).filter(due -> key.knows(facts.triage().commit()));
         key.triage(facts.triage())
-                .add(overdue.isPresent())
-                .timer(overdue)
+                .deadline(overdue)
                 .add(facts.rework().orElse(null))
                 .add(facts.unaskedReworks())
                 .add(facts.handled().contains("cap"));

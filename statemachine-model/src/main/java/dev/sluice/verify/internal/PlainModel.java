@@ -1,6 +1,5 @@
 package dev.sluice.verify.internal;
 
-import dev.sluice.port.PullRequest;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.Policy;
@@ -13,26 +12,23 @@ record PlainModel<S extends Enum<S>, F extends TicketFacts<F>>(Policy policy, Wo
     /** A workflow that has written nothing has nothing to merge. */
     @Override
     public boolean mayBeDone(World world) {
-        return world.tip.equals(World.BASE) || (world.prInRun && world.prIs(PullRequest.State.MERGED));
+        return world.tip.equals(World.BASE) || Model.super.mayBeDone(world);
     }
 
     @Override
     public boolean mayRest(S state, F facts, Column column) {
         Phase phase = workflow.phase(state, facts);
-        boolean merged = facts.pullRequest()
-                .filter(pr -> pr.state() == PullRequest.State.MERGED)
-                .isPresent();
         boolean shown = column == workflow.column(state)
                 || workflow.column(state) == Column.UNMAPPED
                 || facts.card().stuck();
         return phase == Phase.FINISHED
-                || (!merged && workflow.waitsForPerson(state, facts) && (shown || phase == Phase.RELEASED));
+                || (!Model.sawMerge(facts) && workflow.waitsForPerson(state, facts) && (shown || phase == Phase.RELEASED));
     }
 
     @Override
     public void addFacts(Key key, S state, F facts) {
-        key.commit(facts.head().orElse(null))
-                .commit(facts.approved().orElse(null))
+        key.commit(facts.head())
+                .commit(facts.approved())
                 .add(facts.retries())
                 .add(facts.failedRounds())
                 .add(facts.lensesDone())

@@ -5,6 +5,7 @@ import java.util.Optional;
 import dev.sluice.fsm.Decision;
 import dev.sluice.fsm.Machine;
 import dev.sluice.fsm.check.Checker;
+import dev.sluice.fsm.check.Environment;
 import dev.sluice.fsm.check.Report;
 import dev.sluice.fsm.check.Situation;
 import dev.sluice.fsm.check.Step;
@@ -58,7 +59,7 @@ public record Scenario<S extends Enum<S>, F extends TicketFacts<F>>(
 
     private static final int MAX_STATES = 5_000_000;
 
-    public TicketEnvironment<S, F> environment() {
+    public Environment<S, F, Event, Effect, World> environment() {
         return new TicketEnvironment<>(model, machine(), troubles, upsets);
     }
 
@@ -71,7 +72,7 @@ public record Scenario<S extends Enum<S>, F extends TicketFacts<F>>(
         if (upsets > 1 && troubles.containsAll(Trouble.USUAL)) {
             List<List<?>> pairs = new ArrayList<>();
             model.states()
-                    .forEach(state -> environment().columns().forEach(column -> pairs.add(List.of(state, column))));
+                    .forEach(state -> model.columns().forEach(column -> pairs.add(List.of(state, column))));
             checker = checker.covers(EVERY_PAIR, pairs, Scenario::pair);
         }
         return checker.run();

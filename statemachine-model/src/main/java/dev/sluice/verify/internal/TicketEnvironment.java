@@ -15,10 +15,9 @@ import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** The engine, the services and the people around one ticket, with the troubles that a scenario allows. */
-public final class TicketEnvironment<S extends Enum<S>, F extends TicketFacts<F>>
+final class TicketEnvironment<S extends Enum<S>, F extends TicketFacts<F>>
         implements Environment<S, F, Event, Effect, World> {
     private final Machine<S, F, Event, Effect> machine;
     private final Workflow<S, F> workflow;
@@ -37,16 +36,10 @@ public final class TicketEnvironment<S extends Enum<S>, F extends TicketFacts<F>
         this.workflow = model.workflow();
         this.troubles = EnumSet.noneOf(Trouble.class);
         this.troubles.addAll(troubles);
-        this.columns = Stream.concat(workflow.columns().stream(), Stream.of(Column.UNMAPPED))
-                .toList();
+        this.columns = model.columns();
         this.engine = new EngineActions<>(model);
         this.outbox = new Handover<>(model, this.troubles);
         this.keys = new Keys<>(model, troubles.contains(Trouble.HASTE));
-    }
-
-    /** The workflow's columns, and one that it has no use for. */
-    public List<Column> columns() {
-        return columns;
     }
 
     @Override
