@@ -19,13 +19,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One situation, and the actions collected for it so far. */
 final class ActionList<S extends Enum<S>, F extends TicketFacts<F>> {
-    final S state;
     final F facts;
     final World world;
     final Instant now;
+    final Workflow<S, F> workflow;
 
+    private final S state;
     private final Machine<S, F, Event, Effect> machine;
-    private final Workflow<S, F> workflow;
+    private final Model<S, F> model;
     private final Set<Trouble> troubles;
     private final List<Action<Event, World>> calm = new ArrayList<>();
     private final List<Action<Event, World>> troubled = new ArrayList<>();
@@ -34,15 +35,19 @@ final class ActionList<S extends Enum<S>, F extends TicketFacts<F>> {
      * What came just before a read or a write. Nothing depends on a change to the board or the forge until one of those
      * meets it, so the two make one action, and the search is spared every situation in between.
      */
-    record Prelude(@Nullable String actor, String label, World world) {}
+    record Prelude(@Nullable String actor, String label, World world) {
+        Prelude with(Consumer<World> change) {
+            return new Prelude(actor, label, world.with(change));
+        }
+    }
 
     ActionList(
             Machine<S, F, Event, Effect> machine,
-            Workflow<S, F> workflow,
-            Set<Trouble> troubles,
+            Model<S, F> model, Set<Trouble> troubles,
             Situation<S, F, World> situation) {
         this.machine = machine;
-        this.workflow = workflow;
+        this.model = model;
+        this.workflow = model.workflow();
         this.troubles = troubles;
         this.state = situation.state();
         this.facts = situation.facts();
@@ -67,6 +72,14 @@ final class ActionList<S extends Enum<S>, F extends TicketFacts<F>> {
         return workflow.phase(state, facts);
     }
 
+    boolean isInLineToMerge() {
+        return workflow.standing(state, facts).role().isInLine();
+    }
+
+    List<Instant> deadlines() {
+        return model.deadlines(state, facts);
+    }
+
     boolean wants(Effect effect) {
         return world.isWanted(effect, workflow, state, facts);
     }
@@ -81,6 +94,11 @@ final class ActionList<S extends Enum<S>, F extends TicketFacts<F>> {
 
     Prelude prelude(String actor, String label, Consumer<World> change) {
         return new Prelude(actor, label, world.with(change));
+    }
+
+    /** Sends an event that changes nothing outside the machine. */
+    void send(String actor, String label, Event event) {
+        send(actor, label, event, world);
     }
 
     void send(String actor, String label, Event event, World after) {

@@ -26,8 +26,6 @@ import dev.sluice.workflow.Event.MergeTurn;
 import dev.sluice.workflow.Event.Replied;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.Phase;
-import dev.sluice.workflow.TicketFacts;
-import dev.sluice.workflow.Workflow;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -39,21 +37,21 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** What the scheduler, the clock and operators can do next. */
-final class EngineActions<S extends Enum<S>, F extends TicketFacts<F>> {
+final class EngineActions {
     private static final String QUESTION = "question";
 
-    private final Model<S, F> model;
-    private final Workflow<S, F> workflow;
+    private final ActionList<?, ?> moment;
+    private final Instant now;
 
-    EngineActions(Model<S, F> model) {
-        this.model = model;
-        this.workflow = model.workflow();
+    EngineActions(ActionList<?, ?> moment) {
+        this.moment = moment;
+        this.now = moment.now;
     }
 
-    void ingest(ActionList<S, F> moment, List<Column> columns) {
+    void ingest(List<Column> columns) {
         for (Column column : columns) {
-            boolean usual = column == workflow.startColumn();
-            if (usual || (workflow.admits(column) && moment.allows(Trouble.MOVES))) {
+            boolean usual = column == moment.workflow.startColumn();
+            if (usual || (moment.workflow.admits(column) && moment.allows(Trouble.MOVES))) {
                 World world = moment.world.with(next -> {
                     next.ingested = true;
                     next.place(column);
@@ -64,39 +62,37 @@ final class EngineActions<S extends Enum<S>, F extends TicketFacts<F>> {
         }
     }
 
-    void schedule(ActionList<S, F> moment) {
-        if (workflow.standing(moment.state, moment.facts).role().isInLine()) {
-            moment.send(ENGINE, "offers the turn to merge", new MergeTurn(moment.now), moment.world);
+    void schedule() {
+        if (moment.isInLineToMerge()) {
+            moment.send(ENGINE, "offers the turn to merge", new MergeTurn(now));
         }
-        if (workflow.phase(moment.state, moment.facts) != Phase.QUEUED) {
+        if (moment.phase() != Phase.QUEUED) {
             return;
         }
         // The card is reread, and what that finds is decided, before a slot is offered.
         if (!moment.takes(BoardActions.read(moment.world))
-                && moment.takes(new Dispatch(moment.now, moment.world.brief()))) {
+                && moment.takes(new Dispatch(now, moment.world.brief()))) {
             World later = moment.world.with(world -> world.now = world.now.plusNanos(1));
             moment.send(ENGINE, "offers a slot", new Dispatch(later.now, moment.world.brief()), later);
         }
         if (moment.allows(Trouble.BLOCKERS)) {
-            moment.send(PERSON, "cancels a blocker", new BlockerCanceled(moment.now, "T-2"), moment.world);
+            moment.send(PERSON, "cancels a blocker", new BlockerCanceled(now, "T-2"));
             moment.send(
                     PERSON,
                     "makes a cycle of blockers",
-                    new CycleFound(moment.now, List.of("T-1", "T-2"), true),
-                    moment.world);
+                    new CycleFound(now, List.of("T-1", "T-2"), true));
             moment.send(
                     PERSON,
                     "makes a cycle, told to another first",
-                    new CycleFound(moment.now, List.of("T-2", "T-1"), false),
-                    moment.world);
+                    new CycleFound(now, List.of("T-2", "T-1"), false));
         }
     }
 
     /** An edit counts from when a read meets it. The engine reads the card before each push and merge. */
-    void edit(ActionList<S, F> moment) {
+    void edit() {
         JobOrder job = moment.world.job;
         if (job != null && !job.brief().equals(moment.world.brief())) {
-            Event briefed = new JobBriefed(moment.now, job.number(), moment.world.brief());
+            Event briefed = new JobBriefed(now, job.number(), moment.world.brief());
             moment.send(
                     ENGINE,
                     "launches the job with the new text",
@@ -113,17 +109,17 @@ final class EngineActions<S extends Enum<S>, F extends TicketFacts<F>> {
             world.review = world.review.outdated();
         });
         Event strangers =
-                new EditedByStranger(moment.now, Optional.empty(), moment.facts.brief(), Optional.of(edited.brief()));
+                new EditedByStranger(now, Optional.empty(), moment.facts.brief(), Optional.of(edited.brief()));
         if (moment.takes(strangers)) {
             moment.send(PERSON, "a stranger edits the ticket", strangers, edited);
         }
         if (moment.facts.brief().isPresent()) {
-            moment.send(PERSON, "edits the ticket", new CardEdited(moment.now, edited.brief()), edited);
+            moment.send(PERSON, "edits the ticket", new CardEdited(now, edited.brief()), edited);
         }
     }
 
-    void passTime(ActionList<S, F> moment) {
-        List<Instant> deadlines = new ArrayList<>(model.deadlines(moment.state, moment.facts));
+    void passTime() {
+        List<Instant> deadlines = new ArrayList<>(moment.deadlines());
         moment.facts.waits().timers().forEach(timer -> deadlines.add(timer.at()));
         Timers.echoEnds(moment.facts.card()).ifPresent(deadlines::add);
         deadlines.addAll(moment.facts.card().lateWrites().values());
@@ -137,7 +133,7 @@ final class EngineActions<S extends Enum<S>, F extends TicketFacts<F>> {
             moment.facts.resumes().forEach(resume -> deadlines.add(resume.plus(Duration.ofHours(1))));
         }
         Set<Wait> waits = EnumSet.noneOf(Wait.class);
-        deadlines.forEach(due -> waits.add(Timers.until(moment.now, due)));
+        deadlines.forEach(due -> waits.add(Timers.until(now, due)));
         waits.remove(Wait.NONE);
         boolean waiting = !moment.world.boardQueue.isEmpty() || !moment.world.forgeQueue.isEmpty();
         for (Wait wait : waits) {
@@ -163,12 +159,12 @@ final class EngineActions<S extends Enum<S>, F extends TicketFacts<F>> {
         }
     }
 
-    void operate(ActionList<S, F> moment) {
+    void operate() {
         if (!moment.includes(Trouble.ORDERS)) {
             return;
         }
         for (Command command : Command.values()) {
-            Event order = new Commanded(moment.now, command, "so");
+            Event order = new Commanded(now, command, "so");
             boolean vouches = command == Command.APPROVE && moment.phase() == Phase.AWAITING && moment.takes(order);
             moment.send(
                     PERSON,
@@ -181,13 +177,12 @@ final class EngineActions<S extends Enum<S>, F extends TicketFacts<F>> {
             moment.send(
                     ENGINE,
                     "posts the question",
-                    new Asked(moment.now, question.escalation(), List.of(QUESTION)),
+                    new Asked(now, question.escalation(), List.of(QUESTION)),
                     moment.world.with(world -> world.question = null));
         }
         moment.send(
                 PERSON,
                 "replies in the chat",
-                new Replied(moment.now, new Reply("reply", QUESTION, "operator", "so")),
-                moment.world);
+                new Replied(now, new Reply("reply", QUESTION, "operator", "so")));
     }
 }

@@ -109,7 +109,7 @@ final class ForgeActions {
         if (known != null && moment.allows(Trouble.BASE_CHANGES)) {
             Event stranded = new PrStranded(now, known.head(), "no");
             if (moment.takes(stranded)) {
-                moment.send(Actors.PERSON, "forces a commit out of the base", stranded, moment.world);
+                moment.send(Actors.PERSON, "forces a commit out of the base", stranded);
             }
         }
         if (moment.includes(Trouble.STALE_READS)) {

@@ -9,7 +9,6 @@ import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.TicketFacts;
-import dev.sluice.workflow.Workflow;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumSet;
@@ -20,55 +19,52 @@ import java.util.Set;
 final class TicketEnvironment<S extends Enum<S>, F extends TicketFacts<F>>
         implements Environment<S, F, Event, Effect, World> {
     private final Machine<S, F, Event, Effect> machine;
-    private final Workflow<S, F> workflow;
+    private final Model<S, F> model;
     private final Set<Trouble> troubles;
     private final List<Column> columns;
     private final int upsets;
-    private final int ownLenses;
-    private final EngineActions<S, F> engine;
-    private final Handover<S, F> outbox;
+    private final Handover<S, F> handover;
     private final Keys<S, F> keys;
 
     TicketEnvironment(Model<S, F> model, Machine<S, F, Event, Effect> machine, Set<Trouble> troubles, int upsets) {
         this.upsets = upsets;
-        this.ownLenses = model.policy().lenses().size();
         this.machine = machine;
-        this.workflow = model.workflow();
+        this.model = model;
         this.troubles = EnumSet.noneOf(Trouble.class);
         this.troubles.addAll(troubles);
         this.columns = model.columns();
-        this.engine = new EngineActions<>(model);
-        this.outbox = new Handover<>(model, this.troubles);
+        this.handover = new Handover<>(model, this.troubles);
         this.keys = new Keys<>(model, troubles.contains(Trouble.HASTE));
     }
 
     @Override
     public World initialWorld() {
-        return new World(upsets, ownLenses);
+        return new World(upsets, model.policy().lenses().size());
     }
 
     @Override
     public List<Action<Event, World>> actions(Situation<S, F, World> situation) {
-        ActionList<S, F> moment = new ActionList<>(machine, workflow, troubles, situation);
+        ActionList<S, F> moment = new ActionList<>(machine, model, troubles, situation);
+        EngineActions engine = new EngineActions(moment);
         if (!moment.world.ingested) {
-            engine.ingest(moment, columns);
+            engine.ingest(columns);
         } else if (moment.world.stopped != null) {
             StoppedJobs.end(moment, moment.world.stopped);
         } else {
-            engine.schedule(moment);
+            engine.schedule();
             JobActions.add(moment);
             ForgeActions.add(moment);
             BoardActions.add(moment, columns);
-            engine.passTime(moment);
-            engine.operate(moment);
-            engine.edit(moment);
+            engine.passTime();
+            engine.operate();
+            engine.edit();
         }
         return moment.actions();
     }
 
     @Override
     public World react(World world, Decision.Taken<S, F, Effect> taken) {
-        return outbox.react(world, taken);
+        return handover.react(world, taken);
     }
 
     @Override
