@@ -36,9 +36,10 @@ final class JobActions {
     /** The ticket's budget. Jobs cost nothing, or all of it. */
     static final long BUDGET = 1000;
 
-    private static final Answer LOST = Answer.failed(Failure.LOST, "");
+    static final Answer LOST = Answer.failed(Failure.LOST, "");
     private static final Answer BROKEN = Answer.failed(Failure.AGENT_ERROR, "");
     private static final Answer LOGGED_OUT = Answer.failed(Failure.AUTH, "");
+    private static final Answer CUT_OFF = Answer.builder().failure(Failure.OVER_BUDGET).tokens(BUDGET).build();
 
     private static final BarredCommit PROTECTED = new BarredCommit("", List.of("ci"), List.of());
     private static final BarredCommit LARGE = objecting(Objection.Kind.LARGE_FILE);
@@ -63,19 +64,14 @@ final class JobActions {
             String label = "jobs that the database has lost are found";
             Event found = new PastWorkFound(moment.now);
             if (moment.takes(found)) {
-                moment.send(BAD_AGENT, label, found, moment.world);
+                moment.send(BAD_AGENT, label, found);
             } else {
                 moment.mislead(BAD_AGENT, label, found);
             }
         }
         if (moment.includes(Trouble.DYING_JOBS) && moment.facts.job() > 0) {
             int earlier = moment.facts.job() - (order == null ? 0 : 1);
-            JobResult result = JobResult.builder()
-                    .number(earlier)
-                    .answer(Answer.of(Verdict.PASS))
-                    .head(moment.world.tip)
-                    .differsFromBase(true)
-                    .build();
+            JobResult result = StoppedJobs.result(earlier, Answer.of(Verdict.PASS), moment.world).build();
             moment.mislead(BAD_AGENT, "an earlier job's result arrives", new JobEnded(moment.now, result));
         }
     }
@@ -98,19 +94,17 @@ final class JobActions {
         budgets();
         Event started = new JobStarted(moment.now, order.number());
         if (moment.takes(started)) {
-            moment.send(ENGINE, "launches the job", started, moment.world);
+            moment.send(ENGINE, "launches the job", started);
             return;
         }
-        Prelude fetched = moment.world.foreign == null
-                ? moment.nothing()
-                : new Prelude(null, "", moment.world.with(World::fetch));
+        Prelude fetched = moment.nothing().with(World::fetch);
         boolean isBarred = moment.world.barred != null;
         if (isBarred && (stage == Stage.REVIEW || stage == Stage.REFUTE)) {
-            end(fetched, AGENT, "is shown no barred commit", null, false, result -> result);
+            end(fetched, AGENT, "is shown no barred commit", null, false);
             return;
         }
         if (order.needsChanges() && fetched.world().tip.equals(World.BASE)) {
-            end(fetched, AGENT, "finds nothing to review", null, false, result -> result);
+            end(fetched, AGENT, "finds nothing to review", null, false);
             return;
         }
         Answer good = Answer.builder()
@@ -122,7 +116,7 @@ final class JobActions {
                 .build();
         if (isBarred && stage.changesFiles()) {
             end(barring(fetched, null), AGENT, "mends what was barred", good, true);
-            end(fetched, BAD_AGENT, "leaves what was barred", good, false);
+            fault(fetched, "leaves what was barred", good);
             failures(fetched, good);
             return;
         }
@@ -163,7 +157,7 @@ final class JobActions {
         moment.mislead(BAD_AGENT, "other tickets spend the day's budget", new JobDue(moment.now, order.number(), true));
         if (moment.world.budgetSpent) {
             moment.send(
-                    ENGINE, "is about to launch the job", new JobDue(moment.now, order.number(), false), moment.world);
+                    ENGINE, "is about to launch the job", new JobDue(moment.now, order.number(), false));
         } else if (moment.includes(Trouble.LATE_COSTS)) {
             moment.send(
                     BAD_AGENT,
@@ -178,7 +172,7 @@ final class JobActions {
     }
 
     private static Prelude barring(Prelude start, @Nullable BarredCommit barred) {
-        return new Prelude(start.actor(), start.label(), start.world().with(world -> world.barred = barred));
+        return start.with(world -> world.barred = barred);
     }
 
     private void pushBeforeTheJob(World world) {
@@ -188,7 +182,7 @@ final class JobActions {
 
     private void failures(Prelude start, Answer good) {
         if (moment.allows(Trouble.DYING_JOBS)) {
-            end(start, BAD_AGENT, "dies", LOST, false);
+            fault(start, "dies", LOST);
             end(start, BAD_AGENT, "fails for good", BROKEN, stage == Stage.DEVELOP);
         }
         if (moment.allows(Trouble.LIMITS) && !order.withoutAgent()) {
@@ -196,14 +190,9 @@ final class JobActions {
                     .failure(Failure.RATE_LIMIT)
                     .resetsAt(moment.now.plus(Timers.MOMENT))
                     .build();
-            end(start, BAD_AGENT, "is out of quota", quota, false);
-            end(start, BAD_AGENT, "is logged out", LOGGED_OUT, false);
-            end(
-                    start,
-                    BAD_AGENT,
-                    "is cut off at the budget",
-                    Answer.builder().failure(Failure.OVER_BUDGET).tokens(BUDGET).build(),
-                    false);
+            fault(start, "is out of quota", quota);
+            fault(start, "is logged out", LOGGED_OUT);
+            fault(start, "is cut off at the budget", CUT_OFF);
             end(
                     start,
                     BAD_AGENT,
@@ -220,33 +209,21 @@ final class JobActions {
                         .verdict(verdict)
                         .findings(verdict == Verdict.FAIL ? List.of(finding(true)) : List.of())
                         .build();
-                end(start, BAD_AGENT, "says " + verdict.name().toLowerCase(Locale.ROOT), answer, false);
+                fault(start, "says " + verdict.name().toLowerCase(Locale.ROOT), answer);
             }
         }
         if (stage == Stage.PLAN && moment.allows(Trouble.LANES)) {
-            end(
-                    start,
-                    BAD_AGENT,
-                    "asks for two lenses",
-                    good.toBuilder().lane(Lane.STANDARD).build(),
-                    false);
+            fault(start, "asks for two lenses",
+                    good.toBuilder().lane(Lane.STANDARD).build());
         } else if (stage == Stage.REVIEW && moment.allows(Trouble.LANES)) {
-            end(
-                    start,
-                    BAD_AGENT,
-                    "passes with a remark",
-                    good.toBuilder().addFindings(finding(false)).build(),
-                    false);
+            fault(start, "passes with a remark",
+                    good.toBuilder().addFindings(finding(false)).build());
         } else if (stage == Stage.DEVELOP) {
-            end(start, BAD_AGENT, "changes nothing", good, false);
-            end(
-                    start,
-                    BAD_AGENT,
-                    "is denied a tool",
-                    good.toBuilder().addDeniedTools("Bash").build(),
-                    false);
+            fault(start, "changes nothing", good);
+            fault(start, "is denied a tool",
+                    good.toBuilder().addDeniedTools("Bash").build());
             Prelude unkept =
-                    new Prelude(start.actor(), start.label(), start.world().with(world -> world.unkept = true));
+                    start.with(world -> world.unkept = true);
             end(unkept, BAD_AGENT, "leaves work in no commit", good, true, result -> result.addUnkept("lib"));
             if (order.mergesBase()) {
                 end(start, BAD_AGENT, "leaves conflict markers", good, false, result -> result.addConflicts("file"));
@@ -259,7 +236,12 @@ final class JobActions {
                 blocking ? "fault " + order.lens().map(Enum::name).orElse(order.name()) : "remark", "", blocking);
     }
 
-    private void end(Prelude start, String actor, String label, Answer answer, boolean commits) {
+    /** The job goes wrong, and commits nothing. */
+    private void fault(Prelude start, String label, Answer answer) {
+        end(start, BAD_AGENT, label, answer, false);
+    }
+
+    private void end(Prelude start, String actor, String label, @Nullable Answer answer, boolean commits) {
         end(start, actor, label, answer, commits, result -> result);
     }
 

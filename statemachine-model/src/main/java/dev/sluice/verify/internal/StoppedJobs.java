@@ -2,9 +2,9 @@ package dev.sluice.verify.internal;
 
 import static dev.sluice.verify.internal.Actors.BAD_AGENT;
 import static dev.sluice.verify.internal.Actors.ENGINE;
+import static dev.sluice.verify.internal.JobActions.LOST;
 
 import dev.sluice.port.Answer;
-import dev.sluice.port.Failure;
 import dev.sluice.port.Stage;
 import dev.sluice.workflow.Event.JobEnded;
 import dev.sluice.workflow.JobOrder;
@@ -13,20 +13,12 @@ import dev.sluice.workflow.Phase;
 
 /** What a job that was stopped turns out to have used and left. */
 final class StoppedJobs {
-    private static final Answer LOST = Answer.failed(Failure.LOST, "");
-
     private StoppedJobs() {}
 
     /** A stopped job's result comes before anything else is done for the ticket's jobs, and the search takes it at once. */
     static void end(ActionList<?, ?> moment, JobOrder order) {
         World after = moment.world.with(world -> world.stopped = null);
         moment.unseen(ENGINE, "ends the stopped job", world -> world.stopped = null);
-        JobResult nothing = JobResult.builder()
-                .number(order.number())
-                .answer(LOST)
-                .head(after.tip)
-                .differsFromBase(true)
-                .build();
         // A ticket that is queued again has a new budget already.
         if (moment.allows(Trouble.LIMITS) && moment.phase() != Phase.QUEUED) {
             moment.send(
@@ -37,7 +29,7 @@ final class StoppedJobs {
         }
         if (moment.allows(Trouble.VERDICTS) && order.stage() == Stage.DEVELOP) {
             JobResult unkept =
-                    JobResult.builder().from(nothing).addUnkept("lib").build();
+                    result(order.number(), LOST, after).addUnkept("lib").build();
             moment.send(
                     BAD_AGENT,
                     "the stopped job left work in no commit",
@@ -47,11 +39,11 @@ final class StoppedJobs {
     }
 
     static JobResult costly(int job, World world) {
-        return JobResult.builder()
-                .number(job)
-                .answer(LOST.toBuilder().tokens(JobActions.BUDGET).build())
-                .head(world.tip)
-                .differsFromBase(true)
-                .build();
+        return result(job, LOST.toBuilder().tokens(JobActions.BUDGET).build(), world).build();
+    }
+
+    /** The result of a job that is no longer the current one. */
+    static JobResult.Builder result(int job, Answer answer, World world) {
+        return JobResult.builder().number(job).answer(answer).head(world.tip).differsFromBase(true);
     }
 }
