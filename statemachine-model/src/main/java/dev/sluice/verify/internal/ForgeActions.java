@@ -55,12 +55,10 @@ final class ForgeActions {
 
     private final ActionList<?, ?> moment;
     private final Instant now;
-    private final Pushes pushes;
 
     private ForgeActions(ActionList<?, ?> moment) {
         this.moment = moment;
         this.now = moment.now;
-        this.pushes = new Pushes(moment);
     }
 
     static void add(ActionList<?, ?> moment) {
@@ -128,10 +126,8 @@ final class ForgeActions {
     private void readBase(Prelude change, World world, ReadBase read) {
         Footing footing = world.footing;
         boolean red = footing.held() == Footing.Health.RED;
-        List<Check> held = red ? ForgeChanges.RED : ForgeChanges.GREEN;
-        List<Check> newer = !red || !footing.behind()
-                ? List.of()
-                : footing.tip() == Footing.Health.RED ? ForgeChanges.RED : ForgeChanges.GREEN;
+        List<Check> held = baseChecks(footing.held());
+        List<Check> newer = red && footing.behind() ? baseChecks(footing.tip()) : List.of();
 
         moment.send(
                 change,
@@ -151,6 +147,10 @@ final class ForgeActions {
             Event running = new BaseSeen(now, read.commit(), ForgeChanges.RUNNING, List.of(), false);
             moment.send(BAD_FORGE, "the base's checks are still running", running, world);
         }
+    }
+
+    private static List<Check> baseChecks(Footing.Health health) {
+        return health == Footing.Health.RED ? ForgeChanges.RED : ForgeChanges.GREEN;
     }
 
     private Event inspected(PullRequest pr, Size size, World world) {
@@ -233,9 +233,9 @@ final class ForgeActions {
                 }
             });
         } else if (request instanceof OpenPr open) {
-            pushes.open(change, world, open);
+            new Pushes(moment, change).open( world, open);
         } else if (request instanceof MergeBase merge) {
-            pushes.mergeBase(change, world.with(World::fetch), merge.commit());
+            new Pushes(moment, change).mergeBase( world.with(World::fetch), merge.commit());
         } else if (request instanceof Merge merge) {
             merge(change, world, merge);
         } else {

@@ -8,6 +8,7 @@ import dev.sluice.port.PullRequest.Mergeability;
 import dev.sluice.port.PullRequest.State;
 import dev.sluice.verify.internal.ActionList.Prelude;
 import dev.sluice.workflow.Effect.OpenPr;
+import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.BaseConflicts;
 import dev.sluice.workflow.Event.BaseMerged;
 import dev.sluice.workflow.Event.BranchMoved;
@@ -16,55 +17,48 @@ import dev.sluice.workflow.Event.PrRejected;
 import dev.sluice.workflow.Event.PrSeen;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.Function;
 
-/** How the two requests that push the branch can end. */
+/** How the two requests that push the branch can end, when they meet one change to the forge. */
 final class Pushes {
     private final ActionList<?, ?> moment;
+    private final Prelude change;
     private final Instant now;
 
-    Pushes(ActionList<?, ?> moment) {
+    Pushes(ActionList<?, ?> moment, Prelude change) {
         this.moment = moment;
+        this.change = change;
         this.now = moment.now;
     }
 
-    void open(Prelude change, World found, OpenPr open) {
-        PullRequest known = moment.facts
-                .pullRequest()
-                .filter(pr -> pr.state() == State.OPEN)
-                .orElse(null);
-        if (known != null && ForgeActions.find(found, known.number()).state() != State.OPEN) {
+    void open(World found, OpenPr open) {
+        PullRequest ended = moment.facts.pullRequest().filter(known -> known.state() == State.OPEN).map(known -> ForgeActions.find(found, known.number())).filter(real -> real.state() != State.OPEN).orElse(null);
+        if (ended != null) {
             // The machine hears that first, and the request waits.
-            moment.send(
-                    change,
-                    FORGE,
+            answer(
                     "the PR is found ended",
-                    new PrSeen(now, ForgeActions.find(found, known.number()), false),
+                    new PrSeen(now, ended, false),
                     change.world());
         } else if (adopts(found, open) && !found.prIs(State.OPEN)) {
-            moment.send(
-                    change,
-                    FORGE,
+            answer(
                     "this run's ended PR is adopted",
                     new PrOpened(now, open.commit(), found.pr()),
                     found.with(world -> world.prInRun = true));
         } else {
-            propose(change, found.with(World::fetch), open);
+            propose(found.with(World::fetch), open);
         }
     }
 
-    private void propose(Prelude change, World fetched, OpenPr open) {
+    private void propose(World fetched, OpenPr open) {
         if (!fetched.tip.equals(open.commit())) {
-            moment.send(
-                    change,
-                    FORGE,
+            answer(
                     "the push finds a new tip",
                     new BranchMoved(now, open.commit(), fetched.tip),
                     fetched);
             return;
         }
         if (fetched.barred != null) {
-            moment.send(change, FORGE, "the check bars the push", new PrRejected(now, open.commit(), "no"), fetched);
+            answer( "the check bars the push", new PrRejected(now, open.commit(), "no"), fetched);
             return;
         }
         World after = fetched.with(world -> {
@@ -83,18 +77,11 @@ final class Pushes {
             push(world);
             world.prInRun = true;
         });
-        moment.send(
-                change,
-                FORGE,
+        answer(
                 "the branch is pushed and has a PR",
                 new PrOpened(now, open.commit(), after.pr()),
                 after);
-        lagging(change, fetched, after)
-                .ifPresent(world -> moment.send(
-                        BAD_FORGE,
-                        "the branch is pushed, but the PR lags",
-                        new PrOpened(now, open.commit(), fetched.pr()),
-                        world));
+        lag("the branch is pushed", fetched, after, stale -> new PrOpened(now, open.commit(), stale));
     }
 
     static boolean adopts(World world, OpenPr open) {
@@ -111,11 +98,8 @@ final class Pushes {
         }
     }
 
-    void mergeBase(Prelude change, World fetched, String commit) {
-        if (change.actor() == null
-                && fetched.tip.equals(commit)
-                && fetched.pr().mergeability() == Mergeability.CONFLICTING
-                && moment.allows(Trouble.LAG)) {
+    void mergeBase(World fetched, String commit) {
+        if (mayLag() && fetched.tip.equals(commit) && fetched.pr().mergeability() == Mergeability.CONFLICTING) {
             moment.send(
                     BAD_FORGE,
                     "the conflict was the forge's mistake",
@@ -123,21 +107,17 @@ final class Pushes {
                     fetched.with(world -> world.editPr(pr -> pr.mergeability(Mergeability.MERGEABLE))));
         }
         if (!fetched.tip.equals(commit)) {
-            moment.send(
-                    change,
-                    FORGE,
+            answer(
                     "the base merge finds a new tip",
                     new BranchMoved(now, commit, fetched.tip),
                     fetched);
         } else if (fetched.pr().mergeability() == Mergeability.CONFLICTING) {
-            moment.send(
-                    change,
-                    FORGE,
+            answer(
                     "the base merge conflicts",
                     new BaseConflicts(now, commit, List.of("file")),
                     fetched);
         } else if (!fetched.footing.behind()) {
-            moment.send(change, FORGE, "the base is in already", new BaseMerged(now, commit, commit), fetched);
+            answer( "the base is in already", new BaseMerged(now, commit, commit), fetched);
         } else {
             World after = fetched.with(world -> {
                 world.footing = world.footing.caughtUp();
@@ -145,22 +125,24 @@ final class Pushes {
                 world.review = world.review.carried(commit, world.tip);
                 push(world);
             });
-            moment.send(change, FORGE, "the base merges cleanly", new BaseMerged(now, commit, after.tip), after);
-            lagging(change, fetched, after)
-                    .ifPresent(world -> moment.send(
-                            BAD_FORGE,
-                            "the base merges, but the PR lags",
-                            new BaseMerged(now, commit, after.tip),
-                            world));
+            answer( "the base merges cleanly", new BaseMerged(now, commit, after.tip), after);
+            lag("the base merges", fetched, after, stale -> new BaseMerged(now, commit, after.tip));
         }
     }
 
-    /** The push that led from one world to the other, if it changed an open pull request and reads can lag behind it. */
-    private Optional<World> lagging(Prelude change, World before, World after) {
-        boolean can = moment.allows(Trouble.LAG)
-                && change.actor() == null
-                && before.prIs(State.OPEN)
-                && !before.pr().head().equals(after.pr().head());
-        return can ? Optional.of(after.with(world -> world.laggingPr = before.pr())) : Optional.empty();
+    /** Adds the case in which reads lag behind the push from one world to the other, if it changed an open pull request. */
+    private void lag(String label, World before, World after, Function<PullRequest, Event> reply) {
+        if (mayLag() && before.prIs(State.OPEN) && !before.pr().head().equals(after.pr().head())) {
+            World lagging = after.with(world -> world.laggingPr = before.pr());
+            moment.send(BAD_FORGE, label + ", but the PR lags", reply.apply(before.pr()), lagging);
+        }
+    }
+
+    private boolean mayLag() {
+        return moment.allows(Trouble.LAG) && change.actor() == null;
+    }
+
+    private void answer(String label, Event event, World after) {
+        moment.send(change, FORGE, label, event, after);
     }
 }
