@@ -44,23 +44,23 @@ public record Scenario<S extends Enum<S>, F extends TicketFacts<F>>(
     public static final int UNLIMITED = World.UNCOUNTED;
 
     public static final String EVERY_PAIR = "every state and column pair is reached";
-    public static final String ONE_JOB = "never two jobs at once";
-    public static final String TRUE_DONE = "Sluice writes Done only after this run's merge";
-    public static final String CHECKED_ON_BASE = "Sluice never merges a head that wasn't checked on the current base";
-    public static final String OWN_FAILURE =
+    static final String ONE_JOB = "never two jobs at once";
+    static final String TRUE_DONE = "Sluice writes Done only after this run's merge";
+    static final String CHECKED_ON_BASE = "Sluice never merges a head that wasn't checked on the current base";
+    static final String OWN_FAILURE =
             "no agent is paid for a check that failed once, or that fails on the base too";
     public static final String NO_PAID_LOOP = "no cycle holds a paid job without a person's step";
-    public static final String WITHIN_CAP = "no paid job starts past the ticket's cap";
-    public static final String NOTHING_BARRED = "no commit is sent for a push while it is barred";
-    public static final String SENT_BACK_ONCE = "a barred change is sent back at most once, and a protected one never";
-    public static final String WORK_KEPT = "a worktree with the only copy of some work is never dropped";
-    public static final String STOPPABLE = "a ticket that holds a slot or has a job can be stopped";
-    public static final String SETTLES = "when faults stop, the ticket comes to rest and the board agrees";
+    static final String WITHIN_CAP = "no paid job starts past the ticket's cap";
+    static final String NOTHING_BARRED = "no commit is sent for a push while it is barred";
+    static final String SENT_BACK_ONCE = "a barred change is sent back at most once, and a protected one never";
+    static final String WORK_KEPT = "a worktree with the only copy of some work is never dropped";
+    static final String STOPPABLE = "a ticket that holds a slot or has a job can be stopped";
+    static final String SETTLES = "when faults stop, the ticket comes to rest and the board agrees";
 
     private static final int MAX_STATES = 5_000_000;
 
     public Environment<S, F, Event, Effect, World> environment() {
-        return new TicketEnvironment<>(model, machine(), troubles, upsets);
+        return new TicketEnvironment<>(this, machine());
     }
 
     public Machine<S, F, Event, Effect> machine() {
@@ -83,7 +83,7 @@ public record Scenario<S extends Enum<S>, F extends TicketFacts<F>>(
         return Checker.of(
                         machine,
                         model.workflow().initialFacts(),
-                        new TicketEnvironment<>(model, machine, troubles, upsets))
+                        new TicketEnvironment<>(this, machine))
                 .maxStates(MAX_STATES)
                 .everyStep(ONE_JOB, Scenario::startsNoSecondJob)
                 .always(model.reviewRule(), this::keepsReviewRule)
@@ -92,8 +92,7 @@ public record Scenario<S extends Enum<S>, F extends TicketFacts<F>>(
                 .everyStep(TRUE_DONE, this::claimsNoFalseDone)
                 .everyStep(
                         WITHIN_CAP,
-                        step -> !step.after().world().budgetSpent
-                                || jobsStarted(step).allMatch(JobOrder::withoutAgent))
+                        step -> !step.after().world().budgetSpent || jobsStarted(step).allMatch(JobOrder::withoutAgent))
                 .everyStep(NOTHING_BARRED, Scenario::pushesNothingBarred)
                 .everyStep(
                         SENT_BACK_ONCE,

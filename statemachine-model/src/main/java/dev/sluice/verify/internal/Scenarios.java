@@ -63,7 +63,7 @@ public final class Scenarios {
                 upsets);
     }
 
-    public static Scenario<Step, LifecycleFacts> lifecycle(boolean watch, Set<Trouble> troubles, int upsets) {
+    static Scenario<Step, LifecycleFacts> lifecycle(boolean watch, Set<Trouble> troubles, int upsets) {
         return new Scenario<>(
                 watch ? "deploy watched" : "no deploy watch",
                 new LifecycleModel(caps(troubles).watchDeploys(watch).build()),

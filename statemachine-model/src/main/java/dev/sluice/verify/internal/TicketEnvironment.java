@@ -26,14 +26,14 @@ final class TicketEnvironment<S extends Enum<S>, F extends TicketFacts<F>>
     private final Handover<S, F> handover;
     private final Keys<S, F> keys;
 
-    TicketEnvironment(Model<S, F> model, Machine<S, F, Event, Effect> machine, Set<Trouble> troubles, int upsets) {
-        this.upsets = upsets;
+    TicketEnvironment(Scenario<S, F> scenario, Machine<S, F, Event, Effect> machine) {
+        this.upsets = scenario.upsets();
         this.machine = machine;
-        this.model = model;
+        this.model = scenario.model();
         this.troubles = EnumSet.noneOf(Trouble.class);
-        this.troubles.addAll(troubles);
+        this.troubles.addAll(scenario.troubles());
         this.columns = model.columns();
-        this.handover = new Handover<>(model, this.troubles);
+        this.handover = new Handover<>(model, troubles);
         this.keys = new Keys<>(model, troubles.contains(Trouble.HASTE));
     }
 
