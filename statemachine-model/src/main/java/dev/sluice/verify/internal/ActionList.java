@@ -43,7 +43,8 @@ final class ActionList<S extends Enum<S>, F extends TicketFacts<F>> {
 
     ActionList(
             Machine<S, F, Event, Effect> machine,
-            Model<S, F> model, Set<Trouble> troubles,
+            Model<S, F> model,
+            Set<Trouble> troubles,
             Situation<S, F, World> situation) {
         this.machine = machine;
         this.model = model;

@@ -70,21 +70,15 @@ final class EngineActions {
             return;
         }
         // The card is reread, and what that finds is decided, before a slot is offered.
-        if (!moment.takes(BoardActions.read(moment.world))
-                && moment.takes(new Dispatch(now, moment.world.brief()))) {
+        if (!moment.takes(BoardActions.read(moment.world)) && moment.takes(new Dispatch(now, moment.world.brief()))) {
             World later = moment.world.with(world -> world.now = world.now.plusNanos(1));
             moment.send(ENGINE, "offers a slot", new Dispatch(later.now, moment.world.brief()), later);
         }
         if (moment.allows(Trouble.BLOCKERS)) {
             moment.send(PERSON, "cancels a blocker", new BlockerCanceled(now, "T-2"));
+            moment.send(PERSON, "makes a cycle of blockers", new CycleFound(now, List.of("T-1", "T-2"), true));
             moment.send(
-                    PERSON,
-                    "makes a cycle of blockers",
-                    new CycleFound(now, List.of("T-1", "T-2"), true));
-            moment.send(
-                    PERSON,
-                    "makes a cycle, told to another first",
-                    new CycleFound(now, List.of("T-2", "T-1"), false));
+                    PERSON, "makes a cycle, told to another first", new CycleFound(now, List.of("T-2", "T-1"), false));
         }
     }
 
@@ -180,9 +174,6 @@ final class EngineActions {
                     new Asked(now, question.escalation(), List.of(QUESTION)),
                     moment.world.with(world -> world.question = null));
         }
-        moment.send(
-                PERSON,
-                "replies in the chat",
-                new Replied(now, new Reply("reply", QUESTION, "operator", "so")));
+        moment.send(PERSON, "replies in the chat", new Replied(now, new Reply("reply", QUESTION, "operator", "so")));
     }
 }

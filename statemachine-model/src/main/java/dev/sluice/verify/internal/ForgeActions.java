@@ -176,8 +176,7 @@ final class ForgeActions {
         if (!moment.wants(request)) {
             moment.unseen(ENGINE, "drops the withdrawn request to " + request.summary(), ForgeActions::dequeue);
             // The engine decides on no read of a pull request while a request about it is under way.
-            if (!Model.sawMerge(moment.facts)
-                    || request instanceof Merge) {
+            if (!Model.sawMerge(moment.facts) || request instanceof Merge) {
                 answer(new Prelude(BAD_FORGE, "a withdrawn request was under way", moment.world), request);
             }
             return;
@@ -233,9 +232,9 @@ final class ForgeActions {
                 }
             });
         } else if (request instanceof OpenPr open) {
-            new Pushes(moment, change).open( world, open);
+            new Pushes(moment, change).open(world, open);
         } else if (request instanceof MergeBase merge) {
-            new Pushes(moment, change).mergeBase( world.with(World::fetch), merge.commit());
+            new Pushes(moment, change).mergeBase(world.with(World::fetch), merge.commit());
         } else if (request instanceof Merge merge) {
             merge(change, world, merge);
         } else {

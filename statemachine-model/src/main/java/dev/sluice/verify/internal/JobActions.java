@@ -39,7 +39,8 @@ final class JobActions {
     static final Answer LOST = Answer.failed(Failure.LOST, "");
     private static final Answer BROKEN = Answer.failed(Failure.AGENT_ERROR, "");
     private static final Answer LOGGED_OUT = Answer.failed(Failure.AUTH, "");
-    private static final Answer CUT_OFF = Answer.builder().failure(Failure.OVER_BUDGET).tokens(BUDGET).build();
+    private static final Answer CUT_OFF =
+            Answer.builder().failure(Failure.OVER_BUDGET).tokens(BUDGET).build();
 
     private static final BarredCommit PROTECTED = new BarredCommit("", List.of("ci"), List.of());
     private static final BarredCommit LARGE = objecting(Objection.Kind.LARGE_FILE);
@@ -71,7 +72,8 @@ final class JobActions {
         }
         if (moment.includes(Trouble.DYING_JOBS) && moment.facts.job() > 0) {
             int earlier = moment.facts.job() - (order == null ? 0 : 1);
-            JobResult result = StoppedJobs.result(earlier, Answer.of(Verdict.PASS), moment.world).build();
+            JobResult result = StoppedJobs.result(earlier, Answer.of(Verdict.PASS), moment.world)
+                    .build();
             moment.mislead(BAD_AGENT, "an earlier job's result arrives", new JobEnded(moment.now, result));
         }
     }
@@ -156,8 +158,7 @@ final class JobActions {
         }
         moment.mislead(BAD_AGENT, "other tickets spend the day's budget", new JobDue(moment.now, order.number(), true));
         if (moment.world.budgetSpent) {
-            moment.send(
-                    ENGINE, "is about to launch the job", new JobDue(moment.now, order.number(), false));
+            moment.send(ENGINE, "is about to launch the job", new JobDue(moment.now, order.number(), false));
         } else if (moment.includes(Trouble.LATE_COSTS)) {
             moment.send(
                     BAD_AGENT,
@@ -213,17 +214,22 @@ final class JobActions {
             }
         }
         if (stage == Stage.PLAN && moment.allows(Trouble.LANES)) {
-            fault(start, "asks for two lenses",
+            fault(
+                    start,
+                    "asks for two lenses",
                     good.toBuilder().lane(Lane.STANDARD).build());
         } else if (stage == Stage.REVIEW && moment.allows(Trouble.LANES)) {
-            fault(start, "passes with a remark",
+            fault(
+                    start,
+                    "passes with a remark",
                     good.toBuilder().addFindings(finding(false)).build());
         } else if (stage == Stage.DEVELOP) {
             fault(start, "changes nothing", good);
-            fault(start, "is denied a tool",
+            fault(
+                    start,
+                    "is denied a tool",
                     good.toBuilder().addDeniedTools("Bash").build());
-            Prelude unkept =
-                    start.with(world -> world.unkept = true);
+            Prelude unkept = start.with(world -> world.unkept = true);
             end(unkept, BAD_AGENT, "leaves work in no commit", good, true, result -> result.addUnkept("lib"));
             if (order.mergesBase()) {
                 end(start, BAD_AGENT, "leaves conflict markers", good, false, result -> result.addConflicts("file"));

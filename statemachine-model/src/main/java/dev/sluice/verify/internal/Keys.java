@@ -42,8 +42,7 @@ final class Keys<S extends Enum<S>, F extends TicketFacts<F>> {
         }
         addBranch(key, world, facts);
         key.barred(world.barred).add(world.barredResults).add(world.unkept).add(facts.keepsWorktree());
-        key.barred(facts.barred().orElse(null))
-                .commit(facts.barred().map(BarredCommit::commit));
+        key.barred(facts.barred().orElse(null)).commit(facts.barred().map(BarredCommit::commit));
         key.commit(world.barred == null ? null : world.barred.commit());
         key.add(world.stopped == null ? null : world.stopped.stage());
         if (workflow.phase(situation.state(), facts) != Phase.FINISHED) {

@@ -63,7 +63,8 @@ public record LifecycleModel(Policy policy, Workflow<Step, LifecycleFacts> workf
         return switch (step) {
             case DONE -> excused || column == Column.DONE;
             case ABANDONED ->
-                excused || (column == Column.DONE && !unnoticedMerge)
+                excused
+                        || (column == Column.DONE && !unnoticedMerge)
                         || (facts.job() == 0
                                 && !facts.pastWork()
                                 && column != Column.READY
@@ -85,10 +86,7 @@ public record LifecycleModel(Policy policy, Workflow<Step, LifecycleFacts> workf
     public List<Instant> deadlines(Step step, LifecycleFacts facts) {
         return isPastTheMerge(step, facts)
                 ? List.of()
-                : Stream.of(
-                                facts.automationUntil(),
-                                facts.lateEntryUntil(),
-                                waitEnds(facts))
+                : Stream.of(facts.automationUntil(), facts.lateEntryUntil(), waitEnds(facts))
                         .flatMap(Optional::stream)
                         .toList();
     }
@@ -139,8 +137,7 @@ public record LifecycleModel(Policy policy, Workflow<Step, LifecycleFacts> workf
     }
 
     private void addWork(Key key, Step step, LifecycleFacts facts) {
-        key.commit(facts.approved())
-                .among(facts.formerHeads());
+        key.commit(facts.approved()).among(facts.formerHeads());
         key.add(facts.plan().isPresent() ? facts.lane() : null)
                 .add(facts.failedRounds())
                 .add(facts.unaskedReworks())

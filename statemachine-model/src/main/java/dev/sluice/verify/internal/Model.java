@@ -26,7 +26,8 @@ public interface Model<S extends Enum<S>, F extends TicketFacts<F>> {
 
     /** The workflow's columns, and one that it has no use for. */
     default List<Column> columns() {
-        return Stream.concat(workflow().columns().stream(), Stream.of(Column.UNMAPPED)).toList();
+        return Stream.concat(workflow().columns().stream(), Stream.of(Column.UNMAPPED))
+                .toList();
     }
 
     /** The rule that unreviewed code must not break, in words. */

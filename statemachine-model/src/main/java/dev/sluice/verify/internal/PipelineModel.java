@@ -34,8 +34,7 @@ public record PipelineModel(Policy policy, Workflow<Status, PipelineFacts> workf
                     case PAUSED -> excused || column == Column.BACKLOG || column == Column.DONE;
                     case FAILED -> excused || column == Column.BACKLOG;
                     case PR_OPEN ->
-                        facts.pr().state() == PullRequest.State.OPEN
-                                && (excused || column == Column.IN_REVIEW);
+                        facts.pr().state() == PullRequest.State.OPEN && (excused || column == Column.IN_REVIEW);
                     case MERGED ->
                         excused || column == Column.DONE || (policy.obeyHumanMoves() && column == Column.BACKLOG);
                 };

@@ -22,7 +22,9 @@ record PlainModel<S extends Enum<S>, F extends TicketFacts<F>>(Policy policy, Wo
                 || workflow.column(state) == Column.UNMAPPED
                 || facts.card().stuck();
         return phase == Phase.FINISHED
-                || (!Model.sawMerge(facts) && workflow.waitsForPerson(state, facts) && (shown || phase == Phase.RELEASED));
+                || (!Model.sawMerge(facts)
+                        && workflow.waitsForPerson(state, facts)
+                        && (shown || phase == Phase.RELEASED));
     }
 
     @Override

@@ -32,13 +32,15 @@ final class Pushes {
     }
 
     void open(World found, OpenPr open) {
-        PullRequest ended = moment.facts.pullRequest().filter(known -> known.state() == State.OPEN).map(known -> ForgeActions.find(found, known.number())).filter(real -> real.state() != State.OPEN).orElse(null);
+        PullRequest ended = moment.facts
+                .pullRequest()
+                .filter(known -> known.state() == State.OPEN)
+                .map(known -> ForgeActions.find(found, known.number()))
+                .filter(real -> real.state() != State.OPEN)
+                .orElse(null);
         if (ended != null) {
             // The machine hears that first, and the request waits.
-            answer(
-                    "the PR is found ended",
-                    new PrSeen(now, ended, false),
-                    change.world());
+            answer("the PR is found ended", new PrSeen(now, ended, false), change.world());
         } else if (adopts(found, open) && !found.prIs(State.OPEN)) {
             answer(
                     "this run's ended PR is adopted",
@@ -51,14 +53,11 @@ final class Pushes {
 
     private void propose(World fetched, OpenPr open) {
         if (!fetched.tip.equals(open.commit())) {
-            answer(
-                    "the push finds a new tip",
-                    new BranchMoved(now, open.commit(), fetched.tip),
-                    fetched);
+            answer("the push finds a new tip", new BranchMoved(now, open.commit(), fetched.tip), fetched);
             return;
         }
         if (fetched.barred != null) {
-            answer( "the check bars the push", new PrRejected(now, open.commit(), "no"), fetched);
+            answer("the check bars the push", new PrRejected(now, open.commit(), "no"), fetched);
             return;
         }
         World after = fetched.with(world -> {
@@ -77,10 +76,7 @@ final class Pushes {
             push(world);
             world.prInRun = true;
         });
-        answer(
-                "the branch is pushed and has a PR",
-                new PrOpened(now, open.commit(), after.pr()),
-                after);
+        answer("the branch is pushed and has a PR", new PrOpened(now, open.commit(), after.pr()), after);
         lag("the branch is pushed", fetched, after, stale -> new PrOpened(now, open.commit(), stale));
     }
 
@@ -107,17 +103,11 @@ final class Pushes {
                     fetched.with(world -> world.editPr(pr -> pr.mergeability(Mergeability.MERGEABLE))));
         }
         if (!fetched.tip.equals(commit)) {
-            answer(
-                    "the base merge finds a new tip",
-                    new BranchMoved(now, commit, fetched.tip),
-                    fetched);
+            answer("the base merge finds a new tip", new BranchMoved(now, commit, fetched.tip), fetched);
         } else if (fetched.pr().mergeability() == Mergeability.CONFLICTING) {
-            answer(
-                    "the base merge conflicts",
-                    new BaseConflicts(now, commit, List.of("file")),
-                    fetched);
+            answer("the base merge conflicts", new BaseConflicts(now, commit, List.of("file")), fetched);
         } else if (!fetched.footing.behind()) {
-            answer( "the base is in already", new BaseMerged(now, commit, commit), fetched);
+            answer("the base is in already", new BaseMerged(now, commit, commit), fetched);
         } else {
             World after = fetched.with(world -> {
                 world.footing = world.footing.caughtUp();
@@ -125,14 +115,16 @@ final class Pushes {
                 world.review = world.review.carried(commit, world.tip);
                 push(world);
             });
-            answer( "the base merges cleanly", new BaseMerged(now, commit, after.tip), after);
+            answer("the base merges cleanly", new BaseMerged(now, commit, after.tip), after);
             lag("the base merges", fetched, after, stale -> new BaseMerged(now, commit, after.tip));
         }
     }
 
     /** Adds the case in which reads lag behind the push from one world to the other, if it changed an open pull request. */
     private void lag(String label, World before, World after, Function<PullRequest, Event> reply) {
-        if (mayLag() && before.prIs(State.OPEN) && !before.pr().head().equals(after.pr().head())) {
+        if (mayLag()
+                && before.prIs(State.OPEN)
+                && !before.pr().head().equals(after.pr().head())) {
             World lagging = after.with(world -> world.laggingPr = before.pr());
             moment.send(BAD_FORGE, label + ", but the PR lags", reply.apply(before.pr()), lagging);
         }

@@ -1,7 +1,5 @@
 package dev.sluice.verify.internal;
 
-import dev.sluice.workflow.Rework;
-import java.util.Optional;
 import dev.sluice.fsm.Decision;
 import dev.sluice.fsm.Machine;
 import dev.sluice.fsm.check.Checker;
@@ -26,9 +24,11 @@ import dev.sluice.workflow.Event.Commanded;
 import dev.sluice.workflow.Event.JobEnded;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.Phase;
+import dev.sluice.workflow.Rework;
 import dev.sluice.workflow.TicketFacts;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -47,8 +47,7 @@ public record Scenario<S extends Enum<S>, F extends TicketFacts<F>>(
     static final String ONE_JOB = "never two jobs at once";
     static final String TRUE_DONE = "Sluice writes Done only after this run's merge";
     static final String CHECKED_ON_BASE = "Sluice never merges a head that wasn't checked on the current base";
-    static final String OWN_FAILURE =
-            "no agent is paid for a check that failed once, or that fails on the base too";
+    static final String OWN_FAILURE = "no agent is paid for a check that failed once, or that fails on the base too";
     public static final String NO_PAID_LOOP = "no cycle holds a paid job without a person's step";
     static final String WITHIN_CAP = "no paid job starts past the ticket's cap";
     static final String NOTHING_BARRED = "no commit is sent for a push while it is barred";
@@ -71,8 +70,7 @@ public record Scenario<S extends Enum<S>, F extends TicketFacts<F>>(
         Checker<S, F, Event, Effect, World> checker = checker(machine());
         if (upsets > 1 && troubles.containsAll(Trouble.USUAL)) {
             List<List<?>> pairs = new ArrayList<>();
-            model.states()
-                    .forEach(state -> model.columns().forEach(column -> pairs.add(List.of(state, column))));
+            model.states().forEach(state -> model.columns().forEach(column -> pairs.add(List.of(state, column))));
             checker = checker.covers(EVERY_PAIR, pairs, Scenario::pair);
         }
         return checker.run();
@@ -80,10 +78,7 @@ public record Scenario<S extends Enum<S>, F extends TicketFacts<F>>(
 
     /** The properties, for the workflow's machine or a variant of it. */
     public Checker<S, F, Event, Effect, World> checker(Machine<S, F, Event, Effect> machine) {
-        return Checker.of(
-                        machine,
-                        model.workflow().initialFacts(),
-                        new TicketEnvironment<>(this, machine))
+        return Checker.of(machine, model.workflow().initialFacts(), new TicketEnvironment<>(this, machine))
                 .maxStates(MAX_STATES)
                 .everyStep(ONE_JOB, Scenario::startsNoSecondJob)
                 .always(model.reviewRule(), this::keepsReviewRule)
@@ -92,7 +87,8 @@ public record Scenario<S extends Enum<S>, F extends TicketFacts<F>>(
                 .everyStep(TRUE_DONE, this::claimsNoFalseDone)
                 .everyStep(
                         WITHIN_CAP,
-                        step -> !step.after().world().budgetSpent || jobsStarted(step).allMatch(JobOrder::withoutAgent))
+                        step -> !step.after().world().budgetSpent
+                                || jobsStarted(step).allMatch(JobOrder::withoutAgent))
                 .everyStep(NOTHING_BARRED, Scenario::pushesNothingBarred)
                 .everyStep(
                         SENT_BACK_ONCE,
@@ -149,7 +145,8 @@ public record Scenario<S extends Enum<S>, F extends TicketFacts<F>>(
     private boolean paysOnlyForOwnFailure(Step<S, F, Event, Effect, World> step) {
         World world = step.after().world();
         Optional<Rework> mending = Optional.of(Rework.RED_CI);
-        boolean blamed = !step.before().facts().rework().equals(mending) && step.after().facts().rework().equals(mending);
+        boolean blamed = !step.before().facts().rework().equals(mending)
+                && step.after().facts().rework().equals(mending);
         boolean failedOnce =
                 world.firstRun && world.pr != null && world.pr.checks().equals(ForgeChanges.RED);
         return !blamed || (!failedOnce && world.footing.held() != Footing.Health.RED);

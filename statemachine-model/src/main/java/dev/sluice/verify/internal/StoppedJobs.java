@@ -39,7 +39,8 @@ final class StoppedJobs {
     }
 
     static JobResult costly(int job, World world) {
-        return result(job, LOST.toBuilder().tokens(JobActions.BUDGET).build(), world).build();
+        return result(job, LOST.toBuilder().tokens(JobActions.BUDGET).build(), world)
+                .build();
     }
 
     /** The result of a job that is no longer the current one. */
