@@ -46,9 +46,9 @@ UPDATE ticket SET facts = json_set(facts, '$.waits', json_object(
             WHERE ticket.state = 'gating')
         WHERE at IS NOT NULL))));
 
--- The pipeline takes on the facts that every workflow has.
-UPDATE ticket SET facts = json_set(facts, '$.stage', facts ->> 'awaiting')
-WHERE workflow = 'pipeline' AND facts ->> 'awaiting' IN ('DEVELOP', 'REVIEW');
+-- Both workflows take on the facts that every workflow has.
+UPDATE ticket SET facts = json_set(facts, '$.stage', job.stage)
+FROM job WHERE job.ticket_id = ticket.id AND job.number = ticket.facts ->> 'job';
 UPDATE ticket SET facts = json_set(facts, '$.holdsSlot', json('true'))
 WHERE workflow = 'pipeline' AND state IN ('running', 'reviewing');
 UPDATE ticket SET facts = json_set(facts, '$.setback', json_object('reason', facts ->> 'setback', 'detail', ''))

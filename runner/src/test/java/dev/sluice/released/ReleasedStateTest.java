@@ -66,12 +66,15 @@ class ReleasedStateTest {
         try (FileSystem zip = FileSystems.newFileSystem(state.zip())) {
             Snapshot.restore(Files.readAllLines(zip.getPath(state.name() + ".listing")), zip.getPath("contents"), root);
         }
-        List<String> journal = journal(root);
+        List<String> journal = select(root, "SELECT row_name FROM journal ORDER BY id");
 
         try (Installation shop = new Installation(
                 root,
                 WorkflowType.valueOf(state.about().getProperty("workflow")),
                 Instant.parse(state.about().getProperty("at")))) {
+            assertThat(select(root, "SELECT facts ->> 'stage' FROM ticket WHERE facts ->> 'job' > 0"))
+                    .as("the stage that the upgraded facts name")
+                    .isEqualTo(select(root, "SELECT stage FROM job ORDER BY number DESC LIMIT 1"));
             List<String> took = new ArrayList<>(shop.finish());
 
             String release = state.about().getProperty("takes");
@@ -88,11 +91,11 @@ class ReleasedStateTest {
                 .containsAll(Files.readAllLines(root.resolve("written")));
     }
 
-    private static List<String> journal(Path root) throws SQLException {
+    private static List<String> select(Path root, String sql) throws SQLException {
         List<String> rows = new ArrayList<>();
         try (Connection database = Snapshot.connect(root.resolve(Snapshot.DATABASE));
                 Statement query = database.createStatement();
-                ResultSet result = query.executeQuery("SELECT row_name FROM journal ORDER BY id")) {
+                ResultSet result = query.executeQuery(sql)) {
             while (result.next()) {
                 rows.add(result.getString(1));
             }
