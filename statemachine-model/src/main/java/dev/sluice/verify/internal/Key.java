@@ -133,8 +133,9 @@ final class Key {
         return add(barred == null ? 0 : !barred.protectedPaths().isEmpty() ? 1 : barred.approvable() ? 2 : 3);
     }
 
+    /** No triage and a bar that is yet to be reported both have an empty commit, which doesn't relate them. */
     Key triage(Triage triage) {
-        return knows(triage.commit())
+        return !triage.commit().isEmpty() && knows(triage.commit())
                 ? commit(triage.commit())
                         .add(triage.caughtUp())
                         .add(triage.rerun().size())

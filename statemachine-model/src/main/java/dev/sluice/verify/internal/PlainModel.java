@@ -34,6 +34,7 @@ record PlainModel<S extends Enum<S>, F extends TicketFacts<F>>(Policy policy, Wo
                 .add(facts.retries())
                 .add(facts.failedRounds())
                 .add(facts.lensesDone())
-                .add(facts.pushRefused());
+                .add(facts.pushRefused())
+                .triage(facts.triage());
     }
 }

@@ -1,5 +1,8 @@
 package dev.sluice.workflow.kit;
 
+import dev.sluice.fsm.Tick;
+import java.util.Set;
+import java.util.function.Function;
 import static dev.sluice.workflow.kit.Errand.State.*;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -98,6 +101,18 @@ class MistakesTest {
     @Test
     void withNoMistakeTheCheckerFindsNone() {
         WorkflowCheck.assertSafe(policy -> Errand.of(policy, w -> {}));
+    }
+
+    @Test
+    void aWorkflowThatAsksWhoseFaultAFailingCheckIsCanBeChecked() {
+        WorkflowCheck.assertSafe(policy -> Errand.of(policy, w -> {
+            Function<String, RowBuilder<Errand.State, PlainFacts, Tick>> whileRed =
+                    name -> w.next(name, OPEN).when(RedCiPart.RED);
+            w.redCi.runAgain(whileRed);
+            w.redCi.askTheBase(whileRed);
+            w.redCi.judgeByTheBase(Set.of(OPEN));
+            whileRed.apply("red CI").when(RedCiPart.CHANGE_AT_FAULT).fails("A check fails.");
+        }));
     }
 
     @Test
