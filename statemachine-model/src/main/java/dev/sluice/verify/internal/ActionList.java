@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One situation, and the actions collected for it so far. */
 final class ActionList<S extends Enum<S>, F extends TicketFacts<F>> {
+    /** A ticket counts each repeat of a write that timed out, so a person who kept causing one would make states for ever. */
+    private static final int MOST_REPEATED_WRITES = 3;
+
     final F facts;
     final World world;
     final Instant now;
@@ -58,7 +61,11 @@ final class ActionList<S extends Enum<S>, F extends TicketFacts<F>> {
 
     /** Whether this trouble can strike now. */
     boolean allows(Trouble trouble) {
-        return world.upsetsLeft != 0 && includes(trouble);
+        return mayUpset() && includes(trouble);
+    }
+
+    private boolean mayUpset() {
+        return world.upsetsLeft != 0 && facts.card().repeatedWrites().size() < MOST_REPEATED_WRITES;
     }
 
     boolean includes(Trouble trouble) {
@@ -105,7 +112,7 @@ final class ActionList<S extends Enum<S>, F extends TicketFacts<F>> {
     void send(String actor, String label, Event event, World after) {
         if (Actors.isCalm(actor)) {
             add(Action.sending(actor, label, event, after));
-        } else if (world.upsetsLeft != 0) {
+        } else if (mayUpset()) {
             add(Action.sending(actor, label, event, counted(after)));
         }
     }
