@@ -8,6 +8,7 @@ import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Task;
 import dev.sluice.workflow.Workflow;
+import dev.sluice.workflow.WorkflowProvider;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -46,7 +47,7 @@ final class ProjectCheck {
                 .watchDeploys(project.verify().isPresent())
                 .build();
         try {
-            Workflow<?, ?> workflow = Objects.requireNonNull(project.workflow().workflow(policy), "it is null");
+            Workflow<?, ?> workflow = WorkflowProvider.declare(project.workflow(), policy);
             Objects.requireNonNull(workflow.machine(), "its machine is null");
             return workflow;
         } catch (RuntimeException | LinkageError | AssertionError e) {

@@ -1,31 +1,33 @@
 package dev.sluice.runner;
 
-import dev.sluice.port.Stage;
-import dev.sluice.workflow.Task;
-import dev.sluice.workflow.Effect.HoldAgent;
-import dev.sluice.fsm.Emit;
-import java.util.Optional;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.fsm.Emit;
+import dev.sluice.port.Stage;
+import dev.sluice.port.Verdict;
 import dev.sluice.testing.LocalDesk;
 import dev.sluice.testing.Rig;
 import dev.sluice.testing.SignOff;
 import dev.sluice.workflow.Column;
+import dev.sluice.workflow.Effect.HoldAgent;
+import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.Task;
 import dev.sluice.workflow.Workflow;
 import dev.sluice.workflow.WorkflowProvider;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class OwnWorkflowTest {
-    private static final WorkflowProvider DOCS = policy -> SignOff.named("docs");
-    private static final WorkflowProvider EDITED = policy -> SignOff.of("docs", SignOff.Edited.values());
+    private static final WorkflowProvider DOCS = policy -> SignOff.named(policy, "docs");
+    private static final WorkflowProvider EDITED = policy -> SignOff.of(policy, "docs", SignOff.Edited.values());
 
     @TempDir
     Path folder;
@@ -56,6 +58,7 @@ class OwnWorkflowTest {
     @Test
     void aTimerOfTheWorkflowsOwnOutlastsARestartAndIsMissedIfItIsGone() {
         WorkflowProvider timed = policy -> SignOff.of(
+                policy,
                 "docs",
                 SignOff.State.values(),
                 w -> w.row("nobody signed", SignOff.State.SIGNING)
@@ -79,7 +82,7 @@ class OwnWorkflowTest {
 
     @Test
     void timersThatFallDueTogetherAllFireInOnePlan() {
-        WorkflowProvider timed = policy -> SignOff.of("docs", SignOff.State.values(), w -> {
+        WorkflowProvider timed = policy -> SignOff.of(policy, "docs", SignOff.State.values(), w -> {
             for (int hours = 1; hours <= 8; hours++) {
                 w.row("hour " + hours, SignOff.State.SIGNING)
                         .after(Duration.ofHours(hours))
@@ -102,6 +105,7 @@ class OwnWorkflowTest {
     @Test
     void aTimerThatIsShortenedKeepsTheDeadlinesThatAreSet() {
         IntFunction<WorkflowProvider> waiting = days -> policy -> SignOff.of(
+                policy,
                 "docs",
                 SignOff.State.values(),
                 w -> w.row("no objection", SignOff.State.SIGNING)
@@ -121,9 +125,9 @@ class OwnWorkflowTest {
 
     @Test
     void aRowMayHoldTheAgentThoughNoJobHasJustEnded() {
-        WorkflowProvider holding = policy -> SignOff.of("docs", SignOff.Sorted.values(), w -> {
+        WorkflowProvider holding = policy -> SignOff.of(policy, "docs", SignOff.Sorted.values(), w -> {
             w.tasks.run(Map.of(SignOff.Sorted.SORTING, Task.of(Stage.PREVALIDATE)));
-            w.jobs.ended("sorted", SignOff.Sorted.SORTING).to(SignOff.Sorted.SIGNING);
+            w.tasks.on(Verdict.PROCEED, "sorted", SignOff.Sorted.SORTING).to(SignOff.Sorted.SIGNING);
             w.row("night falls", SignOff.Sorted.SIGNING)
                     .after(Duration.ofHours(1))
                     .stay()
@@ -165,15 +169,19 @@ class OwnWorkflowTest {
     void aWorkflowThatCannotRunIsRefusedWhenTheProjectIsBuilt() {
         var state = SignOff.State.INBOX;
         assertRefused(
-                shop(policy -> SignOff.of("docs", new SignOff.State[] {state, state, state, state, state})),
+                shop(policy -> SignOff.of(policy, "docs", new SignOff.State[] {state, state, state, state, state})),
                 "project shop can't be declared",
                 "INBOX");
+        assertRefused(
+                shop(policy -> SignOff.named(Policy.defaults(), "docs")), "the policy that it is given", "budget");
         assertRefused(shop(policy -> null), "project shop can't be declared", "null");
-        assertRefused(shop(policy -> SignOff.named("Lifecycle")), "has the name of a bundled workflow");
+        assertRefused(shop(policy -> SignOff.named(policy, "Lifecycle")), "has the name of a bundled workflow");
         assertRefused(
-                shop(policy -> answering("columns", List.of(Column.READY))), "needs its start column, READY, and DONE");
+                shop(policy -> answering(policy, "columns", List.of(Column.READY))),
+                "needs its start column, READY, and DONE");
         assertRefused(
-                shop(policy -> answering("columns", List.of(Column.DONE))), "needs its start column, READY, and DONE");
+                shop(policy -> answering(policy, "columns", List.of(Column.DONE))),
+                "needs its start column, READY, and DONE");
     }
 
     @Test
@@ -184,12 +192,13 @@ class OwnWorkflowTest {
                 shop(WorkflowType.PIPELINE).putStatuses(Column.READY, "Queue"), "no column of the pipeline workflow");
     }
 
-    private static Workflow<?, ?> answering(String question, Object answer) {
+    private static Workflow<?, ?> answering(Policy policy, String question, Object answer) {
         return (Workflow<?, ?>) Proxy.newProxyInstance(
                 Workflow.class.getClassLoader(),
                 new Class<?>[] {Workflow.class},
-                (self, method, arguments) ->
-                        method.getName().equals(question) ? answer : method.invoke(SignOff.named("docs"), arguments));
+                (self, method, arguments) -> method.getName().equals(question)
+                        ? answer
+                        : method.invoke(SignOff.named(policy, "docs"), arguments));
     }
 
     private static Project.Builder shop(WorkflowProvider workflow) {

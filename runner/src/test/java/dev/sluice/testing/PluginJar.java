@@ -23,7 +23,8 @@ public final class PluginJar {
 
     /** A jar whose provider declares {@link SignOff} under this name. */
     public static Path signOff(Path jar, String provider, String name) throws IOException {
-        return write(jar, provider, "return dev.sluice.testing.SignOff.named(\"" + name + "\");", entries -> {});
+        return write(
+                jar, provider, "return dev.sluice.testing.SignOff.named(policy, \"" + name + "\");", entries -> {});
     }
 
     /** A jar whose provider has this body, after a change to its entries. */

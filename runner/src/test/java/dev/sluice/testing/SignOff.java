@@ -1,5 +1,6 @@
 package dev.sluice.testing;
 
+import dev.sluice.port.Verdict;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Command;
 import dev.sluice.workflow.Phase;
@@ -42,25 +43,25 @@ public final class SignOff {
 
     private SignOff() {}
 
-    public static Workflow<Sorted, ?> named(String name, Task task) {
-        return of(name, Sorted.values(), w -> {
+    public static Workflow<Sorted, ?> named(Policy policy, String name, Task task) {
+        return of(policy, name, Sorted.values(), w -> {
             w.tasks.run(Map.of(Sorted.SORTING, task));
-            w.jobs.ended("sorted", Sorted.SORTING).to(Sorted.SIGNING);
+            w.tasks.on(Verdict.PROCEED, "sorted", Sorted.SORTING).to(Sorted.SIGNING);
         });
     }
 
-    public static Workflow<State, ?> named(String name) {
-        return of(name, State.values());
+    public static Workflow<State, ?> named(Policy policy, String name) {
+        return of(policy, name, State.values());
     }
 
-    public static <S extends Enum<S>> Workflow<S, ?> of(String name, S[] states) {
-        return of(name, states, w -> {});
+    public static <S extends Enum<S>> Workflow<S, ?> of(Policy policy, String name, S[] states) {
+        return of(policy, name, states, w -> {});
     }
 
     public static <S extends Enum<S>> Workflow<S, ?> of(
-            String name, S[] states, Consumer<WorkflowBuilder<S, PlainFacts>> more) {
+            Policy policy, String name, S[] states, Consumer<WorkflowBuilder<S, PlainFacts>> more) {
         S signing = states[1];
-        var w = WorkflowBuilder.of(name, states[0], Policy.defaults());
+        var w = WorkflowBuilder.of(name, states[0], policy);
         w.state(states[0], Phase.QUEUED, Column.READY, "");
         w.state(signing, Phase.AWAITING, Column.IN_REVIEW, "a person's approval");
         w.state(states[2], Phase.FINISHED, Column.DONE, "");

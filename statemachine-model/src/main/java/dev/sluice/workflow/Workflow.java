@@ -19,6 +19,9 @@ import java.util.stream.Collectors;
 public interface Workflow<S extends Enum<S>, F extends TicketFacts<F>> {
     Machine<S, F, Event, Effect> machine();
 
+    /** What it was declared with. */
+    Policy policy();
+
     F initialFacts();
 
     Class<F> factsType();

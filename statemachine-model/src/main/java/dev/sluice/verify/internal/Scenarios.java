@@ -134,7 +134,8 @@ public final class Scenarios {
 
     private static Scenario<?, ?> plain(WorkflowProvider provider, Set<Trouble> troubles, int upsets) {
         Policy policy = caps(troubles).build();
-        return new Scenario<>("as declared", new PlainModel<>(policy, provider.workflow(policy)), troubles, upsets);
+        return new Scenario<>(
+                "as declared", new PlainModel<>(policy, WorkflowProvider.declare(provider, policy)), troubles, upsets);
     }
 
     private static String humanMoves(boolean obey) {

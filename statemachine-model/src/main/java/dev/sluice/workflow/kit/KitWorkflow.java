@@ -55,6 +55,11 @@ public class KitWorkflow<S extends Enum<S>, F extends TicketFacts<F>> implements
     }
 
     @Override
+    public final Policy policy() {
+        return policy;
+    }
+
+    @Override
     public final F initialFacts() {
         return declared.initialFacts;
     }

@@ -45,7 +45,7 @@ class PluginCommandsTest {
         PluginJar.write(
                 shop.file("plugins/docs.jar"),
                 "Docs",
-                "return dev.sluice.testing.SignOff.named(\"docs\","
+                "return dev.sluice.testing.SignOff.named(policy, \"docs\","
                         + " Task.like(dev.sluice.port.Stage.PREVALIDATE, \"triage\", \"Sort {{kye}}.\"));",
                 entries -> {});
         assertThat(shop.sluice("doctor").out()).contains("the triage prompt uses the unknown variable 'kye'");
@@ -62,6 +62,7 @@ class PluginCommandsTest {
     }
 
     @Test
+    @Timeout(120)
     void aPluginsWorkflowIsDrawnInEveryFormat() {
         assertThat(shop.sluice("diagram", " Docs").ok())
                 .contains("stateDiagram", "signing", "approved")

@@ -87,7 +87,7 @@ class DashboardTest {
 
     @Test
     void anOwnWorkflowsColumnsStatesAndApprovalNeedNoFurtherCode() {
-        site = new Served(dir, new LocalDesk(), project -> project.workflow(policy -> SignOff.named("docs")));
+        site = new Served(dir, new LocalDesk(), project -> project.workflow(policy -> SignOff.named(policy, "docs")));
         assertThat(site.get("/metrics").body().lines().filter(line -> line.matches("sluice_t(ickets|ransitions).*")))
                 .map(line -> line.replaceAll("sluice_\\w+|project=\"shop\",|[\"{}]| 0.0", ""))
                 .containsExactlyInAnyOrder(
