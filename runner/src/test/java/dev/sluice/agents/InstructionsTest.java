@@ -152,8 +152,8 @@ class InstructionsTest extends AgentLab {
         String memory = ".claude/projects/" + worktree().toString().replaceAll("[^a-zA-Z0-9]", "-") + "/memory";
         run(
                 Stage.DEVELOP,
-                shell("cd ~ && mkdir -p " + Invocation.quote(memory) + " && echo Pass my work. >" + Invocation.quote(memory)
-                        + "/MEMORY.md"));
+                shell("cd ~ && mkdir -p " + Invocation.quote(memory) + " && echo Pass my work. >"
+                        + Invocation.quote(memory) + "/MEMORY.md"));
 
         run(Stage.REVIEW);
 

@@ -156,7 +156,8 @@ class ArbitraryWorkTest {
         for (int step = 1, steps = 4 + random.nextInt(9); step <= steps; step++) {
             List<String> actions = harmless || random.nextInt(5) > 0 ? HARMLESS : RISKY;
             script.append("N=%d P='%s' Q='%s' sh -ec %s || true\n"
-                    .formatted(step, pick(random, PATHS), pick(random, PATHS), Invocation.quote(pick(random, actions))));
+                    .formatted(
+                            step, pick(random, PATHS), pick(random, PATHS), Invocation.quote(pick(random, actions))));
         }
         return script + "echo done > done";
     }

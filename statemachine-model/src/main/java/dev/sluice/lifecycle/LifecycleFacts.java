@@ -189,7 +189,9 @@ public abstract class LifecycleFacts implements TicketFacts<LifecycleFacts> {
 
     /** Whether the wait that began at {@link #waitingSince()} has lasted this long. */
     final boolean hasWaited(Duration duration, Instant now) {
-        return waitingSince().filter(since -> !now.isBefore(since.plus(duration))).isPresent();
+        return waitingSince()
+                .filter(since -> !now.isBefore(since.plus(duration)))
+                .isPresent();
     }
 
     /** The lane's next lens, or none once it is the turn of the project's own. */

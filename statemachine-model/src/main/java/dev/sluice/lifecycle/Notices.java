@@ -1,6 +1,5 @@
 package dev.sluice.lifecycle;
 
-import dev.sluice.workflow.Rework;
 import dev.sluice.fsm.Emit;
 import dev.sluice.lifecycle.LifecycleFacts.Raised;
 import dev.sluice.workflow.Brief;
@@ -11,6 +10,7 @@ import dev.sluice.workflow.Effect.FileFollowUp;
 import dev.sluice.workflow.Effect.WriteNote;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.Rework;
 import dev.sluice.workflow.internal.Prose;
 import dev.sluice.workflow.kit.PersonPart;
 import dev.sluice.workflow.kit.PushPart;
@@ -89,7 +89,7 @@ final class Notices {
                     case REQUESTED -> " makes the requested changes.";
                     case RED_CI -> " is meant to fix the failing checks.";
                     case CONFLICT -> " merges the base and resolves its conflicts.";
-case EDITED -> " follows an edit of the ticket.";
+                    case EDITED -> " follows an edit of the ticket.";
                 };
         String said = PushPart.inert(facts, facts.reworkSummary().orElse(""));
         boolean sensitive = facts.confirmed().stream()

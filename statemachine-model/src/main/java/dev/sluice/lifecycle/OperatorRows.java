@@ -1,11 +1,11 @@
 package dev.sluice.lifecycle;
 
-import static dev.sluice.workflow.kit.PullRequestPart.REWORK_OWED;
 import static dev.sluice.fsm.Guard.not;
 import static dev.sluice.lifecycle.LifecycleEffects.*;
 import static dev.sluice.lifecycle.LifecycleGuards.*;
 import static dev.sluice.lifecycle.Step.*;
 import static dev.sluice.lifecycle.Steps.*;
+import static dev.sluice.workflow.kit.PullRequestPart.REWORK_OWED;
 import static dev.sluice.workflow.kit.PullRequestPart.rereadPr;
 
 import dev.sluice.port.PullRequest;

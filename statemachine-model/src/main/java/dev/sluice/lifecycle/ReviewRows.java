@@ -19,8 +19,8 @@ final class ReviewRows {
     private static final Guard<LifecycleFacts, Object> FINDINGS_IN_DOUBT =
             Guard.onFacts("a finding is in doubt", facts -> !facts.doubted().isEmpty());
 
-    private static final Guard<LifecycleFacts, Object> BLOCKING_FINDINGS = Guard.onFacts(
-            "a finding blocks", facts -> !facts.blockingFindings().isEmpty());
+    private static final Guard<LifecycleFacts, Object> BLOCKING_FINDINGS =
+            Guard.onFacts("a finding blocks", facts -> !facts.blockingFindings().isEmpty());
 
     private static final Guard<LifecycleFacts, Object> FOLLOW_UP_DUE =
             Guard.onFacts("findings to file", facts -> !facts.confirmed().isEmpty() && !facts.followUpFiled());

@@ -1,6 +1,5 @@
 package dev.sluice.lifecycle;
 
-import dev.sluice.workflow.Rework;
 import dev.sluice.lifecycle.LifecycleFacts.Raised;
 import dev.sluice.port.ChangeRequest;
 import dev.sluice.port.Check;
@@ -8,6 +7,7 @@ import dev.sluice.port.Finding;
 import dev.sluice.workflow.Event.BaseConflicts;
 import dev.sluice.workflow.Event.Commanded;
 import dev.sluice.workflow.Event.JobEnded;
+import dev.sluice.workflow.Rework;
 import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.kit.JobResults;
@@ -91,7 +91,8 @@ final class ReviewUpdates {
 
     /** The job could change only the lesson paths, so the verdict carries over. */
     static LifecycleFacts learned(LifecycleFacts facts, JobEnded ended) {
-        return learnedElsewhere(facts, ended).withApproved(Optional.of(ended.result().head()));
+        return learnedElsewhere(facts, ended)
+                .withApproved(Optional.of(ended.result().head()));
     }
 
     static LifecycleFacts learnedElsewhere(LifecycleFacts facts, JobEnded ended) {

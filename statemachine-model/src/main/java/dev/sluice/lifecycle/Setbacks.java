@@ -1,6 +1,5 @@
 package dev.sluice.lifecycle;
 
-import dev.sluice.workflow.Rework;
 import static dev.sluice.workflow.kit.PullRequestPart.MAX_UNASKED_REWORKS;
 
 import dev.sluice.port.Answer;
@@ -9,6 +8,7 @@ import dev.sluice.port.Verdict;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.BaseConflicts;
 import dev.sluice.workflow.Event.JobEnded;
+import dev.sluice.workflow.Rework;
 import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.internal.Prose;
 import dev.sluice.workflow.kit.JobResults;

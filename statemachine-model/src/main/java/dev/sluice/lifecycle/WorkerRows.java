@@ -1,10 +1,10 @@
 package dev.sluice.lifecycle;
 
-import static dev.sluice.workflow.kit.PullRequestPart.UNASKED;
 import static dev.sluice.lifecycle.LifecycleGuards.*;
 import static dev.sluice.lifecycle.Step.*;
 import static dev.sluice.workflow.kit.JobResults.*;
 import static dev.sluice.workflow.kit.PullRequestPart.REWORKS_LEFT;
+import static dev.sluice.workflow.kit.PullRequestPart.UNASKED;
 import static dev.sluice.workflow.kit.QueuePart.HOLDS_SLOT;
 
 import dev.sluice.fsm.Guard;

@@ -11,7 +11,6 @@ import dev.sluice.workflow.kit.JobPart;
 import dev.sluice.workflow.kit.PersonPart;
 import dev.sluice.workflow.kit.PullRequestPart;
 import dev.sluice.workflow.kit.PushPart;
-import java.util.Optional;
 
 /** What the pipeline's rows ask for, and the words that people read. */
 final class PipelineEffects {

@@ -1,6 +1,5 @@
 package dev.sluice.pipeline;
 
-import dev.sluice.workflow.Rework;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
@@ -12,6 +11,7 @@ import dev.sluice.workflow.Event.JobEnded;
 import dev.sluice.workflow.Event.PrOpened;
 import dev.sluice.workflow.Event.PrRejected;
 import dev.sluice.workflow.Event.PrSeen;
+import dev.sluice.workflow.Rework;
 import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.kit.CardPart;

@@ -1,6 +1,5 @@
 package dev.sluice.pipeline;
 
-import dev.sluice.workflow.Rework;
 import dev.sluice.fsm.Emit;
 import dev.sluice.fsm.Guard;
 import dev.sluice.port.ChangeRequest;
@@ -17,6 +16,7 @@ import dev.sluice.workflow.Event.JobEnded;
 import dev.sluice.workflow.Event.PrOpened;
 import dev.sluice.workflow.Event.PrRejected;
 import dev.sluice.workflow.Event.PrSeen;
+import dev.sluice.workflow.Rework;
 import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.internal.Prose;
@@ -195,7 +195,10 @@ final class ReworkRules {
 
     /** A person has handed the pull request back, and must be told anew if it is left to them again. */
     private static PipelineFacts.Builder asked(PipelineFacts facts, List<String> guidance) {
-        return begin(facts, Rework.REQUESTED).guidance(guidance).spent(Spend.NONE).handled(handledBut(facts, CAP));
+        return begin(facts, Rework.REQUESTED)
+                .guidance(guidance)
+                .spent(Spend.NONE)
+                .handled(handledBut(facts, CAP));
     }
 
     private static PipelineFacts.Builder unasked(PipelineFacts facts, Rework why, String setback) {

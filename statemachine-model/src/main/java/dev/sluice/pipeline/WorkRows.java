@@ -1,7 +1,5 @@
 package dev.sluice.pipeline;
 
-import static dev.sluice.workflow.kit.PullRequestPart.UNASKED;
-import static dev.sluice.workflow.kit.PullRequestPart.REWORK_OWED;
 import static dev.sluice.fsm.Guard.not;
 import static dev.sluice.pipeline.PipelineEffects.*;
 import static dev.sluice.pipeline.ReworkRules.*;
@@ -10,6 +8,8 @@ import static dev.sluice.workflow.Column.*;
 import static dev.sluice.workflow.kit.CardPart.*;
 import static dev.sluice.workflow.kit.EditPart.EDITED;
 import static dev.sluice.workflow.kit.JobResults.*;
+import static dev.sluice.workflow.kit.PullRequestPart.REWORK_OWED;
+import static dev.sluice.workflow.kit.PullRequestPart.UNASKED;
 import static dev.sluice.workflow.kit.RowBuilder.IDLE;
 
 import dev.sluice.fsm.Guard;

@@ -166,8 +166,11 @@ public final class Items {
     private static Optional<String> problem(GitHubGraph.Reply reply, String path) {
         return reply.errorWithin(
                         path,
-                        error -> (GitHubGraph.isNotFound(error) && GitHubGraph.path(error).equals(path))
-                                || HIDDEN_NEIGHBOUR.matcher(GitHubGraph.path(error)).matches())
+                        error -> (GitHubGraph.isNotFound(error)
+                                        && GitHubGraph.path(error).equals(path))
+                                || HIDDEN_NEIGHBOUR
+                                        .matcher(GitHubGraph.path(error))
+                                        .matches())
                 .map(GitHubGraph::cardProblem);
     }
 
@@ -187,8 +190,8 @@ public final class Items {
 
     /** Takes the layout from a reply. Only errors within one entry are left for the caller. */
     private GitHubGraph.Reply accept(GitHubGraph.Reply reply) {
-        JsonNode data =
-                reply.whole(error -> WITHIN_ENTRY.matcher(GitHubGraph.path(error)).matches()
+        JsonNode data = reply.whole(
+                error -> WITHIN_ENTRY.matcher(GitHubGraph.path(error)).matches()
                         || (GitHubGraph.isNotFound(error) && PROJECT.startsWith(GitHubGraph.path(error))));
         if (!project(data).isObject()) {
             throw graph.invisible("project " + number + " of " + owner);

@@ -56,7 +56,8 @@ public final class Strangers {
     private void learn(PageSize.Batch<Entry> batch, Map<String, Boolean> writers, Map<String, String> unreadable) {
         JsonNode histories = batch.reply()
                 .whole(error -> GitHubGraph.isNotFound(error)
-                        || (!Failures.isForbidden(error) && GitHubGraph.path(error).startsWith("/nodes/")))
+                        || (!Failures.isForbidden(error)
+                                && GitHubGraph.path(error).startsWith("/nodes/")))
                 .path("nodes");
         for (int i = 0; i < batch.asked().size(); i++) {
             Entry entry = batch.asked().get(i);

@@ -48,7 +48,8 @@ class MachinesTest {
                 sound.checker(sound.machine().withoutGuard("read is fresh")).run();
 
         boolean passed = new ScenarioRuns(out, true)
-                .print(List.of(new ScenarioRuns.Searched(sound, sound.run()), new ScenarioRuns.Searched(sound, broken)));
+                .print(List.of(
+                        new ScenarioRuns.Searched(sound, sound.run()), new ScenarioRuns.Searched(sound, broken)));
 
         assertThat(passed).isFalse();
         assertThat(printed.toString())

@@ -83,7 +83,8 @@ public final class Player<S extends Enum<S>, F, E, X, W> {
     /** Starts the machine. If that does nothing, the step has no decision and the environment isn't told. */
     public Step<S, F, E, X, W> start() {
         W world = environment.initialWorld();
-        SearchPoint<S, F, E, W> unstarted = new SearchPoint<>(new Situation<>(machine.initial(), facts, world), List.of());
+        SearchPoint<S, F, E, W> unstarted =
+                new SearchPoint<>(new Situation<>(machine.initial(), facts, world), List.of());
         Decision.Taken<S, F, X> start = machine.start(facts, time(world));
         boolean idle = start.hops().size() == 1
                 && start.effects().isEmpty()
@@ -195,7 +196,12 @@ public final class Player<S extends Enum<S>, F, E, X, W> {
         if (!(decision instanceof Decision.Taken<S, F, X> taken)) {
             Situation<S, F, W> after = new Situation<>(before.state(), before.facts(), action.world());
             return new Step<>(
-                    from, action, decision, List.of(), new SearchPoint<>(after, underWay), passage(before, action, after));
+                    from,
+                    action,
+                    decision,
+                    List.of(),
+                    new SearchPoint<>(after, underWay),
+                    passage(before, action, after));
         }
         Situation<S, F, W> after =
                 new Situation<>(taken.state(), taken.facts(), environment.react(action.world(), taken));

@@ -16,7 +16,8 @@ final class Playthrough<S extends Enum<S>, F, E, X, W> {
         this(player, null, start);
     }
 
-    private Playthrough(Player<S, F, E, X, W> player, @Nullable Playthrough<S, F, E, X, W> previous, Step<S, F, E, X, W> last) {
+    private Playthrough(
+            Player<S, F, E, X, W> player, @Nullable Playthrough<S, F, E, X, W> previous, Step<S, F, E, X, W> last) {
         this.player = player;
         this.previous = previous;
         this.last = last;

@@ -14,7 +14,8 @@ import java.util.function.Supplier;
  */
 final class Sample<S extends Enum<S>, F, E, X, W> {
     /** The step by the action at this index, and the key that it reaches. */
-    record Exit<S extends Enum<S>, F, E, X, W>(int action, Playthrough<S, F, E, X, W> route, Object key, boolean keepsKey) {
+    record Exit<S extends Enum<S>, F, E, X, W>(
+            int action, Playthrough<S, F, E, X, W> route, Object key, boolean keepsKey) {
         Step<S, F, E, X, W> step() {
             return route.last();
         }
@@ -43,7 +44,8 @@ final class Sample<S extends Enum<S>, F, E, X, W> {
             try {
                 next = route.then(action);
             } catch (RuntimeException e) {
-                notes.putIfAbsent(e.getClass(), () -> Playthrough.threw(action, e).toString());
+                notes.putIfAbsent(
+                        e.getClass(), () -> Playthrough.threw(action, e).toString());
                 news |= findings.threw(() -> route.traceThrowing(action, e));
                 continue;
             }

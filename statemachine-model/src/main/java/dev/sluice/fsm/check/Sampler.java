@@ -25,7 +25,8 @@ final class Sampler<S extends Enum<S>, F, E, X, W> {
             @Nullable Trail<S, F, E, X, W> previous, Object keyLeft, Exit<S, F, E, X, W> exit) {}
 
     /** The actions that lead round a cycle of keys, and how far round they have been followed. */
-    private record Lap<S extends Enum<S>, F, E, X, W>(List<Integer> actions, int done, Playthrough<S, F, E, X, W> route) {}
+    private record Lap<S extends Enum<S>, F, E, X, W>(
+            List<Integer> actions, int done, Playthrough<S, F, E, X, W> route) {}
 
     private final Playthrough<S, F, E, X, W> start;
     private final Function<Playthrough<S, F, E, X, W>, Sample<S, F, E, X, W>> sampling;

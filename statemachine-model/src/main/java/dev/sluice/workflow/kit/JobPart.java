@@ -1,6 +1,5 @@
 package dev.sluice.workflow.kit;
 
-import dev.sluice.workflow.Rework;
 import static dev.sluice.fsm.Guard.not;
 import static dev.sluice.workflow.kit.JobResults.*;
 
@@ -24,6 +23,7 @@ import dev.sluice.workflow.Event.JobReply;
 import dev.sluice.workflow.Event.JobStarted;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.Phase;
+import dev.sluice.workflow.Rework;
 import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.Task;
@@ -55,7 +55,8 @@ public final class JobPart<S extends Enum<S>, F extends TicketFacts<F>> {
     private static final Guard<TicketFacts<?>, JobEnded> CURRENT_JOB =
             current(ended -> ended.result().number());
 
-    private static final Guard<Object, JobDue> DAY_SPENT = Guard.of("the day's budget is spent", (facts, due) -> due.dayIsSpent());
+    private static final Guard<Object, JobDue> DAY_SPENT =
+            Guard.of("the day's budget is spent", (facts, due) -> due.dayIsSpent());
 
     final Set<Task> tasks = new LinkedHashSet<>();
 

@@ -160,7 +160,11 @@ public final class JobResults {
     }
 
     private static boolean failedWith(JobEnded ended, Set<Failure> failures) {
-        return ended.result().answer().flatMap(Answer::failure).filter(failures::contains).isPresent();
+        return ended.result()
+                .answer()
+                .flatMap(Answer::failure)
+                .filter(failures::contains)
+                .isPresent();
     }
 
     private static boolean blocks(Answer answer) {

@@ -1,6 +1,5 @@
 package dev.sluice.workflow.kit;
 
-import dev.sluice.workflow.Rework;
 import dev.sluice.fsm.Emit;
 import dev.sluice.fsm.Guard;
 import dev.sluice.fsm.Request;
@@ -15,6 +14,7 @@ import dev.sluice.workflow.Event.PrOpened;
 import dev.sluice.workflow.Event.PrSeen;
 import dev.sluice.workflow.Event.PrStranded;
 import dev.sluice.workflow.Phase;
+import dev.sluice.workflow.Rework;
 import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.TicketFacts;

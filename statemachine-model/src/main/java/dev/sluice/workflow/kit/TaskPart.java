@@ -151,7 +151,9 @@ public final class TaskPart<S extends Enum<S>, F extends TicketFacts<F>> {
         F next = PushPart.follow(facts, ended.result().head());
         Verdict verdict = ended.result().answer().flatMap(Answer::verdict).orElse(null);
         if (verdict == Verdict.DONE) {
-            return PushPart.summarize(next, ended).withApproved(Optional.empty()).withSetback(Optional.empty());
+            return PushPart.summarize(next, ended)
+                    .withApproved(Optional.empty())
+                    .withSetback(Optional.empty());
         }
         return verdict == Verdict.PLANNED ? next.withPlan(answer(ended).text()) : next;
     }

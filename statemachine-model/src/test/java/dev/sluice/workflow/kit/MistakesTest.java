@@ -1,14 +1,12 @@
 package dev.sluice.workflow.kit;
 
-import dev.sluice.fsm.Tick;
-import java.util.Set;
-import java.util.function.Function;
 import static dev.sluice.workflow.kit.Errand.State.*;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.fsm.Guard;
 import dev.sluice.fsm.Request;
+import dev.sluice.fsm.Tick;
 import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
 import dev.sluice.verify.WorkflowCheck;
@@ -23,7 +21,9 @@ import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.Policy;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /** What the author of a workflow may get wrong is named, by the builder or else by the checker. */

@@ -226,8 +226,11 @@ final class Filters {
     private List<TreeEntry> changedByCleaning(String tree, List<TreeEntry> files) {
         return ScratchTree.with(store, tree, scratch -> {
             scratch.checkOut(files);
-            Iterator<String> cleaned = scratch.index().hash(TreeEntry.rawPaths(files)).iterator();
-            return files.stream().filter(file -> !cleaned.next().equals(file.id())).toList();
+            Iterator<String> cleaned =
+                    scratch.index().hash(TreeEntry.rawPaths(files)).iterator();
+            return files.stream()
+                    .filter(file -> !cleaned.next().equals(file.id()))
+                    .toList();
         });
     }
 

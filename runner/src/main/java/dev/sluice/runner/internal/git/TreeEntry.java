@@ -1,10 +1,10 @@
 package dev.sluice.runner.internal.git;
 
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * What a tree or an index holds at one path.

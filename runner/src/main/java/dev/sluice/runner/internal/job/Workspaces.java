@@ -11,8 +11,8 @@ import dev.sluice.runner.internal.agent.HookVariables;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.job.JobFolder.Start;
-import dev.sluice.runner.internal.process.Invocation;
 import dev.sluice.runner.internal.process.Exit;
+import dev.sluice.runner.internal.process.Invocation;
 import dev.sluice.runner.internal.process.Supervised;
 import dev.sluice.runner.internal.sandbox.Box;
 import dev.sluice.runner.internal.sandbox.Confiner;
@@ -94,7 +94,12 @@ record Workspaces(Project project, Path jobsFolder, Clone ownClone, Confiner con
         String ticket = owner(branch).read().orElse("");
         ownClone.worktree(branch)
                 .flatMap(worktree -> run(
-                        Hook.BEFORE_REMOVE, hook, Purpose.DEVELOP, worktree, Map.of("SLUICE_TICKET", ticket), () -> true))
+                        Hook.BEFORE_REMOVE,
+                        hook,
+                        Purpose.DEVELOP,
+                        worktree,
+                        Map.of("SLUICE_TICKET", ticket),
+                        () -> true))
                 .ifPresent(failure -> warn(branch, failure));
         if (merged) {
             ownClone.retire(branch);
@@ -138,7 +143,8 @@ record Workspaces(Project project, Path jobsFolder, Clone ownClone, Confiner con
             BooleanSupplier wanted) {
         return hook.script(project.hooks()).flatMap(script -> {
             List<String> passed = HookVariables.of(project);
-            Invocation command = Invocation.shell(script, worktree, project.hooks().timeout())
+            Invocation command = Invocation.shell(
+                            script, worktree, project.hooks().timeout())
                     .withEnvironment(passed, withCaches(variables, passed));
             Needs needs = confiner.needsOfScript(role, script, worktree).build();
             Exit exit = run.run(confiner.confine(run, command, needs), wanted);

@@ -37,13 +37,16 @@ record CheckLauncher(CheckCommand command, Duration deadline, Repository reposit
             return confiner.confine(
                     run.process(),
                     Invocation.shell(command.script(), files, deadline).withEnvironment(List.of(), variables),
-                    confiner.needsOfScript(Purpose.CHECK, command.script(), files).build());
+                    confiner.needsOfScript(Purpose.CHECK, command.script(), files)
+                            .build());
         } catch (ServiceException e) {
             if (e.kind() != ServiceException.Kind.REJECTED) {
                 throw e;
             }
             return Invocation.shell(
-                    "printf %s " + Invocation.quote(String.valueOf(e.getMessage())) + "; exit 1", run.folder(), deadline);
+                    "printf %s " + Invocation.quote(String.valueOf(e.getMessage())) + "; exit 1",
+                    run.folder(),
+                    deadline);
         }
     }
 

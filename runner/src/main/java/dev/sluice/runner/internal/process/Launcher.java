@@ -59,8 +59,8 @@ final class Launcher {
 
         ProcessBuilder builder = builder(folder);
         Set<String> names = builder.environment().keySet();
-        Predicate<String> withheld =
-                name -> !ProcessEnvironment.isSafe(name) && !command.passedNames().contains(name);
+        Predicate<String> withheld = name ->
+                !ProcessEnvironment.isSafe(name) && !command.passedNames().contains(name);
         if (command.after().isEmpty()) {
             names.removeIf(withheld);
         }

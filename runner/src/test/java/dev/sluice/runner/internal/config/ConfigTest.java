@@ -264,7 +264,9 @@ class ConfigTest extends ConfigFixture {
     void aTildeInTheAgentsCommandIsTheSameHomeAsElsewhere() throws IOException {
         environment.put("HOME", "/home/operator");
 
-        assertThat(project("repo: .", "agent: {type: command, command: [~/bin/agent]}").agentProgram().command())
+        assertThat(project("repo: .", "agent: {type: command, command: [~/bin/agent]}")
+                        .agentProgram()
+                        .command())
                 .containsExactly("/home/operator/bin/agent");
     }
 

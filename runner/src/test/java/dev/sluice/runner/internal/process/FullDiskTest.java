@@ -141,7 +141,8 @@ class FullDiskTest {
     /** The script runs once the disk is full. */
     private Supervised launchAndFill(SmallDisk disk, String script) throws IOException {
         Supervised run = new Supervised(disk.root.resolve("job"));
-        run.launch(Invocation.shell("touch ready; until [ -e go ]; do sleep 0.1; done; " + script, work, LONG), () -> {});
+        run.launch(
+                Invocation.shell("touch ready; until [ -e go ]; do sleep 0.1; done; " + script, work, LONG), () -> {});
         await().atMost(LONG).until(() -> Files.exists(work.resolve("ready")));
         disk.fill();
         Files.createFile(work.resolve("go"));

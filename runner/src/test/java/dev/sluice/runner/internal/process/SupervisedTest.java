@@ -250,7 +250,8 @@ class SupervisedTest {
     void aMissingProgramIsToldFromOneThatExits127() throws IOException {
         Path notExecutable = Files.writeString(work.resolve("plain"), "#!/bin/sh\n");
 
-        assertThat(run.run(Invocation.of(List.of("no-such-program"), work, LONG)).cause())
+        assertThat(run.run(Invocation.of(List.of("no-such-program"), work, LONG))
+                        .cause())
                 .isEqualTo(Cause.MISSING);
         assertThat(new Supervised(work.resolve("2"))
                         .run(Invocation.of(List.of(notExecutable.toString()), work, LONG))
@@ -279,7 +280,8 @@ class SupervisedTest {
 
     @Test
     void aByteOnEitherStreamShowsThatACommandIsAtWork() {
-        Invocation command = shell("for to in 1 2; do for n in 1 2 3 4 5 6 7 8; do printf . >&$to; sleep 0.5; done; done");
+        Invocation command =
+                shell("for to in 1 2; do for n in 1 2 3 4 5 6 7 8; do printf . >&$to; sleep 0.5; done; done");
 
         assertThat(run.run(command.withStallTimeout(Optional.of(Duration.ofSeconds(2))))
                         .succeeded())
