@@ -15,6 +15,9 @@ import org.junit.jupiter.api.parallel.Isolated;
 /** Isolated classes run last, after the tests whose rows this one counts. */
 @Isolated
 class RowCoverageTest {
+    /** These rows change nothing, so no listener hears of them. CardTest and DispatchTest check what they hold back. */
+    private static final List<String> UNJOURNALED = List.of("doubt the read", "wait for the next day's budget");
+
     @Test
     void theEngineTookEveryRowOfThePipeline() {
         assumeTrue(
@@ -38,6 +41,6 @@ class RowCoverageTest {
                 .extracting(Row::name)
                 .filteredOn(row -> !Rig.rowsTaken(WorkflowType.PIPELINE).contains(row))
                 .as("rows that no test took")
-                .isEmpty();
+                .containsExactlyInAnyOrderElementsOf(UNJOURNALED);
     }
 }
