@@ -53,6 +53,15 @@ public final class Prose {
                 : line.substring(0, line.offsetByCodePoints(0, limit - 1)) + "…";
     }
 
+    /** Like {@link #line}, but the cut is in the middle, because a program's output ends with why it failed. */
+    public static String bothEnds(String text, int limit) {
+        String whole = line(text, Integer.MAX_VALUE);
+        return whole.codePointCount(0, whole.length()) <= limit
+                ? whole
+                : line(whole, limit - limit / 2)
+                        + whole.substring(whole.offsetByCodePoints(whole.length(), -limit / 2));
+    }
+
     /** The texts that aren't blank, each as a paragraph. */
     public static String paragraphs(String... texts) {
         return Stream.of(texts)

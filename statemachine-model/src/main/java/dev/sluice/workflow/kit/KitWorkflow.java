@@ -188,7 +188,7 @@ public class KitWorkflow<S extends Enum<S>, F extends TicketFacts<F>> implements
     /** The setback, as a sentence to add to another. */
     protected static String because(TicketFacts<?> facts) {
         return facts.setback()
-                .map(setback -> ". " + Prose.line(setback.inFull(), 2000))
+                .map(setback -> ". " + Prose.bothEnds(setback.inFull(), 2000))
                 .orElse("");
     }
 

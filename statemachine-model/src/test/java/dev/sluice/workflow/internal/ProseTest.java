@@ -127,4 +127,11 @@ class ProseTest {
                     .isNotEmpty();
         }
     }
+
+    @Test
+    void aLongFailureKeepsItsStartAndItsLastWords() {
+        assertThat(Prose.bothEnds("failed:\n" + "😀".repeat(50) + "\nno disk", 20))
+                .isEqualTo("failed: 😀…😀😀 no disk");
+        assertThat(Prose.bothEnds("failed:\nno disk", 15)).isEqualTo("failed: no disk");
+    }
 }
