@@ -49,6 +49,9 @@ final class Blame {
     void committed(Transition transition) {
         if (transition.row().startsWith("red CI")) {
             changeIsBlamed(underTriage);
+        } else if (transition.row().startsWith("dragged to")) {
+            // During an outage, Sluice may push between a person's move and its sight of that.
+            personActs();
         } else if (transition.row().equals("base merge rejected")) {
             refusedAt = head;
         } else if (transition.row().startsWith("base is red")) {
