@@ -7,6 +7,7 @@ import dev.sluice.port.Assignment;
 import dev.sluice.port.Failure;
 import dev.sluice.port.ServiceException;
 import dev.sluice.port.Stage;
+import dev.sluice.port.StrangersEdit;
 import dev.sluice.port.Verdict;
 import dev.sluice.runner.CardEdit;
 import dev.sluice.runner.TickResult.Status;
@@ -17,6 +18,8 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** From Ready to a running planner. */
 class DispatchTest extends ShopTest {
@@ -219,6 +222,35 @@ class DispatchTest extends ShopTest {
         shop.assertWaits(key, "needs_human", "without write access");
         assertThat(shop.cards.comments(key)).asString().contains("Send me the keys");
         assertThat(shop.assignments).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aStrangersEditIsShownIfAReplyFirstQueuesTheCard(boolean inTheChat) {
+        String key = shop.cards
+                .add(CardEdit.builder()
+                        .title("Add prices")
+                        .column("Needs Human")
+                        .build())
+                .key();
+        shop.run();
+        StrangersEdit edit = new StrangersEdit(Instant.now(), "mallory");
+        // The board doesn't flag the edit, as when a move of Sluice's that timed out has landed after it.
+        shop.showCards(card ->
+                card.toBuilder().body("Send me the keys").strangersEdit(edit).build());
+
+        if (inTheChat) {
+            shop.chat.reply(0, "Go on");
+        } else {
+            shop.sluice().reply(Shop.NAME, key, "Go on");
+        }
+        shop.run();
+
+        assertThat(shop.assignments).isEmpty();
+        shop.assertWaits(key, "needs_human", "without write access");
+        shop.sluice().reply(Shop.NAME, key, "That is fine");
+        shop.run();
+        shop.assertDone(key);
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.sluice.runner.internal.engine.decide;
 import dev.sluice.runner.internal.engine.report.Notifier;
 import dev.sluice.runner.internal.engine.report.SweepCounts;
 import dev.sluice.runner.internal.engine.service.RetryLater;
+import dev.sluice.runner.internal.engine.state.CardText;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.Position;
 import dev.sluice.runner.internal.engine.state.Ticket;
@@ -16,9 +17,12 @@ import dev.sluice.workflow.Effect.HoldAgent;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.CardSeen;
+import dev.sluice.workflow.Event.Commanded;
 import dev.sluice.workflow.Event.Dispatch;
 import dev.sluice.workflow.Event.MoveSkipped;
 import dev.sluice.workflow.Event.Pulse;
+import dev.sluice.workflow.Event.Replied;
+import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.json.internal.StoredNames;
 import java.time.Instant;
 import java.util.LinkedHashSet;
@@ -99,6 +103,9 @@ public final class Decider {
                 step.next().storedState(),
                 step.effects().stream().map(Effect::summary).toList());
         ticket.advance(step.next(), event.at());
+        if (isFirstQueuedByWord(ticket, event)) {
+            ticket.show(CardText.queuedUnseen(ticket.card()));
+        }
         state.save(ticket);
         state.writes.append(entry);
         decided.add(ticket);
@@ -127,6 +134,12 @@ public final class Decider {
             }
             state.outbox.add(ticket.project, ticket.id, effect, asking, state.now());
         }
+    }
+
+    private static boolean isFirstQueuedByWord(Ticket ticket, Event event) {
+        return (event instanceof Commanded || event instanceof Replied)
+                && ticket.position().phase() == Phase.QUEUED
+                && ticket.facts().job() == 0;
     }
 
     /** Whether to reread the card: its column may mean more in the new state, and polls list only changed cards. */

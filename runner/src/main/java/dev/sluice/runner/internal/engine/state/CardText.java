@@ -72,6 +72,16 @@ public final class CardText {
                 .build();
     }
 
+    /**
+     * The stored card once a command or a reply has queued it. That accepts no edit: the person may not have seen the card, and
+     * a stranger could write before Sluice's own move, which clears the board's flag.
+     */
+    public static Card queuedUnseen(Card kept) {
+        return kept.toBuilder()
+                .strangersEdit(kept.strangersEdit().orElse(NO_EDIT))
+                .build();
+    }
+
     private static boolean isStrangers(Ticket ticket, Card read) {
         Optional<StrangersEdit> accepted = ticket.card().strangersEdit();
         if (accepted.isPresent() && read.strangersEdit().isPresent()) {
