@@ -10,6 +10,7 @@ import dev.sluice.runner.simulation.Base.Breakage;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Judges whom Sluice blames for one ticket's failing checks. */
 final class Blame {
@@ -49,8 +50,8 @@ final class Blame {
     void committed(Transition transition) {
         if (transition.row().startsWith("red CI")) {
             changeIsBlamed(underTriage);
-        } else if (transition.row().startsWith("dragged to")) {
-            // During an outage, Sluice may push between a person's move and its sight of that.
+        } else if (Stream.of("dragged to", "obey", "edited while").anyMatch(transition.row()::startsWith)) {
+            // During an outage, Sluice may push between a person's move or edit and its sight of that.
             personActs();
         } else if (transition.row().equals("base merge rejected")) {
             refusedAt = head;
