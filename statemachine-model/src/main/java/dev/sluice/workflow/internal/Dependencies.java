@@ -35,11 +35,10 @@ final class Dependencies {
                 .toList();
     }
 
-    /** A card dragged to Done says nothing of work that Sluice is still doing on it. */
     private boolean isSatisfied(Blocker blocker) {
         Integer index = indexByCard.get(blocker.id());
-        Phase phase = index == null ? Phase.RELEASED : entries.get(index).phase();
-        return phase == Phase.FINISHED || (phase == Phase.RELEASED && blocker.progress() == Progress.COMPLETED);
+        return Scheduler.isSatisfied(
+                blocker, index == null ? Phase.RELEASED : entries.get(index).phase());
     }
 
     private int[] waitsFor(int index) {

@@ -103,6 +103,15 @@ public final class Scheduler {
         return new Merges(turn, waits);
     }
 
+    /**
+     * Whether a blocker is out of the way. A card dragged to Done says nothing of work that Sluice is still doing on it.
+     *
+     * @param phase that of the blocker's ticket, or {@code RELEASED} if it has none
+     */
+    public static boolean isSatisfied(Blocker blocker, Phase phase) {
+        return phase == Phase.FINISHED || (phase == Phase.RELEASED && blocker.progress() == Progress.COMPLETED);
+    }
+
     private static String mergeOf(Entry entry) {
         return "the merge of " + entry.card().key();
     }

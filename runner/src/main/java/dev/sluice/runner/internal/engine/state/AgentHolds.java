@@ -1,7 +1,6 @@
 package dev.sluice.runner.internal.engine.state;
 
 import dev.sluice.port.Answer;
-import dev.sluice.port.Progress;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Project;
@@ -14,6 +13,8 @@ import dev.sluice.workflow.Effect.HoldAgent;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.JobResult;
+import dev.sluice.workflow.Phase;
+import dev.sluice.workflow.internal.Scheduler;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Collections;
@@ -161,7 +162,12 @@ public final class AgentHolds {
 
     private boolean couldStart(Ticket ticket) {
         return ticket.isReady(state.now())
-                && ticket.card().blockers().stream().allMatch(blocker -> blocker.progress() == Progress.COMPLETED);
+                && ticket.card().blockers().stream().allMatch(blocker -> {
+                    Ticket ahead = ticket.project.ticketOf(blocker.id());
+                    return Scheduler.isSatisfied(
+                            blocker,
+                            ahead == null ? Phase.RELEASED : ahead.position().phase());
+                });
     }
 
     private Optional<Stage> nextStage(Ticket ticket) {
