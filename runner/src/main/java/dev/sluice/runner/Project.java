@@ -77,6 +77,9 @@ public abstract class Project {
     /** Where alerts go, besides the log and the listeners. */
     public abstract List<Chat> chats();
 
+    /** Who may approve in a comment, in any letter case: GitHub logins, and the e-mail addresses or ids of Linear's users. */
+    public abstract List<String> operators();
+
     /** The board's names for the columns that it doesn't call by their usual names. */
     public abstract Map<Column, String> statuses();
 

@@ -3,6 +3,7 @@ package dev.sluice.agents;
 import static org.awaitility.Awaitility.await;
 
 import dev.sluice.port.Answer;
+import dev.sluice.port.Background;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Project;
@@ -113,7 +114,15 @@ abstract class AgentLab {
     void start(JobOrder.Builder order) {
         Project built = project.build();
         request = new JobRequest(
-                BRANCH, order.build(), Set.of(), List.of(), Map.of(), remainingUsd, OptionalLong.empty());
+                BRANCH,
+                order.build(),
+                Set.of(),
+                List.of(),
+                Map.of(),
+                remainingUsd,
+                OptionalLong.empty(),
+                Background.builder().build(),
+                List.of());
         Path state = root.resolve("state link");
         clone = new Clone(
                 state, built.repo(), built.base(), built.allProtectedPaths(), Optional.empty(), KnownSecrets.NONE);

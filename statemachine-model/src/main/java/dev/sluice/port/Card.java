@@ -66,6 +66,12 @@ public abstract class Card {
 
     public abstract List<Blocker> blockers();
 
+    /** The card waits for these as for blockers, except that a canceled one holds up nothing. */
+    public abstract List<Blocker> subIssues();
+
+    /** The id of the newest comment in {@link Board#discussion}, whoever wrote it. Without it, none is obeyed. */
+    public abstract Optional<String> latestComment();
+
     /** False once the card has lost the scope label or left the team. */
     @Value.Default
     public boolean inScope() {

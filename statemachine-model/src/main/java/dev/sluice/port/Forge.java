@@ -30,6 +30,14 @@ public interface Forge extends Service {
     /** Adds a comment in Markdown, unless one with this id was added before. */
     void comment(long number, UUID commentId, String text);
 
+    /**
+     * The comments in a pull request's conversation, oldest first. It may leave out all but the newest 1,000. It is called
+     * when {@link PullRequest#latestComment()} changes.
+     */
+    default List<Comment> discussion(long number) {
+        return List.of();
+    }
+
     /** Adds a label, creating it if need be. Repeating it must be harmless. */
     default void addLabel(long number, String label) {}
 

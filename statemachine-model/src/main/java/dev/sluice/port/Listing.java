@@ -28,6 +28,9 @@ public abstract class Listing {
     /** What to pass to the next poll. Sluice stores it. */
     public abstract Optional<String> cursor();
 
+    /** The card's background, from {@link Board#readWhole}. */
+    public abstract Optional<Background> background();
+
     /** Builds a listing. */
     public static final class Builder extends ImmutableListing.Builder {
         Builder() {}

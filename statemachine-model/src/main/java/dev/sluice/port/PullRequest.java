@@ -84,6 +84,9 @@ public abstract class PullRequest {
     /** The lifecycle holds a pull request whose merge-ready label was shown here and then is not. */
     public abstract List<String> labels();
 
+    /** The id of the newest comment in {@link Forge#discussion}, whoever wrote it. Without it, none is obeyed. */
+    public abstract Optional<String> latestComment();
+
     /** Whether it merges into this branch, as it is taken to if the forge names no base. */
     public final boolean targets(String branch) {
         return base().map(branch::equals).orElse(true);

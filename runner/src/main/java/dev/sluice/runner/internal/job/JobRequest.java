@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.job;
 
+import dev.sluice.port.Background;
 import dev.sluice.workflow.JobOrder;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,8 @@ import java.util.Set;
  * @param threads the unresolved review threads of the pull request that the job reworks
  * @param failingOutput what that pull request's failing checks printed, by name
  * @param remainingUsd what is left of the ticket's and the day's budget, whichever is less
+ * @param background all that the board showed, strangers' comments included
+ * @param downloads one for each of the background's attachments
  */
 public record JobRequest(
         String branch,
@@ -22,7 +25,9 @@ public record JobRequest(
         List<String> threads,
         Map<String, String> failingOutput,
         OptionalDouble remainingUsd,
-        OptionalLong remainingTokens) {
+        OptionalLong remainingTokens,
+        Background background,
+        List<Download> downloads) {
     public JobId id() {
         return new JobId(branch, order.number());
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.port.Answer;
 import dev.sluice.port.Assignment;
+import dev.sluice.port.Background;
 import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
 import dev.sluice.workflow.JobOrder;
@@ -92,7 +93,15 @@ class AssignmentTest extends JobsFixture {
                 .mergeCommit("c0ffee")
                 .build();
         return new JobRequest(
-                BRANCH, order, Set.of(), List.of(), Map.of(), OptionalDouble.of(1.25), OptionalLong.of(900));
+                BRANCH,
+                order,
+                Set.of(),
+                List.of(),
+                Map.of(),
+                OptionalDouble.of(1.25),
+                OptionalLong.of(900),
+                Background.builder().build(),
+                List.of());
     }
 
     /** Each prompt has a random mark of its own. */

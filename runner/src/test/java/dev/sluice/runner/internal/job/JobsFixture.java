@@ -3,6 +3,7 @@ package dev.sluice.runner.internal.job;
 import static org.awaitility.Awaitility.await;
 
 import dev.sluice.port.Answer;
+import dev.sluice.port.Background;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Project;
@@ -133,7 +134,15 @@ abstract class JobsFixture {
 
     JobRequest request(JobOrder.Builder order) {
         return new JobRequest(
-                BRANCH, order.build(), Set.of(), List.of(), Map.of(), OptionalDouble.empty(), OptionalLong.empty());
+                BRANCH,
+                order.build(),
+                Set.of(),
+                List.of(),
+                Map.of(),
+                OptionalDouble.empty(),
+                OptionalLong.empty(),
+                Background.builder().build(),
+                List.of());
     }
 
     JobResult run(Stage stage) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.sluice.port.Answer;
+import dev.sluice.port.Background;
 import dev.sluice.port.Failure;
 import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
@@ -221,7 +222,9 @@ class LocalJobsTest extends JobsFixture {
                 List.of(),
                 Map.of(),
                 OptionalDouble.of(1.5),
-                OptionalLong.of(900));
+                OptionalLong.of(900),
+                Background.builder().build(),
+                List.of());
 
         open(List.of("sh", "-c", script("echo \"$TEST_WITHHELD\" >\"$T/chained\"")))
                 .start(request, () -> true);

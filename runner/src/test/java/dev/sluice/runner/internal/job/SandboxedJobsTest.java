@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.sluice.port.Background;
 import dev.sluice.port.Failure;
 import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
@@ -324,7 +325,9 @@ class SandboxedJobsTest extends JobsFixture {
                 first.threads(),
                 first.failingOutput(),
                 first.remainingUsd(),
-                first.remainingTokens());
+                first.remainingTokens(),
+                Background.builder().build(),
+                List.of());
         open().start(first, () -> true);
         awaitHeld();
 

@@ -1,6 +1,7 @@
 package dev.sluice.runner.internal.engine.act;
 
 import dev.sluice.port.Answer;
+import dev.sluice.port.Background;
 import dev.sluice.port.Check;
 import dev.sluice.port.Failure;
 import dev.sluice.port.Forge;
@@ -201,7 +202,16 @@ final class JobHandlers {
                 .map(commit -> forge.call(service -> service.failingOutput(commit)))
                 .orElse(Map.of());
         Allowance allowance = attempt.allowance();
-        return new JobRequest(branch, order, mergedHeads, threads, output, allowance.usd(), allowance.tokens());
+        return new JobRequest(
+                branch,
+                order,
+                mergedHeads,
+                threads,
+                output,
+                allowance.usd(),
+                allowance.tokens(),
+                Background.builder().build(),
+                List.of());
     }
 
     private static Optional<String> failingCommit(PullRequest pr) {
