@@ -10,6 +10,7 @@ import java.util.Optional;
  * Everything that a prompt is made from.
  *
  * @param conventions the base's instructions for agents, as {@link Conventions} gathers them
+ * @param pullRequestTemplate the base's, or empty
  * @param patch a file that holds the branch's change, for the stages that are shown it
  * @param conflicts the files in which merging the base left conflict markers
  */
@@ -18,6 +19,7 @@ public record Briefing(
         String branch,
         String base,
         String conventions,
+        String pullRequestTemplate,
         Optional<Path> patch,
         List<String> threads,
         Map<String, String> failingOutput,

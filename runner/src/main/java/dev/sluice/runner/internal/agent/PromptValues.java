@@ -109,6 +109,7 @@ final class PromptValues {
 
     private void addProject(Project project, Briefing briefing) {
         values.put("conventions", fence("conventions", briefing.conventions()));
+        section("pullRequestTemplate", briefing.pullRequestTemplate());
         values.put("protectedPaths", String.join(", ", project.allProtectedPaths()));
         section("checkCommand", project.checkCommand().orElse(""));
         values.put("lessonPaths", String.join(", ", project.lessonPaths()));

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 /** Renders a job's prompt: a built-in Mustache template, with a task's or a lens's inside it, or the project's own. */
 public final class Prompts {
     private static final List<String> PARTS =
-            List.of("setting", "conventions", "change", "evidence", "sandbox", "answer");
+            List.of("setting", "conventions", "change", "evidence", "sandbox", "template", "answer");
 
     private Prompts() {}
 
@@ -43,7 +43,7 @@ public final class Prompts {
                 .task(task)
                 .brief(new Brief("", "", ""))
                 .build();
-        return render(project, new Briefing(order, "", "", "", Optional.empty(), List.of(), Map.of(), List.of()));
+        return render(project, new Briefing(order, "", "", "", "", Optional.empty(), List.of(), Map.of(), List.of()));
     }
 
     /** The tasks whose templates aren't Sluice's own. */

@@ -17,6 +17,7 @@ import dev.sluice.runner.internal.agent.Dialect;
 import dev.sluice.runner.internal.agent.ModelAccess;
 import dev.sluice.runner.internal.agent.PromptDiff;
 import dev.sluice.runner.internal.agent.Prompts;
+import dev.sluice.runner.internal.agent.PullRequestTemplate;
 import dev.sluice.runner.internal.agent.VerifyScript;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.git.BaseFiles;
@@ -34,7 +35,6 @@ import dev.sluice.runner.internal.secret.RedactingStream;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.JobResult;
 import dev.sluice.workflow.Task;
-import dev.sluice.workflow.internal.Prose;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -151,15 +151,14 @@ record Starter(
         return started(request.order(), worktree, ownClone.head(request.branch()));
     }
 
-    private static Start started(JobOrder order, Path directory, String commit) {
-        String key = order.brief().key();
-        Optional<String> task = order.task().map(Task::name);
-        String subject = task.isEmpty() && order.stage().access() == Stage.Access.EDIT_LESSONS
-                ? "Record what was learnt"
-                : Prose.line(order.brief().title(), 100)
-                        + task.map(" (%s)"::formatted).orElse("");
+    private Start started(JobOrder order, Path directory, String commit) {
         return new Start(
-                order.stage(), task, key, directory.toString(), commit, key + ": " + Prose.inert(subject, key));
+                order.stage(),
+                order.task().map(Task::name),
+                order.brief().key(),
+                directory.toString(),
+                commit,
+                new CommitMessages(project).of(order));
     }
 
     /** Returns the job's answer if it can't go on. */
@@ -212,6 +211,7 @@ record Starter(
                 request.branch(),
                 ownClone.fetchedBase(),
                 conventions,
+                PullRequestTemplate.find(base).orElse(""),
                 showsChange ? Optional.of(patch) : Optional.empty(),
                 request.threads(),
                 request.failingOutput(),

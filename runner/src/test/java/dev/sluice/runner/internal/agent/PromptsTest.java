@@ -45,7 +45,7 @@ class PromptsTest {
     @CsvSource({
         "PREVALIDATE, title body guidance history conventions",
         "PLAN, title body guidance history conventions diff command",
-        "DEVELOP, title body guidance history conventions plan finding detail thread check output conflict command",
+        "DEVELOP, title body guidance history conventions plan finding detail thread check output conflict command template",
         "REVIEW, title body guidance conventions plan finding thread diff summary lint command",
         "REFUTE, title body conventions finding detail diff summary lint",
         "LESSONS, title body guidance conventions finding diff",
@@ -114,6 +114,7 @@ class PromptsTest {
                         "agent/t-1",
                         "main",
                         "@conventions",
+                        "@template",
                         Optional.of(patch),
                         List.of("@thread"),
                         Map.of("@check", "@output"),
@@ -172,6 +173,7 @@ class PromptsTest {
                 "b",
                 "main",
                 "Use tabs.",
+                "",
                 Optional.empty(),
                 List.of(),
                 Map.of(),
@@ -208,6 +210,7 @@ class PromptsTest {
                         order(Stage.REVIEW).build(),
                         "b",
                         "main",
+                        "",
                         "",
                         Optional.of(patch),
                         List.of(),
@@ -298,7 +301,7 @@ class PromptsTest {
     private String render(JobOrder.Builder order) {
         return Prompts.render(
                 project.build(),
-                new Briefing(order.build(), "b", "main", "", Optional.empty(), List.of(), Map.of(), List.of()));
+                new Briefing(order.build(), "b", "main", "", "", Optional.empty(), List.of(), Map.of(), List.of()));
     }
 
     private static JobOrder.Builder order(Stage stage) {
