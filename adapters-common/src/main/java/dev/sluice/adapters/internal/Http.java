@@ -4,10 +4,13 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sluice.port.ServiceException;
 import dev.sluice.port.ServiceException.Kind;
 import java.net.ConnectException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.HashMap;
@@ -18,14 +21,18 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
 
-/** Makes JSON calls to one service. It never retries, and keeps its secrets out of every message. Immutable. */
+/** Makes JSON calls to one service, and fetches its files. It never retries, and keeps its secrets out of every message. Immutable. */
 public final class Http {
     static final ObjectMapper JSON = new ObjectMapper();
 
     private static final int MAX_MESSAGE = 600;
+    private static final Map<String, String> NO_CREDENTIALS = Map.of("User-Agent", "Sluice");
+    private static final Pattern QUERY = Pattern.compile("\\?\\S+");
 
     private final String service;
     private final Map<String, String> headers;
@@ -43,7 +50,7 @@ public final class Http {
 
     /** Calls a service, which messages know by this name. */
     public static Http to(String service) {
-        return new Http(service, Map.of("User-Agent", "Sluice"), List.of(), Duration.ofSeconds(30), 0);
+        return new Http(service, NO_CREDENTIALS, List.of(), Duration.ofSeconds(30), 0);
     }
 
     /** Sends this header with every call. */
@@ -88,10 +95,33 @@ public final class Http {
         return response;
     }
 
+    /**
+     * Fetches a file, within one time-out however often it is redirected. The caller vouches for the first address, and
+     * {@code mayRedirectTo} for each later one. The headers are dropped at the first redirect to another server.
+     *
+     * @throws ServiceException of kind {@code REJECTED} for a file over the limit, a redirect that isn't allowed, or a 4xx
+     *     other than 408 and 429, since one file that is refused says nothing about the credentials
+     */
+    public byte[] download(URI address, int limitBytes, Predicate<URI> mayRedirectTo) {
+        return new FileFetch(this, limitBytes, mayRedirectTo).from(address, deadlineNanos());
+    }
+
+    Http anonymous() {
+        return new Http(service, NO_CREDENTIALS, secrets, timeout, maxMoves);
+    }
+
+    private long deadlineNanos() {
+        return System.nanoTime() + timeout.toNanos();
+    }
+
     private Response exchange(Call call) {
-        var pending = Shared.CLIENT.sendAsync(request(call), BodyHandlers.ofString());
+        return new Response(this, call, exchange(call, BodyHandlers.ofString(), deadlineNanos()));
+    }
+
+    <T> HttpResponse<T> exchange(Call call, BodyHandler<T> body, long deadlineNanos) {
+        var pending = Shared.CLIENT.sendAsync(request(call), body);
         try {
-            return new Response(this, call, pending.get(timeout.toMillis(), TimeUnit.MILLISECONDS));
+            return pending.get(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
         } catch (TimeoutException e) {
             throw failure(call.whenUnclear(), "gave no reply within " + timeout.toMillis() + " ms");
         } catch (InterruptedException e) {
@@ -109,6 +139,12 @@ public final class Http {
         return new ServiceException(kind, message(what));
     }
 
+    ServiceException rateLimited(Optional<Duration> wait) {
+        String message = message("is rate-limiting these credentials");
+        return wait.map(known -> ServiceException.rateLimited(message, known))
+                .orElseGet(() -> new ServiceException(Kind.RATE_LIMITED, message));
+    }
+
     String message(String what) {
         String text = what;
         for (String secret : secrets) {
@@ -117,14 +153,15 @@ public final class Http {
         return Text.cut(service + " " + text.replaceAll("[\\s\\p{Cntrl}]+", " ").strip(), MAX_MESSAGE, "...");
     }
 
-    // The cause is described but not attached, because its message may quote a secret.
+    // The cause is described but not attached, because its message may quote a secret or a signed address.
     private ServiceException broken(Call call, Throwable cause) {
         boolean neverSent = cause instanceof ConnectException
                 || cause instanceof HttpConnectTimeoutException
                 || cause instanceof SSLHandshakeException;
+        String why = QUERY.matcher(cause.toString()).replaceAll("?...");
         return neverSent
-                ? failure(Kind.UNAVAILABLE, "can't be reached at " + call.uri().getHost() + ": " + cause)
-                : failure(call.whenUnclear(), "broke off the call: " + cause);
+                ? failure(Kind.UNAVAILABLE, "can't be reached at " + call.uri().getHost() + ": " + why)
+                : failure(call.whenUnclear(), "broke off the call: " + why);
     }
 
     private HttpRequest request(Call call) {

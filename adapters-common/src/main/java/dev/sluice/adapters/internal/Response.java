@@ -59,7 +59,12 @@ public final class Response {
 
     /** The {@code Retry-After} header, if it gives seconds. */
     public Optional<Duration> retryAfter() {
-        return header("Retry-After")
+        return retryAfter(reply);
+    }
+
+    static Optional<Duration> retryAfter(HttpResponse<?> reply) {
+        return reply.headers()
+                .firstValue("Retry-After")
                 .filter(seconds -> seconds.matches("\\d{1,9}(\\.\\d+)?"))
                 .map(seconds -> Duration.ofMillis((long) Math.ceil(Double.parseDouble(seconds) * 1000)));
     }
@@ -70,11 +75,15 @@ public final class Response {
             return header("Location")
                     .filter(location -> Set.of(301, 307, 308).contains(status()))
                     .map(call.uri()::resolve)
-                    .filter(target -> server(target).equalsIgnoreCase(server(call.uri())))
+                    .filter(target -> sameServer(target, call.uri()))
                     .map(target -> new Call(call.method(), target, call.writes(), call.body(), call.headers()));
         } catch (IllegalArgumentException malformed) {
             return Optional.empty();
         }
+    }
+
+    static boolean sameServer(URI one, URI other) {
+        return server(one).equalsIgnoreCase(server(other));
     }
 
     private static String server(URI address) {
@@ -113,8 +122,6 @@ public final class Response {
     }
 
     public ServiceException rateLimited(Optional<Duration> wait) {
-        String message = http.message("is rate-limiting these credentials");
-        return wait.map(known -> ServiceException.rateLimited(message, known))
-                .orElseGet(() -> new ServiceException(Kind.RATE_LIMITED, message));
+        return http.rateLimited(wait);
     }
 }
