@@ -9,18 +9,22 @@ import graphql.normalized.ExecutableNormalizedField;
 import graphql.schema.idl.RuntimeWiring;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 
-/** Linear's front door: credentials, the complexity cap and the shape of its errors. */
+/** Linear's front door: credentials, uploaded files, the complexity cap and the shape of its errors. */
 final class Endpoint {
     private final GraphQlServer graphQl;
+    private final Map<String, Response> uploads = new HashMap<>();
     private int complexityCap = 10_000;
     private int timesOutPast = Integer.MAX_VALUE;
 
-    Endpoint(Workspace workspace) {
-        var wiring = new Mutations(workspace).wire(new Queries(workspace).wire(RuntimeWiring.newRuntimeWiring()));
+    Endpoint(Workspace workspace, Comments comments) {
+        var wiring = new Mutations(workspace, comments)
+                .wire(new Queries(workspace, comments).wire(RuntimeWiring.newRuntimeWiring()));
         graphQl = new GraphQlServer(Endpoint.class, "linear.graphql", wiring);
     }
 
@@ -32,11 +36,23 @@ final class Endpoint {
         timesOutPast = points;
     }
 
+    /** Keeps a file, and returns its path. */
+    String upload(String name, byte[] content) {
+        String path = "/uploads/" + UUID.randomUUID() + "/" + name.replaceAll("[^\\w.-]", "_");
+        uploads.put(path, Response.bytes(200, content));
+        return path;
+    }
+
     Response handle(Request request, Set<String> authorizations) {
+        String authorization = request.header("Authorization").orElse("");
+        if (request.method().equals("GET") && request.path().startsWith("/uploads/")) {
+            return authorizations.contains(authorization)
+                    ? uploads.getOrDefault(request.path(), Response.text(404, "Not found"))
+                    : Response.text(401, "Unauthorized");
+        }
         if (!request.method().equals("POST") || !request.path().equals("/graphql")) {
             return Response.text(404, "Not found");
         }
-        String authorization = request.header("Authorization").orElse("");
         if (authorization.startsWith("Bearer lin_api_")) {
             return error(400, "An API key doesn't take the Bearer prefix", Map.of("code", "INPUT_ERROR"));
         }

@@ -44,6 +44,12 @@ final class Filters {
         if (name.equals("id") && filter.get("in") instanceof List<?> ids) {
             ids.forEach(id -> Workspace.requireUuid((String) id));
         }
+        if (name.equals("parent")) {
+            // A row holds only its parent's id.
+            Predicate<Object> matches = compile(filter);
+            return value ->
+                    ((Row) value).find("parentId") instanceof String id && matches.test(new Row(Map.of("id", id)));
+        }
         Predicate<Object> matches = compile(filter);
         return value -> matches.test(((Row) value).get(name, Object.class));
     }

@@ -10,7 +10,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -31,6 +33,7 @@ public final class LinearSimulator extends Simulator {
     private static final String LINKING_WORD = "(?:refs?|references|part of|related to|contributes to|towards?)";
 
     private final Workspace workspace;
+    private final Comments comments;
     private final Endpoint endpoint;
     private boolean tokensValid = true;
     private boolean limitsWith429;
@@ -38,7 +41,8 @@ public final class LinearSimulator extends Simulator {
     public LinearSimulator(Clock clock) {
         super(clock);
         workspace = new Workspace(table(), clock);
-        endpoint = new Endpoint(workspace);
+        comments = new Comments(workspace);
+        endpoint = new Endpoint(workspace, comments);
         workspace.label(LABEL);
         addTeam(TEAM);
     }
@@ -166,6 +170,55 @@ public final class LinearSimulator extends Simulator {
         workspace.updateQuietly(to, old -> old.plus("relations", relation));
     }
 
+    /** Makes an issue a sub-issue, which moves no {@code updatedAt} but its own. */
+    public synchronized void setParent(String child, String parent) {
+        workspace.setParent(child, parent);
+    }
+
+    /** Has someone other than {@link Person#OPERATOR} be the one who filed an issue. */
+    public synchronized void setCreator(String issue, Person by) {
+        workspace.updateQuietly(issue, old -> by.sign(old, "creator", "externalUserCreator"));
+    }
+
+    /** Adds a comment, and returns its id. No comment moves its issue's {@code updatedAt}. */
+    public synchronized String comment(String issue, Person by, String text) {
+        return comments.add(UUID.randomUUID().toString(), issue, Optional.empty(), by, text)
+                .id();
+    }
+
+    /** Adds a comment on some words of the description, and returns its id. */
+    public synchronized String commentInline(String issue, String quoted, Person by, String text) {
+        String id = comment(issue, by, text);
+        comments.change(id, old -> old.with("quotedText", quoted));
+        return id;
+    }
+
+    /** Adds a comment to the thread that another begins or is in, and returns its id. */
+    public synchronized String replyTo(String issue, String commentId, Person by, String text) {
+        return comments.add(UUID.randomUUID().toString(), issue, Optional.of(comments.threadOf(commentId)), by, text)
+                .id();
+    }
+
+    public synchronized void editComment(String id, String text) {
+        comments.change(id, old -> old.with("body", text).with("editedAt", workspace.stamp()));
+    }
+
+    /** Deletes a comment, with its replies. */
+    public synchronized void deleteComment(String id) {
+        comments.delete(id);
+    }
+
+    /** Keeps a file, and returns an address that gives it only to a request with the token. */
+    public synchronized String upload(String name, byte[] content) {
+        return address().resolve(endpoint.upload(name, content)).toString();
+    }
+
+    /** Adds a link to those that an issue lists beneath its description. */
+    public synchronized void attach(String issue, Person by, String title, String url) {
+        Row link = by.sign(new Row(Map.of("title", title, "url", url)), "creator", "externalUserCreator");
+        workspace.updateQuietly(issue, old -> old.plus("attachments", link));
+    }
+
     public synchronized void archive(String issue) {
         workspace.archive(issue);
     }
@@ -238,8 +291,14 @@ public final class LinearSimulator extends Simulator {
         return texts(issue, "writtenStates", "name");
     }
 
+    /** The text of each comment and reply, oldest first. */
     public synchronized List<String> comments(String issue) {
         return texts(issue, "comments", "body");
+    }
+
+    /** In the order of {@link #comments}. */
+    public synchronized List<String> commentIds(String issue) {
+        return texts(issue, "comments", "id");
     }
 
     /** The URLs attached to an issue. */
@@ -247,7 +306,7 @@ public final class LinearSimulator extends Simulator {
         return texts(issue, "attachments", "url");
     }
 
-    /** A delivery, stamped and signed now, for each change to an issue since the last call. */
+    /** A delivery, stamped and signed now, for each change to an issue or a comment since the last call. */
     public synchronized List<Delivery> takeDeliveries() {
         List<Delivery> deliveries = workspace.changes.stream()
                 .map(change -> Deliveries.of(change, clock().instant(), workspace.newId()))

@@ -5,14 +5,17 @@ import graphql.schema.idl.RuntimeWiring;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Resolves Linear's mutations. */
 final class Mutations {
     private static final Map<String, Object> SUCCESS = Map.of("success", true);
 
     private final Workspace workspace;
+    private final Comments comments;
 
-    Mutations(Workspace workspace) {
+    Mutations(Workspace workspace, Comments comments) {
+        this.comments = comments;
         this.workspace = workspace;
     }
 
@@ -58,11 +61,8 @@ final class Mutations {
     }
 
     private Map<String, Object> comment(Row input) {
-        Row issue = workspace.issue(input.text("issueId"));
-        if (!workspace.commentIds.add(clientId(input))) {
-            throw Workspace.inputError("conflict on insert of Comment");
-        }
-        workspace.update(issue.id(), commented -> commented.plus("comments", input));
+        Optional<String> thread = Optional.ofNullable((String) input.find("parentId"));
+        comments.add(clientId(input), input.text("issueId"), thread, Person.OPERATOR, input.text("body"));
         return SUCCESS;
     }
 
@@ -70,7 +70,7 @@ final class Mutations {
         workspace.updateQuietly(
                 input.text("issueId"),
                 issue -> issue.minus("attachments", old -> old.text("url").equals(input.text("url")))
-                        .plus("attachments", input));
+                        .plus("attachments", Person.OPERATOR.sign(input, "creator", "externalUserCreator")));
         return SUCCESS;
     }
 

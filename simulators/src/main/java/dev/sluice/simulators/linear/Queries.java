@@ -28,6 +28,11 @@ final class Queries {
 
     private static final List<String> OBJECTS = List.of(
             "Issue",
+            "Comment",
+            "User",
+            "ExternalUser",
+            "ActorBot",
+            "Attachment",
             "Team",
             "WorkflowState",
             "IssueLabel",
@@ -36,8 +41,10 @@ final class Queries {
             "GitAutomationTargetBranch");
 
     private final Workspace workspace;
+    private final Comments comments;
 
-    Queries(Workspace workspace) {
+    Queries(Workspace workspace, Comments comments) {
+        this.comments = comments;
         this.workspace = workspace;
     }
 
@@ -47,12 +54,19 @@ final class Queries {
                         "Query",
                         type -> type.dataFetcher("issue", call -> workspace.issue(id(call)))
                                 .dataFetcher("issues", this::issues)
+                                .dataFetcher("comments", call -> page(call, comments.visible()))
                                 .dataFetcher("issueLabels", call -> page(call, workspace.labels.values()))
                                 .dataFetcher("team", call -> workspace.team(id(call)))
                                 .dataFetcher("teams", call -> page(call, workspace.teams.values())))
                 .type(
                         "Issue",
                         type -> type.dataFetcher("labels", list("labels"))
+                                .dataFetcher("comments", list("comments"))
+                                .dataFetcher("attachments", list("attachments"))
+                                .dataFetcher(
+                                        "parent",
+                                        call -> visible(call).get(source(call).find("parentId")))
+                                .dataFetcher("children", this::children)
                                 .dataFetcher("inverseRelations", this::inverseRelations))
                 .type(
                         "Team",
@@ -89,8 +103,7 @@ final class Queries {
     /** Relations are archived along with the issue that they come from, and deleted with it. */
     private Map<String, Object> inverseRelations(DataFetchingEnvironment call) {
         boolean archived = call.getArgumentOrDefault("includeArchived", false);
-        Map<String, Row> visible = workspace.visible(
-                call.getOperationDefinition().getOperation() == OperationDefinition.Operation.MUTATION);
+        Map<String, Row> visible = visible(call);
         var relations = new ArrayList<Row>();
         for (Row relation : source(call).rows("relations")) {
             Row from = visible.get(relation.text("from"));
@@ -99,6 +112,20 @@ final class Queries {
             }
         }
         return page(call, relations);
+    }
+
+    private Map<String, Object> children(DataFetchingEnvironment call) {
+        boolean archived = call.getArgumentOrDefault("includeArchived", false);
+        return page(
+                call,
+                workspace.children(source(call), visible(call)).stream()
+                        .filter(child -> archived || !child.has("archivedAt"))
+                        .toList());
+    }
+
+    private Map<String, Row> visible(DataFetchingEnvironment call) {
+        return workspace.visible(
+                call.getOperationDefinition().getOperation() == OperationDefinition.Operation.MUTATION);
     }
 
     private static DataFetcher<?> list(String name) {

@@ -8,8 +8,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -28,8 +28,7 @@ final class Workspace {
 
     final Map<String, Row> teams = new LinkedHashMap<>();
     final Map<String, Row> labels = new LinkedHashMap<>();
-    final Set<String> commentIds = new HashSet<>();
-    /** Each change to an issue, for webhooks. */
+    /** Each change to an issue or a comment, for webhooks. */
     final List<Change> changes = new ArrayList<>();
 
     private final Table<String, Row> issues;
@@ -38,6 +37,9 @@ final class Workspace {
     /** Every place that an issue has had in each order, newest first, so that a page needs no sorting. */
     private final Map<String, NavigableSet<Place>> orders =
             Map.of("createdAt", new TreeSet<>(Place.NEWEST_FIRST), "updatedAt", new TreeSet<>(Place.NEWEST_FIRST));
+
+    /** Every issue that has ever been a child of each parent, so that finding the children needs no search. */
+    private final Map<String, Set<String>> childIds = new HashMap<>();
 
     private final Map<String, Integer> lastNumbers = new HashMap<>();
     private Instant lastStamp = Instant.EPOCH;
@@ -48,7 +50,7 @@ final class Workspace {
         this.clock = clock;
     }
 
-    record Change(String action, Row before, Row after) {}
+    record Change(String type, String action, Row before, Row after) {}
 
     record Place(Instant at, String id) {
         static final Comparator<Place> NEWEST_FIRST =
@@ -148,7 +150,7 @@ final class Workspace {
                 state(team, state),
                 "labels",
                 List.of()));
-        Row created = details.apply(numbered(issue, team));
+        Row created = details.apply(numbered(Person.OPERATOR.sign(issue, "creator", "externalUserCreator"), team));
         store("create", created, created);
         return created;
     }
@@ -177,6 +179,19 @@ final class Workspace {
         issues.primary().put(after.id(), after);
     }
 
+    void setParent(String child, String parent) {
+        String parentId = issue(parent).id();
+        Row adopted = update(child, old -> old.with("parentId", parentId));
+        childIds.computeIfAbsent(parentId, unused -> new LinkedHashSet<>()).add(adopted.id());
+    }
+
+    List<Row> children(Row parent, Map<String, Row> visible) {
+        return childIds.getOrDefault(parent.id(), Set.of()).stream()
+                .flatMap(id -> Optional.ofNullable(visible.get(id)).stream())
+                .filter(child -> parent.id().equals(child.find("parentId")))
+                .toList();
+    }
+
     Row archive(String keyOrId) {
         Row issue = issue(keyOrId);
         return issue.has("archivedAt") ? issue : update(keyOrId, open -> open.with("archivedAt", lastStamp));
@@ -185,12 +200,12 @@ final class Workspace {
     void delete(String keyOrId) {
         Row issue = issue(keyOrId);
         issues.primary().remove(issue.id());
-        changes.add(new Change("remove", issue, issue));
+        changes.add(new Change("Issue", "remove", issue, issue));
     }
 
     private void store(String action, Row before, Row after) {
         issues.primary().put(after.id(), after);
         orders.forEach((order, places) -> places.add(Place.of(after, order)));
-        changes.add(new Change(action, before, after));
+        changes.add(new Change("Issue", action, before, after));
     }
 }
