@@ -35,6 +35,12 @@ public final class GitHubSimulator extends Simulator {
     /** An account without it. */
     public static final String STRANGER = "stranger";
 
+    /** An installed app, which GitHub calls a bot. */
+    public static final String APP = "tidy[bot]";
+
+    /** As the author of an issue or a comment, an account that has since been deleted. */
+    public static final String GHOST = "ghost";
+
     private static final String ENTERPRISE_REST = "/api/v3";
 
     private final Hub hub;
@@ -43,6 +49,7 @@ public final class GitHubSimulator extends Simulator {
     private final PullRequests pulls;
     private final Ci ci;
     private final QueuedMerges queue;
+    private final Uploads uploads;
     private final RestApi rest;
     private final GraphApi graph;
     private String restPath = "";
@@ -54,15 +61,17 @@ public final class GitHubSimulator extends Simulator {
         super(clock);
         hub = new Hub(this, clock, new BareRepository(repository), table(), table(), table());
         checks = new Checks(hub, table(), table());
-        project = new ProjectBoard(hub);
+        uploads = new Uploads(hub, this::address);
+        Comments comments = new Comments(hub, uploads);
+        project = new ProjectBoard(hub, comments);
         pulls = new PullRequests(hub, checks, project);
         rest = new RestApi(hub, pulls, checks, this::endpoint);
         ci = new Ci(hub, checks, pulls);
         queue = new QueuedMerges(hub, pulls, checks, ci);
         CommitGraph commits = new CommitGraph(hub, checks);
         RefGraph refs = new RefGraph(hub, commits);
-        PullGraph pullGraph = new PullGraph(hub, pulls, commits, refs);
-        graph = new GraphApi(hub, pullGraph, new ProjectGraph(hub, project, pullGraph), commits, refs, queue);
+        PullGraph pullGraph = new PullGraph(hub, pulls, commits, refs, comments);
+        graph = new GraphApi(hub, pullGraph, new ProjectGraph(hub, project, pullGraph, comments), commits, refs, queue);
     }
 
     /** Serves a new repository, made in this folder. */
@@ -113,6 +122,15 @@ public final class GitHubSimulator extends Simulator {
         hub.writers.add(login);
     }
 
+    public synchronized void revokeWrite(String login) {
+        hub.writers.remove(login);
+    }
+
+    /** Attaches a file, and returns the address that GitHub would put in the text. */
+    public synchronized String upload(String name, byte[] content) {
+        return uploads.add(name, content);
+    }
+
     public synchronized void tokenRevoked(boolean revoked) {
         this.revoked = revoked;
     }
@@ -151,7 +169,12 @@ public final class GitHubSimulator extends Simulator {
         if (request.path().startsWith("/logs/")) {
             return rest.log(request);
         }
-        if (revoked || !request.header("Authorization").orElse("").matches("(Bearer|token) " + TOKEN)) {
+        boolean validToken =
+                !revoked && request.header("Authorization").orElse("").matches("(Bearer|token) " + TOKEN);
+        if (Uploads.serves(request)) {
+            return uploads.handle(request, validToken);
+        }
+        if (!validToken) {
             return RestApi.message(401, "Bad credentials");
         }
         if (request.isWrite() && hub.settings.readOnlyToken) {

@@ -65,8 +65,12 @@ final class Graph {
         }
         String after = call.getArgument("after");
         int start = after == null ? 0 : Integer.parseInt(after.substring("cursor:".length()));
-        int from = first == null ? Math.max(0, all.size() - size) : Math.min(start, all.size());
-        int to = Math.min(all.size(), from + size);
+        String before = call.getArgument("before");
+        int end = before == null
+                ? all.size()
+                : Math.min(all.size(), Integer.parseInt(before.substring("cursor:".length())));
+        int from = first == null ? Math.max(0, end - size) : Math.min(start, end);
+        int to = Math.min(end, from + size);
         return Map.of(
                 "nodes", all.subList(from, to).stream().map(node).toList(),
                 "pageInfo",
@@ -75,6 +79,8 @@ final class Graph {
                                 to < all.size(),
                                 "hasPreviousPage",
                                 from > 0,
+                                "startCursor",
+                                "cursor:" + from,
                                 "endCursor",
                                 "cursor:" + to));
     }

@@ -211,6 +211,7 @@ final class GraphApi {
                                 .filter(argument(call, "name", String.class)::equalsIgnoreCase)
                                 .findFirst()
                                 .map(label -> Map.of("name", label)))
+                .lazy("collaborators", this::collaborator)
                 .lazy("object", this::gitObject)
                 .lazy("issues", project::issues)
                 .lazy("pullRequest", call -> {
@@ -230,6 +231,17 @@ final class GraphApi {
                                         .toList(),
                                 pulls::pullRequest))
                 .build();
+    }
+
+    /** Only the search for one login is simulated. In a private repository, whoever can't write can read. */
+    private Map<String, Object> collaborator(DataFetchingEnvironment call) {
+        if (hub.settings.collaboratorsHidden) {
+            throw Graph.refusal("FORBIDDEN", "You do not have permission to view repository collaborators.");
+        }
+        String login = argument(call, "login", String.class);
+        boolean writes = hub.writers.contains(login);
+        Map<String, Object> edge = Map.of("permission", writes ? "WRITE" : "READ", "node", Graph.actor(login));
+        return Map.of("edges", writes || !hub.settings.isPublic ? List.of(edge) : List.of());
     }
 
     /** A commit by its id, or a folder as REVISION:PATH. */

@@ -92,10 +92,6 @@ final class Hub {
         }
     }
 
-    void comment(long number, String body) {
-        edit(number, issue -> issue.withComments(plus(issue.comments(), body)));
-    }
-
     void label(long number, String label) {
         edit(number, issue -> issue.withLabels(plus(issue.labels(), label)));
     }

@@ -26,13 +26,22 @@ interface Issue {
 
     Set<String> labels();
 
-    List<String> comments();
+    List<Comment> comments();
+
+    List<Long> subIssues();
 
     List<Long> blockers();
 
     List<Edit> bodyEdits();
 
     List<Edit> renames();
+
+    default List<String> commentTexts() {
+        return comments().stream().map(Comment::body).toList();
+    }
+
+    record Comment(
+            String id, String login, String body, Instant createdAt, Optional<Instant> editedAt, boolean hidden) {}
 
     record Edit(String login, Instant at) {}
 }

@@ -30,8 +30,10 @@ public final class ProjectBoard {
     private static final Pattern REFERENCE = Pattern.compile("#(\\d{1,9})");
 
     private final Hub hub;
+    private final Comments comments;
     final Set<String> workflows = new LinkedHashSet<>();
     final Set<Long> hidden = new HashSet<>();
+    final Set<Long> unlisted = new HashSet<>();
     final Set<Long> broken = new HashSet<>();
     private final Map<Long, String> authors = new HashMap<>();
     volatile List<String> columns = List.of("Backlog", "Todo", "In Progress", "In Review", DONE);
@@ -41,8 +43,9 @@ public final class ProjectBoard {
     volatile String owner = GitHubSimulator.OWNER;
     volatile boolean ownedByUser;
 
-    ProjectBoard(Hub hub) {
+    ProjectBoard(Hub hub, Comments comments) {
         this.hub = hub;
+        this.comments = comments;
     }
 
     /** An issue as a test sees it. {@code closedAs} is GitHub's state reason. */
@@ -108,6 +111,13 @@ public final class ProjectBoard {
         }
     }
 
+    /** Files an issue in another repository, which is private unless its name ends in "public". */
+    public long fileIn(String repository, String title, String body) {
+        synchronized (hub.lock) {
+            return hub.newIssue(repository, title, body);
+        }
+    }
+
     public long addFromRepository(String repository, String column) {
         synchronized (hub.lock) {
             long number = hub.newIssue(repository, "From elsewhere", "");
@@ -140,7 +150,7 @@ public final class ProjectBoard {
                     item.flatMap(Item::status),
                     issue.closedAs(),
                     item.filter(Item::archived).isPresent(),
-                    issue.comments());
+                    issue.commentTexts());
         }
     }
 
@@ -206,6 +216,23 @@ public final class ProjectBoard {
         }
     }
 
+    /** Makes an issue the last sub-issue of another, and of no other. It doesn't count as an update of either. */
+    public void setParent(long child, long parent) {
+        synchronized (hub.lock) {
+            hub.issues.primary().replaceAll((number, issue) -> {
+                List<Long> others =
+                        issue.subIssues().stream().filter(each -> each != child).toList();
+                return issue.withSubIssues(number == parent ? Hub.plus(others, child) : others);
+            });
+            hub.deliver(
+                    "sub_issues",
+                    Map.of(
+                            "action", "sub_issue_added",
+                            "parent_issue", Map.of("node_id", id(parent)),
+                            "sub_issue", Map.of("node_id", id(child))));
+        }
+    }
+
     /** Closes an issue as COMPLETED, NOT_PLANNED or DUPLICATE, unless it is closed already. */
     public void close(long number, String reason) {
         synchronized (hub.lock) {
@@ -225,8 +252,7 @@ public final class ProjectBoard {
     public void editBody(long number, String login, String body) {
         hub.edit(number, issue -> {
             List<Issue.Edit> earlier = issue.bodyEdits().isEmpty()
-                    ? List.of(
-                            new Issue.Edit(authors.getOrDefault(number, GitHubSimulator.MAINTAINER), issue.createdAt()))
+                    ? List.of(new Issue.Edit(author(number), issue.createdAt()))
                     : issue.bodyEdits();
             return issue.withBody(body).withBodyEdits(Hub.plus(earlier, new Issue.Edit(login, hub.stamp())));
         });
@@ -239,8 +265,28 @@ public final class ProjectBoard {
                         .withRenames(Hub.plus(issue.renames(), new Issue.Edit(login, hub.stamp()))));
     }
 
+    /** Comments as {@link GitHubSimulator#MAINTAINER}. */
     public void comment(long number, String body) {
-        hub.comment(number, body);
+        comment(number, GitHubSimulator.MAINTAINER, body);
+    }
+
+    /** Returns the comment's id. */
+    public String comment(long number, String login, String body) {
+        return comments.add(number, login, body);
+    }
+
+    /** Like the next two, this takes a pull request's comment too. */
+    public void editComment(String id, String body) {
+        comments.edit(id, body);
+    }
+
+    /** Minimizes a comment, as outdated or off topic. */
+    public void hideComment(String id) {
+        comments.hide(id);
+    }
+
+    public void deleteComment(String id) {
+        comments.delete(id);
     }
 
     public void label(long number, String label) {
@@ -251,10 +297,17 @@ public final class ProjectBoard {
         hub.unlabel(number, label);
     }
 
-    /** Has the token lose sight of an issue, so that it is null wherever it is listed as a blocker. */
+    /** Has the token lose sight of an issue, so that it is null wherever another issue refers to it. */
     public void hide(long number) {
         synchronized (hub.lock) {
             hidden.add(number);
+        }
+    }
+
+    /** Like {@link #hide}, but its parent's list leaves it out, and only the parent's summary counts it. */
+    public void unlist(long number) {
+        synchronized (hub.lock) {
+            unlisted.add(number);
         }
     }
 
@@ -263,6 +316,10 @@ public final class ProjectBoard {
         synchronized (hub.lock) {
             broken.add(number);
         }
+    }
+
+    String author(long number) {
+        return authors.getOrDefault(number, GitHubSimulator.MAINTAINER);
     }
 
     void merged(String pullRequestBody) {

@@ -20,11 +20,13 @@ final class ProjectGraph {
     private final Hub hub;
     private final ProjectBoard board;
     private final PullGraph pulls;
+    private final Comments comments;
 
-    ProjectGraph(Hub hub, ProjectBoard board, PullGraph pulls) {
+    ProjectGraph(Hub hub, ProjectBoard board, PullGraph pulls, Comments comments) {
         this.hub = hub;
         this.board = board;
         this.pulls = pulls;
+        this.comments = comments;
     }
 
     static String repositoryId(String nameWithOwner) {
@@ -53,7 +55,7 @@ final class ProjectGraph {
         return id.matches("I_\\d{1,9}")
                 ? Optional.ofNullable(hub.issues.replica().get(ProjectBoard.number(id)))
                         .map(this::issue)
-                : Optional.empty();
+                : comments.node(id);
     }
 
     Map<String, Object> issues(DataFetchingEnvironment call) {
@@ -97,7 +99,7 @@ final class ProjectGraph {
     }
 
     Map<String, Object> comment(JsonNode input) {
-        hub.comment(existingIssue(input, "subjectId"), limited(input, "body", Hub.MAX_BODY));
+        board.comment(existingIssue(input, "subjectId"), GitHubSimulator.BOT, limited(input, "body", Hub.MAX_BODY));
         return Map.of();
     }
 
@@ -106,7 +108,8 @@ final class ProjectGraph {
         if (!repository.equals(repositoryId(GitHubSimulator.REPOSITORY))) {
             throw Graph.noSuchNode(repository);
         }
-        board.file(limited(input, "title", 256), limited(input, "body", Hub.MAX_BODY));
+        long number = board.file(limited(input, "title", 256), limited(input, "body", Hub.MAX_BODY));
+        board.attribute(number, GitHubSimulator.BOT);
         return Map.of();
     }
 
@@ -216,25 +219,39 @@ final class ProjectGraph {
     }
 
     private Map<String, Object> issue(Issue issue) {
-        return object("Issue")
+        List<ImmutableIssue> subIssues = issue.subIssues().stream()
+                .filter(hub.issues.replica()::containsKey)
+                .map(hub.issues.replica()::get)
+                .toList();
+        long closed =
+                subIssues.stream().filter(sub -> sub.closedAs().isPresent()).count();
+        return comments.authored(object("Issue"), board.author(issue.number()), issue.body())
                 .with("id", ProjectBoard.id(issue.number()))
                 .with("number", issue.number())
                 .with("title", issue.title())
-                .with("body", issue.body())
                 .with("url", "https://github.example/" + issue.repository() + "/issues/" + issue.number())
                 .with("createdAt", issue.createdAt())
                 .with("updatedAt", issue.updatedAt())
                 .with("state", issue.closedAs().isPresent() ? "CLOSED" : "OPEN")
                 .with("stateReason", issue.closedAs().orElse(null))
-                .with("repository", Map.of("id", repositoryId(issue.repository()), "nameWithOwner", issue.repository()))
+                .with("repository", repository(issue.repository()))
                 .connection("labels", issue.labels(), name -> Map.of("name", name))
-                .connection("comments", issue.comments(), body -> Map.of("body", body))
+                .connection("comments", issue.comments(), comments::inGraph)
+                .lazy("parent", call -> parent(issue).orElse(null))
+                .with("subIssuesSummary", Map.of("total", subIssues.size(), "completed", closed))
+                .connection(
+                        "subIssues",
+                        subIssues.stream()
+                                .map(Issue::number)
+                                .filter(number -> !board.unlisted.contains(number))
+                                .toList(),
+                        this::visible)
                 .connection(
                         "blockedBy",
                         issue.blockers().stream()
                                 .filter(hub.issues.replica()::containsKey)
                                 .toList(),
-                        this::blocker)
+                        this::visible)
                 .connection(
                         "userContentEdits",
                         issue.bodyEdits(),
@@ -250,7 +267,19 @@ final class ProjectGraph {
                 .build();
     }
 
-    private Optional<Map<String, Object>> blocker(long number) {
+    private Map<String, Object> repository(String name) {
+        boolean isPublic = name.equals(GitHubSimulator.REPOSITORY) ? hub.settings.isPublic : name.endsWith("public");
+        return Map.of("id", repositoryId(name), "nameWithOwner", name, "isPrivate", !isPublic);
+    }
+
+    private Optional<Map<String, Object>> parent(Issue child) {
+        return hub.issues.replica().values().stream()
+                .filter(issue -> issue.subIssues().contains(child.number()))
+                .findFirst()
+                .flatMap(issue -> visible(issue.number()));
+    }
+
+    private Optional<Map<String, Object>> visible(long number) {
         return board.hidden.contains(number) ? Optional.empty() : node(ProjectBoard.id(number));
     }
 

@@ -16,12 +16,14 @@ final class PullGraph {
     private final PullRequests pulls;
     private final CommitGraph commits;
     private final RefGraph refs;
+    private final Comments comments;
 
-    PullGraph(Hub hub, PullRequests pulls, CommitGraph commits, RefGraph refs) {
+    PullGraph(Hub hub, PullRequests pulls, CommitGraph commits, RefGraph refs, Comments comments) {
         this.hub = hub;
         this.pulls = pulls;
         this.commits = commits;
         this.refs = refs;
+        this.comments = comments;
     }
 
     Optional<Map<String, Object>> node(String id) {
@@ -70,6 +72,7 @@ final class PullGraph {
                 .with("isInMergeQueue", pull.placeInQueue().isPresent())
                 .connection("timelineItems", pull.removals(), this::removal)
                 .connection("labels", issue.labels(), name -> Map.of("name", name))
+                .connection("comments", issue.comments(), comments::inGraph)
                 .connection("reviewThreads", pull.threads(), this::thread)
                 .lazy("reviews", call -> {
                     List<String> states = call.getArgument("states");

@@ -105,8 +105,14 @@ public final class PullRequests {
         }
     }
 
+    /** Comments as {@link GitHubSimulator#MAINTAINER}. */
     public void comment(long number, String body) {
-        hub.comment(number, body);
+        project.comment(number, body);
+    }
+
+    /** Comments in the conversation, and returns the comment's id. */
+    public String comment(long number, String login, String body) {
+        return project.comment(number, login, body);
     }
 
     public void label(long number, String label) {
@@ -367,7 +373,7 @@ public final class PullRequests {
                 issue.title(),
                 issue.body(),
                 issue.labels(),
-                issue.comments());
+                issue.commentTexts());
     }
 
     void announce(String event, String action, long number) {

@@ -26,6 +26,7 @@ public final class RepositorySettings {
 
     volatile boolean readOnlyToken;
     volatile boolean checkRunsHidden;
+    volatile boolean collaboratorsHidden;
     volatile boolean workflowRunsHidden;
     volatile boolean rerunsForbidden;
     volatile boolean rerequestsAllowed;
@@ -114,7 +115,7 @@ public final class RepositorySettings {
         readOnlyToken = true;
     }
 
-    /** Makes the token a fine-grained one, which can't read a private repository's check runs and suites. */
+    /** Makes the token a fine-grained one, which can't read a private repository's checks or attachments. */
     public void tokenFineGrained(boolean fineGrained) {
         checkRunsHidden = fineGrained;
     }
@@ -122,6 +123,11 @@ public final class RepositorySettings {
     /** Takes away the token's permission to read Actions, and so to tell which workflow a suite belongs to. */
     public void hideWorkflowRuns() {
         workflowRunsHidden = true;
+    }
+
+    /** Takes away the token's permission to list collaborators. It can still ask about one account at a time. */
+    public void hideCollaborators() {
+        collaboratorsHidden = true;
     }
 
     /** Takes away the token's permission to run Actions jobs again. */

@@ -207,7 +207,7 @@ final class RestApi {
     }
 
     private Response comments(Request request, long number) {
-        List<String> all = hub.issue(number).comments();
+        List<Issue.Comment> all = hub.issue(number).comments();
         int size = Math.min(
                 100, request.parameter("per_page").map(Integer::parseInt).orElse(30));
         int page = request.parameter("page").map(Integer::parseInt).orElse(1);
@@ -216,7 +216,7 @@ final class RestApi {
                 all.stream()
                         .skip((page - 1L) * size)
                         .limit(size)
-                        .map(body -> Map.of("body", body))
+                        .map(Comments::inRest)
                         .toList());
         String next = url("/issues/" + number + "/comments?per_page=" + size + "&page=" + (page + 1));
         return page * size < all.size() ? response.header("Link", "<" + next + ">; rel=\"next\"") : response;
@@ -226,7 +226,7 @@ final class RestApi {
         if (body.length() > Hub.MAX_BODY) {
             return invalid("Body is too long (maximum is 65536 characters)");
         }
-        hub.comment(number, body);
+        pulls.comment(number, GitHubSimulator.BOT, body);
         return Response.json(201, Map.of("id", hub.nextId(), "body", body));
     }
 
