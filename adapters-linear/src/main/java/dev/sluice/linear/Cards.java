@@ -6,13 +6,14 @@ import dev.sluice.port.Card;
 import dev.sluice.port.Progress;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** Turns Linear's issues into cards. */
 final class Cards {
     private Cards() {}
 
     /** Throws {@link IllegalArgumentException} if the issue lacks something that every card has. */
-    static Card of(JsonNode issue, List<JsonNode> inverseRelations, Scope scope) {
+    static Card of(JsonNode issue, List<JsonNode> inverseRelations, List<JsonNode> children, Scope scope) {
         return Card.builder()
                 .id(text(issue, "/id"))
                 .key(text(issue, "/identifier"))
@@ -30,13 +31,19 @@ final class Cards {
                         .map(relation -> blocker(relation.path("issue")))
                         .distinct()
                         .toList())
+                .subIssues(children.stream().map(Cards::blocker).toList())
+                .latestComment(latestComment(issue))
                 .inScope(scope.holds(issue))
                 .archived(archived(issue))
                 .build();
     }
 
+    static Optional<String> latestComment(JsonNode issue) {
+        return Optional.ofNullable(issue.at("/comments/nodes/0/id").textValue());
+    }
+
     /** A relation that was archived along with its blocker still stands; one archived by itself was removed. */
-    private static boolean blocks(JsonNode relation) {
+    static boolean blocks(JsonNode relation) {
         return relation.path("type").asText().equals("blocks")
                 && (!relation.hasNonNull("archivedAt") || archived(relation.path("issue")));
     }
@@ -46,7 +53,7 @@ final class Cards {
     }
 
     /** Nobody will finish an issue that was put away while open, and whatever it blocks must not wait in silence. */
-    private static Progress progress(JsonNode issue) {
+    static Progress progress(JsonNode issue) {
         return switch (text(issue, "/state/type")) {
             case "completed" -> Progress.COMPLETED;
             case "canceled", "duplicate" -> Progress.CANCELED;
@@ -58,8 +65,8 @@ final class Cards {
         return issue.hasNonNull("archivedAt") || issue.path("trashed").asBoolean();
     }
 
-    private static String text(JsonNode issue, String pointer) {
-        JsonNode value = issue.at(pointer);
+    static String text(JsonNode node, String pointer) {
+        JsonNode value = node.at(pointer);
         if (!value.isTextual()) {
             throw new IllegalArgumentException("it has no " + pointer.substring(1));
         }

@@ -56,6 +56,10 @@ final class IssueFaults {
         issue.withObjectProperty(MARK).put("", failure.getMessage());
     }
 
+    static boolean isMarked(JsonNode issue) {
+        return issue.has(MARK);
+    }
+
     /** Why the issue can't be used. Nothing needs the description of one that is out of scope. */
     static Optional<String> of(JsonNode issue, Scope scope) {
         return issue.path(MARK)

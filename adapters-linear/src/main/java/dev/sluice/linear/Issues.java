@@ -3,17 +3,20 @@ package dev.sluice.linear;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.adapters.internal.Batches;
+import dev.sluice.adapters.internal.GraphQl;
 import dev.sluice.linear.LinearApi.Page;
 import dev.sluice.port.Card;
 import dev.sluice.port.Listing;
 import dev.sluice.port.ServiceException.Kind;
 import java.time.DateTimeException;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Lists and reads the issues of one scope. */
@@ -22,15 +25,21 @@ record Issues(LinearApi api, Scope scope) {
     private static final int PAGE = PageSize.LARGEST;
     /** A poll's first page is small, because Linear prices a query by how much it asks for. */
     private static final int FIRST_PAGE = 25;
-    /** How many issues have their many relations read together. */
-    private static final int CROWD = 25;
 
     private static final Pattern ID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+    /** A page of issues, and the reply that it came in. */
+    private record Reply(Page issues, JsonNode data) {}
+
+    /** A malformed id would fail the whole query. */
+    static boolean isId(String text) {
+        return ID.matcher(text).matches();
+    }
 
     Listing all() {
         // Taken first, so that whatever changes while the pages are read falls to the next poll.
         Watermark start = Watermark.start(scope);
-        Watermark watermark = start.after(latest(start).nodes());
+        Watermark watermark = advance(start, latest(start));
         Listing.Builder listing = Listing.builder().cursor(watermark.cursor());
         list(variables(scope.filter(), "createdAt", false, PAGE), listing);
         return listing.build();
@@ -38,11 +47,11 @@ record Issues(LinearApi api, Scope scope) {
 
     /** Filters by team alone, so that an issue that has lost the label is seen. */
     Listing changedSince(Watermark before) {
-        Page latest = latest(before);
-        Watermark after = before.after(latest.nodes());
+        Reply latest = latest(before);
+        Watermark after = advance(before, latest);
         Listing.Builder listing = Listing.builder().cursor(after.cursor());
         if (!after.equals(before)) {
-            follow(latest, changes(before, PAGE), listing);
+            listChanges(before, latest, listing);
         }
         return listing.build();
     }
@@ -50,8 +59,7 @@ record Issues(LinearApi api, Scope scope) {
     /** Uses a filter, since asking for a missing issue by id, or for a malformed id, fails the whole query. */
     Listing read(Set<String> ids) {
         Listing.Builder listing = Listing.builder();
-        for (List<String> batch :
-                Batches.of(ids.stream().filter(ID.asMatchPredicate()).toList(), PAGE)) {
+        for (List<String> batch : Batches.of(ids.stream().filter(Issues::isId).toList(), PAGE)) {
             list(byId(batch), listing);
         }
         return listing.build();
@@ -59,15 +67,78 @@ record Issues(LinearApi api, Scope scope) {
 
     /** The card for an issue that a mutation returned. */
     Card card(JsonNode issue) {
-        Listing.Builder listing = Listing.builder();
-        add(List.of(issue), listing);
-        return listing.build().cards().stream()
+        return listing(issue).cards().stream()
                 .findFirst()
                 .orElseThrow(() -> api.failure(Kind.TIMED_OUT, "accepted a change but didn't show its result"));
     }
 
-    private Page latest(Watermark watermark) {
-        return page(changes(watermark, FIRST_PAGE), Optional.empty());
+    /** An issue's card, or why it is unreadable. */
+    Listing listing(JsonNode issue) {
+        Listing.Builder listing = Listing.builder();
+        add(List.of(issue), listing);
+        return listing.build();
+    }
+
+    /** One request for both the issues that changed last and the newest comments. */
+    private Reply latest(Watermark watermark) {
+        var comments = Map.of("commented", commentFilter(watermark), "withComments", true);
+        return page(GraphQl.with(changes(watermark, FIRST_PAGE), comments), Optional.empty());
+    }
+
+    private Watermark advance(Watermark watermark, Reply latest) {
+        return watermark.after(
+                latest.issues().nodes(),
+                api.page(latest.data().path("comments")).nodes());
+    }
+
+    /** A comment or a change to a sub-issue alters a card, but needn't move its {@code updatedAt}, so those are read too. */
+    private void listChanges(Watermark since, Reply latest, Listing.Builder listing) {
+        Map<String, String> newestComments = newestComments(since, latest);
+        Set<String> touched = new LinkedHashSet<>(newestComments.keySet());
+        Set<String> listed = new HashSet<>();
+        follow(latest.issues(), changes(since, PAGE), issues -> {
+            List<JsonNode> current = issues.stream()
+                    .filter(issue -> showsNewest(issue, newestComments))
+                    .toList();
+            add(current, listing);
+            current.forEach(issue -> listed.add(issue.path("id").asText()));
+            issues.stream()
+                    .map(issue -> issue.at("/parent/id"))
+                    .filter(JsonNode::isTextual)
+                    .forEach(parent -> touched.add(parent.asText()));
+        });
+        touched.removeAll(listed);
+        for (List<String> batch : Batches.of(List.copyOf(touched), PAGE)) {
+            var inScope = GraphQl.with(scope.filter(), Map.of("id", Map.of("in", batch)));
+            list(variables(inScope, "createdAt", false, batch.size()), listing);
+        }
+    }
+
+    /** One reply needn't be one snapshot, and the watermark is about to pass the comment. */
+    private static boolean showsNewest(JsonNode issue, Map<String, String> newestComments) {
+        String newest = newestComments.get(issue.path("id").asText());
+        return newest == null || Cards.latestComment(issue).equals(Optional.of(newest));
+    }
+
+    /** By issue, the id of the newest comment since the watermark. */
+    private Map<String, String> newestComments(Watermark since, Reply latest) {
+        var variables = Map.of("commented", commentFilter(since), "first", PAGE);
+        var newest = new HashMap<String, String>();
+        for (JsonNode comment :
+                api.follow(api.page(latest.data().path("comments")), Query.COMMENTED, variables, "/comments")) {
+            newest.putIfAbsent(
+                    comment.path("issueId").asText(), comment.path("id").asText());
+        }
+        newest.keySet().removeIf(id -> !isId(id));
+        return newest;
+    }
+
+    private Map<String, Object> commentFilter(Watermark watermark) {
+        return Map.of(
+                "issue",
+                scope.filter(),
+                "createdAt",
+                Map.of("gte", watermark.since().toString()));
     }
 
     private Map<String, Object> changes(Watermark watermark, int first) {
@@ -81,30 +152,32 @@ record Issues(LinearApi api, Scope scope) {
     }
 
     private void list(Map<String, Object> variables, Listing.Builder listing) {
-        follow(page(variables, Optional.empty()), variables, listing);
+        follow(page(variables, Optional.empty()).issues(), variables, issues -> add(issues, listing));
     }
 
     private Map<String, Object> byId(List<String> ids) {
         return variables(Map.of("id", Map.of("in", ids)), "createdAt", true, ids.size());
     }
 
-    private void follow(Page first, Map<String, Object> variables, Listing.Builder listing) {
+    private void follow(Page first, Map<String, Object> variables, Consumer<List<JsonNode>> take) {
         Page page = first;
-        add(page.nodes(), listing);
+        take.accept(page.nodes());
         while (page.next().isPresent()) {
-            page = page(variables, page.next());
-            add(page.nodes(), listing);
+            page = page(variables, page.next()).issues();
+            take.accept(page.nodes());
         }
     }
 
-    private Page page(Map<String, Object> variables, Optional<String> after) {
+    private Reply page(Map<String, Object> variables, Optional<String> after) {
         try {
-            return api.page(Query.ISSUES, variables, AT, after);
+            JsonNode data = api.fetch(Query.ISSUES, variables, after);
+            return new Reply(api.page(data.at(AT), after), data);
         } catch (IssueFaults.ListLost lost) {
             var withoutScope = new HashMap<>(variables);
             withoutScope.keySet().removeAll(scope.variables(Map.of()).keySet());
-            Page stubs = api.page(Query.ISSUE_IDS, withoutScope, AT, after);
-            return new Page(inFull(stubs.nodes()), stubs.next());
+            JsonNode data = api.fetch(Query.ISSUE_IDS, withoutScope, after);
+            Page stubs = api.page(data.at(AT), after);
+            return new Reply(new Page(inFull(stubs.nodes()), stubs.next()), data);
         }
     }
 
@@ -125,7 +198,8 @@ record Issues(LinearApi api, Scope scope) {
     }
 
     private void add(List<JsonNode> issues, Listing.Builder listing) {
-        Map<String, List<JsonNode>> relations = relations(issues);
+        Map<String, List<JsonNode>> relations = new Relations(api, scope).of(issues);
+        Map<String, List<JsonNode>> children = new SubIssues(api).of(issues);
         for (JsonNode issue : issues) {
             String id = issue.path("id").asText();
             Optional<String> fault = IssueFaults.of(issue, scope);
@@ -133,56 +207,15 @@ record Issues(LinearApi api, Scope scope) {
                 listing.putUnreadable(id, fault.orElse("Linear didn't show all of its relations"));
                 continue;
             }
+            if (!children.containsKey(id)) {
+                listing.putUnreadable(id, "Linear didn't show all of its sub-issues");
+                continue;
+            }
             try {
-                listing.addCards(Cards.of(issue, relations.get(id), scope));
+                listing.addCards(Cards.of(issue, relations.get(id), children.get(id), scope));
             } catch (IllegalArgumentException | DateTimeException e) {
                 listing.putUnreadable(id, "Linear's reply is malformed: " + e.getMessage());
             }
         }
-    }
-
-    /** Each issue's incoming relations. They have no filter, so a blocker may be pages behind the merely related. */
-    private Map<String, List<JsonNode>> relations(List<JsonNode> issues) {
-        var relations = new HashMap<String, List<JsonNode>>();
-        var crowded = new ArrayList<String>();
-        for (JsonNode issue : issues) {
-            JsonNode connection = issue.path("inverseRelations");
-            if (connection.at("/pageInfo/hasNextPage").asBoolean()) {
-                crowded.add(issue.path("id").asText());
-            } else if (connection.hasNonNull("nodes")) {
-                relations.put(issue.path("id").asText(), api.page(connection).nodes());
-            }
-        }
-        while (!crowded.isEmpty()) {
-            int read = api.pageSize(Query.RELATIONS).fit(Math.min(CROWD, crowded.size()), count -> {
-                readRelations(List.copyOf(crowded.subList(0, count)), relations);
-                return count;
-            });
-            crowded.subList(0, read).clear();
-        }
-        return relations;
-    }
-
-    /** An issue whose relations Linear can't show gets no entry. */
-    private void readRelations(List<String> ids, Map<String, List<JsonNode>> relations) {
-        try {
-            for (JsonNode issue : api.all(Query.RELATIONS, Map.of("ids", ids, "first", ids.size()), AT)) {
-                if (IssueFaults.of(issue, scope).isEmpty()) {
-                    relations.put(issue.path("id").asText(), everyRelation(issue));
-                }
-            }
-        } catch (IssueFaults.ListLost lost) {
-            if (ids.size() > 1) {
-                ids.forEach(id -> readRelations(List.of(id), relations));
-            }
-        }
-    }
-
-    private List<JsonNode> everyRelation(JsonNode issue) {
-        return api.follow(
-                api.page(issue.path("inverseRelations")),
-                Query.RELATIONS,
-                Map.of("ids", List.of(issue.path("id").asText()), "first", 1),
-                "/issues/nodes/0/inverseRelations");
     }
 }

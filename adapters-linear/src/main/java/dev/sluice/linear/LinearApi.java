@@ -10,6 +10,7 @@ import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -84,20 +86,25 @@ final class LinearApi {
         }
     }
 
-    /**
-     * The page of the connection at the JSON pointer {@code at} that comes after a cursor. A page of issues may hold fewer
-     * than the variable {@code first} asks for.
-     */
+    /** The page of the connection at the JSON pointer {@code at} that comes after a cursor. */
     Page page(Query query, Map<String, ?> variables, String at, Optional<String> after) {
+        return page(fetch(query, variables, after).at(at), after);
+    }
+
+    /** The data of a query for the page after a cursor. It may hold fewer than the variable {@code first} asks for. */
+    JsonNode fetch(Query query, Map<String, ?> variables, Optional<String> after) {
         var all = new HashMap<String, Object>(variables);
         after.ifPresent(cursor -> all.put("after", cursor));
-        JsonNode data = query.pagesIssues() && variables.get("first") instanceof Integer wanted
+        return query.shrinks() && variables.get("first") instanceof Integer wanted
                 ? pageSize(query).fit(wanted, count -> {
                     all.put("first", count);
                     return query(query, all);
                 })
                 : query(query, all);
-        Page page = page(data.at(at));
+    }
+
+    Page page(JsonNode connection, Optional<String> after) {
+        Page page = page(connection);
         if (after.isPresent() && after.equals(page.next())) {
             throw failure(Kind.UNAVAILABLE, "sent the same page twice");
         }
@@ -130,6 +137,11 @@ final class LinearApi {
     /** The nodes of every page. */
     List<JsonNode> all(Query query, Map<String, ?> variables, String at) {
         return follow(page(query, variables, at, Optional.empty()), query, variables, at);
+    }
+
+    /** Fetches a file with the token. The caller vouches for the address. */
+    byte[] download(URI address, int limitBytes, Predicate<URI> mayRedirectTo) {
+        return http.download(address, limitBytes, mayRedirectTo);
     }
 
     ServiceException failure(Kind kind, String what) {
@@ -234,5 +246,12 @@ final class LinearApi {
     }
 
     /** Some of a connection's nodes, and the cursor of those that follow. */
-    record Page(List<JsonNode> nodes, Optional<String> next) {}
+    record Page(List<JsonNode> nodes, Optional<String> next) {
+        /** Linear lists the newest first. */
+        List<JsonNode> oldestFirst() {
+            List<JsonNode> reversed = new ArrayList<>(nodes);
+            Collections.reverse(reversed);
+            return reversed;
+        }
+    }
 }

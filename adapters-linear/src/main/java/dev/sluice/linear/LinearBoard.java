@@ -2,11 +2,14 @@ package dev.sluice.linear;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.adapters.internal.CardClaim;
+import dev.sluice.adapters.internal.GraphQl;
 import dev.sluice.adapters.internal.Settings;
 import dev.sluice.adapters.internal.Signatures;
 import dev.sluice.adapters.internal.Text;
+import dev.sluice.port.Attachment;
 import dev.sluice.port.Board;
 import dev.sluice.port.Card;
+import dev.sluice.port.Comment;
 import dev.sluice.port.Listing;
 import dev.sluice.port.Progress;
 import dev.sluice.port.PullRequest;
@@ -38,6 +41,7 @@ public final class LinearBoard implements Board, CardClaim.Holder {
 
     private final Set<String> secrets;
     private final LinearApi api;
+    private final Uploads uploads;
     private final String teamKey;
     private final Optional<String> label;
     private final Optional<Webhook> webhook;
@@ -46,6 +50,7 @@ public final class LinearBoard implements Board, CardClaim.Holder {
 
     private LinearBoard(Builder builder) {
         api = new LinearApi(builder.endpoint, builder.token, builder.timeout, builder.clock);
+        uploads = new Uploads(api, builder.endpoint);
         secrets = Set.copyOf(List.of(builder.token, builder.webhookSecret.orElse("")));
         teamKey = builder.team;
         label = builder.label;
@@ -92,6 +97,21 @@ public final class LinearBoard implements Board, CardClaim.Holder {
     }
 
     @Override
+    public Listing readWhole(String cardId) {
+        return new Backgrounds(api, scope(), uploads).read(cardId);
+    }
+
+    @Override
+    public byte[] download(Attachment attachment, int limitBytes) {
+        return uploads.download(attachment, limitBytes);
+    }
+
+    @Override
+    public List<Comment> discussion(String cardId) {
+        return new Discussions(api).of(cardId);
+    }
+
+    @Override
     public Card move(String cardId, String column) {
         Team.State known = team().named(column).orElseGet(() -> currentState(column));
         try {
@@ -108,10 +128,28 @@ public final class LinearBoard implements Board, CardClaim.Holder {
 
     @Override
     public void comment(String cardId, UUID commentId, String text) {
-        api.mutateOnce(
-                Query.COMMENT,
-                Map.of("id", commentId.toString(), "issue", cardId, "body", Text.cut(text, MAX_TEXT)),
-                DUPLICATE_ID);
+        api.mutateOnce(Query.COMMENT, signed(cardId, commentId, text), DUPLICATE_ID);
+    }
+
+    @Override
+    public void reply(String cardId, String thread, UUID commentId, String text) {
+        try {
+            api.mutateOnce(
+                    Query.COMMENT,
+                    GraphQl.with(signed(cardId, commentId, text), Map.of("thread", thread)),
+                    DUPLICATE_ID);
+        } catch (ServiceException e) {
+            if (e.kind() != Kind.REJECTED) {
+                throw e;
+            }
+            // The thread may have been deleted. The id is the same, so this can't double the comment.
+            comment(cardId, commentId, text);
+        }
+    }
+
+    @Override
+    public boolean hasThreads() {
+        return true;
     }
 
     @Override
@@ -183,6 +221,10 @@ public final class LinearBoard implements Board, CardClaim.Holder {
                 .filter(automation -> automation.hasNonNull("state"))
                 .map(this::warning)
                 .toList();
+    }
+
+    private static Map<String, String> signed(String cardId, UUID commentId, String text) {
+        return Map.of("id", commentId.toString(), "issue", cardId, "body", Marker.sign(commentId, text, MAX_TEXT));
     }
 
     private String warning(JsonNode automation) {

@@ -31,22 +31,75 @@ enum Query {
 
     ISSUES("""
             query Issues($filter: IssueFilter!, $orderBy: PaginationOrderBy!, $archived: Boolean!, $first: Int!,
-                         $after: String, $label: String!, $labelled: Boolean!) {
+                         $after: String, $label: String!, $labelled: Boolean!,
+                         $commented: CommentFilter, $withComments: Boolean! = false) {
               issues(filter: $filter, orderBy: $orderBy, includeArchived: $archived, first: $first, after: $after) {
                 nodes { ...card }
                 pageInfo { hasNextPage endCursor }
               }
-            }""" + Fragments.CARD + Fragments.RELATIONS),
+              ...newestComments @include(if: $withComments)
+            }""" + Fragments.CARD + Fragments.NEWEST_COMMENTS),
 
     // What is left to ask for when one issue's error takes a whole page of ISSUES with it.
     ISSUE_IDS("""
             query IssueIds($filter: IssueFilter!, $orderBy: PaginationOrderBy!, $archived: Boolean!, $first: Int!,
-                           $after: String) {
+                           $after: String, $commented: CommentFilter, $withComments: Boolean! = false) {
               issues(filter: $filter, orderBy: $orderBy, includeArchived: $archived, first: $first, after: $after) {
                 nodes { id updatedAt archivedAt }
                 pageInfo { hasNextPage endCursor }
               }
+              ...newestComments @include(if: $withComments)
+            }""" + Fragments.NEWEST_COMMENTS),
+
+    // The pages that follow the newest comments.
+    COMMENTED("""
+            query Commented($commented: CommentFilter!, $first: Int!, $after: String) {
+              comments(filter: $commented, orderBy: createdAt, first: $first, after: $after) {
+                nodes { id issueId }
+                pageInfo { hasNextPage endCursor }
+              }
             }"""),
+
+    CHILDREN("""
+            query Children($parents: [ID!]!, $first: Int!, $after: String) {
+              issues(filter: {parent: {id: {in: $parents}}}, includeArchived: true, first: $first, after: $after) {
+                nodes { id identifier archivedAt trashed state { type } parent { id } }
+                pageInfo { hasNextPage endCursor }
+              }
+            }"""),
+
+    DISCUSSION("""
+            query Discussion($id: ID!, $first: Int!, $after: String) {
+              issues(filter: {id: {eq: $id}}, includeArchived: true, first: 1) { nodes {
+                comments(orderBy: createdAt, first: $first, after: $after) { ...comments }
+              } }
+            }""" + Fragments.COMMENTS),
+
+    WHOLE("""
+            query Whole($id: ID!, $first: Int!, $related: Int!, $label: String!, $labelled: Boolean!) {
+              issues(filter: {id: {eq: $id}}, includeArchived: true, first: 1) { nodes {
+                ...fields
+                comments(orderBy: createdAt, first: $first) { ...comments }
+                parent { ...related description }
+                children(first: $related, includeArchived: true) {
+                  nodes { ...related description }
+                  pageInfo { hasNextPage endCursor }
+                }
+                inverseRelations(first: $related, includeArchived: true) {
+                  nodes { type archivedAt issue { ...related } }
+                  pageInfo { hasNextPage endCursor }
+                }
+                attachments(first: $related) {
+                  nodes { title url creator { guest app } externalUserCreator { id } }
+                  pageInfo { hasNextPage endCursor }
+                }
+              } }
+            }
+            fragment related on Issue {
+              id identifier title archivedAt trashed
+              state { type }
+              creator { guest app } botActor { type } externalUserCreator { id } asksExternalUserRequester { id }
+            }""" + Fragments.FIELDS + Fragments.COMMENTS),
 
     RELATIONS("""
             query Relations($ids: [ID!]!, $first: Int!, $after: String) {
@@ -67,7 +120,7 @@ enum Query {
     MOVE("""
             mutation Move($id: String!, $state: String!, $label: String!, $labelled: Boolean!) {
               issueUpdate(id: $id, input: {stateId: $state}) { success issue { ...card } }
-            }""" + Fragments.CARD + Fragments.RELATIONS),
+            }""" + Fragments.CARD),
 
     REORDER("""
             mutation Reorder($id: String!, $position: Float!) {
@@ -75,8 +128,8 @@ enum Query {
             }"""),
 
     COMMENT("""
-            mutation Comment($id: String!, $issue: String!, $body: String!) {
-              commentCreate(input: {id: $id, issueId: $issue, body: $body}) { success }
+            mutation Comment($id: String!, $issue: String!, $thread: String, $body: String!) {
+              commentCreate(input: {id: $id, issueId: $issue, parentId: $thread, body: $body}) { success }
             }"""),
 
     // Not attachmentLinkGitHubPR or attachmentLinkURL, which can make Linear move the issue along with the pull
@@ -102,30 +155,63 @@ enum Query {
 
     /** Whether it lists issues with their ids, for a reader that heeds {@link IssueFaults}. */
     boolean listsIssues() {
-        return this == ISSUES || this == RELATIONS;
+        return this == ISSUES || this == RELATIONS || this == CHILDREN || this == WHOLE;
     }
 
-    /** Whether it pages through issues, as many at a time as the variable {@code first} says. */
-    boolean pagesIssues() {
-        return this == ISSUES || this == ISSUE_IDS || this == POSITIONS;
+    /** Whether it pages through a list, as many at a time as the variable {@code first} says, and can do with fewer. */
+    boolean shrinks() {
+        return switch (this) {
+            case ISSUES, ISSUE_IDS, COMMENTED, CHILDREN, DISCUSSION, POSITIONS -> true;
+            default -> false;
+        };
     }
 
     private static final class Fragments {
-        // A page of 250 cards with five relations each costs about 8,500 of the 10,000 points that a query may.
-        static final String CARD = """
+        static final String FIELDS = """
 
-                fragment card on Issue {
+                fragment fields on Issue {
                   id identifier title description url priority prioritySortOrder createdAt updatedAt archivedAt trashed
                   state { name type }
                   team { id }
                   labels(filter: {name: {eqIgnoreCase: $label}}, first: 1) @include(if: $labelled) { nodes { id } }
-                  inverseRelations(first: 5, includeArchived: true) { ...relations }
                 }""";
 
         static final String RELATIONS = """
 
                 fragment relations on IssueRelationConnection {
                   nodes { type archivedAt issue { id identifier archivedAt trashed state { type } } }
+                  pageInfo { hasNextPage endCursor }
+                }""";
+
+        // A page of 250 cards costs about 9,600 of the 10,000 points that a query may.
+        static final String CARD = """
+
+                fragment card on Issue {
+                  ...fields
+                  inverseRelations(first: 5, includeArchived: true) { ...relations }
+                  comments(orderBy: createdAt, first: 1) { nodes { id } }
+                  parent { id }
+                  children(first: 1, includeArchived: true) { nodes { id } }
+                }""" + FIELDS + RELATIONS;
+
+        static final String NEWEST_COMMENTS = """
+
+                fragment newestComments on Query {
+                  comments(filter: $commented, orderBy: createdAt, first: 25) {
+                    nodes { id issueId createdAt }
+                    pageInfo { hasNextPage endCursor }
+                  }
+                }""";
+
+        static final String COMMENTS = """
+
+                fragment comments on CommentConnection {
+                  nodes {
+                    id body quotedText createdAt editedAt parentId
+                    user { id name email active guest app isMe }
+                    botActor { type name }
+                    externalUser { name }
+                  }
                   pageInfo { hasNextPage endCursor }
                 }""";
     }

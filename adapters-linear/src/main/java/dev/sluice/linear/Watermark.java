@@ -22,13 +22,13 @@ record Watermark(String scope, Instant newest, String digest) {
     /** A change can become visible after one that was made later, so each poll looks back this far. */
     private static final Duration OVERLAP = Duration.ofMinutes(2);
 
-    private static final Pattern CURSOR = Pattern.compile("linear1 (\\w+) (\\d{1,15}) (\\w+)");
+    private static final Pattern CURSOR = Pattern.compile("linear2 (\\w+) (\\d{1,15}) (\\w+)");
 
     static Watermark start(Scope scope) {
         return new Watermark(scope.fingerprint(), Instant.EPOCH.plus(OVERLAP), "none");
     }
 
-    /** Empty if the cursor came from another board, team or label. */
+    /** Empty if the cursor came from another board, team or label, or from a version whose cards held less. */
     static Optional<Watermark> parse(String cursor, Scope scope) {
         Matcher parts = CURSOR.matcher(cursor);
         if (!parts.matches() || !parts.group(1).equals(scope.fingerprint())) {
@@ -42,24 +42,28 @@ record Watermark(String scope, Instant newest, String digest) {
         return newest.minus(OVERLAP);
     }
 
-    /** The watermark once the team's most recently changed issues have been seen. It never goes back. */
-    Watermark after(List<JsonNode> latest) {
-        Instant reached = Stream.concat(Stream.of(newest), latest.stream().map(Watermark::updatedAt))
+    /** The watermark once the most recently changed issues and the newest comments have been seen. It never goes back. */
+    Watermark after(List<JsonNode> issues, List<JsonNode> comments) {
+        List<JsonNode> latest =
+                Stream.concat(issues.stream(), comments.stream()).toList();
+        Instant reached = Stream.concat(Stream.of(newest), latest.stream().map(Watermark::time))
                 .max(Comparator.naturalOrder())
                 .orElseThrow();
         String changes = latest.stream()
-                .filter(issue -> !updatedAt(issue).isBefore(reached.minus(OVERLAP)))
-                .map(issue -> issue.path("id").asText() + updatedAt(issue) + issue.path("archivedAt"))
+                .filter(change -> !time(change).isBefore(reached.minus(OVERLAP)))
+                .map(change -> change.path("id").asText() + time(change) + change.path("archivedAt"))
                 .sorted()
                 .collect(Collectors.joining(" ", "[", "]"));
         return new Watermark(scope, reached, Signatures.fingerprint(changes));
     }
 
     String cursor() {
-        return "linear1 " + scope + " " + newest.toEpochMilli() + " " + digest;
+        return "linear2 " + scope + " " + newest.toEpochMilli() + " " + digest;
     }
 
-    private static Instant updatedAt(JsonNode issue) {
-        return Instant.parse(issue.path("updatedAt").asText());
+    /** A comment is asked only when it was made, since an edit changes no card. */
+    private static Instant time(JsonNode change) {
+        return Instant.parse(
+                change.path(change.has("updatedAt") ? "updatedAt" : "createdAt").asText());
     }
 }

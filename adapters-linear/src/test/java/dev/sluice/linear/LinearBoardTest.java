@@ -189,7 +189,7 @@ class LinearBoardTest extends OnLinear {
     void aLongCommentIsCutAndSaysSo() {
         board.comment(id, UUID.randomUUID(), "x".repeat(500_000));
 
-        assertThat(linear.comments(id).get(0)).hasSizeLessThan(65_536).endsWith(Text.NOTICE);
+        assertThat(linear.comments(id).get(0)).hasSizeLessThan(65_536).contains(Text.NOTICE);
     }
 
     @Test

@@ -120,7 +120,7 @@ class LinearFailureTest extends OnLinear {
         answerNext(error(400, "code", "INPUT_ERROR", "conflict on insert of Comment"));
         board.comment(id, comment, "Hello");
 
-        assertThat(linear.comments(id)).containsExactly("Hello");
+        assertThat(linear.comments(id)).singleElement().asString().startsWith("Hello");
     }
 
     @Test
@@ -153,6 +153,7 @@ class LinearFailureTest extends OnLinear {
     void oneMalformedIssueIsReportedAndTheOthersAreRead() {
         String sound = """
                 "identifier": "ENG-1", "title": "A task", "url": "u", "inverseRelations": {"nodes": []},
+                "children": {"nodes": []},
                 "createdAt": "2030-01-01T00:00:00.000Z", "updatedAt": "2030-01-01T00:00:00.000Z"
                 """;
         answerNext(Response.text(200, """

@@ -6,8 +6,12 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.sluice.port.Card;
 import dev.sluice.port.Listing;
 import dev.sluice.port.ServiceException;
+import dev.sluice.simulators.Response;
+import dev.sluice.simulators.linear.LinearSimulator;
+import dev.sluice.simulators.linear.Person;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -135,6 +139,78 @@ class LinearPollingTest extends OnLinear {
         linear.faults().failNext(request -> request.body().contains("\"after\":"), 500);
 
         assertThat(failure(this::everything).kind()).isEqualTo(ServiceException.Kind.UNAVAILABLE);
+    }
+
+    @Test
+    void aPollListsEachCardThatWasCommentedOnAndThenCostsOneRequestAgain() {
+        List<String> ids = linear.importIssues(60, "Todo");
+        linear.unlabel(ids.get(0), LinearSimulator.LABEL);
+        clock.advance(Duration.ofHours(1));
+        String recent = linear.add("Recent", "Todo");
+        Optional<String> cursor = everything().cursor();
+        linear.comment(ids.get(0), Person.MEMBER, "Out of scope");
+        assertIdle(cursor);
+
+        List<String> comments = ids.subList(1, 41).stream()
+                .map(id -> linear.replyTo(id, linear.comment(id, Person.MEMBER, "One"), Person.MEMBER, "Two"))
+                .toList();
+        Listing changes = board.poll(cursor);
+
+        assertThat(changes.cards())
+                .filteredOn(card -> !card.id().equals(recent))
+                .extracting(card -> card.latestComment().orElseThrow())
+                .containsExactlyInAnyOrderElementsOf(comments);
+        assertIdle(changes.cursor());
+        assertIdle(everything().cursor());
+    }
+
+    @Test
+    void aCommentOnAnIssueThatChangedCostsNoMore() {
+        String id = linear.add("A task", "Todo");
+        Optional<String> cursor = everything().cursor();
+        linear.move(id, "Backlog");
+        linear.comment(id, Person.MEMBER, "Later");
+
+        assertThat(linear.requestsDuring(
+                        () -> assertThat(board.poll(cursor).cards()).hasSize(1)))
+                .hasSize(1);
+    }
+
+    @Test
+    void aCardThatIsOlderThanACommentInTheSameReplyIsReadAgain() {
+        String id = linear.add("A task", "Todo");
+        Optional<String> cursor = everything().cursor();
+        String comment = linear.comment(id, Person.MEMBER, "Just now");
+        String now = clock.instant().toString();
+        var stale = Map.of("id", id, "updatedAt", now, "comments", Map.of("nodes", List.of()));
+        var newest = Map.of("id", comment, "issueId", id, "createdAt", now);
+        var data = Map.of("issues", Map.of("nodes", List.of(stale)), "comments", Map.of("nodes", List.of(newest)));
+        linear.faults().answerNext(request -> true, Response.json(200, Map.of("data", data)));
+
+        assertThat(board.poll(cursor).cards()).extracting(Card::latestComment).containsExactly(Optional.of(comment));
+    }
+
+    @Test
+    void anUnreadableIssueHidesNoComment() {
+        String id = linear.add("A task", "Todo");
+        clock.advance(Duration.ofHours(1));
+        linear.failField(linear.add("Unreadable", "Todo"), "title");
+        Optional<String> cursor = everything().cursor();
+        String comment = linear.comment(id, Person.MEMBER, "Hello");
+
+        assertThat(board.poll(cursor).cards()).extracting(Card::latestComment).containsExactly(Optional.of(comment));
+    }
+
+    @Test
+    void aCursorFromBeforeCardsHadCommentsCausesOneFullListing() {
+        linear.add("Old", "Todo");
+        clock.advance(Duration.ofHours(1));
+        linear.add("Recent", "Todo");
+
+        Listing listing = board.poll(everything().cursor().map(cursor -> cursor.replace("linear2 ", "linear1 ")));
+
+        assertThat(listing.cards()).hasSize(2);
+        assertIdle(listing.cursor());
     }
 
     private void assertIdle(Optional<String> cursor) {

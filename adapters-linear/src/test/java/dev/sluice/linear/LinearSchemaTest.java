@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.simulators.OfficialSchema;
 import dev.sluice.simulators.Operation;
+import dev.sluice.simulators.linear.Person;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class LinearSchemaTest extends OnLinear {
@@ -19,7 +21,11 @@ class LinearSchemaTest extends OnLinear {
         board.diagnose();
         Optional<String> cursor = everything().cursor();
         board.move(id, "Done");
+        linear.setParent(linear.add("A part", "Todo"), id);
+        IntStream.range(0, 30).forEach(n -> linear.comment(id, Person.MEMBER, "Comment " + n));
         board.poll(cursor);
+        board.readWhole(id);
+        board.reply(id, board.discussion(id).get(0).id(), UUID.randomUUID(), "Hello");
         board.comment(id, UUID.randomUUID(), "Hello");
         board.link(id, pullRequest(1));
         board.defer(id);

@@ -6,6 +6,7 @@ import dev.sluice.port.Board;
 import dev.sluice.port.Webhook;
 import dev.sluice.simulators.Delivery;
 import dev.sluice.simulators.linear.LinearSimulator;
+import dev.sluice.simulators.linear.Person;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -67,6 +68,22 @@ class LinearWebhookTest extends OnLinear {
 
         linear.moveToTeam(id, LinearSimulator.TEAM);
         assertThat(isRelevant(latest())).isTrue();
+    }
+
+    @Test
+    void aCommentWakesTheBoardUnlessItIsOnAnotherTeamsIssue() {
+        hooked.columns();
+        linear.addTeam("OPS");
+
+        linear.comment(id, Person.MEMBER, "Here");
+        Delivery here = latest();
+        assertThat(here.headers()).containsEntry("linear-event", "Comment");
+        assertThat(verify(here)).contains(Set.of());
+        assertThat(isRelevant(here)).isTrue();
+
+        linear.moveToTeam(id, "OPS");
+        linear.comment(id, Person.MEMBER, "Elsewhere");
+        assertThat(isRelevant(latest())).isFalse();
     }
 
     @Test

@@ -1,0 +1,31 @@
+package dev.sluice.linear;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.stream.Stream;
+
+/** Says whose words are trusted. An integration may relay anyone's, even when it acts in a member's name. */
+final class Authors {
+    private Authors() {}
+
+    /** A comment can give orders, so its author must still be with the team. */
+    static boolean isByTeammate(JsonNode comment) {
+        return isMember(comment.path("user"))
+                && comment.at("/user/active").asBoolean()
+                && lacks(comment, "botActor", "externalUser");
+    }
+
+    /** For an issue or an attachment. What a member filed stands after they have left. */
+    static boolean isByMember(JsonNode created) {
+        return isMember(created.path("creator"))
+                && lacks(created, "botActor", "externalUserCreator", "asksExternalUserRequester");
+    }
+
+    /** What Linear leaves unsaid counts against the user. */
+    private static boolean isMember(JsonNode user) {
+        return !user.path("guest").asBoolean(true) && !user.path("app").asBoolean(true);
+    }
+
+    private static boolean lacks(JsonNode node, String... fields) {
+        return Stream.of(fields).noneMatch(node::hasNonNull);
+    }
+}
