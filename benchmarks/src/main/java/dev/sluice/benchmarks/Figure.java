@@ -13,6 +13,10 @@ record Figure(String name, double value, String unit, String verdict) {
         return judged("at most " + target, value <= target);
     }
 
+    Figure atMost(double target) {
+        return judged("at most " + target, value <= target);
+    }
+
     Figure atLeast(int target) {
         return judged("at least " + target, value >= target);
     }

@@ -39,6 +39,7 @@ public final class Main {
         rows.put("sandbox", SandboxCost::measure);
         rows.put("ingest", LargeBoard::ingest);
         rows.put("idle", LargeBoard::idle);
+        rows.put("requests", Requests::measure);
         rows.put("throughput", Throughput::measure);
         rows.put("merge", MergeCost::measure);
         rows.put("train", Train::measure);
