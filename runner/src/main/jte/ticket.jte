@@ -32,6 +32,9 @@
           <p class="prose" dir="auto">${Words.cut(page.body(), 20_000)}</p>
         </section>
       @endif
+      @if(page.card().isPresent())
+        @template.discussion(card = page.card().get(), tile = tile)
+      @endif
       @if(page.log().isPresent())
         @template.log(jobs = page.jobs(), log = page.log().get(), tile = tile)
       @endif
@@ -45,6 +48,9 @@
         <dl>
           <dt>Column</dt>
           <dd>${tile.column()}@if(page.cardUrl().isPresent()) · <a href="${page.cardUrl().get()}" rel="noreferrer">Open the card</a>@endif</dd>
+          @if(page.card().isPresent())
+            @template.relatives(card = page.card().get(), project = tile.project())
+          @endif
           <dt>Cost</dt>
           <dd>${Figures.cost(tile.spend()).isEmpty() ? "Nothing" : tile.spend().toString()}</dd>
           @if(page.status().isPresent())

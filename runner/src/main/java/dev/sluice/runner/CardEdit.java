@@ -32,6 +32,15 @@ public abstract class CardEdit {
     /** The keys of all the cards that block this one. An empty list removes them all. */
     public abstract Optional<List<String>> blockedBy();
 
+    /** The key of the card that this one is a sub-issue of, and that waits for it. An empty text removes the parent. */
+    public abstract Optional<String> parent();
+
+    /** Files to add to the card, each in place of any that it has of that name. */
+    public abstract List<CardFile> attach();
+
+    /** The names of files to remove first, from the card and from its comments. */
+    public abstract List<String> detach();
+
     /** Builds an edit. */
     public static final class Builder extends ImmutableCardEdit.Builder {
         Builder() {}

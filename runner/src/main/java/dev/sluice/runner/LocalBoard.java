@@ -1,7 +1,10 @@
 package dev.sluice.runner;
 
+import dev.sluice.port.Attachment;
 import dev.sluice.port.Card;
+import dev.sluice.port.Comment;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The board in the state folder, as a person uses it. A running engine notices each change at once. Keys and columns are
@@ -25,6 +28,31 @@ public interface LocalBoard {
 
     /** Every card, archived ones included, oldest first. */
     List<Card> cards();
+
+    /** The card that this one is a sub-issue of. */
+    Optional<Card> parent(String key);
+
+    /** The card's own files, and then those of its comments. */
+    List<Attachment> attachments(String key);
+
+    /**
+     * Comments as a person, under the name of this process's account. The text, of up to 1 MB, reaches the card's agents,
+     * or gives an order such as {@code /sluice reply yes}.
+     */
+    default Comment comment(String key, String text) {
+        return comment(key, text, List.of());
+    }
+
+    /** The same, with files. Then the text may be empty. */
+    default Comment comment(String key, String text, List<CardFile> files) {
+        return commentAs(System.getProperty("user.name", "someone"), key, text, files);
+    }
+
+    /** The same, under this name. It is only shown: every person on the local board is an operator. */
+    Comment commentAs(String author, String key, String text, List<CardFile> files);
+
+    /** Every comment on a card, people's and Sluice's, oldest first. */
+    List<Comment> discussion(String key);
 
     /** What Sluice has written on a card, oldest first. */
     List<String> comments(String key);

@@ -5,18 +5,13 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.sluice.Sluice;
 import dev.sluice.port.Blocker;
 import dev.sluice.port.Card;
+import dev.sluice.port.Comment;
 import dev.sluice.runner.CardEdit;
 import dev.sluice.runner.LocalBoard;
 import dev.sluice.runner.UsageException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,8 +29,6 @@ final class BoardCommands {
 
     /** The options that {@code add} and {@code edit} share. */
     static final class Fields {
-        private static final int LIMIT = 1 << 20;
-
         @Option(names = "--body", paramLabel = "TEXT", description = "What the agent should do.")
         Optional<String> body = Optional.empty();
 
@@ -61,14 +54,28 @@ final class BoardCommands {
                 description = "The cards that must finish first. Replaces any earlier ones; `none` clears them.")
         List<String> blockedBy = new ArrayList<>();
 
-        CardEdit toEdit(Optional<String> title, Terminal terminal) {
+        @Option(
+                names = "--parent",
+                paramLabel = "KEY",
+                description = "The card that this is a sub-issue of, which waits for it. `none` clears it.")
+        Optional<String> parent = Optional.empty();
+
+        @Option(
+                names = "--attach",
+                paramLabel = "FILE",
+                description = "A file for the agent, of up to 10 MB. Replaces one of the same name.")
+        List<Path> attach = new ArrayList<>();
+
+        CardEdit.Builder toEdit(Optional<String> title, Terminal terminal) {
             if (body.isPresent() && bodyFile.isPresent()) {
                 throw new UsageException("give --body or --body-file, not both");
             }
             CardEdit.Builder edit = CardEdit.builder()
                     .title(title)
-                    .body(body.or(() -> bodyFile.map(file -> read(file, terminal))))
-                    .column(column);
+                    .body(body.or(() -> bodyFile.map(file -> GivenFiles.text(file, terminal))))
+                    .column(column)
+                    .parent(parent.map(key -> key.strip().equalsIgnoreCase("none") ? "" : key))
+                    .attach(GivenFiles.attachments(attach, terminal));
             priority.ifPresent(edit::priority);
             if (!blockedBy.isEmpty()) {
                 edit.blockedBy(blockedBy.stream()
@@ -76,28 +83,7 @@ final class BoardCommands {
                         .filter(key -> !key.isEmpty() && !key.equalsIgnoreCase("none"))
                         .toList());
             }
-            return edit.build();
-        }
-
-        private static String read(Path file, Terminal terminal) {
-            try (InputStream in =
-                    file.toString().equals("-") ? terminal.in() : Files.newInputStream(terminal.resolve(file))) {
-                byte[] bytes = in.readNBytes(LIMIT + 1);
-                if (bytes.length > LIMIT) {
-                    throw new UsageException(file + " is larger than 1 MB, the limit for a ticket's text");
-                }
-                String text = StandardCharsets.UTF_8
-                        .newDecoder()
-                        .decode(ByteBuffer.wrap(bytes))
-                        .toString();
-                return text.replaceFirst("^\uFEFF", "").replace("\r\n", "\n");
-            } catch (CharacterCodingException e) {
-                throw new UsageException(file + " isn't UTF-8 text. Save it as UTF-8.", e);
-            } catch (NoSuchFileException e) {
-                throw new UsageException(file + " doesn't exist", e);
-            } catch (IOException e) {
-                throw new UsageException("can't read " + file + ": " + e, e);
-            }
+            return edit;
         }
     }
 
@@ -112,7 +98,7 @@ final class BoardCommands {
         @Override
         int execute() {
             Setup setup = setup();
-            CardEdit card = fields.toEdit(Optional.of(title), terminal());
+            CardEdit card = fields.toEdit(Optional.of(title), terminal()).build();
             try (Sluice sluice = setup.open()) {
                 out().println(setup.onlyLocalBoard(sluice).add(card).key());
             }
@@ -145,12 +131,16 @@ final class BoardCommands {
         @Mixin
         Fields fields = new Fields();
 
+        @Option(names = "--detach", paramLabel = "NAME", description = "Remove the attached files of this name.")
+        List<String> detach = new ArrayList<>();
+
         @Override
         void execute(LocalBoard board) {
-            CardEdit edit = fields.toEdit(title, terminal());
+            CardEdit edit = fields.toEdit(title, terminal()).detach(detach).build();
             if (edit.equals(CardEdit.builder().build())) {
                 throw new UsageException(
-                        "say what to change: --title, --body, --body-file, --column, --priority or --blocked-by");
+                        "say what to change: --title, --body, --body-file, --column, --priority, --blocked-by, "
+                                + "--parent, --attach or --detach");
             }
             out().println("Changed " + board.edit(key, edit).key() + ".");
         }
@@ -168,7 +158,36 @@ final class BoardCommands {
         }
     }
 
-    @Command(name = "show", description = "Show a card on the local board, with Sluice's comments.")
+    @Command(
+            name = "comment",
+            description = "Comment on a card of the local board, for its agents or to give a /sluice command.",
+            preprocessor = FreeText.class)
+    static final class AddComment extends CardCommand {
+        @Parameters(index = "1..*", arity = "0..*", paramLabel = "TEXT", description = "The comment.")
+        List<String> words = new ArrayList<>();
+
+        @Option(
+                names = "--body-file",
+                paramLabel = "FILE",
+                description = "Read the comment from a file, or - for standard input.")
+        Optional<Path> bodyFile = Optional.empty();
+
+        @Option(names = "--attach", paramLabel = "FILE", description = "A file for the agent, of up to 10 MB.")
+        List<Path> attach = new ArrayList<>();
+
+        @Override
+        void execute(LocalBoard board) {
+            if (bodyFile.isPresent() && !words.isEmpty()) {
+                throw new UsageException("give the text or --body-file, not both");
+            }
+            String text =
+                    bodyFile.map(file -> GivenFiles.text(file, terminal())).orElse(String.join(" ", words));
+            board.comment(key, text, GivenFiles.attachments(attach, terminal()));
+            out().println("Commented on " + board.card(key).key() + ".");
+        }
+    }
+
+    @Command(name = "show", description = "Show a card on the local board, with its files and its discussion.")
     static final class Show extends CardCommand {
         @Override
         void execute(LocalBoard board) {
@@ -181,10 +200,21 @@ final class BoardCommands {
             if (!card.blockers().isEmpty()) {
                 out().println("Blocked by: " + blockers(card));
             }
+            board.parent(key).ifPresent(parent -> out().println("Parent: " + summary(parent)));
+            card.subIssues().forEach(child -> out().println("Sub-issue: " + summary(board.card(child.key()))));
+            board.attachments(key).forEach(file -> out().println("Attached: " + Phrases.oneLine(file.name())));
             if (!card.body().isBlank()) {
                 out().println("\n    " + Phrases.indented(card.body()));
             }
-            board.comments(key).forEach(comment -> out().println("\nComment:\n    " + Phrases.indented(comment)));
+            for (Comment comment : board.discussion(key)) {
+                out().println("\nComment by " + Phrases.oneLine(comment.author()) + ", "
+                        + Phrases.time(comment.createdAt()) + ":");
+                out().println("    " + Phrases.indented(comment.text()));
+            }
+        }
+
+        private static String summary(Card card) {
+            return card.key() + " (" + card.column() + ") " + Phrases.cut(card.title(), 80);
         }
     }
 
@@ -215,26 +245,41 @@ final class BoardCommands {
 
         private static ArrayNode asJson(Map<String, List<Card>> byProject) {
             ArrayNode array = JsonNodeFactory.instance.arrayNode();
-            byProject.forEach((project, cards) -> cards.forEach(card -> array.addObject()
-                    .put("key", card.key())
-                    .put("title", card.title())
-                    .put("column", card.column())
-                    .put("project", project)
-                    .put("priority", card.priority())
-                    .put("archived", card.archived())));
+            byProject.forEach((project, cards) -> {
+                Map<String, String> parents = parents(cards);
+                cards.forEach(card -> array.addObject()
+                        .put("key", card.key())
+                        .put("title", card.title())
+                        .put("column", card.column())
+                        .put("project", project)
+                        .put("priority", card.priority())
+                        .put("archived", card.archived())
+                        .put("parent", parents.get(card.key())));
+            });
             return array;
         }
 
         private static Table asTable(Map<String, List<Card>> byProject) {
-            Table table = new Table("PROJECT", "KEY", "TITLE", "COLUMN", "PRIORITY", "BLOCKED BY");
-            byProject.forEach((project, cards) -> cards.forEach(card -> table.row(
-                    byProject.size() > 1 ? project : "",
-                    card.key(),
-                    Phrases.cut(card.title(), 60),
-                    column(card),
-                    card.priority() == 0 ? "" : String.valueOf(card.priority()),
-                    blockers(card))));
+            Table table = new Table("PROJECT", "KEY", "TITLE", "COLUMN", "PRIORITY", "BLOCKED BY", "PARENT");
+            byProject.forEach((project, cards) -> {
+                Map<String, String> parents = parents(cards);
+                cards.forEach(card -> table.row(
+                        byProject.size() > 1 ? project : "",
+                        card.key(),
+                        Phrases.cut(card.title(), 60),
+                        column(card),
+                        card.priority() == 0 ? "" : String.valueOf(card.priority()),
+                        blockers(card),
+                        parents.getOrDefault(card.key(), "")));
+            });
             return table;
+        }
+
+        /** From a sub-issue's key to its parent's. */
+        private static Map<String, String> parents(List<Card> cards) {
+            Map<String, String> parents = new HashMap<>();
+            cards.forEach(card -> card.subIssues().forEach(child -> parents.put(child.key(), card.key())));
+            return parents;
         }
     }
 

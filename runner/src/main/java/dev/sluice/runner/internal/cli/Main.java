@@ -51,6 +51,7 @@ public final class Main {
             BoardCommands.Add.class,
             BoardCommands.Edit.class,
             BoardCommands.Move.class,
+            BoardCommands.AddComment.class,
             BoardCommands.Cards.class,
             BoardCommands.Show.class,
             ForgeCommands.Merge.class,

@@ -73,7 +73,10 @@ final class Orders {
         }
     }
 
-    @Command(name = "reply", description = "Answer an escalation with guidance, which re-queues the ticket.")
+    @Command(
+            name = "reply",
+            description = "Answer an escalation or a failure with guidance, which re-queues the ticket.",
+            preprocessor = FreeText.class)
     static final class Reply extends WithText {
         @Override
         void execute(Sluice sluice, TicketStatus ticket) {
@@ -82,7 +85,10 @@ final class Orders {
         }
     }
 
-    @Command(name = "revise", description = "Send an open pull request back to the agent.")
+    @Command(
+            name = "revise",
+            description = "Send an open pull request back to the agent.",
+            preprocessor = FreeText.class)
     static final class Revise extends WithText {
         @Override
         void execute(Sluice sluice, TicketStatus ticket) {

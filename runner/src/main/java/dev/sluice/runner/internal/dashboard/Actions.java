@@ -9,11 +9,15 @@ import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.UsageException;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
 /** Carries out what the pages' forms ask. Sluice itself decides whether each applies. */
 final class Actions {
+    /** The dashboard has no accounts. */
+    private static final String AUTHOR = "a dashboard user";
+
     private final Sluice sluice;
     private final Snapshots snapshots;
     private final Merges merges;
@@ -73,9 +77,14 @@ final class Actions {
                         + sluice.localBoard(project)
                                 .move(key, field(request, "column"))
                                 .column() + ".";
+            case "comment" -> {
+                sluice.localBoard(project).commentAs(AUTHOR, key, field(request, "text"), List.of());
+                yield "Commented on " + key + ".";
+            }
             case "merge" -> merge(request, project, key);
             default ->
-                throw new UsageException("the action must be reply, revise, retry, approve, stop, move or merge");
+                throw new UsageException(
+                        "the action must be reply, revise, retry, approve, stop, move, comment or merge");
         };
         done(request, Links.ticket(project, key), outcome);
     }

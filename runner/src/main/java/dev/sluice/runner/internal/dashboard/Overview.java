@@ -14,26 +14,30 @@ import java.util.stream.Stream;
 /**
  * Everything that the pages show of all tickets at one moment. Two are equal if no page would differ.
  *
+ * @param latestComments of the local cards, since a comment may alter nothing else
  * @param changes counts transitions, since one can add to a timeline and alter nothing else
  */
 record Overview(
         List<TicketStatus> tickets,
         List<Tile> tiles,
         List<JobStatus> jobs,
+        List<String> latestComments,
         boolean paused,
         Optional<String> fault,
         long changes) {
-    static final Overview EMPTY = new Overview(List.of(), List.of(), List.of(), false, Optional.empty(), -1);
+    static final Overview EMPTY = new Overview(List.of(), List.of(), List.of(), List.of(), false, Optional.empty(), -1);
 
     static Overview load(Sluice sluice, List<Layout> layouts, long changes) {
         List<TicketStatus> tickets = sluice.status();
         List<JobStatus> jobs = sluice.runningJobs();
         List<Tile> tiles = new ArrayList<>();
+        List<String> latestComments = new ArrayList<>();
         for (Layout layout : layouts) {
             Map<String, Card> local = new LinkedHashMap<>();
             if (layout.hasLocalBoard()) {
                 sluice.localBoard(layout.name()).cards().forEach(card -> local.put(card.key(), card));
             }
+            local.values().forEach(card -> card.latestComment().ifPresent(latestComments::add));
             for (TicketStatus ticket : tickets) {
                 if (ticket.project().equals(layout.name())) {
                     // The local board knows of a move before the engine does.
@@ -43,7 +47,7 @@ record Overview(
             }
             local.values().forEach(card -> tiles.add(Tile.untracked(layout, card)));
         }
-        return new Overview(tickets, tiles, jobs, sluice.isPaused(), sluice.engineFault(), changes);
+        return new Overview(tickets, tiles, jobs, latestComments, sluice.isPaused(), sluice.engineFault(), changes);
     }
 
     private static boolean hasJob(TicketStatus ticket, List<JobStatus> jobs) {

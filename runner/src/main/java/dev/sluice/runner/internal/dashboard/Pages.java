@@ -85,13 +85,15 @@ final class Pages {
                 .filter(it -> it.name().equals(tile.project()))
                 .findFirst()
                 .orElseThrow();
-        String body = layout.hasLocalBoard() ? body(tile) : "";
+        Optional<LocalCard> card = layout.hasLocalBoard()
+                ? LocalCard.read(sluice.localBoard(tile.project()), tile.key(), secrets)
+                : Optional.empty();
         if (!tile.isTracked()) {
             return new TicketPage(
                     frame,
                     layout,
                     tile,
-                    body,
+                    card,
                     Optional.empty(),
                     List.of(),
                     List.of(),
@@ -107,7 +109,7 @@ final class Pages {
                 frame,
                 layout,
                 tile,
-                body,
+                card,
                 Optional.of(snapshots.explain(tile)),
                 sluice.history(tile.project(), tile.key()).stream()
                         .map(layout.states()::shown)
@@ -124,15 +126,6 @@ final class Pages {
             return sluice.localForge(tile.project()).objectionToMerge(pr.number());
         } catch (UsageException fromAnEarlierForge) {
             return Optional.empty();
-        }
-    }
-
-    private String body(Tile tile) {
-        try {
-            return secrets.redact(
-                    sluice.localBoard(tile.project()).card(tile.key()).body());
-        } catch (UsageException fromAnEarlierBoard) {
-            return "";
         }
     }
 

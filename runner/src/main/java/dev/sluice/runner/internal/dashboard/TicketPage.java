@@ -15,19 +15,23 @@ import java.util.Optional;
 /**
  * One card in full. One that isn't a ticket yet has no explanation, journal or jobs.
  *
- * @param body the card's description, which only the local board offers
+ * @param card empty on any board but the local one
  */
 record TicketPage(
         Frame frame,
         Layout layout,
         Tile tile,
-        String body,
+        Optional<LocalCard> card,
         Optional<Explanation> explanation,
         List<Transition> journal,
         List<JobStatus> jobs,
         Optional<LogTail> log,
         Optional<MergeOffer> merge) {
     static final int LONGEST_TIMELINE = 200;
+
+    String body() {
+        return card.map(LocalCard::body).orElse("");
+    }
 
     boolean takes(Command command) {
         return explanation.map(it -> it.commands().contains(command)).orElse(false);

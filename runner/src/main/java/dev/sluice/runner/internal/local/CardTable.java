@@ -5,7 +5,10 @@ import static dev.sluice.runner.internal.store.schema.Tables.LOCAL_CARD;
 
 import dev.sluice.port.Blocker;
 import dev.sluice.port.Card;
+import dev.sluice.port.Comment;
+import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.store.schema.tables.records.LocalCardRecord;
+import dev.sluice.workflow.internal.Prose;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +52,29 @@ record CardTable(DSLContext sql, String project, Columns columns, long now) {
         return sql.fetchOptional(LOCAL_CARD, mine().and(LOCAL_CARD.NUMBER.eq(number)));
     }
 
+    LocalCardRecord byKey(String key) {
+        return numberInKey(key)
+                .flatMap(this::find)
+                .orElseThrow(() ->
+                        new UsageException("there is no card " + Prose.line(key, 80) + " on the board of " + project));
+    }
+
+    Optional<LocalCardRecord> parent(LocalCardRecord card) {
+        return Optional.ofNullable(card.getParent()).flatMap(this::find);
+    }
+
+    FileTable files() {
+        return new FileTable(sql, project);
+    }
+
+    /** As {@link Comments#add}. The card keeps its date, which the engine takes for the time of its last move. */
+    Optional<Comment> comment(LocalCardRecord card, UUID id, Optional<String> author, String text) {
+        Optional<Comment> added = comments(card).add(id, author, text, now);
+        added.ifPresent(comment ->
+                card.setLatestComment(comment.id()).setRevision(revision() + 1).store());
+        return added;
+    }
+
     Comments comments(LocalCardRecord card) {
         return new Comments(sql, project, key(card.getNumber()));
     }
@@ -83,7 +109,7 @@ record CardTable(DSLContext sql, String project, Columns columns, long now) {
         return highest(LOCAL_CARD.REVISION, mine());
     }
 
-    /** Stores a card, and has the next poll list it and the cards that it blocks. */
+    /** Stores a card, and has the next poll list it, its parent and the cards that it blocks. */
     Card save(LocalCardRecord card) {
         long revision = revision() + 1;
         card.setRevision(revision);
@@ -97,7 +123,23 @@ record CardTable(DSLContext sql, String project, Columns columns, long now) {
                                 .from(LOCAL_BLOCKER)
                                 .where(LOCAL_BLOCKER.PROJECT.eq(project), LOCAL_BLOCKER.BLOCKER.eq(card.getNumber()))))
                 .execute();
+        relistParent(card, revision);
         return show(card);
+    }
+
+    /** Takes effect when the card is saved. */
+    void setParent(LocalCardRecord card, Optional<LocalCardRecord> parent) {
+        relistParent(card, revision() + 1);
+        card.setParent(parent.map(LocalCardRecord::getNumber).orElse(null));
+    }
+
+    private void relistParent(LocalCardRecord card, long revision) {
+        if (card.getParent() != null) {
+            sql.update(LOCAL_CARD)
+                    .set(LOCAL_CARD.REVISION, revision)
+                    .where(mine(), LOCAL_CARD.NUMBER.eq(card.getParent()))
+                    .execute();
+        }
     }
 
     void setBlockers(LocalCardRecord card, Set<Long> blockers) {
@@ -112,14 +154,19 @@ record CardTable(DSLContext sql, String project, Columns columns, long now) {
     }
 
     Card show(LocalCardRecord card) {
-        return toCard(card, blockers(LOCAL_CARD.NUMBER.eq(card.getNumber())));
+        Condition which = LOCAL_CARD.NUMBER.eq(card.getNumber());
+        return toCard(card, blockers(which), subIssues(which));
     }
 
     /** Oldest first. Sorting here leaves SQLite free to use the index that suits the condition. */
     List<Card> list(Condition which) {
         List<LocalCardRecord> cards = sql.fetch(LOCAL_CARD, mine().and(which)).sortAsc(LOCAL_CARD.NUMBER);
-        Map<Long, List<Blocker>> blockers = cards.isEmpty() ? Map.of() : blockers(which);
-        return cards.stream().map(card -> toCard(card, blockers)).toList();
+        if (cards.isEmpty()) {
+            return List.of();
+        }
+        Map<Long, List<Blocker>> blockers = blockers(which);
+        Map<Long, List<Blocker>> subIssues = subIssues(which);
+        return cards.stream().map(card -> toCard(card, blockers, subIssues)).toList();
     }
 
     private Map<Long, List<Blocker>> blockers(Condition which) {
@@ -133,12 +180,26 @@ record CardTable(DSLContext sql, String project, Columns columns, long now) {
                 .where(mine(), which)
                 .fetch()
                 .sortAsc(other.NUMBER)
-                .intoGroups(
-                        LOCAL_CARD.NUMBER,
-                        row -> new Blocker(id(row.value2()), key(row.value2()), columns.progress(row.value3())));
+                .intoGroups(LOCAL_CARD.NUMBER, row -> blocker(row.value2(), row.value3()));
     }
 
-    private Card toCard(LocalCardRecord card, Map<Long, List<Blocker>> blockers) {
+    private Map<Long, List<Blocker>> subIssues(Condition which) {
+        var child = LOCAL_CARD.as("child");
+        return sql.select(LOCAL_CARD.NUMBER, child.NUMBER, child.COLUMN_NAME)
+                .from(LOCAL_CARD)
+                .join(child)
+                .on(child.PROJECT.eq(LOCAL_CARD.PROJECT), child.PARENT.eq(LOCAL_CARD.NUMBER))
+                .where(mine(), which)
+                .fetch()
+                .sortAsc(child.NUMBER)
+                .intoGroups(LOCAL_CARD.NUMBER, row -> blocker(row.value2(), row.value3()));
+    }
+
+    private Blocker blocker(long number, String column) {
+        return new Blocker(id(number), key(number), columns.progress(column));
+    }
+
+    private Card toCard(LocalCardRecord card, Map<Long, List<Blocker>> blockers, Map<Long, List<Blocker>> subIssues) {
         return Card.builder()
                 .id(id(card.getNumber()))
                 .key(key(card.getNumber()))
@@ -152,6 +213,8 @@ record CardTable(DSLContext sql, String project, Columns columns, long now) {
                 .createdAt(Instant.ofEpochMilli(card.getCreatedAt()))
                 .updatedAt(Instant.ofEpochMilli(card.getUpdatedAt()))
                 .blockers(blockers.getOrDefault(card.getNumber(), List.of()))
+                .subIssues(subIssues.getOrDefault(card.getNumber(), List.of()))
+                .latestComment(Optional.ofNullable(card.getLatestComment()))
                 .build();
     }
 

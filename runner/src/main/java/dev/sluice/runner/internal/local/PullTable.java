@@ -143,14 +143,14 @@ record PullTable(Database db, String project) {
                 .execute());
     }
 
-    void comment(long number, UUID id, String text) {
+    void comment(long number, UUID id, String text, long now) {
         db.write(sql -> {
-            new Comments(sql, project, "#" + number).add(id, text);
+            new Comments(sql, project, "#" + number).add(id, Optional.empty(), text, now);
             return true;
         });
     }
 
     List<String> comments(long number) {
-        return db.read(sql -> new Comments(sql, project, "#" + number).list());
+        return db.read(sql -> new Comments(sql, project, "#" + number).bySluice());
     }
 }

@@ -2,18 +2,19 @@ package dev.sluice.runner.internal.local;
 
 import static dev.sluice.runner.internal.store.schema.Tables.LOCAL_CARD;
 
+import dev.sluice.port.Attachment;
 import dev.sluice.port.Board;
 import dev.sluice.port.Card;
+import dev.sluice.port.Comment;
 import dev.sluice.port.Listing;
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.CardEdit;
+import dev.sluice.runner.CardFile;
 import dev.sluice.runner.LocalBoard;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.git.Repository;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.schema.tables.records.LocalCardRecord;
-import dev.sluice.workflow.internal.Prose;
-import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
@@ -23,13 +24,11 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jooq.Condition;
 import org.jooq.impl.DSL;
 
-/** The board in the state folder.  */
+/** The board in the state folder. */
 public final class SqliteBoard implements Board, LocalBoard {
-    private static final int TEXT_LIMIT_BYTES = 1 << 20;
     private static final Pattern CURSOR = Pattern.compile("revision (\\d{1,18})");
 
     private final Database db;
@@ -87,6 +86,27 @@ public final class SqliteBoard implements Board, LocalBoard {
         return Listing.of(reading(cards -> cards.list(LOCAL_CARD.NUMBER.in(numbers))));
     }
 
+    @Override
+    public Listing readWhole(String cardId) {
+        return reading(cards -> CardTable.numberInId(cardId)
+                .flatMap(cards::find)
+                .map(new Backgrounds(cards)::whole)
+                .orElseGet(() -> Listing.of(List.of())));
+    }
+
+    @Override
+    public byte[] download(Attachment attachment, int limitBytes) {
+        return reading(cards -> cards.files().content(attachment, limitBytes));
+    }
+
+    /** Both interfaces have this method, as they have {@link #move}. */
+    @Override
+    public List<Comment> discussion(String idOrKey) {
+        boolean isId = CardTable.numberInId(idOrKey).isPresent();
+        return reading(cards -> cards.comments(isId ? byId(cards, idOrKey) : cards.byKey(idOrKey))
+                .all());
+    }
+
     /** Both interfaces have this method. Sluice names a card by its id, and a person by its key. */
     @Override
     public Card move(String idOrKey, String column) {
@@ -107,7 +127,7 @@ public final class SqliteBoard implements Board, LocalBoard {
 
     @Override
     public void comment(String cardId, UUID commentId, String text) {
-        write(cards -> cards.comments(byId(cards, cardId)).add(commentId, text));
+        write(cards -> cards.comment(byId(cards, cardId), commentId, Optional.empty(), text));
     }
 
     @Override
@@ -151,17 +171,17 @@ public final class SqliteBoard implements Board, LocalBoard {
             throw new UsageException("a card needs a title");
         }
         String identity = Repository.identify(repo);
-        return writing(cards -> apply(card, cards.blank(identity, startColumn), cards));
+        return writing(cards -> new CardEditor(cards, cards.blank(identity, startColumn)).apply(card));
     }
 
     @Override
     public Card edit(String key, CardEdit edit) {
-        return writing(cards -> apply(edit, byKey(cards, key), cards));
+        return writing(cards -> new CardEditor(cards, cards.byKey(key)).apply(edit));
     }
 
     @Override
     public Card card(String key) {
-        return reading(cards -> cards.show(byKey(cards, key)));
+        return reading(cards -> cards.show(cards.byKey(key)));
     }
 
     @Override
@@ -170,57 +190,23 @@ public final class SqliteBoard implements Board, LocalBoard {
     }
 
     @Override
+    public Optional<Card> parent(String key) {
+        return reading(cards -> cards.parent(cards.byKey(key)).map(cards::show));
+    }
+
+    @Override
+    public List<Attachment> attachments(String key) {
+        return reading(cards -> cards.files().all(cards.byKey(key).getNumber()));
+    }
+
+    @Override
+    public Comment commentAs(String author, String key, String text, List<CardFile> files) {
+        return writing(cards -> new CardEditor(cards, cards.byKey(key)).comment(author, text, files));
+    }
+
+    @Override
     public List<String> comments(String key) {
-        return reading(cards -> cards.comments(byKey(cards, key)).list());
-    }
-
-    private Card apply(CardEdit edit, LocalCardRecord card, CardTable cards) {
-        edit.title().map(SqliteBoard::title).ifPresent(card::setTitle);
-        edit.body().map(body -> text("body", body)).ifPresent(card::setBody);
-        edit.priority().ifPresent(priority -> card.setPriority(priority(priority)));
-        edit.column().map(columns::require).ifPresent(column -> {
-            card.setColumnName(column);
-            card.setArchived(false);
-        });
-        edit.blockedBy().ifPresent(keys -> {
-            Set<Long> blockers =
-                    keys.stream().map(key -> byKey(cards, key).getNumber()).collect(Collectors.toSet());
-            if (blockers.contains(card.getNumber())) {
-                throw new UsageException(CardTable.key(card.getNumber()) + " can't block itself");
-            }
-            cards.setBlockers(card, blockers);
-        });
-        return cards.save(card);
-    }
-
-    private static String title(String typed) {
-        String title = text("title", typed).strip().replace('\n', ' ');
-        if (title.isEmpty()) {
-            throw new UsageException("a card needs a title");
-        }
-        return title;
-    }
-
-    private static String text(String name, String typed) {
-        if (typed.length() > TEXT_LIMIT_BYTES || typed.getBytes(StandardCharsets.UTF_8).length > TEXT_LIMIT_BYTES) {
-            throw new UsageException("the card's " + name + " is over the limit of 1 MB");
-        }
-        return typed.replaceFirst("^\uFEFF", "").replace("\r\n", "\n");
-    }
-
-    private static long priority(int priority) {
-        if (priority < 0 || priority > 4) {
-            throw new UsageException(
-                    "a priority runs from 1 (urgent) to 4 (low), or is 0 for none; " + priority + " isn't one");
-        }
-        return priority;
-    }
-
-    private LocalCardRecord byKey(CardTable cards, String key) {
-        return CardTable.numberInKey(key)
-                .flatMap(cards::find)
-                .orElseThrow(() ->
-                        new UsageException("there is no card " + Prose.line(key, 80) + " on the board of " + project));
+        return reading(cards -> cards.comments(cards.byKey(key)).bySluice());
     }
 
     private static LocalCardRecord byId(CardTable cards, String id) {

@@ -38,6 +38,7 @@ public final class SqliteForge implements Forge, LocalForge {
     private static final Duration CHECK_DEADLINE = Duration.ofMinutes(50);
 
     private final PullTable table;
+    private final Clock clock;
     private final Repository repository;
     private final Pulls pulls;
     private final MergeRules rules;
@@ -78,6 +79,7 @@ public final class SqliteForge implements Forge, LocalForge {
         Locks locks = new Locks(folder.resolve("locks"));
         this.rules = rules;
         this.table = new PullTable(db, project);
+        this.clock = clock;
         this.repository = clone.repository();
         this.pulls = new Pulls(table, repository, locks, clock);
         this.checks = checkCommand.map(command -> new Checks(folder, command, checkDeadline, repository, locks, clock));
@@ -142,7 +144,7 @@ public final class SqliteForge implements Forge, LocalForge {
     @Override
     public void comment(long number, UUID commentId, String text) {
         table.require(number);
-        table.comment(number, commentId, text);
+        table.comment(number, commentId, text, clock.millis());
     }
 
     @Override

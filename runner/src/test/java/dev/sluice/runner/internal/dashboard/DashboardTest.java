@@ -6,10 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sluice.port.Answer;
+import dev.sluice.port.Board;
 import dev.sluice.port.Card;
+import dev.sluice.port.Comment;
 import dev.sluice.port.Failure;
 import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
+import dev.sluice.runner.CardEdit;
+import dev.sluice.runner.CardFile;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.WorkflowType;
 import dev.sluice.testing.LocalDesk;
@@ -28,6 +32,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Clock;
 import java.util.List;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -171,7 +176,9 @@ class DashboardTest {
                 .contains("href=\"/tickets/shop/%23500\"")
                 .satisfies(page -> assertThat(cards(page)).isOne());
         for (String path : List.of("/tickets/shop/%23500", "/tickets/SHOP/500")) {
-            assertThat(site.get(path).body()).contains("Card number 500.").doesNotContain("javascript:", "Move to");
+            assertThat(site.get(path).body())
+                    .contains("Card number 500.")
+                    .doesNotContain("javascript:", "Move to", "Discussion");
         }
         assertThat(site.post("/projects/shop", "title", "New").body()).contains("doesn't use the local board");
 
@@ -196,6 +203,62 @@ class DashboardTest {
         assertThat(moved.statusCode()).isEqualTo(303);
         assertThat(moved.headers().firstValue("Location")).contains(FIRST);
         site.awaitCall("T-1", Stage.PLAN);
+    }
+
+    @Test
+    void aLocalCardShowsItsDiscussionAsTextAndTakesAComment() {
+        site = Served.lifecycle(dir);
+        site.add("Whole", "Backlog");
+        Card part = site.board()
+                .add(CardEdit.builder()
+                        .title("Part")
+                        .column("Backlog")
+                        .parent("T-1")
+                        .addAttach(CardFile.of("<i>.png", new byte[1]))
+                        .build());
+        String page = "/tickets/shop/T-2";
+        ((Board) site.board()).comment(part.id(), UUID.randomUUID(), "Which <b>colour</b>?");
+
+        assertThat(site.post(page, "action", "comment", "text", "Red\r\n<script>")
+                        .body())
+                .isEqualTo("Commented on T-2.\n");
+
+        assertThat(site.get(page).body())
+                .containsSubsequence(">Sluice</bdi>", "&lt;b&gt;colour", "a dashboard user", "Red\n&lt;script&gt;")
+                .contains("id=\"comment\"", "href=\"" + FIRST + "\"", "&lt;i&gt;.png");
+        assertThat(site.get(FIRST).body()).contains("Sub-issues", "href=\"" + page + "\"");
+        assertThat(site.board().discussion("T-2"))
+                .extracting(Comment::source)
+                .containsExactly(Comment.Source.SLUICE, Comment.Source.TEAMMATE);
+    }
+
+    @Test
+    void aCommentNeedsALoginAndTheDashboardsOwnPage() {
+        site = Served.lifecycle(dir);
+        site.add("One", "Backlog");
+        var form = site.form(FIRST, "action", "comment", "text", "/sluice approve");
+
+        assertThat(Served.send(form.copy().header("Origin", "http://elsewhere.example"))
+                        .statusCode())
+                .isEqualTo(403);
+        assertThat(Served.send(form.copy().header("Origin", site.origin()).setHeader("Authorization", "Bearer no"))
+                        .statusCode())
+                .isEqualTo(401);
+        assertRefused(site.post(FIRST, "action", "comment", "text", " "), 400, "empty");
+        assertThat(site.board().discussion("T-1")).isEmpty();
+    }
+
+    @Test
+    void aCommentAloneMakesOpenPagesLoadAgain() {
+        site = Served.lifecycle(dir);
+        site.add("One", "Backlog");
+        List<Layout> layouts =
+                List.of(Layout.of(site.sluice, site.sluice.projects().get(0)));
+        Overview before = Overview.load(site.sluice, layouts, 0);
+
+        site.board().comment("T-1", "Some day");
+
+        assertThat(Overview.load(site.sluice, layouts, 0)).isNotEqualTo(before);
     }
 
     @Test
