@@ -51,6 +51,10 @@ abstract class CommandLineLab extends AgentLab {
         return "{enabled: false}";
     }
 
+    Class<?> mainClass() {
+        return Main.class;
+    }
+
     /** The words before the command line's own. */
     List<String> prefix() {
         return List.of();
@@ -86,7 +90,7 @@ abstract class CommandLineLab extends AgentLab {
                         System.getProperty("java.home") + "/bin/java",
                         "-XX:TieredStopAtLevel=1",
                         "-XX:+UseSerialGC",
-                        Main.class.getName())
+                        mainClass().getName())
                 .directory(folder.toFile())
                 .redirectOutput(root.resolve("out").toFile())
                 .redirectError(root.resolve("err").toFile());

@@ -3,6 +3,7 @@ package dev.sluice.port;
 import dev.sluice.port.internal.ValueStyle;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
@@ -49,6 +50,9 @@ public abstract class Assignment {
     public abstract Optional<String> mergeCommit();
 
     public abstract String prompt();
+
+    /** The ticket's images and files, which the prompt describes. They are outside the worktree, and last for this call. */
+    public abstract List<Path> attachments();
 
     /** The JSON Schema of the stage's answer, for an agent that has a model write it. The runner always sets it. */
     @Value.Default

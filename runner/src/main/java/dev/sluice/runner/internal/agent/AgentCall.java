@@ -24,6 +24,7 @@ public record AgentCall(
     public List<Path> filesToRead() {
         return List.of(
                 Conventions.copies(folder),
+                AttachedFile.folderIn(folder),
                 PromptDiff.pagesIn(folder),
                 PromptDiff.patchIn(folder),
                 folder.resolve(Codex.SCHEMA),

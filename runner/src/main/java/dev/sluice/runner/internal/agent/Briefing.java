@@ -16,6 +16,7 @@ import java.util.Optional;
  */
 public record Briefing(
         JobOrder order,
+        Surroundings surroundings,
         String branch,
         String base,
         String conventions,

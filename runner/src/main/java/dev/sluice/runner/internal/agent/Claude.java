@@ -112,7 +112,7 @@ final class Claude implements Dialect {
         List<String> flags = new ArrayList<>(plugin.flags());
         // A folder added with --add-dir could be written, and the plugin in it runs a command.
         Path job = Folders.real(call.folder());
-        Stream.of(Conventions.copies(job), PromptDiff.pagesIn(job), PromptDiff.patchIn(job))
+        Stream.of(Conventions.copies(job), AttachedFile.folderIn(job), PromptDiff.pagesIn(job), PromptDiff.patchIn(job))
                 .filter(Files::exists)
                 .forEach(path -> flags.add("--allowedTools=Read(/" + path + (Files.isDirectory(path) ? "/**)" : ")")));
         denied.forEach(rule -> flags.add("--disallowedTools=" + rule));

@@ -4,8 +4,10 @@ import dev.sluice.port.Answer;
 import dev.sluice.port.Assignment;
 import dev.sluice.port.Failure;
 import dev.sluice.runner.AgentProgram;
+import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.process.Invocation;
 import dev.sluice.runner.internal.sandbox.Box;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,6 +30,10 @@ final class PlainCommand implements Dialect {
         Assignment assignment = call.assignment();
         variables.put("SLUICE_BRANCH", assignment.branch());
         variables.put("SLUICE_BASE", assignment.base());
+        // The folder is always there, so that a script can list it without asking.
+        Path attachments = AttachedFile.folderIn(call.folder());
+        Disk.makeFolder(attachments);
+        variables.put("SLUICE_ATTACHMENTS", attachments.toString());
         variables.put("SLUICE_SCHEMA", assignment.answerSchema());
         variables.put(
                 "SLUICE_TIMEOUT_SECONDS", Long.toString(assignment.timeout().toSeconds()));

@@ -2,16 +2,17 @@ package dev.sluice.runner.internal.agent;
 
 import dev.sluice.port.Lens;
 import dev.sluice.port.Stage;
+import dev.sluice.port.Verdict;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.Sandbox;
 import dev.sluice.runner.Verify;
 import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.JobOrder;
+import dev.sluice.workflow.internal.Prose;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -22,9 +23,7 @@ final class PromptValues {
     private static final int SECTION_CHARACTERS = 100_000;
     private static final int OUTPUT_CHARACTERS = 20_000;
 
-    /** Chosen after all the text was written, so no text can close its own fence. */
-    private final String mark = UUID.randomUUID().toString().substring(0, 8);
-
+    private final Fences fences = new Fences();
     private final Map<String, Object> values = new TreeMap<>();
 
     private PromptValues() {}
@@ -41,13 +40,19 @@ final class PromptValues {
     private void addTicket(Briefing briefing) {
         JobOrder order = briefing.order();
         Brief brief = order.brief();
-        values.put("mark", mark);
+        values.put("mark", fences.mark());
         values.put("stage", order.stage().key());
         values.put("task", order.name());
         values.put("key", brief.key());
         values.put("title", brief.title());
         values.put("body", brief.body());
-        values.put("ticket", fence("ticket", brief.title() + "\n\n" + brief.body()));
+        values.put("mayAsk", order.stage().verdicts().contains(Verdict.NEEDS_HUMAN));
+        values.putAll(PromptBackground.of(briefing.surroundings(), order, fences));
+        String background = Templates.render("parts/background", values).strip();
+        values.put("background", background);
+        // The background is a part of the one variable, so that no template that shows the ticket can lose it.
+        values.put(
+                "ticket", Prose.paragraphs(fences.around("ticket", brief.title() + "\n\n" + brief.body()), background));
         values.put("branch", briefing.branch());
         values.put("base", briefing.base());
         section("plan", order.plan().orElse(""));
@@ -95,20 +100,20 @@ final class PromptValues {
     /** The way to what the diff leaves out is a part of the one variable, so that no template can lose it. */
     private String describe(PromptDiff diff) {
         Map<String, Object> parts = new TreeMap<>();
-        parts.put("text", fenceExactly("diff", diff.text().replaceFirst("\n\\z", "")));
-        parts.put("opaque", fence("files", diff.opaque()));
+        parts.put("text", fences.aroundExactly("diff", diff.text().replaceFirst("\n\\z", "")));
+        parts.put("opaque", fences.around("files", diff.opaque()));
         parts.put("cut", diff.rest().isPresent());
         diff.rest().ifPresent(rest -> {
             parts.put("patch", rest.patch());
             parts.put("firstPage", rest.firstPage());
             parts.put("pages", rest.pages());
-            parts.put("files", fence("files", rest.files()));
+            parts.put("files", fences.around("files", rest.files()));
         });
         return Templates.render("parts/diff", parts).strip();
     }
 
     private void addProject(Project project, Briefing briefing) {
-        values.put("conventions", fence("conventions", briefing.conventions()));
+        values.put("conventions", fences.around("conventions", briefing.conventions()));
         section("pullRequestTemplate", briefing.pullRequestTemplate());
         values.put("protectedPaths", String.join(", ", project.allProtectedPaths()));
         section("checkCommand", project.checkCommand().orElse(""));
@@ -137,16 +142,7 @@ final class PromptValues {
     }
 
     private void section(String name, String text) {
-        values.put(name, fence(name, Words.cut(text, SECTION_CHARACTERS)));
-    }
-
-    private String fence(String name, String text) {
-        return fenceExactly(name, text.replace("\r\n", "\n").stripTrailing());
-    }
-
-    private String fenceExactly(String name, String text) {
-        String tag = name + "-" + mark;
-        return text.isBlank() ? "" : "<" + tag + ">\n" + text + "\n</" + tag + ">";
+        values.put(name, fences.around(name, Words.cut(text, SECTION_CHARACTERS)));
     }
 
     private static String numbered(Stream<String> items) {

@@ -43,7 +43,10 @@ public final class Prompts {
                 .task(task)
                 .brief(new Brief("", "", ""))
                 .build();
-        return render(project, new Briefing(order, "", "", "", "", Optional.empty(), List.of(), Map.of(), List.of()));
+        return render(
+                project,
+                new Briefing(
+                        order, Surroundings.NONE, "", "", "", "", Optional.empty(), List.of(), Map.of(), List.of()));
     }
 
     /** The tasks whose templates aren't Sluice's own. */

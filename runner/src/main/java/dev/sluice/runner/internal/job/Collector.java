@@ -42,6 +42,8 @@ record Collector(
         hostAgents.forget(job.id());
         Box.of(job.agent()).empty();
         Disk.delete(job.scratch());
+        // Each of a ticket's jobs has a copy, and their folders are kept for weeks.
+        new AttachmentFiles(job).delete();
         start.filter(started -> !started.stage().verifiesDeploy() && job.wasCalled())
                 .ifPresent(started -> workspaces.afterRun(job, started));
         return result;

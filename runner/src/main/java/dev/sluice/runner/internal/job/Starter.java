@@ -11,6 +11,7 @@ import dev.sluice.runner.UsageException;
 import dev.sluice.runner.Verify;
 import dev.sluice.runner.internal.agent.AgentCall;
 import dev.sluice.runner.internal.agent.AnswerSchema;
+import dev.sluice.runner.internal.agent.AttachedFile;
 import dev.sluice.runner.internal.agent.Briefing;
 import dev.sluice.runner.internal.agent.Conventions;
 import dev.sluice.runner.internal.agent.Dialect;
@@ -18,6 +19,7 @@ import dev.sluice.runner.internal.agent.ModelAccess;
 import dev.sluice.runner.internal.agent.PromptDiff;
 import dev.sluice.runner.internal.agent.Prompts;
 import dev.sluice.runner.internal.agent.PullRequestTemplate;
+import dev.sluice.runner.internal.agent.Surroundings;
 import dev.sluice.runner.internal.agent.VerifyScript;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.git.BaseFiles;
@@ -206,8 +208,10 @@ record Starter(
                 ownClone.diff(request.branch(), redacted);
             }
         }
+        List<AttachedFile> files = new AttachmentFiles(job).write(request.downloads(), ownClone.secrets());
         return new Briefing(
                 request.order(),
+                new Surroundings(request.background(), files, ownClone.secrets()),
                 request.branch(),
                 ownClone.fetchedBase(),
                 conventions,
@@ -283,6 +287,7 @@ record Starter(
                 .base(ownClone.fetchedBase())
                 .mergeCommit(order.mergeCommit())
                 .prompt(Files.readString(job.agent().stdin()))
+                .attachments(new AttachmentFiles(job).paths())
                 .answerSchema(AnswerSchema.of(stage))
                 .model(watch.flatMap(Verify::watchModel)
                         .or(() -> Optional.ofNullable(program.models().get(stage))))

@@ -45,6 +45,16 @@ class AnswersTest {
                         .build());
     }
 
+    @Test
+    void aLongQuestionIsKeptWhole() {
+        String question = "Which of these?\n\n```sql\nSELECT 1;\n```\n".repeat(5000) + "The last one?";
+        String written = "```json\n{\"verdict\": \"needs_human\", \"text\": \"" + question + "\"}\n```";
+
+        assertThat(Answers.validate(Stage.PLAN, Answers.parse(Stage.PLAN, written))
+                        .text())
+                .isEqualTo(question);
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '^', textBlock = """
             REVIEW | ^ ^                                                      | is empty

@@ -111,6 +111,7 @@ class PromptsTest {
                 project.checkCommand("@command").build(),
                 new Briefing(
                         order,
+                        Surroundings.NONE,
                         "agent/t-1",
                         "main",
                         "@conventions",
@@ -151,6 +152,13 @@ class PromptsTest {
         assertThat(render(order(Stage.REVIEW))).contains("Security:", "Correctness:", "Tests:");
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aStageThatMayNeedAPersonIsToldToPutOneWholeQuestion(Stage stage) {
+        assertThat(render(order(stage)).contains("one question that stands on its own"))
+                .isEqualTo(List.of(Stage.PREVALIDATE, Stage.PLAN, Stage.DEVELOP).contains(stage));
+    }
+
     @Test
     void onlyACommandIsToldToWriteItsAnswerToAFile() {
         assertThat(render(order(Stage.PLAN))).doesNotContain("SLUICE_ANSWER");
@@ -170,6 +178,7 @@ class PromptsTest {
         project.agentProgram(AgentProgram.of(AgentProgram.Type.CODEX));
         Briefing briefing = new Briefing(
                 order(Stage.DEVELOP).build(),
+                Surroundings.NONE,
                 "b",
                 "main",
                 "Use tabs.",
@@ -208,6 +217,7 @@ class PromptsTest {
                 project.build(),
                 new Briefing(
                         order(Stage.REVIEW).build(),
+                        Surroundings.NONE,
                         "b",
                         "main",
                         "",
@@ -301,7 +311,17 @@ class PromptsTest {
     private String render(JobOrder.Builder order) {
         return Prompts.render(
                 project.build(),
-                new Briefing(order.build(), "b", "main", "", "", Optional.empty(), List.of(), Map.of(), List.of()));
+                new Briefing(
+                        order.build(),
+                        Surroundings.NONE,
+                        "b",
+                        "main",
+                        "",
+                        "",
+                        Optional.empty(),
+                        List.of(),
+                        Map.of(),
+                        List.of()));
     }
 
     private static JobOrder.Builder order(Stage stage) {

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +35,9 @@ class AssignmentTest extends JobsFixture {
                 .putModels(Stage.REVIEW, "large")
                 .putEffort(Stage.REVIEW, "high")
                 .build());
-        run(withEverything());
+        JobRequest first = withEverything();
+        run(first);
+        Path attachments = jobFolder(first).toRealPath().resolve("attachments");
         CompletableFuture<Assignment> told = new CompletableFuture<>();
         project.agent(assignment -> {
             told.complete(assignment);
@@ -53,6 +56,7 @@ class AssignmentTest extends JobsFixture {
                         List.of("branch", "BRANCH", it.branch()),
                         List.of("base", "BASE", it.base()),
                         List.of("mergeCommit", "MERGE_SHA", it.mergeCommit().orElseThrow()),
+                        List.of("attachments", "ATTACHMENTS", attachments.toString()),
                         List.of("answerSchema", "SCHEMA", it.answerSchema()),
                         List.of("model", "MODEL", it.model().orElseThrow()),
                         List.of("effort", "EFFORT", it.effort().orElseThrow()),
