@@ -28,7 +28,8 @@ public final class CardFile {
     }
 
     /**
-     * @param name any text, which is kept on one line
+     * A file whose name may be any text, which is kept on one line.
+     *
      * @throws UsageException if the name is blank or over 255 characters, or the content is over the limit
      */
     public static CardFile of(String name, byte[] content) {

@@ -10,6 +10,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.sluice.port.ServiceException;
 import dev.sluice.port.ServiceException.Kind;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
@@ -131,7 +132,8 @@ class DownloadTest {
     }
 
     private URI serve(HttpHandler handler) throws IOException {
-        HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        HttpServer server =
+                HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
         server.createContext("/", exchange -> {
             tokens.add(exchange.getRequestHeaders()
                     .getOrDefault("Authorization", List.of("none"))

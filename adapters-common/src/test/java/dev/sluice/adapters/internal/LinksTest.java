@@ -38,8 +38,12 @@ class LinksTest {
 
     @Test
     void linksAreDistinctAndInTheOrderOfTheirUse() {
-        String markdown = "@@/1 ![second][Shot] [third] ![first](@@/1) @@/4\r\n\r\n"
-                + "[third]: <@@/3>\r\n[shot]: @@/2 \"Title\"\r\n";
+        String markdown = """
+                @@/1 ![second][Shot] [third] ![first](@@/1) @@/4
+
+                [third]: <@@/3>
+                [shot]: @@/2 "Title"
+                """.replace("\n", "\r\n");
 
         assertThat(find(markdown)).extracting(Attachment::name).containsExactly("first", "second", "third", "4");
     }

@@ -190,6 +190,22 @@ class BrowserTest {
     }
 
     @Test
+    void aCommentIsWrittenWhileAnothersArrives() {
+        site = Served.lifecycle(dir);
+        browser.open(site.link("/tickets/shop/" + site.add("One", "Backlog")));
+        browser.click("#comment-text");
+        browser.type("Use euros");
+
+        site.board().commentAs("Ada", "T-1", MARKUP, List.of());
+        browser.awaitText("#discussion", MARKUP);
+        assertNoMarkupTookEffect();
+        browser.click("#comment button");
+
+        browser.awaitText("#discussion", "a dashboard user");
+        assertThat(browser.texts("#discussion .prose")).containsExactly(MARKUP, "Use euros");
+    }
+
+    @Test
     void cardsAreFilteredWalkedByKeyAndDraggedAndALostServerIsShown() {
         site = Served.pipeline(dir);
         site.sluice.pause();
