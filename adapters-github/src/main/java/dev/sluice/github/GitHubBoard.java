@@ -3,7 +3,10 @@ package dev.sluice.github;
 import dev.sluice.adapters.internal.CardClaim;
 import dev.sluice.adapters.internal.Http;
 import dev.sluice.github.internal.Account;
+import dev.sluice.github.internal.Attachments;
+import dev.sluice.github.internal.Backgrounds;
 import dev.sluice.github.internal.Cards;
+import dev.sluice.github.internal.Discussions;
 import dev.sluice.github.internal.GitHubGraph;
 import dev.sluice.github.internal.Issues;
 import dev.sluice.github.internal.Items;
@@ -11,13 +14,17 @@ import dev.sluice.github.internal.ProjectDiagnosis;
 import dev.sluice.github.internal.Rest;
 import dev.sluice.github.internal.Strangers;
 import dev.sluice.github.internal.WebhookCheck;
+import dev.sluice.github.internal.Writers;
+import dev.sluice.port.Attachment;
 import dev.sluice.port.Board;
 import dev.sluice.port.Card;
+import dev.sluice.port.Comment;
 import dev.sluice.port.Listing;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.Webhook;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -39,6 +46,8 @@ public final class GitHubBoard implements Board, CardClaim.Holder {
     private final Items items;
     private final Cards cards;
     private final Issues issues;
+    private final Discussions discussions;
+    private final Attachments attachments;
 
     private GitHubBoard(Builder builder) {
         account = Account.of(builder.endpoint, builder.repository, builder.token);
@@ -48,8 +57,12 @@ public final class GitHubBoard implements Board, CardClaim.Holder {
         String owner = Objects.requireNonNullElse(builder.owner, account.owner());
         items = new Items(graph, owner, builder.number, Optional.ofNullable(builder.label));
         webhook = Optional.ofNullable(builder.webhookSecret).map(secret -> WebhookCheck.ofBoard(secret, graph, items));
-        cards = new Cards(graph, items, new Strangers(graph, new Rest(account, http)));
-        issues = new Issues(graph);
+        Writers writers = new Writers(graph, new Rest(account, http), Clock.systemUTC());
+        discussions = new Discussions(graph, writers);
+        attachments = new Attachments(account, http, graph);
+        cards = new Cards(
+                graph, items, new Strangers(graph, writers), new Backgrounds(graph, discussions, writers, attachments));
+        issues = new Issues(graph, writers);
         claim = new CardClaim(
                 List.of(account.toString(), owner, Integer.toString(builder.number)),
                 Optional.ofNullable(builder.label));
@@ -84,6 +97,21 @@ public final class GitHubBoard implements Board, CardClaim.Holder {
     @Override
     public Listing read(Set<String> cardIds) {
         return cards.read(cardIds);
+    }
+
+    @Override
+    public Listing readWhole(String cardId) {
+        return cards.readWhole(cardId);
+    }
+
+    @Override
+    public byte[] download(Attachment attachment, int limitBytes) {
+        return attachments.download(attachment, limitBytes);
+    }
+
+    @Override
+    public List<Comment> discussion(String cardId) {
+        return discussions.ofIssue(cardId);
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.sluice.adapters.internal.Http;
 import dev.sluice.github.internal.Account;
 import dev.sluice.github.internal.CheckAccess;
 import dev.sluice.github.internal.CheckOutput;
+import dev.sluice.github.internal.Discussions;
 import dev.sluice.github.internal.GitHubGraph;
 import dev.sluice.github.internal.PullReader;
 import dev.sluice.github.internal.PullWriter;
@@ -13,13 +14,16 @@ import dev.sluice.github.internal.Reruns;
 import dev.sluice.github.internal.Rest;
 import dev.sluice.github.internal.Rollups;
 import dev.sluice.github.internal.WebhookCheck;
+import dev.sluice.github.internal.Writers;
 import dev.sluice.port.Check;
+import dev.sluice.port.Comment;
 import dev.sluice.port.Forge;
 import dev.sluice.port.GitCredentials;
 import dev.sluice.port.Proposal;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.Webhook;
 import java.net.URI;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +41,7 @@ public final class GitHubForge implements Forge {
     private final GitHubGraph graph;
     private final PullReader reader;
     private final PullWriter writer;
+    private final Discussions discussions;
     private final CheckOutput checkOutput;
     private final CheckAccess checkAccess;
     private final Rollups rollups;
@@ -53,7 +58,9 @@ public final class GitHubForge implements Forge {
         rollups = new Rollups(graph);
         queue = new QueuedMerges(graph, rollups);
         reader = new PullReader(graph, rollups, queue);
-        writer = new PullWriter(rest, graph, reader);
+        Writers writers = new Writers(graph, rest, Clock.systemUTC());
+        writer = new PullWriter(rest, graph, reader, writers);
+        discussions = new Discussions(graph, writers);
         checkOutput = new CheckOutput(rollups, rest, http);
         checkAccess = new CheckAccess(graph, rest);
         reruns = new Reruns(graph, rest, rollups);
@@ -88,6 +95,11 @@ public final class GitHubForge implements Forge {
     @Override
     public void comment(long number, UUID commentId, String text) {
         writer.comment(number, commentId, text);
+    }
+
+    @Override
+    public List<Comment> discussion(long number) {
+        return discussions.ofPullRequest(number);
     }
 
     @Override

@@ -213,11 +213,11 @@ class GitHubBoardTest extends Simulated {
     }
 
     @Test
-    void anIdlePollCostsOneRequestAndOnePointForEachHundredCards() {
+    void anIdlePollCostsOneRequestAndThreePointsForEachHundredCards() {
         IntStream.range(1, 200).forEach(n -> project.comment(project.add("Task " + n, "", "Todo"), "A remark"));
         poll();
 
-        assertThat(github.requestsDuring(this::poll)).extracting(github::points).containsExactly(1L, 1L);
+        assertThat(github.requestsDuring(this::poll)).extracting(github::points).containsExactly(3L, 3L);
     }
 
     @Test

@@ -33,7 +33,17 @@ class GitHubDeliveriesTest extends WithPullRequest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"issues", "pull_request", "check_run", "push", "projects_v2_item", "projects_v2"})
+    @ValueSource(
+            strings = {
+                "issues",
+                "issue_comment",
+                "sub_issues",
+                "pull_request",
+                "check_run",
+                "push",
+                "projects_v2_item",
+                "projects_v2"
+            })
     void anotherRepositorysOrProjectsEventWakesNothing(String event) {
         Delivery json = github.deliveryFromElsewhere(event);
 
@@ -54,6 +64,25 @@ class GitHubDeliveriesTest extends WithPullRequest {
         assertThat(woken(last())).containsExactly(forge);
         assertThat(woken(signed("star", last().body()))).isEmpty();
         assertThat(woken(signed("ping", "{}"))).isEmpty();
+    }
+
+    @Test
+    void aCommentWakesWhatItIsOn() {
+        github.project().comment(issue, "On the card");
+        assertThat(woken(last())).containsExactly(board);
+
+        pulls.comment(number, "On the pull request");
+        assertThat(woken(last())).containsExactly(forge);
+    }
+
+    @Test
+    void aNewSubIssueWakesTheBoardFromEitherRepository() {
+        github.project().setParent(github.project().file("Part", ""), issue);
+        assertThat(woken(last())).containsExactly(board);
+
+        String fromElsewhere = """
+                {"repository": {"full_name": "acme/other"}, "parent_issue_repo": {"full_name": "acme/shop"}}""";
+        assertThat(woken(signed("sub_issues", fromElsewhere))).containsExactly(board);
     }
 
     @Test

@@ -42,7 +42,7 @@ class GitHubForgeTest extends WithPullRequest {
         assertThat(seen.get(0).labels()).containsExactly("ready");
         assertThat(seen.get(0).changeRequests()).hasSize(1);
         assertThat(forge.isPublic()).isFalse();
-        assertThat(github.requests()).extracting(github::points).containsExactly(7L);
+        assertThat(github.requests()).extracting(github::points).containsExactly(8L);
     }
 
     @Test

@@ -61,6 +61,12 @@ public record Account(URI endpoint, String owner, String name, String token) {
         return endpoint.getPath().isEmpty() ? host.replaceFirst("^api\\.", "") : host;
     }
 
+    /** Where people browse, and attached files have their addresses. */
+    URI site() {
+        return URI.create(
+                endpoint.getScheme() + "://" + gitHost() + (endpoint.getPort() < 0 ? "" : ":" + endpoint.getPort()));
+    }
+
     public String quota() {
         return "github:" + endpoint.getAuthority() + ":" + Signatures.fingerprint(token);
     }

@@ -1,11 +1,16 @@
 package dev.sluice.github.internal;
 
 import dev.sluice.adapters.internal.Text;
+import java.util.Optional;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Fits text to GitHub's limits, and marks it so that a repeat can be recognised. */
 final class Bodies {
+    private static final Pattern MARKER =
+            Pattern.compile("\\A<!-- sluice:(\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}) -->\\R{0,2}");
+
     private Bodies() {}
 
     static String title(String text) {
@@ -18,14 +23,16 @@ final class Bodies {
 
     /** The marker comes first, where neither a cut nor an unclosed code fence can reach it. */
     static String marked(UUID id, String text) {
-        return body(marker(id) + "\n\n" + text);
+        return body("<!-- sluice:" + id + " -->\n\n" + text);
     }
 
-    static boolean isMarked(UUID id, @Nullable String body) {
-        return body != null && body.startsWith(marker(id));
+    /** The id in the marker that begins the text, which anyone may have typed. */
+    static Optional<UUID> markOf(String body) {
+        Matcher marker = MARKER.matcher(body);
+        return marker.lookingAt() ? Optional.of(UUID.fromString(marker.group(1))) : Optional.empty();
     }
 
-    private static String marker(UUID id) {
-        return "<!-- sluice:" + id + " -->";
+    static String unmarked(String body) {
+        return MARKER.matcher(body).replaceFirst("");
     }
 }

@@ -2,7 +2,6 @@ package dev.sluice.github.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.adapters.internal.GraphQl;
-import dev.sluice.port.Blocker;
 import dev.sluice.port.Card;
 import dev.sluice.port.Listing;
 import dev.sluice.port.Progress;
@@ -24,14 +23,16 @@ public final class Cards {
     private final GitHubGraph graph;
     private final Items items;
     private final Strangers strangers;
+    private final Backgrounds backgrounds;
 
     /** An item doesn't know its own place, so a card read by id keeps the one from the latest poll. */
     private final Map<String, Integer> positions = new HashMap<>();
 
-    public Cards(GitHubGraph graph, Items items, Strangers strangers) {
+    public Cards(GitHubGraph graph, Items items, Strangers strangers, Backgrounds backgrounds) {
         this.graph = graph;
         this.items = items;
         this.strangers = strangers;
+        this.backgrounds = backgrounds;
     }
 
     public Listing poll() {
@@ -46,6 +47,18 @@ public final class Cards {
     public Listing read(Set<String> ids) {
         strangers.forget(ids);
         return listing(items.find(ids));
+    }
+
+    public Listing readWhole(String id) {
+        List<Entry> entries = items.findWhole(id);
+        entries.stream().filter(entry -> entry.problem().isEmpty()).forEach(strangers::note);
+        Listing listing = listing(entries);
+        return Listing.builder()
+                .from(listing)
+                .background(listing.cards().stream()
+                        .findFirst()
+                        .map(card -> backgrounds.of(card, entries.get(0).issue(), relations())))
+                .build();
     }
 
     public Card move(String id, String column) {
@@ -126,9 +139,9 @@ public final class Cards {
                 .createdAt(GitHubGraph.instant(issue.path("createdAt")))
                 .updatedAt(updatedAt(entry))
                 .movedAt(entry.enteredAt())
-                .blockers(graph.nodes(issue, "blockedBy", "MoreBlockers").stream()
-                        .map(this::blocker)
-                        .toList())
+                .blockers(relations().blockers(issue))
+                .subIssues(relations().subIssues(issue))
+                .latestComment(Discussions.latest(issue))
                 .inScope(inScope(entry))
                 .archived(entry.isArchived())
                 .strangersEdit(edit)
@@ -147,14 +160,8 @@ public final class Cards {
                 .orElseThrow();
     }
 
-    private Blocker blocker(JsonNode issue) {
-        if (!issue.isObject()) {
-            return new Blocker("hidden", "an issue that the token can't see", Progress.UNKNOWN);
-        }
-        boolean ours = issue.at("/repository/id").asText().equals(items.layout().repositoryId());
-        String key = (ours ? "" : issue.at("/repository/nameWithOwner").asText()) + "#"
-                + issue.path("number").asText();
-        return new Blocker(issue.path("id").asText(), key, progress(issue));
+    private Relations relations() {
+        return new Relations(graph, items.layout().repositoryId());
     }
 
     private boolean inScope(Entry entry) {

@@ -17,7 +17,7 @@ record Document(String text) {
     private static final Pattern DEFINITION =
             Pattern.compile("^(?:query|mutation|fragment) (\\w+).*?^}", Pattern.MULTILINE | Pattern.DOTALL);
     private static final Pattern SPREAD = Pattern.compile("\\.\\.\\.(\\w+)");
-    private static final Map<String, String> DEFINITIONS = load("forge.graphql", "board.graphql");
+    private static final Map<String, String> DEFINITIONS = load("forge.graphql", "board.graphql", "discussion.graphql");
 
     static Document named(String name) {
         return of(definition(name));

@@ -86,6 +86,11 @@ public final class GitHubGraph {
         return currentName.substring(0, currentName.indexOf('/'));
     }
 
+    /** Whether this is the repository's {@code owner/name}, as configured or as it is now. */
+    boolean isNamed(String name) {
+        return name.equalsIgnoreCase(currentName) || name.equalsIgnoreCase(account.repository());
+    }
+
     /** Whether a delivery's repository may be this one, which can have been renamed. Makes no call. */
     boolean mayBe(JsonNode repository) {
         String name = repository.path("full_name").asText(currentName);

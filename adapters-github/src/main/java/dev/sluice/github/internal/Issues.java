@@ -2,19 +2,18 @@ package dev.sluice.github.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.port.Progress;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 
 /** Changes the issues behind the cards, in ways that are all safe to repeat. */
-public record Issues(GitHubGraph graph) {
+public record Issues(GitHubGraph graph, Writers writers) {
     /** A repeat comes soon after the first try, so its issue is among the newest. */
     private static final int PAGES_SEARCHED = 5;
 
     public void comment(String id, UUID commentId, String text) {
-        boolean posted = graph.all("Comments", Map.of("id", id), "/node/comments").stream()
-                .anyMatch(comment ->
-                        Bodies.isMarked(commentId, comment.path("body").asText()));
-        if (!posted) {
+        List<JsonNode> comments = graph.all("Comments", Map.of("id", id), "/node/comments");
+        if (!Authored.anyPostedAs(commentId, comments, writers)) {
             graph.send("Comment", Map.of("id", id, "body", Bodies.marked(commentId, text)));
         }
     }
@@ -48,10 +47,8 @@ public record Issues(GitHubGraph graph) {
         Map<String, String> variables = Map.of();
         for (int i = 0; i < PAGES_SEARCHED; i++) {
             JsonNode page = graph.send("NewestIssues", variables).at("/repository/issues");
-            if (page.path("nodes")
-                    .valueStream()
-                    .anyMatch(issue ->
-                            Bodies.isMarked(followUpId, issue.path("body").asText()))) {
+            if (Authored.anyPostedAs(
+                    followUpId, page.path("nodes").valueStream().toList(), writers)) {
                 return true;
             }
             if (!GitHubGraph.hasMore(page)

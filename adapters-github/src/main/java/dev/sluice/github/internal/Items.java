@@ -8,7 +8,6 @@ import dev.sluice.port.ServiceException;
 import dev.sluice.port.ServiceException.Kind;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Items {
     private static final String PROJECT = "/repositoryOwner/projectV2";
     private static final Pattern WITHIN_ENTRY = Pattern.compile("(" + PROJECT + "/items)?/nodes/\\d+.*");
-    private static final Pattern HIDDEN_NEIGHBOUR = Pattern.compile(".*/(blockedBy|projectItems)/nodes/\\d+");
+    private static final Pattern HIDDEN_ITEM = Pattern.compile(".*/projectItems/nodes/\\d+");
 
     private final GitHubGraph graph;
     private final String owner;
@@ -65,19 +64,31 @@ public final class Items {
 
     /** The entries for these issues. An issue that was deleted, or isn't on the project, has none. */
     List<Entry> find(Set<String> ids) {
+        return find(ids, "Issues");
+    }
+
+    /** The same for one issue, with all that {@link Backgrounds} needs. */
+    List<Entry> findWhole(String id) {
+        return find(Set.of(id), "WholeIssues");
+    }
+
+    private List<Entry> find(Set<String> ids, String query) {
         List<Entry> entries = new ArrayList<>();
-        Set<String> unsure = new HashSet<>();
+        Map<String, JsonNode> unsure = new HashMap<>();
         for (PageSize.Batch<String> batch :
-                found.batches(graph, List.copyOf(ids), some -> read("Issues", Map.of("ids", some)))) {
+                found.batches(graph, List.copyOf(ids), some -> read(query, Map.of("ids", some)))) {
             GitHubGraph.Reply reply = accept(batch.reply());
             for (int i = 0; i < batch.asked().size(); i++) {
                 locate(batch.asked().get(i), reply, "/nodes/" + i, unsure).ifPresent(entries::add);
             }
         }
         if (!unsure.isEmpty()) {
-            list(List.of("NOT_ARCHIVED", "ARCHIVED")).stream()
-                    .filter(entry -> unsure.contains(entry.id()))
-                    .forEach(entries::add);
+            for (Entry onProject : list(List.of("NOT_ARCHIVED", "ARCHIVED"))) {
+                JsonNode issue = unsure.get(onProject.id());
+                if (issue != null) {
+                    entries.add(new Entry(issue, onProject.item(), onProject.problem()));
+                }
+            }
         }
         return entries;
     }
@@ -135,7 +146,7 @@ public final class Items {
         return List.copyOf(entries.values());
     }
 
-    private Optional<Entry> locate(String id, GitHubGraph.Reply reply, String path, Set<String> unsure) {
+    private Optional<Entry> locate(String id, GitHubGraph.Reply reply, String path, Map<String, JsonNode> unsure) {
         JsonNode issue = reply.data().at(path);
         JsonNode item = issue.at("/projectItems/nodes")
                 .valueStream()
@@ -147,7 +158,7 @@ public final class Items {
             return Optional.of(new Entry(JsonNodeFactory.instance.objectNode().put("id", id), item, problem));
         }
         if (isOurs(issue) && item.isMissingNode() && mayOmitOurItem(issue.path("projectItems"))) {
-            unsure.add(id);
+            unsure.put(id, issue);
         }
         return isOurs(issue) && item.isObject() ? Optional.of(new Entry(issue, item, problem)) : Optional.empty();
     }
@@ -168,9 +179,8 @@ public final class Items {
                         path,
                         error -> (GitHubGraph.isNotFound(error)
                                         && GitHubGraph.path(error).equals(path))
-                                || HIDDEN_NEIGHBOUR
-                                        .matcher(GitHubGraph.path(error))
-                                        .matches())
+                                || Relations.hidesOne(error)
+                                || HIDDEN_ITEM.matcher(GitHubGraph.path(error)).matches())
                 .map(GitHubGraph::cardProblem);
     }
 

@@ -115,6 +115,7 @@ public final class PullReader {
                 .obstacle(readiness.obstacle())
                 .mergeQueue(queue.of(pull))
                 .checks(checks)
+                .latestComment(Discussions.latest(pull))
                 .changeRequests(changeRequests(pull))
                 .labels(graph.nodes(pull, "labels", "MorePullLabels").stream()
                         .map(label -> label.path("name").asText())

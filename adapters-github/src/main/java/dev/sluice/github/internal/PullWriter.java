@@ -1,22 +1,27 @@
 package dev.sluice.github.internal;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.adapters.internal.Response;
 import dev.sluice.port.Proposal;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.ServiceException;
 import dev.sluice.port.ServiceException.Kind;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import org.kohsuke.github.GHFileNotFoundException;
-import org.kohsuke.github.GHIssueComment;
 import org.kohsuke.github.GHPullRequest;
 import org.kohsuke.github.GHRef;
 
 /** Changes pull requests, in ways that are all safe to repeat. */
-public record PullWriter(Rest rest, GitHubGraph graph, PullReader reader) {
+public record PullWriter(Rest rest, GitHubGraph graph, PullReader reader, Writers writers) {
+    private static final int PAGE = 100;
 
     public PullRequest open(Proposal proposal) {
         Optional<PullRequest> pull = proposal.updates().isPresent()
@@ -27,15 +32,10 @@ public record PullWriter(Rest rest, GitHubGraph graph, PullReader reader) {
     }
 
     public void comment(long number, UUID id, String text) {
-        rest.call(repository -> {
-            GHPullRequest pull = repository.getPullRequest(Math.toIntExact(number));
-            for (GHIssueComment comment : pull.listComments().withPageSize(100)) {
-                if (Bodies.isMarked(id, comment.getBody())) {
-                    return comment;
-                }
-            }
-            return pull.comment(Bodies.marked(id, text));
-        });
+        if (!Authored.anyPostedAs(id, comments(number), writers)) {
+            rest.call(repository ->
+                    repository.getPullRequest(Math.toIntExact(number)).comment(Bodies.marked(id, text)));
+        }
     }
 
     public void addLabel(long number, String label) {
@@ -72,6 +72,30 @@ public record PullWriter(Rest rest, GitHubGraph graph, PullReader reader) {
                 return false;
             }
         });
+    }
+
+    /** In the shape that {@link Authored} reads. github-api would make a request for each author. */
+    private List<JsonNode> comments(long number) {
+        List<JsonNode> comments = new ArrayList<>();
+        for (int page = 1; ; page++) {
+            Response response =
+                    rest.direct("GET", "/issues/" + number + "/comments?per_page=" + PAGE + "&page=" + page, null);
+            if (!response.ok()) {
+                throw Failures.of(response);
+            }
+            for (JsonNode comment : response.json()) {
+                ObjectNode authored = JsonNodeFactory.instance.objectNode();
+                authored.put("body", comment.path("body").asText(""))
+                        .put("createdAt", comment.path("created_at").asText())
+                        .putObject("author")
+                        .put("__typename", comment.at("/user/type").asText())
+                        .put("login", comment.at("/user/login").asText());
+                comments.add(authored);
+            }
+            if (!response.header("Link").orElse("").contains("rel=\"next\"")) {
+                return comments;
+            }
+        }
     }
 
     private Optional<PullRequest> create(Proposal proposal) {

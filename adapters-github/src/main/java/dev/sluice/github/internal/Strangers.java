@@ -12,23 +12,27 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.kohsuke.github.GHPermissionType;
 
 /** Finds the latest change of each card's text by someone without write access. */
 public final class Strangers {
     private final GitHubGraph graph;
-    private final Rest rest;
+    private final Writers writers;
     private final PageSize pageSize = new PageSize();
     private final Map<String, Answer> known = new HashMap<>();
 
-    public Strangers(GitHubGraph graph, Rest rest) {
+    public Strangers(GitHubGraph graph, Writers writers) {
         this.graph = graph;
-        this.rest = rest;
+        this.writers = writers;
     }
 
     /** GitHub may list an edit later than it shows the new text. A read before dispatch takes no such chance. */
     void forget(Set<String> ids) {
         known.keySet().removeAll(ids);
+    }
+
+    /** Takes the edits from an entry that was read whole, which spares the request for them. */
+    void note(Entry whole) {
+        learn(whole, history(graph, whole.issue()), new HashMap<>());
     }
 
     /**
@@ -40,8 +44,8 @@ public final class Strangers {
         List<Entry> unknown = entries.stream()
                 .filter(entry -> mayBeEdited(entry) && answer(entry).isEmpty())
                 .toList();
-        Map<String, Boolean> writers = new HashMap<>();
-        pageSize.batches(graph, unknown, this::ask).forEach(batch -> learn(batch, writers, unreadable));
+        Map<String, Boolean> writes = new HashMap<>();
+        pageSize.batches(graph, unknown, this::ask).forEach(batch -> learn(batch, writes, unreadable));
         Map<String, StrangersEdit> edits = new HashMap<>();
         entries.forEach(entry -> answer(entry).flatMap(Answer::edit).ifPresent(edit -> edits.put(entry.id(), edit)));
         return edits;
@@ -53,7 +57,7 @@ public final class Strangers {
                 Map.of("ids", entries.stream().map(Entry::id).toList()));
     }
 
-    private void learn(PageSize.Batch<Entry> batch, Map<String, Boolean> writers, Map<String, String> unreadable) {
+    private void learn(PageSize.Batch<Entry> batch, Map<String, Boolean> writes, Map<String, String> unreadable) {
         JsonNode histories = batch.reply()
                 .whole(error -> GitHubGraph.isNotFound(error)
                         || (!Failures.isForbidden(error)
@@ -66,43 +70,41 @@ public final class Strangers {
                 unreadable.put(entry.id(), GitHubGraph.cardProblem(error.get()));
                 continue;
             }
-            List<JsonNode> edits = newestFirst(entry, histories.path(i)).toList();
-            Predicate<JsonNode> byStranger = edit -> !isWriter(edit.path("by"), writers);
-            Optional<StrangersEdit> latest = edits.stream()
-                    .filter(byStranger)
-                    .findFirst()
-                    .map(edit -> {
-                        long atOnce = edits.stream()
-                                .filter(other -> at(other).equals(at(edit)))
-                                .filter(byStranger)
-                                .count();
-                        return new StrangersEdit(at(edit), edit.at("/by/login").asText("ghost"), (int) atOnce - 1);
-                    });
-            known.put(entry.id(), new Answer(version(entry), latest));
+            learn(entry, history(graph, histories.path(i)), writes);
         }
     }
 
-    private Stream<JsonNode> newestFirst(Entry entry, JsonNode history) {
-        Instant created = GitHubGraph.instant(entry.issue().path("createdAt"));
+    private void learn(Entry entry, List<JsonNode> edits, Map<String, Boolean> writes) {
+        Predicate<JsonNode> byStranger = edit -> !isWriter(edit.path("by"), writes);
+        Optional<StrangersEdit> latest = edits.stream()
+                .filter(byStranger)
+                .findFirst()
+                .map(edit -> {
+                    long atOnce = edits.stream()
+                            .filter(other -> at(other).equals(at(edit)))
+                            .filter(byStranger)
+                            .count();
+                    return new StrangersEdit(at(edit), edit.at("/by/login").asText("ghost"), (int) atOnce - 1);
+                });
+        known.put(entry.id(), new Answer(version(entry), latest));
+    }
+
+    /** The edits of an issue that was read with the fragment {@code history}, newest first. */
+    static List<JsonNode> history(GitHubGraph graph, JsonNode issue) {
         // Once a body has been edited, its first version is listed as an edit too.
-        Stream<JsonNode> edits = graph.nodes(history, "userContentEdits", "MoreEdits").stream()
-                .filter(edit -> edit.has("at") && at(edit).isAfter(created));
-        return Stream.concat(edits, graph.nodes(history, "timelineItems", "MoreRenames").stream())
+        Stream<JsonNode> edits = graph.nodes(issue, "userContentEdits", "MoreEdits").stream()
+                .filter(edit -> edit.has("at") && at(edit).isAfter(GitHubGraph.instant(issue.path("createdAt"))));
+        return Stream.concat(edits, graph.nodes(issue, "timelineItems", "MoreRenames").stream())
                 .filter(edit -> edit.has("at"))
-                .sorted(Comparator.comparing(Strangers::at).reversed());
+                .sorted(Comparator.comparing(Strangers::at).reversed())
+                .toList();
     }
 
     /** An app can edit only because an administrator installed it. A deleted account has no login. */
-    private boolean isWriter(JsonNode editor, Map<String, Boolean> writers) {
-        return editor.path("__typename").asText().equals("Bot")
+    private boolean isWriter(JsonNode editor, Map<String, Boolean> writes) {
+        return Authored.isApp(editor)
                 || (editor.has("login")
-                        && writers.computeIfAbsent(editor.path("login").asText(), this::canPush));
-    }
-
-    private boolean canPush(String login) {
-        return rest.callUnless(refusal -> refusal.status() == 404, repository -> repository.getPermission(login))
-                .filter(permission -> permission == GHPermissionType.WRITE || permission == GHPermissionType.ADMIN)
-                .isPresent();
+                        && writes.computeIfAbsent(editor.path("login").asText(), writers::canPush));
     }
 
     private Optional<Answer> answer(Entry entry) {

@@ -51,7 +51,10 @@ public final class WebhookCheck implements Webhook {
 
     public static Webhook ofForge(String secret, GitHubGraph graph) {
         return new WebhookCheck(
-                secret, (event, payload) -> FORGE_EVENTS.contains(event) && graph.mayBe(payload.path("repository")));
+                secret,
+                (event, payload) ->
+                        (FORGE_EVENTS.contains(event) || (event.equals("issue_comment") && !isOnIssue(payload)))
+                                && graph.mayBe(payload.path("repository")));
     }
 
     public static Webhook ofBoard(String secret, GitHubGraph graph, Items items) {
@@ -62,6 +65,11 @@ public final class WebhookCheck implements Webhook {
                         && payload.at("/projects_v2_item/content_type")
                                 .asText("Issue")
                                 .equals("Issue");
+            case "issue_comment" ->
+                !payload.path("issue").hasNonNull("pull_request") && graph.mayBe(payload.path("repository"));
+            case "sub_issues" ->
+                graph.mayBe(payload.path("repository"))
+                        || (payload.has("parent_issue_repo") && graph.mayBe(payload.path("parent_issue_repo")));
             default -> ISSUE_EVENTS.contains(event) && graph.mayBe(payload.path("repository"));
         });
     }
@@ -84,6 +92,11 @@ public final class WebhookCheck implements Webhook {
     public boolean isRelevant(Map<String, String> headers, byte[] body) {
         String event = headers.get("x-github-event");
         return event == null || news.test(event, payload(new String(body, UTF_8)));
+    }
+
+    /** Comments on pull requests come as comments on issues too. */
+    private static boolean isOnIssue(JsonNode payload) {
+        return payload.has("issue") && !payload.path("issue").hasNonNull("pull_request");
     }
 
     /** Unless it is told otherwise, GitHub sends the JSON as a form's field. */

@@ -17,5 +17,6 @@ class OfficialSchemaTest {
                         .as(document.text())
                         .isEmpty());
         assertThat(schema.problems(PullReader.query(List.of(1L, 2L)).text())).isEmpty();
+        assertThat(schema.problems(Writers.query(2).text())).isEmpty();
     }
 }

@@ -4,7 +4,6 @@ import dev.sluice.simulators.Request;
 import dev.sluice.simulators.Response;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,7 +20,7 @@ final class Uploads {
 
     private final Hub hub;
     private final Supplier<URI> address;
-    private final Map<String, ByteBuffer> files = new HashMap<>();
+    private final Map<String, byte[]> files = new HashMap<>();
 
     Uploads(Hub hub, Supplier<URI> address) {
         this.hub = hub;
@@ -34,7 +33,7 @@ final class Uploads {
                 ? LINKS + "assets/" + UUID.randomUUID()
                 : LINKS + "files/" + hub.nextId() + "/"
                         + URLEncoder.encode(name.replace(' ', '.').replace('/', '.'), StandardCharsets.UTF_8);
-        files.put(path, ByteBuffer.wrap(content.clone()));
+        files.put(path, content.clone());
         return address.get() + path;
     }
 
@@ -53,12 +52,12 @@ final class Uploads {
     Response handle(Request request, boolean validToken) {
         String path = request.uri().getRawPath();
         if (path.startsWith(STORAGE)) {
-            ByteBuffer content = files.get(path.substring(STORAGE.length()));
+            byte[] content = files.get(path.substring(STORAGE.length()));
             if (request.header("Authorization").isPresent()) {
                 return Response.text(400, "<Error>Only one auth mechanism allowed</Error>");
             }
             return content != null && request.parameter("jwt").equals(Optional.of(SIGNATURE))
-                    ? Response.bytes(200, content.array())
+                    ? Response.bytes(200, content)
                     : Response.text(403, "<Error/>");
         }
         boolean allowed = hub.settings.isPublic || (validToken && !hub.settings.checkRunsHidden);
