@@ -71,7 +71,7 @@ final class MergeRows {
         w.next("overtaken too often", GATING).when(INSPECTED, Gate.allOpen(policy), not(upToDate(policy)))
             .fails(TrainRules::overtaken);
         w.next("approval dismissed", IN_LINE).when(HAD_APPROVAL, SHOWS_HEAD, not(Gate.APPROVAL.open(policy)))
-            .to(MERGE_READY).update(TrainRules::lostApproval).emit(COMMENT_DISMISSED, ALERT_DISMISSED);
+            .to(MERGE_READY).update(TrainRules::lostApproval).emit(COMMENT_DISMISSED, ALERT_DISMISSED, TrainRules.EXPLAIN_DISMISSED);
         w.next("approval withdrawn", UPDATING).when(SHOWS_HEAD, not(Gate.APPROVAL.open(policy)))
             .to(MERGE_READY).update(TrainRules::leaveLine);
     }

@@ -10,6 +10,7 @@ import dev.sluice.workflow.Effect.CommentOnPr;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Setback;
+import dev.sluice.workflow.kit.CardPart;
 import dev.sluice.workflow.kit.PersonPart;
 import java.time.Duration;
 import java.util.List;
@@ -45,6 +46,10 @@ final class TrainRules {
                     "Commit " + facts.pr().head() + " only merges the base, but it dismissed the approval."
                             + " Please approve again.",
                     ""));
+
+    static final Emit<LifecycleFacts, Object, Effect> EXPLAIN_DISMISSED = CardPart.explain(
+            facts -> "Pull request " + facts.pr().number() + " needs a new approving review, because commit "
+                    + facts.pr().head() + " merged the base and dismissed the last one.");
 
     private TrainRules() {}
 

@@ -58,13 +58,13 @@ final class CardRows {
 
     static void reverseSync(WorkflowBuilder<Status, PipelineFacts> w) {
         w.row("reverse-sync to In Review", PR_OPEN).on(CardSeen.class).when(FRESH, in(BACKLOG, TODO, IN_PROGRESS), NOT_STUCK)
-            .stay().update(CardPart::see).emit(move(IN_REVIEW));
+            .stay().update(CardPart::see).emit(move(IN_REVIEW), CardNotices.STILL_OPEN);
         w.row("check PR before reverse-sync", PR_OPEN).on(CardSeen.class).when(FRESH, in(DONE), NOT_STUCK, RowBuilder.IDLE)
             .stay().update(CardPart::see).emit(PullRequestPart.rereadPr());
         w.row("reverse-sync to Done", MERGED).on(CardSeen.class).when(FRESH, in(BACKLOG, TODO, IN_PROGRESS, IN_REVIEW), NOT_STUCK)
-            .stay().update(CardPart::see).emit(move(DONE));
+            .stay().update(CardPart::see).emit(move(DONE), CardNotices.ALREADY_MERGED);
         w.row("reverse-sync to Backlog", FAILED).on(CardSeen.class).when(FRESH, in(DONE), NOT_STUCK)
-            .stay().update(CardPart::see).emit(move(BACKLOG));
+            .stay().update(CardPart::see).emit(move(BACKLOG), CardNotices.NOT_DONE);
     }
 
     static void interrupt(WorkflowBuilder<Status, PipelineFacts> w) {

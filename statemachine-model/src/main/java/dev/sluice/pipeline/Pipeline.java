@@ -32,7 +32,7 @@ public final class Pipeline {
         w.state(REVIEWING, Phase.WORKING, IN_REVIEW, "the reviewer");
         w.state(PR_OPEN, Phase.AWAITING, IN_REVIEW, "a person to merge");
         w.state(MERGED, Phase.FINISHED, DONE, "");
-        w.state(FAILED, Phase.FAILED, BACKLOG, "a person to move the card to Todo");
+        w.state(FAILED, Phase.FAILED, BACKLOG, "a person to reply or to move the card to Todo");
         w.finalState(MERGED);
         WorkRows.failToTheBacklog(w);
 

@@ -2,11 +2,9 @@ package dev.sluice.pipeline;
 
 import dev.sluice.fsm.Emit;
 import dev.sluice.workflow.Effect;
-import dev.sluice.workflow.Effect.CommentOnCard;
 import dev.sluice.workflow.Effect.OpenPr;
 import dev.sluice.workflow.Event.PrOpened;
 import dev.sluice.workflow.JobOrder;
-import dev.sluice.workflow.internal.Prose;
 import dev.sluice.workflow.kit.JobPart;
 import dev.sluice.workflow.kit.PersonPart;
 import dev.sluice.workflow.kit.PullRequestPart;
@@ -15,13 +13,6 @@ import dev.sluice.workflow.kit.PushPart;
 /** What the pipeline's rows ask for, and the words that people read. */
 final class PipelineEffects {
     static final Emit<PipelineFacts, Object, Effect> OPEN_PR = PushPart.openPr(PipelineEffects::proposal);
-
-    static final Emit<PipelineFacts, Object, Effect> COMMENT_FAILURE = Emit.onFacts(
-            "comment",
-            facts -> new CommentOnCard(
-                    "Sluice couldn't finish this ticket. To try again, move it out of the backlog."
-                            + PushPart.wayThrough(facts),
-                    Prose.verbatim(facts.setback().orElseThrow().inFull())));
 
     static final Emit<PipelineFacts, Object, Effect> ALERT_FAILURE = PersonPart.alert(
             (facts, cause) -> "failed. " + facts.setback().orElseThrow().inFull() + PushPart.wayThrough(facts));

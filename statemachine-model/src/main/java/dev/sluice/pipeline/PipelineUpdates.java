@@ -33,8 +33,14 @@ final class PipelineUpdates {
     /** Begins a new run, at the stage that the card's column names. */
     static PipelineFacts resume(PipelineFacts facts, CardSeen seen) {
         EntryPoint afterDevelop = facts.headPassed() ? EntryPoint.PR : EntryPoint.REVIEW;
-        return QueuePart.restart(CardPart.see(facts, seen)).toBuilder()
-                .entryPoint(seen.column() == Column.IN_REVIEW ? afterDevelop : EntryPoint.FULL)
+        return enterAt(
+                startAgain(CardPart.see(facts, seen)),
+                seen.column() == Column.IN_REVIEW ? afterDevelop : EntryPoint.FULL);
+    }
+
+    static PipelineFacts startAgain(PipelineFacts facts) {
+        return QueuePart.restart(facts).toBuilder()
+                .entryPoint(EntryPoint.FULL)
                 .rework(openRework(facts))
                 .build();
     }

@@ -43,11 +43,11 @@ final class PullRequestRows {
         w.pushes.opened("reworked", REVIEWING).when(REWORK_OWED, HEAD_PASSED)
             .moveTo(PR_OPEN).update(PipelineUpdates::prOpened).emit(linkPr(), REPORT_REWORK);
         w.pushes.opened("rework flagged", REVIEWING).when(REWORK_OWED)
-            .moveTo(PR_OPEN).update(PipelineUpdates::prOpened).emit(linkPr(), REPORT_REWORK, ALERT_FLAGGED);
+            .moveTo(PR_OPEN).update(PipelineUpdates::prOpened).emit(linkPr(), REPORT_REWORK, ALERT_FLAGGED, CardNotices.COMMENT_FLAGGED);
         w.pushes.opened("ready to merge", REVIEWING).when(HEAD_PASSED)
             .moveTo(PR_OPEN).update(PipelineUpdates::prOpened).emit(linkPr());
         w.pushes.opened("flagged", REVIEWING)
-            .moveTo(PR_OPEN).update(PipelineUpdates::prOpened).emit(linkPr(), ALERT_FLAGGED);
+            .moveTo(PR_OPEN).update(PipelineUpdates::prOpened).emit(linkPr(), ALERT_FLAGGED, CardNotices.COMMENT_FLAGGED);
         w.row("PR opened too late", w.allBut(MERGED)).on(PrOpened.class)
             .stay().update(ReworkRules::notePr);
         w.row("retry the push", FAILED).on(Command.RETRY).when(HEAD_PASSED, HEAD_UNPROPOSED)
@@ -63,7 +63,7 @@ final class PullRequestRows {
             .moveTo(PAUSED).update(ReworkRules::prClosed);
         w.pullRequests.failIfStranded(PR_OPEN);
         w.pullRequests.reread("reverse-sync from Done", OPEN).when(lastIn(DONE), SETTLED)
-            .stay().update(ReworkRules::seePr).emit(move(IN_REVIEW));
+            .stay().update(ReworkRules::seePr).emit(move(IN_REVIEW), CardNotices.STILL_OPEN);
         w.pullRequests.reread("PR read back", OPEN)
             .stay().update(ReworkRules::seePr);
     }
@@ -88,13 +88,17 @@ final class PullRequestRows {
         w.row("conflicts", PR_OPEN).onReply(BASE_MERGE, BaseConflicts.class).when(HEAD_PASSED, REWORKS_LEFT)
             .to(PENDING).update(ReworkRules::conflicts);
         w.row("conflicts at the cap", PR_OPEN).onReply(BASE_MERGE, BaseConflicts.class).when(HEAD_PASSED, CAP_NOT_REPORTED)
-            .stay().emit(ALERT_CAP, rereadPr());
+            .stay().emit(ALERT_CAP, CardNotices.COMMENT_CAP, rereadPr());
         w.row("conflicts, already reported", PR_OPEN).onReply(BASE_MERGE, BaseConflicts.class)
             .stay().emit(rereadPr());
         w.row("pushed before the base merge", PR_OPEN).onReply(BASE_MERGE, BranchMoved.class)
             .stay().emit(rereadPr());
         w.row("base merge rejected", PR_OPEN).onReply(BASE_MERGE, PrRejected.class)
-            .stay().emit(ALERT_BASE, rereadPr());
+            .stay().emit(ALERT_BASE, CardNotices.COMMENT_BASE, rereadPr());
     }
     // spotless:on
+
+    static boolean canRetryPush(PipelineFacts facts) {
+        return facts.headPassed() && HEAD_UNPROPOSED.test(facts, facts);
+    }
 }

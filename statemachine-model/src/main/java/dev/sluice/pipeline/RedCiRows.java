@@ -1,5 +1,6 @@
 package dev.sluice.pipeline;
 
+import static dev.sluice.pipeline.CardNotices.COMMENT_CAP;
 import static dev.sluice.pipeline.ReworkRules.*;
 import static dev.sluice.pipeline.Status.*;
 import static dev.sluice.workflow.kit.BasePart.*;
@@ -48,10 +49,10 @@ final class RedCiRows {
         whileRed.apply("red CI").when(CHANGE_AT_FAULT, NEW_RED_CI, REWORKS_LEFT)
             .to(PENDING).update(ReworkRules::redCi);
         whileRed.apply("red CI at the cap").when(CHANGE_AT_FAULT, NEW_RED_CI, CAP_NOT_REPORTED)
-            .stay().emit(ALERT_CAP);
+            .stay().emit(ALERT_CAP, COMMENT_CAP);
         w.redCi.judgeByTheBase(Set.of(PR_OPEN));
         w.redCi.baseSeen("the base's checks take too long").when(IN_QUESTION, BASE_OVERDUE)
-            .stay().emit(ALERT_OVERDUE);
+            .stay().emit(ALERT_OVERDUE, RedCiPart.explainWait());
         w.row("retry the checks", PR_OPEN).on(Command.RETRY).when(RED, IDLE)
             .stay().update(RedCiPart::startOver).emit(rerunChecks(), rereadPr());
         w.row("retry the base merge", PR_OPEN).on(Command.RETRY).when(LACKS_BASE, IDLE)

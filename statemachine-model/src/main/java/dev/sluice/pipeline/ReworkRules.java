@@ -95,16 +95,19 @@ final class ReworkRules {
             (facts, cause) -> handle(facts, CAP),
             (facts, cause) -> new Alert("pull request "
                     + facts.pr().number() + " is left open for a person: "
-                    + (cause instanceof BaseConflicts conflicts
-                            ? "it " + conflicts.summary()
-                            : "these checks fail: " + String.join(", ", facts.failingChecks()))
-                    + ". Sluice has reworked it " + facts.unaskedReworks()
-                    + " times unasked. Mend it, or use sluice revise."));
+                    + whyAtCap(facts, cause) + " Mend it, or use sluice revise."));
 
     static final Emit<PipelineFacts, PrRejected, Effect> ALERT_BASE = PersonPart.alert(
             (facts, rejected) -> "the base couldn't be merged into its pull request: " + rejected.reason());
 
     private ReworkRules() {}
+
+    static String whyAtCap(PipelineFacts facts, Object cause) {
+        return (cause instanceof BaseConflicts conflicts
+                        ? "it " + conflicts.summary()
+                        : "these checks fail: " + String.join(", ", facts.failingChecks()))
+                + ". Sluice has reworked it " + facts.unaskedReworks() + " times unasked.";
+    }
 
     static PipelineFacts changesRequested(PipelineFacts facts, PrSeen seen) {
         List<ChangeRequest> requests = newRequests(facts, seen);

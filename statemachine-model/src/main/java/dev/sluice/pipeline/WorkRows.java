@@ -45,7 +45,8 @@ final class WorkRows {
     static void failToTheBacklog(WorkflowBuilder<Status, PipelineFacts> w) {
         // Only a job's own result can leave a commit for a person to approve.
         w.failsTo(FAILED, (facts, cause) -> cause instanceof JobEnded ? facts : facts.withBarred(Optional.empty()), List.of(ALERT_FAILURE));
-        w.onEntry(FAILED).emit(move(BACKLOG), COMMENT_FAILURE, PushPart.dropWorktree());
+        w.onEntry(FAILED).emit(move(BACKLOG), CardNotices.ASK, PushPart.dropWorktree());
+        w.people.restartOnReply(PipelineUpdates::startAgain);
     }
 
     static void dispatch(WorkflowBuilder<Status, PipelineFacts> w) {
@@ -110,7 +111,7 @@ final class WorkRows {
         w.jobs.ended("conflict markers", RUNNING).when(MARKERS_LEFT)
             .stay().update(PipelineUpdates::wasteRound);
         w.jobs.ended("left red or conflicting", RUNNING).when(UNASKED, NOTHING_TO_PUSH)
-            .moveTo(PR_OPEN).update(ReworkRules::unchanged).emit(REPORT_NO_CHANGE, ALERT_NO_CHANGE);
+            .moveTo(PR_OPEN).update(ReworkRules::unchanged).emit(REPORT_NO_CHANGE, ALERT_NO_CHANGE, CardNotices.COMMENT_NO_CHANGE);
         w.jobs.ended("nothing to rework", RUNNING).when(REWORK_OWED, NOTHING_TO_PUSH)
             .moveTo(PR_OPEN).update(ReworkRules::unchanged).emit(REPORT_NO_CHANGE);
         w.jobs.ended("no changes in the last round", AT_WORK).when(NO_CHANGES, lastRound)

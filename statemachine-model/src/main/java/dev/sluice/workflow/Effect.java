@@ -97,6 +97,30 @@ public sealed interface Effect {
         }
     }
 
+    /** Puts an escalation to the people on the card. {@code detail} follows the text unless the board is public. */
+    record AskOnCard(int escalation, String text, String detail) implements ForBoard {
+        @Override
+        public String summary() {
+            return "ask on the card";
+        }
+    }
+
+    /** Comments on the card, unless Sluice has explained this there before. An automation may give cause again and again. */
+    record ExplainOnCard(String text) implements ForBoard {
+        @Override
+        public String summary() {
+            return "explain on the card";
+        }
+    }
+
+    /** Tells a comment's author why its order isn't obeyed. */
+    record RefuseOrder(String reason) implements ForScheduler {
+        @Override
+        public String summary() {
+            return "refuse the order";
+        }
+    }
+
     record LinkPr(PullRequest pullRequest) implements ForBoard {
         @Override
         public String summary() {
@@ -318,6 +342,30 @@ public sealed interface Effect {
         @Override
         public String summary() {
             return "ask a person";
+        }
+    }
+
+    /** Reads the card's comments, of which this one is the newest. The engine queues this itself. */
+    record ReadCardComments(String latest) implements ForBoard {
+        @Override
+        public String summary() {
+            return "read the card's comments";
+        }
+    }
+
+    /** The same for a pull request's. */
+    record ReadPrComments(long number, String latest) implements ForForge {
+        @Override
+        public String summary() {
+            return "read the pull request's comments";
+        }
+    }
+
+    /** Says what came of a comment's order, in its thread if the board has those. The engine queues this itself. */
+    record AcknowledgeOnCard(String thread, String text) implements ForBoard {
+        @Override
+        public String summary() {
+            return "answer a comment";
         }
     }
 

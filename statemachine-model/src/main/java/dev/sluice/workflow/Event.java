@@ -252,11 +252,20 @@ public sealed interface Event {
         }
     }
 
-    /** An operator's order. If no row takes it, the operator is told that it doesn't apply. */
-    record Commanded(Instant at, Command command, String text) implements Event {
+    /**
+     * A person's order. If no row takes it, they are told that it doesn't apply.
+     *
+     * @param by is present if it was given in a comment, and not by an operator's command
+     */
+    record Commanded(Instant at, Command command, String text, Optional<Commenter> by) implements Event {
+        public Commanded(Instant at, Command command, String text) {
+            this(at, command, text, Optional.empty());
+        }
+
         @Override
         public String summary() {
-            return "an operator says " + command.name().toLowerCase(Locale.ROOT) + (text.isBlank() ? "" : ": " + text);
+            return by.map(Commenter::name).orElse("an operator") + " says "
+                    + command.name().toLowerCase(Locale.ROOT) + (text.isBlank() ? "" : ": " + text);
         }
     }
 

@@ -225,9 +225,13 @@ abstract class CardCases {
     void aChatReplyCountsOnceAndOnlyForTheOpenEscalation() {
         Run run = new Run().to(Step.PLANNING).order(Command.STOP).escalated("stopped");
         Replied reply = new Replied(run.now, new Reply("r", "q1", "operator", "try harder"));
-        run.on(new Asked(run.now, run.move(), List.of("q1"))).on(reply).is(Step.READY);
+        run.on(new Asked(run.now, run.last(Ask.class).escalation(), List.of("q1")))
+                .on(reply)
+                .is(Step.READY);
 
-        run.to(Step.PLANNING).order(Command.STOP).on(new Asked(run.now, run.move(), List.of("q2")));
+        run.to(Step.PLANNING)
+                .order(Command.STOP)
+                .on(new Asked(run.now, run.last(Ask.class).escalation(), List.of("q2")));
 
         run.on(reply).is(Step.NEEDS_HUMAN).order(Command.REPLY).to(Step.DEVELOPING);
         assertThat(run.lastOrder().guidance()).containsExactly("try harder", "use the new API");

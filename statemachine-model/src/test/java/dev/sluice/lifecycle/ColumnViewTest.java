@@ -62,7 +62,7 @@ class ColumnViewTest {
     @Test
     void everyWayToNeedsHumanFlipsCommentsAndAsks() {
         assertThat(Lifecycle.machine().entryEffects(new Place.State<>(Step.NEEDS_HUMAN)))
-                .contains("move to Needs Human", "comment", "ask");
+                .contains("move to Needs Human", "ask on the card", "ask");
     }
 
     @Test

@@ -35,6 +35,9 @@ class LifecycleRowsTest {
     @Nested
     class Edits extends TextCases {}
 
+    @Nested
+    class Comments extends CommentCases {}
+
     @AfterAll
     static void everyRowWasTaken() {
         assertThat(Lifecycle.machine().rows().stream().map(Row::name))

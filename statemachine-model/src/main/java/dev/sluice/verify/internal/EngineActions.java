@@ -159,12 +159,16 @@ final class EngineActions {
         }
         for (Command command : Command.values()) {
             Event order = new Commanded(now, command, "so");
-            boolean vouches = command == Command.APPROVE && moment.phase() == Phase.AWAITING && moment.takes(order);
+            boolean applies = moment.takes(order);
+            boolean vouches = applies && command == Command.APPROVE && moment.phase() == Phase.AWAITING;
             moment.send(
                     PERSON,
                     "says " + command.name().toLowerCase(Locale.ROOT),
                     order,
                     vouches ? moment.world.with(World::vouch) : moment.world);
+            if (applies) {
+                new CommentActions(moment).give(command, vouches ? moment.world.with(World::vouch) : moment.world);
+            }
         }
         Ask question = moment.world.question;
         if (question != null) {

@@ -9,6 +9,7 @@ import dev.sluice.workflow.Effect.AddLabel;
 import dev.sluice.workflow.Effect.ApproveCommit;
 import dev.sluice.workflow.Effect.ArchiveCard;
 import dev.sluice.workflow.Effect.Ask;
+import dev.sluice.workflow.Effect.AskOnCard;
 import dev.sluice.workflow.Effect.CloseIssue;
 import dev.sluice.workflow.Effect.ConfirmCard;
 import dev.sluice.workflow.Effect.ConfirmPr;
@@ -128,6 +129,8 @@ final class Handover<S extends Enum<S>, F extends TicketFacts<F>> {
             }
         } else if (effect instanceof Ask ask && troubles.contains(Trouble.ORDERS)) {
             world.question = ask;
+        } else if (effect instanceof AskOnCard ask) {
+            world.report = ask;
         } else if (effect instanceof AddLabel add) {
             label(world, add.label(), List.of(add.label()));
         } else if (effect instanceof RemoveLabel remove) {

@@ -61,6 +61,8 @@ final class Keys<S extends Enum<S>, F extends TicketFacts<F>> {
         key.add(facts.holdsSlot())
                 .add(facts.reportedBlockers().size())
                 .add(facts.escalation().map(open -> open.questions().size()).orElse(0));
+        key.add(facts.escalation().isPresent()
+                && CommentActions.heldCommit(facts).filter(world::wasReported).isPresent());
         model.addFacts(key, situation.state(), facts);
         Review review = world.review;
         if (review.commits().stream().anyMatch(key::knows)) {

@@ -32,7 +32,7 @@ public record PipelineModel(Policy policy, Workflow<Status, PipelineFacts> workf
                     case RUNNING, REVIEWING -> false;
                     case PENDING -> anywhere;
                     case PAUSED -> excused || column == Column.BACKLOG || column == Column.DONE;
-                    case FAILED -> excused || column == Column.BACKLOG;
+                    case FAILED -> facts.escalation().isPresent() && (excused || column == Column.BACKLOG);
                     case PR_OPEN ->
                         facts.pr().state() == PullRequest.State.OPEN && (excused || column == Column.IN_REVIEW);
                     case MERGED ->

@@ -54,6 +54,9 @@ public record Scenario<S extends Enum<S>, F extends TicketFacts<F>>(
     static final String SENT_BACK_ONCE = "a barred change is sent back at most once, and a protected one never";
     static final String WORK_KEPT = "a worktree with the only copy of some work is never dropped";
     static final String STOPPABLE = "a ticket that holds a slot or has a job can be stopped";
+    static final String FIT_COMMENTS =
+            "a comment answers only the question before it, and only an operator's approves what was reported";
+    static final String ANSWERABLE = "an open question is on the card, and a comment can answer it";
     static final String SETTLES = "when faults stop, the ticket comes to rest and the board agrees";
 
     private static final int MAX_STATES = 5_000_000;
@@ -97,6 +100,8 @@ public record Scenario<S extends Enum<S>, F extends TicketFacts<F>>(
                                         .noneMatch(order -> order.stage().changesFiles()))
                 .everyStep(WORK_KEPT, this::dropsNoUnkeptWork)
                 .always(STOPPABLE, now -> isStoppable(machine, now))
+                .everyStep(FIT_COMMENTS, CommentActions::obeysNoUnfitComment)
+                .always(ANSWERABLE, now -> CommentActions.isAnswerable(machine, now))
                 .noCycle(NO_PAID_LOOP, step -> !step.action().actor().equals(Actors.PERSON), Scenario::endsPaidJob)
                 .settles(SETTLES, step -> Actors.isCalm(step.action().actor()), this::isAtRest);
     }

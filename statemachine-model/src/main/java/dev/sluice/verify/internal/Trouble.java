@@ -37,7 +37,7 @@ public enum Trouble {
     MOVING_BASE,
     /** A reviewer requests changes. */
     REQUESTS,
-    /** An operator stops, retries, revises, replies or approves. */
+    /** A person stops, retries, revises, replies or approves: by a command, in the chat, or in a comment that may be out of date. */
     ORDERS,
     /** The board, the forge or a host's gate refuses a request, or a job can't be run. */
     REFUSALS,

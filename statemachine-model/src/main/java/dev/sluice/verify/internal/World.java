@@ -6,6 +6,7 @@ import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.Ask;
+import dev.sluice.workflow.Effect.AskOnCard;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.Workflow;
@@ -58,6 +59,10 @@ public final class World implements Cloneable {
 
     @Nullable
     Ask question;
+
+    /** The last question that was put on the card. */
+    @Nullable
+    AskOnCard report;
 
     @Nullable
     JobOrder job;
@@ -141,6 +146,11 @@ public final class World implements Cloneable {
     <S extends Enum<S>, F extends TicketFacts<F>> boolean isWanted(
             Effect effect, Workflow<S, F> workflow, S state, F facts) {
         return !workflow.hasWithdrawn(state, facts, effect, askings.getOrDefault(effect, 0L));
+    }
+
+    /** Whether a person who read the card's last question was told of this commit. */
+    boolean wasReported(String commit) {
+        return report != null && report.text().contains("commit " + commit + " ");
     }
 
     boolean passed(String commit) {

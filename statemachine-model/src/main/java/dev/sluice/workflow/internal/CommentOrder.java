@@ -19,7 +19,7 @@ public record CommentOrder(Optional<Command> command, String text) {
 
     /** People copy a command from Sluice's comments, where it stands in backticks. An editor may escape the slash. */
     private static final Pattern ORDER = Pattern.compile(
-            "(?i)" + BLANK + "*+(?<open>`?)\\\\?/sluice(?![\\w/-])(?!\\.\\w)\\h*+(?<name>\\p{L}*+)(?<close>`?)"
+            "(?i)" + BLANK + "*+(?<open>`?)\\\\?/sluice(?![\\w/-])(?!\\.\\w)\\h*+(?<name>[\\p{L}\\w-]*+)(?<close>`?)"
                     + "(?:[:,.!](?!\\S))?(?<rest>.*)",
             Pattern.DOTALL);
 
@@ -27,7 +27,8 @@ public record CommentOrder(Optional<Command> command, String text) {
 
     /** Only the first line counts, after any quotation, so that a comment can mention a command without giving it. */
     public static Optional<CommentOrder> parse(String comment) {
-        List<String> lines = comment.lines().dropWhile(SKIPPED.asMatchPredicate()).toList();
+        List<String> lines =
+                comment.lines().dropWhile(SKIPPED.asMatchPredicate()).toList();
         Matcher order = ORDER.matcher(lines.isEmpty() ? "" : lines.get(0));
         if (!order.matches()) {
             return Optional.empty();
@@ -37,6 +38,8 @@ public record CommentOrder(Optional<Command> command, String text) {
                 .findFirst();
         boolean quoted = !order.group("open").isEmpty();
         String rest = order.group("rest").replace('\u00a0', ' ').strip();
+        boolean goesOnAfterQuote =
+                quoted && !rest.isEmpty() && (!order.group("close").isEmpty() || rest.indexOf('`') < rest.length() - 1);
         if (quoted && order.group("close").isEmpty()) {
             rest = rest.replaceFirst("`", "");
         }
@@ -44,8 +47,7 @@ public record CommentOrder(Optional<Command> command, String text) {
             String words = rest + "\n" + String.join("\n", lines.subList(1, lines.size()));
             return Optional.of(new CommentOrder(command, words.strip()));
         }
-        boolean isSentenceAboutIt = quoted && !rest.isEmpty() && !order.group().strip().endsWith("`");
-        return isSentenceAboutIt
+        return goesOnAfterQuote
                 ? Optional.empty()
                 : Optional.of(new CommentOrder(command, rest.replace("`", "").replaceFirst("\\.$", "")));
     }

@@ -2,12 +2,14 @@ package dev.sluice.workflow.internal;
 
 import dev.sluice.fsm.internal.Cycles;
 import dev.sluice.port.Blocker;
+import dev.sluice.port.Card;
 import dev.sluice.port.Progress;
 import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.internal.Scheduler.Entry;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Which of one project's tickets wait for which. */
 final class Dependencies {
@@ -22,10 +24,24 @@ final class Dependencies {
     }
 
     List<Blocker> unsatisfied(Entry entry) {
-        List<Blocker> blockers = entry.card().blockers();
-        return blockers.isEmpty()
-                ? blockers
-                : blockers.stream().filter(blocker -> !isSatisfied(blocker)).toList();
+        Card card = entry.card();
+        return card.blockers().isEmpty() && card.subIssues().isEmpty()
+                ? List.of()
+                : Stream.concat(
+                                card.blockers().stream(),
+                                card.subIssues().stream().filter(child -> holdsUp(child, card)))
+                        .filter(blocker -> !isSatisfied(blocker))
+                        .distinct()
+                        .toList();
+    }
+
+    /** A canceled sub-issue is simply no longer part of the work. One that its parent blocks is meant to come second. */
+    private boolean holdsUp(Blocker child, Card parent) {
+        Integer index = indexByCard.get(child.id());
+        return child.progress() != Progress.CANCELED
+                && (index == null
+                        || entries.get(index).card().blockers().stream()
+                                .noneMatch(blocker -> blocker.id().equals(parent.id())));
     }
 
     List<List<Entry>> cycles() {
@@ -35,10 +51,11 @@ final class Dependencies {
                 .toList();
     }
 
+    /** A card dragged to Done says nothing of work that Sluice is still doing on it. */
     private boolean isSatisfied(Blocker blocker) {
         Integer index = indexByCard.get(blocker.id());
-        return Scheduler.isSatisfied(
-                blocker, index == null ? Phase.RELEASED : entries.get(index).phase());
+        Phase phase = index == null ? Phase.RELEASED : entries.get(index).phase();
+        return phase == Phase.FINISHED || (phase == Phase.RELEASED && blocker.progress() == Progress.COMPLETED);
     }
 
     private int[] waitsFor(int index) {

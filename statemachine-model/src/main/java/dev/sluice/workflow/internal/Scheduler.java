@@ -103,13 +103,13 @@ public final class Scheduler {
         return new Merges(turn, waits);
     }
 
-    /**
-     * Whether a blocker is out of the way. A card dragged to Done says nothing of work that Sluice is still doing on it.
-     *
-     * @param phase that of the blocker's ticket, or {@code RELEASED} if it has none
-     */
-    public static boolean isSatisfied(Blocker blocker, Phase phase) {
-        return phase == Phase.FINISHED || (phase == Phase.RELEASED && blocker.progress() == Progress.COMPLETED);
+    /** The tickets, of one project's, that wait for no blocker and no sub-issue. */
+    public static Set<Long> unblocked(List<Entry> entries) {
+        Dependencies dependencies = new Dependencies(entries);
+        return entries.stream()
+                .filter(entry -> dependencies.unsatisfied(entry).isEmpty())
+                .map(Entry::ticket)
+                .collect(Collectors.toSet());
     }
 
     private static String mergeOf(Entry entry) {
@@ -167,7 +167,11 @@ public final class Scheduler {
 
     private void block(Entry entry, List<Blocker> blockers) {
         plan.waits()
-                .put(entry.ticket(), blockers.stream().map(Scheduler::describe).collect(Collectors.joining(", ")));
+                .put(
+                        entry.ticket(),
+                        blockers.stream()
+                                .map(blocker -> describe(blocker, entry.card()))
+                                .collect(Collectors.joining(", ")));
         List<String> canceled = blockers.stream()
                 .filter(blocker -> blocker.progress() == Progress.CANCELED)
                 .map(Blocker::key)
@@ -200,8 +204,9 @@ public final class Scheduler {
         }
     }
 
-    private static String describe(Blocker blocker) {
-        return "blocker " + blocker.key()
+    private static String describe(Blocker blocker, Card waiting) {
+        return (waiting.blockers().contains(blocker) ? "blocker " : "sub-issue ")
+                + blocker.key()
                 + switch (blocker.progress()) {
                     case CANCELED -> " (canceled: remove the dependency)";
                     case UNKNOWN -> " (not on the board)";

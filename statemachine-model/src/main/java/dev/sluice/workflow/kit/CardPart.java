@@ -13,6 +13,7 @@ import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.CommentOnCard;
 import dev.sluice.workflow.Effect.ConfirmCard;
 import dev.sluice.workflow.Effect.DoubtRead;
+import dev.sluice.workflow.Effect.ExplainOnCard;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.CardConfirmed;
 import dev.sluice.workflow.Event.CardGone;
@@ -129,7 +130,8 @@ public final class CardPart<S extends Enum<S>, F extends TicketFacts<F>> {
                 dragged("dragged off", Set.of(state)).when(moved, putAway).to(parked).emit(PushPart.dropWorktree());
             }
             if (state != w.initial) {
-                dragged("put the card back", Set.of(state)).when(moved, not(putAway)).stay().emit(move(own));
+                dragged("put the card back", Set.of(state)).when(moved, not(putAway)).stay().emit(move(own), explain(facts -> "Sluice put this card back in " + w.columnName(own) + ", since the ticket is still there."
+                        + " To start it again, move it to " + w.columnName(start) + "."));
             }
         }
     }
@@ -250,6 +252,11 @@ public final class CardPart<S extends Enum<S>, F extends TicketFacts<F>> {
     /** A comment on the card. Whatever in it a board or a bot would act on is reworded. */
     public static <F extends TicketFacts<F>> Emit<F, Object, Effect> comment(Function<F, String> text) {
         return Emit.onFacts("comment", facts -> new CommentOnCard(PushPart.inert(facts, text.apply(facts)), ""));
+    }
+
+    /** A comment that is made only once, for a move that Sluice undoes. */
+    public static <F> Emit<F, Object, Effect> explain(Function<F, String> text) {
+        return Emit.onFacts("explain", facts -> new ExplainOnCard(text.apply(facts)));
     }
 
     void bringAlong(MachineBuilder<S, F, Event, Effect>.Then<?> row, Column column) {

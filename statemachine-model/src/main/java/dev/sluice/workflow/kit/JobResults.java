@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 
 /** Guards on a job's result, and what people are told of one. */
 public final class JobResults {
-    private static final int LONGEST_REASON = 1500;
+
     private static final Set<Failure> NEEDS_A_PERSON =
             EnumSet.of(Failure.AUTH, Failure.BILLING, Failure.MISSING_PROGRAM);
     private static final Set<Failure> MAY_PASS = EnumSet.of(
@@ -113,8 +113,7 @@ public final class JobResults {
     public static BiFunction<Object, JobEnded, Setback> agentSays(String lead) {
         return (facts, ended) -> {
             String text = ended.result().answer().map(Answer::text).orElse("");
-            String line = Prose.line(text, LONGEST_REASON);
-            return new Setback(lead + (line.isEmpty() ? "." : ": " + line), text.length() > LONGEST_REASON ? text : "");
+            return Setback.of(lead + quotation(text));
         };
     }
 
@@ -150,6 +149,12 @@ public final class JobResults {
                 .filter(answer -> answer.failure().orElse(null) == Failure.RATE_LIMIT)
                 .flatMap(Answer::resetsAt)
                 .filter(ended.at()::isBefore);
+    }
+
+    /** The agent's whole words, to end a sentence with. */
+    static String quotation(String words) {
+        String text = String.join("\n", words.strip().lines().toList());
+        return text.isEmpty() ? "." : (text.contains("\n") ? ":\n\n" : ": ") + text;
     }
 
     static String unkept(JobEnded ended) {

@@ -6,11 +6,14 @@ import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.ApproveCommit;
 import dev.sluice.workflow.Effect.Ask;
+import dev.sluice.workflow.Effect.AskOnCard;
 import dev.sluice.workflow.Effect.CommentOnCard;
 import dev.sluice.workflow.Effect.ConfirmPr;
 import dev.sluice.workflow.Effect.DropWorktree;
+import dev.sluice.workflow.Effect.ExplainOnCard;
 import dev.sluice.workflow.Effect.MoveCard;
 import dev.sluice.workflow.Effect.ReadBase;
+import dev.sluice.workflow.Effect.ReadCardComments;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Phase;
@@ -133,8 +136,12 @@ public class KitWorkflow<S extends Enum<S>, F extends TicketFacts<F>> implements
         }
         boolean takenAway =
                 phase(state, facts) == Phase.RELEASED && facts.card().column() == Column.UNMAPPED;
+        boolean comments =
+                effect instanceof CommentOnCard || effect instanceof AskOnCard || effect instanceof ExplainOnCard;
+        // The comments of a card that is gone are still read, or their orders would be obeyed on its return.
         return effect.destination() == Effect.Destination.BOARD
-                && (facts.card().gone().isPresent() || (takenAway && effect instanceof CommentOnCard));
+                && !(effect instanceof ReadCardComments)
+                && (facts.card().gone().isPresent() || (takenAway && comments));
     }
 
     @Override

@@ -6,15 +6,12 @@ import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Command;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.Alert;
-import dev.sluice.workflow.Effect.Ask;
-import dev.sluice.workflow.Effect.CommentOnCard;
 import dev.sluice.workflow.Escalation;
 import dev.sluice.workflow.Event.Asked;
 import dev.sluice.workflow.Event.Replied;
 import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.TicketFacts;
-import dev.sluice.workflow.internal.Prose;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -60,22 +57,26 @@ public final class PersonPart<S extends Enum<S>, F extends TicketFacts<F>> {
      */
     public void askOnFailure(Emit<F, Object, Effect> dropWorktree, UnaryOperator<F> requeue, Predicate<F> repeatable) {
         S stuck = w.deadEnd().state();
-        Function<F, String> waysOut = facts -> "A reply, in the chat or with `sluice reply`, starts a new run with your words as guidance."
-            + (repeatable.test(facts) ? " `sluice retry` repeats only the step that was held." : "") + PushPart.wayThrough(facts);
         w.require(w.meaning(stuck).column() != Column.UNMAPPED, stuck + " needs a column, in which people see that they are needed");
-        w.onEntry(stuck).emit(dropWorktree, CardPart.move(w.meaning(stuck).column()), askOnCard(waysOut), askInChat(waysOut));
+        w.onEntry(stuck).emit(dropWorktree, CardPart.move(w.meaning(stuck).column()), askOnCard("Sluice needs a person.", repeatable),
+            Emit.onFacts("ask", facts -> Questions.inChat(facts, repeatable.test(facts))));
         w.row("question posted", stuck).on(Asked.class).when(Guard.of("for the open escalation", (facts, asked) -> isOpen(facts, asked.escalation())))
             .stay().update(PersonPart::posted);
         w.row("reply in chat", stuck).on(Replied.class).when(Guard.of("answers the open escalation", PersonPart::answers))
             .moveTo(w.initial).update((facts, replied) -> guided(requeue.apply(facts), replied.reply().text()));
-        w.row("reply", stuck).on(Command.REPLY)
+        restartOnReply(requeue);
+    }
+
+    /** Lets a reply, on the card or with {@code sluice reply}, start a failed ticket again from the facts that {@code requeue} leaves. */
+    public void restartOnReply(UnaryOperator<F> requeue) {
+        w.row("reply", w.deadEnd().state()).on(Command.REPLY)
             .moveTo(w.initial).update((facts, order) -> guided(requeue.apply(facts), order.text()));
     }
 
     /** Lets {@code sluice stop} end the work in these states. */
     public void stop(Set<S> from) {
         w.row("stop", from).on(Command.STOP)
-            .fails("An operator stopped the run.");
+            .fails((facts, order) -> Setback.of(order.by().isPresent() ? "A comment stopped the run." : "An operator stopped the run."));
     }
 
     /**
@@ -85,7 +86,7 @@ public final class PersonPart<S extends Enum<S>, F extends TicketFacts<F>> {
     public void approval(S waiting, S approved, S sentBack) {
         String ways = "`sluice diff` shows the change. `sluice approve` lets it go on, and `sluice revise` sends it back with your words.";
         awaitedIn(waiting);
-        w.onEntry(waiting).emit(CardPart.comment(facts -> Prose.paragraphs("This needs your approval.", facts.summary(), ways)),
+        w.onEntry(waiting).emit(escalate(Questions::approvalOnCard),
             alert((facts, cause) -> "needs your approval. " + ways));
         w.row("approved", waiting).on(Command.APPROVE)
             .to(approved).update((facts, order) -> facts.withApproved(facts.head()).withEdited(false));
@@ -107,32 +108,26 @@ public final class PersonPart<S extends Enum<S>, F extends TicketFacts<F>> {
         return Emit.of("alert", (facts, cause) -> new Alert(text.apply(facts, cause)));
     }
 
+    /**
+     * Opens an escalation, and says on the card what went wrong and how to answer there.
+     *
+     * @param repeatable whether the workflow has a row for {@code /sluice retry}
+     */
+    public static <F extends TicketFacts<F>> Emit<F, Object, Effect> askOnCard(String lead, Predicate<F> repeatable) {
+        return escalate(facts -> Questions.onCard(facts, lead, repeatable.test(facts)));
+    }
+
     static boolean isOpen(TicketFacts<?> facts, int escalation) {
         return facts.escalation().filter(open -> open.number() == escalation).isPresent();
     }
 
-    private Emit<F, Object, Effect> askOnCard(Function<F, String> waysOut) {
-        return Emit.onFacts("comment", facts -> {
-            Setback setback = facts.setback().orElseThrow();
-            return new CommentOnCard(
-                    "Sluice needs a person. " + PushPart.inert(facts, setback.reason()) + "\n\n" + waysOut.apply(facts),
-                    setback.detail().isBlank() ? "" : Prose.verbatim(setback.detail()));
-        });
-    }
-
-    /** Moves are numbered and each escalation makes one, so that number names the escalation. */
-    private Emit<F, Object, Effect> askInChat(Function<F, String> waysOut) {
+    /** Opens an escalation. A move or a job comes before each, so their count names it. */
+    private static <F extends TicketFacts<F>> Emit<F, Object, Effect> escalate(Function<F, Effect> question) {
         return Emit.noted(
-                "ask",
+                "ask on the card",
                 (facts, cause) -> facts.withEscalation(
-                        Optional.of(new Escalation(facts.card().moves(), List.of()))),
-                (facts, cause) -> {
-                    Setback setback = facts.setback().orElseThrow();
-                    return new Ask(
-                            facts.card().moves(),
-                            "needs a person. " + setback.reason() + "\n" + waysOut.apply(facts),
-                            setback.detail());
-                });
+                        Optional.of(new Escalation(facts.card().moves() + facts.job(), List.of()))),
+                (facts, cause) -> question.apply(facts));
     }
 
     private static boolean answers(TicketFacts<?> facts, Replied replied) {

@@ -272,7 +272,8 @@ public final class PushPart<S extends Enum<S>, F extends TicketFacts<F>> {
             causes.add(objections(barred));
         }
         String plea = asksForPerson(ended)
-                ? " The agent needs a person: " + Prose.line(answer(ended).text(), 1500)
+                ? " The agent needs a person"
+                        + JobResults.quotation(answer(ended).text())
                 : "";
         return Setback.of("Nothing was pushed, because " + String.join("; and ", causes) + "." + plea);
     }

@@ -3,11 +3,13 @@ package dev.sluice.workflow.kit;
 import static dev.sluice.fsm.Guard.not;
 import static dev.sluice.workflow.kit.CardPart.SETTLED;
 
+import dev.sluice.fsm.Emit;
 import dev.sluice.fsm.Guard;
 import dev.sluice.fsm.MachineBuilder;
 import dev.sluice.fsm.Timer;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Effect;
+import dev.sluice.workflow.Effect.CommentOnCard;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.BlockerCanceled;
 import dev.sluice.workflow.Event.CycleFound;
@@ -88,7 +90,8 @@ public final class QueuePart<S extends Enum<S>, F extends TicketFacts<F>> {
         w.row("blocker canceled", from).on(BlockerCanceled.class)
             .when(Guard.of("not yet reported", (facts, canceled) -> !facts.reportedBlockers().contains(canceled.blocker())))
             .stay().update((facts, canceled) -> facts.withReportedBlockers(plus(facts.reportedBlockers(), canceled.blocker())))
-            .emit(PersonPart.alert((facts, canceled) -> "waits, but " + canceled.summary() + ". Remove the dependency to let it start."));
+            .emit(PersonPart.alert((facts, canceled) -> "waits, but " + canceled.summary() + ". Remove the dependency to let it start."),
+                Emit.of("comment", (facts, canceled) -> new CommentOnCard("This ticket waits, but " + canceled.summary() + ". Remove the dependency to let it start.", "")));
     }
 
     /** A move to the first state's column queues the ticket there, with the facts that {@code requeue} leaves. */
@@ -113,7 +116,8 @@ public final class QueuePart<S extends Enum<S>, F extends TicketFacts<F>> {
             .update((facts, cause) -> resumedAt(facts, Collections.min(List.of(facts.resumes().get(0), RowBuilder.timeOf(cause))).plus(HOUR)))
             .start(REST, (facts, cause) -> facts.resumes().get(facts.resumes().size() - 1))
             .emit(PersonPart.alert((facts, cause) -> "resumed a fourth time within an hour, so it waits until "
-                    + facts.waits().deadline(REST).orElseThrow() + ". Check whether an automation on the board keeps moving it."));
+                    + facts.waits().deadline(REST).orElseThrow() + ". Check whether an automation on the board keeps moving it."),
+                CardPart.comment(facts -> "This card was queued a fourth time within an hour, so it waits until " + facts.waits().deadline(REST).orElseThrow() + "."));
     }
 
     void addLastRows() {

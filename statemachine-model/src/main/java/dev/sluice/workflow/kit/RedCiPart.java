@@ -110,9 +110,9 @@ public final class RedCiPart<S extends Enum<S>, F extends TicketFacts<F>> {
             .stay().update((facts, seen) -> blame(facts, Blame.BASE))
             .emit(PersonPart.alert((facts, seen) -> "waits, because the base is red: " + String.join(", ", facts.failingChecks())
                 + " fails there too. No agent is paid for that, and every ticket that waits goes on once the base is mended."
-                + " If this ticket is meant to mend it, use sluice revise."));
+                + " If this ticket is meant to mend it, use sluice revise."), explainWait());
         baseSeen("base is red, already reported").when(FAILS_ON_BASE, IN_QUESTION, REPORTED)
-            .stay().update((facts, seen) -> blame(facts, Blame.BASE));
+            .stay().update((facts, seen) -> blame(facts, Blame.BASE)).emit(explainWait());
         baseSeen("base recovered").when(BASE_IS_CLEAR, BASE_AT_FAULT)
             .stay().update(RedCiPart::startOver);
         baseSeen("the change's own failure").when(BASE_IS_CLEAR)
@@ -164,6 +164,13 @@ public final class RedCiPart<S extends Enum<S>, F extends TicketFacts<F>> {
     }
 
     /** For people: what a ticket waits for while the base's checks are read. */
+    /** Says on the card what about the base the ticket waits for. */
+    public static <F extends TicketFacts<F>> Emit<F, Object, Effect> explainWait() {
+        return CardPart.explain(facts -> "Pull request " + facts.pr().number() + " waits for "
+                + PushPart.inert(facts, waitingFor(facts))
+                + ". To give the failure to the agent now, comment `/sluice revise TEXT`.");
+    }
+
     static String waitingFor(TicketFacts<?> facts) {
         return (facts.blame() == Blame.BASE
                         ? "the base to be mended, since these checks fail there too: "

@@ -82,7 +82,9 @@ public final class WorkflowBuilder<S extends Enum<S>, F extends TicketFacts<F>> 
     /** The same with other facts, as Sluice's own workflows have. */
     public static <S extends Enum<S>, F extends TicketFacts<F>> WorkflowBuilder<S, F> of(
             String name, S initial, F facts, Policy policy) {
-        return new WorkflowBuilder<>(name, initial, facts, policy);
+        var w = new WorkflowBuilder<>(name, initial, facts, policy);
+        CommentRules.refuseUnfitOrders(w);
+        return w;
     }
 
     /**

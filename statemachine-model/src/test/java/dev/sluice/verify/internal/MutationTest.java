@@ -97,6 +97,16 @@ class MutationTest {
     }
 
     @Test
+    void withoutTheRuleForCommentsAnOldCommentAnswersANewQuestion() {
+        var troubles = EnumSet.of(Trouble.VERDICTS, Trouble.ORDERS);
+        for (var scenario : List.of(Scenarios.lifecycle(false, troubles, 2), Scenarios.pipeline(false, troubles, 2))) {
+            assertThat(without("order may be obeyed", scenario, Scenario.FIT_COMMENTS))
+                    .asString()
+                    .contains("before the question");
+        }
+    }
+
+    @Test
     void withoutTheCommitBindingAPersonsPushIsMergedUnreviewed() {
         var scenario = Scenarios.lifecycle(false, EnumSet.of(Trouble.PULL_REQUESTS), 1);
 

@@ -87,6 +87,12 @@ public final class StoredNames {
         name("archive_card", Effect.ArchiveCard.class);
         name("write_note", Effect.WriteNote.class);
         name("ask", Effect.Ask.class);
+        name("ask_on_card", Effect.AskOnCard.class);
+        name("explain_on_card", Effect.ExplainOnCard.class);
+        name("refuse_order", Effect.RefuseOrder.class);
+        name("read_card_comments", Effect.ReadCardComments.class);
+        name("read_pr_comments", Effect.ReadPrComments.class);
+        name("acknowledge_on_card", Effect.AcknowledgeOnCard.class);
     }
 
     private StoredNames() {}
