@@ -30,7 +30,7 @@ final class SecretFence {
             List.of(Board.class, Forge.class, Chat.class, MergeGate.class, Branches.class, Jobs.class);
 
     /** The calls that take prose as a bare string. Elsewhere such a string is a name, which must arrive as it is. */
-    private static final Set<String> POSTS = Set.of("comment", "fileFollowUp", "merge", "send", "ask");
+    private static final Set<String> POSTS = Set.of("comment", "reply", "fileFollowUp", "merge", "send", "ask");
 
     private final KnownSecrets secrets;
     private final ServiceLocks serviceLocks;

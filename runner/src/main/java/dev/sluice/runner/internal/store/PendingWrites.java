@@ -142,6 +142,7 @@ public final class PendingWrites {
                 .setCard(Json.write(ticket.card()))
                 .setReread(ticket.reread())
                 .setSince(ticket.since().toEpochMilli())
-                .setOverdue(ticket.overdue()));
+                .setOverdue(ticket.overdue())
+                .setCommentsRead(ticket.commentsRead().map(Json::write).orElse(null)));
     }
 }

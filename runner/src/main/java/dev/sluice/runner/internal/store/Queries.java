@@ -212,7 +212,8 @@ public final class Queries {
                 Json.read(row.getCard(), Card.class),
                 row.getReread(),
                 time(row.getSince()),
-                row.getOverdue());
+                row.getOverdue(),
+                Optional.ofNullable(row.getCommentsRead()).map(json -> Json.read(json, CommentsRead.class)));
     }
 
     private static JobRow job(JobRecord row) {

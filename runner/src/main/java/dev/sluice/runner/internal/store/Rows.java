@@ -25,7 +25,8 @@ public final class Rows {
             Card card,
             boolean reread,
             Instant since,
-            boolean overdue) {}
+            boolean overdue,
+            Optional<CommentsRead> commentsRead) {}
 
     public record JournalRow(
             long id, long ticket, Event event, String row, String from, String to, List<String> effects) {}

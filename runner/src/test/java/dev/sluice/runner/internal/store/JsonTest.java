@@ -126,6 +126,7 @@ class JsonTest {
         describe("lifecycle", LifecycleFacts.class, names);
         describe("lifecycle state", Step.class, names);
         describe("own workflow", PlainFacts.class, names);
+        describe("comments read", CommentsRead.class, names);
         describe("outage", Outage.Kind.class, names);
         Files.write(Files.createDirectories(Path.of("target")).resolve("stored-names.txt"), names);
 

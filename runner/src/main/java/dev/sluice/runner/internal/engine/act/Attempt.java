@@ -1,16 +1,20 @@
 package dev.sluice.runner.internal.engine.act;
 
+import dev.sluice.port.Background;
 import dev.sluice.port.Card;
 import dev.sluice.port.Listing;
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.internal.engine.decide.Decider;
 import dev.sluice.runner.internal.engine.observe.CardEvents;
+import dev.sluice.runner.internal.engine.observe.CommentEvents;
+import dev.sluice.runner.internal.engine.observe.Discussion;
 import dev.sluice.runner.internal.engine.service.RetryLater;
 import dev.sluice.runner.internal.engine.state.Admissions;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.ProjectState;
 import dev.sluice.runner.internal.engine.state.Ticket;
 import dev.sluice.runner.internal.store.Rows.OutboxEntry;
+import dev.sluice.workflow.Effect.Destination;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.CardGone;
@@ -41,6 +45,11 @@ final class Attempt {
     private final List<Runnable> reports = new ArrayList<>();
     private @Nullable BiFunction<Instant, String, Event> rejected;
 
+    /** Whether a job of the ticket waits to start, which can then share this attempt's read. */
+    final boolean precedesJob;
+
+    private @Nullable WholeCard wholeCard;
+
     Attempt(OutboxEntry entry, EngineState state, Decider decider, CardEvents cardEvents) {
         this.entry = entry;
         this.project = state.project(entry.project());
@@ -48,6 +57,10 @@ final class Attempt {
         this.decider = decider;
         this.cardEvents = cardEvents;
         this.ticket = state.findTicket(entry.ticket()).orElse(null);
+        this.precedesJob = ticket != null
+                && entry.attempts() == 0
+                && state.outbox.of(ticket, Destination.JOBS).stream()
+                        .anyMatch(queued -> queued.effect() instanceof StartJob);
         this.spentToday = state.jobs.spentToday(project, state.now());
         this.paidJobs = entry.effect() instanceof StartJob
                 ? (int) state.jobs.live().stream()
@@ -125,8 +138,33 @@ final class Attempt {
      * @throws RetryLater if the read is of no use
      */
     Optional<Card> readCard() {
+        return take(project.board.call(board -> project.columns.recognise(board, board.read(Set.of(cardId())))));
+    }
+
+    /** Like {@link #readCard}, with the card's background. */
+    Optional<WholeCard> readWhole() {
+        Listing listing = project.board.call(board -> project.columns.recognise(board, board.readWhole(cardId())));
+        Background background =
+                listing.background().orElseGet(() -> Background.builder().build());
+        wholeCard = take(listing).map(card -> new WholeCard(card, background)).orElse(null);
+        return wholeCard();
+    }
+
+    /** What this attempt read, or was handed by the move just before it. */
+    Optional<WholeCard> wholeCard() {
+        return Optional.ofNullable(wholeCard);
+    }
+
+    void hand(WholeCard read) {
+        wholeCard = read;
+    }
+
+    void hear(Discussion discussion) {
+        reports.add(() -> new CommentEvents(state, decider).take(ticket(), discussion));
+    }
+
+    private Optional<Card> take(Listing listing) {
         String id = cardId();
-        Listing listing = project.board.call(board -> project.columns.recognise(board, board.read(Set.of(id))));
         String fault = listing.unreadable().get(id);
         if (fault != null) {
             reports.add(() -> cardEvents.unreadable(project, id, fault));

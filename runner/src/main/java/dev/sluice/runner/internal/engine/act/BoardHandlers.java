@@ -33,7 +33,7 @@ final class BoardHandlers {
     static void move(Attempt attempt, MoveCard move) {
         Column found = attempt.ticket().facts().card().column();
         try {
-            Optional<Card> card = attempt.readCard();
+            Optional<Card> card = attempt.precedesJob ? attempt.readWhole().map(WholeCard::card) : attempt.readCard();
             if (card.isPresent() && attempt.isWanted()) {
                 found = attempt.project.columns.meaning(card.get().column());
                 moveFrom(found, card.get(), attempt, move);

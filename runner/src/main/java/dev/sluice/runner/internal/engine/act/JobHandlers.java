@@ -1,7 +1,6 @@
 package dev.sluice.runner.internal.engine.act;
 
 import dev.sluice.port.Answer;
-import dev.sluice.port.Background;
 import dev.sluice.port.Check;
 import dev.sluice.port.Failure;
 import dev.sluice.port.Forge;
@@ -10,18 +9,14 @@ import dev.sluice.port.PullRequest;
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.internal.engine.service.RetryLater;
 import dev.sluice.runner.internal.engine.service.ServiceCaller;
-import dev.sluice.runner.internal.engine.state.CardText;
 import dev.sluice.runner.internal.job.JobId;
 import dev.sluice.runner.internal.job.JobRequest;
-import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.Effect.CollectJob;
 import dev.sluice.workflow.Effect.DropWorktree;
 import dev.sluice.workflow.Effect.Preflight;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Effect.StopJob;
 import dev.sluice.workflow.Effect.WriteNote;
-import dev.sluice.workflow.Event;
-import dev.sluice.workflow.Event.EditedByStranger;
 import dev.sluice.workflow.Event.JobAborted;
 import dev.sluice.workflow.Event.JobBriefed;
 import dev.sluice.workflow.Event.JobEnded;
@@ -48,8 +43,8 @@ final class JobHandlers {
         int number = start.order().number();
         attempt.ifRejected((now, reason) -> new JobAborted(now, number, reason));
         Ownership.claim(attempt, start.order());
-        JobOrder order = withLatestText(attempt, start.order());
-        JobRequest request = request(attempt, order);
+        JobRequest request = request(attempt, JobBrief.fetch(attempt, start.order()));
+        JobOrder order = request.order();
         if (attempt.isWanted()) {
             attempt.project.git.run(git -> attempt.project.jobs.start(request, attempt::isWanted));
             if (!order.equals(start.order())) {
@@ -147,45 +142,8 @@ final class JobHandlers {
                 .build();
     }
 
-    /**
-     * The order with the card's text as it is now, since the last poll may be older than an edit.
-     *
-     * @throws RetryLater if the card is gone or a stranger has edited it. The machine is told and withdraws the start, unless a
-     *     newer read has overtaken this one
-     */
-    private static JobOrder withLatestText(Attempt attempt, JobOrder order) {
-        if (order.stage().verifiesDeploy()
-                || attempt.project.wasLaunched(attempt.ticket().jobId(order.number()))) {
-            return order;
-        }
-
-        Brief known = attempt.ticket().facts().brief().orElse(order.brief());
-        boolean rereads = !order.stage().screensTicket()
-                && !order.opensRun()
-                && attempt.project.board.block().isEmpty();
-        Optional<Brief> latest = rereads ? reread(attempt, known) : Optional.of(known);
-        return JobOrder.builder()
-                .from(order)
-                .brief(latest.orElseThrow(() -> RetryLater.because("the card is gone, or a stranger has edited it")))
-                .build();
-    }
-
-    /** The card's text as it is now, or empty if the card is gone or a stranger has edited it. */
-    private static Optional<Brief> reread(Attempt attempt, Brief known) {
-        try {
-            return attempt.readCard().flatMap(card -> {
-                Optional<Event> news = CardText.news(attempt.ticket(), card, attempt.now());
-                return news.filter(EditedByStranger.class::isInstance).isPresent()
-                        ? Optional.empty()
-                        : Optional.of(news.isPresent() ? CardText.brief(card) : known);
-            });
-        } catch (RetryLater | ServiceException boardIsDown) {
-            // The job starts on the known text. The card is read before any push or merge, so an edit is seen then.
-            return Optional.of(known);
-        }
-    }
-
-    private static JobRequest request(Attempt attempt, JobOrder order) {
+    private static JobRequest request(Attempt attempt, JobBrief brief) {
+        JobOrder order = brief.order();
         String branch = attempt.branch();
         ServiceCaller<Forge> forge = attempt.project.forge;
         Set<String> mergedHeads = !order.opensRun()
@@ -210,8 +168,8 @@ final class JobHandlers {
                 output,
                 allowance.usd(),
                 allowance.tokens(),
-                Background.builder().build(),
-                List.of());
+                brief.background(),
+                brief.downloads());
     }
 
     private static Optional<String> failingCommit(PullRequest pr) {

@@ -17,7 +17,9 @@ import dev.sluice.runner.internal.store.Rows.OutboxEntry;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.CollectJob;
 import dev.sluice.workflow.Effect.Destination;
+import dev.sluice.workflow.Effect.Merge;
 import dev.sluice.workflow.Effect.MoveCard;
+import dev.sluice.workflow.Effect.ReadCardComments;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Effect.StopJob;
 import dev.sluice.workflow.Event.MoveTimedOut;
@@ -25,6 +27,7 @@ import dev.sluice.workflow.Spend;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -53,6 +56,9 @@ public final class OutboxWorker {
 
     /** Where each entry that is being carried out goes, by the entry's id. */
     private final Map<Long, Endpoint> underWay = new HashMap<>();
+
+    /** By ticket, the cards that moves read in this turn. A job that starts at once needn't read its card again. */
+    private final Map<Long, WholeCard> justRead = new HashMap<>();
 
     public OutboxWorker(
             EngineState state,
@@ -142,6 +148,7 @@ public final class OutboxWorker {
                 send(entry);
             }
         }
+        justRead.clear();
     }
 
     /** Whether some effect will be tried soon and hasn't failed often, so that a sweep should wait for it. */
@@ -158,7 +165,23 @@ public final class OutboxWorker {
         // A disabled project calls no service, but its jobs can still be ended.
         return (project.config.enabled() || entry.effect() instanceof StopJob)
                 && (entry.effect().destination() != Destination.BOARD || project.columns.areChecked())
-                && state.holds.on(entry).isEmpty();
+                && state.holds.on(entry).isEmpty()
+                && !awaitsBoard(entry);
+    }
+
+    /** A new comment may say stop, so it is read before a job starts or a merge is sent. A job also lets its card's move go first. */
+    private boolean awaitsBoard(OutboxEntry entry) {
+        boolean starts = entry.effect() instanceof StartJob start
+                && !start.order().stage().verifiesDeploy();
+        if (!starts && !(entry.effect() instanceof Merge)) {
+            return false;
+        }
+        List<OutboxEntry> queue = state.outbox.of(state.ticket(entry.ticket()), Destination.BOARD);
+        return queue.stream().anyMatch(queued -> queued.effect() instanceof ReadCardComments)
+                || (starts
+                        && !queue.isEmpty()
+                        && queue.get(0).effect() instanceof MoveCard
+                        && queue.get(0).attempts() == 0);
     }
 
     private boolean hasRoom(Endpoint endpoint) {
@@ -176,6 +199,7 @@ public final class OutboxWorker {
         underWay.put(entry.id(), Endpoint.of(entry));
         if (entry.effect() instanceof StartJob start) {
             state.holds.agents.launching(attempt.ticket(), start.order());
+            Optional.ofNullable(justRead.get(entry.ticket())).ifPresent(attempt::hand);
         }
         forgeWatcher(attempt).ifPresent(watcher -> watcher.writeBegan(entry.ticket()));
         workers.start(
@@ -200,6 +224,9 @@ public final class OutboxWorker {
         underWay.remove(attempt.entry.id());
         forgeWatcher(attempt).ifPresent(watcher -> watcher.writeEnded(attempt.entry.ticket()));
         attempt.report();
+        if (attempt.entry.effect() instanceof MoveCard) {
+            attempt.wholeCard().ifPresent(read -> justRead.put(attempt.entry.ticket(), read));
+        }
         settle.run();
         state.findTicket(attempt.entry.ticket()).ifPresent(this::dropUnwanted);
     }

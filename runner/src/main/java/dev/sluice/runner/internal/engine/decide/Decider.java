@@ -4,6 +4,7 @@ import dev.sluice.runner.internal.engine.report.Notifier;
 import dev.sluice.runner.internal.engine.report.SweepCounts;
 import dev.sluice.runner.internal.engine.service.RetryLater;
 import dev.sluice.runner.internal.engine.state.CardText;
+import dev.sluice.runner.internal.engine.state.CommentIds;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.Position;
 import dev.sluice.runner.internal.engine.state.Ticket;
@@ -14,6 +15,7 @@ import dev.sluice.workflow.Effect.Alert;
 import dev.sluice.workflow.Effect.Ask;
 import dev.sluice.workflow.Effect.DoubtRead;
 import dev.sluice.workflow.Effect.HoldAgent;
+import dev.sluice.workflow.Effect.RefuseOrder;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.CardSeen;
@@ -27,6 +29,7 @@ import dev.sluice.workflow.json.internal.StoredNames;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.slf4j.Logger;
@@ -49,8 +52,13 @@ public final class Decider {
 
     /** Decides the event, and then whatever it left the machine to do. Returns whether a row took the event. */
     public boolean decide(Ticket ticket, Event event) {
-        boolean taken = take(ticket, event, position -> position.step(event));
-        if (!taken) {
+        return !steps(ticket, event).isEmpty();
+    }
+
+    /** Decides likewise, and returns the rows that the event led to. */
+    public List<Position.Advance> steps(Ticket ticket, Event event) {
+        List<Position.Advance> taken = take(ticket, event, position -> position.step(event));
+        if (taken.isEmpty()) {
             take(ticket, new Pulse(event.at()), position -> position.settle(event.at()));
         }
         return taken;
@@ -58,10 +66,11 @@ public final class Decider {
 
     /** Fires the ticket's next timer, and returns whether one was due. */
     boolean wake(Ticket ticket, Instant now) {
-        return take(ticket, new Pulse(now), position -> position.wake(now));
+        return !take(ticket, new Pulse(now), position -> position.wake(now)).isEmpty();
     }
 
-    private boolean take(Ticket ticket, Event cause, Function<Position<?, ?>, List<Position.Advance>> decision) {
+    private List<Position.Advance> take(
+            Ticket ticket, Event cause, Function<Position<?, ?>, List<Position.Advance>> decision) {
         List<Position.Advance> steps;
         try {
             steps = decision.apply(ticket.position());
@@ -71,7 +80,7 @@ public final class Decider {
                     ticket.project,
                     ticket.card().id(),
                     ticket.key() + " can't go on, because of a fault in its workflow: " + e);
-            return false;
+            return List.of();
         }
         for (int i = 0; i < steps.size(); i++) {
             Position.Advance step = steps.get(i);
@@ -82,7 +91,7 @@ public final class Decider {
                 adopt(ticket, i == 0 ? cause : new Pulse(cause.at()), step);
             }
         }
-        return !steps.isEmpty();
+        return steps;
     }
 
     /** The tickets that have changed since this was last asked. */
@@ -111,6 +120,11 @@ public final class Decider {
         decided.add(ticket);
         counts.count(ticket, before, event);
         notifier.transition(ticket, entry);
+        // Queued first, so that an order on the pull request comes before a merge.
+        ticket.facts()
+                .pullRequest()
+                .filter(pr -> !before.facts().pullRequest().equals(Optional.of(pr)))
+                .ifPresent(pr -> state.comments.lookAt(ticket, pr));
         step.effects().forEach(effect -> apply(ticket, effect, step.askings().getOrDefault(effect, 0L)));
         if (needsAnotherLook(ticket, before, event)) {
             state.reread(ticket);
@@ -128,11 +142,14 @@ public final class Decider {
             ticket.skippedUntil = state.now().plus(RetryLater.delay(1));
             state.reread(ticket);
             state.changed();
-        } else {
+        } else if (!(effect instanceof RefuseOrder)) {
             if (effect instanceof StartJob start) {
                 state.jobs.open(ticket, start.order(), state.now());
             }
-            state.outbox.add(ticket.project, ticket.id, effect, asking, state.now());
+            CommentIds.of(ticket, effect)
+                    .ifPresentOrElse(
+                            id -> state.outbox.add(ticket, effect, id, state.now()),
+                            () -> state.outbox.add(ticket.project, ticket.id, effect, asking, state.now()));
         }
     }
 

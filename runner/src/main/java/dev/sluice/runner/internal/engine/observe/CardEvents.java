@@ -91,6 +91,7 @@ public final class CardEvents {
                         .editedByStranger(ticket.card().editedByStranger())
                         .strangersEdit(ticket.card().strangersEdit())
                         .build());
+        state.comments.lookAtCard(ticket);
     }
 
     /** Takes in the text of a card that was read whole. */
@@ -195,15 +196,28 @@ public final class CardEvents {
         }
     }
 
-    /** Updates a blocker's progress on the cards that it blocks, since a poll doesn't list them when it moves. */
+    /** Updates a card's progress on those that wait for it, since a poll doesn't list them when it moves. */
     private void tellDependents(ProjectState project, String blockerId, Progress progress) {
         for (Ticket dependent : project.blockedBy(blockerId)) {
-            List<Blocker> blockers = dependent.card().blockers().stream()
-                    .map(blocker ->
-                            blocker.id().equals(blockerId) ? new Blocker(blockerId, blocker.key(), progress) : blocker)
-                    .toList();
-            remember(dependent, dependent.card().toBuilder().blockers(blockers).build());
+            Card card = dependent.card();
+            // A sub-issue that is gone is no part of its parent any more, which only the parent can show.
+            if (progress == Progress.UNKNOWN
+                    && card.subIssues().stream().anyMatch(child -> child.id().equals(blockerId))) {
+                state.reread(dependent);
+            }
+            keep(
+                    dependent,
+                    card.toBuilder()
+                            .blockers(updated(card.blockers(), blockerId, progress))
+                            .subIssues(updated(card.subIssues(), blockerId, progress))
+                            .build());
         }
+    }
+
+    private static List<Blocker> updated(List<Blocker> blockers, String id, Progress progress) {
+        return blockers.stream()
+                .map(blocker -> blocker.id().equals(id) ? new Blocker(id, blocker.key(), progress) : blocker)
+                .toList();
     }
 
     /** Whether the card is new or queued. Too long a text stops a running ticket only at its next push or merge. */

@@ -8,6 +8,7 @@ import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.ProjectState;
 import dev.sluice.runner.internal.engine.state.Ticket;
 import dev.sluice.workflow.Event.PrSeen;
+import dev.sluice.workflow.Phase;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -18,7 +19,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Reads one project's unmerged pull requests at each poll. */
+/** Reads the pull requests of one project's unfinished tickets at each poll. */
 public final class ForgeWatcher {
     private final ProjectState project;
     private final EngineState state;
@@ -100,7 +101,7 @@ public final class ForgeWatcher {
             owed.remove(ticket.id);
             ticket.facts()
                     .pullRequest()
-                    .filter(pr -> pr.state() != PullRequest.State.MERGED)
+                    .filter(pr -> pr.state() != PullRequest.State.MERGED || takesOrders(ticket))
                     .ifPresent(pr -> byNumber.computeIfAbsent(pr.number(), number -> new ArrayList<>())
                             .add(ticket));
         });
@@ -132,9 +133,20 @@ public final class ForgeWatcher {
         state.badTickets.clearMissing(project, pr.number());
         if (written.contains(ticket.id)) {
             owed.add(ticket.id);
-        } else {
+            return;
+        }
+        if (ticket.facts().pr().state() != PullRequest.State.MERGED) {
             decider.decide(ticket, new PrSeen(state.now(), pr, false));
         }
+        if (ticket.facts().asOwn(pr).equals(pr)) {
+            state.comments.lookAt(ticket, pr);
+        }
+    }
+
+    /** A merged pull request has no more news but its comments, as when its deploy has failed. */
+    private static boolean takesOrders(Ticket ticket) {
+        Phase phase = ticket.position().phase();
+        return phase == Phase.FAILED || phase == Phase.AWAITING;
     }
 
     /** Reads that tickets repeat at each poll go through the outbox, so one that keeps failing is reported like any effect. */

@@ -13,7 +13,7 @@ import dev.sluice.workflow.Effect.HoldAgent;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.JobResult;
-import dev.sluice.workflow.Phase;
+import dev.sluice.workflow.Standing;
 import dev.sluice.workflow.internal.Scheduler;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -70,8 +70,12 @@ public final class AgentHolds {
         if (of(project).stream().noneMatch(AgentHolds::isUnusable)) {
             return ticket -> true;
         }
+        Set<Long> unblocked = Scheduler.unblocked(project.tickets().stream()
+                .map(ticket -> new Scheduler.Entry(
+                        ticket.id, ticket.card(), ticket.position().phase(), false, false, Standing.PLAIN))
+                .toList());
         NavigableMap<Instant, Set<Ticket>> byWait = project.tickets().stream()
-                .filter(this::couldStart)
+                .filter(ticket -> unblocked.contains(ticket.id) && ticket.isReady(state.now()))
                 .filter(ticket -> nextStage(ticket)
                         .flatMap(stage -> find(project, stage))
                         .filter(AgentHolds::isUnusable)
@@ -158,16 +162,6 @@ public final class AgentHolds {
         return state.findProject(hold.project()).isPresent()
                 && state.projects().stream()
                         .noneMatch(project -> subjects(project).containsValue(hold.subject()));
-    }
-
-    private boolean couldStart(Ticket ticket) {
-        return ticket.isReady(state.now())
-                && ticket.card().blockers().stream().allMatch(blocker -> {
-                    Ticket ahead = ticket.project.ticketOf(blocker.id());
-                    return Scheduler.isSatisfied(
-                            blocker,
-                            ahead == null ? Phase.RELEASED : ahead.position().phase());
-                });
     }
 
     private Optional<Stage> nextStage(Ticket ticket) {

@@ -29,6 +29,7 @@ public final class EngineState {
     public final BadTickets badTickets = new BadTickets(this);
     public final StuckTickets stuckTickets = new StuckTickets(this);
 
+    public final NewComments comments = new NewComments(this);
     public volatile boolean paused;
 
     private final Map<String, ProjectState> projects = new LinkedHashMap<>();
@@ -144,6 +145,7 @@ public final class EngineState {
         findProject(row.project()).ifPresent(project -> {
             Ticket ticket = new Ticket(
                     row.id(), project, Position.stored(project.workflow, row), row.card(), row.since(), row.overdue());
+            ticket.commentsRead = row.commentsRead();
             enter(ticket);
             if (row.reread()) {
                 project.rereads.add(ticket);

@@ -47,7 +47,7 @@ public final class Outbox {
     /** Queues an effect with the number of its request, or 0. It is withdrawn when that request ends. */
     public void add(ProjectState project, long ticket, Effect effect, long asking, Instant now) {
         for (int chat : effect.destination() == Destination.CHAT ? project.chats.numbers() : Set.of(0)) {
-            OutboxEntry entry = new OutboxEntry(
+            add(new OutboxEntry(
                     ++lastId,
                     project.name(),
                     ticket,
@@ -58,10 +58,19 @@ public final class Outbox {
                     now,
                     0,
                     now,
-                    Optional.empty());
-            enter(entry);
-            writes.save(entry);
+                    Optional.empty()));
         }
+    }
+
+    /** Queues a comment that has an id of its own. */
+    public void add(Ticket ticket, Effect comment, UUID id, Instant now) {
+        add(new OutboxEntry(
+                ++lastId, ticket.project.name(), ticket.id, comment, 0, 0, id, now, 0, now, Optional.empty()));
+    }
+
+    private void add(OutboxEntry entry) {
+        enter(entry);
+        writes.save(entry);
     }
 
     public void replace(OutboxEntry entry) {

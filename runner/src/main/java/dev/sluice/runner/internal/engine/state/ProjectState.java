@@ -1,6 +1,5 @@
 package dev.sluice.runner.internal.engine.state;
 
-import dev.sluice.port.Blocker;
 import dev.sluice.port.Board;
 import dev.sluice.port.Forge;
 import dev.sluice.runner.Project;
@@ -23,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One project at work: its services and its tickets. */
@@ -92,11 +92,12 @@ public final class ProjectState {
         return List.copyOf(byBlocker.getOrDefault(cardId, Set.of()));
     }
 
-    /** Adds a ticket, or notes its card's new blockers. Old ones stay listed, which does no harm. */
+    /** Adds a ticket, or notes its card's new blockers and sub-issues. Old ones stay listed, which does no harm. */
     public void index(Ticket ticket) {
         byCard.put(ticket.card().id(), ticket);
-        for (Blocker blocker : ticket.card().blockers()) {
-            byBlocker.computeIfAbsent(blocker.id(), id -> new LinkedHashSet<>()).add(ticket);
-        }
+        Stream.concat(ticket.card().blockers().stream(), ticket.card().subIssues().stream())
+                .forEach(blocker -> byBlocker
+                        .computeIfAbsent(blocker.id(), id -> new LinkedHashSet<>())
+                        .add(ticket));
     }
 }

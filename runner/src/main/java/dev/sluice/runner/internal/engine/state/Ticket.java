@@ -3,6 +3,7 @@ package dev.sluice.runner.internal.engine.state;
 import dev.sluice.port.Card;
 import dev.sluice.runner.internal.engine.service.RetryLater;
 import dev.sluice.runner.internal.job.JobId;
+import dev.sluice.runner.internal.store.CommentsRead;
 import dev.sluice.runner.internal.store.Json;
 import dev.sluice.runner.internal.store.Rows.TicketRow;
 import dev.sluice.workflow.Brief;
@@ -10,6 +11,7 @@ import dev.sluice.workflow.Event.Dispatch;
 import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.TicketFacts;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One tracked card. Only the loop changes it; handlers read its position and card from their own threads. */
@@ -27,6 +29,9 @@ public final class Ticket {
 
     /** The card isn't read by id or dispatched before this, because its last read was of no use. */
     public Instant skippedUntil = Instant.EPOCH;
+
+    /** Empty until the card is first looked at for comments. */
+    Optional<CommentsRead> commentsRead = Optional.empty();
 
     Ticket(long id, ProjectState project, Position<?, ?> position, Card card, Instant since, boolean overdue) {
         this.id = id;
@@ -118,6 +123,7 @@ public final class Ticket {
                 card,
                 project.rereads.contains(this),
                 since,
-                overdue);
+                overdue,
+                commentsRead);
     }
 }
