@@ -6,6 +6,7 @@ import dev.sluice.fsm.Decision;
 import dev.sluice.fsm.Machine;
 import dev.sluice.lifecycle.LifecycleFacts;
 import dev.sluice.lifecycle.Step;
+import dev.sluice.port.Comment;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.Json;
 import dev.sluice.runner.internal.store.Queries;
@@ -14,6 +15,7 @@ import dev.sluice.runner.internal.store.Rows.TicketRow;
 import dev.sluice.runner.simulation.Item.Presence;
 import dev.sluice.workflow.CardSync;
 import dev.sluice.workflow.Column;
+import dev.sluice.workflow.Commenter;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Escalation;
 import dev.sluice.workflow.Event;
@@ -28,6 +30,8 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Compares the database with the truth, once everything has come to rest. */
@@ -229,7 +233,14 @@ final class Audit {
     }
 
     private void checkMessages(Item item, List<JournalRow> journal, TicketFacts<?> facts) {
-        compare(item, journal, "comment on the card", item.cardComments, !item.wasOffTheBoard);
+        compare(
+                item,
+                journal,
+                "comment on the card",
+                comments(item, text -> !isQuestion(text) && !isExplanation(text)),
+                !item.wasOffTheBoard);
+        compare(item, journal, "ask on the card", comments(item, Audit::isQuestion), !item.wasOffTheBoard);
+        item.talk.peoples().forEach(comment -> checkOrder(item, journal, comment));
         compare(item, journal, "file a follow-up", item.followUps, !item.wasOffTheBoard);
         compare(item, journal, "comment on the pull request", item.prComments, true);
         long escalations = journal.stream()
@@ -244,6 +255,39 @@ final class Audit {
                 open.size() == (item.referee.state().equals("needs_human") ? 1 : 0),
                 NOTHING_LOST,
                 "its open questions are " + open);
+    }
+
+    private void checkOrder(Item item, List<JournalRow> journal, Comment order) {
+        long decided = journal.stream()
+                .filter(entry -> entry.event() instanceof Event.Commanded commanded
+                        && commanded.by().map(Commenter::name).equals(Optional.of(order.author())))
+                .count();
+        long answers = item.talk
+                .own()
+                .filter(own -> own.thread().equals(Optional.of(order.id())))
+                .count();
+        int due = order.source() == Comment.Source.TEAMMATE ? 1 : 0;
+        String counts = order.id() + " was decided " + decided + " times, and acknowledged " + answers;
+        require(item, decided <= due && answers <= due, NOTHING_DOUBLED, counts);
+        require(item, answers == due || item.wasOffTheBoard, NOTHING_LOST, counts);
+    }
+
+    /** Sluice's comments, less its acknowledgements. */
+    private static Set<UUID> comments(Item item, Predicate<String> which) {
+        return item.talk
+                .own()
+                .filter(own -> own.thread().isEmpty() && which.test(own.text()))
+                .map(own -> own.postedAs().orElseThrow())
+                .collect(Collectors.toSet());
+    }
+
+    private static boolean isQuestion(String text) {
+        return text.contains("To answer, comment here");
+    }
+
+    /** These are made once, however often they are decided. */
+    private static boolean isExplanation(String text) {
+        return text.matches("(?s)Sluice put this card back.*|Pull request \\d+ (waits for|needs a new).*");
     }
 
     private void compare(Item item, List<JournalRow> journal, String effect, Set<UUID> delivered, boolean allDue) {

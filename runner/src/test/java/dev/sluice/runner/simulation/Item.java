@@ -53,7 +53,7 @@ final class Item {
     final History<Place> places = new History<>();
     final List<Pull> pulls = new ArrayList<>();
     final Map<Integer, SimulatedJobs.Job> jobs = new TreeMap<>();
-    final Set<UUID> cardComments = new HashSet<>();
+    final Talk talk = new Talk();
     final Set<UUID> prComments = new HashSet<>();
     final Set<UUID> followUps = new HashSet<>();
     final Map<UUID, String> questions = new LinkedHashMap<>();

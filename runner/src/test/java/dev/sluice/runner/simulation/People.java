@@ -1,11 +1,13 @@
 package dev.sluice.runner.simulation;
 
 import dev.sluice.port.ChangeRequest;
+import dev.sluice.port.Comment;
 import dev.sluice.port.PullRequest.State;
 import dev.sluice.runner.internal.store.Inbox;
 import dev.sluice.runner.simulation.Item.Presence;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Command;
+import dev.sluice.workflow.internal.CommentOrder;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -152,9 +154,21 @@ final class People {
     private void order(Item item, Command command) {
         host.ticketId(item).ifPresent(ticket -> {
             act(item, "order " + command);
-            Inbox.order(host.outside, ticket, command, "please");
-            host.wake();
+            if (dice.chance(0.5)) {
+                Inbox.order(host.outside, ticket, command, "please");
+                host.wake();
+            } else {
+                comment(item, command);
+            }
         });
+    }
+
+    private void comment(Item item, Command command) {
+        String text = "/sluice " + command + (CommentOrder.takesWords(command) ? " please" : "");
+        if (dice.chance(0.3)) {
+            item.talk.say(scene.time.stamp(), Comment.Source.STRANGER, text, false);
+        }
+        item.talk.say(scene.time.stamp(), Comment.Source.TEAMMATE, text, dice.chance(0.9));
     }
 
     /** Sometimes to a question that is long closed. */

@@ -3,6 +3,7 @@ package dev.sluice.runner.simulation;
 import dev.sluice.port.Blocker;
 import dev.sluice.port.Board;
 import dev.sluice.port.Card;
+import dev.sluice.port.Comment;
 import dev.sluice.port.Listing;
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.simulation.Item.Place;
@@ -59,11 +60,14 @@ final class SimulatedBoard implements Board {
         return wire.read(() -> {
             Instant time = History.readTime(scene);
             Optional<Instant> since = cursor.map(Long::parseLong).map(Instant::ofEpochMilli);
-            Listing.Builder listing =
-                    list(team.items.stream().filter(item -> isListed(item.places.at(time), since)), time);
+            Listing.Builder listing = list(
+                    team.items.stream()
+                            .filter(item ->
+                                    since.map(changedAt(item, time)::isAfter).orElse(isListed(item.places.at(time)))),
+                    time);
             if (hasCursors) {
                 listing.cursor(String.valueOf(team.items.stream()
-                        .mapToLong(item -> item.places.at(time).since().toEpochMilli())
+                        .mapToLong(item -> changedAt(item, time).toEpochMilli())
                         .max()
                         .orElseThrow()));
             }
@@ -106,7 +110,21 @@ final class SimulatedBoard implements Board {
                 cardId,
                 "comment",
                 () -> {},
-                () -> team.item(cardId).cardComments.add(commentId));
+                () -> team.item(cardId).talk.post(scene.time.stamp(), commentId, Optional.empty(), text));
+    }
+
+    @Override
+    public void reply(String cardId, String thread, UUID commentId, String text) {
+        wire.writeOrQueue(
+                cardId,
+                "reply",
+                () -> {},
+                () -> team.item(cardId).talk.post(scene.time.stamp(), commentId, Optional.of(thread), text));
+    }
+
+    @Override
+    public List<Comment> discussion(String cardId) {
+        return wire.read(() -> team.item(cardId).talk.at(History.readTime(scene)));
     }
 
     @Override
@@ -142,9 +160,17 @@ final class SimulatedBoard implements Board {
         }
     }
 
-    private static boolean isListed(Place place, Optional<Instant> since) {
-        return since.map(place.since()::isAfter)
-                .orElse(place.presence() != Presence.ARCHIVED && place.presence() != Presence.OUT_OF_SCOPE);
+    private static boolean isListed(Place place) {
+        return place.presence() != Presence.ARCHIVED && place.presence() != Presence.OUT_OF_SCOPE;
+    }
+
+    private static Instant changedAt(Item item, Instant time) {
+        Instant placed = item.places.at(time).since();
+        return item.talk
+                .latestAt(time)
+                .map(Comment::createdAt)
+                .filter(placed::isBefore)
+                .orElse(placed);
     }
 
     private Listing.Builder list(Stream<Item> items, Instant time) {
@@ -175,6 +201,7 @@ final class SimulatedBoard implements Board {
                 .priority(item.priority)
                 .updatedAt(place.since())
                 .movedAt(place.movedAt())
+                .latestComment(item.talk.latestAt(time).map(Comment::id))
                 .archived(place.presence() == Presence.ARCHIVED)
                 .inScope(place.presence() != Presence.OUT_OF_SCOPE)
                 .blockers(item.blockers.stream()

@@ -18,6 +18,8 @@ import java.util.stream.Stream;
 
 /** One project: its settings, its tickets and its simulated services, all chosen by the seed. */
 final class Team {
+    static final String OPERATOR = "operator";
+
     private static final int TICKETS = 10;
 
     final String name;
@@ -130,6 +132,7 @@ final class Team {
 
     ProjectServices services(Path notes) {
         Project project = Project.builder()
+                .addOperators(OPERATOR)
                 .name(name)
                 .repo("simulated")
                 .workflow(type)
