@@ -3,10 +3,13 @@ package dev.sluice.testing;
 import dev.sluice.port.Blocker;
 import dev.sluice.port.Board;
 import dev.sluice.port.Card;
+import dev.sluice.port.Comment;
 import dev.sluice.port.Listing;
 import dev.sluice.port.Progress;
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.Project;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +28,7 @@ public final class MemoryBoard extends LocalDesk implements Board {
     private final Map<String, Card> cards = new LinkedHashMap<>();
     private final Map<String, Long> versions = new HashMap<>();
     private final Map<String, Map<UUID, String>> comments = new HashMap<>();
+    private final Map<String, List<Comment>> discussions = new HashMap<>();
     private final List<String> columns;
     private long version;
     /** What reads show while the replica lags, by id. */
@@ -161,8 +165,36 @@ public final class MemoryBoard extends LocalDesk implements Board {
     public void comment(String cardId, UUID commentId, String text) {
         called("comment");
         synchronized (this) {
-            comments.computeIfAbsent(cardId, id -> new LinkedHashMap<>()).putIfAbsent(commentId, text);
+            if (comments.computeIfAbsent(cardId, id -> new LinkedHashMap<>()).putIfAbsent(commentId, text) == null) {
+                discussionOf(cardId)
+                        .add(Comment.builder()
+                                .id(commentId.toString())
+                                .postedAs(commentId)
+                                .source(Comment.Source.SLUICE)
+                                .text(text)
+                                .createdAt(Instant.EPOCH)
+                                .build());
+            }
         }
+    }
+
+    /** Adds a person's comment. Only these make a card show that it has any. */
+    public synchronized void say(String key, Comment comment) {
+        discussionOf(key).add(comment);
+        edit(key, card -> card.latestComment(comment.id()));
+    }
+
+    @Override
+    public List<Comment> discussion(String cardId) {
+        called("discussion");
+        synchronized (this) {
+            return List.copyOf(discussionOf(cardId));
+        }
+    }
+
+    /** The card's comments, which a test may change. */
+    public synchronized List<Comment> discussionOf(String key) {
+        return discussions.computeIfAbsent(key, any -> new ArrayList<>());
     }
 
     private void called(String call) {

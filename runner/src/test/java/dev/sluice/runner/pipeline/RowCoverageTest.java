@@ -25,6 +25,7 @@ class RowCoverageTest {
                         && PipelineCase.RAN.containsAll(List.of(
                                 CardTest.class,
                                 CapTest.class,
+                                CommentTest.class,
                                 DispatchTest.class,
                                 EditTest.class,
                                 RedCiTest.class,
