@@ -144,6 +144,13 @@ class GitHubBackgroundTest extends Simulated {
     }
 
     @Test
+    void aPassingFaultIsNotTakenForHavingNoParent() {
+        github.faults().spoilNextReply(Request.graphQl("query Whole"), "nodes", 0, "parent");
+
+        assertThat(board.readWhole(id(issue)).unreadable()).containsOnlyKeys(id(issue));
+    }
+
+    @Test
     void textThatAStrangerHadAHandInIsWithheld() {
         List.of(STRANGER, APP, GHOST).forEach(login -> project.attribute(child("Filed"), login));
         long edited = child("Edited");

@@ -12,12 +12,13 @@ import java.util.stream.Stream;
 /** The issues that an issue waits for, in any repository. */
 record Relations(GitHubGraph graph, String repositoryId) {
     private static final Blocker HIDDEN = new Blocker("hidden", "an issue that the token can't see", Progress.UNKNOWN);
-    private static final Pattern RELATED =
-            Pattern.compile(".*/(parent|(blockedBy|subIssues|blockers|children)/nodes/\\d+)");
+    private static final Pattern RELATED = Pattern.compile(".*/(blockedBy|subIssues|blockers|children)/nodes/\\d+");
 
-    /** Whether an error stands for a whole related issue, which is then null. */
+    /** Whether an error stands for a whole related issue, which is then null. A parent's passing fault must not count. */
     static boolean hidesOne(JsonNode error) {
-        return RELATED.matcher(GitHubGraph.path(error)).matches();
+        String path = GitHubGraph.path(error);
+        return RELATED.matcher(path).matches()
+                || (path.endsWith("/parent") && (Failures.isForbidden(error) || GitHubGraph.isNotFound(error)));
     }
 
     List<Blocker> blockers(JsonNode issue) {
