@@ -12,6 +12,7 @@ import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Rework;
 import dev.sluice.workflow.internal.Prose;
+import dev.sluice.workflow.internal.Titles;
 import dev.sluice.workflow.kit.PersonPart;
 import dev.sluice.workflow.kit.PushPart;
 import java.time.Instant;
@@ -27,7 +28,7 @@ final class Notices {
             "file follow-up",
             (facts, event) -> facts.toBuilder().followUpFiled(true).build(),
             (facts, event) -> new FileFollowUp(
-                    "Follow-up to " + PushPart.title(facts),
+                    followUpTitle(PushPart.title(facts)),
                     Prose.paragraphs(
                             "The review of " + pr(facts) + " found these, and none blocks its merge.",
                             findings(facts, false)),
@@ -63,6 +64,10 @@ final class Notices {
             String commit = facts.pr().mergeCommit().map(id -> " as " + id).orElse("");
             return new CommentOnCard("Done: " + pr(facts) + " was merged" + commit + ending, "");
         });
+    }
+
+    private static String followUpTitle(String title) {
+        return (Titles.isConventional(title) ? "chore: follow-up to " : "Follow-up to ") + title;
     }
 
     private static Effect review(LifecycleFacts facts, Policy policy) {

@@ -13,6 +13,8 @@ public final class Prose {
             Pattern.compile("[\\p{Cc}\\p{Cf}&&[^\\t\\n\\u200C-\\u200F\\x{E0020}-\\x{E007F}]]"
                     + "|(?<![^\\p{ASCII}])[\\u200C-\\u200F\\x{E0020}-\\x{E007F}]++");
 
+    private static final Pattern WRAP = Pattern.compile("(.{0,71}\\S|\\S++)(?: ++|$)");
+
     private Prose() {}
 
     /**
@@ -60,6 +62,18 @@ public final class Prose {
                 ? whole
                 : line(whole, limit - limit / 2)
                         + whole.substring(whole.offsetByCodePoints(whole.length(), -limit / 2));
+    }
+
+    /**
+     * The text with each line that is too long for a commit's message broken at its spaces. No word or link is cut. A word
+     * that now starts a line may have become a directive, so the result has to be made inert.
+     */
+    public static String wrapped(String text) {
+        return Stream.of(text.split("\n", -1))
+                .map(line -> line.length() <= 90
+                        ? line
+                        : WRAP.matcher(line).replaceAll("$1\n").stripTrailing())
+                .collect(Collectors.joining("\n"));
     }
 
     /** The texts that aren't blank, each as a paragraph. */

@@ -30,6 +30,7 @@ import dev.sluice.workflow.Objection;
 import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.internal.Prose;
+import dev.sluice.workflow.internal.Titles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -151,10 +152,10 @@ public final class PushPart<S extends Enum<S>, F extends TicketFacts<F>> {
                 facts.pullRequest().map(PullRequest::number).orElse(0L));
     }
 
-    /** For a pull request and its squash commit. */
+    /** For a pull request and its squash commit: {@code T-1: Add a basket}, or {@code feat: add a basket (T-1)}. */
     public static String title(TicketFacts<?> facts) {
         Brief brief = facts.brief().orElseThrow();
-        return brief.key() + ": " + Prose.inert(Prose.line(brief.title(), 200), brief.key());
+        return Titles.of(brief.key(), brief.title());
     }
 
     /** It refers to the ticket and closes nothing, since only Sluice says when a ticket is done. */
