@@ -8,6 +8,7 @@ import dev.sluice.port.MergeGate;
 import dev.sluice.port.Stage;
 import dev.sluice.port.internal.ValueStyle;
 import dev.sluice.runner.internal.glob.ProtectedPaths;
+import dev.sluice.runner.internal.rules.BranchPrefix;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Workflow;
@@ -43,6 +44,18 @@ public abstract class Project {
 
     /** The branch to merge into. By default, the repository's default branch. */
     public abstract Optional<String> base();
+
+    /**
+     * What the branches of new tickets start with, such as {@code feat/} or {@code feat-}. One that ends in a letter or a
+     * digit gets a slash. A ticket that has had a job keeps its branch, and so does a card whose board names its own.
+     */
+    @Value.Default
+    public String branchPrefix() {
+        return BranchPrefix.USUAL.text();
+    }
+
+    /** The conventional type, such as {@code chore}, for a ticket whose title has none. By default it gets none. */
+    public abstract Optional<String> commitType();
 
     /** A disabled project is neither polled nor worked on, but its tickets can still be looked at. */
     @Value.Default

@@ -2,6 +2,7 @@ package dev.sluice.runner;
 
 import dev.sluice.port.Stage;
 import dev.sluice.runner.internal.glob.Globs;
+import dev.sluice.runner.internal.rules.BranchPrefix;
 import dev.sluice.runner.internal.rules.Rule;
 import dev.sluice.workflow.Budget;
 import dev.sluice.workflow.Column;
@@ -9,7 +10,9 @@ import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Task;
 import dev.sluice.workflow.Workflow;
 import dev.sluice.workflow.WorkflowProvider;
+import dev.sluice.workflow.internal.Titles;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -18,6 +21,13 @@ import java.util.stream.Stream;
 /** What a project must be, whether it is read from a file or built in code. */
 final class ProjectCheck {
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}._-]{0,63}");
+    private static final Rule<String> OPERATOR = new Rule<>(
+            "one GitHub login, or one Linear user's e-mail address or id, as in [octocat, ada@example.com]",
+            Pattern.compile("\\s*@?[^\\s@,;<>/\\p{Cntrl}]{1,254}(@[^\\s@,;<>/\\p{Cntrl}]{1,254})?\\s*")
+                    .asMatchPredicate());
+    private static final Rule<String> COMMIT_TYPE = new Rule<>(
+            "one of " + String.join(", ", Titles.TYPES),
+            type -> Titles.TYPES.contains(type.strip().toLowerCase(Locale.ROOT)));
     private static final Policy DEFAULTS = Policy.defaults();
 
     private final Project project;
@@ -32,6 +42,7 @@ final class ProjectCheck {
     static void check(Project project) {
         ProjectCheck check = new ProjectCheck(project);
         check.basics();
+        check.conventions();
         check.ownWorkflow();
         check.columns();
         check.limits();
@@ -68,10 +79,27 @@ final class ProjectCheck {
             throw new UsageException(
                     "only the local forge runs a check command, and project " + project.name() + " has another");
         }
+        Require.each(its("each operator"), project.operators(), OPERATOR);
         globs("protected", project.protectedPaths());
         globs("lesson", project.lessonPaths());
         Require.that(its("labelPrefix"), policy.labelPrefix(), Rule.TEXT);
         Require.each(its("each required check"), policy.requiredChecks().orElse(List.of()), Rule.TEXT);
+    }
+
+    private void conventions() {
+        String setting = its("the branchPrefix");
+        Require.that(setting, project.branchPrefix(), BranchPrefix.WELL_FORMED);
+        Require.that(setting, project.branchPrefix(), BranchPrefix.UNRESERVED);
+        String prefix = BranchPrefix.of(project.branchPrefix()).text();
+        project.base()
+                .map(String::strip)
+                .filter(base -> prefix.startsWith(base + "/") && !prefix.equals(BranchPrefix.USUAL.text()))
+                .ifPresent(base -> {
+                    throw Require.refusal(
+                            setting,
+                            "can't start with " + base + "/, because git keeps no branch under the base's name");
+                });
+        project.commitType().ifPresent(type -> Require.that(its("the commitType"), type, COMMIT_TYPE));
     }
 
     private void globs(String kind, List<String> globs) {

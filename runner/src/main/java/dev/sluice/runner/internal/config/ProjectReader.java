@@ -1,6 +1,7 @@
 package dev.sluice.runner.internal.config;
 
 import dev.sluice.runner.Project;
+import dev.sluice.runner.internal.rules.BranchPrefix;
 import dev.sluice.runner.internal.rules.Rule;
 import dev.sluice.runner.internal.rules.Scopes;
 import java.nio.file.Path;
@@ -31,6 +32,9 @@ final class ProjectReader {
                 "workflow",
                 "repo",
                 "base",
+                "branchPrefix",
+                "commitType",
+                "operators",
                 "workers",
                 "board",
                 "forge",
@@ -69,6 +73,9 @@ final class ProjectReader {
         section.with("enabled", it -> project.enabled(it.flag()));
         section.with("workflow", it -> workflow(it, project));
         section.with("base", it -> project.base(it.text()));
+        section.withEvenIfEmpty("branchPrefix", it -> branchPrefix(it, project));
+        section.with("commitType", it -> it.checked(project.commitType(it.text())::build));
+        section.with("operators", it -> it.checked(project.operators(it.texts())::build));
         section.with(
                 "workers", it -> it.section("slots").with("slots", slots -> project.slots(slots.integer(Rule.COUNT))));
         section.with("agent", it -> AgentReader.agent(it, secrets, project));
@@ -81,6 +88,14 @@ final class ProjectReader {
     private void workflow(Setting name, Project.Builder project) {
         project.workflow(workflows.find(name.text()).orElseThrow(() -> name.expected(workflows.choices())));
         name.checked(project::build);
+    }
+
+    private static void branchPrefix(Setting prefix, Project.Builder project) {
+        if (prefix.isBlank()) {
+            throw prefix.mistake("can't be empty, since a key alone may be the name of any branch. Leave it out for "
+                    + BranchPrefix.USUAL.text());
+        }
+        prefix.checked(project.branchPrefix(prefix.text())::build);
     }
 
     private static String repo(Setting repo) {

@@ -35,6 +35,13 @@ final class Section {
         get(key).ifPresent(use);
     }
 
+    /** For a key whose owner would mean something by {@code ""}, which mustn't pass for leaving it out. */
+    void withEvenIfEmpty(String key, Consumer<Setting> use) {
+        whole.entries().stream()
+                .filter(entry -> Names.find(entry.name(), List.of(key)).isPresent() && !entry.isNull())
+                .forEach(use);
+    }
+
     Setting require(String key) {
         return get(key).orElseThrow(() -> mistake("needs `" + key + "`"));
     }

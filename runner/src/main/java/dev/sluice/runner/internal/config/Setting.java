@@ -83,6 +83,10 @@ final class Setting {
                         || Names.trim(scalar.getValue()).isEmpty());
     }
 
+    boolean isNull() {
+        return Tag.NULL.equals(node.getTag());
+    }
+
     boolean isScalar() {
         return node instanceof ScalarNode;
     }
