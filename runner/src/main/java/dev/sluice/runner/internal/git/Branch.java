@@ -17,6 +17,7 @@ record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
     String refresh(Set<String> mergedHeads) {
         Optional<String> lastFetched = store.get(RefKind.FETCHED, name);
         Remote.Tips fetched = remote.fetchAfresh(name);
+        keepOffPersons(fetched);
         if (store.get(RefKind.TIP, name)
                 .filter(tip -> isSpent(tip, fetched, mergedHeads))
                 .isPresent()) {
@@ -39,6 +40,18 @@ record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
         String start = stranding(new Remote.Tips(fetched.base(), pushed)).startFrom(tip);
         store.set(RefKind.TIP, name, start);
         return start;
+    }
+
+    /** The engine looks first, and gives the ticket another name. So this is for a branch that appeared just after. */
+    private void keepOffPersons(Remote.Tips fetched) {
+        if (new CommonName(store, name).isPersons(fetched)) {
+            throw new ServiceException(ServiceException.Kind.UNAVAILABLE, "someone else has just created " + name);
+        }
+    }
+
+    /** A commit of the ticket's own work. */
+    String commit(String tree, List<String> parents, String message) {
+        return store.commit(tree, parents, new CommonName(store, name).marked(message));
     }
 
     private Stranding stranding(Remote.Tips fetched) {
@@ -117,8 +130,9 @@ record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
                 : new BaseMerge(false, tipWith(remote.fetch(name)), List.of());
     }
 
+    /** Merges are worded as git words them, since checks of commit messages let those through. */
     String baseMergeMessage() {
-        return "Merge " + Prose.inert(remote.base(), "");
+        return "Merge branch '" + Prose.inert(remote.base(), "") + "'";
     }
 
     private boolean push(String commit, Remote.Tips fetched) {
@@ -180,7 +194,7 @@ record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
         List<String> parents = store.independent(published().stream()
                 .flatMap(commit -> store.recall().mergeBases(commit, List.of(after)).stream())
                 .toList());
-        String folded = store.commit(after + "^{tree}", parents, message);
+        String folded = commit(after + "^{tree}", parents, message);
         boolean differs = !Set.copyOf(barred(folded).reasons()).equals(Set.copyOf(barred.reasons()));
         return differs || hasEarlierVersions(after, barred.paths()) ? folded : after;
     }
@@ -194,6 +208,7 @@ record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
     }
 
     private String tipWith(Remote.Tips fetched) {
+        keepOffPersons(fetched);
         return fetched.branch()
                 .map(pushed -> takeIn(store.get(RefKind.TIP, name), pushed))
                 .orElseGet(() -> store.tip(name));
@@ -243,7 +258,8 @@ record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
         }
         Store.Merge merge = store.merge(own, pushed);
         if (merge.clean()) {
-            return store.commit(merge.tree(), List.of(own, pushed), "Merge what was pushed to the branch");
+            String message = Prose.inert("Merge remote-tracking branch 'origin/" + name + "'", GitNames.key(name));
+            return store.commit(merge.tree(), List.of(own, pushed), message);
         }
         throw giveWay(own, pushed, merge.conflicts());
     }

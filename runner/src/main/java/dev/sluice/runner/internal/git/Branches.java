@@ -28,6 +28,16 @@ public interface Branches {
      */
     void approve(String branch, String commit);
 
+    /** Whether people might give a branch this name too, and Sluice has pushed none under it yet. It only looks. */
+    default boolean awaitsFirstPush(String branch) {
+        return false;
+    }
+
+    /** Whether such a name has been taken, in the repository, by a branch that Sluice didn't start. It may fetch. */
+    default boolean isPersons(String branch) {
+        return false;
+    }
+
     /** Removes the branch's worktree, if any. Its commits stay on the branch. */
     void dropWorktree(String branch);
 

@@ -74,6 +74,24 @@ public final class Clone implements Branches {
         return new PastWork(store, remote);
     }
 
+    public BranchNames names() {
+        return new BranchNames(store, remote);
+    }
+
+    @Override
+    public boolean awaitsFirstPush(String branch) {
+        return new CommonName(store, branch).awaitsFirstPush();
+    }
+
+    @Override
+    public boolean isPersons(String branch) {
+        if (!awaitsFirstPush(branch)) {
+            return false;
+        }
+        store.settings().mend();
+        return new CommonName(store, branch).isPersons(remote.fetch(branch));
+    }
+
     @Override
     public String base() {
         store.settings().mend();

@@ -1,6 +1,7 @@
 package dev.sluice.runner.internal.git;
 
 import dev.sluice.workflow.internal.Prose;
+import dev.sluice.workflow.internal.Titles;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -45,15 +46,21 @@ record Commits(
                     + " so that later commits get one");
         }
         if (parents.size() > 1) {
-            return store.commit(tree, parents, folded(message, commits));
+            return branch.commit(tree, parents, folded(message, commits));
         }
         // An empty commit can answer a check that reads messages, but only a branch that was pushed has met one.
         if (!store.differ(from, tree) && !(branch.isPushed() && areEmpty(commits))) {
             return from;
         }
-        return commits.isEmpty() || !canStaySeparate(commits, from)
-                ? store.commit(tree, parents, folded(message, commits))
+        return commits.isEmpty() || !keepToTheConvention(commits, message) || !canStaySeparate(commits, from)
+                ? branch.commit(tree, parents, folded(message, commits))
                 : withRest(copy(commits, from), tree, message);
+    }
+
+    /** One commit that isn't conventional fails a check of the whole branch, and only a forced push would mend it. */
+    private boolean keepToTheConvention(List<Original> commits, String message) {
+        return !Titles.isConventional(message)
+                || commits.stream().map(this::inert).allMatch(Titles::passesLint);
     }
 
     private boolean areEmpty(List<Original> commits) {
@@ -87,13 +94,13 @@ record Commits(
     private String copy(List<Original> commits, String onto) {
         String last = onto;
         for (Original commit : commits) {
-            last = store.commit(commit.tree(), List.of(last), inert(commit));
+            last = branch.commit(commit.tree(), List.of(last), inert(commit));
         }
         return last;
     }
 
     private String withRest(String last, String tree, String message) {
-        return store.differ(last, tree) ? store.commit(tree, List.of(last), message) : last;
+        return store.differ(last, tree) ? branch.commit(tree, List.of(last), message) : last;
     }
 
     /** Oldest first, and none of the base's. */
@@ -142,17 +149,20 @@ record Commits(
     }
 
     private String folded(String message, List<Original> commits) {
+        String list = commits.stream()
+                .map(this::inert)
+                .distinct()
+                .map(text -> "\n\n* " + text)
+                .collect(Collectors.joining());
+        // A secret that has a space in it wouldn't be found once it is on two lines.
         return message.strip()
-                + commits.stream()
-                        .map(this::inert)
-                        .distinct()
-                        .map(text -> "\n\n* " + text)
-                        .collect(Collectors.joining());
+                + (Titles.isConventional(message)
+                        ? Prose.inert(Prose.wrapped(store.secrets().redact(list)), GitNames.key(branch.name()))
+                        : list);
     }
 
     /** The message, changed so that it can close or mention nothing. */
     private String inert(Original commit) {
-        return Prose.inert(
-                commit.message(), branch.name().substring(branch.name().lastIndexOf('/') + 1));
+        return Prose.inert(commit.message(), GitNames.key(branch.name()));
     }
 }

@@ -5,6 +5,7 @@ import dev.sluice.workflow.internal.Prose;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.UUID;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Checks the names that reach git's command line, so that none can be an option, a range or a way out of a folder. */
@@ -14,7 +15,15 @@ final class GitNames {
     private static final Pattern NOT_IN_A_BRANCH =
             Pattern.compile("^$|^[-/.]|[/.]$|\\.\\.|//|/\\.|@\\{|^@$|^HEAD$|\\.lock(/|$)|[\\p{Cntrl} ~^:?*\\[\\\\]");
 
+    private static final Pattern KEY = Pattern.compile("([A-Za-z][A-Za-z0-9]*-\\d+)(-[0-9a-f]{6})*$");
+
     private GitNames() {}
+
+    /** The ticket's key as its branch spells it, whatever the prefix, or else the last part of the branch's name. */
+    static String key(String branch) {
+        Matcher key = KEY.matcher(branch);
+        return key.find() ? key.group(1) : branch.substring(branch.lastIndexOf('/') + 1);
+    }
 
     static String branch(String name) {
         if (NOT_IN_A_BRANCH.matcher(name).find() || name.length() > 200) {

@@ -88,9 +88,10 @@ final class HandMerge {
         return new Outcome(tree, true).equals(merges.get(new Pair(commit, head)));
     }
 
-    /** By its head, or by the last part of its name, which is usually the ticket's key. */
+    /** By its head, by the last part of its name, or by the ticket's key. */
     private boolean namesTheBranch(Commit commit) {
-        String name = Pattern.quote(branch.substring(branch.lastIndexOf('/') + 1));
+        String name = "(" + Pattern.quote(branch.substring(branch.lastIndexOf('/') + 1)) + "|"
+                + Pattern.quote(GitNames.key(branch)) + ")";
         return commit.message().contains(head)
                 || Pattern.compile("(?i)(?<![\\w-])" + name + "(?![\\w-])")
                         .matcher(commit.message())

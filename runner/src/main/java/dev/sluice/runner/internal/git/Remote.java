@@ -123,7 +123,7 @@ final class Remote {
     }
 
     void rehearsePush(String commit) {
-        String branch = "agent/access-check";
+        String branch = "sluice-access-check";
         push(branch, List.of("--dry-run", "origin", commit + ":refs/heads/" + branch));
     }
 

@@ -42,6 +42,6 @@ record Replay(Optional<String> commit, List<String> conflicts) {
         GitResult log = store.git().attempt("log", "-z", "--reverse", "--topo-order", "--format=%B", range);
         String messages =
                 log.orThrow().fields().stream().map(String::strip).distinct().collect(Collectors.joining("\n\n* "));
-        return messages.isEmpty() ? "Replay the branch" : messages;
+        return messages.isEmpty() ? "chore: replay the branch" : messages;
     }
 }

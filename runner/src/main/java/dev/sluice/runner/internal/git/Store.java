@@ -135,6 +135,10 @@ final class Store {
         return List.copyOf(refs.under(kind.prefix()).values());
     }
 
+    boolean hasUnder(RefKind kind, String branch) {
+        return !refs.under(kind.of(branch) + "/").isEmpty();
+    }
+
     void set(RefKind kind, String branch, String commit) {
         refs.set(kind.of(branch), commit);
     }
@@ -213,8 +217,12 @@ final class Store {
 
     private String signedOff(String message) {
         String author = git.run("var", "GIT_AUTHOR_IDENT").replaceFirst("> [^>]*$", ">");
-        String trailer = "--trailer=Signed-off-by: " + author;
-        return git.feed(message + "\n", "interpret-trailers", "--no-divider", "--if-exists=addIfDifferent", trailer)
+        return withTrailer(message, "Signed-off-by: " + author);
+    }
+
+    String withTrailer(String message, String trailer) {
+        String option = "--trailer=" + trailer;
+        return git.feed(message + "\n", "interpret-trailers", "--no-divider", "--if-exists=addIfDifferent", option)
                 .orThrow()
                 .text();
     }
