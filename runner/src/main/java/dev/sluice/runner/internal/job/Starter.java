@@ -215,7 +215,7 @@ record Starter(
                 request.branch(),
                 ownClone.fetchedBase(),
                 conventions,
-                PullRequestTemplate.find(base).orElse(""),
+                PullRequestTemplate.shownTo(request.order(), base),
                 showsChange ? Optional.of(patch) : Optional.empty(),
                 request.threads(),
                 request.failingOutput(),
