@@ -4,6 +4,7 @@ import dev.sluice.port.Answer;
 import dev.sluice.port.Card;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.internal.agent.ModelAccess;
+import dev.sluice.runner.internal.agent.PullRequestTemplate;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.process.Supervised;
@@ -29,6 +30,8 @@ public final class LocalJobs implements Jobs {
     private final HostAgents hostAgents;
     private final Provenance provenance;
     private final Binder binder;
+    private final Naming naming;
+    private final Clone clone;
     private final Starter starter;
     private final Collector collector;
     private final ModelAccess access;
@@ -53,6 +56,8 @@ public final class LocalJobs implements Jobs {
         this.preflight = new Preflight(project, new Supervised(folder.resolve("preflight")), confiner, secrets);
         this.workspaces = new Workspaces(project, folder.resolve("jobs"), clone, confiner);
         this.provenance = new Provenance(project, folder, clone, workspaces);
+        this.clone = clone;
+        this.naming = new Naming(project, clone, workspaces, provenance);
         this.binder = new Binder(project, clone, workspaces, this::stop);
         this.hostAgents = new HostAgents(onJobEnd);
         this.access = new ModelAccess(confiner, System.getenv());
@@ -74,6 +79,27 @@ public final class LocalJobs implements Jobs {
     @Override
     public void branchOff(Claim claim, String branch) {
         binder.branchOff(claim, branch);
+    }
+
+    @Override
+    public Optional<Whereabouts> whereabouts(Claim claim) {
+        return naming.whereabouts(claim);
+    }
+
+    @Override
+    public boolean isTakenByPerson(Claim claim) {
+        naming.noteIfCommon(claim);
+        return naming.mustLeave(claim);
+    }
+
+    @Override
+    public void move(String branch, String other) {
+        naming.move(branch, other);
+    }
+
+    @Override
+    public Optional<String> pullRequestTemplate(String title) {
+        return PullRequestTemplate.find(clone.baseFiles(), title);
     }
 
     @Override

@@ -10,14 +10,14 @@ import dev.sluice.runner.internal.git.PastWork;
 import dev.sluice.runner.internal.git.PastWork.Commit;
 import dev.sluice.runner.internal.git.Repository;
 import dev.sluice.runner.internal.job.Claim.Authorship;
+import dev.sluice.runner.internal.rules.BranchPrefix;
 import dev.sluice.workflow.JobOrder;
-import dev.sluice.workflow.internal.Prose;
+import dev.sluice.workflow.internal.Titles;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds out whose work a branch holds: from the record beside its jobs, or where there is none, from its commits. */
@@ -29,11 +29,23 @@ record Provenance(Project project, Path projectFolder, Clone ownClone, Workspace
 
     boolean ranFor(Card card) {
         try {
-            return owner(card).filter(owner -> owner.is(card)).isPresent();
+            return isRecorded(card) || !recordedBranches(card).isEmpty();
         } catch (ServiceException | SluiceException unreadable) {
             // The engine's loop asks this, and one card's folder mustn't stop it.
             return false;
         }
+    }
+
+    boolean isRecorded(Card card) {
+        return owner(card).filter(owner -> owner.is(card)).isPresent();
+    }
+
+    /** The branches on which jobs are recorded for the card, under whichever prefix the project had. */
+    List<String> recordedBranches(Card card) {
+        return workspaces.branches().stream()
+                .filter(branch -> BranchPrefix.in(branch, card).isPresent()
+                        && isRecorded(card.toBuilder().branch(branch).build()))
+                .toList();
     }
 
     Authorship examine(Claim claim) {
@@ -84,18 +96,14 @@ record Provenance(Project project, Path projectFolder, Clone ownClone, Workspace
         Card card = claim.card();
         PastWork.Found found = ownClone.pastWork().on(card.branch());
         List<Commit> forThisKey = Stream.concat(found.inClone().stream(), found.inRepository().stream())
-                .filter(commit -> commit.subject().startsWith(card.key() + ": "))
+                .filter(commit -> Titles.names(commit.subject(), card.key()))
                 .toList();
         if (forThisKey.stream().anyMatch(commit -> predates(commit, card))) {
             return Authorship.ANOTHER_CARDS;
         }
         if (claim.order().number() == 1) {
-            String subject = Prose.inert(card.key() + ": " + Prose.line(card.title(), 100), card.key());
-            // A workflow's own task puts its name after the title.
-            boolean namesThisCard = forThisKey.stream()
-                    .map(commit -> Prose.inert(commit.subject(), card.key()))
-                    .anyMatch(Pattern.compile(Pattern.quote(subject) + "( \\([a-z][a-z0-9-]*\\))?")
-                            .asMatchPredicate());
+            boolean namesThisCard =
+                    forThisKey.stream().anyMatch(commit -> CommitMessages.isFor(card, commit.subject()));
             // Every local board counts from T-1, whereas on another board a different title is an edit or a person's.
             if (project.board().isEmpty() && !forThisKey.isEmpty() && !namesThisCard) {
                 return Authorship.ANOTHER_CARDS;

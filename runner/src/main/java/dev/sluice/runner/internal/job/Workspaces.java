@@ -18,6 +18,7 @@ import dev.sluice.runner.internal.sandbox.Box;
 import dev.sluice.runner.internal.sandbox.Confiner;
 import dev.sluice.runner.internal.sandbox.Needs;
 import dev.sluice.runner.internal.sandbox.Purpose;
+import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -41,6 +42,15 @@ record Workspaces(Project project, Path jobsFolder, Clone ownClone, Confiner con
         return jobsFolder.resolve(URLEncoder.encode(branch, StandardCharsets.UTF_8)
                 .replace("%2F", "+")
                 .replace(".", "%2E"));
+    }
+
+    /** The branches that have a folder. */
+    List<String> branches() {
+        return Disk.children(jobsFolder).stream()
+                .map(folder -> folder.getFileName().toString())
+                .filter(name -> name.matches("([^%]|%\\p{XDigit}{2})+"))
+                .map(name -> URLDecoder.decode(name.replace('+', '/'), StandardCharsets.UTF_8))
+                .toList();
     }
 
     Caches caches() {
