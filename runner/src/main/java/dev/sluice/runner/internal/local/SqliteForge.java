@@ -12,6 +12,8 @@ import dev.sluice.runner.LocalForge;
 import dev.sluice.runner.MergeOptions;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.UsageException;
+import dev.sluice.runner.internal.agent.PullRequestTemplate;
+import dev.sluice.runner.internal.description.SquashMessage;
 import dev.sluice.runner.internal.disk.Locks;
 import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.git.Repository;
@@ -19,6 +21,7 @@ import dev.sluice.runner.internal.local.CheckFolder.Subject;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.schema.tables.records.LocalPullRecord;
 import dev.sluice.workflow.internal.Prose;
+import dev.sluice.workflow.internal.Titles;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -39,6 +42,7 @@ public final class SqliteForge implements Forge, LocalForge {
 
     private final PullTable table;
     private final Clock clock;
+    private final Clone clone;
     private final Repository repository;
     private final Pulls pulls;
     private final MergeRules rules;
@@ -80,6 +84,7 @@ public final class SqliteForge implements Forge, LocalForge {
         this.rules = rules;
         this.table = new PullTable(db, project);
         this.clock = clock;
+        this.clone = clone;
         this.repository = clone.repository();
         this.pulls = new Pulls(table, repository, locks, clock);
         this.checks = checkCommand.map(command -> new Checks(folder, command, checkDeadline, repository, locks, clock));
@@ -193,9 +198,9 @@ public final class SqliteForge implements Forge, LocalForge {
     @Override
     public PullRequest merge(long number, MergeOptions options) {
         LocalPullRecord before = requireForPerson(number);
-        String message = message(before.getTitle(), before.getBody());
         LocalPullRecord merged;
         try {
+            String message = message(before.getTitle(), before.getBody());
             merged = options.force()
                     ? pulls.merge(
                             number, message, pull -> options.head().ifPresent(head -> Pulls.requireHead(pull, head)))
@@ -227,9 +232,11 @@ public final class SqliteForge implements Forge, LocalForge {
     }
 
     /** The base's history takes no directive, whenever the pull request's text was stored. */
-    private static String message(String title, String body) {
-        String key = title.replaceFirst("(?s):.*", "");
-        return Prose.inert(title, key) + "\n\n" + Prose.inertDescription(body, key);
+    private String message(String title, String body) {
+        String key = Titles.keyOf(title);
+        Optional<String> template = PullRequestTemplate.find(clone.baseFiles(), title);
+        return Prose.inert(title, key) + "\n\n"
+                + SquashMessage.of(key, title, Prose.inertDescription(body, key), template);
     }
 
     @Override
