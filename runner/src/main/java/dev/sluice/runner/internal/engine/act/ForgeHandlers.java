@@ -36,6 +36,12 @@ final class ForgeHandlers {
     static void open(Attempt attempt, OpenPr open) {
         attempt.ifRejected((now, reason) -> new PrRejected(now, open.commit(), reason));
         String base = attempt.project.git.call(Branches::base);
+        if (attempt.project.git.call(git -> git.isPersons(attempt.branch()))) {
+            throw Ownership.leavePersonsBranch(attempt);
+        }
+        // Before Sluice's first push, a pull request that has ended under this name was a person's, whose branch is
+        // gone.
+        boolean wasPushed = !attempt.project.git.call(git -> git.awaitsFirstPush(attempt.branch()));
         List<PullRequest> listed = attempt.project.forge.call(forge -> forge.onBranch(attempt.branch()));
         requireNoNews(attempt, listed);
         List<PullRequest> onBranch =
@@ -46,7 +52,8 @@ final class ForgeHandlers {
         Instant since = open.since().truncatedTo(ChronoUnit.SECONDS);
         Optional<PullRequest> ended = onBranch.stream()
                 .filter(pr -> pr.number() > open.previous())
-                .filter(pr -> !pr.createdAt().isBefore(since) || pr.head().equals(open.commit()))
+                .filter(pr -> (wasPushed && !pr.createdAt().isBefore(since))
+                        || pr.head().equals(open.commit()))
                 .max(Comparator.comparingLong(PullRequest::number));
         if (stillOpen.isEmpty() && ended.isPresent()) {
             opened(attempt, open, base, ended.get());
@@ -119,11 +126,13 @@ final class ForgeHandlers {
 
     private static void propose(Attempt attempt, OpenPr open, String base, Optional<PullRequest> stillOpen) {
         String branch = attempt.branch();
+        Wording wording = Wording.of(attempt, open.title());
+        String body = wording.description(open.body());
         Proposal proposal = Proposal.builder()
                 .branch(branch)
                 .base(base)
-                .title(open.title())
-                .body(attempt.project.forge.call(forge -> Handlers.comment(forge, open.body(), open.detail())))
+                .title(wording.title())
+                .body(attempt.project.forge.call(forge -> Handlers.comment(forge, body, open.detail())))
                 .draft(open.draft())
                 .updates(stillOpen.stream().mapToLong(PullRequest::number).findFirst())
                 .build();

@@ -48,9 +48,10 @@ final class MergeHandlers {
                 askGates(attempt);
                 return;
             }
+            Wording wording = Wording.of(attempt, merge.title());
             boolean baseMoved = merge.baseTip().isPresent()
                     && !merge.baseTip().get().equals(attempt.project.git.call(Branches::fetchBase));
-            boolean sent = !baseMoved && attempt.project.forge.call(forge -> send(attempt, forge, merge));
+            boolean sent = !baseMoved && attempt.project.forge.call(forge -> send(attempt, forge, merge, wording));
             attempt.tell(now -> sent ? new MergeAnswered(now, Optional.empty()) : new MergeLapsed(now));
         } catch (ServiceException | RetryLater failure) {
             boolean limited = attempt.project
@@ -71,7 +72,7 @@ final class MergeHandlers {
     }
 
     /** Sends the merge if it is still wanted, since the call may have waited behind others to the forge. */
-    private static boolean send(Attempt attempt, Forge forge, Merge merge) {
+    private static boolean send(Attempt attempt, Forge forge, Merge merge, Wording wording) {
         if (!attempt.isWanted() || attempt.isPaused() || isStale(attempt, merge)) {
             return false;
         }
@@ -79,9 +80,14 @@ final class MergeHandlers {
         if (merge.byQueue()) {
             forge.enqueue(merge.number(), merge.commit());
         } else if (merge.baseTip().isPresent()) {
-            forge.merge(merge.number(), merge.commit(), merge.baseTip().get(), merge.title(), merge.body());
+            forge.merge(
+                    merge.number(),
+                    merge.commit(),
+                    merge.baseTip().get(),
+                    wording.title(),
+                    wording.squashMessage(merge.body()));
         } else {
-            forge.merge(merge.number(), merge.commit(), merge.title(), merge.body());
+            forge.merge(merge.number(), merge.commit(), wording.title(), wording.squashMessage(merge.body()));
         }
         return true;
     }

@@ -16,7 +16,7 @@ import java.time.temporal.ChronoUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps a ticket off work that another card, or a ticket that the database has lost, left under the same name. */
+/** Keeps a ticket off work that a person, another card, or a ticket that the database has lost left under the same name. */
 final class Ownership {
     private static final Logger LOG = LoggerFactory.getLogger(Ownership.class);
 
@@ -35,9 +35,17 @@ final class Ownership {
                 attempt.entry.token(),
                 attempt.entry.queuedAt(),
                 ticket.facts().pullRequest().isPresent());
+        BranchChoice.other(attempt, claim).ifPresent(branch -> {
+            LOG.info("{} works on {}, because the branch prefix has changed", ticket.key(), branch);
+            throw renamed(attempt, branch);
+        });
+        if (attempt.project.git.call(git -> attempt.project.jobs.isTakenByPerson(claim))) {
+            throw leavePersonsBranch(attempt);
+        }
         Authorship authorship = attempt.project.git.call(git -> attempt.project.jobs.examine(claim));
         if (authorship == Authorship.OWN
-                || (authorship == Authorship.UNRECORDED && hasPullRequestToAdopt(attempt, claim.card()))) {
+                || (authorship == Authorship.UNRECORDED
+                        && hasPullRequestToAdopt(attempt, claim.card(), ticket.branch()))) {
             attempt.project.git.run(git -> attempt.project.jobs.bind(claim));
             return;
         }
@@ -46,11 +54,25 @@ final class Ownership {
             attempt.project.git.run(git -> attempt.project.jobs.branchOff(claim, branch));
         }
         LOG.warn("{} works on {}, because {} holds work that isn't its own", ticket.key(), branch, ticket.branch());
+        throw renamed(attempt, branch);
+    }
+
+    /** Takes the ticket and its unpushed work to another name. The effect must wait until that is stored. */
+    static RetryLater leavePersonsBranch(Attempt attempt) {
+        Ticket ticket = attempt.ticket();
+        String branch = Admissions.otherBranch(ticket.card());
+        attempt.project.git.run(git -> attempt.project.jobs.move(ticket.branch(), branch));
+        LOG.warn("{} works on {}, because {} is someone else's branch", ticket.key(), branch, ticket.branch());
+        return renamed(attempt, branch);
+    }
+
+    private static RetryLater renamed(Attempt attempt, String branch) {
+        Ticket ticket = attempt.ticket();
         attempt.onLoop(state -> {
             ticket.show(ticket.card().toBuilder().branch(branch).build());
             state.save(ticket);
         });
-        throw RetryLater.because("the ticket has been given another branch");
+        return RetryLater.because("the ticket has been given another branch");
     }
 
     /** Whether the effect would stop or drop another card's work, as when a ticket is parked before its first job. */
@@ -60,9 +82,9 @@ final class Ownership {
                 && attempt.project.jobs.isAnothers(attempt.ticket().card());
     }
 
-    private static boolean hasPullRequestToAdopt(Attempt attempt, Card card) {
+    static boolean hasPullRequestToAdopt(Attempt attempt, Card card, String branch) {
         Instant since = card.createdAt().truncatedTo(ChronoUnit.SECONDS);
-        return attempt.project.forge.call(forge -> forge.onBranch(card.branch())).stream()
+        return attempt.project.forge.call(forge -> forge.onBranch(branch)).stream()
                 .anyMatch(pr ->
                         pr.state() == PullRequest.State.OPEN && !pr.createdAt().isBefore(since));
     }

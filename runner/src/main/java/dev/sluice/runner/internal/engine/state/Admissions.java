@@ -3,6 +3,7 @@ package dev.sluice.runner.internal.engine.state;
 import dev.sluice.port.Card;
 import dev.sluice.port.Progress;
 import dev.sluice.runner.internal.git.Repository;
+import dev.sluice.runner.internal.rules.BranchPrefix;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.HashMap;
@@ -57,7 +58,9 @@ public final class Admissions {
             project.index(former);
             state.save(former);
         }
-        Card own = card;
+        Card own = card.toBuilder()
+                .branch(BranchPrefix.of(project.config.branchPrefix()).branchFor(card))
+                .build();
         while (!take(project, own.branch())) {
             own = own.toBuilder().branch(otherBranch(own)).build();
         }
