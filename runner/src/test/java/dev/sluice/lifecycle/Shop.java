@@ -219,6 +219,7 @@ final class Shop implements AutoCloseable {
         Tampered.Stand stand = real -> Listing.of(((Listing) Objects.requireNonNull(real.call()))
                 .cards().stream().map(change).toList());
         board.on("read", stand);
+        board.on("readWhole", stand);
         board.on("poll", stand);
     }
 

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.abort;
 import dev.sluice.port.Blocker;
 import dev.sluice.port.Board;
 import dev.sluice.port.Card;
+import dev.sluice.port.Comment;
 import dev.sluice.port.Listing;
 import dev.sluice.port.Progress;
 import dev.sluice.port.ServiceException;
@@ -196,6 +197,35 @@ public abstract class BoardContract {
 
         board().comment(id, UUID.randomUUID(), "Started");
         assertThat(comments(id)).hasSize(2);
+    }
+
+    @Test
+    public void aCommentShowsInAPollAndIsKnownAsSluicesOwn() {
+        String id = add();
+        Optional<String> cursor = everything().cursor();
+        UUID first = UUID.randomUUID();
+        UUID second = UUID.randomUUID();
+
+        board().comment(id, first, "Which one?");
+        String thread = read(id).latestComment().orElseThrow();
+        board().reply(id, thread, second, "Taken.");
+        board().reply(id, thread, second, "Taken.");
+
+        List<Comment> discussion = board().discussion(id);
+        assertThat(discussion).extracting(Comment::source).containsOnly(Comment.Source.SLUICE);
+        assertThat(discussion).extracting(Comment::postedAs).containsExactly(Optional.of(first), Optional.of(second));
+        assertThat(discussion.get(1).thread()).isEqualTo(Optional.of(thread).filter(any -> board().hasThreads()));
+        assertThat(board().poll(cursor).cards())
+                .extracting(Card::latestComment)
+                .contains(Optional.of(discussion.get(1).id()));
+    }
+
+    @Test
+    public void aWholeReadShowsTheCardAsAReadDoes() {
+        String id = add();
+
+        assertThat(board().readWhole(id).cards()).containsExactly(read(id));
+        assertThat(board().readWhole(unknownId()).cards()).isEmpty();
     }
 
     @Test
