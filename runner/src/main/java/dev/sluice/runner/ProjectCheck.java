@@ -9,7 +9,7 @@ import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Task;
 import dev.sluice.workflow.Workflow;
-import dev.sluice.workflow.WorkflowProvider;
+import dev.sluice.workflow.internal.Providers;
 import dev.sluice.workflow.internal.Titles;
 import java.util.List;
 import java.util.Locale;
@@ -58,7 +58,7 @@ final class ProjectCheck {
                 .watchDeploys(project.verify().isPresent())
                 .build();
         try {
-            Workflow<?, ?> workflow = WorkflowProvider.declare(project.workflow(), policy);
+            Workflow<?, ?> workflow = Providers.declare(project.workflow(), policy);
             Objects.requireNonNull(workflow.machine(), "its machine is null");
             return workflow;
         } catch (RuntimeException | LinkageError | AssertionError e) {

@@ -25,9 +25,9 @@ final class CardNotices {
             CardPart.explain(facts -> "Sluice put this card back, because pull request "
                     + facts.pr().number() + " is merged. Further changes need a new ticket.");
 
-    static final Emit<PipelineFacts, Object, Effect> NOT_DONE =
-            CardPart.explain(facts -> "Sluice put this card back, because the ticket failed and nothing was merged."
-                    + " To try again, comment `/sluice reply TEXT`. To drop it, cancel or archive the card.");
+    static final Emit<PipelineFacts, Object, Effect> NOT_DONE = CardPart.explain(
+            facts -> "Sluice put this card back, because the ticket failed and nothing was merged."
+                    + " To try again, comment `/sluice reply TEXT`. To close it all the same, cancel or archive it, or first take off the label that Sluice looks for.");
 
     static final Emit<PipelineFacts, Object, Effect> COMMENT_FLAGGED = Emit.onFacts(
             "comment",

@@ -10,6 +10,7 @@ import dev.sluice.pipeline.Status;
 import dev.sluice.workflow.Budget;
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.WorkflowProvider;
+import dev.sluice.workflow.internal.Providers;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -135,7 +136,7 @@ public final class Scenarios {
     private static Scenario<?, ?> plain(WorkflowProvider provider, Set<Trouble> troubles, int upsets) {
         Policy policy = caps(troubles).build();
         return new Scenario<>(
-                "as declared", new PlainModel<>(policy, WorkflowProvider.declare(provider, policy)), troubles, upsets);
+                "as declared", new PlainModel<>(policy, Providers.declare(provider, policy)), troubles, upsets);
     }
 
     private static String humanMoves(boolean obey) {

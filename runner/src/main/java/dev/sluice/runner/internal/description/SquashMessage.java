@@ -26,7 +26,8 @@ public final class SquashMessage {
         boolean inBox = false;
         for (List<Line> block : blocks(lines)) {
             Line first = block.get(0);
-            inBox = first.kind() == Kind.BOX || (inBox && first.isProse() && first.text().startsWith(" "));
+            inBox = first.kind() == Kind.BOX
+                    || (inBox && first.isProse() && first.text().startsWith(" "));
             boolean cameWithForm = (first.isProse() || first.kind() == Kind.CODE)
                     && block.stream().allMatch(line -> ownWords.contains(line.words()));
             if (!inBox && !cameWithForm && !first.text().equals(reference)) {
