@@ -20,8 +20,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Titles and the pull request template, on the local board and forge. */
 class TitlesAndTemplatesTest {
-    private static final String TEMPLATE = "\uFEFF## Summary\r\n<!-- Be brief. -->\r\nSay what changed.\r\n\r\n"
-            + "Closes #\r\n\r\n## Checklist\r\n- [x] I ran the tests\r\n";
+    private static final String TEMPLATE = """
+            \uFEFF## Summary
+            <!-- Be brief. -->
+            Say what changed.
+
+            Closes #
+
+            ## Checklist
+            - [x] I ran the tests
+            """.replace("\n", "\r\n");
 
     @TempDir
     Path dir;
