@@ -1,6 +1,7 @@
 package dev.sluice.linear;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.adapters.internal.Links;
 import dev.sluice.linear.LinearApi.Page;
 import dev.sluice.port.Attachment;
 import dev.sluice.port.Background;
@@ -55,7 +56,7 @@ record Backgrounds(LinearApi api, Scope scope, Uploads uploads) {
 
     private Background background(Card card, JsonNode issue) {
         var discussions = new Discussions(api);
-        Page newest = discussions.fill(card.id(), api.page(issue.path("comments")), Background.MOST_COMMENTS);
+        Page newest = discussions.forBrief(card.id(), api.page(issue.path("comments")));
         List<Comment> comments = discussions.withQuotes(newest);
         Optional<RelatedIssue> parent =
                 Optional.of(issue.path("parent")).filter(JsonNode::isObject).map(Backgrounds::related);
@@ -92,7 +93,7 @@ record Backgrounds(LinearApi api, Scope scope, Uploads uploads) {
                         Stream.of(card.body()),
                         comments.stream()
                                 .filter(comment -> comment.source() == Comment.Source.TEAMMATE)
-                                .map(Comment::text),
+                                .map(comment -> Links.unquoted(comment.text())),
                         parent.stream().map(RelatedIssue::body))
                 .flatMap(texts -> texts)
                 .flatMap(text -> uploads.linkedFrom(text).stream());

@@ -2,6 +2,7 @@ package dev.sluice.linear;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.linear.LinearApi.Page;
+import dev.sluice.port.Background;
 import dev.sluice.port.Comment;
 import dev.sluice.port.Comment.Source;
 import dev.sluice.port.ServiceException.Kind;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Reads the comments on issues. Linear gives them newest first, with replies and inline comments among them. */
@@ -24,17 +26,28 @@ record Discussions(LinearApi api) {
         if (!Issues.isId(issueId)) {
             return List.of();
         }
-        return fill(issueId, page(issueId, PAGE, Optional.empty()), MOST).oldestFirst().stream()
+        return fill(issueId, page(issueId, PAGE, Optional.empty()), nodes -> false).oldestFirst().stream()
                 .map(this::comment)
                 .toList();
     }
 
-    /** The first page with as many later ones as it takes to hold {@code most} comments. */
-    Page fill(String issueId, Page first, int most) {
+    /** Only teammates' comments count, so that no crowd of others can push one out. */
+    Page forBrief(String issueId, Page first) {
+        return fill(
+                issueId,
+                first,
+                nodes -> nodes.stream()
+                                .filter(node -> comment(node).source() == Source.TEAMMATE)
+                                .count()
+                        >= Background.MOST_COMMENTS);
+    }
+
+    /** The first page with as many later ones as it takes to have enough. */
+    private Page fill(String issueId, Page first, Predicate<List<JsonNode>> enough) {
         List<JsonNode> nodes = new ArrayList<>(first.nodes());
         Optional<String> next = first.next();
-        while (next.isPresent() && nodes.size() < most) {
-            Page page = page(issueId, Math.min(PAGE, most - nodes.size()), next);
+        while (next.isPresent() && nodes.size() < MOST && !enough.test(nodes)) {
+            Page page = page(issueId, Math.min(PAGE, MOST - nodes.size()), next);
             nodes.addAll(page.nodes());
             next = page.next();
         }

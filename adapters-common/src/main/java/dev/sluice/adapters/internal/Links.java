@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Finds the files that a ticket's text links to. It finds each address and then looks a bounded way around it for a name,
@@ -69,6 +70,13 @@ public final class Links {
                         link.getValue().isEmpty() ? lastSegment(link.getKey()) : link.getValue(),
                         link.getKey().toString()))
                 .toList();
+    }
+
+    /** A comment without its quotations, whose links may be anyone's. */
+    public static String unquoted(String markdown) {
+        return markdown.lines()
+                .filter(line -> !line.stripLeading().startsWith(">"))
+                .collect(Collectors.joining("\n"));
     }
 
     /** Whether an address leads where it seems to. A server resolves dot segments only after a prefix has been checked. */

@@ -1,6 +1,7 @@
 package dev.sluice.github.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.adapters.internal.Links;
 import dev.sluice.port.Background;
 import dev.sluice.port.Card;
 import dev.sluice.port.Comment;
@@ -40,7 +41,8 @@ public record Backgrounds(GitHubGraph graph, Discussions discussions, Writers wr
         sources.add(new Attachments.Source(
                 own.id(), own.body(), own.isBy(trusted) && card.strangersEdit().isEmpty()));
         byTeammates(comments)
-                .forEach(comment -> sources.add(new Attachments.Source(comment.id(), comment.text(), true)));
+                .forEach(comment ->
+                        sources.add(new Attachments.Source(comment.id(), Links.unquoted(comment.text()), true)));
         parent.ifPresent(it -> sources.add(new Attachments.Source(
                 new Authored(it.issue()).id(), it.show(trusted).body(), true)));
 

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -45,6 +46,12 @@ final class PromptComments {
                 .filter(comment -> comment.source() == Comment.Source.TEAMMATE)
                 .sorted(Comparator.comparing(Comment::createdAt))
                 .toList();
+        Set<String> strangers = all.stream()
+                .filter(comment -> comment.source() == Comment.Source.STRANGER)
+                .flatMap(comment -> excerpts.clean(comment.text()).lines())
+                .map(PromptComments::unmarked)
+                .filter(line -> !line.isEmpty())
+                .collect(Collectors.toSet());
         int lastGuidance = 0;
         for (Comment comment : teammates) {
             String text = excerpts.clean(comment.text());
@@ -53,7 +60,7 @@ final class PromptComments {
             String words = command.isEmpty() ? text : words(text, order.orElseThrow(), command.orElseThrow());
             int number = given.indexOf(gist(words)) + 1;
             if (!words.isEmpty() && (command.isEmpty() || number == 0)) {
-                said.add(new Said(comment, command, words, lastGuidance));
+                said.add(new Said(comment, command, withoutQuotations(words, strangers), lastGuidance));
             }
             lastGuidance = Math.max(lastGuidance, number);
         }
@@ -115,6 +122,19 @@ final class PromptComments {
                 .skip(1)
                 .collect(Collectors.joining("\n"));
         return Prose.paragraphs(command == Command.APPROVE ? "" : order.text(), below);
+    }
+
+    /** GitHub's Quote reply copies a whole comment, even into an answer that rejects it. */
+    private static String withoutQuotations(String words, Set<String> strangers) {
+        return words.lines()
+                .map(line -> line.stripLeading().startsWith(">") && strangers.contains(unmarked(line))
+                        ? "> (a quotation of someone outside the team)"
+                        : line)
+                .collect(Collectors.joining("\n"));
+    }
+
+    private static String unmarked(String line) {
+        return gist(line.replaceFirst("^[\\s>]++", ""));
     }
 
     private static String gist(String text) {
