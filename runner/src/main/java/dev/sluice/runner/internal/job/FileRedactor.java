@@ -58,13 +58,14 @@ final class FileRedactor {
         if (kind == FileKind.TEXT || kind == FileKind.SVG) {
             return safe.toByteArray();
         }
-        if (redacting.hasRedacted() || packsSecret(content, kind)) {
+        if (redacting.hasRedacted() || hidesSecret(content, kind)) {
             throw new Unfit("it holds a secret, which can't be taken out without damaging it");
         }
         return content;
     }
 
-    private boolean packsSecret(byte[] content, FileKind kind) throws Unfit {
+    /** Looks in what the file unpacks to, and in UTF-16 wherever that stands. */
+    private boolean hidesSecret(byte[] content, FileKind kind) throws Unfit {
         RedactingStream search = new RedactingStream(OutputStream.nullOutputStream(), secrets);
         InputStream packed = new ByteArrayInputStream(content);
         try (search) {
@@ -73,14 +74,16 @@ final class FileRedactor {
                     unpack(file, search);
                 }
             } else if (kind == FileKind.ZIP) {
-                // In this charset no entry's name is malformed.
+                // In this charset only a name that claims to be UTF-8 can be malformed.
                 try (ZipInputStream archive = new ZipInputStream(packed, StandardCharsets.ISO_8859_1)) {
                     while (archive.getNextEntry() != null) {
                         unpack(archive, search);
                     }
                 }
+            } else {
+                unpack(packed, search);
             }
-        } catch (IOException e) {
+        } catch (IOException | IllegalArgumentException e) {
             throw new Unfit("it can't be unpacked to check it for secrets (" + e.getMessage() + ")");
         }
         return search.hasRedacted();
@@ -94,7 +97,10 @@ final class FileRedactor {
                 throw new Unfit(
                         "it unpacks to over " + MOST_UNPACKED_MB + " MB, which is too much to check for secrets");
             }
-            to.write(block, 0, length);
+            // Without its zero bytes, ASCII in UTF-16 reads as it does in UTF-8.
+            to.write(new String(block, 0, length, StandardCharsets.ISO_8859_1)
+                    .replace("\0", "")
+                    .getBytes(StandardCharsets.ISO_8859_1));
         }
     }
 }

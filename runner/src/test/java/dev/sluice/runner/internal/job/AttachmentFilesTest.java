@@ -98,6 +98,11 @@ class AttachmentFilesTest {
         for (byte[] leaky : List.of(bytes(PNG + SECRET), bytes("%PDF-1.4 " + SECRET), zip(SECRET), gzip(SECRET, 1))) {
             assertThat(reasonAgainst(leaky)).contains("holds a secret");
         }
+        String wide = new String(SECRET.getBytes(UTF_16LE), ISO_8859_1);
+        assertThat(List.of(reasonAgainst(bytes(wide)), reasonAgainst(zip(wide))))
+                .allMatch(reason -> reason.contains("holds a secret"));
+        byte[] misnamed = bytes(new String(zip("fine"), ISO_8859_1).replace("log", "l\351g"));
+        assertThat(reasonAgainst(misnamed)).contains("can't be unpacked");
         assertThat(reasonAgainst(bytes("\037\213broken"))).contains("can't be unpacked");
         assertThat(reasonAgainst(gzip(" ".repeat(1_000_000), 101))).contains("over 100 MB");
     }
