@@ -68,6 +68,12 @@ public abstract class JobOrder {
     /** The open pull request that this job reworks. Its unresolved threads and failing output, the merge queue's too, join the prompt. */
     public abstract Optional<PullRequest> reworks();
 
+    /** Whether the job's answer tells only of a rework, and so doesn't replace the pull request's description. */
+    @Value.Default
+    public boolean amends() {
+        return false;
+    }
+
     /** Whether the base is merged into the branch first, with any conflicts left for the agent. */
     @Value.Default
     public boolean mergesBase() {

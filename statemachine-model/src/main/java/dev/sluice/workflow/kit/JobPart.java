@@ -258,6 +258,7 @@ public final class JobPart<S extends Enum<S>, F extends TicketFacts<F>> {
                 .history(PushPart.history(facts))
                 .sentBack(stage.changesFiles() && PushPart.wasSentBack(facts))
                 .mergesBase(stage == Stage.DEVELOP && facts.rework().equals(Optional.of(Rework.CONFLICT)))
+                .amends(facts.rework().isPresent())
                 .plan(facts.plan())
                 .guidance(facts.guidance());
     }

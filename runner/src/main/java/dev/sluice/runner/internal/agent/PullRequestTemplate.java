@@ -29,9 +29,7 @@ public final class PullRequestTemplate {
 
     /** The template for a job's prompt. What a rework or a mending says isn't a whole description, so they get none. */
     public static String shownTo(JobOrder order, BaseFiles base) {
-        return order.stage().access() != Stage.Access.EDIT
-                        || order.sentBack()
-                        || order.reworks().isPresent()
+        return order.stage().access() != Stage.Access.EDIT || order.sentBack() || order.amends()
                 ? ""
                 : find(base, order.brief().title()).orElse("");
     }

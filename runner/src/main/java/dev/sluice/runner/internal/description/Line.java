@@ -29,7 +29,11 @@ record Line(String text, Kind kind) {
         List<Line> lines = new ArrayList<>();
         String fence = "";
         boolean inComment = false;
-        for (String raw : markdown.lines().toList()) {
+        List<String> raws = markdown.lines().toList();
+        long lastClose =
+                markdown.substring(0, markdown.lastIndexOf("-->") + 1).lines().count() - 1;
+        for (int i = 0; i < raws.size(); i++) {
+            String raw = raws.get(i);
             Matcher marker = FENCE.matcher(raw);
             if (!fence.isEmpty()) {
                 fence = marker.matches() && raw.strip().equals(marker.group(1)) && raw.contains(fence) ? "" : fence;
@@ -39,7 +43,7 @@ record Line(String text, Kind kind) {
                 lines.add(new Line(raw, Kind.CODE));
             } else {
                 StringBuilder shown = new StringBuilder();
-                inComment = show(raw, inComment, shown);
+                inComment = show(raw, inComment, i < lastClose, shown);
                 if (raw.isBlank() || !shown.toString().isBlank()) {
                     add(shown.length() == raw.length() ? raw : shown.toString().stripTrailing(), lines);
                 }
@@ -51,8 +55,8 @@ record Line(String text, Kind kind) {
         return lines;
     }
 
-    /** Appends what lies outside comments, and returns whether one is still open. */
-    private static boolean show(String raw, boolean inComment, StringBuilder shown) {
+    /** Appends what lies outside comments, and returns whether one is still open. Within a line, one that never closes is text. */
+    private static boolean show(String raw, boolean inComment, boolean closesLater, StringBuilder shown) {
         Matcher next = SPAN_OR_COMMENT.matcher(raw);
         int at = 0;
         boolean open = inComment;
@@ -61,7 +65,10 @@ record Line(String text, Kind kind) {
                 at = raw.indexOf("-->", at) + "-->".length();
                 open = false;
             } else {
-                open = next.group().equals("<!--");
+                open = next.group().equals("<!--")
+                        && (closesLater
+                                || raw.substring(0, next.start()).isBlank()
+                                || raw.indexOf("-->", next.end()) >= 0);
                 shown.append(raw, at, open ? next.start() : next.end());
                 at = next.end();
             }

@@ -26,6 +26,13 @@ class TemplateFormTest {
             """;
 
     @Test
+    void aCommentThatNeverClosesCostsTheSummaryNothing() {
+        String summary = "The parser now drops <!-- at the start.\n\nBREAKING CHANGE: the API changed.";
+
+        assertThat(describe(TEMPLATE, summary)).contains(summary);
+    }
+
+    @Test
     void aPlainSummaryGoesUnderTheHeadingThatAsksForIt() {
         assertThat(describe(TEMPLATE, "Added a basket.")).isEqualTo("""
                 Refs ENG-1
