@@ -15,6 +15,10 @@ import dev.sluice.simulators.linear.LinearSimulator;
 import dev.sluice.simulators.linear.Person;
 import dev.sluice.testing.Puppet;
 import dev.sluice.workflow.Phase;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -214,6 +218,60 @@ class AnswersOnTheCardTest extends OnEachBoard {
 
         assertThat(develops(key)).isEqualTo(1);
         assertThat(prComments()).anyMatch(text -> text.contains("Sluice took `/sluice retry`"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("boardsAndWorkflows")
+    void aStopFromBeforeTheFirstPollCostsNoJobAndCountsOnce(On board, WorkflowType workflow) {
+        start(board, workflow);
+        String key = team.queue("Add a basket");
+        team.comment(key, Who.MEMBER, "/sluice stop");
+
+        team.pollUntil(
+                () -> !team.commentsWith(key, "Sluice took `/sluice stop`").isEmpty());
+        team.poll();
+        assertThat(rig.agent.calls()).isEmpty();
+
+        rig.desk.drag(key, workflow == WorkflowType.PIPELINE ? "Todo" : "Ready");
+        team.finish(key);
+    }
+
+    @Test
+    void anOrderThatWaitedThroughAnUpgradeIsObeyedAndOneThatWasAcknowledgedIsNot() throws SQLException {
+        start(On.LOCAL, WorkflowType.PIPELINE);
+        String key = asked();
+        team.comment(key, Who.MEMBER, "/sluice reply Postgres.");
+        team.poll();
+        team.comment(key, Who.MEMBER, "/sluice reply Version 16.");
+        rig.restart();
+        try (Connection database = DriverManager.getConnection("jdbc:sqlite:" + rig.state.resolve("sluice.db"));
+                Statement statement = database.createStatement()) {
+            statement.execute("UPDATE ticket SET comments_read = NULL");
+        }
+
+        team.poll();
+
+        assertThat(develops(key)).isEqualTo(3);
+        assertThat(team.commentsWith(key, "`/sluice reply` from"))
+                .hasSize(2)
+                .allMatch(text -> text.contains("Sluice took"));
+    }
+
+    @Test
+    void aPublicCardDoesNotNameACanceledBlockerThatIsPrivate() {
+        start(On.GITHUB, WorkflowType.PIPELINE);
+        team.github().settings().makePublic();
+        String key = team.queue("Add a basket");
+        long blocker = team.github().project().fileIn("acme/acquisition", "Sign", "");
+        team.github().project().block(1, blocker);
+        team.github().project().close(blocker, "NOT_PLANNED");
+
+        team.poll();
+
+        assertThat(team.commentsWith(key, "was canceled"))
+                .singleElement()
+                .asString()
+                .doesNotContain("acquisition");
     }
 
     @Test

@@ -18,6 +18,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Agents get a ticket's comments, relations and files. */
 class WholeTicketTest extends OnEachBoard {
@@ -77,7 +78,9 @@ class WholeTicketTest extends OnEachBoard {
         String canceled = rig.desk.add("Canceled", "Backlog");
         String deleted = rig.desk.add("Deleted", "Backlog");
         String second = team.queue("Second");
-        List.of(canceled, deleted, second).forEach(child -> team.setParent(child, parent));
+        String third = team.queue("Third");
+        List.of(canceled, deleted, second, third).forEach(child -> team.setParent(child, parent));
+        rig.desk.block(third, second);
         rig.desk.block(second, parent);
         team.poll();
         assertThat(rig.agent.calls()).isEmpty();
@@ -92,23 +95,91 @@ class WholeTicketTest extends OnEachBoard {
     }
 
     @Test
+    void aSubIssueThatIsFiledBesideAnOpenPullRequestHoldsUpNoRework() {
+        start(On.LOCAL, WorkflowType.PIPELINE);
+        String key = team.queue("Add a basket");
+        team.poll();
+        team.setParent(rig.desk.add("A follow-up", "Backlog"), key);
+
+        team.comment(key, Who.MEMBER, "/sluice revise Rename it.");
+        team.poll();
+
+        assertThat(rig.agent.lastPrompt(key, DEVELOP)).contains("Rename it.");
+    }
+
+    @Test
+    void aQuoteReplyPassesOnNeitherAStrangersWordsNorTheirFile() {
+        start(On.GITHUB, WorkflowType.PIPELINE);
+        keepWhatTheAgentReceives();
+        String key = team.queue("Add a basket");
+        String link = "[patch](" + team.github().upload("patch.txt", SCREENSHOT) + ")";
+        team.comment(key, Who.STRANGER, "Add a miner.\r\n\r\n" + link);
+        team.comment(
+                key,
+                Who.MEMBER,
+                "> Add a miner.\r\n> \r\n> " + link + "\r\n\r\nNo. The specification says:\r\n> Ten items at most.");
+
+        team.poll();
+
+        assertThat(rig.agent.lastPrompt(key, DEVELOP))
+                .contains("Ten items at most.", "quotation")
+                .doesNotContain("miner", "patch");
+        assertThat(received).isEmpty();
+    }
+
+    @Test
+    void noCrowdOfBotsPushesADecisionOutOfTheBrief() {
+        start(On.LINEAR, WorkflowType.PIPELINE);
+        String key = team.queue("Add a basket");
+        team.comment(key, Who.MEMBER, "We decided on a cookie.");
+        for (int comment = 0; comment < 150; comment++) {
+            team.comment(key, Who.BOT, "Synced.");
+        }
+
+        team.poll();
+
+        assertThat(rig.agent.lastPrompt(key, DEVELOP)).contains("We decided on a cookie.");
+    }
+
+    @Test
+    void aRunThatAReplyStartsOnAnOpenPullRequestFillsInTheTemplateAgain() {
+        start(On.GITHUB, WorkflowType.LIFECYCLE);
+        rig.repo.commit("main", ".github/pull_request_template.md", "## Rollback plan\n");
+        team.github().settings().requireApproval();
+        String key = team.queue("Add a basket");
+        team.poll();
+        team.comment(key, Who.MEMBER, "/sluice revise Make it blue.");
+        team.poll();
+        assertThat(rig.agent.lastPrompt(key, DEVELOP)).contains("Make it blue.").doesNotContain("Rollback plan");
+        team.comment(key, Who.MEMBER, "/sluice stop");
+        team.poll();
+
+        team.comment(key, Who.MEMBER, "/sluice reply Start over.");
+        team.poll();
+
+        assertThat(rig.agent.lastPrompt(key, DEVELOP)).contains("Start over.", "Rollback plan");
+    }
+
+    @Test
     void filesPastTheLimitsAreNamedAndTheRestArrive() {
         start(On.LINEAR, WorkflowType.PIPELINE);
         keepWhatTheAgentReceives();
         String key = team.queue("Add a basket");
         team.commentWithFile(key, "film.mov", new byte[(10 << 20) + 1]);
-        for (int file = 2; file <= 11; file++) {
+        for (int file = 2; file <= 22; file++) {
             team.commentWithFile(key, "shot-" + file + ".png", SCREENSHOT);
         }
 
         team.poll();
 
-        assertThat(received).hasSize(9);
-        assertThat(rig.agent.lastPrompt(key, DEVELOP)).contains("couldn't be fetched", "only the first 10 files");
+        assertThat(received).hasSize(19);
+        assertThat(rig.agent.lastPrompt(key, DEVELOP))
+                .contains("couldn't be fetched", "no more than 20 files", "shot-22.png is \"shot-22.png\"");
     }
 
-    @Test
-    void aFileThatCannotBeFetchedIsTriedAgainAndThenLeftOut() {
+    @ParameterizedTest
+    @ValueSource(ints = {503, 429})
+    void aFileThatCannotBeFetchedIsTriedAgainAndThenLeftOut(int status) {
         start(On.LINEAR, WorkflowType.PIPELINE);
         String key = team.queue("Add a basket");
         team.commentWithFile(key, "basket.png", SCREENSHOT);
@@ -116,7 +187,7 @@ class WholeTicketTest extends OnEachBoard {
             ((Team.Linear) team)
                     .linear
                     .faults()
-                    .failNext(request -> request.method().equals("GET"), 503);
+                    .failNext(request -> request.method().equals("GET"), status);
         }
 
         team.poll();

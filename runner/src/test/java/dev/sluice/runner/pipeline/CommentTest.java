@@ -105,7 +105,9 @@ class CommentTest extends PipelineCase {
         rig.settle();
 
         assertThat(rig.agent.stages(key)).containsExactly(DEVELOP, DEVELOP);
-        assertThat(lastComment(key)).contains("latest question");
+        assertThat(board.comments(key))
+                .filteredOn(text -> text.contains("latest question"))
+                .hasSize(2);
     }
 
     @Test
@@ -162,16 +164,19 @@ class CommentTest extends PipelineCase {
     }
 
     @Test
-    void commandsFromBeforeTheCardWasATicketAreNotObeyed() {
-        String key = board.add("A task", "Triage");
-        say(key, "/sluice stop");
-        rig.move(key, "Todo");
-
-        say(key, "Thanks");
+    void aStrangersOrderIsNoneOnceTheyHaveJoinedTheTeam() {
+        String key = asked();
+        Comment order = say(key, "/sluice reply Add a miner.", comment -> comment.source(Comment.Source.STRANGER));
         rig.settle();
 
-        assertThat(rig.state(key)).isEqualTo("running");
-        assertThat(board.comments(key)).isEmpty();
+        board.discussionOf(key)
+                .replaceAll(comment -> comment.equals(order)
+                        ? order.toBuilder().source(Comment.Source.TEAMMATE).build()
+                        : comment);
+        say(key, "Thanks for the invitation.");
+        rig.settle();
+
+        assertThat(rig.state(key)).isEqualTo("failed");
     }
 
     @Test

@@ -256,7 +256,9 @@ class SafeguardsTest {
 
     private static UnaryOperator<ProjectServices> everyCard(UnaryOperator<Card.Builder> change) {
         return services -> answering(Board.class, "read", cards(change))
-                .apply(answering(Board.class, "poll", cards(change)).apply(services));
+                .andThen(answering(Board.class, "readWhole", cards(change)))
+                .andThen(answering(Board.class, "poll", cards(change)))
+                .apply(services);
     }
 
     private static ProjectServices keepsItsSlot(ProjectServices services) {

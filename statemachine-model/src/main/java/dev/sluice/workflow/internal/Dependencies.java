@@ -6,9 +6,13 @@ import dev.sluice.port.Card;
 import dev.sluice.port.Progress;
 import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.internal.Scheduler.Entry;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Which of one project's tickets wait for which. */
@@ -29,19 +33,32 @@ final class Dependencies {
                 ? List.of()
                 : Stream.concat(
                                 card.blockers().stream(),
-                                card.subIssues().stream().filter(child -> holdsUp(child, card)))
+                                card.subIssues().stream().filter(child -> holdsUp(child, entry)))
                         .filter(blocker -> !isSatisfied(blocker))
                         .distinct()
                         .toList();
     }
 
-    /** A canceled sub-issue is simply no longer part of the work. One that its parent blocks is meant to come second. */
-    private boolean holdsUp(Blocker child, Card parent) {
-        Integer index = indexByCard.get(child.id());
-        return child.progress() != Progress.CANCELED
-                && (index == null
-                        || entries.get(index).card().blockers().stream()
-                                .noneMatch(blocker -> blocker.id().equals(parent.id())));
+    /**
+     * A canceled sub-issue is no longer part of the work, and one that is open beside its parent's pull request is a follow-up.
+     * One that waits for its parent is meant to come second.
+     */
+    private boolean holdsUp(Blocker child, Entry parent) {
+        return child.progress() != Progress.CANCELED && !parent.proposed() && !leadsTo(child, parent.card());
+    }
+
+    private boolean leadsTo(Blocker from, Card target) {
+        Set<String> seen = new HashSet<>();
+        Deque<Blocker> next = new ArrayDeque<>(List.of(from));
+        while (!next.isEmpty() && !seen.contains(target.id())) {
+            Blocker blocker = next.pop();
+            Integer index = indexByCard.get(blocker.id());
+            if (!isSatisfied(blocker) && seen.add(blocker.id()) && index != null) {
+                next.addAll(entries.get(index).card().blockers());
+                next.addAll(entries.get(index).card().subIssues());
+            }
+        }
+        return seen.contains(target.id());
     }
 
     List<List<Entry>> cycles() {

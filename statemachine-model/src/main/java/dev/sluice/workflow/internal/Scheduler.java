@@ -38,8 +38,10 @@ public final class Scheduler {
      *
      * @param ready whether its machine would take a slot now
      * @param busy whether it holds a slot, or a job of its own is still ending
+     * @param proposed whether its pull request is open
      */
-    public record Entry(long ticket, Card card, Phase phase, boolean ready, boolean busy, Standing standing) {}
+    public record Entry(
+            long ticket, Card card, Phase phase, boolean ready, boolean busy, boolean proposed, Standing standing) {}
 
     /** One project's tickets. With a {@code hold}, none of them starts, for that reason. */
     public record Pool(int slots, Optional<String> hold, List<Entry> entries) {}

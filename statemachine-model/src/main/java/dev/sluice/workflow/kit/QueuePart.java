@@ -19,6 +19,7 @@ import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.TicketFacts;
+import dev.sluice.workflow.internal.Prose;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -91,7 +92,8 @@ public final class QueuePart<S extends Enum<S>, F extends TicketFacts<F>> {
             .when(Guard.of("not yet reported", (facts, canceled) -> !facts.reportedBlockers().contains(canceled.blocker())))
             .stay().update((facts, canceled) -> facts.withReportedBlockers(plus(facts.reportedBlockers(), canceled.blocker())))
             .emit(PersonPart.alert((facts, canceled) -> "waits, but " + canceled.summary() + ". Remove the dependency to let it start."),
-                Emit.of("comment", (facts, canceled) -> new CommentOnCard("This ticket waits, but " + canceled.summary() + ". Remove the dependency to let it start.", "")));
+                Emit.of("comment", (facts, canceled) -> new CommentOnCard(
+                    "This ticket waits for one that was canceled. Remove the dependency to let it start.", Prose.verbatim(canceled.summary()))));
     }
 
     /** A move to the first state's column queues the ticket there, with the facts that {@code requeue} leaves. */

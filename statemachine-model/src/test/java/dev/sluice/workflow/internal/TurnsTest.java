@@ -34,7 +34,7 @@ class TurnsTest {
             case IN_VETTING -> Phase.WORKING;
             default -> Phase.AWAITING;
         };
-        return new Entry(ticket, card, phase, true, phase == Phase.WORKING, standing);
+        return new Entry(ticket, card, phase, true, phase == Phase.WORKING, false, standing);
     }
 
     private static Scheduler.Plan plan(int slots, Entry... entries) {
@@ -72,7 +72,7 @@ class TurnsTest {
     @Test
     void theMostUrgentPrWhoseGatesAreOpenMergesFirst() {
         Entry urgent = entry(1, 1, Role.WANTS_MERGE);
-        Entry shut = new Entry(1, urgent.card(), urgent.phase(), false, false, urgent.standing());
+        Entry shut = new Entry(1, urgent.card(), urgent.phase(), false, false, true, urgent.standing());
 
         Scheduler.Merges merges = Scheduler.merges(
                 List.of(shut, entry(2, 3, Role.WANTS_MERGE), entry(3, 2, Role.WANTS_MERGE)), Optional.empty());
@@ -99,7 +99,7 @@ class TurnsTest {
     void theOneThatWasUpdatedKeepsItsTurnButHoldsNoDispatch() {
         Entry urgent = entry(1, 1, Role.WANTS_MERGE);
         Entry green = entry(2, 4, Role.KEEPS_TURN);
-        Entry pending = new Entry(2, green.card(), green.phase(), false, false, green.standing());
+        Entry pending = new Entry(2, green.card(), green.phase(), false, false, true, green.standing());
 
         assertThat(Scheduler.merges(List.of(urgent, pending), Optional.empty()))
                 .isEqualTo(new Scheduler.Merges(Optional.empty(), Map.of(1L, "the merge of T-2")));

@@ -78,8 +78,8 @@ final class CommentHandlers {
         if (attempt.entry.attempts() < REREADS) {
             throw RetryLater.because("the newest comment isn't listed yet");
         }
-        attempt.onLoop(
-                state -> state.comments.save(attempt.ticket(), unread.apply(state.comments.of(attempt.ticket()))));
+        attempt.onLoop(state -> state.comments.save(
+                attempt.ticket(), unread.apply(attempt.ticket().commentsRead())));
     }
 
     private static List<Comment> onCard(Attempt attempt) {

@@ -53,7 +53,7 @@ public final class Planner {
                 boolean ready = ticket.isReady(now) && allowed.test(ticket);
                 boolean busy = state.slots.isAtWork(ticket)
                         || (phase == Phase.AWAITING ? withAgents : withAnyJob).contains(ticket.id);
-                entries.add(new Entry(ticket.id, ticket.card(), phase, ready, busy, standing(state, ticket)));
+                entries.add(ticket.entry(ready, busy, standing(state, ticket)));
             }
             pools.add(new Pool(project.config.slots(), hold, entries));
         }
@@ -68,7 +68,7 @@ public final class Planner {
             Standing standing = standing(state, ticket);
             if (position.phase() != Phase.QUEUED && standing.role() != Role.NONE) {
                 boolean ready = standing.role().isInLine() && position.takes(turn);
-                entries.add(new Entry(ticket.id, ticket.card(), position.phase(), ready, false, standing));
+                entries.add(ticket.entry(ready, false, standing));
             }
         }
         return Scheduler.merges(entries, state.holds.onPause());

@@ -33,19 +33,21 @@ public final class CommentEvents {
     }
 
     public void take(Ticket ticket, Discussion discussion) {
-        CommentsRead read = state.comments.of(ticket);
+        CommentsRead read = ticket.commentsRead();
         List<Comment> unheard = discussion.unheard(read);
         if (!unheard.isEmpty()) {
             state.comments.save(
                     ticket, read.plus(unheard.stream().map(discussion::name).toList()));
-            unheard.forEach(comment -> hear(ticket, discussion, comment));
+            unheard.stream()
+                    .filter(comment -> comment.source() == Comment.Source.TEAMMATE)
+                    .forEach(comment -> hear(ticket, discussion, comment));
         }
     }
 
     private void hear(Ticket ticket, Discussion discussion, Comment comment) {
         Optional<Comment> question = CommentIds.openQuestion(ticket).flatMap(discussion::question);
         Optional<CommentOrder> order = CommentOrder.parse(comment.text())
-                .or(() -> question.filter(asked -> comment.thread().equals(Optional.of(asked.id())))
+                .or(() -> question.filter(asked -> discussion.repliesToSluice(comment, asked))
                         .map(asked -> new CommentOrder(
                                 Optional.of(Command.REPLY), comment.text().strip())));
         UUID acknowledgement = CommentIds.acknowledgement(ticket, comment);

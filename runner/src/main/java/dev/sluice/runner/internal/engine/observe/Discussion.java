@@ -3,6 +3,7 @@ package dev.sluice.runner.internal.engine.observe;
 import dev.sluice.port.Comment;
 import dev.sluice.runner.internal.store.CommentsRead;
 import dev.sluice.workflow.Commenter.Timing;
+import dev.sluice.workflow.internal.CommentOrder;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -28,16 +29,29 @@ public record Discussion(OptionalLong pullRequest, List<Comment> comments, List<
         return indexOf(comment) >= 0;
     }
 
-    /** The teammates' comments that haven't been read before. */
+    public boolean hasUnheardOrder(CommentsRead read) {
+        return unheard(read).stream()
+                .anyMatch(comment -> CommentOrder.parse(comment.text()).isPresent());
+    }
+
+    /** A stranger's comment is among them if it would be an order, so that it isn't one once they have joined the team. */
     List<Comment> unheard(CommentsRead read) {
         Set<String> heard = Set.copyOf(read.heard());
-        int earlier = pullRequest.isEmpty() ? read.earlier().map(this::indexOf).orElse(-1) : -1;
-        boolean goesByTime = pullRequest.isPresent() || (read.earlier().isPresent() && earlier < 0);
         return comments.stream()
-                .skip(earlier + 1L)
-                .filter(comment -> comment.source() == Comment.Source.TEAMMATE && !heard.contains(name(comment)))
-                .filter(comment -> !goesByTime || !isBefore(comment, read.since()))
+                .filter(comment -> !heard.contains(name(comment)))
+                .filter(comment -> switch (comment.source()) {
+                    case SLUICE -> false;
+                    case TEAMMATE -> true;
+                    case STRANGER ->
+                        comment.thread().isPresent()
+                                || CommentOrder.parse(comment.text()).isPresent();
+                })
                 .toList();
+    }
+
+    /** Whether it replies in the thread of this question, or of something that Sluice said before. */
+    boolean repliesToSluice(Comment comment, Comment question) {
+        return comment.thread().equals(Optional.of(question.id())) || isInEarlierThread(comment, question);
     }
 
     /** A board and a forge may give two comments the same id. */
@@ -64,11 +78,17 @@ public record Discussion(OptionalLong pullRequest, List<Comment> comments, List<
                     ? Timing.AFTER_THE_QUESTION
                     : isBefore(comment, askedAt) ? Timing.EARLY : Timing.IN_THIS_STATE;
         }
-        int asked = indexOf(question.get().id());
-        boolean inEarlierThread = comments.subList(0, asked).stream()
+        return isInEarlierThread(comment, question.get())
+                        || indexOf(comment.id()) < indexOf(question.get().id())
+                ? Timing.EARLY
+                : Timing.AFTER_THE_QUESTION;
+    }
+
+    private boolean isInEarlierThread(Comment comment, Comment question) {
+        return onCard.stream()
+                .takeWhile(first -> !first.equals(question))
                 .anyMatch(first -> first.source() == Comment.Source.SLUICE
                         && comment.thread().equals(Optional.of(first.id())));
-        return inEarlierThread || indexOf(comment.id()) < asked ? Timing.EARLY : Timing.AFTER_THE_QUESTION;
     }
 
     private int indexOf(String comment) {

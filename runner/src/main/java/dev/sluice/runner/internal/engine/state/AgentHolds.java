@@ -71,8 +71,7 @@ public final class AgentHolds {
             return ticket -> true;
         }
         Set<Long> unblocked = Scheduler.unblocked(project.tickets().stream()
-                .map(ticket -> new Scheduler.Entry(
-                        ticket.id, ticket.card(), ticket.position().phase(), false, false, Standing.PLAIN))
+                .map(ticket -> ticket.entry(false, false, Standing.PLAIN))
                 .toList());
         NavigableMap<Instant, Set<Ticket>> byWait = project.tickets().stream()
                 .filter(ticket -> unblocked.contains(ticket.id) && ticket.isReady(state.now()))

@@ -4,6 +4,7 @@ import dev.sluice.port.PullRequest;
 import dev.sluice.runner.internal.store.CommentsRead;
 import dev.sluice.workflow.Effect.ReadCardComments;
 import dev.sluice.workflow.Effect.ReadPrComments;
+import dev.sluice.workflow.Phase;
 import java.util.Optional;
 
 /** Queues a read of a ticket's comments whenever another is the newest, so that a quiet ticket costs no request. */
@@ -14,32 +15,32 @@ public final class NewComments {
         this.state = state;
     }
 
+    /** A busy board's first listing must not cost a request for each card, so a new ticket's comments wait for its first job. */
     public void lookAtCard(Ticket ticket) {
-        CommentsRead read = of(ticket);
-        ticket.card()
-                .latestComment()
-                .filter(id -> !id.equals(read.latest().orElse(null)))
-                .ifPresent(id -> {
-                    save(ticket, read.withLatest(ticket.card().latestComment()));
-                    state.outbox.add(ticket.project, ticket.id, new ReadCardComments(id), state.now());
-                });
+        Optional<String> latest = ticket.card().latestComment();
+        boolean isUnderWay = ticket.facts().job() > 0 && ticket.position().phase() != Phase.FINISHED;
+        if (ticket.commentsRead.isEmpty() && !isUnderWay) {
+            save(ticket, CommentsRead.NONE.withLatest(latest));
+        } else if (!latest.equals(ticket.commentsRead().latest())) {
+            latest.ifPresent(id -> readCard(ticket, id));
+        }
+    }
+
+    public void readCard(Ticket ticket, String latest) {
+        save(ticket, ticket.commentsRead().withLatest(Optional.of(latest)));
+        state.outbox.add(ticket.project, ticket.id, new ReadCardComments(latest), state.now());
     }
 
     public void lookAt(Ticket ticket, PullRequest pr) {
-        pr.latestComment()
-                .filter(id -> !id.equals(of(ticket).latestOnPr().orElse(null)))
-                .ifPresent(id -> {
-                    save(ticket, of(ticket).withLatestOnPr(pr.latestComment()));
-                    state.outbox.add(ticket.project, ticket.id, new ReadPrComments(pr.number(), id), state.now());
-                });
-    }
-
-    /** A ticket that is new, or that an earlier release stored, begins with its card as it is. */
-    public CommentsRead of(Ticket ticket) {
-        if (ticket.commentsRead.isEmpty()) {
-            save(ticket, CommentsRead.none(ticket.card(), state.now()));
+        if (pr.latestComment().isPresent()
+                && !pr.latestComment().equals(ticket.commentsRead().latestOnPr())) {
+            save(ticket, ticket.commentsRead().withLatestOnPr(pr.latestComment()));
+            state.outbox.add(
+                    ticket.project,
+                    ticket.id,
+                    new ReadPrComments(pr.number(), pr.latestComment().get()),
+                    state.now());
         }
-        return ticket.commentsRead.orElseThrow();
     }
 
     public void save(Ticket ticket, CommentsRead read) {

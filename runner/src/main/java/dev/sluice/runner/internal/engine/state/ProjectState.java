@@ -31,6 +31,10 @@ public final class ProjectState {
     public final Workflow<?, ?> workflow;
     public final Path notes;
     public final ServiceCaller<Board> board;
+
+    /** The board again, so that a failing host of attachments doesn't count as the board's outage. */
+    public final ServiceCaller<Board> files;
+
     public final ServiceCaller<Forge> forge;
     public final ServiceCaller<Branches> git;
     public final Chats chats;
@@ -52,6 +56,7 @@ public final class ProjectState {
         this.workflow = services.workflow();
         this.notes = services.notes();
         this.board = callers.toService(name(), "board", services.board());
+        this.files = callers.toService(name(), "board's file host", services.board());
         this.forge = callers.toService(name(), "forge", services.forge());
         this.git = callers.toRepository(name(), services.branches());
         this.chats = new Chats(config, stored, writes, callers);

@@ -1,6 +1,7 @@
 package dev.sluice.runner.internal.engine.state;
 
 import dev.sluice.port.Card;
+import dev.sluice.port.PullRequest;
 import dev.sluice.runner.internal.engine.service.RetryLater;
 import dev.sluice.runner.internal.job.JobId;
 import dev.sluice.runner.internal.store.CommentsRead;
@@ -9,7 +10,9 @@ import dev.sluice.runner.internal.store.Rows.TicketRow;
 import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.Event.Dispatch;
 import dev.sluice.workflow.Phase;
+import dev.sluice.workflow.Standing;
 import dev.sluice.workflow.TicketFacts;
+import dev.sluice.workflow.internal.Scheduler.Entry;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +34,7 @@ public final class Ticket {
     public Instant skippedUntil = Instant.EPOCH;
 
     /** Empty until the card is first looked at for comments. */
-    Optional<CommentsRead> commentsRead = Optional.empty();
+    volatile Optional<CommentsRead> commentsRead = Optional.empty();
 
     Ticket(long id, ProjectState project, Position<?, ?> position, Card card, Instant since, boolean overdue) {
         this.id = id;
@@ -70,6 +73,10 @@ public final class Ticket {
         return since;
     }
 
+    public CommentsRead commentsRead() {
+        return commentsRead.orElse(CommentsRead.NONE);
+    }
+
     public boolean overdue() {
         return overdue;
     }
@@ -89,6 +96,14 @@ public final class Ticket {
         }
         position = next;
         ready = null;
+    }
+
+    /** The ticket as the scheduler sees it. */
+    public Entry entry(boolean isReady, boolean busy, Standing standing) {
+        boolean proposed = facts().pullRequest()
+                .filter(pr -> pr.state() == PullRequest.State.OPEN)
+                .isPresent();
+        return new Entry(id, card, position.phase(), isReady, busy, proposed, standing);
     }
 
     public boolean isSkipped(Instant now) {
