@@ -50,7 +50,7 @@ final class Blame {
     void committed(Transition transition) {
         if (transition.row().startsWith("red CI")) {
             changeIsBlamed(underTriage);
-        } else if (Stream.of("dragged to", "obey", "edited ").anyMatch(transition.row()::startsWith)) {
+        } else if (Stream.of("dragged to", "obey", "edited ", "card gone").anyMatch(transition.row()::startsWith)) {
             // During an outage, Sluice may push between a person's move or edit and its sight of that.
             personActs();
         } else if (transition.row().equals("base merge rejected")) {
