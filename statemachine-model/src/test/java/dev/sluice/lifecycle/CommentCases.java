@@ -14,6 +14,7 @@ import dev.sluice.workflow.Effect.Ask;
 import dev.sluice.workflow.Effect.AskOnCard;
 import dev.sluice.workflow.Effect.RefuseOrder;
 import dev.sluice.workflow.Event.Commanded;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -84,6 +85,21 @@ abstract class CommentCases {
         assertThat(run.all(ApproveCommit.class)).isEmpty();
         assertThat(comment(run, Command.APPROVE, "", true, AFTER_THE_QUESTION).all(ApproveCommit.class))
                 .containsExactly(new ApproveCommit(COMMIT));
+    }
+
+    @Test
+    void aReplyThatOnlyApprovesAHeldCommitPaysForNoRun() {
+        Run run = held();
+
+        for (String words : List.of("I approve", "LGTM, go ahead! 👍", "Approved.", "+1")) {
+            comment(run, Command.REPLY, words, true, AFTER_THE_QUESTION).is(Step.NEEDS_HUMAN);
+        }
+
+        assertThat(run.last(RefuseOrder.class).reason()).contains("`/sluice approve`");
+        comment(run, Command.REPLY, "I don't approve: leave CI alone.", true, AFTER_THE_QUESTION)
+                .is(Step.READY);
+        comment(asking("Shall I?"), Command.REPLY, "Yes", false, AFTER_THE_QUESTION)
+                .is(Step.READY);
     }
 
     @Test
