@@ -185,8 +185,7 @@ public final class OutboxWorker {
                         .anyMatch(queued ->
                                 queued instanceof ReadCardComments || (starts && queued instanceof ReadPrComments))
                 || (starts
-                        && !queue.isEmpty()
-                        && queue.get(0).effect() instanceof MoveCard
+                        && queue.stream().anyMatch(queued -> queued.effect() instanceof MoveCard)
                         && queue.get(0).attempts() == 0);
     }
 
