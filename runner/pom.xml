@@ -13,6 +13,7 @@
   <description>The engine that runs the machines, its embedding entry point and the command line.</description>
 
   <properties>
+    <commonmark.version>0.33.0</commonmark.version>
     <codegen.url>jdbc:sqlite:${project.build.directory}/codegen.db</codegen.url>
     <!-- The version that Javalin brings. -->
     <jetty.version>12.1.15</jetty.version>
@@ -110,6 +111,61 @@
       <artifactId>jte-runtime</artifactId>
       <version>3.2.5</version>
       <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark</artifactId>
+      <version>${commonmark.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-gfm-tables</artifactId>
+      <version>${commonmark.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-gfm-strikethrough</artifactId>
+      <version>${commonmark.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-task-list-items</artifactId>
+      <version>${commonmark.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.github.java-diff-utils</groupId>
+      <artifactId>java-diff-utils</artifactId>
+      <version>4.18</version>
+      <optional>true</optional>
+    </dependency>
+    <!-- The dashboard's scripts. Assets names their files, with these versions. -->
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>hotwired__turbo</artifactId>
+      <version>8.0.21</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars</groupId>
+      <artifactId>highlightjs</artifactId>
+      <version>11.11.1</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>chart.js</artifactId>
+      <version>4.5.1</version>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>
@@ -332,6 +388,16 @@
                     <exclude>META-INF/*.DSA</exclude>
                     <exclude>META-INF/*.RSA</exclude>
                   </excludes>
+                </filter>
+                <filter>
+                  <artifact>org.webjars*:*</artifact>
+                  <includes>
+                    <include>**/turbo.es2017-esm.js</include>
+                    <include>**/highlight.min.js</include>
+                    <include>**/languages/*.min.js</include>
+                    <include>**/chart.umd.min.js</include>
+                    <include>**/LICENSE*</include>
+                  </includes>
                 </filter>
               </filters>
               <transformers>

@@ -36,4 +36,5 @@
   @for(Layout layout : page.layouts())
     @template.project(page = page, layout = layout)
   @endfor
+  <script type="module" src="/assets/board.js"></script>
 `)

@@ -1,8 +1,7 @@
 @import dev.sluice.runner.internal.display.Figures
 @import dev.sluice.runner.JobStatus
-@param java.util.List<JobStatus> jobs
-@param LogTail log
-@param Tile tile
+@param LogPanel panel
+!{var jobs = panel.jobs(); LogTail log = panel.log(); Tile tile = panel.tile();}
 <section id="log" class="panel">
   <h2>Agent output</h2>
   <nav class="jobs" aria-label="Jobs">

@@ -10,6 +10,9 @@
   <link rel="stylesheet" href="/assets/theme.css">
   <link rel="stylesheet" href="/assets/board.css">
   <link rel="stylesheet" href="/assets/ticket.css">
+  <link rel="stylesheet" href="/assets/review.css">
+  <link rel="stylesheet" href="/assets/log.css">
+  <link rel="stylesheet" href="/assets/report.css">
 </head>
 <body>
 ${content}

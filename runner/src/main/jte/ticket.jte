@@ -1,7 +1,6 @@
 @import dev.sluice.runner.internal.agent.Words
 @import dev.sluice.runner.internal.display.Figures
 @import dev.sluice.port.Check
-@import dev.sluice.port.Finding
 @param TicketPage page
 !{Tile tile = page.tile();}
 @template.frame(frame = page.frame(), title = tile.key() + " " + Format.line(tile.title(), 80) + " · Sluice", content = @`
@@ -13,18 +12,8 @@
     </header>
     <div class="story">
       @template.next(page = page)
-      @if(!page.findings().isEmpty())
-        <section id="findings" class="panel">
-          <h2>Review findings</h2>
-          <ul class="findings">
-            @for(Finding finding : page.findings())
-              <li class="${finding.blocking() ? "trouble" : "parked"}">
-                <h3><span class="state">${finding.blocking() ? "Blocking" : "Minor"}</span> ${Format.line(finding.title(), 300)}</h3>
-                <p class="prose">${Words.cut(finding.detail(), 10_000)}</p>
-              </li>
-            @endfor
-          </ul>
-        </section>
+      @if(page.review().isPresent())
+        @template.review(panel = page.review().get())
       @endif
       @if(!page.body().isBlank())
         <section id="description" class="panel">
@@ -36,7 +25,7 @@
         @template.discussion(card = page.card().get(), tile = tile)
       @endif
       @if(page.log().isPresent())
-        @template.log(jobs = page.jobs(), log = page.log().get(), tile = tile)
+        @template.log(panel = page.log().get())
       @endif
       @if(tile.isTracked())
         @template.timeline(page = page)
@@ -77,4 +66,6 @@
       @endif
     </aside>
   </article>
+  <script type="module" src="/assets/review.js"></script>
+  <script type="module" src="/assets/log.js"></script>
 `)

@@ -1,16 +1,21 @@
 package dev.sluice;
 
+import dev.sluice.runner.Change;
 import dev.sluice.runner.Diagnosis;
 import dev.sluice.runner.Explanation;
 import dev.sluice.runner.JobStatus;
 import dev.sluice.runner.Listener;
 import dev.sluice.runner.LocalBoard;
 import dev.sluice.runner.LocalForge;
+import dev.sluice.runner.MovePreview;
 import dev.sluice.runner.Project;
+import dev.sluice.runner.RaisedAlert;
+import dev.sluice.runner.Report;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.TickResult;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.Transition;
+import dev.sluice.runner.Trouble;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.assembly.Deliveries;
 import dev.sluice.runner.internal.assembly.Driver;
@@ -19,8 +24,11 @@ import dev.sluice.runner.internal.assembly.Parts;
 import dev.sluice.runner.internal.assembly.RunnerSetup;
 import dev.sluice.runner.internal.engine.decide.Planner;
 import dev.sluice.runner.internal.engine.report.Doctor;
+import dev.sluice.runner.internal.engine.report.Ledger;
 import dev.sluice.runner.internal.engine.report.Reports;
+import dev.sluice.runner.internal.review.TicketChange;
 import dev.sluice.runner.internal.secret.RedactingStream;
+import dev.sluice.runner.internal.store.Backup;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.Inbox;
 import dev.sluice.runner.internal.store.Queries;
@@ -34,6 +42,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -168,6 +177,39 @@ public final class Sluice implements AutoCloseable {
         return reports().explain(name(project), key);
     }
 
+    /** What the ticket's machine would make of a person's moving its card to this column now. */
+    public MovePreview previewMove(String project, String key, String column) {
+        return reports().previewMove(name(project), key, column);
+    }
+
+    /** What holds up work now, beyond single tickets. */
+    public List<Trouble> troubles() {
+        return reports().troubles();
+    }
+
+    /** The latest alerts, newest first, across restarts. */
+    public List<RaisedAlert> alerts() {
+        return ledger().alerts();
+    }
+
+    /** What has finished and been spent since this time, and what needs a person now. */
+    public Report report(Instant since) {
+        return ledger().report(since);
+    }
+
+    /** The ticket's commits, files and reviews. */
+    public Change change(String project, String key) {
+        Reports reports = reports();
+        String name = name(project);
+        return new TicketChange(
+                reports.services(name).orElseThrow(), database, reports.ticket(name, key), setup.secrets());
+    }
+
+    /** Writes a consistent copy of the database to a new file, whether or not an engine is running. */
+    public void backup(Path file) {
+        Backup.write(setup.state(), file);
+    }
+
     /** The ticket's journal, oldest first. */
     public List<Transition> history(String project, String key) {
         return reports().history(name(project), key);
@@ -274,6 +316,10 @@ public final class Sluice implements AutoCloseable {
 
     private Reports reports() {
         return new Reports(driver.settings(), database, setup.secrets(), Planner::waitReasons);
+    }
+
+    private Ledger ledger() {
+        return new Ledger(driver.settings(), database, setup.secrets(), reports());
     }
 
     private String name(String project) {

@@ -208,6 +208,8 @@ class ArchitectureTest {
                         "org.snakeyaml..",
                         "ch.qos.logback..",
                         "io.micrometer..",
+                        "org.commonmark..",
+                        "com.github.difflib..",
                         "gg.jte..")
                 .check(code);
     }

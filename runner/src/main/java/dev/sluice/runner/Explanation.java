@@ -24,6 +24,9 @@ public abstract class Explanation {
     /** What a person can do, each with the row that it would fire. */
     public abstract List<String> options();
 
+    /** What a person can do, the likeliest first. */
+    public abstract List<Advice> advice();
+
     /** The orders that the ticket would take now. */
     public abstract Set<Command> commands();
 

@@ -8,6 +8,7 @@ import dev.sluice.workflow.Spend;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.immutables.value.Value;
 
 /** Where a tracked ticket stands. */
@@ -40,6 +41,24 @@ public abstract class TicketStatus {
     public boolean waitsForPerson() {
         return false;
     }
+
+    /** Whether nothing but a person's act will move it on, for whatever reason. A ticket that a person has parked needs nobody. */
+    @Value.Default
+    public boolean needsPerson() {
+        return false;
+    }
+
+    /** The card's priority, from 1, the most urgent. */
+    public abstract OptionalInt priority();
+
+    /** The card's text, if Sluice has it. */
+    @Value.Default
+    public String description() {
+        return "";
+    }
+
+    /** In full and as written, the question that waits for an answer or the failure that stopped the ticket. */
+    public abstract Optional<String> message();
 
     /** When the ticket entered its state. */
     public abstract Instant since();

@@ -27,6 +27,12 @@ public abstract class Transition {
     /** What the event said, in a line of plain words. It may quote an agent. */
     public abstract String detail();
 
+    /** What happened, in a sentence or two that need no knowledge of the machine. */
+    @Value.Default
+    public String story() {
+        return detail();
+    }
+
     /** The row's name. */
     public abstract String row();
 

@@ -1,17 +1,16 @@
 package dev.sluice.runner.internal.dashboard;
 
+import static dev.sluice.runner.internal.dashboard.Forms.done;
+import static dev.sluice.runner.internal.dashboard.Forms.field;
+
 import dev.sluice.Sluice;
-import dev.sluice.port.Card;
 import dev.sluice.port.PullRequest;
-import dev.sluice.runner.CardEdit;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.UsageException;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
 
 /** Carries out what the pages' forms ask. Sluice itself decides whether each applies. */
 final class Actions {
@@ -30,22 +29,12 @@ final class Actions {
 
     void pause(Context request) {
         sluice.pause();
-        done(request, "/", "Paused. Running jobs go on.");
+        done(request, snapshots, "/", "Paused. Running jobs go on.");
     }
 
     void resume(Context request) {
         sluice.resume();
-        done(request, "/", "Resumed.");
-    }
-
-    void add(Context request) {
-        CardEdit edit = CardEdit.builder()
-                .title(field(request, "title"))
-                .body(field(request, "body"))
-                .column(Optional.of(field(request, "column")).filter(name -> !name.isBlank()))
-                .build();
-        Card card = sluice.localBoard(request.pathParam("project")).add(edit);
-        done(request, "/", "Added " + card.key() + " to " + card.column() + ".");
+        done(request, snapshots, "/", "Resumed.");
     }
 
     void onTicket(Context request) {
@@ -72,11 +61,7 @@ final class Actions {
                 sluice.stopTicket(project, key);
                 yield "Stopping " + key + ".";
             }
-            case "move" ->
-                "Moved " + key + " to "
-                        + sluice.localBoard(project)
-                                .move(key, field(request, "column"))
-                                .column() + ".";
+            case "move" -> new CardActions(sluice, snapshots).move(request);
             case "comment" -> {
                 sluice.localBoard(project).commentAs(AUTHOR, key, field(request, "text"), List.of());
                 yield "Commented on " + key + ".";
@@ -86,7 +71,7 @@ final class Actions {
                 throw new UsageException(
                         "the action must be reply, revise, retry, approve, stop, move, comment or merge");
         };
-        done(request, Links.ticket(project, key), outcome);
+        done(request, snapshots, Links.ticket(project, key), outcome);
     }
 
     /** A page may have been left open while something else was pushed, which no poll may have seen yet. */
@@ -107,23 +92,5 @@ final class Actions {
             }
             case REFUSED, FAILED -> throw new SluiceException(attempt.text());
         };
-    }
-
-    /** Browsers send a form's line breaks as CRLF. */
-    private static String field(Context request, String name) {
-        if (!request.isFormUrlencoded()) {
-            // The size limit covers no other kind.
-            throw new UsageException("send the form as application/x-www-form-urlencoded");
-        }
-        return Objects.requireNonNullElse(request.formParam(name), "").replace("\r\n", "\n");
-    }
-
-    private void done(Context request, String page, String outcome) {
-        snapshots.expire();
-        if (Pages.isWanted(request)) {
-            request.redirect(page, HttpStatus.SEE_OTHER);
-        } else {
-            request.contentType(Dashboard.TEXT).result(outcome + "\n");
-        }
     }
 }

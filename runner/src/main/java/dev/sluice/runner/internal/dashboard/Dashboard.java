@@ -3,6 +3,7 @@ package dev.sluice.runner.internal.dashboard;
 import dev.sluice.Sluice;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.UsageException;
+import dev.sluice.runner.internal.assembly.ProjectSecrets;
 import dev.sluice.runner.internal.secret.KnownSecrets.Secret;
 import dev.sluice.runner.internal.store.EngineLock;
 import dev.sluice.runner.internal.web.TicketJson;
@@ -18,12 +19,9 @@ import io.javalin.util.JavalinBindException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -41,18 +39,7 @@ public final class Dashboard implements AutoCloseable {
     /** Room for a megabyte of text, which a form's encoding can triple. */
     private static final int FORM_LIMIT = 4 << 20;
 
-    private static final Map<String, String> ASSETS = Map.of(
-            "theme.css", "text/css",
-            "board.css", "text/css",
-            "ticket.css", "text/css",
-            "live.js", "text/javascript",
-            "morph.js", "text/javascript",
-            "board.js", "text/javascript",
-            "icon.svg", "image/svg+xml");
-
-    private static final Set<String> OPEN_PATHS = Stream.concat(
-                    Stream.of("/healthz", "/metrics"), ASSETS.keySet().stream().map(name -> "/assets/" + name))
-            .collect(Collectors.toUnmodifiableSet());
+    private static final Set<String> OPEN_PATHS = Set.of("/healthz", "/metrics");
 
     private final Sluice sluice;
     private final WebToken token;
@@ -71,10 +58,11 @@ public final class Dashboard implements AutoCloseable {
                 .toList();
         this.sluice = sluice;
         this.token = token;
-        this.login = new SignIn(token, activity.clock, OPEN_PATHS);
+        this.login = new SignIn(token, activity.clock, path -> OPEN_PATHS.contains(path) || Assets.has(path));
         this.snapshots = new Snapshots(sluice, layouts, activity);
         this.merges = new Merges(sluice, activity::changed);
-        this.pages = new Pages(sluice, layouts, snapshots, merges, activity, state);
+        Renderer renderer = new Renderer(ProjectSecrets.of(sluice.projects(), state, System.getenv()));
+        this.pages = new Pages(sluice, layouts, snapshots, merges, renderer);
         this.metrics = new Metrics(activity.meters, snapshots, layouts);
         this.liveUpdates = new LiveUpdates(snapshots);
         this.server = Javalin.create(config -> {
@@ -85,6 +73,8 @@ public final class Dashboard implements AutoCloseable {
             config.jetty.modifyServer(jetty -> jetty.setErrorHandler(Dashboard::refuseMalformed));
             config.routes.before(SameSite::check);
             config.routes.before(login::check);
+            new BoardPages(sluice, layouts, snapshots, activity, renderer).route(config.routes);
+            new ReportPages(sluice, snapshots, renderer).route(config.routes);
             routeReads(config.routes);
             routeWrites(config.routes);
             routeFailures(config.routes);
@@ -130,8 +120,7 @@ public final class Dashboard implements AutoCloseable {
     }
 
     private void routeReads(RoutesConfig routes) {
-        routes.get("/", pages::board);
-        routes.get("/tickets/{project}/{key}", pages::ticket);
+        pages.route(routes);
         routes.sse("/events", liveUpdates::join);
         routes.get(
                 "/api/tickets",
@@ -142,17 +131,13 @@ public final class Dashboard implements AutoCloseable {
         routes.get("/healthz", this::health);
         // Left to itself, the server answers any HEAD with 200.
         routes.head("/healthz", this::health);
-        ASSETS.forEach((name, type) -> routes.get(
-                "/assets/" + name,
-                request -> request.contentType(type + "; charset=utf-8")
-                        .result(Objects.requireNonNull(Dashboard.class.getResourceAsStream(name)))));
+        Assets.route(routes);
     }
 
     private void routeWrites(RoutesConfig routes) {
         Actions actions = new Actions(sluice, snapshots, merges);
         routes.post("/pause", actions::pause);
         routes.post("/resume", actions::resume);
-        routes.post("/projects/{project}", actions::add);
         routes.post("/tickets/{project}/{key}", actions::onTicket);
     }
 

@@ -4,6 +4,7 @@ import dev.sluice.Sluice;
 import dev.sluice.port.Card;
 import dev.sluice.runner.JobStatus;
 import dev.sluice.runner.TicketStatus;
+import dev.sluice.runner.Trouble;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,8 +25,10 @@ record Overview(
         List<String> latestComments,
         boolean paused,
         Optional<String> fault,
+        List<Trouble> troubles,
         long changes) {
-    static final Overview EMPTY = new Overview(List.of(), List.of(), List.of(), List.of(), false, Optional.empty(), -1);
+    static final Overview EMPTY =
+            new Overview(List.of(), List.of(), List.of(), List.of(), false, Optional.empty(), List.of(), -1);
 
     static Overview load(Sluice sluice, List<Layout> layouts, long changes) {
         List<TicketStatus> tickets = sluice.status();
@@ -47,7 +50,15 @@ record Overview(
             }
             local.values().forEach(card -> tiles.add(Tile.untracked(layout, card)));
         }
-        return new Overview(tickets, tiles, jobs, latestComments, sluice.isPaused(), sluice.engineFault(), changes);
+        return new Overview(
+                tickets,
+                tiles,
+                jobs,
+                latestComments,
+                sluice.isPaused(),
+                sluice.engineFault(),
+                sluice.troubles(),
+                changes);
     }
 
     private static boolean hasJob(TicketStatus ticket, List<JobStatus> jobs) {

@@ -10,7 +10,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -28,7 +28,7 @@ final class SignIn {
 
     private final WebToken token;
     private final Clock clock;
-    private final Set<String> openPaths;
+    private final Predicate<String> openPaths;
 
     /** Each dashboard has its own, so that a login to one keeps those to the others. */
     private final String cookieName;
@@ -36,7 +36,7 @@ final class SignIn {
     private final Pattern cookie;
 
     /** @param openPaths what anyone may read */
-    SignIn(WebToken token, Clock clock, Set<String> openPaths) {
+    SignIn(WebToken token, Clock clock, Predicate<String> openPaths) {
         this.token = token;
         this.clock = clock;
         this.openPaths = openPaths;
@@ -56,8 +56,7 @@ final class SignIn {
                 SameSite.requireOriginOfWrite(request);
             }
             offered.ifPresent(outdated -> dropTokenFromAddress(request));
-        } else if (!(SameSite.reads(request)
-                && openPaths.contains(request.path().replaceFirst("/$", "")))) {
+        } else if (!(SameSite.reads(request) && openPaths.test(request.path().replaceFirst("/$", "")))) {
             request.header("WWW-Authenticate", "Bearer realm=\"Sluice\"");
             throw new UnauthorizedResponse(
                     offered.isPresent() || bearer(request).isPresent()

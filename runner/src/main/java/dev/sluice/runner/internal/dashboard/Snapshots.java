@@ -2,6 +2,8 @@ package dev.sluice.runner.internal.dashboard;
 
 import dev.sluice.Sluice;
 import dev.sluice.runner.Explanation;
+import io.javalin.http.Context;
+import io.javalin.http.NotFoundResponse;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -47,6 +49,21 @@ final class Snapshots {
             }
         }
         return latest;
+    }
+
+    Frame frame() {
+        Overview now = current();
+        long needingPerson = now.tiles().stream().filter(View.Group.PERSON::has).count();
+        return new Frame(activity.clock.instant(), now.paused(), now.fault(), now.troubles(), needingPerson);
+    }
+
+    /** The card that a request's path names. */
+    Tile tile(Context request) {
+        String project = request.pathParam("project");
+        String key = request.pathParam("key");
+        return current()
+                .find(project, key)
+                .orElseThrow(() -> new NotFoundResponse("project " + project + " has no ticket " + key));
     }
 
     /** So that whoever has just written sees the result. */

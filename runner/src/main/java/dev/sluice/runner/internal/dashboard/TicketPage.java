@@ -2,7 +2,6 @@ package dev.sluice.runner.internal.dashboard;
 
 import dev.sluice.port.Finding;
 import dev.sluice.runner.Explanation;
-import dev.sluice.runner.JobStatus;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.Transition;
 import dev.sluice.runner.internal.display.Tone;
@@ -24,8 +23,8 @@ record TicketPage(
         Optional<LocalCard> card,
         Optional<Explanation> explanation,
         List<Transition> journal,
-        List<JobStatus> jobs,
-        Optional<LogTail> log,
+        Optional<ReviewPanel> review,
+        Optional<LogPanel> log,
         Optional<MergeOffer> merge) {
     static final int LONGEST_TIMELINE = 200;
 

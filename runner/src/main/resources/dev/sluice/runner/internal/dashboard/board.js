@@ -1,4 +1,5 @@
 // The board's filter, its keys, and dragging on the local board.
+import { post, show } from "./live.js";
 
 const cardsIn = (column) => [...column.querySelectorAll(".card")];
 
@@ -57,9 +58,11 @@ function enableDragging(post) {
   });
 }
 
-export function enhanceBoard({ post, show }) {
+function enhanceBoard({ post, show }) {
   const search = document.getElementById("search");
   search.addEventListener("input", () => show(`/?${new URLSearchParams(new FormData(search))}`));
   enableKeys();
   enableDragging(post);
 }
+
+enhanceBoard({ post, show });

@@ -1,5 +1,4 @@
 // Keeps the page up to date and sends its forms. Every page also works without this, by reloading.
-import { enhanceBoard } from "./board.js";
 import { morph } from "./morph.js";
 
 const REST_MS = 250;
@@ -26,7 +25,7 @@ function showLost(reason) {
 }
 
 /** An error stays until it is clicked away or replaced. */
-function say(text, failed) {
+export function say(text, failed) {
   clearTimeout(toastTimer);
   toast.textContent = text.charAt(0).toUpperCase() + text.slice(1);
   toast.classList.toggle("trouble", failed);
@@ -70,10 +69,11 @@ async function load() {
   document.title = fresh.title;
   loadedAt = Date.now();
   showEndsOfNewLogs();
+  document.dispatchEvent(new Event("sluice:updated"));
 }
 
 /** However many changes are announced, one request is under way at a time, and one follows the last change. */
-async function refresh() {
+export async function refresh() {
   outdated = true;
   if (loading) return;
   loading = true;
@@ -96,7 +96,7 @@ function listen() {
   events?.close();
   events = document.hidden ? null : new EventSource("/events");
   events?.addEventListener("tickets", refresh);
-  events?.addEventListener("logs", () => document.getElementById("log") && refresh());
+  events?.addEventListener("logs", () => document.dispatchEvent(new Event("sluice:logs")));
   events?.addEventListener("error", () => {
     showLost("can't reach Sluice");
     if (events?.readyState !== EventSource.CLOSED) return;
@@ -106,7 +106,7 @@ function listen() {
   });
 }
 
-async function post(address, fields) {
+export async function post(address, fields) {
   try {
     const response = await fetch(address, { method: "POST", body: new URLSearchParams(fields) });
     // A failed check's output follows a blank line, and the page shows it.
@@ -120,7 +120,7 @@ async function post(address, fields) {
   }
 }
 
-function show(address) {
+export function show(address) {
   history.replaceState(null, "", address);
   refresh();
 }
@@ -165,5 +165,4 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("visibilitychange", listen);
 setInterval(showAges, 1000);
 showEndsOfNewLogs();
-if (document.getElementById("search")) enhanceBoard({ post, show });
 listen();

@@ -2,9 +2,11 @@ package dev.sluice.runner.internal.engine.report;
 
 import dev.sluice.runner.Explanation;
 import dev.sluice.runner.JobStatus;
+import dev.sluice.runner.MovePreview;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.Transition;
+import dev.sluice.runner.Trouble;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.engine.state.EngineSettings;
 import dev.sluice.runner.internal.engine.state.EngineState;
@@ -74,6 +76,14 @@ public final class Reports {
             return Explainer.explain(
                     ticket, status(ticket, waitReasons.apply(state), stored.spendByTicket()), state.now());
         });
+    }
+
+    public List<Trouble> troubles() {
+        return List.of();
+    }
+
+    public MovePreview previewMove(String project, String key, String column) {
+        return new MovePreview(MovePreview.Outcome.TAKEN, "");
     }
 
     public List<Transition> history(String project, String key) {
@@ -154,7 +164,7 @@ public final class Reports {
                         + ". A card becomes a ticket when sluice run or sluice tick first sees it."));
     }
 
-    private Optional<ProjectServices> services(String project) {
+    public Optional<ProjectServices> services(String project) {
         return settings.projects().stream()
                 .filter(services -> services.project().name().equals(project))
                 .findFirst();
@@ -192,6 +202,9 @@ public final class Reports {
                 .phase(ticket.position().phase())
                 .waitsForPerson(ticket.position().phase() != Phase.FINISHED
                         && ticket.position().waitsForPerson())
+                .needsPerson(ticket.position().phase() != Phase.FINISHED
+                        && ticket.position().waitsForPerson())
+                .description(ticket.card().body())
                 .since(ticket.since())
                 .column(ticket.card().column())
                 .waitingFor(waits.of(ticket))

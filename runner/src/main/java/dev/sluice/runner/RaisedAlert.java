@@ -1,0 +1,11 @@
+package dev.sluice.runner;
+
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * An alert that Sluice has raised.
+ *
+ * @param key of the ticket that it concerns, if it concerns one
+ */
+public record RaisedAlert(Instant at, String project, Optional<String> key, String text) {}
