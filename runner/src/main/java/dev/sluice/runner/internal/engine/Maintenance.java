@@ -119,6 +119,7 @@ final class Maintenance {
                 case DOWN, RATE_LIMITED, UNAUTHORIZED -> !failing.contains(outage.subject()) && hasHeardBack(outage);
                 case AGENT_QUOTA, DAY_BUDGET -> true;
                 case AGENT_UNUSABLE -> state.holds.agents.isObsolete(outage);
+                case BAD_CONFIGURATION -> false;
                 case BAD_TICKET ->
                     StuckTickets.concerns(outage) && !failing.contains(outage.subject()) && workers.areIdle();
             };

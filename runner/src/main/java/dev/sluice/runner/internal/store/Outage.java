@@ -16,7 +16,9 @@ public record Outage(
         AGENT_QUOTA,
         AGENT_UNUSABLE,
         DAY_BUDGET,
-        BAD_TICKET
+        BAD_TICKET,
+        /** A changed configuration that isn't in force. Only a person can mend it, and its reason is whole sentences. */
+        BAD_CONFIGURATION
     }
 
     /** A wait that was set by a clock which has since been put back counts for nothing. */

@@ -79,7 +79,7 @@ public final class SweepCounts {
                 .filter(outage -> outage.project().equals(project.name()))
                 .filter(outage -> switch (outage.kind()) {
                     case DOWN, RATE_LIMITED, UNAUTHORIZED -> true;
-                    case AGENT_UNUSABLE, AGENT_QUOTA, DAY_BUDGET, BAD_TICKET -> false;
+                    case AGENT_UNUSABLE, AGENT_QUOTA, DAY_BUDGET, BAD_TICKET, BAD_CONFIGURATION -> false;
                 });
         // An agent whose wait is over may have been mended. If not, its next probe says so.
         Stream<Outage> agents = state.holds.agents.of(project).stream()

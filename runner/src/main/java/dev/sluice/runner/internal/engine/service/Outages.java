@@ -106,7 +106,7 @@ public final class Outages {
             case RATE_LIMITED, AGENT_QUOTA ->
                 outage.until().isAfter(outage.since().plus(LIMITED_FOR_LONG));
             case BAD_TICKET -> !outage.blocks(now);
-            case UNAUTHORIZED, AGENT_UNUSABLE, DAY_BUDGET -> true;
+            case UNAUTHORIZED, AGENT_UNUSABLE, DAY_BUDGET, BAD_CONFIGURATION -> true;
         };
     }
 }

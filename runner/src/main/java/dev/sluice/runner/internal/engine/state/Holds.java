@@ -100,7 +100,7 @@ public final class Holds {
             case RATE_LIMITED, AGENT_QUOTA, DAY_BUDGET -> outage.reason() + " until " + when;
             case UNAUTHORIZED, AGENT_UNUSABLE -> outage.reason() + ". Sluice tries again every five minutes";
             case DOWN -> outage.reason() + ". Sluice keeps trying";
-            case BAD_TICKET -> outage.reason();
+            case BAD_TICKET, BAD_CONFIGURATION -> outage.reason();
         };
     }
 
