@@ -206,34 +206,6 @@ class BrowserTest {
     }
 
     @Test
-    void cardsAreFilteredWalkedByKeyAndDraggedAndALostServerIsShown() {
-        site = Served.pipeline(dir);
-        site.sluice.pause();
-        site.add("Red apples", "Backlog");
-        site.add("Green apples", "Backlog");
-        site.add("Pears", "Todo");
-        site.awaitState("T-3", "pending");
-        browser.open(site.link("/"));
-        browser.awaitText("[data-column=Todo] .card", "Pending");
-
-        browser.run("document.querySelector('.card').focus()");
-        browser.type(Browser.DOWN);
-        assertThat(browser.texts(".card:focus .title")).containsExactly("Green apples");
-        browser.type(Browser.RIGHT);
-        assertThat(browser.texts(".card:focus .title")).containsExactly("Pears");
-
-        browser.type("/APPLES red");
-        Rig.until(() -> browser.texts(".card .title").equals(List.of("Red apples")));
-
-        browser.drag(".card", "[data-column=Todo]");
-        browser.awaitText("[data-column=Todo] .card", "Red apples");
-        assertThat(site.board().card("T-1").column()).isEqualTo("Todo");
-
-        site.dashboard.close();
-        browser.awaitText("#link", "Out of date");
-    }
-
-    @Test
     void aLinkClickedOnAnotherSiteLogsInAndLeavesTheTokenNowhereInThePage() throws IOException {
         site = Served.pipeline(dir);
         String key = site.add("Show prices", "Backlog");

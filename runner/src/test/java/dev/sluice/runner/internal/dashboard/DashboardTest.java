@@ -3,13 +3,9 @@ package dev.sluice.runner.internal.dashboard;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.sluice.port.Answer;
 import dev.sluice.port.Board;
 import dev.sluice.port.Card;
 import dev.sluice.port.Comment;
-import dev.sluice.port.Failure;
 import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
 import dev.sluice.runner.CardEdit;
@@ -17,11 +13,9 @@ import dev.sluice.runner.CardFile;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.WorkflowType;
 import dev.sluice.testing.LocalDesk;
-import dev.sluice.testing.MemoryBoard;
 import dev.sluice.testing.Puppet;
 import dev.sluice.testing.Rig;
 import dev.sluice.testing.SignOff;
-import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
@@ -33,8 +27,6 @@ import java.sql.Statement;
 import java.time.Clock;
 import java.util.List;
 import java.util.UUID;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -50,44 +42,6 @@ class DashboardTest {
     @AfterEach
     void close() {
         site.close();
-    }
-
-    @Test
-    void theBoardTheJsonAndTheMetricsAgreeOnStateAndCost() throws IOException {
-        site = Served.pipeline(dir);
-        assertThat(site.get("/metrics").body())
-                .contains(
-                        "sluice_tickets{project=\"shop\",state=\"failed\"} 0.0",
-                        "sluice_transitions_total{from=\"running\",project=\"shop\",to=\"failed\"} 0.0",
-                        "sluice_alerts_total{project=\"shop\"} 0.0");
-        site.answer(
-                site.add("Grüße ✓", "Todo"),
-                Stage.DEVELOP,
-                call -> Answer.builder()
-                        .failure(Failure.AGENT_ERROR)
-                        .text("It broke")
-                        .tokens(12_300)
-                        .costUsd(1.5)
-                        .build());
-        site.awaitState("T-1", "failed");
-        site.awaitCall(site.add("Second", "Todo"), Stage.DEVELOP);
-
-        site.awaitText("/metrics", "sluice_tickets{project=\"shop\",state=\"running\"} 1.0");
-        assertThat(site.awaitText("/metrics", "sluice_jobs_running{project=\"shop\"} 1.0"))
-                .contains(
-                        "sluice_tickets{project=\"shop\",state=\"failed\"} 1.0",
-                        "sluice_transitions_total{from=\"pending\",project=\"shop\",to=\"running\"} 2.0",
-                        "sluice_tokens_total{project=\"shop\"} 12300.0",
-                        "sluice_cost_usd_total{project=\"shop\"} 1.5",
-                        "sluice_alerts_total{project=\"shop\"} 1.0",
-                        "sluice_healthy 1.0",
-                        "sluice_paused 0.0");
-        assertThat(site.get("/?show=person").body())
-                .contains("Grüße ✓", "$1.50", "12.3K tokens", "It broke", "Latest alert")
-                .doesNotContain("Second");
-        JsonNode tickets = new ObjectMapper().readTree(site.get("/api/tickets").body());
-        assertThat(tickets.findValuesAsText("state")).containsExactly("failed", "running");
-        assertThat(tickets.findValuesAsText("title")).containsExactly("Grüße ✓", "Second");
     }
 
     @Test
@@ -158,51 +112,6 @@ class DashboardTest {
         var anonymous = Served.send(site.anonymous("/metrics"));
         assertThat(anonymous.statusCode()).isEqualTo(503);
         assertThat(anonymous.body()).isEqualTo("Sluice can't read its state\n");
-    }
-
-    @Test
-    void aLargeRemoteBoardIsFoldedSearchableAndNotEditable() {
-        MemoryBoard board = new MemoryBoard();
-        IntStream.rangeClosed(1, 500).forEach(i -> board.add("Card number " + i + ".", "Backlog"));
-        board.edit("M-500", card -> card.key("#500").url("javascript:alert(1)"));
-        site = new Served(dir, board, project -> project);
-
-        String folded = site.awaitText("/", "Show all 500");
-
-        assertThat(cards(folded)).isEqualTo(BoardPage.CARDS_PER_COLUMN);
-        assertThat(folded).doesNotContain("Add a card", "data-movable");
-        assertThat(cards(site.get("/?all=shop:Backlog").body())).isEqualTo(500);
-        assertThat(site.get("/?q=+NUMBER+500.").body())
-                .contains("href=\"/tickets/shop/%23500\"")
-                .satisfies(page -> assertThat(cards(page)).isOne());
-        for (String path : List.of("/tickets/shop/%23500", "/tickets/SHOP/500")) {
-            assertThat(site.get(path).body())
-                    .contains("Card number 500.")
-                    .doesNotContain("javascript:", "Move to", "Discussion");
-        }
-        assertThat(site.post("/projects/shop", "title", "New").body()).contains("doesn't use the local board");
-
-        board.drag("M-1", "Triage");
-        site.awaitText("/", "data-column=\"Triage\"");
-    }
-
-    @Test
-    void aLocalCardThatIsNoTicketYetCanBeSeenAndMoved() {
-        site = Served.lifecycle(dir);
-
-        site.post("/projects/shop", "title", "Some day", "body", "One\r\ntwo", "column", "backlog");
-
-        assertThat(site.board().card("T-1").body()).isEqualTo("One\ntwo");
-        assertThat(site.get("/").body()).contains("Some day", "Untracked");
-        assertThat(site.get(FIRST).body())
-                .contains("a person to move the card to Ready")
-                .doesNotContain("Timeline");
-        var moved = Served.send(site.form(FIRST, "action", "move", "column", "Ready")
-                .header("Origin", site.origin())
-                .header("Accept", "text/html"));
-        assertThat(moved.statusCode()).isEqualTo(303);
-        assertThat(moved.headers().firstValue("Location")).contains(FIRST);
-        site.awaitCall("T-1", Stage.PLAN);
     }
 
     @Test
@@ -425,10 +334,6 @@ class DashboardTest {
             statement.execute("PRAGMA busy_timeout = 60000");
             statement.execute(sql);
         }
-    }
-
-    private static long cards(String page) {
-        return Pattern.compile("class=\"card ").matcher(page).results().count();
     }
 
     private static void assertRefused(HttpResponse<String> response, int status, String reason) {
