@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -50,6 +51,7 @@ public final class Dashboard implements AutoCloseable {
     private final Metrics metrics;
     private final LiveUpdates liveUpdates;
     private final Javalin server;
+    private final CompletableFuture<Void> firstVisit = new CompletableFuture<>();
     private Optional<EngineLock> signpost = Optional.empty();
 
     private Dashboard(Sluice sluice, Activity activity, Path state, WebToken token) {
@@ -73,6 +75,11 @@ public final class Dashboard implements AutoCloseable {
             config.jetty.modifyServer(jetty -> jetty.setErrorHandler(Dashboard::refuseMalformed));
             config.routes.before(SameSite::check);
             config.routes.before(login::check);
+            config.routes.after(request -> {
+                if (login.admits(request)) {
+                    firstVisit.complete(null);
+                }
+            });
             new BoardPages(sluice, layouts, snapshots, activity, renderer).route(config.routes);
             new ReportPages(sluice, snapshots, renderer).route(config.routes);
             routeReads(config.routes);
@@ -117,6 +124,16 @@ public final class Dashboard implements AutoCloseable {
 
     public Secret secret() {
         return token.asSecret();
+    }
+
+    /** Completes once someone who is logged in has been answered. */
+    public CompletableFuture<Void> firstVisit() {
+        return firstVisit;
+    }
+
+    /** Whether closing now would give up a merge that a page has asked for. */
+    public boolean isMerging() {
+        return merges.isUnderWay();
     }
 
     private void routeReads(RoutesConfig routes) {

@@ -15,8 +15,8 @@ final class LiveUpdates implements AutoCloseable {
     private static final long BEAT_MS = 250;
     private static final int BEATS_PER_LOG_CHECK = 4;
 
-    /** Well within the server's idle limit. Writing is also how a page that has gone is noticed. */
-    private static final int BEATS_PER_KEEP_ALIVE = 40;
+    /** A page that hears nothing calls itself out of date. Writing is also how a page that has gone is noticed. */
+    private static final int BEATS_PER_SIGN_OF_LIFE = 8;
 
     private final Snapshots snapshots;
     private final Set<SseClient> pages = ConcurrentHashMap.newKeySet();
@@ -66,8 +66,8 @@ final class LiveUpdates implements AutoCloseable {
         } else if (beats % BEATS_PER_LOG_CHECK == 0 && logsHaveGrown(now)) {
             tell("logs");
         }
-        if (beats % BEATS_PER_KEEP_ALIVE == 0) {
-            pages.forEach(page -> page.sendComment("still here"));
+        if (beats % BEATS_PER_SIGN_OF_LIFE == 0) {
+            tell("beat");
         }
     }
 

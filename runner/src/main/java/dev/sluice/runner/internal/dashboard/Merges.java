@@ -54,6 +54,10 @@ final class Merges implements AutoCloseable {
         return Optional.ofNullable(attempts.get(new Id(project, pr.number())));
     }
 
+    boolean isUnderWay() {
+        return attempts.values().stream().anyMatch(attempt -> attempt.state() == MergeState.UNDER_WAY);
+    }
+
     /** Returns when the merge has ended or has begun to wait. A second click joins the first. */
     MergeReport merge(String project, long number, String head, boolean force) {
         LocalForge forge = sluice.localForge(project);

@@ -1,28 +1,15 @@
-// Keeps the page up to date and sends its forms. Every page also works without this, by reloading.
-import { morph } from "./morph.js";
+// Sends the page's forms and follows its links in place. Every page also works without scripts, by reloading.
+import { draftsOf } from "./drafts.js";
+import { isSilent, refresh } from "./link.js";
 
-const REST_MS = 250;
-const RETRY_MS = 2000;
-const page = document.getElementById("page");
+export { refresh };
+
+/** Longer than Sluice keeps a merge's request waiting. */
+const POST_MS = 30000;
 const toast = document.getElementById("toast");
 const sending = new WeakSet();
-const seenLogs = new WeakSet();
-let events = null;
-let loading = false;
-let outdated = false;
-let loggedOut = false;
-let loadedAt = Date.now();
 let toastTimer;
-
-function showLink(state, text) {
-  const link = document.getElementById("link");
-  link.dataset.state = state;
-  if (link.textContent !== text) link.textContent = text;
-}
-
-function showLost(reason) {
-  showLink("lost", loggedOut ? 'Logged out: run "sluice web" and open its link' : `Out of date: ${reason}`);
-}
+let firstHead;
 
 /** An error stays until it is clicked away or replaced. */
 export function say(text, failed) {
@@ -32,96 +19,28 @@ export function say(text, failed) {
   if (!failed) toastTimer = setTimeout(() => (toast.textContent = ""), 5000);
 }
 
-function age(seconds) {
-  if (seconds < 60) return `${Math.max(0, Math.floor(seconds))}s`;
-  if (seconds < 3600) return `${Math.floor(seconds / 60)}m`;
-  return seconds < 172800 ? `${Math.floor(seconds / 3600)}h` : `${Math.floor(seconds / 86400)}d`;
-}
-
-/** Goes by the server's clock, which is another machine's through a tunnel. */
-function showAges() {
-  const now = Date.parse(page.dataset.now) + Date.now() - loadedAt;
-  for (const time of page.querySelectorAll("[data-age]")) {
-    const text = age((now - Date.parse(time.dateTime)) / 1000);
-    if (time.textContent !== text) time.textContent = text;
-  }
-}
-
-function showEndsOfNewLogs() {
-  for (const log of page.querySelectorAll("[data-follow]")) {
-    if (!seenLogs.has(log)) log.scrollTop = log.scrollHeight;
-    seenLogs.add(log);
-  }
-}
-
-async function load() {
-  const response = await fetch(location.pathname + location.search).catch((unreachable) => {
-    loggedOut = false;
-    throw unreachable;
-  });
-  loggedOut = response.status === 401;
-  const text = await response.text();
-  if (!response.ok) throw new Error(text);
-  const fresh = new DOMParser().parseFromString(text, "text/html");
-  const focused = document.activeElement;
-  morph(page, fresh.getElementById("page"));
-  if (focused !== document.activeElement) document.getElementById(focused.id)?.focus({ preventScroll: true });
-  document.title = fresh.title;
-  loadedAt = Date.now();
-  showEndsOfNewLogs();
-  document.dispatchEvent(new Event("sluice:updated"));
-}
-
-/** However many changes are announced, one request is under way at a time, and one follows the last change. */
-export async function refresh() {
-  outdated = true;
-  if (loading) return;
-  loading = true;
-  while (outdated) {
-    outdated = false;
-    try {
-      await load();
-      if (events?.readyState === EventSource.OPEN) showLink("live", "Live");
-    } catch (error) {
-      showLost(error instanceof TypeError ? "can't reach Sluice" : error.message);
-      setTimeout(() => events?.readyState === EventSource.OPEN && refresh(), RETRY_MS);
-    }
-    await new Promise((done) => setTimeout(done, REST_MS));
-  }
-  loading = false;
-}
-
-/** A browser opens only six connections to a server, so a hidden tab gives its own up. */
-function listen() {
-  events?.close();
-  events = document.hidden ? null : new EventSource("/events");
-  events?.addEventListener("tickets", refresh);
-  events?.addEventListener("logs", () => document.dispatchEvent(new Event("sluice:logs")));
-  events?.addEventListener("error", () => {
-    showLost("can't reach Sluice");
-    if (events?.readyState !== EventSource.CLOSED) return;
-    // A stream doesn't say why it was refused, but a page does. Trying on picks up a login made in another tab.
-    refresh();
-    setTimeout(listen, RETRY_MS);
-  });
-}
-
 export async function post(address, fields) {
+  if (isSilent()) {
+    say("Sluice isn't answering, so that wasn't sent.", true);
+    return false;
+  }
   try {
-    const response = await fetch(address, { method: "POST", body: new URLSearchParams(fields) });
+    const response = await fetch(address, { method: "POST", body: new URLSearchParams(fields), signal: AbortSignal.timeout(POST_MS) });
     // A failed check's output follows a blank line, and the page shows it.
     say((await response.text()).split("\n\n")[0], !response.ok);
     return response.ok;
   } catch {
-    say("Sluice didn't answer, so that may not have been done.", true);
+    say("Sluice didn't answer. That may not have been done, or may be done late.", true);
     return false;
   } finally {
     refresh();
   }
 }
 
-export function show(address) {
-  history.replaceState(null, "", address);
+/** Shows another view of the same page. One that is still being typed replaces the last in the browser's history. */
+export function show(address, typing) {
+  const same = new URL(address, location).href === location.href;
+  history[typing || same ? "replaceState" : "pushState"](null, "", address);
   refresh();
 }
 
@@ -130,13 +49,26 @@ function fold(details) {
   details?.querySelector("summary").focus();
 }
 
+function noteHead() {
+  firstHead ??= document.querySelector("[name=head]")?.value;
+}
+
+/** The page follows the branch, so what a person read may not be what its form now names. */
+function isConfirmed(form, fields) {
+  const moved = fields.has("head") && fields.get("head") !== firstHead;
+  const note = moved ? `\n\nThere has been a push since you opened this page at ${firstHead.slice(0, 7)}.` : "";
+  return !form.dataset.confirm || confirm(form.dataset.confirm + note);
+}
+
 document.addEventListener("submit", async (event) => {
   const form = event.target;
   event.preventDefault();
-  const fields = new FormData(form);
-  if (form.method !== "post" || sending.has(form) || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
+  const fields = new FormData(form, event.submitter);
+  if (form.method !== "post" || sending.has(form) || !isConfirmed(form, fields)) return;
+  const forgetDrafts = draftsOf(form);
   sending.add(form);
   if (await post(form.getAttribute("action"), fields)) {
+    forgetDrafts();
     form.reset();
     fold(form.closest("details"));
   }
@@ -162,7 +94,6 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-document.addEventListener("visibilitychange", listen);
-setInterval(showAges, 1000);
-showEndsOfNewLogs();
-listen();
+document.addEventListener("sluice:updated", noteHead);
+addEventListener("popstate", refresh);
+noteHead();

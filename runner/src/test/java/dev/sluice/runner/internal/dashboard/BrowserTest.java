@@ -307,7 +307,8 @@ class BrowserTest {
     }
 
     private static void assertNoMarkupTookEffect() {
-        assertThat(browser.texts("main script, main img")).isEmpty();
+        assertThat(browser.texts("main script:not([src^='/assets/']), main img"))
+                .isEmpty();
         assertThat(browser.run("return window.ran === true").asBoolean()).isFalse();
     }
 }
