@@ -58,6 +58,9 @@ public abstract class Answer {
         return 0;
     }
 
+    /** The models that the call used, if the agent knows. Reports otherwise go by the configured one. */
+    public abstract List<ModelUse> models();
+
     public final Builder toBuilder() {
         return builder().from(this);
     }

@@ -11,6 +11,7 @@ import dev.sluice.port.Answer;
 import dev.sluice.port.Failure;
 import dev.sluice.port.Finding;
 import dev.sluice.port.Lane;
+import dev.sluice.port.ModelUse;
 import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
 import dev.sluice.runner.internal.agent.Fields.Invalid;
@@ -95,7 +96,11 @@ public final class Answers {
 
     /** A call that failed was still paid for. */
     static Answer chargedLike(Answer paid, Answer failure) {
-        return failure.toBuilder().tokens(paid.tokens()).costUsd(paid.costUsd()).build();
+        return failure.toBuilder()
+                .tokens(paid.tokens())
+                .costUsd(paid.costUsd())
+                .models(paid.models())
+                .build();
     }
 
     private static Answer withUsage(Stage stage, Fields fields) {
@@ -107,7 +112,11 @@ public final class Answers {
         } catch (Invalid e) {
             answer = invalid(e.reason());
         }
-        return answer.toBuilder().tokens(tokens).costUsd(cost).build();
+        return answer.toBuilder()
+                .tokens(tokens)
+                .costUsd(cost)
+                .models(fields.word("model").map(ModelUse::of).stream().toList())
+                .build();
     }
 
     private static Answer error(String kind, Fields fields) {

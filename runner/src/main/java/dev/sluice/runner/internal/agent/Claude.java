@@ -87,9 +87,8 @@ final class Claude implements Dialect {
             transcript.add(event);
             usage.add(event);
         });
-        return Dialect.charged(
-                call.allowingForSandbox(transcript.answer(call, endsTooLong)),
-                usage.total(SessionRecords.of(call.run())));
+        return usage.charge(
+                call.allowingForSandbox(transcript.answer(call, endsTooLong)), SessionRecords.of(call.run()));
     }
 
     /** The flags that say what Claude may load and do. */

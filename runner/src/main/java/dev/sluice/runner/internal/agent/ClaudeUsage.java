@@ -1,8 +1,11 @@
 package dev.sluice.runner.internal.agent;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.port.Answer;
+import dev.sluice.port.ModelUse;
 import dev.sluice.workflow.Spend;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,11 +31,18 @@ final class ClaudeUsage {
 
     private static final int CHARACTERS_PER_TOKEN = 3;
 
+    /** The model of a reply that the program wrote itself, such as an error. */
+    private static final String NO_MODEL = "<synthetic>";
+
     /** The model's replies since the last total, by id. Several events tell of each. */
     private final Map<String, Reply> replies = new HashMap<>();
 
     private Spend stated = Spend.NONE;
+    private List<ModelUse> statedByModel = List.of();
     private String session = "";
+
+    /** The model that the session began with. */
+    private String model = "";
 
     /** The id of the reply that is still arriving, which no total holds. */
     private String arriving = "";
@@ -54,13 +64,38 @@ final class ClaudeUsage {
             case "cost-state" -> addTotal(event, event.path("totalCostUSD"));
             case "assistant" -> addReply(event.path("message"));
             case "stream_event" -> addPart(event.path("event"));
-            case "system" -> asking |= event.path("status").asText().equals("requesting");
+            case "system" -> {
+                asking |= event.path("status").asText().equals("requesting");
+                model = model.isEmpty() ? event.path("model").asText("") : model;
+            }
             default -> {}
         }
     }
 
+    /** The answer, with what the call used and on which models. */
+    Answer charge(Answer answer, SessionRecords records) {
+        Spend total = total(records);
+        return Dialect.charged(answer, total).toBuilder().models(models()).build();
+    }
+
+    private List<ModelUse> models() {
+        List<ModelUse> models = new ArrayList<>(statedByModel);
+        if (models.isEmpty() && !model.isEmpty() && (replies.isEmpty() || !stated.equals(Spend.NONE))) {
+            models.add(use(model, stated));
+        }
+        replies.values().stream()
+                .filter(reply -> !reply.model.isEmpty() && !reply.model.equals(NO_MODEL))
+                .forEach(reply -> models.add(use(reply.model, reply.estimate())));
+        return models;
+    }
+
+    /** Totals mark a long context, as in {@code sonnet[1m]}, and replies don't. */
+    private static ModelUse use(String model, Spend spend) {
+        return new ModelUse(model.replaceFirst("\\[\\w+]$", ""), spend.tokens(), spend.usd());
+    }
+
     /** The output leaves out subagents' counts, and its middle may have been cut, so an unfinished call's record is read too. */
-    Spend total(SessionRecords records) {
+    private Spend total(SessionRecords records) {
         if (!replies.isEmpty() && session.matches("[\\w-]+")) {
             String id = session;
             for (Path record : records.find(
@@ -84,11 +119,20 @@ final class ClaudeUsage {
         long tokens = models.isEmpty()
                 ? sum(total.path("usage"), API_COUNTS)
                 : models.valueStream()
-                        .mapToLong(model -> sum(model, MODEL_COUNTS))
+                        .mapToLong(used -> sum(used, MODEL_COUNTS))
                         .sum();
-        double dollars = Double.isFinite(usd.asDouble()) ? usd.asDouble() : 0;
+        double dollars = usd(usd);
         // A call that crashes ends with a result of zeros.
         if (tokens > 0 || dollars > 0) {
+            if (!models.isEmpty() && tokens >= stated.tokens()) {
+                statedByModel = models.propertyStream()
+                        .map(used -> use(
+                                used.getKey(),
+                                new Spend(
+                                        sum(used.getValue(), MODEL_COUNTS),
+                                        usd(used.getValue().path("costUSD")))))
+                        .toList();
+            }
             stated = new Spend(Math.max(stated.tokens(), tokens), Math.max(stated.usd(), dollars));
             replies.keySet().removeIf(id -> !id.equals(arriving));
         }
@@ -98,6 +142,7 @@ final class ClaudeUsage {
         String id = message.path("id").asText("reply " + replies.size());
         Reply reply = replies.computeIfAbsent(id, unused -> new Reply());
         reply.dear |= !USUAL_MODEL.matcher(message.path("model").asText("")).find();
+        reply.model = message.path("model").asText(reply.model);
         reply.count(message.path("usage"));
         return id;
     }
@@ -122,6 +167,10 @@ final class ClaudeUsage {
         }
     }
 
+    private static double usd(JsonNode amount) {
+        return Double.isFinite(amount.asDouble()) ? amount.asDouble() : 0;
+    }
+
     private static long sum(JsonNode usage, List<String> counts) {
         return counts.stream()
                 .mapToLong(count -> Math.max(0, usage.path(count).asLong()))
@@ -130,6 +179,7 @@ final class ClaudeUsage {
 
     private static final class Reply {
         private final long[] counts = new long[API_COUNTS.size()];
+        private String model = "";
         private boolean dear;
 
         /** What has arrived so far, until the reply's end gives the true size. */

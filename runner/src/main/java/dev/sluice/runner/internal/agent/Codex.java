@@ -76,7 +76,7 @@ final class Codex implements Dialect {
             transcript.add(event);
             usage.add(event);
         });
-        return Dialect.charged(call.allowingForSandbox(transcript.answer(call)), usage.total(call));
+        return usage.charge(call.allowingForSandbox(transcript.answer(call)), call);
     }
 
     /** Left alone, Codex does everything at low effort. */

@@ -1,8 +1,12 @@
 package dev.sluice.runner.internal.agent;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.port.Answer;
+import dev.sluice.port.ModelUse;
 import dev.sluice.workflow.Spend;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * The tokens that a call of Codex used. Its output counts only a completed turn, and no subagent, so they are taken from
@@ -45,13 +49,20 @@ final class CodexUsage {
         }
     }
 
-    Spend total(Ended call) {
-        if (session.isEmpty()) {
-            return new Spend(stated, 0);
-        }
+    /** The answer, with what the call used and on which models. Only the records name those. */
+    Answer charge(Answer answer, Ended call) {
+        List<ThreadRecord> threads = session.isEmpty() ? List.of() : threads(call);
+        return Dialect.charged(answer, total(call, threads)).toBuilder()
+                .models(threads.stream()
+                        .filter(thread -> !thread.model.isEmpty())
+                        .map(thread -> new ModelUse(thread.model, thread.total, 0))
+                        .toList())
+                .build();
+    }
+
+    private List<ThreadRecord> threads(Ended call) {
         long started = call.run().stdin().toFile().lastModified();
-        long recorded = 0;
-        long lastRequest = 0;
+        List<ThreadRecord> threads = new ArrayList<>();
         SessionRecords records = SessionRecords.of(call.run());
         for (Path file : records.find(
                 records.homes().codex().resolve("sessions"),
@@ -61,10 +72,19 @@ final class CodexUsage {
             ThreadRecord thread = new ThreadRecord();
             EventLog.read(file, thread::add);
             if (thread.session.equals(session)) {
-                recorded += thread.total;
-                lastRequest = Math.max(lastRequest, thread.last);
+                threads.add(thread);
             }
         }
+        return threads;
+    }
+
+    private Spend total(Ended call, List<ThreadRecord> threads) {
+        if (session.isEmpty()) {
+            return new Spend(stated, 0);
+        }
+        long recorded = threads.stream().mapToLong(thread -> thread.total).sum();
+        long lastRequest =
+                threads.stream().mapToLong(thread -> thread.last).max().orElse(0);
         if (completed) {
             return new Spend(Math.max(stated, recorded), 0);
         }
@@ -88,6 +108,7 @@ final class CodexUsage {
     /** The record of one thread: the call's own, or a subagent's. */
     private static final class ThreadRecord {
         private String session = "";
+        private String model = "";
         private long total;
         private long last;
 
@@ -95,6 +116,8 @@ final class CodexUsage {
             JsonNode payload = line.path("payload");
             if (line.path("type").asText().equals("session_meta") && session.isEmpty()) {
                 session = payload.path("session_id").asText(payload.path("id").asText());
+            } else if (line.path("type").asText().equals("turn_context")) {
+                model = payload.path("model").asText(model);
             } else if (payload.path("info").has("total_token_usage")) {
                 total = tokens(payload.path("info").path("total_token_usage"));
                 last = tokens(payload.path("info").path("last_token_usage"));

@@ -1,6 +1,7 @@
 package dev.sluice.runner.internal.store;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.exc.InvalidTypeIdException;
@@ -8,6 +9,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.workflow.json.SluiceModule;
 import java.io.UncheckedIOException;
+import java.util.Map;
 
 /** The stored form of cards, facts, events and effects. An event or effect is {@code {"its_name": {attributes}}}. */
 public final class Json {
@@ -27,6 +29,16 @@ public final class Json {
     }
 
     public static <T> T read(String json, Class<T> type) {
+        return read(json, MAPPER.constructType(type));
+    }
+
+    static <T> Map<String, T> readMap(String json, Class<T> values) {
+        return Json.<Map<String, T>>read(
+                json, MAPPER.getTypeFactory().constructMapType(Map.class, String.class, values));
+    }
+
+    @SuppressWarnings("TypeParameterUnusedInFormals") // The callers' classes tie it to the type.
+    private static <T> T read(String json, JavaType type) {
         try {
             return MAPPER.readValue(json, type);
         } catch (InvalidTypeIdException e) {

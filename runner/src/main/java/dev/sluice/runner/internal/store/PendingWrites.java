@@ -1,14 +1,17 @@
 package dev.sluice.runner.internal.store;
 
+import static dev.sluice.runner.internal.store.schema.Tables.ALERT;
 import static dev.sluice.runner.internal.store.schema.Tables.INBOX;
 import static dev.sluice.runner.internal.store.schema.Tables.OUTAGE;
 import static dev.sluice.runner.internal.store.schema.Tables.OUTBOX;
 
+import dev.sluice.runner.internal.store.Rows.AlertRow;
 import dev.sluice.runner.internal.store.Rows.JobRow;
 import dev.sluice.runner.internal.store.Rows.JournalRow;
 import dev.sluice.runner.internal.store.Rows.OutboxEntry;
 import dev.sluice.runner.internal.store.Rows.PollRow;
 import dev.sluice.runner.internal.store.Rows.TicketRow;
+import dev.sluice.runner.internal.store.schema.tables.records.AlertRecord;
 import dev.sluice.runner.internal.store.schema.tables.records.JobRecord;
 import dev.sluice.runner.internal.store.schema.tables.records.JournalRecord;
 import dev.sluice.runner.internal.store.schema.tables.records.OutageRecord;
@@ -25,8 +28,11 @@ import java.util.stream.Stream;
 
 /** The writes of one turn of the engine, which commit together or stay here to be tried again. */
 public final class PendingWrites {
+    private static final int ALERTS_KEPT = 200;
+
     private final Map<Long, Supplier<TicketRow>> tickets = new LinkedHashMap<>();
     private final List<Supplier<Write>> others = new ArrayList<>();
+    private final List<Supplier<Write>> riders = new ArrayList<>();
 
     /** The row is made at the commit, so a ticket that changes several times in a turn is written once. */
     public void saveTicket(long id, Supplier<TicketRow> row) {
@@ -82,7 +88,27 @@ public final class PendingWrites {
                 .setEndedAt(job.endedAt().map(Instant::toEpochMilli).orElse(null))
                 .setTokens(job.spend().tokens())
                 .setCostUsd(job.spend().usd())
+                .setModels(job.models().isEmpty() ? null : Json.write(job.models()))
                 .setForgotten(forgotten)));
+    }
+
+    public void append(AlertRow alert) {
+        others.addAll(writes(alert));
+    }
+
+    /** Keeps the alert for the next commit, without calling for one: for when the database can't be written. */
+    public void appendLater(AlertRow alert) {
+        riders.addAll(writes(alert));
+    }
+
+    private static List<Supplier<Write>> writes(AlertRow alert) {
+        return List.of(
+                () -> Write.row(new AlertRecord()
+                        .setAt(alert.at().toEpochMilli())
+                        .setProject(alert.project())
+                        .setTicketId(alert.ticket() == 0 ? null : alert.ticket())
+                        .setText(alert.text())),
+                () -> Write.deletionOfAllButNewest(ALERT.ID, ALERTS_KEPT));
     }
 
     public void save(String project, PollRow poll) {
@@ -120,7 +146,7 @@ public final class PendingWrites {
         if (!isEmpty()) {
             database.writeAll(Stream.concat(
                     tickets.values().stream().map(row -> write(row.get())),
-                    others.stream().map(Supplier::get)));
+                    Stream.concat(others.stream(), riders.stream()).map(Supplier::get)));
             discard();
         }
     }
@@ -128,6 +154,7 @@ public final class PendingWrites {
     public void discard() {
         tickets.clear();
         others.clear();
+        riders.clear();
     }
 
     private static Write write(TicketRow ticket) {

@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.store;
 
+import static dev.sluice.runner.internal.store.schema.Tables.ALERT;
 import static dev.sluice.runner.internal.store.schema.Tables.INBOX;
 import static dev.sluice.runner.internal.store.schema.Tables.JOB;
 import static dev.sluice.runner.internal.store.schema.Tables.JOURNAL;
@@ -11,6 +12,7 @@ import static dev.sluice.runner.internal.store.schema.Tables.TICKET;
 
 import dev.sluice.port.Card;
 import dev.sluice.port.Stage;
+import dev.sluice.runner.RaisedAlert;
 import dev.sluice.runner.internal.store.Rows.JobRow;
 import dev.sluice.runner.internal.store.Rows.JournalRow;
 import dev.sluice.runner.internal.store.Rows.OrderRow;
@@ -24,6 +26,7 @@ import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Spend;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -184,6 +187,18 @@ public final class Queries {
                         new OrderRow(row.getId(), row.getTicketId(), Command.valueOf(row.getCommand()), row.getText()));
     }
 
+    /** These projects' alerts, newest first. */
+    public List<RaisedAlert> alerts(Collection<String> projects) {
+        return sql.select(ALERT.AT, ALERT.PROJECT, TICKET.CARD_KEY, ALERT.TEXT)
+                .from(ALERT)
+                .leftJoin(TICKET)
+                .on(TICKET.ID.eq(ALERT.TICKET_ID))
+                .where(ALERT.PROJECT.in(projects))
+                .orderBy(ALERT.ID.desc())
+                .fetch(row -> new RaisedAlert(
+                        time(row.value1()), row.value2(), Optional.ofNullable(row.value3()), row.value4()));
+    }
+
     public boolean paused() {
         return sql.fetchExists(PAUSE);
     }
@@ -225,7 +240,8 @@ public final class Queries {
                 Objects.requireNonNullElse(row.getTask(), stage.key()),
                 time(row.getStartedAt()),
                 Optional.ofNullable(row.getEndedAt()).map(Queries::time),
-                new Spend(row.getTokens(), row.getCostUsd()));
+                new Spend(row.getTokens(), row.getCostUsd()),
+                row.getModels() == null ? Map.of() : Json.readMap(row.getModels(), Spend.class));
     }
 
     private static Instant time(long millis) {

@@ -8,6 +8,7 @@ import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Spend;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -54,6 +55,7 @@ public final class Rows {
         }
     }
 
+    /** {@code models} has each one's share of the spend. It is empty if they are unknown. */
     public record JobRow(
             long ticket,
             int number,
@@ -61,7 +63,11 @@ public final class Rows {
             String task,
             Instant startedAt,
             Optional<Instant> endedAt,
-            Spend spend) {}
+            Spend spend,
+            Map<String, Spend> models) {}
+
+    /** {@code ticket} is 0 if the alert concerns none. */
+    public record AlertRow(Instant at, String project, long ticket, String text) {}
 
     public record PollRow(Optional<String> cursor, Instant sweptAt) {}
 

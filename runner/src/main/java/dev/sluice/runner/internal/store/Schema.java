@@ -16,7 +16,7 @@ import org.sqlite.SQLiteErrorCode;
 /** Checks and upgrades the database file. The checks only read, so a file that fails one is left as it was. */
 final class Schema {
     /** The newest migration. Knowing it spares each command the cost of starting Flyway. */
-    static final int VERSION = 7;
+    static final int VERSION = 8;
 
     private Schema() {}
 

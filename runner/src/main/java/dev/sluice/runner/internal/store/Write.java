@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 record Write(String sql, List<@Nullable Object> values) {
     private static final Map<Table<?>, String> UPSERTS = new ConcurrentHashMap<>();
     private static final Map<Field<?>, String> DELETES = new ConcurrentHashMap<>();
+    private static final Map<Field<?>, String> TRIMS = new ConcurrentHashMap<>();
 
     /** Inserts or replaces a whole row. A column that isn't set becomes NULL, whatever its default. */
     static Write row(TableRecord<?> row) {
@@ -25,6 +26,18 @@ record Write(String sql, List<@Nullable Object> values) {
 
     static <T> Write deletion(TableField<?, T> key, T value) {
         return new Write(DELETES.computeIfAbsent(key, any -> delete(key)), List.of(value));
+    }
+
+    /** For a table whose rows are numbered without gaps. */
+    static Write deletionOfAllButNewest(TableField<?, Long> id, int count) {
+        return new Write(TRIMS.computeIfAbsent(id, any -> trim(id)), List.of(count));
+    }
+
+    private static String trim(TableField<?, Long> id) {
+        return DSL.using(SQLDialect.SQLITE)
+                .deleteFrom(id.getTable())
+                .where(id.le(DSL.select(DSL.max(id).minus(DSL.param(id))).from(id.getTable())))
+                .getSQL();
     }
 
     private static String upsert(Table<?> table) {

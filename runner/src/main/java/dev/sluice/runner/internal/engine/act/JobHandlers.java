@@ -108,7 +108,7 @@ final class JobHandlers {
             ended = Optional.of(uncollected(attempt, job, String.valueOf(failure.getMessage())));
         }
         ended.ifPresent(result -> attempt.onLoop(state -> state.jobs
-                .close(attempt.ticket(), job.number(), result.spend(), state.now())
+                .close(attempt.ticket(), job.number(), result, state.now())
                 .ifPresent(row -> {
                     state.holds.jobEnded(attempt.project, row, result);
                     attempt.decide(new JobEnded(state.now(), result));
@@ -135,6 +135,7 @@ final class JobHandlers {
                         .text(reason)
                         .tokens(answer.map(Answer::tokens).orElse(0L))
                         .costUsd(answer.map(Answer::costUsd).orElse(0.0))
+                        .models(answer.map(Answer::models).orElse(List.of()))
                         .build())
                 .head("")
                 .differsFromBase(false)

@@ -5,6 +5,8 @@ import dev.sluice.runner.Report;
 import dev.sluice.runner.internal.engine.state.EngineSettings;
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.runner.internal.store.Database;
+import dev.sluice.runner.internal.store.Queries;
+import dev.sluice.runner.internal.store.Texts;
 import java.time.Instant;
 import java.util.List;
 
@@ -15,6 +17,14 @@ public record Ledger(EngineSettings settings, Database database, KnownSecrets se
     }
 
     public List<RaisedAlert> alerts() {
-        return List.of();
+        List<String> projects = settings.projects().stream()
+                .map(services -> services.project().name())
+                .toList();
+        return redacted(Queries.on(database, stored -> stored.alerts(projects)));
+    }
+
+    /** A secret may have been stored before Sluice knew it for one. */
+    private <T> T redacted(T value) {
+        return secrets.all().isEmpty() ? value : Texts.rewrite(value, secrets::redact);
     }
 }

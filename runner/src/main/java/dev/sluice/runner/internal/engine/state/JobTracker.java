@@ -1,8 +1,11 @@
 package dev.sluice.runner.internal.engine.state;
 
+import dev.sluice.port.Answer;
+import dev.sluice.port.ModelUse;
 import dev.sluice.runner.internal.store.PendingWrites;
 import dev.sluice.runner.internal.store.Rows.JobRow;
 import dev.sluice.workflow.JobOrder;
+import dev.sluice.workflow.JobResult;
 import dev.sluice.workflow.Spend;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -36,18 +39,43 @@ public final class JobTracker {
     }
 
     public void open(Ticket ticket, JobOrder order, Instant now) {
-        JobRow job =
-                new JobRow(ticket.id, order.number(), order.stage(), order.name(), now, Optional.empty(), Spend.NONE);
+        JobRow job = new JobRow(
+                ticket.id,
+                order.number(),
+                order.stage(),
+                order.name(),
+                now,
+                Optional.empty(),
+                Spend.NONE,
+                Map.of(JobModels.expected(ticket.project.config, order), Spend.NONE));
         live.put(new JobKey(ticket.id, order.number()), job);
         writes.save(job);
     }
 
     /** Returns the job, unless it was closed before. */
+    public Optional<JobRow> close(Ticket ticket, int number, JobResult result, Instant now) {
+        return close(
+                ticket,
+                number,
+                result.spend(),
+                result.answer().map(Answer::models).orElse(List.of()),
+                now);
+    }
+
+    /** Likewise, for a job that left no result. */
     public Optional<JobRow> close(Ticket ticket, int number, Spend spend, Instant now) {
+        return close(ticket, number, spend, List.of(), now);
+    }
+
+    private Optional<JobRow> close(Ticket ticket, int number, Spend spend, List<ModelUse> reported, Instant now) {
         Optional<JobRow> job = Optional.ofNullable(live.remove(new JobKey(ticket.id, number)));
         job.ifPresent(open -> {
+            Map<String, Spend> models = JobModels.share(spend, reported);
+            if (models.isEmpty()) {
+                open.models().keySet().forEach(expected -> models.put(expected, spend));
+            }
             writes.save(new JobRow(
-                    ticket.id, number, open.stage(), open.task(), open.startedAt(), Optional.of(now), spend));
+                    ticket.id, number, open.stage(), open.task(), open.startedAt(), Optional.of(now), spend, models));
             count(ticket.project, spend, now);
         });
         return job;
