@@ -9,6 +9,7 @@ import dev.sluice.port.Card;
 import dev.sluice.port.Listing;
 import dev.sluice.port.ServiceException.Kind;
 import java.time.DateTimeException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -200,6 +201,7 @@ record Issues(LinearApi api, Scope scope) {
     private void add(List<JsonNode> issues, Listing.Builder listing) {
         Map<String, List<JsonNode>> relations = new Relations(api, scope).of(issues);
         Map<String, List<JsonNode>> children = new SubIssues(api).of(issues);
+        List<Card> cards = new ArrayList<>();
         for (JsonNode issue : issues) {
             String id = issue.path("id").asText();
             Optional<String> fault = IssueFaults.of(issue, scope);
@@ -212,10 +214,11 @@ record Issues(LinearApi api, Scope scope) {
                 continue;
             }
             try {
-                listing.addCards(Cards.of(issue, relations.get(id), children.get(id), scope));
+                cards.add(Cards.of(issue, relations.get(id), children.get(id), scope));
             } catch (IllegalArgumentException | DateTimeException e) {
                 listing.putUnreadable(id, "Linear's reply is malformed: " + e.getMessage());
             }
         }
+        listing.addAllCards(new Relations(api, scope).withBlocking(cards));
     }
 }

@@ -109,6 +109,13 @@ enum Query {
               } }
             }""" + Fragments.RELATIONS),
 
+    BLOCKING("""
+            query Blocking($ids: [ID!]!, $first: Int!, $after: String) {
+              issues(filter: {id: {in: $ids}}, includeArchived: true, first: $first, after: $after) {
+                nodes { id relations(first: 50) { nodes { type relatedIssue { id } } } }
+                pageInfo { hasNextPage endCursor }
+              }
+            }"""),
     POSITIONS("""
             query Positions($team: ID!, $column: String!, $first: Int!, $after: String) {
               issues(filter: {team: {id: {eq: $team}}, state: {name: {eq: $column}}}, first: $first, after: $after) {
@@ -155,13 +162,13 @@ enum Query {
 
     /** Whether it lists issues with their ids, for a reader that heeds {@link IssueFaults}. */
     boolean listsIssues() {
-        return this == ISSUES || this == RELATIONS || this == CHILDREN || this == WHOLE;
+        return this == ISSUES || this == RELATIONS || this == BLOCKING || this == CHILDREN || this == WHOLE;
     }
 
     /** Whether it pages through a list, as many at a time as the variable {@code first} says, and can do with fewer. */
     boolean shrinks() {
         return switch (this) {
-            case ISSUES, ISSUE_IDS, COMMENTED, CHILDREN, DISCUSSION, POSITIONS -> true;
+            case ISSUES, ISSUE_IDS, COMMENTED, CHILDREN, BLOCKING, DISCUSSION, POSITIONS -> true;
             default -> false;
         };
     }

@@ -124,7 +124,7 @@ class LinearBoardTest extends OnLinear {
                         .hasSize(50)
                         .allMatch(card -> card.blockers().size() == 7));
 
-        assertThat(requests).hasSize(3);
+        assertThat(requests).hasSize(4);
     }
 
     @Test

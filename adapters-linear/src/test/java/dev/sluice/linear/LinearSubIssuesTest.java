@@ -50,7 +50,7 @@ class LinearSubIssuesTest extends OnLinear {
     }
 
     @Test
-    void theParentsOnAPageShareOneRequest() {
+    void theParentsOnAPageShareTheirRequests() {
         List<String> ids = linear.importIssues(80, "Todo");
         for (int i = 0; i < 40; i++) {
             linear.setParent(ids.get(i + 40), ids.get(i));
@@ -60,7 +60,7 @@ class LinearSubIssuesTest extends OnLinear {
         assertThat(linear.requestsDuring(() -> assertThat(everything().cards())
                         .filteredOn(card -> card.subIssues().size() == 1)
                         .hasSize(40)))
-                .hasSize(3);
+                .hasSize(4);
     }
 
     @Test

@@ -69,6 +69,12 @@ public abstract class Card {
     /** The card waits for these as for blockers, except that a canceled one holds up nothing. */
     public abstract List<Blocker> subIssues();
 
+    /**
+     * The ids of the cards that this one blocks, in scope or not. They show a cycle through a card that is no ticket, so only a
+     * card that itself waits for an open one needs them.
+     */
+    public abstract List<String> blocking();
+
     /** The id of the newest comment in {@link Board#discussion}, whoever wrote it. Without it, none is obeyed. */
     public abstract Optional<String> latestComment();
 

@@ -72,7 +72,10 @@ public final class Cards {
         var change = Map.of("project", layout.projectId(), "item", entry.itemId(), "field", field, "option", option);
         JsonNode written = graph.send("Move", GraphQl.with(layout.fieldNames(), change))
                 .at("/updateProjectV2ItemFieldValue/projectV2Item");
-        return card(new Entry(entry.issue(), written, Optional.empty()), Optional.ofNullable(edit));
+        return card(
+                new Entry(entry.issue(), written, Optional.empty()),
+                Optional.ofNullable(edit),
+                relations().blocking(List.of(entry.issue())));
     }
 
     /** GitHub takes no predecessor to mean the top, so the bottom has to be named. */
@@ -113,16 +116,18 @@ public final class Cards {
         Map<String, String> unreadable = new HashMap<>();
         Map<String, StrangersEdit> edits = strangers.edits(whole, unreadable);
         entries.forEach(entry -> entry.problem().ifPresent(problem -> unreadable.put(entry.id(), problem)));
+        Map<String, List<String>> blocking =
+                relations().blocking(whole.stream().map(Entry::issue).toList());
         return Listing.builder()
                 .cards(whole.stream()
                         .filter(entry -> !unreadable.containsKey(entry.id()))
-                        .map(entry -> card(entry, Optional.ofNullable(edits.get(entry.id()))))
+                        .map(entry -> card(entry, Optional.ofNullable(edits.get(entry.id())), blocking))
                         .toList())
                 .unreadable(unreadable)
                 .build();
     }
 
-    private Card card(Entry entry, Optional<StrangersEdit> edit) {
+    private Card card(Entry entry, Optional<StrangersEdit> edit, Map<String, List<String>> blocking) {
         JsonNode issue = entry.issue();
         JsonNode priority = entry.item().path("priority").findPath("name");
         return Card.builder()
@@ -141,6 +146,7 @@ public final class Cards {
                 .movedAt(entry.enteredAt())
                 .blockers(relations().blockers(issue))
                 .subIssues(relations().subIssues(issue))
+                .blocking(blocking.getOrDefault(entry.id(), List.of()))
                 .latestComment(Discussions.latest(issue))
                 .inScope(inScope(entry))
                 .archived(entry.isArchived())

@@ -1,9 +1,11 @@
 package dev.sluice.github.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.adapters.internal.Batches;
 import dev.sluice.port.Blocker;
 import dev.sluice.port.Progress;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -38,6 +40,32 @@ record Relations(GitHubGraph graph, String repositoryId) {
         int hidden = allClosed ? 0 : Math.max(total, listed.size()) - visible.size();
         return Stream.concat(visible.stream(), Collections.nCopies(hidden, HIDDEN).stream())
                 .toList();
+    }
+
+    /**
+     * By issue, the ids of those that it blocks. Only one that also waits can be in a cycle, so the rest cost no request. Errors
+     * are passed over, since they can only leave a card waiting until the next read.
+     */
+    Map<String, List<String>> blocking(List<JsonNode> issues) {
+        List<String> ids = issues.stream()
+                .filter(issue -> issue.at("/issueDependenciesSummary/blocking").asInt() > 0)
+                .filter(issue -> mayHoldOpen(issue.path("blockedBy")) || mayHoldOpen(issue.path("subIssues")))
+                .map(issue -> issue.path("id").asText())
+                .toList();
+        Map<String, List<String>> blocking = new HashMap<>();
+        for (List<String> batch : Batches.of(ids, 100)) {
+            for (JsonNode issue :
+                    graph.partial("Blocking", Map.of("ids", batch)).data().path("nodes")) {
+                blocking.put(
+                        issue.path("id").asText(), issue.at("/blocking/nodes").findValuesAsText("id"));
+            }
+        }
+        return blocking;
+    }
+
+    private static boolean mayHoldOpen(JsonNode connection) {
+        return GitHubGraph.hasMore(connection)
+                || connection.findValuesAsText("state").contains("OPEN");
     }
 
     boolean isOurs(JsonNode issue) {

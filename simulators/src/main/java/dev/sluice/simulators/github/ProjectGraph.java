@@ -252,6 +252,14 @@ final class ProjectGraph {
                                 .filter(hub.issues.replica()::containsKey)
                                 .toList(),
                         this::visible)
+                .lazy(
+                        "issueDependenciesSummary",
+                        call -> Map.of(
+                                "blocking",
+                                blockedBy(issue).stream()
+                                        .filter(other -> other.closedAs().isEmpty())
+                                        .count()))
+                .lazy("blocking", call -> Graph.page(call, blockedBy(issue), other -> visible(other.number())))
                 .connection(
                         "userContentEdits",
                         issue.bodyEdits(),
@@ -270,6 +278,12 @@ final class ProjectGraph {
     private Map<String, Object> repository(String name) {
         boolean isPublic = name.equals(GitHubSimulator.REPOSITORY) ? hub.settings.isPublic : name.endsWith("public");
         return Map.of("id", repositoryId(name), "nameWithOwner", name, "isPrivate", !isPublic);
+    }
+
+    private List<ImmutableIssue> blockedBy(Issue blocker) {
+        return hub.issues.replica().values().stream()
+                .filter(issue -> issue.blockers().contains(blocker.number()))
+                .toList();
     }
 
     private Optional<Map<String, Object>> parent(Issue child) {

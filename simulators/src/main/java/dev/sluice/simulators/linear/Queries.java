@@ -67,6 +67,7 @@ final class Queries {
                                         "parent",
                                         call -> visible(call).get(source(call).find("parentId")))
                                 .dataFetcher("children", this::children)
+                                .dataFetcher("relations", this::relations)
                                 .dataFetcher("inverseRelations", this::inverseRelations))
                 .type(
                         "Team",
@@ -110,6 +111,17 @@ final class Queries {
             if (from != null && (archived || !from.has("archivedAt"))) {
                 relations.add(relation.with("issue", from).with("archivedAt", from.find("archivedAt")));
             }
+        }
+        return page(call, relations);
+    }
+
+    private Map<String, Object> relations(DataFetchingEnvironment call) {
+        String from = source(call).id();
+        var relations = new ArrayList<Row>();
+        for (Row to : visible(call).values()) {
+            to.rows("relations").stream()
+                    .filter(relation -> relation.text("from").equals(from) && !to.has("archivedAt"))
+                    .forEach(relation -> relations.add(relation.with("relatedIssue", to)));
         }
         return page(call, relations);
     }

@@ -5,25 +5,41 @@ import dev.sluice.port.Blocker;
 import dev.sluice.port.Card;
 import dev.sluice.port.Progress;
 import dev.sluice.workflow.Phase;
+import dev.sluice.workflow.internal.Scheduler.Cycle;
 import dev.sluice.workflow.internal.Scheduler.Entry;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Which of one project's tickets wait for which. */
+/** Which of one project's tickets wait for which, directly or through cards that are no tickets. */
 final class Dependencies {
     private final List<Entry> entries;
     private final Map<String, Integer> indexByCard = new HashMap<>();
+
+    /** By card, the tickets that block it. Sluice doesn't follow a card that is no ticket, so this is all it knows of one. */
+    private final Map<String, List<Blocker>> blockersOfUntracked = new HashMap<>();
 
     Dependencies(List<Entry> entries) {
         this.entries = entries;
         for (int i = 0; i < entries.size(); i++) {
             indexByCard.put(entries.get(i).card().id(), i);
+        }
+        for (Entry entry : entries) {
+            Card card = entry.card();
+            for (String blocked : card.blocking()) {
+                if (!isTracked(blocked)) {
+                    blockersOfUntracked
+                            .computeIfAbsent(blocked, id -> new ArrayList<>())
+                            .add(new Blocker(card.id(), card.key(), card.progress()));
+                }
+            }
         }
     }
 
@@ -53,7 +69,11 @@ final class Dependencies {
         while (!next.isEmpty() && !seen.contains(target.id())) {
             Blocker blocker = next.pop();
             Integer index = indexByCard.get(blocker.id());
-            if (!isSatisfied(blocker) && seen.add(blocker.id()) && index != null) {
+            if (isSatisfied(blocker) || !seen.add(blocker.id())) {
+                continue;
+            }
+            next.addAll(blockersOfUntracked.getOrDefault(blocker.id(), List.of()));
+            if (index != null) {
                 next.addAll(entries.get(index).card().blockers());
                 next.addAll(entries.get(index).card().subIssues());
             }
@@ -61,11 +81,35 @@ final class Dependencies {
         return seen.contains(target.id());
     }
 
-    List<List<Entry>> cycles() {
+    List<Cycle> cycles() {
         return Cycles.in(entries.size(), this::waitsFor).stream()
                 .map(cycle -> cycle.stream().map(entries::get).toList())
                 .filter(cycle -> cycle.stream().anyMatch(entry -> entry.phase() == Phase.QUEUED))
+                .map(cycle -> new Cycle(cycle, untrackedIn(cycle)))
                 .toList();
+    }
+
+    private List<String> untrackedIn(List<Entry> cycle) {
+        Set<String> members = cycle.stream().map(entry -> entry.card().id()).collect(Collectors.toSet());
+        return cycle.stream()
+                .flatMap(entry -> unsatisfied(entry).stream())
+                .filter(blocker -> !members.contains(blocker.id()))
+                .filter(blocker -> ticketsBehind(blocker).anyMatch(ticket -> members.contains(ticket.id())))
+                .map(Blocker::key)
+                .distinct()
+                .toList();
+    }
+
+    /** The unfinished tickets that block this card, if it is an open one that is no ticket. */
+    private Stream<Blocker> ticketsBehind(Blocker card) {
+        return blockersOfUntracked.getOrDefault(card.id(), List.of()).stream()
+                .filter(ticket -> card.progress() == Progress.OPEN && !isSatisfied(ticket));
+    }
+
+    /** Polls may no longer list a ticket that is out of scope. */
+    private boolean isTracked(String card) {
+        Integer index = indexByCard.get(card);
+        return index != null && entries.get(index).card().inScope();
     }
 
     /** A card dragged to Done says nothing of work that Sluice is still doing on it. */
@@ -80,6 +124,7 @@ final class Dependencies {
         return blockers.isEmpty()
                 ? new int[0]
                 : blockers.stream()
+                        .flatMap(blocker -> Stream.concat(Stream.of(blocker), ticketsBehind(blocker)))
                         .filter(blocker -> blocker.progress() != Progress.CANCELED)
                         .mapToInt(blocker -> indexByCard.getOrDefault(blocker.id(), -1))
                         .filter(target -> target >= 0)

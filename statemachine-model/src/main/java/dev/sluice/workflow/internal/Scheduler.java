@@ -50,17 +50,20 @@ public final class Scheduler {
      * What should happen now.
      *
      * @param starts the tickets to dispatch, most urgent first
-     * @param cycles the members of each cycle that has a queued one
+     * @param cycles each cycle that has a queued member
      * @param canceledBlockers by ticket, the keys of the canceled cards that it waits for
      * @param waits by queued ticket, what the scheduler keeps it waiting for
      * @param crowdedOut the tickets that lack only a slot
      */
     public record Plan(
             List<Entry> starts,
-            List<List<Entry>> cycles,
+            List<Cycle> cycles,
             Map<Long, List<String>> canceledBlockers,
             Map<Long, String> waits,
             Set<Long> crowdedOut) {}
+
+    /** Tickets that wait for each other, and the keys of the cards between them that are no tickets. */
+    public record Cycle(List<Entry> members, List<String> untracked) {}
 
     /** Whose turn it is to merge, and by ticket, what the others whose gates are open wait for. */
     public record Merges(Optional<Entry> turn, Map<Long, String> waits) {}

@@ -143,6 +143,7 @@ record CardTable(DSLContext sql, String project, Columns columns, long now) {
     }
 
     void setBlockers(LocalCardRecord card, Set<Long> blockers) {
+        relistBlockers(card);
         sql.deleteFrom(LOCAL_BLOCKER)
                 .where(LOCAL_BLOCKER.PROJECT.eq(project), LOCAL_BLOCKER.CARD.eq(card.getNumber()))
                 .execute();
@@ -151,11 +152,23 @@ record CardTable(DSLContext sql, String project, Columns columns, long now) {
                     .values(project, card.getNumber(), blocker)
                     .execute();
         }
+        relistBlockers(card);
+    }
+
+    private void relistBlockers(LocalCardRecord card) {
+        sql.update(LOCAL_CARD)
+                .set(LOCAL_CARD.REVISION, revision() + 1)
+                .where(
+                        mine(),
+                        LOCAL_CARD.NUMBER.in(DSL.select(LOCAL_BLOCKER.BLOCKER)
+                                .from(LOCAL_BLOCKER)
+                                .where(LOCAL_BLOCKER.PROJECT.eq(project), LOCAL_BLOCKER.CARD.eq(card.getNumber()))))
+                .execute();
     }
 
     Card show(LocalCardRecord card) {
         Condition which = LOCAL_CARD.NUMBER.eq(card.getNumber());
-        return toCard(card, blockers(which), subIssues(which));
+        return toCard(card, blockers(which), subIssues(which), blocking(which));
     }
 
     /** Oldest first. Sorting here leaves SQLite free to use the index that suits the condition. */
@@ -166,7 +179,10 @@ record CardTable(DSLContext sql, String project, Columns columns, long now) {
         }
         Map<Long, List<Blocker>> blockers = blockers(which);
         Map<Long, List<Blocker>> subIssues = subIssues(which);
-        return cards.stream().map(card -> toCard(card, blockers, subIssues)).toList();
+        Map<Long, List<String>> blocking = blocking(which);
+        return cards.stream()
+                .map(card -> toCard(card, blockers, subIssues, blocking))
+                .toList();
     }
 
     private Map<Long, List<Blocker>> blockers(Condition which) {
@@ -181,6 +197,18 @@ record CardTable(DSLContext sql, String project, Columns columns, long now) {
                 .fetch()
                 .sortAsc(other.NUMBER)
                 .intoGroups(LOCAL_CARD.NUMBER, row -> blocker(row.value2(), row.value3()));
+    }
+
+    private Map<Long, List<String>> blocking(Condition which) {
+        return sql.select(LOCAL_BLOCKER.BLOCKER, LOCAL_BLOCKER.CARD)
+                .from(LOCAL_BLOCKER)
+                .where(
+                        LOCAL_BLOCKER.PROJECT.eq(project),
+                        LOCAL_BLOCKER.BLOCKER.in(
+                                DSL.select(LOCAL_CARD.NUMBER).from(LOCAL_CARD).where(mine(), which)))
+                .fetch()
+                .sortAsc(LOCAL_BLOCKER.CARD)
+                .intoGroups(LOCAL_BLOCKER.BLOCKER, row -> id(row.value2()));
     }
 
     private Map<Long, List<Blocker>> subIssues(Condition which) {
@@ -199,7 +227,11 @@ record CardTable(DSLContext sql, String project, Columns columns, long now) {
         return new Blocker(id(number), key(number), columns.progress(column));
     }
 
-    private Card toCard(LocalCardRecord card, Map<Long, List<Blocker>> blockers, Map<Long, List<Blocker>> subIssues) {
+    private Card toCard(
+            LocalCardRecord card,
+            Map<Long, List<Blocker>> blockers,
+            Map<Long, List<Blocker>> subIssues,
+            Map<Long, List<String>> blocking) {
         return Card.builder()
                 .id(id(card.getNumber()))
                 .key(key(card.getNumber()))
@@ -214,6 +246,7 @@ record CardTable(DSLContext sql, String project, Columns columns, long now) {
                 .updatedAt(Instant.ofEpochMilli(card.getUpdatedAt()))
                 .blockers(blockers.getOrDefault(card.getNumber(), List.of()))
                 .subIssues(subIssues.getOrDefault(card.getNumber(), List.of()))
+                .blocking(blocking.getOrDefault(card.getNumber(), List.of()))
                 .latestComment(Optional.ofNullable(card.getLatestComment()))
                 .build();
     }

@@ -10,6 +10,7 @@ import dev.sluice.workflow.Event.BlockerCanceled;
 import dev.sluice.workflow.Event.CycleFound;
 import dev.sluice.workflow.Event.Dispatch;
 import dev.sluice.workflow.Event.MergeTurn;
+import dev.sluice.workflow.internal.Scheduler.Cycle;
 import dev.sluice.workflow.internal.Scheduler.Entry;
 import dev.sluice.workflow.internal.Scheduler.Plan;
 import java.time.Instant;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Brings the scheduler's plan to the machines. A ticket is dispatched or failed only on a read made for that purpose. */
 public final class Dispatcher {
@@ -93,13 +95,7 @@ public final class Dispatcher {
                 start(ticket, card);
             }
         }
-        plan.cycles()
-                .forEach(cycle -> breakCycle(
-                        cycle.stream()
-                                .map(entry -> state.ticket(entry.ticket()))
-                                .toList(),
-                        fresh,
-                        toRead));
+        plan.cycles().forEach(cycle -> breakCycle(cycle, fresh, toRead));
         readers.forEach((project, reader) -> reader.confirm(toRead.stream()
                 .filter(ticket -> ticket.project == project)
                 .collect(Collectors.toCollection(LinkedHashSet::new))));
@@ -142,11 +138,16 @@ public final class Dispatcher {
         }
     }
 
-    private void breakCycle(List<Ticket> members, Map<Ticket, Card> fresh, Set<Ticket> toRead) {
+    private void breakCycle(Cycle cycle, Map<Ticket, Card> fresh, Set<Ticket> toRead) {
         Instant now = state.now();
-        List<String> keys = members.stream()
-                .sorted(Comparator.comparingLong(ticket -> ticket.id))
-                .map(Ticket::key)
+        List<Ticket> members = cycle.members().stream()
+                .map(entry -> state.ticket(entry.ticket()))
+                .toList();
+        List<String> keys = Stream.concat(
+                        members.stream()
+                                .sorted(Comparator.comparingLong(ticket -> ticket.id))
+                                .map(Ticket::key),
+                        cycle.untracked().stream())
                 .toList();
         List<Ticket> takers = members.stream()
                 .filter(ticket -> !ticket.isSkipped(now) && ticket.position().takes(new CycleFound(now, keys, true)))
