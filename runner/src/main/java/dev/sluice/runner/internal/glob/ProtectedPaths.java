@@ -17,7 +17,7 @@ public final class ProtectedPaths {
             ".gitmodules",
             ".lfsconfig",
             ".git-crypt/**",
-            "sluice.yaml",
+            "**/sluice.yaml",
             ".sluice/**");
 
     private ProtectedPaths() {}

@@ -16,6 +16,7 @@ class ProtectedPathsTest extends CloneFixture {
                 "echo more >> sluice.yaml | sluice.yaml",
                 "mv sluice.yaml other.yaml | sluice.yaml",
                 "chmod +x sluice.yaml | sluice.yaml",
+                "mkdir src; touch src/sluice.yaml | src/sluice.yaml",
                 "mkdir .Claude; mv README.md .Claude/x | .Claude/x",
                 "ln -s docs .claude | .claude"
             })
