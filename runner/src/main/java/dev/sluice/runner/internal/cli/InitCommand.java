@@ -26,7 +26,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 
-@Command(name = "init", description = "Write a commented sluice.yaml for the current repository.")
+@Command(name = "init", description = "Write a commented sluice.yaml at the top of the current repository.")
 final class InitCommand extends Subcommand {
     @Option(names = "--workflow", paramLabel = "W", description = "pipeline (the default) or lifecycle.")
     WorkflowType workflow = WorkflowType.PIPELINE;
@@ -48,13 +48,13 @@ final class InitCommand extends Subcommand {
 
     @Override
     int execute() throws IOException, InterruptedException {
-        Path file = terminal().resolve(configFile);
+        Optional<Path> root = git("rev-parse", "--show-toplevel").map(Path::of);
+        Path file = place(root);
         if (Files.exists(file)) {
             throw new SluiceException(file + " already exists, and was left as it is");
         }
-        Path repository = Path.of(git("rev-parse", "--show-toplevel")
-                .orElseThrow(() -> new UsageException(terminal().folder()
-                        + " isn't in a git repository. Run `sluice init` in the one that agents should work on.")));
+        Path repository = root.orElseThrow(() -> new UsageException(terminal().folder()
+                + " isn't in a git repository. Run `sluice init` in the one that agents should work on."));
         Optional<String> noSandbox = Bubblewrap.problem(Sandbox.Network.PRIVATE);
         boolean unconfined = noSandbox.isPresent() && acceptsNoSandbox(noSandbox.orElseThrow());
         try {
@@ -70,7 +70,7 @@ final class InitCommand extends Subcommand {
                             "The repository has no commit yet. Make one first, so that agents have something to branch from.");
         }
         boolean needsLogin =
-                !unconfined && !hasLogin(noSandbox.isEmpty() && terminal().hasPerson());
+                !unconfined && !hasLogin(file, noSandbox.isEmpty() && terminal().hasPerson());
         out().println("Next:");
         if (needsLogin) {
             out().println("  sluice login            log the agent in, or list its key in agent.env");
@@ -83,8 +83,27 @@ final class InitCommand extends Subcommand {
         return ExitCode.OK;
     }
 
-    private boolean hasLogin(boolean mayAsk) throws IOException, InterruptedException {
-        Config config = setup().config();
+    /** The repository's top folder, where commands find it from every other, unless the way there has one already. */
+    private Path place(Optional<Path> root) throws IOException {
+        if (namesConfig() || root.isEmpty()) {
+            return terminal().resolve(configFile);
+        }
+        search().stateFolderAround().ifPresent(state -> {
+            throw new UsageException(
+                    "this folder is part of Sluice's state, " + state + ". Run `sluice init` in your own checkout.");
+        });
+        return Stream.iterate(
+                        terminal().folder().toRealPath(),
+                        folder -> folder != null && folder.startsWith(root.get()),
+                        Path::getParent)
+                .map(folder -> folder.resolve(configFile))
+                .filter(Files::exists)
+                .findFirst()
+                .orElse(root.get().resolve(configFile));
+    }
+
+    private boolean hasLogin(Path file, boolean mayAsk) throws IOException, InterruptedException {
+        Config config = Setup.load(terminal(), file, projectName, false).config();
         Project project = config.projects().get(0);
         List<AgentProgram> lacking =
                 LoginCommand.lacking(project, config.state(), terminal().environment());

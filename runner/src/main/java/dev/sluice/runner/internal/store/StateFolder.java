@@ -47,7 +47,17 @@ public final class StateFolder {
 
     /** The same, in a state folder that needn't exist. */
     public static Path project(Path root, String name) {
-        return root.resolve("projects").resolve(name);
+        return projects(root).resolve(name);
+    }
+
+    /** Holds every project's folder. */
+    public static Path projects(Path root) {
+        return root.resolve("projects");
+    }
+
+    /** Whether Sluice has kept its state in this folder. */
+    public static boolean isOne(Path folder) {
+        return Files.exists(new StateFolder(folder).databaseFile());
     }
 
     /** A new connection to the database. */

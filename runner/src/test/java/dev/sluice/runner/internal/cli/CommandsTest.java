@@ -58,9 +58,9 @@ class CommandsTest {
         Path deeper = Files.createDirectory(shop.file("ops"));
         Shop.run(deeper, false, "init", "--workflow", workflow, "--agent", agent)
                 .ok();
-        String written = Files.readString(deeper.resolve("sluice.yaml"));
+        String written = Files.readString(shop.file("sluice.yaml"));
 
-        Project project = Config.load(deeper.resolve("sluice.yaml"), Map.of(), name -> true)
+        Project project = Config.load(shop.file("sluice.yaml"), Map.of(), name -> true)
                 .projects()
                 .get(0);
         assertThat(project.name()).isEqualTo("my-shop");
@@ -70,7 +70,7 @@ class CommandsTest {
                 .matches(
                         cap -> cap.usdPerDay().isPresent() || cap.tokensPerDay().isPresent());
         assertThat(Shop.run(deeper, false, "init").failed(1)).contains("already exists");
-        assertThat(deeper.resolve("sluice.yaml")).hasContent(written);
+        assertThat(shop.file("sluice.yaml")).hasContent(written);
     }
 
     @Test
