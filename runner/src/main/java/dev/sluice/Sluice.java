@@ -49,7 +49,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
 
 /**
  * Runs projects' tickets through their machines. Build one, then call {@link #start()}, or {@link #tick()} on a schedule
@@ -59,22 +58,12 @@ public final class Sluice implements AutoCloseable {
     private static final int ORDER_LIMIT = 1 << 20;
 
     private final Database database;
-    private final RunnerSetup setup;
     private final Driver driver;
 
     private Sluice(Builder builder, StateFolder state, Database database) {
         this.database = database;
-        List<Parts> parts = Parts.of(builder.projects, state, database, builder.poll, builder.clock);
-        this.setup = new RunnerSetup(
-                state,
-                parts,
-                builder.poll,
-                builder.maxWorkers,
-                builder.clock,
-                List.copyOf(builder.listeners),
-                builder.afterJob,
-                builder.lockPatience);
-        this.driver = new Driver(setup);
+        this.driver = new Driver(
+                builder.setup(state, Parts.of(builder.projects, state, database, builder.poll, builder.clock)));
     }
 
     public static Builder builder() {
@@ -114,6 +103,25 @@ public final class Sluice implements AutoCloseable {
         return driver.runUntilIdle();
     }
 
+    /**
+     * Puts other settings in force while {@link #start()} or {@link #runUntilIdle()} is at work. Jobs fare as in a restart,
+     * but the state folder stays locked. A mistake in the settings is thrown, and the old ones stay.
+     *
+     * @return false if no engine is at work, and so nothing was changed
+     */
+    public boolean reload(Builder next) {
+        StateFolder state = setup().state();
+        if (next.projects.isEmpty() || !next.state.toAbsolutePath().normalize().equals(state.root())) {
+            throw new UsageException("a reload needs at least one project, and the same state folder");
+        }
+        return driver.reload(next.setup(state, Parts.after(setup(), next.projects, database, next.poll, next.clock)));
+    }
+
+    /** Has the running engine alert why changed settings aren't in force, and list that in {@link #troubles()}. Empty ends it. */
+    public void setConfigurationFault(Optional<String> fault) {
+        driver.wake(engine -> engine.setConfigurationFault(fault.map(setup().secrets()::redact)));
+    }
+
     /** Stops the engine and frees the state folder. Agent programs live on, for the next engine to adopt. */
     public void stop() {
         driver.stop();
@@ -126,7 +134,7 @@ public final class Sluice implements AutoCloseable {
 
     /** What one sweep would decide now. Boards and forges are read; nothing is stored, written or started. */
     public List<Transition> dryRun() {
-        return DryRun.of(setup, database);
+        return DryRun.of(setup(), database);
     }
 
     /** Tries each enabled project's services, repository, sandbox, agent and templates, and changes nothing. */
@@ -137,7 +145,7 @@ public final class Sluice implements AutoCloseable {
                         Doctor.examine(
                                 services, parts(services.project().name()).confiner(), reports())
                                 .stream())
-                .map(diagnosis -> Texts.rewrite(diagnosis, setup.secrets()::redact))
+                .map(diagnosis -> Texts.rewrite(diagnosis, setup().secrets()::redact))
                 .toList();
     }
 
@@ -161,7 +169,7 @@ public final class Sluice implements AutoCloseable {
     }
 
     public List<Project> projects() {
-        return setup.projects();
+        return setup().projects();
     }
 
     /** Every tracked ticket, by project and then oldest first. */
@@ -202,12 +210,12 @@ public final class Sluice implements AutoCloseable {
         Reports reports = reports();
         String name = name(project);
         return new TicketChange(
-                reports.services(name).orElseThrow(), database, reports.ticket(name, key), setup.secrets());
+                reports.services(name).orElseThrow(), database, reports.ticket(name, key), setup().secrets());
     }
 
     /** Writes a consistent copy of the database to a new file, whether or not an engine is running. */
     public void backup(Path file) {
-        Backup.write(setup.state(), file);
+        Backup.write(setup().state(), file);
     }
 
     /** The ticket's journal, oldest first. */
@@ -225,7 +233,7 @@ public final class Sluice implements AutoCloseable {
 
     /** Writes the change on the ticket's branch as a patch. */
     public void diff(String project, String key, OutputStream patch) {
-        try (OutputStream safe = new RedactingStream(patch, setup.secrets())) {
+        try (OutputStream safe = new RedactingStream(patch, setup().secrets())) {
             parts(project)
                     .branches()
                     .diff(reports().ticket(name(project), key).card().branch(), safe);
@@ -236,7 +244,7 @@ public final class Sluice implements AutoCloseable {
 
     /** Holds all new jobs and merges until {@link #resume()}, across restarts. Running jobs go on. */
     public void pause() {
-        Inbox.pause(database, setup.clock().instant());
+        Inbox.pause(database, setup().clock().instant());
     }
 
     public void resume() {
@@ -315,11 +323,11 @@ public final class Sluice implements AutoCloseable {
     }
 
     private Reports reports() {
-        return new Reports(driver.settings(), database, setup.secrets(), Planner::waitReasons);
+        return new Reports(driver.settings(), database, setup().secrets(), Planner::waitReasons);
     }
 
     private Ledger ledger() {
-        return new Ledger(driver.settings(), database, setup.secrets(), reports());
+        return new Ledger(driver.settings(), database, setup().secrets(), reports());
     }
 
     private String name(String project) {
@@ -327,11 +335,11 @@ public final class Sluice implements AutoCloseable {
     }
 
     private Parts parts(String project) {
-        return setup.parts().stream()
-                .filter(parts -> parts.project().name().equalsIgnoreCase(project.strip()))
-                .findFirst()
-                .orElseThrow(() -> new UsageException("there is no project " + project + ". The projects are: "
-                        + projects().stream().map(Project::name).collect(Collectors.joining(", "))));
+        return setup().partsOf(project);
+    }
+
+    private RunnerSetup setup() {
+        return driver.setup();
     }
 
     /** Builds a {@link Sluice}. It needs at least one project. */
@@ -420,6 +428,11 @@ public final class Sluice implements AutoCloseable {
                 database.close();
                 throw refused;
             }
+        }
+
+        private RunnerSetup setup(StateFolder folder, List<Parts> parts) {
+            return new RunnerSetup(
+                    folder, parts, poll, maxWorkers, clock, List.copyOf(listeners), afterJob, lockPatience);
         }
     }
 }

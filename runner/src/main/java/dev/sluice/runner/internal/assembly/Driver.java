@@ -7,10 +7,8 @@ import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.engine.Engine;
 import dev.sluice.runner.internal.engine.service.Breakdown;
 import dev.sluice.runner.internal.engine.state.EngineSettings;
-import dev.sluice.runner.internal.store.EngineLock;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -18,6 +16,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,34 +24,42 @@ import org.jspecify.annotations.Nullable;
 public final class Driver {
     private static final Duration ORDER_PATIENCE = Duration.ofSeconds(10);
 
-    private final RunnerSetup setup;
-    private final Alarm alarm;
     private final ReentrantLock turning = new ReentrantLock();
-    private @Nullable EngineLock lock;
-    private volatile @Nullable EngineRun engineRun;
+    private volatile RunnerSetup setup;
+    private volatile Alarm alarm;
+    private volatile @Nullable Tenure tenure;
     private volatile CompletableFuture<Void> daemon = CompletableFuture.completedFuture(null);
 
     public Driver(RunnerSetup setup) {
+        SetupCheck.whenBuilt(setup);
         this.setup = setup;
+        this.alarm = alarmOf(setup);
+    }
+
+    private static Alarm alarmOf(RunnerSetup setup) {
         List<Project> projects = setup.parts().stream()
                 .map(parts -> parts.project().toBuilder().chats(parts.chats()).build())
                 .toList();
-        SetupCheck.whenBuilt(setup);
-        this.alarm = new Alarm(projects, setup.state().root());
+        return new Alarm(projects, setup.state().root());
+    }
+
+    /** The one in force. */
+    public RunnerSetup setup() {
+        return setup;
     }
 
     /** The running engine's settings, whose job runners alone know of agents in this process; or else idle ones. */
     public EngineSettings settings() {
-        EngineRun current = engineRun;
-        return current == null ? setup.settings(() -> {}) : current.settings;
+        Tenure current = tenure;
+        return current == null ? setup.settings(() -> {}) : current.run().settings;
     }
 
     public List<TickResult> tick() {
         return drive(
                 current -> {
-                    current.sweep();
-                    alarm.watch(current.engine);
-                    return current.engine.results();
+                    current.run().sweep();
+                    alarm.watch(current.run().engine);
+                    return current.run().engine.results();
                 },
                 () -> setup.enabledProjects().stream()
                         .map(project -> TickResult.builder()
@@ -65,10 +72,11 @@ public final class Driver {
     public List<String> runUntilIdle() {
         return drive(
                 current -> {
-                    current.engine.retryEffectsAtOnce();
-                    current.engine.beginSweep(true);
-                    current.runUntil(watching(current.engine, current.engine::isIdle), Optional.empty());
-                    return current.engine.failures();
+                    current.run().engine.retryEffectsAtOnce();
+                    current.run().engine.beginSweep(true);
+                    current.turnUntil(watching(engine -> engine.storeFailure().isPresent() || engine.isIdle()));
+                    current.run().requireStored();
+                    return current.run().engine.failures();
                 },
                 () -> {
                     throw alreadyRunning();
@@ -94,11 +102,30 @@ public final class Driver {
         join(daemon);
     }
 
+    /** Returns false if no engine is turning. The old settings stay in force if this throws. */
+    public boolean reload(RunnerSetup next) {
+        Tenure current = tenure;
+        if (turning.isHeldByCurrentThread()) {
+            throw new SluiceException("a listener can't reload, since the engine waits for it");
+        }
+        if (current == null) {
+            return false;
+        }
+        SetupCheck.whenBuilt(next);
+        Trial.of(next, settings());
+        return join(current.reload(next));
+    }
+
+    private void adopt(RunnerSetup next) {
+        setup = next;
+        alarm = alarmOf(next);
+    }
+
     public void stop() {
         CompletableFuture<Void> serving = daemon;
-        EngineRun current = engineRun;
+        Tenure current = tenure;
         if (current != null) {
-            current.loop.stop();
+            current.stop();
         }
         // A listener that calls this is on the turning thread, which ends the run on its way out.
         if (turning.isHeldByCurrentThread()) {
@@ -112,20 +139,22 @@ public final class Driver {
     }
 
     public Optional<String> fault() {
-        EngineRun current = engineRun;
+        Tenure current = tenure;
         if (current == null || daemon.isDone()) {
             return Optional.of("the engine is not running");
         }
-        return current.engine
+        return current.run()
+                .engine
                 .storeFailure()
                 .map(failure -> "the engine can't store its state: " + failure.getMessage());
     }
 
     public void wake(Consumer<Engine> wakeUp) {
-        EngineRun current = engineRun;
+        Tenure current = tenure;
         if (current != null) {
-            wakeUp.accept(current.engine);
-            current.loop.wake();
+            EngineRun run = current.run();
+            wakeUp.accept(run.engine);
+            run.loop.wake();
         }
     }
 
@@ -137,11 +166,11 @@ public final class Driver {
         }
         if (turning.tryLock()) {
             try {
-                EngineRun current = engineRun;
+                Tenure current = tenure;
                 if (current == null) {
                     deliverAlone(delivered);
                 } else {
-                    current.settle();
+                    current.run().settle();
                 }
             } finally {
                 turning.unlock();
@@ -162,17 +191,18 @@ public final class Driver {
         }
     }
 
-    private void serve(EngineRun current, CompletableFuture<Void> started, CompletableFuture<Void> ended) {
+    private void serve(Tenure current, CompletableFuture<Void> started, CompletableFuture<Void> ended) {
         try {
             whileTurning(() -> {
                 try {
-                    current.engine.beginSweep(true);
-                    current.loop.run(current.engine, current.engine::hasTriedEveryBoard, Optional.empty());
+                    EngineRun first = current.run();
+                    first.engine.beginSweep(true);
+                    first.loop.run(first.engine, first.engine::hasTriedEveryBoard, Optional.empty());
                     started.complete(null);
-                    current.loop.run(current.engine, watching(current.engine, () -> false), Optional.empty());
+                    current.turnUntil(watching(engine -> false));
                 } catch (Throwable e) {
                     if (started.isDone()) {
-                        current.engine.announceEnd(e);
+                        current.run().engine.announceEnd(e);
                     }
                     throw e;
                 } finally {
@@ -189,19 +219,19 @@ public final class Driver {
     }
 
     /** The same condition, which also looks at the store after each turn. */
-    private BooleanSupplier watching(Engine engine, BooleanSupplier done) {
-        return () -> {
+    private Predicate<Engine> watching(Predicate<Engine> done) {
+        return engine -> {
             alarm.watch(engine);
-            return done.getAsBoolean();
+            return done.test(engine);
         };
     }
 
-    private <T> T drive(Function<EngineRun, T> work, Supplier<T> ifLocked) {
+    private <T> T drive(Function<Tenure, T> work, Supplier<T> ifLocked) {
         if (!daemon.isDone() || !turning.tryLock()) {
             return ifLocked.get();
         }
         try {
-            Optional<EngineRun> current = turning.getHoldCount() > 1 ? Optional.empty() : begin();
+            Optional<Tenure> current = turning.getHoldCount() > 1 ? Optional.empty() : begin();
             if (current.isPresent()) {
                 return work(current.get(), work);
             }
@@ -218,41 +248,35 @@ public final class Driver {
     }
 
     /** After a failure the engine's memory may be ahead of the database, so the next sweep loads it afresh. */
-    private <T> T work(EngineRun current, Function<EngineRun, T> work) {
+    private <T> T work(Tenure current, Function<Tenure, T> work) {
         boolean failed = true;
         try {
             T result = work.apply(current);
             failed = false;
             return result;
         } finally {
-            if (failed || current.loop.isStopping()) {
+            if (failed || current.isStopping()) {
                 end(current);
             }
         }
     }
 
-    private Optional<EngineRun> begin() {
-        if (engineRun == null) {
+    private Optional<Tenure> begin() {
+        if (tenure == null) {
             SetupCheck.beforeWork(setup);
-            setup.state().lockForEngine(setup.lockPatience()).ifPresent(held -> {
-                try {
-                    engineRun = new EngineRun(setup, Engine.Mode.FULL);
-                    lock = held;
-                } catch (Throwable e) {
-                    held.close();
-                    throw e;
-                }
-            });
+            setup.state()
+                    .lockForEngine(setup.lockPatience())
+                    .ifPresent(held -> tenure = new Tenure(held, setup, this::adopt));
         }
-        return Optional.ofNullable(engineRun);
+        return Optional.ofNullable(tenure);
     }
 
-    private void end(EngineRun current) {
-        if (engineRun == current) {
-            try (EngineLock unused = Objects.requireNonNull(lock)) {
+    private void end(Tenure current) {
+        if (tenure == current) {
+            try {
                 current.close();
             } finally {
-                engineRun = null;
+                tenure = null;
             }
         }
     }
@@ -271,9 +295,9 @@ public final class Driver {
                 "another Sluice is already running on " + setup.state().root() + ". Stop that one first.");
     }
 
-    private static void join(CompletableFuture<?> future) {
+    private static <T> T join(CompletableFuture<T> future) {
         try {
-            future.get();
+            return future.get();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new SluiceException("interrupted", e);

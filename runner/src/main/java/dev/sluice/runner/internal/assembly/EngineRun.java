@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,20 +26,18 @@ final class EngineRun implements AutoCloseable {
     /** A call that takes longer is cut off, and made again by the next engine. */
     private static final Duration WIND_DOWN = Duration.ofSeconds(5);
 
+    final RunnerSetup setup;
     final Loop loop = new Loop();
     final EngineSettings settings;
     final Engine engine;
 
     private final Database database;
-    private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
-        Thread thread = new Thread(work, "sluice-worker");
-        thread.setDaemon(true);
-        return thread;
-    });
-
+    private final ExecutorService threads = Executors.newCachedThreadPool(EngineRun::worker);
     private boolean hasSwept;
+    private boolean closed;
 
     EngineRun(RunnerSetup setup, Engine.Mode mode) {
+        this.setup = setup;
         this.settings = setup.settings(loop::wake);
         this.database = setup.state().connect();
         try {
@@ -51,6 +50,12 @@ final class EngineRun implements AutoCloseable {
             database.close();
             throw e;
         }
+    }
+
+    static Thread worker(Runnable work) {
+        Thread thread = new Thread(work, "sluice-worker");
+        thread.setDaemon(true);
+        return thread;
     }
 
     /** Looks at everything once, and turns the engine until nothing is due. */
@@ -72,13 +77,33 @@ final class EngineRun implements AutoCloseable {
     /** Turns the engine until the condition holds. What can't be stored is an error here, since nobody will retry. */
     void runUntil(BooleanSupplier done, Optional<Duration> limit) {
         loop.run(engine, () -> engine.storeFailure().isPresent() || done.getAsBoolean(), limit);
+        requireStored();
+    }
+
+    void requireStored() {
         if (engine.storeFailure().isPresent()) {
             throw engine.storeFailure().get();
         }
     }
 
+    /** The process lives on, so the calls that were cut off must end before the next engine makes them again. */
+    void closeForSuccessor() {
+        close();
+        try {
+            if (!threads.awaitTermination(WIND_DOWN.toSeconds(), TimeUnit.SECONDS)) {
+                LOG.warn("a call that was cut off has yet to end");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
     @Override
     public void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
         try {
             engine.windDown();
             loop.finish(engine, WIND_DOWN);

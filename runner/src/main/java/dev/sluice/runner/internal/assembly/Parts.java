@@ -104,6 +104,14 @@ public final class Parts {
         return of(projects, new ServiceLocks(projects), state, database, poll, clock);
     }
 
+    /** The parts that will take the place of a setup's. Its secrets stay known. */
+    public static List<Parts> after(
+            RunnerSetup earlier, List<Project> projects, Database database, Duration poll, Clock clock) {
+        ProjectSecrets.retire(earlier.projects(), earlier.state().root());
+        ServiceLocks locks = earlier.parts().get(0).fence.serviceLocks().carriedOverTo(projects);
+        return of(projects, locks, earlier.state(), database, poll, clock);
+    }
+
     static List<Parts> of(
             List<Project> projects,
             ServiceLocks serviceLocks,

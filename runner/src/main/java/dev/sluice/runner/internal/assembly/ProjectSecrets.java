@@ -10,9 +10,11 @@ import dev.sluice.runner.internal.secret.SecretValues;
 import dev.sluice.runner.internal.store.StateFolder;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -24,11 +26,15 @@ public final class ProjectSecrets implements Supplier<List<Secret>> {
 
     private record Gathered(List<Set<String>> fromSources, List<Secret> all) {}
 
+    /** By state folder, the secrets of settings that this process has replaced. They may still work, and jobs may hold them. */
+    private static final Map<Path, Set<Secret>> RETIRED = new ConcurrentHashMap<>();
+
     private final List<Provider> sources = new ArrayList<>();
     private final List<Secret> fixed = new ArrayList<>();
     private final AtomicReference<Gathered> last = new AtomicReference<>(new Gathered(List.of(), fixed));
 
     private ProjectSecrets(List<Project> projects, Path state, Map<String, String> environment) {
+        fixed.addAll(RETIRED.getOrDefault(state.toAbsolutePath().normalize(), Set.of()));
         projects.stream()
                 .flatMap(ProjectSecrets::services)
                 .forEach(service -> sources.add(new Provider("(a board, forge or chat secret)", service::secrets)));
@@ -46,6 +52,12 @@ public final class ProjectSecrets implements Supplier<List<Secret>> {
 
     public static KnownSecrets of(List<Project> projects, Path state, Map<String, String> environment) {
         return new KnownSecrets(new ProjectSecrets(projects, state, environment));
+    }
+
+    /** Has all that is later gathered for the state folder include these projects' secrets. */
+    static void retire(List<Project> projects, Path state) {
+        List<Secret> secrets = new ProjectSecrets(projects, state, System.getenv()).get();
+        RETIRED.put(state.toAbsolutePath().normalize(), new LinkedHashSet<>(secrets));
     }
 
     /** A token that has been replaced stays known, since it may still work. */

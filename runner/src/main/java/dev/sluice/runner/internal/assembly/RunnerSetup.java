@@ -2,6 +2,7 @@ package dev.sluice.runner.internal.assembly;
 
 import dev.sluice.runner.Listener;
 import dev.sluice.runner.Project;
+import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.engine.state.EngineSettings;
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.runner.internal.store.StateFolder;
@@ -9,6 +10,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /** What a {@code Sluice} was built with. */
 public record RunnerSetup(
@@ -26,6 +28,15 @@ public record RunnerSetup(
 
     public List<Project> projects() {
         return parts.stream().map(Parts::project).toList();
+    }
+
+    /** The parts of the project that a person means by this name. */
+    public Parts partsOf(String project) {
+        return parts.stream()
+                .filter(each -> each.project().name().equalsIgnoreCase(project.strip()))
+                .findFirst()
+                .orElseThrow(() -> new UsageException("there is no project " + project + ". The projects are: "
+                        + projects().stream().map(Project::name).collect(Collectors.joining(", "))));
     }
 
     List<Project> enabledProjects() {

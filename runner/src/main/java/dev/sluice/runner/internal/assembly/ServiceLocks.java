@@ -26,6 +26,13 @@ final class ServiceLocks {
                 .forEach(service -> locks.put(service, new ReentrantLock(true)));
     }
 
+    /** The locks for other projects, which keep that of any service that these have too. */
+    ServiceLocks carriedOverTo(List<Project> projects) {
+        ServiceLocks next = new ServiceLocks(projects);
+        next.locks.replaceAll(locks::getOrDefault);
+        return next;
+    }
+
     @Nullable
     Object invoke(Object part, Method method, Object[] arguments) throws ReflectiveOperationException {
         Lock lock = locks.get(part);

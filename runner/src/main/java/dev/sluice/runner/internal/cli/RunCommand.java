@@ -5,19 +5,17 @@ import dev.sluice.runner.JobStatus;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.Transition;
-import dev.sluice.runner.internal.dashboard.Activity;
-import dev.sluice.runner.internal.dashboard.Dashboard;
+import dev.sluice.runner.internal.config.Revision;
 import dev.sluice.runner.internal.dashboard.WebToken;
 import dev.sluice.runner.internal.display.Figures;
-import dev.sluice.runner.internal.web.WebhookListener;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.time.Clock;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
@@ -32,27 +30,32 @@ final class RunCommand extends Subcommand {
 
     @Override
     int execute() throws IOException {
-        Setup setup = setupWithSecrets();
-        TransitionLog log = new TransitionLog(terminal(), setup.projects().size() > 1);
+        Path file = locateConfig();
+        Revision revision = Revision.load(file, terminal().environment(), Setup.chosenBy(projectName));
+        Setup setup = Setup.of(revision.config(), projectName).hiddenIn(terminal());
         if (dryRun) {
-            rehearse(setup, log);
+            rehearse(setup, log(setup));
             return ExitCode.OK;
         }
-        Sluice.Builder builder = setup.builder().listener(log);
-        Optional<Activity> activity =
-                setup.config().web().map(address -> new Activity(setup.config().projects(), Clock.systemUTC()));
-        activity.ifPresent(builder::listener);
-        try (Sluice sluice = setup.openUnattended(builder)) {
+        Servers servers = new Servers(terminal(), setup);
+        Function<Setup, Sluice.Builder> builder =
+                each -> each.builder().listener(log(each)).listener(servers);
+        try (Sluice sluice = setup.openUnattended(builder.apply(setup))) {
             terminal().onStopRequest(() -> keepStopping(sluice));
             Views.notePause(sluice, terminal());
+            Reloader reloader = new Reloader(this, sluice, servers, builder, revision);
             if (untilIdle) {
-                runUntilIdle(sluice, setup);
+                runUntilIdle(sluice, reloader);
             } else {
-                serve(sluice, setup, activity);
+                serve(sluice, setup, servers, reloader);
             }
             listJobsThatLiveOn(sluice);
         }
         return ExitCode.OK;
+    }
+
+    private TransitionLog log(Setup setup) {
+        return new TransitionLog(terminal(), setup.projects().size() > 1);
     }
 
     /** A signal may come just before the engine begins, when there is nothing to stop yet. The process's exit ends this. */
@@ -82,8 +85,13 @@ final class RunCommand extends Subcommand {
         }
     }
 
-    private void runUntilIdle(Sluice sluice, Setup setup) {
-        List<String> failing = sluice.runUntilIdle();
+    private void runUntilIdle(Sluice sluice, Reloader reloader) {
+        List<String> failing;
+        try (reloader) {
+            reloader.start();
+            failing = sluice.runUntilIdle();
+        }
+        Setup setup = reloader.setup();
         if (!failing.isEmpty()) {
             listJobsThatLiveOn(sluice);
             throw new SluiceException(String.join("\n", failing));
@@ -97,36 +105,18 @@ final class RunCommand extends Subcommand {
         }
     }
 
-    private void serve(Sluice sluice, Setup setup, Optional<Activity> activity) {
+    private void serve(Sluice sluice, Setup setup, Servers servers, Reloader reloader) {
         // A token that can't be used is refused before any job starts.
         setup.config().web().ifPresent(address -> WebToken.read(setup.config().state()));
         // The engine comes first: a second `run` should hear of the first, not of a port in use.
         sluice.start();
-        Optional<WebhookListener> webhooks =
-                setup.config().webhooks().map(address -> WebhookListener.start(address, sluice::receiveWebhook));
-        try (Dashboard dashboard = setup.config()
-                .web()
-                .map(address -> Dashboard.start(
-                        sluice, activity.orElseThrow(), setup.config().state(), address.getPort()))
-                .orElse(null)) {
-            if (dashboard != null) {
-                announce(dashboard);
-            }
-            webhooks.ifPresent(
-                    listener -> terminal().err().println("Taking webhooks on port " + listener.port() + "."));
+        try (servers;
+                reloader) {
+            servers.start(sluice);
+            reloader.start();
             terminal().err().println("Sluice is running. Ctrl-C stops it and leaves its jobs running.");
             sluice.await();
-        } finally {
-            webhooks.ifPresent(WebhookListener::close);
         }
-    }
-
-    private void announce(Dashboard dashboard) {
-        String place = terminal().showsErr()
-                ? dashboard.link().toString()
-                : dashboard.address() + " (`sluice web` prints the link that logs you in)";
-        terminal().err().println("The dashboard is at " + place);
-        terminal().hideToo(dashboard.secret());
     }
 
     private void listJobsThatLiveOn(Sluice sluice) {

@@ -10,6 +10,7 @@ import dev.sluice.runner.internal.assembly.Alarm;
 import dev.sluice.runner.internal.assembly.ProjectSecrets;
 import dev.sluice.runner.internal.config.Config;
 import dev.sluice.runner.internal.engine.service.Breakdown;
+import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.workflow.Workflow;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -27,11 +28,19 @@ import java.util.stream.Collectors;
 record Setup(Config config, List<Project> projects, boolean isOffline) {
 
     static Setup load(Terminal terminal, Path file, Optional<String> projectName, boolean callsServices) {
-        Predicate<String> isChosen = name ->
-                projectName.map(String::strip).map(name::equalsIgnoreCase).orElse(true);
+        Predicate<String> isChosen = chosenBy(projectName);
         Config config = Config.load(
                 terminal.resolve(file), terminal.environment(), name -> callsServices && isChosen.test(name));
-        terminal.hide(ProjectSecrets.of(config.projects(), config.state(), terminal.environment()));
+        return of(config, projectName).hiddenIn(terminal);
+    }
+
+    static Predicate<String> chosenBy(Optional<String> projectName) {
+        return name ->
+                projectName.map(String::strip).map(name::equalsIgnoreCase).orElse(true);
+    }
+
+    static Setup of(Config config, Optional<String> projectName) {
+        Predicate<String> isChosen = chosenBy(projectName);
         List<Project> chosen = config.projects().stream()
                 .filter(project -> isChosen.test(project.name()))
                 .toList();
@@ -40,6 +49,16 @@ record Setup(Config config, List<Project> projects, boolean isOffline) {
                     .formatted(projectName.orElseThrow(), config.file(), names(config.projects())));
         }
         return new Setup(config, chosen, false);
+    }
+
+    KnownSecrets secrets(Terminal terminal) {
+        return ProjectSecrets.of(config.projects(), config.state(), terminal.environment());
+    }
+
+    /** The same, once the terminal keeps its secrets out of all that it prints. */
+    Setup hiddenIn(Terminal terminal) {
+        terminal.hide(secrets(terminal));
+        return this;
     }
 
     private boolean includes(String project) {

@@ -35,8 +35,16 @@ public record Config(
      * @throws UsageException naming the key and line of the first mistake
      */
     public static Config load(Path file, Map<String, String> environment, Predicate<String> callsServices) {
-        Source source = new Source(file.toAbsolutePath().normalize(), environment);
-        Section top = source.read().section("state", "poll", "maxWorkers", "web", "webhooks", "plugins", "projects");
+        return read(Source.open(file, environment), callsServices, Optional.empty());
+    }
+
+    static Section top(Source source) {
+        return source.read().section("state", "poll", "maxWorkers", "web", "webhooks", "plugins", "projects");
+    }
+
+    /** The plugins are loaded, unless their workflows are given. */
+    static Config read(Source source, Predicate<String> callsServices, Optional<Workflows> loaded) {
+        Section top = top(source);
         Path state = top.get("state").map(Setting::path).orElse(source.folder().resolve(".sluice"));
         Optional<InetSocketAddress> web = top.get("web").map(it -> address(LOOPBACK, it.section("port"), 7070));
         Optional<InetSocketAddress> webhooks = top.get("webhooks")
@@ -46,7 +54,8 @@ public record Config(
             throw top.require("webhooks")
                     .mistake("needs a port of its own, so that the dashboard isn't exposed with it");
         }
-        Workflows workflows = top.get("plugins").map(Workflows::with).orElseGet(Workflows::bundled);
+        Workflows workflows =
+                loaded.or(() -> top.get("plugins").map(Workflows::with)).orElseGet(Workflows::bundled);
         return new Config(
                 source.file(),
                 state,
@@ -55,7 +64,7 @@ public record Config(
                 web,
                 webhooks,
                 workflows,
-                projects(top.require("projects"), state, workflows, new Secrets(environment), callsServices));
+                projects(top.require("projects"), state, workflows, new Secrets(source.environment()), callsServices));
     }
 
     private static List<Project> projects(

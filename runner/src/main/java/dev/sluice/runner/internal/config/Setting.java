@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
@@ -56,6 +57,10 @@ final class Setting {
         return path + " (line " + line + ")";
     }
 
+    int line() {
+        return line;
+    }
+
     Path folder() {
         return source.folder();
     }
@@ -93,6 +98,13 @@ final class Setting {
 
     boolean isMapping() {
         return node instanceof MappingNode;
+    }
+
+    /** Whether the value takes several lines, with no bracket to show which is the last. */
+    boolean isWrittenAsLines() {
+        return node instanceof SequenceNode list
+                ? list.getFlowStyle() == FlowStyle.BLOCK
+                : isScalar() && Source.lineOf(node.getEndMark()) > Source.lineOf(node);
     }
 
     Section section(String... known) {

@@ -2,12 +2,8 @@ package dev.sluice.runner.internal.config;
 
 import dev.sluice.runner.UsageException;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
@@ -22,14 +18,31 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /** A configuration file and the environment in which it is read. */
 final class Source {
-    private static final int LIMIT = 1 << 20;
-
     private final Path file;
+    private final FileContent content;
     private final Map<String, String> environment;
 
-    Source(Path file, Map<String, String> environment) {
+    private Source(Path file, FileContent content, Map<String, String> environment) {
         this.file = file;
+        this.content = content;
         this.environment = environment;
+    }
+
+    static Source open(Path file, Map<String, String> environment) {
+        Path whole = file.toAbsolutePath().normalize();
+        return new Source(whole, FileContent.read(whole), environment);
+    }
+
+    Source with(FileContent other) {
+        return new Source(file, other, environment);
+    }
+
+    Map<String, String> environment() {
+        return environment;
+    }
+
+    FileContent content() {
+        return content;
     }
 
     Path file() {
@@ -46,7 +59,7 @@ final class Source {
     }
 
     Setting read() {
-        byte[] bytes = bytes();
+        byte[] bytes = content.bytes();
         LoadSettings settings = LoadSettings.builder()
                 .setSchema(new CoreSchema())
                 .setMaxAliasesForCollections(1000)
@@ -76,7 +89,7 @@ final class Source {
         return lineOf(node.getStartMark());
     }
 
-    private static int lineOf(Optional<Mark> mark) {
+    static int lineOf(Optional<Mark> mark) {
         return mark.map(at -> at.getLine() + 1).orElse(1);
     }
 
@@ -101,20 +114,5 @@ final class Source {
                     + " holds a no-break space, as text copied from a web page may. Type a plain one.";
         }
         return "Check the indentation, and quote a value that holds `: ` or starts with a symbol.";
-    }
-
-    private byte[] bytes() {
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(LIMIT + 1);
-            if (bytes.length > LIMIT) {
-                throw new UsageException(file + " is larger than 1 MB, the limit for a configuration");
-            }
-            return bytes;
-        } catch (NoSuchFileException e) {
-            throw new UsageException(
-                    file + " doesn't exist. Run `sluice init` in your repository, or name a file with --config.", e);
-        } catch (IOException e) {
-            throw new UsageException("can't read " + file + ": " + e, e);
-        }
     }
 }

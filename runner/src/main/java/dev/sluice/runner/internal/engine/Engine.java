@@ -130,6 +130,11 @@ public final class Engine {
         wake(project, watchers -> watchers.forge().onNews());
     }
 
+    /** Has the next turn store and alert why changed settings aren't in force, or end that. Any thread may call this. */
+    public void setConfigurationFault(Optional<String> fault) {
+        wakeUps.add(() -> maintenance.setConfigurationFault(fault));
+    }
+
     /** Decides, commits and acts once. Throws {@link UsageException} if a board turns out to lack a column. */
     public void turn() {
         if (broken) {

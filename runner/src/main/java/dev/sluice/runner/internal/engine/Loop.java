@@ -24,10 +24,6 @@ public final class Loop {
         wake();
     }
 
-    public boolean isStopping() {
-        return stopping;
-    }
-
     /** Turns until {@code done}, a stop or the limit, which is in real time whatever clock the engine has. */
     public void run(Engine engine, BooleanSupplier done, Optional<Duration> limit) {
         long start = System.nanoTime();

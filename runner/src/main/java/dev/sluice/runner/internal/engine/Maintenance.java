@@ -37,6 +37,7 @@ final class Maintenance {
     private static final Duration TOO_LONG = Duration.ofDays(1);
     private static final Duration KEEP_JOBS = Duration.ofDays(14);
     private static final int NAMED_IN_AN_ALERT = 10;
+    private static final String CONFIGURATION = "configuration";
 
     private final EngineState state;
     private final Database database;
@@ -63,15 +64,30 @@ final class Maintenance {
         state.enabledProjects().forEach(this::noteSilentFailures);
         if (!state.outages.all().isEmpty()) {
             endOutages();
-            state.outages
-                    .takeAlerts()
-                    .forEach(outage -> state.findProject(outage.project())
-                            .ifPresent(project -> notifier.alert(project, Holds.describe(outage) + whatWaits(outage))));
+            state.outages.takeAlerts().forEach(this::alert);
         }
         if (stalls.isDue(state.now()) && workers.areIdle()) {
             stalls.done(state.now());
             state.enabledProjects().forEach(this::reportStalls);
         }
+    }
+
+    /** Each fault is alerted, even one that takes another's place. An outage needs a project, so the first stands for all. */
+    void setConfigurationFault(Optional<String> fault) {
+        state.outages.clear(CONFIGURATION);
+        String first = Stream.concat(state.enabledProjects().stream(), state.projects().stream())
+                .findFirst()
+                .orElseThrow()
+                .name();
+        fault.ifPresent(
+                reason -> state.outages.note(CONFIGURATION, first, Outage.Kind.BAD_CONFIGURATION, reason, state.now()));
+    }
+
+    private void alert(Outage outage) {
+        List<ProjectState> concerned = outage.kind() == Outage.Kind.BAD_CONFIGURATION
+                ? state.enabledProjects()
+                : state.findProject(outage.project()).stream().toList();
+        concerned.forEach(project -> notifier.alert(project, Holds.describe(outage) + whatWaits(outage)));
     }
 
     /** Notes a hanging call or a failing clock, since no call comes back to report either. */
