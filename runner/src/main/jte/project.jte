@@ -2,14 +2,14 @@
 @param BoardPage page
 @param Layout layout
 !{var stacks = page.stacks(layout);}
-<section id="project:${layout.name()}" class="project" aria-label="${layout.name()}">
+<section id="project:${layout.name()}" class="project" aria-label="${layout.name()}" data-newest="${layout.hasLocalBoard() ? page.newest(layout).orElse(null) : null}">
   <header>
     <h2>${layout.name()}</h2>
     <span class="tag">${Format.label(layout.project().declaredWorkflow().machine().name())}</span>
     @if(!layout.project().enabled())
       <span class="tag">Disabled</span>
     @endif
-    @if(page.layouts().size() > 1)
+    @if(page.layouts.size() > 1)
       <span class="muted">${Figures.cost(page.spend(layout))}</span>
     @endif
     @if(layout.hasLocalBoard())
@@ -26,21 +26,28 @@
                 @endfor
               </select>
             </label>
+            <label>Priority
+              <select name="priority">
+                @for(Priority priority : Priority.values())
+                  <option value="${priority.number}" selected="${priority == Priority.NONE}">${priority.label()}</option>
+                @endfor
+              </select>
+            </label>
             <button class="primary">Add</button>
           </div>
         </form>
       </details>
     @endif
   </header>
-  @if(!page.hasCards(layout))
+  @if(!page.hasCards(layout) && page.blindness(layout).isPresent())
+    <p id="empty:${layout.name()}" class="empty trouble"><strong>Sluice can't tell what is on this board.</strong> ${Format.line(page.blindness(layout).get(), 600)}</p>
+  @elseif(!page.hasCards(layout))
     <p id="empty:${layout.name()}" class="empty"><strong>No cards yet.</strong>
       ${layout.hasLocalBoard() ? "Add one to" : "On the project's board, put one in"} ${layout.startColumn()}, and an agent starts on it.
     </p>
-  @elseif(stacks.stream().allMatch(stack -> stack.total() == 0))
-    <p id="empty:${layout.name()}" class="empty"><strong>No card matches.</strong> <a href="/">Show them all</a></p>
   @else
     <nav id="jump:${layout.name()}" class="jump" aria-label="Columns of ${layout.name()}">
-      @for(BoardPage.Stack stack : stacks)
+      @for(Stack stack : stacks)
         @if(stack.total() > 0)
           <a href="#${Links.encode(stack.id())}">${stack.name()} <b>${stack.total()}</b></a>
         @endif
@@ -48,18 +55,15 @@
     </nav>
   @endif
   <div id="columns:${layout.name()}" class="columns">
-    @for(BoardPage.Stack stack : stacks)
-      <section id="${stack.id()}" class="column${stack.total() == 0 ? " vacant" : ""}${stack.spare() ? " spare" : ""}" aria-label="${stack.name()}" data-column="${stack.name()}">
+    @for(Stack stack : stacks)
+      <section id="${stack.id()}" class="column${stack.total() == 0 ? " vacant" : ""}${layout.workflowColumns().contains(stack.name()) ? "" : " spare"}" aria-label="${stack.name()}" data-column="${stack.name()}">
         <h3>${stack.name()} <span>${stack.total()}</span></h3>
-        <ol>
+        <ol id="cards:${stack.id()}">
           @for(Tile tile : stack.shown())
-            @template.card(tile = tile, frame = page.frame(), movable = layout.hasLocalBoard())
+            @template.card(tile = tile, page = page)
           @endfor
         </ol>
-        @if(stack.total() > BoardPage.CARDS_PER_COLUMN)
-          !{boolean folded = stack.total() > stack.shown().size();}
-          <a id="more:${stack.id()}" class="more" href="${page.view().unfolding(folded ? stack.id() : "")}" data-view>${folded ? "Show all " + stack.total() : "Show fewer"}</a>
-        @endif
+        @template.more(stack = stack, view = page.view)
       </section>
     @endfor
   </div>

@@ -1,2 +1,2 @@
 @param Tile tile
-<span class="state${tile.busy() ? " busy" : ""}">${Format.label(tile.state())}</span>
+<span class="state${tile.busy() ? " busy" : ""}">${tile.label()}</span>

@@ -3,29 +3,20 @@ package dev.sluice.runner.internal.dashboard;
 import dev.sluice.runner.Listener;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.Transition;
-import dev.sluice.workflow.internal.Prose;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Clock;
-import java.time.Instant;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 
 /** What the engine has done since this process began. It exists before the engine, which takes it as a listener. */
 public final class Activity implements Listener {
-    private static final int ALERTS_KEPT = 20;
-
-    record Alert(Instant at, String project, String text) {}
-
     final Clock clock;
     final PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final AtomicLong changes = new AtomicLong();
-    private final Deque<Alert> alerts = new ConcurrentLinkedDeque<>();
     private final Map<String, ShownStates> stepsByProject;
 
     public Activity(List<Project> projects, Clock clock) {
@@ -48,10 +39,6 @@ public final class Activity implements Listener {
     @Override
     public void onAlert(String project, String text) {
         Metrics.alerts(meters, project).increment();
-        alerts.addFirst(new Alert(clock.instant(), project, Prose.line(text, 500)));
-        if (alerts.size() > ALERTS_KEPT) {
-            alerts.removeLast();
-        }
         changes.incrementAndGet();
     }
 
@@ -63,10 +50,5 @@ public final class Activity implements Listener {
     /** Grows with each transition, alert and step of a merge. */
     long changes() {
         return changes.get();
-    }
-
-    /** The latest ones, newest first. */
-    List<Alert> alerts() {
-        return List.copyOf(alerts);
     }
 }

@@ -6,21 +6,17 @@ import io.javalin.http.Context;
 import java.util.List;
 
 /** Serves the board, and takes new cards and moves. */
-record BoardPages(Sluice sluice, List<Layout> layouts, Snapshots snapshots, Activity activity, Renderer renderer) {
+record BoardPages(Sluice sluice, List<Layout> layouts, Snapshots snapshots, Renderer renderer) {
     void route(RoutesConfig routes) {
         routes.get("/", this::board);
         routes.post("/projects/{project}", new CardActions(sluice, snapshots)::add);
     }
 
     private void board(Context request) {
-        renderer.render(
-                request,
-                "board.jte",
-                new BoardPage(
-                        snapshots.frame(),
-                        View.of(request),
-                        layouts,
-                        snapshots.current().tiles(),
-                        activity.alerts()));
+        View view = View.of(request, layouts);
+        Overview now = snapshots.current();
+        List<Tile> tiles =
+                now.tiles().stream().map(tile -> tile.without(renderer.secrets)).toList();
+        renderer.render(request, "board.jte", new BoardPage(snapshots.frame(), view, layouts, tiles, now.alerts()));
     }
 }

@@ -80,7 +80,7 @@ public final class Dashboard implements AutoCloseable {
                     firstVisit.complete(null);
                 }
             });
-            new BoardPages(sluice, layouts, snapshots, activity, renderer).route(config.routes);
+            new BoardPages(sluice, layouts, snapshots, renderer).route(config.routes);
             new ReportPages(sluice, snapshots, renderer).route(config.routes);
             routeReads(config.routes);
             routeWrites(config.routes);

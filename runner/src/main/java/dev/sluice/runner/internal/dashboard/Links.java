@@ -12,6 +12,11 @@ final class Links {
         return "/projects/" + encode(project);
     }
 
+    /** The board page, with this project alone. */
+    static String board(String project) {
+        return "/?project=" + encode(project);
+    }
+
     static String ticket(String project, String key) {
         return "/tickets/" + encode(project) + "/" + encode(key);
     }

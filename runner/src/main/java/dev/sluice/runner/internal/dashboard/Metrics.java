@@ -71,6 +71,12 @@ final class Metrics {
                         .count(),
                 "project",
                 project);
+        gauge(
+                "sluice.needs.person",
+                "Tickets that only a person can move on",
+                now -> now.ticketsOf(project).filter(TicketStatus::needsPerson).count(),
+                "project",
+                project);
         spend("sluice.tokens", "Tokens used by ended jobs", project, Spend::tokens);
         spend("sluice.cost.usd", "Dollars that agents reported for ended jobs", project, Spend::usd);
         layout.states().moves().keySet().forEach(move -> transitions(meters, project, move.from(), move.to()));

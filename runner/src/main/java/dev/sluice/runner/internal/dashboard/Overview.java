@@ -3,6 +3,7 @@ package dev.sluice.runner.internal.dashboard;
 import dev.sluice.Sluice;
 import dev.sluice.port.Card;
 import dev.sluice.runner.JobStatus;
+import dev.sluice.runner.RaisedAlert;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.Trouble;
 import java.util.ArrayList;
@@ -26,9 +27,10 @@ record Overview(
         boolean paused,
         Optional<String> fault,
         List<Trouble> troubles,
+        List<RaisedAlert> alerts,
         long changes) {
     static final Overview EMPTY =
-            new Overview(List.of(), List.of(), List.of(), List.of(), false, Optional.empty(), List.of(), -1);
+            new Overview(List.of(), List.of(), List.of(), List.of(), false, Optional.empty(), List.of(), List.of(), -1);
 
     static Overview load(Sluice sluice, List<Layout> layouts, long changes) {
         List<TicketStatus> tickets = sluice.status();
@@ -43,9 +45,8 @@ record Overview(
             local.values().forEach(card -> card.latestComment().ifPresent(latestComments::add));
             for (TicketStatus ticket : tickets) {
                 if (ticket.project().equals(layout.name())) {
-                    // The local board knows of a move before the engine does.
-                    Card card = local.remove(ticket.key());
-                    tiles.add(Tile.of(ticket, card == null ? ticket.column() : card.column(), hasJob(ticket, jobs)));
+                    Optional<Card> card = Optional.ofNullable(local.remove(ticket.key()));
+                    tiles.add(Tile.of(layout, ticket, card, hasJob(ticket, jobs)));
                 }
             }
             local.values().forEach(card -> tiles.add(Tile.untracked(layout, card)));
@@ -58,6 +59,7 @@ record Overview(
                 sluice.isPaused(),
                 sluice.engineFault(),
                 sluice.troubles(),
+                sluice.alerts(),
                 changes);
     }
 

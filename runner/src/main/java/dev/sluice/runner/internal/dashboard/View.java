@@ -2,41 +2,51 @@ package dev.sluice.runner.internal.dashboard;
 
 import dev.sluice.runner.internal.display.Tone;
 import io.javalin.http.Context;
+import io.javalin.http.NotFoundResponse;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.Set;
 import java.util.StringJoiner;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
  * The part of the board that a person asked to see. It lives in the address, so it survives a reload.
  *
  * @param search words that a card must all have
- * @param unfolded the id of the column that shows every card
+ * @param project the one project that is shown, or empty for all
+ * @param unfolded the id of the column or list that shows every card
  */
-record View(String search, Group group, String unfolded) {
-    /** The headline counts, which double as filters. */
+record View(String search, Group group, String project, String unfolded) {
+    /** The headline counts, which double as filters. A card is in one of them besides All; the most pressing is first. */
     enum Group {
-        ALL("All", Tone.values()),
-        PERSON("Needs you", Tone.TROUBLE, Tone.TURN),
-        WORKING("Working", Tone.WORKING),
-        QUEUED("Queued", Tone.QUEUED),
-        FINISHED("Finished", Tone.FINISHED);
+        ALL("All", "Every card"),
+        PERSON("Needs you", "Nothing but a person will move these on"),
+        WORKING("Working", "An agent or a check is running"),
+        QUEUED("Waiting", "These move on by themselves, once a slot, a blocker or a service is ready"),
+        PARKED("Parked", "Not started, or put aside by a person"),
+        FINISHED("Finished", "Done, canceled or abandoned");
 
         final String label;
+        final String meaning;
 
-        @SuppressWarnings("ImmutableEnumChecker") // Set.of is immutable.
-        private final Set<Tone> tones;
-
-        Group(String label, Tone... tones) {
+        Group(String label, String meaning) {
             this.label = label;
-            this.tones = Set.of(tones);
+            this.meaning = meaning;
+        }
+
+        static Group of(boolean needsPerson, boolean busy, Tone tone) {
+            if (needsPerson || busy) {
+                return needsPerson ? PERSON : WORKING;
+            }
+            return switch (tone) {
+                case FINISHED -> FINISHED;
+                case PARKED -> PARKED;
+                case TROUBLE, TURN, WORKING, QUEUED -> QUEUED;
+            };
         }
 
         boolean has(Tile tile) {
-            return tones.contains(tile.tone());
+            return this == ALL || tile.group() == this;
         }
 
         String id() {
@@ -44,28 +54,48 @@ record View(String search, Group group, String unfolded) {
         }
     }
 
-    static View of(Context request) {
+    static View of(Context request, List<Layout> layouts) {
         Group group = Stream.of(Group.values())
-                .filter(known -> known.id().equalsIgnoreCase(request.queryParam("show")))
+                .filter(known -> known.id().equalsIgnoreCase(parameter(request, "show")))
                 .findFirst()
                 .orElse(Group.ALL);
-        return new View(
-                Objects.requireNonNullElse(request.queryParam("q"), "").strip(),
-                group,
-                Objects.requireNonNullElse(request.queryParam("all"), ""));
+        String asked = parameter(request, "project");
+        String project = asked.isEmpty()
+                ? ""
+                : layouts.stream()
+                        .map(Layout::name)
+                        .filter(asked::equalsIgnoreCase)
+                        .findFirst()
+                        .orElseThrow(() -> new NotFoundResponse("there is no project " + asked));
+        return new View(parameter(request, "q"), group, project, parameter(request, "all"));
     }
 
-    Predicate<Tile> filter() {
-        List<String> words = List.of(search.toLowerCase(Locale.ROOT).split("\\s+"));
-        return tile -> group.has(tile) && (search.isEmpty() || tile.matches(words));
+    private static String parameter(Context request, String name) {
+        return Objects.requireNonNullElse(request.queryParam(name), "").strip();
+    }
+
+    boolean covers(String name) {
+        return project.isEmpty() || project.equals(name);
+    }
+
+    boolean isSearch() {
+        return !search.isEmpty();
     }
 
     String showing(Group other) {
-        return new View(search, other, "").path();
+        return new View(search, other, project, "").path();
     }
 
-    String unfolding(String column) {
-        return new View(search, group, column).path();
+    String ofProject(String other) {
+        return new View(search, group, other, "").path();
+    }
+
+    String unfolding(String list) {
+        return new View(search, group, project, list).path();
+    }
+
+    String unfiltered() {
+        return new View("", Group.ALL, project, "").path();
     }
 
     private String path() {
@@ -75,6 +105,9 @@ record View(String search, Group group, String unfolded) {
         }
         if (group != Group.ALL) {
             query.add("show=" + group.id());
+        }
+        if (!project.isEmpty()) {
+            query.add("project=" + Links.encode(project));
         }
         if (!unfolded.isEmpty()) {
             query.add("all=" + Links.encode(unfolded));

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sluice.port.Answer;
-import dev.sluice.port.Card;
 import dev.sluice.port.Failure;
 import dev.sluice.port.Stage;
 import dev.sluice.testing.MemoryBoard;
@@ -78,7 +77,7 @@ class BoardTest {
 
         String folded = site.awaitText("/", "Show all 500");
 
-        assertThat(cards(folded)).isEqualTo(BoardPage.CARDS_PER_COLUMN);
+        assertThat(cards(folded)).isEqualTo(Stack.CARDS_PER_COLUMN);
         assertThat(folded).doesNotContain("Add a card", "data-movable");
         assertThat(cards(site.get("/?all=shop:Backlog").body())).isEqualTo(500);
         assertThat(site.get("/?q=+NUMBER+500.").body())
@@ -102,7 +101,7 @@ class BoardTest {
         site.post("/projects/shop", "title", "Some day", "body", "One\r\ntwo", "column", "backlog");
 
         assertThat(site.board().card("T-1").body()).isEqualTo("One\ntwo");
-        assertThat(site.get("/").body()).contains("Some day", "Untracked");
+        assertThat(site.get("/").body()).contains("Some day", "Not started");
         assertThat(site.get(FIRST).body())
                 .contains("a person to move the card to Ready")
                 .doesNotContain("Timeline");
