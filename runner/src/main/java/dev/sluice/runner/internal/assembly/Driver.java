@@ -74,6 +74,7 @@ public final class Driver {
                 current -> {
                     current.run().engine.retryEffectsAtOnce();
                     current.run().engine.beginSweep(true);
+                    current.openToReloads();
                     current.turnUntil(watching(engine -> engine.storeFailure().isPresent() || engine.isIdle()));
                     current.run().requireStored();
                     return current.run().engine.failures();
@@ -198,6 +199,7 @@ public final class Driver {
                     EngineRun first = current.run();
                     first.engine.beginSweep(true);
                     first.loop.run(first.engine, first.engine::hasTriedEveryBoard, Optional.empty());
+                    current.openToReloads();
                     started.complete(null);
                     current.turnUntil(watching(engine -> false));
                 } catch (Throwable e) {

@@ -62,9 +62,13 @@ final class Tenure implements AutoCloseable {
         return reload.done();
     }
 
+    /** Reloads are taken from now until {@link #turnUntil}, which must follow, has returned. */
+    synchronized void openToReloads() {
+        takesReloads = true;
+    }
+
     /** Turns whichever engine is at work until it is done or stopped. */
     void turnUntil(Predicate<Engine> done) {
-        takeReloads(true);
         try {
             while (true) {
                 EngineRun current = run;
@@ -76,12 +80,12 @@ final class Tenure implements AutoCloseable {
                 carryOut(reload);
             }
         } finally {
-            takeReloads(false);
+            closeToReloads();
         }
     }
 
-    private synchronized void takeReloads(boolean takes) {
-        takesReloads = takes;
+    private synchronized void closeToReloads() {
+        takesReloads = false;
         Optional.ofNullable(asked).ifPresent(reload -> reload.done().complete(false));
         asked = null;
     }

@@ -70,7 +70,7 @@ class ReloadTest {
         shop.hold();
         start();
         shop.awaitCall("T-1 develop");
-        URI dashboard = URI.create(printed().replaceFirst("(?s).*dashboard is at (\\S+).*", "$1"));
+        URI dashboard = dashboard();
         String counted = get(dashboard.resolve("metrics"))
                 .lines()
                 .filter(line -> line.matches("sluice_transitions_total.* 1\\.0"))
@@ -162,6 +162,39 @@ class ReloadTest {
         }
     }
 
+    @Test
+    void aHookAndAMergeThatAreUnderWayOutlastAReload() throws Exception {
+        Path gate = folder.resolve("gate");
+        Path began = folder.resolve("began");
+        String waits = "echo >>%s; while [ -e %s ]; do sleep 0.1; done".formatted(began, gate);
+        shop.configure("forge: {checkCommand: '" + waits + "'}", "hooks: {afterCreate: '" + waits + "'}");
+        edit("poll:", "web: {port: 0}\npoll:");
+        shop.sluice("add", "First").ok();
+        Files.createFile(gate);
+        start();
+        eventually(() -> assertThat(began).exists());
+
+        edit("poll: 1s", "poll: 2s");
+        eventually(() -> assertThat(printed()).contains("poll: 1s -> 2s"));
+        assertThat(Files.readAllLines(began)).hasSize(1);
+        Files.delete(gate);
+        shop.awaitState("pr_open");
+        assertThat(shop.calls()).containsExactly("T-1 develop", "T-1 review");
+
+        // The base moves, so the merge has a check of its own to wait for.
+        Files.createFile(gate);
+        shop.repository.git("commit", "--allow-empty", "-m", "Move on");
+        String head = shop.repository.git("rev-parse", "agent/t-1");
+        eventually(() -> assertThat(post("tickets/shop/T-1", "action=merge&head=" + head))
+                .isEqualTo(202));
+        edit("poll: 2s", "poll: 3s");
+        eventually(() -> assertThat(printed()).contains("poll: 2s -> 3s"));
+        edit("projects:", "projects:\n  blog: {repo: ., sandbox: {enabled: false}}");
+        eventually(() -> assertThat(printed()).contains("waits for a merge"));
+        Files.delete(gate);
+        eventually(() -> assertThat(shop.repository.files("main")).contains("work.txt"));
+    }
+
     private void start() {
         launch("run");
         eventually(() -> assertThat(printed()).contains("Sluice is running"));
@@ -199,6 +232,26 @@ class ReloadTest {
 
     private String printed() {
         return printed.toString(UTF_8);
+    }
+
+    private URI dashboard() {
+        return URI.create(printed().replaceFirst("(?s).*dashboard is at (\\S+).*", "$1"));
+    }
+
+    private int post(String path, String form) throws IOException, InterruptedException {
+        HttpRequest request = HttpRequest.newBuilder(dashboard().resolve(path))
+                .header(
+                        "Authorization",
+                        "Bearer "
+                                + Files.readString(shop.file(".sluice/web-token"))
+                                        .strip())
+                .header("Content-Type", "application/x-www-form-urlencoded")
+                .header("Accept", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofString(form))
+                .build();
+        return HttpClient.newHttpClient()
+                .send(request, HttpResponse.BodyHandlers.discarding())
+                .statusCode();
     }
 
     private static String get(URI address) throws IOException, InterruptedException {
