@@ -36,6 +36,9 @@ public abstract class TicketStatus {
         return Phase.QUEUED;
     }
 
+    /** Why it counts as finished though its work never was, such as "the card was canceled". */
+    public abstract Optional<String> dropped();
+
     /** Whether its workflow leaves the next move to a person. */
     @Value.Default
     public boolean waitsForPerson() {
@@ -51,7 +54,7 @@ public abstract class TicketStatus {
     /** The card's priority, from 1, the most urgent. */
     public abstract OptionalInt priority();
 
-    /** The card's text, if Sluice has it. */
+    /** The card's text as its agent gets it. Sluice keeps that only from the ticket's first job until its merge. */
     @Value.Default
     public String description() {
         return "";
@@ -68,6 +71,9 @@ public abstract class TicketStatus {
 
     /** What must happen for the ticket to move on, in plain words. Empty once it is finished. */
     public abstract Optional<String> waitingFor();
+
+    /** The same without the line that it takes from {@link #message}, for where that is shown in full. */
+    public abstract Optional<String> awaited();
 
     public abstract String branch();
 

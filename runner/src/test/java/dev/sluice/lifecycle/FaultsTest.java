@@ -35,7 +35,7 @@ class FaultsTest extends ShopTest {
             return pr;
         });
         shop.runAfter(LONG);
-        shop.assertWaits(key, "ai_reviewing", "sluice resume");
+        shop.assertWaits(key, "ai_reviewing", "to be resumed");
 
         shop.skip(LONG);
         shop.sluice().resume();

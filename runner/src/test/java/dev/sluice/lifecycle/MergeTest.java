@@ -159,7 +159,7 @@ class MergeTest extends ShopTest {
         shop.sluice().pause();
         shop.forge.mend("read");
         shop.run();
-        shop.assertWaits(key, "ai_reviewing", "sluice resume");
+        shop.assertWaits(key, "ai_reviewing", "to be resumed");
         assertNotMerged();
 
         shop.sluice().resume();

@@ -109,7 +109,7 @@ class PeopleTest extends ShopTest {
 
         String key = shop.run("Add a basket");
 
-        shop.assertWaits(key, "abandoned", "was canceled");
+        shop.assertAbandoned(key, "was canceled");
         assertThat(shop.forge.calls("open")).isZero();
         assertThat(shop.moves(key)).containsExactly("Planning", "In Progress");
         assertThat(shop.cards.comments(key)).hasSize(1);
@@ -122,7 +122,7 @@ class PeopleTest extends ShopTest {
 
         String key = shop.run("Add a basket");
 
-        shop.assertWaits(key, "abandoned", "move the card to Ready");
+        shop.assertAbandoned(key, "a person took the card");
         assertThat(shop.cards.card(key).column()).isEqualTo("Triage");
         assertThat(shop.prompts(Stage.DEVELOP)).isEmpty();
     }

@@ -29,6 +29,7 @@ import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.StateFolder;
 import dev.sluice.testing.TestRepository;
+import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.Policy;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -270,6 +271,15 @@ final class Shop implements AutoCloseable {
     }
 
     /** The card is flipped, and both its last comment and the chat give the reason. */
+    void assertAbandoned(String key, String reason) {
+        TicketStatus status = status(key);
+        assertThat(status.state()).isEqualTo("abandoned");
+        assertThat(status.phase()).isEqualTo(Phase.FINISHED);
+        assertThat(status.waitingFor()).isEmpty();
+        assertThat(status.needsPerson()).isFalse();
+        assertThat(status.dropped().orElseThrow()).contains(reason);
+    }
+
     void assertEscalated(String key, String reason) {
         assertWaits(key, "needs_human", reason);
         assertThat(cards.card(key).column()).isEqualTo("Needs Human");

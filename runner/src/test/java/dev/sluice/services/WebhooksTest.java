@@ -60,7 +60,7 @@ class WebhooksTest extends OnServices {
         deliver("linear", linear.takeDeliveries());
 
         awaitState(key, "paused");
-        assertThat(rig.status(key).waitingFor().orElseThrow()).contains("deleted");
+        assertThat(rig.status(key).dropped().orElseThrow()).contains("deleted");
     }
 
     @Test

@@ -156,7 +156,7 @@ enum Gate {
                                 Reading.naming(
                                         TrainRules.absentChecks(facts),
                                         Standing.PENDING,
-                                        "checks that an earlier commit had are missing (`sluice retry` goes on without them, and checks.required names those that matter)"));
+                                        "checks that an earlier commit had are missing (a retry goes on without them, and checks.required names those that matter)"));
             case NO_CHANGES_REQUESTED ->
                 Reading.naming(
                         pr.changeRequests().stream().map(ChangeRequest::author).toList(),

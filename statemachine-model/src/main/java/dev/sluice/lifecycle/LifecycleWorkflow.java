@@ -72,6 +72,13 @@ final class LifecycleWorkflow extends KitWorkflow<Step, LifecycleFacts> {
         return awaitsApproval || awaitsBase || super.waitsForPerson(step, facts);
     }
 
+    @Override
+    public Optional<String> dropped(Step step, LifecycleFacts facts) {
+        return super.dropped(step, facts)
+                .or(() -> Optional.of("a person took the card out of Sluice's hands")
+                        .filter(any -> step == Step.ABANDONED));
+    }
+
     /** The lifecycle's one timer of its own ends a turn to merge. */
     @Override
     protected Optional<Duration> longest(String timer) {
@@ -102,7 +109,6 @@ final class LifecycleWorkflow extends KitWorkflow<Step, LifecycleFacts> {
             case MERGE_READY -> idle ? shutGate(facts, now) : usual;
             case UPDATING ->
                 idle && awaitedChecks(facts).isEmpty() ? shutGate(facts, now) : usual + awaitedChecks(facts);
-            case ABANDONED -> facts.card().gone().isEmpty() && facts.card().column() == Column.DONE ? "" : usual;
             default -> usual;
         };
     }

@@ -9,8 +9,8 @@ import dev.sluice.workflow.Phase;
 public enum Step {
     /** Queued for a slot, perhaps behind a blocker or a rest. */
     READY(Column.READY, QUEUED, ""),
-    PREVALIDATING(Column.READY, WORKING, "prevalidation"),
-    PREFLIGHT(Column.READY, AWAITING, "the preflight"),
+    PREVALIDATING(Column.READY, WORKING, "an agent's first look at the ticket"),
+    PREFLIGHT(Column.READY, AWAITING, "the check that work can start"),
     /** The card is being flipped, and the planner launched. */
     SPAWNING(Column.PLANNING, WORKING, "the planner to start"),
     PLANNING(Column.PLANNING, WORKING, "the planner"),
@@ -23,7 +23,7 @@ public enum Step {
     /** Developing again, for a pull request that is already open. */
     REWORKING(Column.AI_REVIEWING, WORKING, "the agent's rework"),
     PUSHING(Column.AI_REVIEWING, AWAITING, "the branch to be pushed"),
-    LEARNING(Column.AI_REVIEWING, WORKING, "the lessons"),
+    LEARNING(Column.AI_REVIEWING, WORKING, "the agent to note what it has learned"),
     /** Labelled, and waiting for the gates and its turn. */
     MERGE_READY(Column.AI_REVIEWING, AWAITING, "the pull request to be brought up to date"),
     /** At its turn it lacked the base's tip. It keeps the turn while that is merged in and checked. */
@@ -41,7 +41,7 @@ public enum Step {
     DONE(Column.DONE, FINISHED, ""),
     NEEDS_HUMAN(Column.NEEDS_HUMAN, FAILED, "a person's reply"),
     /** A person took the card out of the lifecycle, so it has no column there. */
-    ABANDONED(Column.UNMAPPED, RELEASED, "a person to move the card to Ready");
+    ABANDONED(Column.UNMAPPED, RELEASED, "");
 
     final Phase phase;
     final String waitingFor;

@@ -113,7 +113,7 @@ final class PipelineUpdates {
     }
 
     static Setback pushRefused(PipelineFacts facts, PrRejected rejected) {
-        String remedy = facts.headPassed() ? "\n`sluice retry` repeats the push, with no agent call." : "";
+        String remedy = facts.headPassed() ? "\nA retry repeats the push, with no agent call." : "";
         return new Setback(PushPart.refused(facts, rejected).reason(), rejected.reason() + remedy);
     }
 

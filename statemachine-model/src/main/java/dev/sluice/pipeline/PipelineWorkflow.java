@@ -4,6 +4,7 @@ import dev.sluice.port.Check;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.PullRequest.Mergeability;
 import dev.sluice.workflow.Column;
+import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.kit.BasePart;
 import dev.sluice.workflow.kit.EditPart;
 import dev.sluice.workflow.kit.JobPart;
@@ -32,6 +33,11 @@ final class PipelineWorkflow extends KitWorkflow<Status, PipelineFacts> {
     }
 
     @Override
+    public Optional<Setback> stoppedBy(Status state, PipelineFacts facts, Instant now) {
+        return state == Status.PAUSED ? facts.setback() : super.stoppedBy(state, facts, now);
+    }
+
+    @Override
     public Optional<String> objectionToMerge(Status state, PipelineFacts facts, String head) {
         if (facts.rework().isPresent()) {
             return Optional.of(
@@ -56,10 +62,9 @@ final class PipelineWorkflow extends KitWorkflow<Status, PipelineFacts> {
         return switch (state) {
             case PENDING ->
                 waitsForPerson(state, facts) ? "a person to move the card to one of the pipeline's columns" : usual;
-            case PAUSED -> facts.card().gone().isPresent() ? usual : usual + because(facts);
             case REVIEWING -> JobPart.JOB_RUNS.test(facts, now) ? usual : "the pull request to open";
             case PR_OPEN -> whileOpen(facts);
-            case RUNNING, FAILED, MERGED -> usual;
+            case PAUSED, RUNNING, FAILED, MERGED -> usual;
         };
     }
 

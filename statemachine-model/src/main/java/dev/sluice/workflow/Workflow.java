@@ -68,8 +68,20 @@ public interface Workflow<S extends Enum<S>, F extends TicketFacts<F>> {
     /** A read that the ticket wants at each poll of the forge, besides that of its pull request. */
     Optional<Effect> polledRead(S state, F facts);
 
-    /** What the ticket waits for, in plain words. Empty if it is finished, or waits only for the scheduler. */
+    /**
+     * What the ticket waits for, in plain words that name no command or button. Empty if it is finished or dropped, or waits
+     * only for the scheduler.
+     */
     Optional<String> waitingFor(S state, F facts, Instant now);
+
+    /** The question or the failure that is the cause of that wait. */
+    Optional<Setback> stoppedBy(S state, F facts, Instant now);
+
+    /**
+     * Why nothing is left to do though the ticket never finished, such as "the card was canceled". Its {@link #phase} stays
+     * released, so it satisfies no ticket that it blocks.
+     */
+    Optional<String> dropped(S state, F facts);
 
     /**
      * Why a person shouldn't merge this head of the ticket's pull request, as far as its review goes. It completes a
@@ -79,6 +91,9 @@ public interface Workflow<S extends Enum<S>, F extends TicketFacts<F>> {
 
     /** Whether only a person can move the ticket on, so that a long wait is no fault. */
     boolean waitsForPerson(S state, F facts);
+
+    /** Whether it is a person's turn now. One who has parked the ticket has had theirs. */
+    boolean needsPerson(S state, F facts);
 
     /** What {@code status} calls a state. */
     default String stateName(S state) {

@@ -293,7 +293,7 @@ class CardTest extends PipelineCase {
         rig.pass(Duration.ofHours(1));
 
         assertThat(rig.state(key)).isEqualTo("paused");
-        assertThat(rig.status(key).waitingFor().orElseThrow()).contains(how);
+        assertThat(rig.status(key).dropped().orElseThrow()).contains(how);
         assertThat(rig.agent.waitingAt(key)).isEmpty();
         assertThat(board.calls).isSubsetOf("poll", "read");
     }

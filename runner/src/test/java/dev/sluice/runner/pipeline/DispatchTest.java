@@ -27,6 +27,7 @@ import dev.sluice.testing.Rig;
 import dev.sluice.testing.TestRepository;
 import dev.sluice.workflow.Budget;
 import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.internal.Prose;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -199,7 +200,7 @@ class DispatchTest extends PipelineCase {
         rig.pass(Duration.ofMinutes(59));
         assertThat(rig.sluice().status())
                 .allSatisfy(
-                        ticket -> assertThat(ticket.waitingFor().orElseThrow()).contains("quota", reset.toString()));
+                        ticket -> assertThat(ticket.waitingFor().orElseThrow()).contains("quota", Prose.time(reset)));
         assertThat(rig.agent.calls()).hasSize(1);
         rig.pass(Duration.ofMinutes(1));
 

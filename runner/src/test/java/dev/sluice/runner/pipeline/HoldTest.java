@@ -60,7 +60,7 @@ class HoldTest extends PipelineCase {
                         rig.alerts.get(0),
                         board.comments(key).get(0),
                         rig.status(key).waitingFor().orElseThrow()))
-                .allSatisfy(text -> assertThat(text).contains(".env", "sluice approve"));
+                .allSatisfy(text -> assertThat(text).contains(".env", "approve"));
         assertThat(rig.repo.hasBranch(BRANCH)).isFalse();
 
         rig.sluice().approve(PROJECT, key);
@@ -107,7 +107,9 @@ class HoldTest extends PipelineCase {
         rig.move(key, "In Review");
 
         assertThat(rig.where(key)).isEqualTo("failed/Backlog");
-        assertThat(rig.status(key).waitingFor().orElseThrow()).contains(WORKFLOW, "sluice approve");
+        assertThat(rig.status(key).waitingFor().orElseThrow())
+                .startsWith("a person to approve")
+                .contains(WORKFLOW);
         assertThat(rig.agent.stages(key)).containsExactly(DEVELOP);
     }
 

@@ -120,7 +120,7 @@ class OperatorTest extends PipelineCase {
         rig.restart();
         rig.pass(Duration.ofDays(2));
         assertThat(rig.agent.stages(key)).containsExactly(DEVELOP);
-        assertThat(rig.status(key).waitingFor().orElseThrow()).contains("sluice resume");
+        assertThat(rig.status(key).waitingFor().orElseThrow()).contains("to be resumed");
         assertThat(rig.sluice().runUntilIdle()).isEmpty();
         assertThat(rig.alerts).isEmpty();
 
@@ -137,7 +137,7 @@ class OperatorTest extends PipelineCase {
 
         Explanation explanation = rig.sluice().explain(PROJECT, key);
 
-        assertThat(explanation.status().waitingFor().orElseThrow()).contains("another try at 2030-01-07T09:01:00Z");
+        assertThat(explanation.status().waitingFor().orElseThrow()).contains("another try at 09:01 UTC on 7 January");
         assertThat(explanation.guards()).contains("'pick up' needs: rest is over");
         assertThat(explanation.options())
                 .containsExactly(

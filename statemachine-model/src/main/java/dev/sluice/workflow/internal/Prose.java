@@ -1,7 +1,11 @@
 package dev.sluice.workflow.internal;
 
 import dev.sluice.port.Finding;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -14,6 +18,9 @@ public final class Prose {
                     + "|(?<![^\\p{ASCII}])[\\u200C-\\u200F\\x{E0020}-\\x{E007F}]++");
 
     private static final Pattern WRAP = Pattern.compile("(.{0,71}\\S|\\S++)(?: ++|$)");
+
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("HH:mm 'UTC on' d MMMM", Locale.ENGLISH).withZone(ZoneOffset.UTC);
 
     private Prose() {}
 
@@ -74,6 +81,21 @@ public final class Prose {
                         ? line
                         : WRAP.matcher(line).replaceAll("$1\n").stripTrailing())
                 .collect(Collectors.joining("\n"));
+    }
+
+    /** A moment as people write it. It is in UTC, since its readers may be anywhere. */
+    public static String time(Instant at) {
+        return TIME.format(at);
+    }
+
+    /** The clause with a capital, and with a full stop unless it has its own. */
+    public static String sentence(String clause) {
+        String text = clause.strip();
+        return text.isEmpty()
+                ? ""
+                : Character.toUpperCase(text.charAt(0))
+                        + text.substring(1)
+                        + (".!?…".indexOf(text.charAt(text.length() - 1)) < 0 ? "." : "");
     }
 
     /** The texts that aren't blank, each as a paragraph. */

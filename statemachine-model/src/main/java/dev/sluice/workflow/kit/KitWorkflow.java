@@ -18,13 +18,14 @@ import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.Task;
 import dev.sluice.workflow.TicketFacts;
+import dev.sluice.workflow.Triage;
 import dev.sluice.workflow.Workflow;
 import dev.sluice.workflow.internal.Prose;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -151,14 +152,32 @@ public class KitWorkflow<S extends Enum<S>, F extends TicketFacts<F>> implements
 
     @Override
     public final Optional<String> waitingFor(S state, F facts, Instant now) {
-        Optional<Instant> rest = facts.waits().deadline(QueuePart.REST).filter(now::isBefore);
-        boolean outOfTheQueue = phase(state, facts) == Phase.QUEUED && waitsForPerson(state, facts);
-        if (rest.isPresent() && !outOfTheQueue) {
-            return Optional.of("another try at " + rest.get().truncatedTo(ChronoUnit.SECONDS) + because(facts));
+        if (dropped(state, facts).isPresent()) {
+            return Optional.empty();
         }
-        return polledRead(state, facts).isPresent()
-                ? Optional.of(RedCiPart.waitingFor(facts))
-                : Optional.of(awaited(state, facts, now)).filter(words -> !words.isEmpty());
+        return rest(state, facts, now)
+                .map(end -> "another try at " + Prose.time(end))
+                .or(() -> polledRead(state, facts).map(read -> RedCiPart.waitingFor(facts)))
+                .or(() -> Optional.of(awaited(state, facts, now)).filter(words -> !words.isEmpty()));
+    }
+
+    @Override
+    public Optional<Setback> stoppedBy(S state, F facts, Instant now) {
+        return facts.setback()
+                .filter(any -> phase(state, facts) == Phase.FAILED
+                        || rest(state, facts, now).isPresent());
+    }
+
+    @Override
+    public Optional<String> dropped(S state, F facts) {
+        if (phase(state, facts) != Phase.RELEASED) {
+            return Optional.empty();
+        }
+        return facts.card()
+                .gone()
+                .map(reason -> "the card " + reason)
+                .or(() -> Optional.of("a person closed the card")
+                        .filter(any -> facts.card().column() == Column.DONE));
     }
 
     @Override
@@ -177,26 +196,36 @@ public class KitWorkflow<S extends Enum<S>, F extends TicketFacts<F>> implements
         return phase == Phase.FAILED || phase == Phase.RELEASED || declared.people.awaited.contains(state);
     }
 
+    @Override
+    public final boolean needsPerson(S state, F facts) {
+        boolean sluiceActs = facts.waits().has(BasePart.BASE_MERGE)
+                || (polledRead(state, facts).isPresent() && facts.blame() != Triage.Blame.BASE);
+        return switch (phase(state, facts)) {
+            case FAILED -> true;
+            case AWAITING -> waitsForPerson(state, facts) && !sluiceActs;
+            case QUEUED, WORKING, RELEASED, FINISHED -> false;
+        };
+    }
+
     /** What the ticket waits for, when that is neither a rest nor the base's checks. Empty for nothing, or the scheduler. */
     protected String awaited(S state, F facts, Instant now) {
         String words = declared.meaning(state).waitingFor();
         return switch (phase(state, facts)) {
             case QUEUED, FINISHED -> "";
-            case WORKING, AWAITING -> words;
-            case FAILED -> words + because(facts) + PushPart.wayThrough(facts);
-            case RELEASED ->
-                facts.card()
-                        .gone()
-                        .map(reason -> "a person: the card " + reason)
+            case WORKING, AWAITING, RELEASED -> words;
+            case FAILED ->
+                facts.barred()
+                        .map(barred -> barred.approvable()
+                                ? "a person to approve the held commit, or to say what should change"
+                                : "a person to have the agent take a secret out, since that can't be approved")
                         .orElse(words);
         };
     }
 
-    /** The setback, as a sentence to add to another. */
-    protected static String because(TicketFacts<?> facts) {
-        return facts.setback()
-                .map(setback -> ". " + Prose.bothEnds(setback.inFull(), 2000))
-                .orElse("");
+    /** When the ticket's rest ends, unless a person has taken it out of the queue meanwhile. */
+    private Optional<Instant> rest(S state, F facts, Instant now) {
+        boolean outOfTheQueue = phase(state, facts) == Phase.QUEUED && waitsForPerson(state, facts);
+        return facts.waits().deadline(QueuePart.REST).filter(end -> now.isBefore(end) && !outOfTheQueue);
     }
 
     /**

@@ -118,8 +118,8 @@ public final class QueuePart<S extends Enum<S>, F extends TicketFacts<F>> {
             .update((facts, cause) -> resumedAt(facts, Collections.min(List.of(facts.resumes().get(0), RowBuilder.timeOf(cause))).plus(HOUR)))
             .start(REST, (facts, cause) -> facts.resumes().get(facts.resumes().size() - 1))
             .emit(PersonPart.alert((facts, cause) -> "resumed a fourth time within an hour, so it waits until "
-                    + facts.waits().deadline(REST).orElseThrow() + ". Check whether an automation on the board keeps moving it."),
-                CardPart.comment(facts -> "This card was queued a fourth time within an hour, so it waits until " + facts.waits().deadline(REST).orElseThrow() + "."));
+                    + Prose.time(facts.waits().deadline(REST).orElseThrow()) + ". Check whether an automation on the board keeps moving it."),
+                CardPart.comment(facts -> "This card was queued a fourth time within an hour, so it waits until " + Prose.time(facts.waits().deadline(REST).orElseThrow()) + "."));
     }
 
     void addLastRows() {

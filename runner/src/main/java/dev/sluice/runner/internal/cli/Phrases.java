@@ -1,6 +1,12 @@
 package dev.sluice.runner.internal.cli;
 
+import dev.sluice.runner.Advice;
+import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.Transition;
+import dev.sluice.runner.Trouble;
+import dev.sluice.runner.internal.display.Figures;
+import dev.sluice.workflow.Command;
+import dev.sluice.workflow.internal.CommentOrder;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -35,6 +41,31 @@ final class Phrases {
 
     static String time(Instant at) {
         return TIME.format(at.atZone(ZoneId.systemDefault()));
+    }
+
+    static String state(TicketStatus ticket) {
+        return ticket.dropped().isPresent() ? "dropped" : ticket.state();
+    }
+
+    static String trouble(Trouble trouble, boolean withProject) {
+        return (trouble.needsPerson() ? "Needs a person" : "Held up") + (withProject ? " in " + trouble.project() : "")
+                + ", for " + Figures.age(trouble.since(), Instant.now()) + ": " + oneLine(trouble.text());
+    }
+
+    /** The key loses its {@code #}, with which a shell would start a comment. */
+    static String advice(Advice advice, String key, boolean localForge) {
+        String ticket = key.replace("#", "");
+        String act = switch (advice.kind()) {
+            case ORDER -> {
+                Command command = advice.command().orElseThrow();
+                yield "sluice " + command.name().toLowerCase(Locale.ROOT) + " " + ticket
+                        + (CommentOrder.takesWords(command) ? " TEXT" : "");
+            }
+            case MOVE -> "move the card to " + advice.column().orElseThrow();
+            case MERGE -> localForge ? "sluice merge " + ticket : "merge the pull request";
+            case RESUME -> "sluice resume";
+        };
+        return act + ": " + advice.outcome();
     }
 
     /** What a row did, without the ticket or the time. */

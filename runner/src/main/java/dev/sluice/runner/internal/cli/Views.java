@@ -7,6 +7,7 @@ import dev.sluice.port.Finding;
 import dev.sluice.runner.Explanation;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.Transition;
+import dev.sluice.runner.Trouble;
 import dev.sluice.runner.internal.display.Figures;
 import dev.sluice.runner.internal.display.Tone;
 import dev.sluice.runner.internal.web.TicketJson;
@@ -31,11 +32,19 @@ final class Views {
             try (Sluice sluice = setup.open()) {
                 List<TicketStatus> tickets = setup.tickets(sluice);
                 notePause(sluice, terminal());
+                List<Trouble> troubles = sluice.troubles().stream()
+                        .filter(trouble -> setup.projects().stream()
+                                .anyMatch(project -> project.name().equals(trouble.project())))
+                        .toList();
+                troubles.forEach(trouble -> (json ? terminal().err() : out())
+                        .println(Phrases.trouble(trouble, setup.projects().size() > 1)));
                 if (json) {
                     out().println(TicketJson.of(tickets));
                 } else if (tickets.isEmpty()) {
-                    out().println("No tickets are tracked yet. `sluice run` or `sluice tick` reads the board.");
+                    out().println("No tickets are tracked yet."
+                            + (troubles.isEmpty() ? " `sluice run` or `sluice tick` reads the board." : ""));
                 } else {
+                    out().print(troubles.isEmpty() ? "" : "\n");
                     table(tickets, setup.projects().size() > 1).print(terminal());
                 }
             }
@@ -57,7 +66,7 @@ final class Views {
                     withProject ? ticket.project() : "",
                     ticket.key(),
                     Phrases.cut(ticket.title(), 40),
-                    ticket.state(),
+                    Phrases.state(ticket),
                     ticket.column(),
                     Figures.age(ticket.since(), Instant.now()),
                     ticket.pullRequest().map(Figures::pullRequest).orElse(""),
@@ -79,6 +88,9 @@ final class Views {
 
     @Command(name = "explain", description = "Say why a ticket is where it is, and what would move it.")
     static final class Explain extends TicketCommand {
+        @Option(names = "--rows", description = "Add the machine's view: the guards that hold it, and the rows.")
+        boolean rows;
+
         @Override
         void execute(Sluice sluice, TicketStatus ticket) {
             Explanation explanation = sluice.explain(ticket.project(), ticket.key());
@@ -87,11 +99,23 @@ final class Views {
             if (!Figures.cost(status.spend()).isEmpty()) {
                 out().println("Cost: " + Figures.cost(status.spend()));
             }
-            out().println(status.waitingFor()
+            out().println(status.awaited()
                     .map(wait -> "Waiting for: " + Phrases.indented(wait))
-                    .orElse("It is finished."));
-            list("What holds it:", explanation.guards());
-            list("What would move it:", explanation.options());
+                    .orElse("It is finished"
+                            + status.dropped().map(why -> ": " + why).orElse("") + "."));
+            status.message().ifPresent(message -> out().println("\n    " + Phrases.indented(message)));
+            boolean localForge = sluice.projects().stream()
+                    .anyMatch(project -> project.name().equals(status.project())
+                            && project.forge().isEmpty());
+            list(
+                    "What would move it:",
+                    explanation.advice().stream()
+                            .map(advice -> Phrases.advice(advice, status.key(), localForge))
+                            .toList());
+            if (rows) {
+                list("The guards that hold it:", explanation.guards());
+                list("The rows that a person can fire:", explanation.options());
+            }
         }
 
         private void list(String title, List<String> items) {
@@ -160,7 +184,7 @@ final class Views {
         terminal.out()
                 .println("State: %s for %s, in the column %s"
                         .formatted(
-                                ticket.state(),
+                                Phrases.state(ticket),
                                 Figures.age(ticket.since(), Instant.now()),
                                 Phrases.oneLine(ticket.column())));
         ticket.pullRequest()

@@ -24,10 +24,10 @@ public enum Tone {
         };
     }
 
-    /** A ticket in any state can be stuck on something that only a person can mend. */
+    /** Exactly the tickets that need a person are in trouble or at a person's turn. */
     public static Tone of(TicketStatus ticket) {
-        Tone tone = of(ticket.phase(), ticket.waitsForPerson());
-        return tone != PARKED && ticket.waitingFor().orElse("").startsWith("a person:") ? TROUBLE : tone;
+        Tone usual = of(ticket.phase(), ticket.waitsForPerson() && ticket.needsPerson());
+        return ticket.needsPerson() && usual != TURN ? TROUBLE : usual;
     }
 
     /** Whether the ticket stays as it is until a person acts. */

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.sluice.port.PullRequest;
 import dev.sluice.runner.TicketStatus;
 import java.util.List;
+import java.util.Locale;
 
 /** The one JSON form of the tickets, for {@code status --json} and for HTTP. */
 public final class TicketJson {
@@ -20,6 +21,13 @@ public final class TicketJson {
                     .put("state", ticket.state())
                     .put("column", ticket.column())
                     .put("waitingFor", ticket.waitingFor().orElse(null))
+                    .put("needsPerson", ticket.needsPerson())
+                    .put("message", ticket.message().orElse(null))
+                    .put("phase", ticket.phase().name().toLowerCase(Locale.ROOT))
+                    .put("dropped", ticket.dropped().orElse(null))
+                    .put(
+                            "priority",
+                            ticket.priority().stream().boxed().findFirst().orElse(null))
                     .put("pr", ticket.pullRequest().map(PullRequest::number).orElse(null))
                     .put("prUrl", ticket.pullRequest().flatMap(PullRequest::url).orElse(null))
                     .put("branch", ticket.branch())

@@ -30,7 +30,7 @@ class PluginCommandsTest {
         shop.sluice("run", "--until-idle").ok();
 
         assertThat(shop.sluice("status").ok()).contains("signing", "To sign", "a person's approval");
-        assertThat(shop.sluice("explain", "T-1").ok()).contains("sluice approve T-1: leads to shipped");
+        assertThat(shop.sluice("explain", "T-1", "--rows").ok()).contains("sluice approve T-1: leads to shipped");
         shop.sluice("logs", "T-1", "--follow").ok();
         assertThat(shop.sluice("stop", "--all").ok()).contains("No ticket is being worked on.");
         assertThat(shop.sluice("approve", "T-1").ok()).startsWith("Approved T-1.");

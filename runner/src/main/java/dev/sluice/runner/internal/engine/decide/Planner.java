@@ -6,6 +6,7 @@ import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.Position;
 import dev.sluice.runner.internal.engine.state.ProjectState;
 import dev.sluice.runner.internal.engine.state.Ticket;
+import dev.sluice.runner.internal.engine.state.Wait;
 import dev.sluice.runner.internal.store.Rows.JobRow;
 import dev.sluice.runner.internal.store.Rows.OutboxEntry;
 import dev.sluice.workflow.Effect;
@@ -45,6 +46,7 @@ public final class Planner {
         for (ProjectState project : state.enabledProjects()) {
             Optional<String> hold = state.holds
                     .onDispatch(project)
+                    .map(Wait::words)
                     .or(() -> unreachable.test(project) ? Optional.of("the board to answer") : Optional.empty());
             Predicate<Ticket> allowed = hold.isPresent() ? ticket -> true : state.holds.agents.mayProbe(project);
             List<Entry> entries = new ArrayList<>(project.tickets().size());
@@ -71,7 +73,7 @@ public final class Planner {
                 entries.add(ticket.entry(ready, false, standing));
             }
         }
-        return Scheduler.merges(entries, state.holds.onPause());
+        return Scheduler.merges(entries, state.holds.onPause().map(Wait::words));
     }
 
     public static WaitReasons waitReasons(EngineState state) {

@@ -6,14 +6,11 @@ import dev.sluice.runner.Explanation;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.internal.engine.state.Position;
 import dev.sluice.runner.internal.engine.state.Ticket;
+import dev.sluice.runner.internal.engine.state.Wait;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Command;
-import dev.sluice.workflow.Effect;
-import dev.sluice.workflow.Effect.ApproveCommit;
-import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.CardSeen;
 import dev.sluice.workflow.Event.Commanded;
-import dev.sluice.workflow.Event.CommitApproved;
 import dev.sluice.workflow.Event.MergeTurn;
 import dev.sluice.workflow.Event.PrSeen;
 import dev.sluice.workflow.Standing;
@@ -30,11 +27,12 @@ import java.util.stream.Stream;
 final class Explainer {
     private Explainer() {}
 
-    static Explanation explain(Ticket ticket, TicketStatus status, Instant now) {
+    static Explanation explain(Ticket ticket, TicketStatus status, Optional<Wait> wait, Instant now) {
         return Explanation.builder()
                 .status(status)
                 .guards(guards(ticket, now))
                 .options(options(ticket, now))
+                .advice(new Adviser(ticket, now).advice(wait))
                 .commands(Stream.of(Command.values())
                         .filter(command -> ticket.position().takes(new Commanded(now, command, "text")))
                         .toList())
@@ -75,7 +73,7 @@ final class Explainer {
         List<String> options = new ArrayList<>();
         for (Column column : ticket.project.workflow.columns()) {
             if (column != ticket.facts().card().column()) {
-                outcome(ticket, new CardSeen(now, Long.MAX_VALUE, column, now), false)
+                outcome(Trial.move(ticket.position(), column, now), false)
                         .ifPresent(outcome -> options.add(
                                 "move the card to " + ticket.project.columns.name(column) + ": " + outcome));
             }
@@ -84,28 +82,18 @@ final class Explainer {
             String usage = "sluice " + command.name().toLowerCase(Locale.ROOT) + " "
                     + ticket.key().replace("#", "")
                     + (command == Command.REPLY || command == Command.REVISE ? " TEXT" : "");
-            outcome(ticket, new Commanded(now, command, "text"), true)
+            outcome(Trial.order(ticket.position(), command, "text", now), true)
                     .ifPresent(outcome -> options.add(usage + ": " + outcome));
         }
         return options;
     }
 
-    private static Optional<String> outcome(Ticket ticket, Event event, boolean evenIfItStays) {
-        List<Position.Advance> steps = new ArrayList<>(ticket.position().step(event));
-        // An approval moves the ticket only once it has been recorded, and that is the outcome worth showing.
-        for (Position.Advance step : List.copyOf(steps)) {
-            for (Effect effect : step.effects()) {
-                if (effect instanceof ApproveCommit approve) {
-                    steps.addAll(step.next().step(new CommitApproved(event.at(), approve.commit())));
-                }
-            }
-        }
-        return steps.stream()
+    private static Optional<String> outcome(Trial trial, boolean evenIfItStays) {
+        return trial.steps().stream()
                 .filter(step -> evenIfItStays
-                        || !step.next().state().equals(ticket.position().state()))
+                        || !step.next().state().equals(trial.before().state()))
                 .findFirst()
-                .map(step -> "leads to " + steps.get(steps.size() - 1).next().shownState() + ", by the row '"
-                        + step.row() + "'");
+                .map(step -> "leads to " + trial.after().shownState() + ", by the row '" + step.row() + "'");
     }
 
     private static String describe(Decision.Blocked blocked) {

@@ -14,6 +14,7 @@ import dev.sluice.runner.internal.engine.state.Holds;
 import dev.sluice.runner.internal.engine.state.Position;
 import dev.sluice.runner.internal.engine.state.ProjectServices;
 import dev.sluice.runner.internal.engine.state.Ticket;
+import dev.sluice.runner.internal.engine.state.Wait;
 import dev.sluice.runner.internal.job.JobId;
 import dev.sluice.runner.internal.job.Jobs;
 import dev.sluice.runner.internal.secret.KnownSecrets;
@@ -24,10 +25,12 @@ import dev.sluice.runner.internal.store.Queries;
 import dev.sluice.runner.internal.store.Rows.JobRow;
 import dev.sluice.runner.internal.store.Rows.TicketRow;
 import dev.sluice.runner.internal.store.Texts;
+import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.Command;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Event.Commanded;
 import dev.sluice.workflow.Phase;
+import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.Spend;
 import java.nio.file.Files;
 import java.time.Instant;
@@ -36,6 +39,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -64,7 +68,7 @@ public final class Reports {
             Map<Long, Spend> spend = stored.spendByTicket();
             return state.projects().stream()
                     .flatMap(found -> found.tickets().stream())
-                    .map(ticket -> status(ticket, waits, spend))
+                    .map(ticket -> status(ticket, waits, spend, state.now()))
                     .toList();
         });
     }
@@ -73,17 +77,24 @@ public final class Reports {
         return shown(stored -> {
             EngineState state = new EngineState(settings, stored);
             Ticket ticket = state.ticket(find(stored, project, key).id());
+            WaitReasons waits = waitReasons.apply(state);
             return Explainer.explain(
-                    ticket, status(ticket, waitReasons.apply(state), stored.spendByTicket()), state.now());
+                    ticket,
+                    status(ticket, waits, stored.spendByTicket(), state.now()),
+                    waits.find(ticket),
+                    state.now());
         });
     }
 
     public List<Trouble> troubles() {
-        return List.of();
+        return shown(stored -> new Troubles(new EngineState(settings, stored)).all());
     }
 
     public MovePreview previewMove(String project, String key, String column) {
-        return new MovePreview(MovePreview.Outcome.TAKEN, "");
+        return shown(stored -> {
+            EngineState state = new EngineState(settings, stored);
+            return new Adviser(state.ticket(find(stored, project, key).id()), state.now()).preview(column);
+        });
     }
 
     public List<Transition> history(String project, String key) {
@@ -193,21 +204,31 @@ public final class Reports {
                 .build();
     }
 
-    private static TicketStatus status(Ticket ticket, WaitReasons waits, Map<Long, Spend> spend) {
+    private static TicketStatus status(Ticket ticket, WaitReasons waits, Map<Long, Spend> spend, Instant now) {
+        Position<?, ?> position = ticket.position();
+        Phase phase = position.dropped().isPresent() ? Phase.FINISHED : position.phase();
+        Optional<Wait> wait = waits.find(ticket);
+        int priority = ticket.card().priority();
         return TicketStatus.builder()
                 .project(ticket.project.name())
                 .key(ticket.key())
                 .title(ticket.card().title())
-                .state(ticket.position().shownState())
-                .phase(ticket.position().phase())
-                .waitsForPerson(ticket.position().phase() != Phase.FINISHED
-                        && ticket.position().waitsForPerson())
-                .needsPerson(ticket.position().phase() != Phase.FINISHED
-                        && ticket.position().waitsForPerson())
-                .description(ticket.card().body())
+                .state(position.shownState())
+                .phase(phase)
+                .dropped(position.dropped())
+                .waitsForPerson(phase != Phase.FINISHED && position.waitsForPerson())
+                .needsPerson(position.needsPerson()
+                        || (phase != Phase.RELEASED
+                                && wait.filter(Wait::needsPerson).isPresent()))
+                .priority(priority > 0 ? OptionalInt.of(priority) : OptionalInt.empty())
+                .description(ticket.facts().brief().map(Brief::body).orElse(""))
+                .message(position.stoppedBy(now)
+                        .filter(any -> phase != Phase.FINISHED)
+                        .map(Setback::inFull))
                 .since(ticket.since())
                 .column(ticket.card().column())
-                .waitingFor(waits.of(ticket))
+                .waitingFor(wait.map(it -> waits.withCause(ticket, it)))
+                .awaited(wait.map(Wait::words))
                 .branch(ticket.branch())
                 .pullRequest(ticket.facts().pullRequest())
                 .findings(ticket.facts().openFindings())

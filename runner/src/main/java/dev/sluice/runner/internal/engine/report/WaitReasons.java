@@ -2,56 +2,131 @@ package dev.sluice.runner.internal.engine.report;
 
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.Holds;
+import dev.sluice.runner.internal.engine.state.Position;
+import dev.sluice.runner.internal.engine.state.ProjectState;
 import dev.sluice.runner.internal.engine.state.StuckTickets;
 import dev.sluice.runner.internal.engine.state.Ticket;
+import dev.sluice.runner.internal.engine.state.Wait;
+import dev.sluice.runner.internal.store.Outage;
 import dev.sluice.runner.internal.store.Rows.OutboxEntry;
 import dev.sluice.workflow.Phase;
+import dev.sluice.workflow.Standing;
+import dev.sluice.workflow.internal.Prose;
 import dev.sluice.workflow.internal.Scheduler;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Why each ticket isn't moving, in plain words. No unfinished ticket lacks a reason. */
-public record WaitReasons(EngineState state, Scheduler.Plan plan, Map<Long, String> mergeWaits) {
+/** Why each ticket isn't moving, and whether that takes a person. No unfinished ticket lacks a reason. */
+public final class WaitReasons {
+    private static final int LONGEST_CAUSE = 2000;
+
+    private final EngineState state;
+    private final Scheduler.Plan plan;
+    private final Map<Long, String> mergeWaits;
+    private final Map<ProjectState, Blockers> blockers = new HashMap<>();
+
+    public WaitReasons(EngineState state, Scheduler.Plan plan, Map<Long, String> mergeWaits) {
+        this.state = state;
+        this.plan = plan;
+        this.mergeWaits = mergeWaits;
+    }
+
+    /** What the ticket waits for and why, in one line. */
     public Optional<String> of(Ticket ticket) {
-        Optional<String> own = ticket.position().waitingFor(state.now());
-        Optional<String> obstacle = state.badTickets
-                .fault(ticket)
-                .map(fault -> "a person: " + fault)
-                .or(() -> stuckEffect(ticket))
-                .or(() -> state.badTickets
-                        .missingPullRequest(ticket)
-                        .filter(fault -> ticket.position().phase() == Phase.AWAITING)
-                        .map(fault -> "its pull request, but " + fault));
-        if (obstacle.isPresent() || (ticket.position().phase() == Phase.FINISHED && own.isEmpty())) {
+        return find(ticket).map(wait -> withCause(ticket, wait));
+    }
+
+    String withCause(Ticket ticket, Wait wait) {
+        Position<?, ?> position = ticket.position();
+        return position.stoppedBy(state.now())
+                .filter(any -> position.waitingFor(state.now()).equals(Optional.of(wait.words())))
+                .map(setback -> wait.words() + ". " + Prose.bothEnds(setback.inFull(), LONGEST_CAUSE))
+                .orElse(wait.words());
+    }
+
+    Optional<Wait> find(Ticket ticket) {
+        Position<?, ?> position = ticket.position();
+        if (position.dropped().isPresent()) {
+            return Optional.empty();
+        }
+        Optional<Wait> own = position.waitingFor(state.now())
+                .map(words -> position.needsPerson() ? Wait.onPerson(words) : Wait.passing(words));
+        Optional<Wait> obstacle = obstacle(ticket);
+        if (obstacle.isPresent() || (position.phase() == Phase.FINISHED && own.isEmpty())) {
             return obstacle;
         }
         if (!ticket.project.config.enabled()) {
             return state.holds.onDispatch(ticket.project);
         }
-        return own.or(() -> Optional.ofNullable(plan.waits().get(ticket.id)))
-                .or(() -> Optional.ofNullable(mergeWaits.get(ticket.id)))
-                .or(() -> state.holds.agents.of(ticket.project).stream()
-                        .filter(hold -> ticket.position().phase() == Phase.QUEUED)
-                        .findFirst()
-                        .map(Holds::describe))
-                .or(() -> state.outages.find(ticket.project.board.subject).map(Holds::describe))
-                .or(() -> Optional.of("the next sweep of sluice run or sluice tick"));
+        return own.map(wait -> unwatched(ticket, wait))
+                .or(() -> position.phase() == Phase.QUEUED ? inQueue(ticket) : forMerge(ticket))
+                .or(() -> state.outages.find(ticket.project.board.subject).map(Wait::during))
+                .or(() -> Optional.of(Wait.passing("Sluice to pick it up")));
     }
 
-    private Optional<String> stuckEffect(Ticket ticket) {
-        for (OutboxEntry entry : state.outbox.of(ticket)) {
-            Optional<String> reason = state.holds
-                    .on(entry)
-                    .or(() -> state.holds
-                            .outageOn(entry)
-                            .or(() -> entry.outage().flatMap(state.outages::find))
-                            .map(outage -> StuckTickets.concerns(outage)
-                                    ? "a person: " + outage.reason()
-                                    : "Sluice to " + entry.effect().summary() + ", but " + Holds.describe(outage)));
-            if (reason.isPresent()) {
-                return reason;
-            }
-        }
-        return Optional.empty();
+    private Optional<Wait> obstacle(Ticket ticket) {
+        return state.badTickets
+                .fault(ticket)
+                .map(Wait::onFault)
+                .or(() -> stuckEffect(ticket))
+                .or(() -> state.badTickets
+                        .missingPullRequest(ticket)
+                        .filter(fault -> ticket.position().phase() == Phase.AWAITING)
+                        .map(fault -> Wait.onPerson("its pull request, but " + fault)));
+    }
+
+    /** A wait for something on the forge can't end while the forge refuses to show it. */
+    private Wait unwatched(Ticket ticket, Wait own) {
+        return state.outages
+                .find(ticket.project.forge.subject)
+                .filter(outage -> outage.kind() == Outage.Kind.UNAUTHORIZED && !own.needsPerson())
+                .filter(outage -> ticket.position().phase() == Phase.AWAITING
+                        && ticket.facts().showing(ticket.facts().head()).isPresent())
+                .map(outage -> Wait.onPerson(own.words() + ", but " + Holds.describe(outage)))
+                .orElse(own);
+    }
+
+    /** A hold on an agent counts between its trials too, or the ticket would need a person only now and then. */
+    private Optional<Wait> inQueue(Ticket ticket) {
+        List<Outage> agents = state.holds.agents.of(ticket.project);
+        return blockers.computeIfAbsent(ticket.project, project -> new Blockers(project, plan))
+                .of(ticket)
+                .or(() -> state.holds.onDispatch(ticket.project))
+                .or(() -> agents.stream()
+                        .map(Wait::during)
+                        .filter(Wait::needsPerson)
+                        .findFirst())
+                .or(() -> Optional.ofNullable(plan.waits().get(ticket.id)).map(Wait::passing))
+                .or(() -> agents.stream().findFirst().map(Wait::during));
+    }
+
+    private Optional<Wait> forMerge(Ticket ticket) {
+        return Optional.ofNullable(mergeWaits.get(ticket.id))
+                .map(words -> state.holds
+                        .onPause()
+                        .orElseGet(() -> hasFailedDeploy(ticket.project) ? Wait.onPerson(words) : Wait.passing(words)));
+    }
+
+    private static boolean hasFailedDeploy(ProjectState project) {
+        return project.tickets().stream()
+                .anyMatch(other -> other.position().standing().role() == Standing.Role.DEPLOY_FAILED);
+    }
+
+    private Optional<Wait> stuckEffect(Ticket ticket) {
+        return state.outbox.of(ticket).stream()
+                .flatMap(entry -> state.holds.on(entry).or(() -> failing(entry)).stream())
+                .findFirst();
+    }
+
+    private Optional<Wait> failing(OutboxEntry entry) {
+        return state.holds
+                .outageOn(entry)
+                .or(() -> entry.outage().flatMap(state.outages::find))
+                .map(outage -> StuckTickets.concerns(outage)
+                        ? Wait.during(outage)
+                        : Wait.during(outage)
+                                .saying("Sluice to " + entry.effect().summary() + ", but " + Holds.describe(outage)));
     }
 }

@@ -9,14 +9,14 @@ import dev.sluice.workflow.Effect.Merge;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Event.JobDue;
 import dev.sluice.workflow.JobResult;
+import dev.sluice.workflow.internal.Prose;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 
 /** What keeps a whole project's work from starting: an operator's pause, the day's budget, or an agent or a repository that can't be used. */
 public final class Holds {
-    private static final String PAUSED = "an operator to run sluice resume";
+    private static final Wait PAUSED = new Wait(Wait.Kind.PAUSE, "Sluice to be resumed");
 
     public final AgentHolds agents;
 
@@ -28,25 +28,26 @@ public final class Holds {
     }
 
     /** What all of the project's queued tickets wait for. */
-    public Optional<String> onDispatch(ProjectState project) {
+    public Optional<Wait> onDispatch(ProjectState project) {
         if (!project.config.enabled()) {
-            return Optional.of("the project to be enabled");
+            return Optional.of(Wait.passing("the project to be enabled"));
         }
         return onPause()
                 .or(() -> dayIsSpent(project) ? Optional.of(nextDay(project)) : Optional.empty())
                 .or(() -> agents.onDispatch(project)
                         .or(project.board::block)
                         .or(project.git::block)
-                        .map(Holds::describe));
+                        .map(Wait::during));
     }
 
     /** What an effect that was already decided waits for. */
-    public Optional<String> on(OutboxEntry entry) {
+    public Optional<Wait> on(OutboxEntry entry) {
         if (entry.effect() instanceof StartJob start) {
             Ticket ticket = state.ticket(entry.ticket());
             return onPause()
-                    .or(() -> unaffordable(entry).map(due -> due.dayIsSpent() ? nextDay(ticket.project) : "its budget"))
-                    .or(() -> agents.onLaunch(ticket, start.order()).map(Holds::describe));
+                    .or(() -> unaffordable(entry)
+                            .map(due -> due.dayIsSpent() ? nextDay(ticket.project) : Wait.passing("its budget")))
+                    .or(() -> agents.onLaunch(ticket, start.order()).map(Wait::during));
         }
         return entry.effect() instanceof Merge ? onPause() : Optional.empty();
     }
@@ -70,7 +71,7 @@ public final class Holds {
                 : met.or(() -> project.callerFor(entry).block());
     }
 
-    public Optional<String> onPause() {
+    public Optional<Wait> onPause() {
         return state.paused ? Optional.of(PAUSED) : Optional.empty();
     }
 
@@ -95,21 +96,26 @@ public final class Holds {
     }
 
     public static String describe(Outage outage) {
-        String when = outage.until().truncatedTo(ChronoUnit.SECONDS).toString();
+        String when = Prose.time(outage.until());
         return switch (outage.kind()) {
             case RATE_LIMITED, AGENT_QUOTA, DAY_BUDGET -> outage.reason() + " until " + when;
-            case UNAUTHORIZED, AGENT_UNUSABLE -> outage.reason() + ". Sluice tries again every five minutes";
-            case DOWN -> outage.reason() + ". Sluice keeps trying";
+            case UNAUTHORIZED, AGENT_UNUSABLE ->
+                withoutStop(outage.reason()) + ". Sluice tries again every five minutes";
+            case DOWN -> withoutStop(outage.reason()) + ". Sluice keeps trying";
             case BAD_TICKET, BAD_CONFIGURATION -> outage.reason();
         };
     }
 
-    private String nextDay(ProjectState project) {
-        return "the next day's budget, at " + tomorrow() + " (today's is spent: "
-                + state.jobs.spentToday(project, state.now()) + ")";
+    private static String withoutStop(String reason) {
+        return reason.strip().replaceFirst("\\.$", "");
     }
 
-    private boolean dayIsSpent(ProjectState project) {
+    private Wait nextDay(ProjectState project) {
+        return Wait.passing("the next day's budget, at " + Prose.time(tomorrow()) + " (today's is spent: "
+                + state.jobs.spentToday(project, state.now()) + ")");
+    }
+
+    public boolean dayIsSpent(ProjectState project) {
         return project.config.policy().budget().endsDay(state.jobs.spentToday(project, state.now()));
     }
 

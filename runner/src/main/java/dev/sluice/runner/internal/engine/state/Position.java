@@ -9,6 +9,7 @@ import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.JobAborted;
 import dev.sluice.workflow.Phase;
+import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.Standing;
 import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.Workflow;
@@ -125,6 +126,18 @@ public record Position<S extends Enum<S>, F extends TicketFacts<F>>(Workflow<S, 
 
     public boolean waitsForPerson() {
         return workflow.waitsForPerson(state, facts);
+    }
+
+    public boolean needsPerson() {
+        return workflow.needsPerson(state, facts);
+    }
+
+    public Optional<String> dropped() {
+        return workflow.dropped(state, facts);
+    }
+
+    public Optional<Setback> stoppedBy(Instant now) {
+        return workflow.stoppedBy(state, facts, now);
     }
 
     public Optional<String> waitingFor(Instant now) {

@@ -1,0 +1,71 @@
+package dev.sluice.runner.internal.engine.report;
+
+import dev.sluice.port.Blocker;
+import dev.sluice.port.Progress;
+import dev.sluice.runner.internal.engine.state.ProjectState;
+import dev.sluice.runner.internal.engine.state.Ticket;
+import dev.sluice.runner.internal.engine.state.Wait;
+import dev.sluice.workflow.Phase;
+import dev.sluice.workflow.Standing;
+import dev.sluice.workflow.internal.Scheduler;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Which of one project's queued tickets wait for others, and whether those will ever finish without a person. */
+final class Blockers {
+    private final ProjectState project;
+    private final Scheduler.Plan plan;
+    private final Set<Long> unblocked;
+    private final Set<Long> inCycles;
+
+    Blockers(ProjectState project, Scheduler.Plan plan) {
+        this.project = project;
+        this.plan = plan;
+        this.unblocked = Scheduler.unblocked(project.tickets().stream()
+                .map(ticket -> ticket.entry(false, false, Standing.PLAIN))
+                .toList());
+        this.inCycles = plan.cycles().stream()
+                .flatMap(cycle -> cycle.members().stream())
+                .map(Scheduler.Entry::ticket)
+                .collect(Collectors.toSet());
+    }
+
+    /** Empty if no ticket holds this one up. */
+    Optional<Wait> of(Ticket ticket) {
+        String named = plan.waits().get(ticket.id);
+        if (named == null || unblocked.contains(ticket.id)) {
+            return Optional.empty();
+        }
+        if (inCycles.contains(ticket.id)) {
+            return Optional.of(Wait.onPerson(named + ", in a circle of tickets that wait for each other"));
+        }
+        List<String> deadEnds = Stream.concat(ticket.card().blockers().stream(), ticket.card().subIssues().stream())
+                .distinct()
+                .flatMap(blocker -> deadEnd(blocker).stream())
+                .toList();
+        if (!deadEnds.isEmpty()) {
+            return Optional.of(Wait.onPerson(named + ", but " + String.join(", and ", deadEnds)));
+        }
+        boolean lost = plan.canceledBlockers().containsKey(ticket.id)
+                || ticket.card().blockers().stream().anyMatch(blocker -> blocker.progress() == Progress.UNKNOWN);
+        return Optional.of(lost ? Wait.onPerson(named) : Wait.passing(named));
+    }
+
+    /** What keeps a blocker from finishing, where its board still calls it open. */
+    private Optional<String> deadEnd(Blocker blocker) {
+        Ticket other = project.ticketOf(blocker.id());
+        if (other == null) {
+            return Optional.empty();
+        }
+        if (other.position().phase() == Phase.FAILED) {
+            return Optional.of(blocker.key() + " needs a person");
+        }
+        return other.position()
+                .dropped()
+                .filter(why -> blocker.progress() == Progress.OPEN)
+                .map(why -> "Sluice no longer works on " + blocker.key());
+    }
+}
