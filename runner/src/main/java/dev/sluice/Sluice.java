@@ -1,5 +1,6 @@
 package dev.sluice;
 
+import dev.sluice.port.PullRequest;
 import dev.sluice.runner.Change;
 import dev.sluice.runner.Diagnosis;
 import dev.sluice.runner.Explanation;
@@ -7,6 +8,8 @@ import dev.sluice.runner.JobStatus;
 import dev.sluice.runner.Listener;
 import dev.sluice.runner.LocalBoard;
 import dev.sluice.runner.LocalForge;
+import dev.sluice.runner.MergeOptions;
+import dev.sluice.runner.MergeRefusedException;
 import dev.sluice.runner.MovePreview;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.RaisedAlert;
@@ -22,6 +25,7 @@ import dev.sluice.runner.internal.assembly.Driver;
 import dev.sluice.runner.internal.assembly.DryRun;
 import dev.sluice.runner.internal.assembly.Parts;
 import dev.sluice.runner.internal.assembly.RunnerSetup;
+import dev.sluice.runner.internal.engine.act.PersonsMerge;
 import dev.sluice.runner.internal.engine.decide.Planner;
 import dev.sluice.runner.internal.engine.report.Doctor;
 import dev.sluice.runner.internal.engine.report.Ledger;
@@ -294,6 +298,33 @@ public final class Sluice implements AutoCloseable {
         driver.deliverOrders(() -> Queries.on(database, Queries::orders).isEmpty());
     }
 
+    /**
+     * Squash-merges the ticket's pull request as a person, on any forge, and returns it as it then stands. In a merge queue
+     * it is still open.
+     *
+     * @throws MergeRefusedException having changed nothing, if its review or its checks are against it. Force passes over that
+     * @throws SluiceException if the forge won't merge it, or it has moved on from the head that the options name
+     */
+    public PullRequest merge(String project, String key, MergeOptions options) {
+        TicketStatus ticket = status(project, key);
+        long number = ticket.pullRequest()
+                .orElseThrow(() -> new SluiceException(ticket.key() + " has no pull request: it is " + ticket.state()))
+                .number();
+        PullRequest merged = parts(project).project().forge().isEmpty()
+                ? localForge(project).merge(number, options)
+                : personsMerge(ticket).merge(number, options);
+        driver.wake(engine -> engine.wakeForge(ticket.project()));
+        return merged;
+    }
+
+    /** Why an unforced {@link #merge} would be refused, as far as is known without calling a service or running a check. */
+    public Optional<String> objectionToMerge(TicketStatus ticket) {
+        return ticket.pullRequest()
+                .flatMap(pr -> parts(ticket.project()).project().forge().isEmpty()
+                        ? localForge(ticket.project()).objectionToMerge(pr.number())
+                        : personsMerge(ticket).knownObjection(pr));
+    }
+
     /** The local board, or a {@link UsageException} if the project has another. */
     public LocalBoard localBoard(String project) {
         return parts(project).localBoard();
@@ -328,6 +359,15 @@ public final class Sluice implements AutoCloseable {
 
     private Ledger ledger() {
         return new Ledger(driver.settings(), database, setup().secrets(), reports());
+    }
+
+    private PersonsMerge personsMerge(TicketStatus ticket) {
+        Reports reports = reports();
+        return new PersonsMerge(
+                reports.services(ticket.project()).orElseThrow(),
+                database,
+                reports.ticket(ticket.project(), ticket.key()),
+                driver.settings().clock().instant());
     }
 
     private String name(String project) {

@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.immutables.value.Value;
 
-/** How the local forge is to make a person's merge. */
+/** How a person's merge is to be made. */
 @Value.Immutable
 @ValueStyle
 public abstract class MergeOptions {

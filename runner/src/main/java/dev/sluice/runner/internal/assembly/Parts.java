@@ -160,8 +160,8 @@ public final class Parts {
     }
 
     public LocalForge localForge() {
-        return localForge.orElseThrow(() -> new UsageException(
-                "project " + project.name() + " doesn't use the local forge: merge or close on its own forge"));
+        return localForge.orElseThrow(() -> new UsageException("project " + project.name()
+                + " doesn't use the local forge: close its pull requests on its own forge"));
     }
 
     /** With a job runner of its own, which the caller closes. */

@@ -9,13 +9,11 @@ import dev.sluice.runner.TicketStatus;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** The commands of the local forge. */
+/** The commands on pull requests. */
 final class ForgeCommands {
     private ForgeCommands() {}
 
-    @Command(
-            name = "merge",
-            description = "Squash-merge a ticket's reviewed and checked pull request on the local forge.")
+    @Command(name = "merge", description = "Squash-merge a ticket's reviewed and checked pull request.")
     static final class Merge extends TicketCommand {
         @Option(names = "--force", description = "Merge whatever the review and the check say.")
         boolean force;
@@ -29,15 +27,16 @@ final class ForgeCommands {
             terminal().onStopRequest(Thread.currentThread()::interrupt);
             PullRequest merged;
             try {
-                merged = sluice.localForge(ticket.project()).merge(numberOf(ticket), options);
+                merged = sluice.merge(ticket.project(), ticket.key(), options);
             } catch (MergeRefusedException e) {
                 throw new SluiceException(e.getMessage() + "\nTo merge it anyway, add --force.", e);
             } finally {
                 // The request to stop has been met, and mustn't disturb the closing.
                 Thread.interrupted();
             }
-            out().println("Merged #%d (%s)%s."
+            out().println("%s #%d (%s)%s."
                     .formatted(
+                            merged.state() == PullRequest.State.MERGED ? "Merged" : "Queued for merging:",
                             merged.number(),
                             ticket.key(),
                             merged.mergeCommit()

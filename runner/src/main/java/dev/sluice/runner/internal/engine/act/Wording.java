@@ -1,7 +1,9 @@
 package dev.sluice.runner.internal.engine.act;
 
+import dev.sluice.runner.Project;
 import dev.sluice.runner.internal.description.SquashMessage;
 import dev.sluice.runner.internal.description.TemplateForm;
+import dev.sluice.runner.internal.job.Jobs;
 import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.internal.Prose;
@@ -11,20 +13,23 @@ import java.util.Optional;
 /** Fits what any workflow says of a pull request to the repository's conventions, which no machine knows. */
 record Wording(String key, String title, String summary, Optional<String> template) {
     static Wording of(Attempt attempt, String title) {
-        TicketFacts<?> facts = attempt.ticket().facts();
-        String key = facts.brief().map(Brief::key).orElse(attempt.ticket().key());
+        return of(
+                attempt.project.config,
+                attempt.project.jobs,
+                attempt.ticket().facts(),
+                attempt.ticket().key(),
+                title);
+    }
+
+    static Wording of(Project project, Jobs jobs, TicketFacts<?> facts, String cardKey, String title) {
+        String key = facts.brief().map(Brief::key).orElse(cardKey);
         String plain = title.startsWith(key + ": ") ? title.substring(key.length() + 2) : title;
-        String typed = attempt.project
-                .config
-                .commitType()
+        String typed = project.commitType()
                 .filter(type -> !Titles.isConventional(title))
                 .flatMap(type -> Titles.conventional(key, Titles.typed(plain, Optional.of(type)), ""))
                 .orElse(title);
         return new Wording(
-                key,
-                typed,
-                Prose.inertDescription(facts.summary(), key).strip(),
-                attempt.project.jobs.pullRequestTemplate(plain));
+                key, typed, Prose.inertDescription(facts.summary(), key).strip(), jobs.pullRequestTemplate(plain));
     }
 
     String description(String body) {
