@@ -15,7 +15,7 @@
   @endfor
   <form id="comment" method="post" action="${tile.path()}">
     <input type="hidden" name="action" value="comment">
-    <label>Your comment <textarea id="comment-text" name="text" rows="2" required placeholder="A note for the agent's next run, or a /sluice command"></textarea></label>
+    <label>Your comment <textarea id="comment-text" name="text" rows="2" required data-draft="comment" placeholder="A note for the agent's next run, or a /sluice command"></textarea></label>
     <button>Comment</button>
   </form>
 </section>

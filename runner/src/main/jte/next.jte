@@ -1,36 +1,50 @@
-@import dev.sluice.runner.internal.agent.Words
+@import dev.sluice.runner.Advice
 @import dev.sluice.runner.internal.display.Tone
 @import dev.sluice.workflow.Command
 @param TicketPage page
 !{Tile tile = page.tile();}
 <section id="next" class="panel next ${tile.tone().css()}">
   <h2 class="unseen">What happens next</h2>
-  <p id="waiting" class="waiting prose">${tile.waitingFor().map(wait -> "Waiting for " + Words.cut(wait, 10_000)).orElse("Nothing is left to do.")}</p>
+  <p id="waiting" class="waiting">${tile.waitingFor().map(wait -> "Waiting for " + wait).orElse("Nothing is left to do.")}</p>
+  @if(page.message().isPresent())
+    <blockquote id="message" class="message prose" dir="auto">${page.message().get()}</blockquote>
+  @endif
   @if(page.takes(Command.REPLY))
+    !{String question = TicketPage.question(page.status().get());}
     <form id="reply" method="post" action="${tile.path()}">
       <input type="hidden" name="action" value="reply">
-      <label>Your reply <textarea id="reply-text" name="text" rows="3" required placeholder="Guidance for the agent's next run"></textarea></label>
-      <button class="primary">Send reply</button>
+      <input type="hidden" name="question" value="${question}">
+      <label>Your reply <textarea id="reply-text" name="text" rows="3" required placeholder="Guidance for the agent's next run" data-draft="reply ${question}"></textarea></label>
+      <button class="${tile.tone() == Tone.TROUBLE && page.takes(Command.RETRY) ? null : "primary"}">Send reply</button>
     </form>
   @endif
+  <div id="drafts" class="drafts" data-keep></div>
   @if(page.takes(Command.REVISE))
     <details id="revise">
       <summary>Send the pull request back to the agent</summary>
       <form method="post" action="${tile.path()}">
         <input type="hidden" name="action" value="revise">
-        <label>What should change <textarea id="revise-text" name="text" rows="3" required></textarea></label>
+        <label>What should change <textarea id="revise-text" name="text" rows="3" required data-draft="revise"></textarea></label>
         <button>Send back</button>
       </form>
     </details>
   @endif
-  @if(page.explanation().isPresent())
-    @template.reasons(id = "options", heading = "What would move it", items = page.explanation().get().options(), open = tile.tone() != Tone.WORKING)
-    @template.reasons(id = "guards", heading = "The guards that hold it", items = page.explanation().get().guards(), open = false)
+  @if(!page.advice().isEmpty())
+    <details id="options" class="reasons" open="${tile.tone() == Tone.TROUBLE || tile.tone() == Tone.PARKED}">
+      <summary>What you can do</summary>
+      <ul>
+        @for(Advice advice : page.advice())
+          <li><span>${TicketPage.label(advice)}:</span> ${advice.outcome()}.</li>
+        @endfor
+      </ul>
+    </details>
   @endif
   @if(page.merge().isPresent())
     !{MergeOffer offer = page.merge().get();}
     @if(offer.objection().isPresent())
       <p id="objection" class="objection">Not ready to merge: ${offer.objection().get()}.</p>
+    @elseif(offer.hold().isPresent())
+      <p id="merge-hold" class="muted">${offer.hold().get()}, so think twice before you merge.</p>
     @endif
     @if(offer.hasFailed())
       <figure id="merge-outcome">
@@ -43,38 +57,16 @@
   @endif
   <div id="actions" class="actions">
     @if(page.merge().isPresent())
-      !{MergeOffer offer = page.merge().get();}
-      <form id="merge" method="post" action="${tile.path()}" data-confirm="${page.mergeQuestion(false)}">
-        <input type="hidden" name="action" value="merge">
-        <input type="hidden" name="head" value="${offer.pr().head()}">
-        <button class="${tile.tone() == Tone.TURN && !offer.offersForce() && !offer.isUnderWay() ? "primary" : null}" disabled="${offer.isUnderWay()}">${offer.isUnderWay() ? "Merging…" : "Merge"}</button>
-      </form>
-      @if(offer.offersForce())
-        <form id="force" method="post" action="${tile.path()}" data-confirm="${page.mergeQuestion(true)}">
-          <input type="hidden" name="action" value="merge">
-          <input type="hidden" name="head" value="${offer.pr().head()}">
-          <input type="hidden" name="force" value="true">
-          <button class="danger">Merge anyway</button>
-        </form>
-      @endif
+      @template.merge(tile = tile, offer = page.merge().get())
     @endif
     @if(page.takes(Command.RETRY))
-      <form id="retry" method="post" action="${tile.path()}">
-        <input type="hidden" name="action" value="retry">
-        <button>Retry</button>
-      </form>
+      @template.order(tile = tile, action = "retry", label = "Retry", style = tile.tone() == Tone.TROUBLE ? "primary" : null)
     @endif
     @if(page.takes(Command.APPROVE))
-      <form id="approve" method="post" action="${tile.path()}" data-confirm="${page.approvalQuestion()}">
-        <input type="hidden" name="action" value="approve">
-        <button class="${tile.tone() == Tone.TURN ? "primary" : null}">Approve</button>
-      </form>
+      @template.order(tile = tile, action = "approve", label = "Approve", style = tile.tone() == Tone.TURN ? "primary" : null, question = page.approvalQuestion())
     @endif
     @if(page.takes(Command.STOP))
-      <form id="stop" method="post" action="${tile.path()}" data-confirm="Stop ${tile.key()}? Any job is ended, and the ticket is parked.">
-        <input type="hidden" name="action" value="stop">
-        <button class="danger">Stop</button>
-      </form>
+      @template.order(tile = tile, action = "stop", label = "Stop", style = "danger", question = "Stop " + tile.key() + "? Any job is ended, and the ticket is parked.")
     @endif
     @if(page.layout().hasLocalBoard())
       <form id="move" method="post" action="${tile.path()}">

@@ -1,6 +1,4 @@
-@import dev.sluice.runner.internal.agent.Words
 @import dev.sluice.runner.internal.display.Figures
-@import dev.sluice.port.Check
 @param TicketPage page
 !{Tile tile = page.tile();}
 @template.frame(frame = page.frame(), title = tile.key() + " " + Format.line(tile.title(), 80) + " · Sluice", content = @`
@@ -10,6 +8,14 @@
       <h1 dir="auto">${Format.line(tile.title(), 500)}</h1>
       <p>@template.state(tile = tile) <span>for @template.age(since = tile.since(), frame = page.frame())</span></p>
     </header>
+    <nav id="sections" class="sections" aria-label="Sections">
+      <a href="#next">Next</a>
+      @if(page.review().isPresent())<a href="#review">Review</a>@endif
+      @if(page.card().isPresent())<a href="#discussion">Discussion</a>@endif
+      @if(page.log().isPresent())<a href="#log">Output</a>@endif
+      @if(tile.isTracked())<a href="#timeline">Journal</a>@endif
+      <a href="#facts">Details</a>
+    </nav>
     <div class="story">
       @template.next(page = page)
       @if(page.review().isPresent())
@@ -18,7 +24,7 @@
       @if(!page.body().isBlank())
         <section id="description" class="panel">
           <h2>Description</h2>
-          <p class="prose" dir="auto">${Words.cut(page.body(), 20_000)}</p>
+          <div class="markdown" dir="auto">${Markdown.of(page.body())}</div>
         </section>
       @endif
       @if(page.card().isPresent())
@@ -49,15 +55,7 @@
           @if(tile.pullRequest().isPresent())
             !{var pr = tile.pullRequest().get();}
             <dt>Pull request</dt>
-            <dd><a href="${Links.outside(pr.url()).orElse(null)}" rel="noreferrer">${Figures.pullRequest(pr)}</a></dd>
-            @if(!pr.checks().isEmpty())
-              <dt>Checks</dt>
-              <dd>
-                @for(Check check : pr.checks())
-                  <div>${check.name()}: <span class="check-${check.state().name()}">${Format.label(check.state().name())}</span></div>
-                @endfor
-              </dd>
-            @endif
+            <dd><a href="${Links.outside(pr.url()).orElse("#review")}" rel="noreferrer">${Figures.pullRequest(pr)}</a></dd>
           @endif
         </dl>
       </section>
@@ -66,6 +64,13 @@
       @endif
     </aside>
   </article>
+  <template id="stranded-draft">
+    <div class="draft">
+      <p class="muted">You wrote this for an earlier step. It wasn't sent.</p>
+      <p class="prose" dir="auto"></p>
+      <button type="button">Discard</button>
+    </div>
+  </template>
   <script type="module" src="/assets/review.js"></script>
   <script type="module" src="/assets/log.js"></script>
 `)

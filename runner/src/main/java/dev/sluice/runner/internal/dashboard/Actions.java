@@ -11,6 +11,7 @@ import dev.sluice.runner.UsageException;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import java.util.List;
+import java.util.Optional;
 
 /** Carries out what the pages' forms ask. Sluice itself decides whether each applies. */
 final class Actions {
@@ -42,6 +43,10 @@ final class Actions {
         String key = request.pathParam("key");
         String outcome = switch (field(request, "action")) {
             case "reply" -> {
+                String question = field(request, "question");
+                if (!question.isEmpty() && !question.equals(TicketPage.question(sluice.status(project, key)))) {
+                    throw new SluiceException(key + " has moved on since that question, so your reply wasn't sent");
+                }
                 sluice.reply(project, key, field(request, "text"));
                 yield "Sent your reply to " + key + ".";
             }
@@ -78,14 +83,15 @@ final class Actions {
     private String merge(Context request, String project, String key) {
         TicketStatus ticket = sluice.status(project, key);
         PullRequest pr = ticket.pullRequest().orElseThrow(() -> new SluiceException(key + " has no pull request"));
-        Merges.MergeReport attempt = merges.merge(
-                ticket.project(),
-                pr.number(),
-                field(request, "head"),
-                field(request, "force").equals("true"));
+        boolean force = field(request, "force").equals("true");
+        Optional<String> hold = MergeOffer.hold(ticket, sluice.isPaused());
+        if (hold.isPresent() && !force && !field(request, "despiteHold").equals("true")) {
+            throw new SluiceException("pull request " + pr.number() + " wasn't merged, because " + hold.get());
+        }
+        Merges.MergeReport attempt = merges.merge(ticket, pr.number(), field(request, "head"), force);
         snapshots.expire();
         return switch (attempt.state()) {
-            case MERGED -> attempt.text();
+            case TAKEN -> attempt.text();
             case UNDER_WAY -> {
                 request.status(HttpStatus.ACCEPTED);
                 yield attempt.text();

@@ -2,10 +2,10 @@ package dev.sluice.runner.internal.dashboard;
 
 import dev.sluice.Sluice;
 import dev.sluice.port.PullRequest;
-import dev.sluice.runner.LocalForge;
 import dev.sluice.runner.MergeOptions;
 import dev.sluice.runner.MergeRefusedException;
 import dev.sluice.runner.SluiceException;
+import dev.sluice.runner.TicketStatus;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -25,7 +25,8 @@ final class Merges implements AutoCloseable {
 
     enum MergeState {
         UNDER_WAY,
-        MERGED,
+        /** Merged, or in the forge's queue. */
+        TAKEN,
         /** Force would get past it. */
         REFUSED,
         FAILED
@@ -59,9 +60,8 @@ final class Merges implements AutoCloseable {
     }
 
     /** Returns when the merge has ended or has begun to wait. A second click joins the first. */
-    MergeReport merge(String project, long number, String head, boolean force) {
-        LocalForge forge = sluice.localForge(project);
-        Id id = new Id(project, number);
+    MergeReport merge(TicketStatus ticket, long number, String head, boolean force) {
+        Id id = new Id(ticket.project(), number);
         MergeReport begun = new MergeReport(head, MergeState.UNDER_WAY, "Merging pull request " + number + ".");
         synchronized (this) {
             MergeReport earlier = attempts.get(id);
@@ -81,16 +81,22 @@ final class Merges implements AutoCloseable {
                 .force(force)
                 .progress(step -> tell.accept(new MergeReport(head, MergeState.UNDER_WAY, step)))
                 .build();
-        threads.execute(() -> tell.accept(outcome(forge, number, head, options)));
+        threads.execute(() -> tell.accept(outcome(ticket, number, head, options)));
         return firstWord
                 .completeOnTimeout(begun, REQUEST_SECONDS, TimeUnit.SECONDS)
                 .join();
     }
 
-    private static MergeReport outcome(LocalForge forge, long number, String head, MergeOptions options) {
+    private MergeReport outcome(TicketStatus ticket, long number, String head, MergeOptions options) {
         try {
-            forge.merge(number, options);
-            return new MergeReport(head, MergeState.MERGED, "Merged pull request " + number + ".");
+            boolean merged =
+                    sluice.merge(ticket.project(), ticket.key(), options).state() == PullRequest.State.MERGED;
+            return new MergeReport(
+                    head,
+                    MergeState.TAKEN,
+                    merged
+                            ? "Merged pull request " + number + "."
+                            : "Put pull request " + number + " in the merge queue.");
         } catch (SluiceException e) {
             MergeState state = e instanceof MergeRefusedException ? MergeState.REFUSED : MergeState.FAILED;
             return new MergeReport(head, state, String.valueOf(e.getMessage()));

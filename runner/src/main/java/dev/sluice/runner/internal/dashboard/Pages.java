@@ -2,6 +2,8 @@ package dev.sluice.runner.internal.dashboard;
 
 import dev.sluice.Sluice;
 import dev.sluice.port.PullRequest;
+import dev.sluice.runner.Explanation;
+import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.UsageException;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
@@ -81,30 +83,39 @@ final class Pages {
                     tile,
                     card,
                     Optional.empty(),
-                    List.of(),
+                    Journal.of(List.of(), request),
                     Optional.empty(),
                     Optional.empty(),
                     Optional.empty());
         }
+        Explanation explanation = snapshots.explain(tile);
+        TicketStatus ticket = explanation.status();
         return new TicketPage(
                 frame,
                 layout,
                 tile,
                 card,
-                Optional.of(snapshots.explain(tile)),
-                sluice.history(tile.project(), tile.key()).stream()
-                        .map(layout.states()::shown)
-                        .toList(),
+                Optional.of(explanation),
+                Journal.of(
+                        sluice.history(tile.project(), tile.key()).stream()
+                                .map(layout.states()::shown)
+                                .toList(),
+                        request),
                 reviews.panel(tile, request),
                 logs.panel(tile, request),
-                tile.pullRequest()
-                        .filter(pr -> layout.project().forge().isEmpty() && pr.state() == PullRequest.State.OPEN)
-                        .map(pr -> new MergeOffer(pr, objection(tile, pr), merges.latest(tile.project(), pr))));
+                ticket.pullRequest()
+                        .filter(pr -> pr.state() == PullRequest.State.OPEN)
+                        .map(pr -> new MergeOffer(
+                                ticket,
+                                pr,
+                                objection(ticket),
+                                MergeOffer.hold(ticket, frame.paused()),
+                                merges.latest(tile.project(), pr))));
     }
 
-    private Optional<String> objection(Tile tile, PullRequest pr) {
+    private Optional<String> objection(TicketStatus ticket) {
         try {
-            return sluice.localForge(tile.project()).objectionToMerge(pr.number());
+            return sluice.objectionToMerge(ticket);
         } catch (UsageException fromAnEarlierForge) {
             return Optional.empty();
         }

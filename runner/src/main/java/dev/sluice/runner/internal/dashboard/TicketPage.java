@@ -1,13 +1,10 @@
 package dev.sluice.runner.internal.dashboard;
 
-import dev.sluice.port.Finding;
+import dev.sluice.runner.Advice;
 import dev.sluice.runner.Explanation;
 import dev.sluice.runner.TicketStatus;
-import dev.sluice.runner.Transition;
 import dev.sluice.runner.internal.display.Tone;
 import dev.sluice.workflow.Command;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -22,14 +19,33 @@ record TicketPage(
         Tile tile,
         Optional<LocalCard> card,
         Optional<Explanation> explanation,
-        List<Transition> journal,
+        Journal journal,
         Optional<ReviewPanel> review,
         Optional<LogPanel> log,
         Optional<MergeOffer> merge) {
-    static final int LONGEST_TIMELINE = 200;
+    /** Tells one wait for a reply from the next, so that a draft answers only its own. */
+    static String question(TicketStatus ticket) {
+        return ticket.since().toEpochMilli() + "-"
+                + Integer.toHexString(ticket.message().orElse("").hashCode());
+    }
+
+    /** How each piece of advice is followed on this page. */
+    static String label(Advice advice) {
+        return switch (advice.kind()) {
+            case MERGE -> "Merge";
+            case RESUME -> "Resume";
+            case MOVE -> "Move the card to " + advice.column().orElseThrow();
+            case ORDER ->
+                advice.command().orElseThrow() == Command.REVISE
+                        ? "Send back"
+                        : Format.label(advice.command().orElseThrow().name());
+        };
+    }
 
     String body() {
-        return card.map(LocalCard::body).orElse("");
+        return card.map(LocalCard::body)
+                .or(() -> status().map(TicketStatus::description))
+                .orElse("");
     }
 
     boolean takes(Command command) {
@@ -40,30 +56,23 @@ record TicketPage(
         return explanation.map(Explanation::status);
     }
 
-    List<Finding> findings() {
-        return status().map(TicketStatus::findings).orElse(List.of());
+    Optional<String> message() {
+        return status().flatMap(TicketStatus::message);
+    }
+
+    List<Advice> advice() {
+        return explanation.map(Explanation::advice).orElse(List.of());
     }
 
     Optional<String> cardUrl() {
         return Links.outside(status().flatMap(TicketStatus::url));
     }
 
-    String mergeQuestion(boolean force) {
-        return "Merge the pull request of " + tile.key() + " at "
-                + merge.orElseThrow().pr().head().substring(0, 7)
-                + (force ? ", whatever its review and its check say?" : "?")
-                + (findings().stream().anyMatch(Finding::blocking) ? "\n\nIts review has blocking findings." : "")
-                + waitNote();
-    }
-
     String approvalQuestion() {
-        return "Approve " + tile.key() + " as it is?" + waitNote();
-    }
-
-    private String waitNote() {
-        return tile.waitingFor()
-                .map(wait -> "\n\nIt is waiting for " + Format.line(wait, 300))
-                .orElse("");
+        return "Approve " + tile.key() + " as it is?"
+                + tile.waitingFor()
+                        .map(wait -> "\n\nIt is waiting for " + Format.line(wait, 300))
+                        .orElse("");
     }
 
     /** The ticket's own state may be a person's turn, which no state is as such. */
@@ -71,15 +80,7 @@ record TicketPage(
         return state.equals(tile.state()) ? tile.tone() : layout.states().tone(state);
     }
 
-    /** Newest first, without routine entries. */
-    List<Transition> timeline() {
-        List<Transition> steps = new ArrayList<>(journal);
-        steps.removeIf(Transition::routine);
-        Collections.reverse(steps);
-        return steps;
-    }
-
     StateMap map() {
-        return StateMap.of(layout.states(), journal, tile.state());
+        return StateMap.of(layout.states(), journal.entries(), tile.state());
     }
 }

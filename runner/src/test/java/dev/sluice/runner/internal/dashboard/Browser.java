@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sluice.runner.internal.process.ProcessEnvironment;
+import dev.sluice.testing.Programs;
 import dev.sluice.testing.Rig;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -21,17 +23,25 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Headless Chromium, driven over the WebDriver protocol. It can reach nothing but loopback. */
-final class Browser implements AutoCloseable {
-    static final String TAB = "\uE004";
-    static final String ENTER = "\uE007";
-    static final String RIGHT = "\uE014";
-    static final String DOWN = "\uE015";
+public final class Browser implements AutoCloseable {
+    public static final String TAB = "\uE004";
+    public static final String ENTER = "\uE007";
+    public static final String RIGHT = "\uE014";
+    public static final String DOWN = "\uE015";
+
+    public static final String MARKUP = "<script>window.ran = true</script><img src=x onerror='window.ran = true'>";
 
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final Pattern PORT = Pattern.compile("started successfully on port (\\d+)\\.");
 
     private final Process driver;
     private String session;
+
+    /** Skips the test if there is no browser. */
+    public static Browser launch(Path home) throws IOException {
+        Programs.require("chromedriver");
+        return new Browser(ProcessEnvironment.findProgram("chromedriver").orElseThrow(), home);
+    }
 
     Browser(Path driverProgram, Path dir) throws IOException {
         Path log = dir.resolve("chromedriver.log");
@@ -76,27 +86,27 @@ final class Browser implements AutoCloseable {
     }
 
     /** Returns once the page listens for changes. */
-    void open(String url) {
+    public void open(String url) {
         go(url);
         awaitText("#link", "Live");
     }
 
-    void go(String url) {
+    public void go(String url) {
         call("/url", Map.of("url", url));
     }
 
-    JsonNode run(String script, Object... arguments) {
+    public JsonNode run(String script, Object... arguments) {
         return call("/execute/sync", Map.of("script", script, "args", List.of(arguments)));
     }
 
-    List<String> texts(String selector) {
+    public List<String> texts(String selector) {
         List<String> texts = new ArrayList<>();
         run("return [...document.querySelectorAll(arguments[0])].map(it => it.textContent.trim())", selector)
                 .forEach(text -> texts.add(text.asText()));
         return texts;
     }
 
-    void awaitText(String selector, String text) {
+    public void awaitText(String selector, String text) {
         await().pollDelay(Duration.ZERO)
                 .atMost(Duration.ofSeconds(60))
                 .untilAsserted(() -> assertThat(String.join("\n", texts(selector)))
@@ -104,16 +114,37 @@ final class Browser implements AutoCloseable {
                         .contains(text));
     }
 
-    void click(String selector) {
+    public void click(String selector) {
         call("/element/" + element(selector).elements().next().asText() + "/click", Map.of());
     }
 
-    void confirm() {
+    /** What the page is asking, before it is confirmed. */
+    public String question() {
+        return call(HttpRequest.newBuilder(URI.create(session + "/alert/text"))).asText();
+    }
+
+    public void reload() {
+        call("/refresh", Map.of());
+        awaitText("#link", "Live");
+    }
+
+    public String value(String selector) {
+        return run("return document.querySelector(arguments[0]).value", selector)
+                .asText();
+    }
+
+    /** Fails if a text that sets {@code window.ran} became part of the page. */
+    public void assertNoMarkupTookEffect() {
+        assertThat(texts("main script:not([src^='/assets/']), main img")).isEmpty();
+        assertThat(run("return window.ran === true").asBoolean()).isFalse();
+    }
+
+    public void confirm() {
         call("/alert/accept", Map.of());
     }
 
     /** Types into whatever has the focus. */
-    void type(String keys) {
+    public void type(String keys) {
         List<Map<String, String>> strokes = keys.chars()
                 .mapToObj(Character::toString)
                 .flatMap(key ->
@@ -135,7 +166,7 @@ final class Browser implements AutoCloseable {
     }
 
     /** The script errors and policy violations since the last call. */
-    List<String> errors() {
+    public List<String> errors() {
         List<String> errors = new ArrayList<>();
         for (JsonNode entry : call("/se/log", Map.of("type", "browser"))) {
             if (!entry.path("source").asText().equals("network")) {
@@ -155,10 +186,15 @@ final class Browser implements AutoCloseable {
     }
 
     JsonNode call(String path, Map<String, ?> body) {
-        var response = Served.send(HttpRequest.newBuilder(URI.create(session + path))
-                .timeout(Duration.ofSeconds(90))
+        return call(HttpRequest.newBuilder(URI.create(session + path))
                 .POST(HttpRequest.BodyPublishers.ofString(JSON.valueToTree(body).toString())));
-        assertThat(response.statusCode()).as("%s: %s", path, response.body()).isEqualTo(200);
+    }
+
+    private static JsonNode call(HttpRequest.Builder request) {
+        var response = Served.send(request.timeout(Duration.ofSeconds(90)));
+        assertThat(response.statusCode())
+                .as("%s: %s", response.uri(), response.body())
+                .isEqualTo(200);
         try {
             return JSON.readTree(response.body()).path("value");
         } catch (JsonProcessingException e) {

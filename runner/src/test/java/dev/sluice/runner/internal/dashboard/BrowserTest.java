@@ -1,70 +1,23 @@
 package dev.sluice.runner.internal.dashboard;
 
+import static dev.sluice.runner.internal.dashboard.Browser.MARKUP;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.port.Agent;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
 import dev.sluice.runner.CardEdit;
-import dev.sluice.runner.internal.process.ProcessEnvironment;
 import dev.sluice.testing.Puppet;
 import dev.sluice.testing.Rig;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class BrowserTest {
-    private static final String MARKUP = "<script>window.ran = true</script><img src=x onerror='window.ran = true'>";
-
-    private static Browser browser;
-
-    @TempDir
-    Path dir;
-
-    private Served site;
-
-    @BeforeAll
-    static void launch(@TempDir Path home) throws IOException {
-        Optional<Path> driver = ProcessEnvironment.findProgram("chromedriver");
-        browser = driver.isPresent() ? new Browser(driver.get(), home) : null;
-    }
-
-    /** Here, so that each test is reported as skipped. */
-    @BeforeEach
-    void needsABrowser() {
-        assumeTrue(browser != null, "chromedriver is not on the PATH: install chromium and chromium-driver");
-    }
-
-    @AfterEach
-    void noScriptFailedAndThePolicyBlockedNothing() {
-        if (site != null) {
-            try {
-                browser.go("about:blank");
-                assertThat(browser.errors()).isEmpty();
-            } finally {
-                site.close();
-            }
-        }
-    }
-
-    @AfterAll
-    static void quit() {
-        if (browser != null) {
-            browser.close();
-        }
-    }
-
+class BrowserTest extends InBrowser {
     @Test
     void aCardAddedOnThePageMovesAcrossItWithoutAReloadAndIsMerged() {
         site = Served.pipeline(dir);
@@ -97,16 +50,10 @@ class BrowserTest {
     void anEscalationIsAnsweredAndAnUpdateMeanwhileKeepsTheTyping() {
         site = Served.lifecycle(dir);
         String key = site.add("Show prices", "Ready");
-        site.answer(
-                key,
-                Stage.PLAN,
-                call -> Answer.builder()
-                        .verdict(Verdict.NEEDS_HUMAN)
-                        .text("Which currency?")
-                        .build());
+        site.answer(key, Stage.PLAN, asks("Which currency?"));
         site.awaitState(key, "needs_human");
         browser.open(site.link("/tickets/shop/" + key));
-        browser.awaitText("#waiting", "Which currency?");
+        browser.awaitText("#message", "Which currency?");
 
         browser.click("#reply-text");
         browser.type("Use ");
@@ -120,7 +67,7 @@ class BrowserTest {
         site.sluice.pause();
         browser.awaitText("#paused", "Paused");
         site.sluice.resume();
-        browser.awaitText("#hold", "Pause");
+        Rig.until(() -> browser.texts("#paused").isEmpty());
         browser.awaitText("#description", "On each page.");
         browser.type("euros" + Browser.TAB + Browser.ENTER);
 
@@ -133,23 +80,65 @@ class BrowserTest {
     }
 
     @Test
-    void aDraftOutlivesTheQuestionThatItAnswers() {
+    void aDraftOutlivesAReloadAndNeverAnswersAnotherQuestion() {
         site = Served.lifecycle(dir);
         String key = site.add("Show prices", "Ready");
-        site.answer(key, Stage.PLAN, Puppet.says(Verdict.NEEDS_HUMAN));
+        site.answer(key, Stage.PLAN, asks("Which currency?"));
         site.awaitState(key, "needs_human");
         browser.open(site.link("/tickets/shop/" + key));
         browser.click("#reply-text");
-        browser.type("Use ");
+        browser.type("Use euros");
+        browser.reload();
+        assertThat(browser.value("#reply-text")).isEqualTo("Use euros");
+        String first = browser.value("[name=question]");
 
         site.sluice.reply(Rig.PROJECT, key, "Someone else was quicker");
-        browser.awaitText(".map .current", "Planning");
-        browser.type("euros" + Browser.TAB + Browser.ENTER);
+        site.answer(key, Stage.PLAN, asks("With tax?"));
+        browser.awaitText("#message", "With tax?");
 
-        browser.awaitText("#toast", "Reply doesn't apply to T-1");
-        assertThat(browser.run("return document.getElementById('reply-text').value")
-                        .asText())
-                .isEqualTo("Use euros");
+        assertThat(browser.value("#reply-text")).isEmpty();
+        assertThat(browser.texts("#drafts .prose")).containsExactly("Use euros");
+        assertThat(site.post("/tickets/shop/" + key, "action", "reply", "question", first, "text", "Use euros")
+                        .body())
+                .contains("has moved on since that question");
+        browser.click("#drafts button");
+        browser.reload();
+        assertThat(browser.texts("#drafts .prose")).isEmpty();
+    }
+
+    @Test
+    void aSecondClickOnPauseUndoesNothingAndAMergeSaysWhatStandsAgainstIt() {
+        site = Served.pipeline(dir);
+        site.rig.agent.always(Stage.DEVELOP, Puppet.develops()).always(Stage.REVIEW, Puppet.says(Verdict.PASS));
+        site.awaitState(site.add("One", "Todo"), "pr_open");
+        browser.open(site.link("/tickets/shop/T-1"));
+        browser.awaitText("#merge .primary", "Merge");
+        String seen = browser.value("[name=head]");
+
+        browser.click("#hold-button");
+        browser.awaitText("#paused", "Paused");
+        browser.run("document.getElementById('toast').textContent = ''");
+        browser.click("#hold-button");
+        browser.awaitText("#toast", "Paused");
+        assertThat(site.sluice.isPaused()).isTrue();
+        assertThat(browser.texts("#merge button:not(.primary)")).containsExactly("Merge all the same");
+        assertThat(site.post("/tickets/shop/T-1", "action", "merge", "head", seen)
+                        .body())
+                .contains("because Sluice is paused");
+
+        site.rig.repo.commit("agent/t-1", "unseen.txt", "nobody looked\n");
+        browser.awaitText("#objection", "no agent has reviewed");
+        assertThat(browser.texts("#merge")).isEmpty();
+        browser.click("#force button");
+        assertThat(browser.question())
+                .contains(
+                        "Sluice is paused",
+                        "no agent has reviewed",
+                        "a push since you opened this page at " + seen.substring(0, 7));
+        browser.confirm();
+        browser.awaitText(".map .current", "Merged");
+        browser.click("#resume");
+        Rig.until(() -> !site.sluice.isPaused());
     }
 
     @Test
@@ -171,7 +160,7 @@ class BrowserTest {
         String key = site.add(MARKUP, "Todo");
         browser.open(site.link("/"));
         browser.awaitText(".card .title", MARKUP);
-        assertNoMarkupTookEffect();
+        browser.assertNoMarkupTookEffect();
 
         browser.open(site.link("/tickets/shop/" + key));
         browser.awaitText("#log pre", "reworking");
@@ -181,7 +170,7 @@ class BrowserTest {
         for (String place : List.of("h1", "#findings h3", "#findings p")) {
             browser.awaitText(place, MARKUP);
         }
-        assertNoMarkupTookEffect();
+        browser.assertNoMarkupTookEffect();
 
         browser.click("#stop button");
         browser.confirm();
@@ -198,7 +187,7 @@ class BrowserTest {
 
         site.board().commentAs("Ada", "T-1", MARKUP, List.of());
         browser.awaitText("#discussion", MARKUP);
-        assertNoMarkupTookEffect();
+        browser.assertNoMarkupTookEffect();
         browser.click("#comment button");
 
         browser.awaitText("#discussion", "a dashboard user");
@@ -300,15 +289,14 @@ class BrowserTest {
         assertThat(browser.run("return window.neverReloaded").asBoolean()).isTrue();
     }
 
-    private static Stream<String> arrowsTaken() {
+    private static Agent asks(String question) {
+        return call ->
+                Answer.builder().verdict(Verdict.NEEDS_HUMAN).text(question).build();
+    }
+
+    private Stream<String> arrowsTaken() {
         return browser.run("return [...document.querySelectorAll('.arrow.taken')].map(it => it.dataset.edge)")
                 .valueStream()
                 .map(JsonNode::asText);
-    }
-
-    private static void assertNoMarkupTookEffect() {
-        assertThat(browser.texts("main script:not([src^='/assets/']), main img"))
-                .isEmpty();
-        assertThat(browser.run("return window.ran === true").asBoolean()).isFalse();
     }
 }

@@ -268,8 +268,8 @@ class DashboardTest {
         site = Served.lifecycle(dir);
         site.rig.agent.always(Stage.PLAN, Puppet.says(Verdict.PLANNED)).always(Stage.DEVELOP, Puppet.develops());
         site.awaitCall(site.add("One", "Ready"), Stage.REVIEW);
-        assertThat(site.awaitText(FIRST, "id=\"merge\""))
-                .contains("It is waiting for")
+        assertThat(site.awaitText(FIRST, "id=\"force\""))
+                .contains("It isn&#39;t ready")
                 .doesNotContain("has blocking findings");
 
         site.rig.agent.always(Stage.REFUTE, Puppet.says(Verdict.CONFIRMED)).waitAt(Stage.DEVELOP);
