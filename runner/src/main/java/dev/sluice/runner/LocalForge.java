@@ -26,6 +26,9 @@ public interface LocalForge {
     /** Why an unforced merge would be refused, as far as is known without calling a service or running the check. */
     Optional<String> objectionToMerge(long number);
 
+    /** The end of what the check command has printed for a pull request's head, for up to 14 days after that has ended. */
+    Optional<String> checkOutput(String head);
+
     /** Closes a pull request without merging it, and keeps its branch. */
     PullRequest close(long number);
 

@@ -60,7 +60,8 @@ class WorkflowsTest extends SandboxLab {
                 "verify: {type: agent, command: echo live}");
         model.script(
                 Stage.DEVELOP, shell("echo cart >cart.txt"), new Reply.Answer(Map.of("text", "I added the cart.")));
-        Map<String, ?> finding = Map.of("title", "No total", "detail", "cart.txt:1", "blocking", true);
+        Map<String, ?> finding =
+                Map.of("title", "No total", "detail", "Add it", "file", "cart.txt", "line", 1, "blocking", true);
         model.script(Stage.REVIEW, new Reply.Answer(Map.of("verdict", "fail", "findings", List.of(finding))));
         model.script(Stage.REFUTE, new Reply.Answer(Map.of("verdict", "refuted")));
         model.script(Stage.WATCH, shell("./sluice-verify"));

@@ -3,6 +3,7 @@ package dev.sluice.runner.simulation;
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.internal.git.Branches;
 import dev.sluice.runner.internal.git.Branches.BaseMerge;
+import dev.sluice.runner.internal.git.Diffs;
 import dev.sluice.runner.simulation.Commit.Kind;
 import java.io.OutputStream;
 import java.util.HashMap;
@@ -152,6 +153,11 @@ final class SimulatedRepository implements Branches {
     @Override
     public void retire(String branch) {
         throw new UnsupportedOperationException("the engine retires branches through its jobs");
+    }
+
+    @Override
+    public Diffs diffs() {
+        throw new UnsupportedOperationException("nobody reviews a simulated repository");
     }
 
     @Override

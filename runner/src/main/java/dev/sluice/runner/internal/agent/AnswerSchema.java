@@ -18,6 +18,8 @@ public final class AnswerSchema {
             ObjectNode finding = node();
             finding.set("title", type("string"));
             finding.set("detail", type("string"));
+            finding.set("file", orNull("string"));
+            finding.set("line", orNull("integer"));
             finding.set("blocking", type("boolean"));
             properties.set("findings", type("array").set("items", object(finding)));
         }
@@ -39,6 +41,13 @@ public final class AnswerSchema {
         ObjectNode choice = type("string");
         constants.stream().map(Words::of).forEach(choice.putArray("enum")::add);
         return choice;
+    }
+
+    /** The strict form's way of making a key optional. */
+    private static ObjectNode orNull(String name) {
+        ObjectNode either = node();
+        either.putArray("type").add(name).add("null");
+        return either;
     }
 
     private static ObjectNode type(String name) {

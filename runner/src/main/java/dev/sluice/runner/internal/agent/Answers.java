@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,7 @@ public final class Answers {
             .build();
 
     private static final Pattern FENCED = Pattern.compile("(?is)```(?:json)?(.*)```");
+    private static final Pattern LINE = Pattern.compile("[Ll\\[]?([1-9]\\d{0,8})(?!\\d)");
 
     private Answers() {}
 
@@ -83,7 +85,9 @@ public final class Answers {
         }
         long size = bytes(answer.text())
                 + answer.findings().stream()
-                        .mapToLong(finding -> bytes(finding.title()) + bytes(finding.detail()))
+                        .mapToLong(finding -> bytes(finding.title())
+                                + bytes(finding.detail())
+                                + bytes(finding.file().orElse("")))
                         .sum();
         if (size > LIMIT_BYTES) {
             return chargedLike(answer, tooLong());
@@ -157,7 +161,19 @@ public final class Answers {
         String title = fields.word("title")
                 .or(() -> fields.word("detail").map(detail -> Words.cut(detail, 100)))
                 .orElseThrow(() -> new Invalid("a finding has no title"));
-        return new Finding(title, fields.text("detail"), fields.flag("blocking").orElse(blockingUnlessSaid));
+        Optional<String> file = fields.word("file");
+        return new Finding(
+                title,
+                fields.text("detail"),
+                fields.flag("blocking").orElse(blockingUnlessSaid),
+                file,
+                file.isPresent() ? line(fields.text("line")) : OptionalInt.empty());
+    }
+
+    /** The first line of a range. A place that makes no sense isn't worth paying for the review again. */
+    private static OptionalInt line(String text) {
+        Matcher number = LINE.matcher(text);
+        return number.lookingAt() ? OptionalInt.of(Integer.parseInt(number.group(1))) : OptionalInt.empty();
     }
 
     private static String notAVerdict(Stage stage, String word) {

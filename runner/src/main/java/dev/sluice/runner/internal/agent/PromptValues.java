@@ -68,7 +68,9 @@ final class PromptValues {
                 "findings",
                 numbered(order.findings().stream()
                         .map(finding -> (finding.blocking() ? "[blocking] " : "[not blocking] ") + finding.title()
-                                + "\n" + finding.detail())));
+                                + finding.place()
+                                        .map(place -> " (" + place + ")")
+                                        .orElse("") + "\n" + finding.detail())));
         section(
                 "failingOutput",
                 numbered(new TreeMap<>(briefing.failingOutput())

@@ -1,7 +1,81 @@
 package dev.sluice.runner.internal.dashboard;
 
-import dev.sluice.port.Finding;
+import dev.sluice.port.PullRequest;
+import dev.sluice.port.internal.ValueStyle;
+import dev.sluice.runner.Change;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.immutables.value.Value;
 
 /** The part of a ticket's page that shows its change. */
-record ReviewPanel(Tile tile, List<Finding> findings) {}
+@Value.Immutable
+@ValueStyle
+abstract class ReviewPanel {
+    /** The ticket's page. */
+    abstract String address();
+
+    abstract Optional<PullRequest> pullRequest();
+
+    abstract Optional<String> head();
+
+    abstract Optional<String> unpushed();
+
+    abstract List<Change.Summary> summaries();
+
+    abstract ReviewRounds rounds();
+
+    abstract List<CheckOutputs.Shown> checks();
+
+    abstract Optional<String> lastReviewed();
+
+    abstract Optional<DiffView> diff();
+
+    @Value.Default
+    boolean isSinceReview() {
+        return false;
+    }
+
+    /** Why the change couldn't be read. */
+    abstract Optional<String> problem();
+
+    final boolean hasAnything() {
+        return pullRequest().isPresent()
+                || problem().isPresent()
+                || !summaries().isEmpty()
+                || !rounds().all().isEmpty()
+                || diff().filter(diff -> isSinceReview() || !diff.files().isEmpty())
+                        .isPresent();
+    }
+
+    final Optional<String> pullRequestUrl() {
+        return Links.outside(pullRequest().flatMap(PullRequest::url));
+    }
+
+    /** GitHub has a tab for them. */
+    final Optional<String> checksUrl() {
+        return pullRequestUrl().map(url -> url.matches(".*/pull/\\d+") ? url + "/checks" : url);
+    }
+
+    final String diffAddress() {
+        return address() + "/diffs/" + diff().orElseThrow().id();
+    }
+
+    /** What a commit is to the one that is shown. */
+    final String standing(String commit) {
+        if (head().equals(Optional.of(commit))) {
+            return "";
+        }
+        return unpushed().equals(Optional.of(commit)) ? "not pushed yet" : "not the commit shown";
+    }
+
+    static String brief(String commit) {
+        return commit.substring(0, Math.min(7, commit.length()));
+    }
+
+    static String count(long count, String noun) {
+        return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+    }
+
+    static final class Builder extends ImmutableReviewPanel.Builder {}
+}

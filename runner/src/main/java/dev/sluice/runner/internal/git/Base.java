@@ -17,7 +17,12 @@ record Base(Store store, Optional<String> configured) {
     private static final String DEFAULT_RECORD = "sluice-base";
 
     String name() {
-        return configured.map(GitNames::branch).or(this::remembered).orElseGet(this::ask);
+        return known().orElseGet(this::ask);
+    }
+
+    /** The name, if it can be told without asking the repository. */
+    Optional<String> known() {
+        return configured.map(GitNames::branch).or(this::remembered);
     }
 
     /** Keeps the former base's tip if the branch or the repository is another now, before a fetch writes over it. */

@@ -47,6 +47,9 @@ public interface Branches {
     /** Writes the patch from where the branch forked from the base to its tip, even once retired. Changes nothing. */
     void diff(String branch, OutputStream patch);
 
+    /** The branches' changes, for people to read. */
+    Diffs diffs();
+
     /** What merging a commit would change in the base. */
     record Change(int lines, List<String> protectedPaths) {}
 

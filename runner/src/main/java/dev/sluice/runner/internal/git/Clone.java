@@ -27,6 +27,7 @@ public final class Clone implements Branches {
     private final Store store;
     private final Remote remote;
     private final Worktrees worktrees;
+    private final Diffs diffs;
 
     public Clone(
             Path projectFolder,
@@ -54,6 +55,7 @@ public final class Clone implements Branches {
                 folder.resolve("clone.git"), RemoteUrl.of(repo.strip(), credentials), locks, secrets, environment);
         this.remote = new Remote(store, base.map(String::strip));
         this.worktrees = new Worktrees(folder, store, remote);
+        this.diffs = new Diffs(store, remote);
     }
 
     public KnownSecrets secrets() {
@@ -68,6 +70,11 @@ public final class Clone implements Branches {
     /** The folders outside a worktree that git has to read in it. A checkout may add some, so ask after it. */
     public List<Path> lentToJobs() {
         return store.lent();
+    }
+
+    @Override
+    public Diffs diffs() {
+        return diffs;
     }
 
     public PastWork pastWork() {

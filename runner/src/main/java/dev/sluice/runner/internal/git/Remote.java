@@ -98,9 +98,16 @@ final class Remote {
     /** The base's tip as last fetched. */
     String baseTip() {
         String name = base();
-        return rewrites.lastTip(name)
-                .or(() -> store.get(RefKind.FETCHED, name))
-                .orElseGet(() -> fetch(name).base());
+        return lastTip(name).orElseGet(() -> fetch(name).base());
+    }
+
+    /** The same, but empty where that would have to call the repository. */
+    Optional<String> fetchedBaseTip() {
+        return base.known().flatMap(this::lastTip);
+    }
+
+    private Optional<String> lastTip(String name) {
+        return rewrites.lastTip(name).or(() -> store.get(RefKind.FETCHED, name));
     }
 
     /** Adds to a branch. False if someone else moved it first. */

@@ -3,6 +3,7 @@ package dev.sluice.runner.internal.local;
 import dev.sluice.port.Check;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.process.Exit;
+import dev.sluice.runner.internal.process.Supervised;
 import dev.sluice.runner.internal.sandbox.Box;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import java.util.Optional;
 /** All that is known of one commit's check, so that any process can go on with it. Whoever writes holds the checks' lock. */
 record CheckFolder(Path path) {
     private static final int OUTPUT_BYTES = 8_000;
+    private static final int SHOWN_BYTES = 32 * 1024;
 
     /** What is checked. */
     record Subject(String branch, String commit) {}
@@ -80,11 +82,22 @@ record CheckFolder(Path path) {
     Optional<String> failure() {
         return latest().map(run -> run.process().exit().isPresent() ? run : run(run.number() - 1))
                 .map(CheckRun::process)
-                .flatMap(process -> process.exit()
-                        .filter(exit -> !exit.succeeded())
-                        .map(exit -> (Box.of(process).explain(process.tail(OUTPUT_BYTES)) + "\n\nThe check "
-                                        + exit.describe() + ".")
-                                .strip()));
+                .filter(process ->
+                        process.exit().filter(exit -> !exit.succeeded()).isPresent())
+                .map(process -> output(process, OUTPUT_BYTES));
+    }
+
+    /** The end of what the latest run has printed so far, however it ends. */
+    Optional<String> output() {
+        return latest().map(run -> output(run.process(), SHOWN_BYTES));
+    }
+
+    private static String output(Supervised process, int bytes) {
+        String printed = process.tail(bytes);
+        return process.exit()
+                .filter(exit -> !exit.succeeded())
+                .map(exit -> (Box.of(process).explain(printed) + "\n\nThe check " + exit.describe() + ".").strip())
+                .orElse(printed);
     }
 
     Optional<Instant> timeOf(String event) {

@@ -44,6 +44,7 @@ final class Checks {
     private final Clock clock;
     private final CheckQueue queue;
     private final CheckLauncher launcher;
+    private final KeptOutput kept;
 
     /** The runs whose end this instance has yet to report, and those of them whose end it has announced. */
     private final Set<CheckRun> awaited = ConcurrentHashMap.newKeySet();
@@ -64,6 +65,7 @@ final class Checks {
         // No project's name begins with a dot.
         this.queue = new CheckQueue(projectFolder.resolveSibling(".check-queue"), root, clock);
         this.launcher = new CheckLauncher(command, deadline, repository, queue);
+        this.kept = new KeptOutput(projectFolder.resolve("check-output"));
     }
 
     /** Each head's result, by commit. Checks that were never asked for join the queue, and whatever is due starts. */
@@ -192,6 +194,12 @@ final class Checks {
                 .findFirst();
     }
 
+    /** What a head's check has printed, even if its pull request has ended. It only looks. */
+    Optional<String> output(String head) {
+        CheckFolder folder = folder("", head);
+        return folder.output().or(() -> kept.read(folder));
+    }
+
     /** A run that is due and doesn't start isn't waited for, since what keeps it from starting may last. */
     boolean underWay() {
         CheckQueue.Own own = look();
@@ -229,7 +237,13 @@ final class Checks {
                     heads.get().stream().map(head -> folder("", head)).collect(Collectors.toSet());
             folders()
                     .filter(folder -> !wanted.contains(folder) && !isInUse(folder))
-                    .forEach(this::delete);
+                    .forEach(folder -> {
+                        if (!folder.name().startsWith(BASE)
+                                && !ANY_MERGE.matcher(folder.name()).lookingAt()) {
+                            kept.keep(folder);
+                        }
+                        delete(folder);
+                    });
         });
     }
 

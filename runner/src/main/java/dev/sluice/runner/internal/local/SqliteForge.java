@@ -147,6 +147,11 @@ public final class SqliteForge implements Forge, LocalForge {
     }
 
     @Override
+    public Optional<String> checkOutput(String head) {
+        return checks.flatMap(ci -> ci.output(head)).map(clone.secrets()::redact);
+    }
+
+    @Override
     public void comment(long number, UUID commentId, String text) {
         table.require(number);
         table.comment(number, commentId, text, clock.millis());

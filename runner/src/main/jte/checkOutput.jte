@@ -1,0 +1,2 @@
+@param String output
+<pre class="output" tabindex="0">${output}</pre>
