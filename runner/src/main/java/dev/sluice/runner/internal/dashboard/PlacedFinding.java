@@ -25,7 +25,7 @@ record PlacedFinding(int number, Raised raised, int file, OptionalInt line, bool
     private static final int LONGEST_PATH = 1000;
     private static final int MOST_MENTIONS = 20;
 
-    private record Place(int file, OptionalInt line) {}
+    record Place(int file, OptionalInt line) {}
 
     /** Those of the latest round that name a file of the diff. */
     static List<PlacedFinding> among(Diff diff, ReviewRounds rounds) {
@@ -49,7 +49,7 @@ record PlacedFinding(int number, Raised raised, int file, OptionalInt line, bool
         return all.stream().filter(finding -> finding.file == file).toList();
     }
 
-    private static Optional<Place> place(Finding finding, List<String> paths) {
+    static Optional<Place> place(Finding finding, List<String> paths) {
         List<Place> mentioned =
                 mentions(finding.file().orElse("") + "\n" + finding.title() + "\n" + finding.detail(), paths);
         Optional<Integer> stated = finding.file().flatMap(name -> fileEnding(name.replace("`", ""), paths));

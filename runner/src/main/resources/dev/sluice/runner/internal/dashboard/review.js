@@ -39,7 +39,7 @@ function load(place) {
 
 async function fill(place) {
   const file = place.closest(".file");
-  const address = place.dataset.src ?? file.closest(".files").dataset.files + file.id.replace("file-", "");
+  const address = place.dataset.src ?? file.closest(".files").dataset.files + file.dataset.file;
   watcher.unobserve(place);
   place.textContent = "Loading…";
   loading++;
@@ -114,7 +114,7 @@ function setUp() {
 }
 
 async function showFinding(link) {
-  const file = document.getElementById(`file-${link.dataset.file}`);
+  const file = document.querySelector(`.file[data-file="${link.dataset.file}"]`);
   if (file.hidden) setFilter(file.closest(".files"), "");
   file.open = true;
   const place = file.querySelector(".later");
