@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -31,7 +32,9 @@ final class DemoCommand extends Subcommand {
             description = "An empty folder to work in and keep. By default, a temporary one.")
     Optional<Path> folder = Optional.empty();
 
-    @Option(names = "--web", description = "Show the dashboard, and keep it open until Ctrl-C.")
+    @Option(
+            names = "--web",
+            description = "Play on the dashboard once you have opened it, and keep that open until Ctrl-C.")
     boolean web;
 
     @Option(
@@ -60,14 +63,17 @@ final class DemoCommand extends Subcommand {
     private Scratch show(Path place) throws IOException, InterruptedException {
         Scratch scratch = Scratch.create(place, workflow);
         narrate("The " + Words.of(workflow) + " workflow, on the real engine and a scratch git repository.");
-        narrate("The agent is scripted: it is a shell script, so no model is called and nothing is spent.");
-        play(Setup.load(terminal(), scratch.configuration(), Optional.empty(), true));
+        narrate("The agent is scripted: it is a shell script, so no model is called and its costs are made up.");
+        if (web) {
+            scratch.prepareForWatching();
+        }
+        play(scratch, Setup.load(terminal(), scratch.configuration(), Optional.empty(), true));
         narrate("The git log of main:");
         out().println(scratch.gitLog());
         return scratch;
     }
 
-    private void play(Setup setup) throws InterruptedException {
+    private void play(Scratch scratch, Setup setup) throws IOException, InterruptedException {
         Sluice.Builder builder = setup.builder().listener(this::report);
         Optional<Activity> activity =
                 web ? Optional.of(new Activity(setup.projects(), Clock.systemUTC())) : Optional.empty();
@@ -75,8 +81,9 @@ final class DemoCommand extends Subcommand {
         try (Sluice sluice = builder.build()) {
             if (activity.isPresent()) {
                 playOnDashboard(sluice, activity.get(), setup.config());
+                scratch.hurry();
             } else {
-                new Story(sluice, this::narrate).play(workflow);
+                new Story(sluice, this::narrate, new CountDownLatch(1)).play(workflow);
             }
             sluice.stop();
             // Lets the last writes and clean-ups finish, so that nothing is left running.
@@ -100,17 +107,30 @@ final class DemoCommand extends Subcommand {
             String place = folder.isEmpty() || terminal().showsOut()
                     ? dashboard.link().toString()
                     : dashboard.address() + " (to log in: sluice web --config " + config.file() + ")";
-            narrate("Watch at " + place);
-            try {
-                new Story(sluice, this::narrate).play(workflow);
-            } catch (SluiceException offScript) {
-                // Whoever is watching may have stopped or moved a ticket.
-                narrate("The story ends early: " + offScript.getMessage());
-            }
             CountDownLatch stopped = new CountDownLatch(1);
-            terminal().onStopRequest(stopped::countDown);
-            narrate("Add a card of your own at " + place + " and watch it go. Ctrl-C ends the demo.");
+            CompletableFuture<Void> leaving = new CompletableFuture<>();
+            terminal().onStopRequest(() -> {
+                stopped.countDown();
+                leaving.complete(null);
+            });
+            sluice.start();
+            narrate("The story starts when you open " + place);
+            narrate("Ctrl-C ends the demo.");
+            CompletableFuture.anyOf(dashboard.firstVisit(), leaving).join();
+            if (!leaving.isDone()) {
+                playToVisitor(new Story(sluice, this::narrate, stopped));
+            }
             stopped.await();
+        }
+    }
+
+    private void playToVisitor(Story story) throws InterruptedException {
+        try {
+            story.playToVisitor(workflow);
+            narrate("The rest is yours: see to what needs you, or add a card of your own and watch it go.");
+        } catch (SluiceException offScript) {
+            // Whoever is watching may have stopped or moved a ticket.
+            narrate("The story ends early: " + offScript.getMessage());
         }
     }
 

@@ -18,6 +18,8 @@ import java.util.stream.Stream;
 
 /** The demo's folder: a repository, the scripted agent and a configuration, all as a user would have them. */
 public final class Scratch {
+    private static final String PROPS = "scripted-agent.files/";
+
     private final Path folder;
 
     private Scratch(Path folder) {
@@ -41,6 +43,33 @@ public final class Scratch {
         scratch.git("add", "--force", "README.md");
         scratch.git("commit", "--quiet", "--message", "Start the shop");
         return scratch;
+    }
+
+    /** Adds source files whose change is worth reading, and has the agent work slowly enough to be followed. */
+    public void prepareForWatching() throws IOException, InterruptedException {
+        copy("shop/before/cart.js", repository().resolve("src/cart.js"));
+        git("add", "--force", "src");
+        git("commit", "--quiet", "--message", "Add the cart");
+        for (String name : List.of("after/cart.js", "after/cart.test.js", "after/discounts.js", "summary.md")) {
+            copy("shop/" + name, folder.resolve(PROPS + name));
+        }
+        Files.createFile(watched());
+    }
+
+    /** Has the agent work at full speed again. */
+    public void hurry() throws IOException {
+        Files.deleteIfExists(watched());
+    }
+
+    private Path watched() {
+        return folder.resolve(PROPS + "watched");
+    }
+
+    private static void copy(String resource, Path file) throws IOException {
+        Files.createDirectories(Objects.requireNonNull(file.getParent()));
+        try (InputStream in = Objects.requireNonNull(Scratch.class.getResourceAsStream(resource))) {
+            Files.copy(in, file);
+        }
     }
 
     private static boolean isEmptyFolder(Path folder) throws IOException {

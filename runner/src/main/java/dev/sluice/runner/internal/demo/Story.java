@@ -11,6 +11,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** Plays the person in the demo: adds cards, drags one, answers and merges. The engine does all the rest. */
@@ -22,22 +24,56 @@ public final class Story {
     private final Sluice sluice;
     private final LocalBoard board;
     private final Consumer<String> narrator;
+    private final CountDownLatch stop;
 
-    public Story(Sluice sluice, Consumer<String> narrator) {
+    /** @param stop opens when the story is to end early */
+    public Story(Sluice sluice, Consumer<String> narrator, CountDownLatch stop) {
         this.sluice = sluice;
         this.board = sluice.localBoard(PROJECT);
         this.narrator = narrator;
+        this.stop = stop;
     }
 
     /** Starts the engine, and returns with it still running once the sample tickets have come to rest. */
     public void play(WorkflowType workflow) throws InterruptedException {
+        play(workflow, sluice::start);
+    }
+
+    /** The same on an engine that is running, with further tickets that are left for the visitor. */
+    public void playToVisitor(WorkflowType workflow) throws InterruptedException {
+        play(workflow, () -> addVisitorsCards(workflow));
+    }
+
+    private void play(WorkflowType workflow, Runnable onceAdded) throws InterruptedException {
         switch (workflow) {
-            case PIPELINE -> pipeline();
-            case LIFECYCLE -> lifecycle();
+            case PIPELINE -> pipeline(onceAdded);
+            case LIFECYCLE -> lifecycle(onceAdded);
         }
     }
 
-    private void pipeline() throws InterruptedException {
+    private void addVisitorsCards(WorkflowType workflow) {
+        boolean pipeline = workflow == WorkflowType.PIPELINE;
+        add(
+                CardEdit.builder()
+                        .title("Take discount codes at checkout")
+                        .body("A code takes a **share** or a **fixed amount** off the goods, and may expire. "
+                                + "It never applies to shipping.")
+                        .priority(2)
+                        .build(),
+                "open it to read its change and its reviews" + (pipeline ? ", and merge it" : ""));
+        add(
+                CardEdit.titled(pipeline ? "Upgrade the payment client" : "Offer gift wrapping"),
+                pipeline ? "its job will fail, for you to retry" : "its question is for you to answer");
+        add(
+                CardEdit.builder()
+                        .title("Add a dark theme")
+                        .column("Backlog")
+                        .priority(4)
+                        .build(),
+                "it waits for you to move it");
+    }
+
+    private void pipeline(Runnable onceAdded) throws InterruptedException {
         String greeting = add(CardEdit.titled("Add a greeting"), "its first review will fail");
         String farewell = add(CardEdit.titled("Add a farewell"), "its first job will lose the network, and be retried");
         String usage = add(
@@ -46,7 +82,7 @@ public final class Story {
                         .blockedBy(List.of(greeting))
                         .build(),
                 "it depends on " + greeting);
-        sluice.start();
+        onceAdded.run();
 
         await(greeting, "pr_open", "In Review");
         await(farewell, "pr_open", "In Review");
@@ -60,12 +96,12 @@ public final class Story {
         merge(usage, "");
     }
 
-    private void lifecycle() throws InterruptedException {
+    private void lifecycle(Runnable onceAdded) throws InterruptedException {
         String greeting = add(CardEdit.titled("Add a greeting"), "it will go all the way to a verified Done");
         String farewell = add(CardEdit.titled("Add a farewell"), "it will be deferred once");
         String catalogue = add(CardEdit.titled("Import the catalogue"), "it will be too large for the merge gate");
         String prices = add(CardEdit.titled("Show prices"), "its plan will need an answer from a person");
-        sluice.start();
+        onceAdded.run();
 
         await(prices, "needs_human", "Needs Human");
         narrator.accept("A person answers: sluice reply " + prices + " \"Use euros\"");
@@ -106,7 +142,9 @@ public final class Story {
                                         + it.waitingFor().orElse("nothing"))
                                 .orElse("untracked"));
             }
-            Thread.sleep(LOOK_EVERY.toMillis());
+            if (stop.await(LOOK_EVERY.toMillis(), TimeUnit.MILLISECONDS)) {
+                throw new SluiceException("it was stopped");
+            }
         }
     }
 }

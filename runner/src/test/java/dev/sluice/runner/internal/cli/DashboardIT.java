@@ -61,13 +61,21 @@ class DashboardIT {
     }
 
     @Test
-    void theDemoKeepsItsDashboardOpenUntilStopped() throws Exception {
+    void theDemoWaitsForItsVisitorAndStaysOpenUntilStopped() throws Exception {
         Running demo = processes.startJar(folder, "demo", "--web", "--port", "0");
         URI site = link(demo.outFile());
         await().atMost(Shop.PATIENCE)
                 .until(() -> Files.readString(demo.outFile()).contains("Ctrl-C ends the demo"));
 
-        await().atMost(Shop.PATIENCE).until(() -> get(site, "metrics").contains("state=\"merged\"} 3.0"));
+        assertThat(answer(site, "GET / HTTP/1.1")).startsWith("HTTP/1.1 401");
+        assertThat(get(site, "")).contains("No cards yet").doesNotContain("Nothing is moving");
+
+        await().atMost(Shop.PATIENCE.multipliedBy(2))
+                .untilAsserted(() -> assertThat(get(site, "metrics"))
+                        .contains("state=\"merged\"} 3.0", "sluice_needs_person{project=\"demo\"} 2.0")
+                        .doesNotContain("sluice_cost_usd_total{project=\"demo\"} 0.0"));
+        assertThat(get(site, "tickets/demo/T-4"))
+                .contains("src/discounts.js", "<strong>discount code</strong>", "A code expires as its last day");
         assertThat(get(site, "healthz")).isEqualTo("ok\n");
         assertThat(get(site, "api/tickets")).contains("merged");
         demo.process().destroy();
@@ -194,7 +202,7 @@ class DashboardIT {
         URI site = URI.create(
                 Shop.run(folder, false, "web", "--config", advice).ok().strip());
 
-        assertThat(get(site, "api/tickets")).contains("T-1");
+        await().atMost(Shop.PATIENCE).until(() -> get(site, "api/tickets").contains("T-1"));
         demo.process().destroy();
         assertThat(demo.finish().ok()).doesNotContain(token(site));
     }
