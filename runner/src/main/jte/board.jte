@@ -20,7 +20,7 @@
       @endif
     </p>
     <form id="search" role="search" action="/">
-      <input id="q" type="search" name="q" value="${view.search()}" placeholder="Search keys, titles, descriptions" aria-label="Search cards" aria-keyshortcuts="/" maxlength="200" autocomplete="off" autocapitalize="off" spellcheck="false">
+      <input id="q" type="search" name="q" value="${view.search()}" placeholder="Search cards" aria-label="Search cards" aria-keyshortcuts="/" maxlength="200" autocomplete="off" autocapitalize="off" spellcheck="false">
       <input type="hidden" name="show" value="${view.group().id()}">
       <input type="hidden" name="project" value="${view.project()}">
     </form>

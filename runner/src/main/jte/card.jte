@@ -10,7 +10,7 @@
   @for(String excerpt : page.search.excerpt(tile).stream().toList())<q class="excerpt" dir="auto">${excerpt}</q>@endfor
   <span class="place">@if(page.layouts.size() > 1)${tile.project()} / @endif${tile.column()}</span>
 @endif
-@if(tile.waitingFor().isPresent())
+@if(!tile.reason().isEmpty())
   <span class="wait">${tile.reason()}</span>
 @endif
 @template.state(tile = tile)

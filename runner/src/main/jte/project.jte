@@ -40,7 +40,7 @@
     @endif
   </header>
   @if(!page.hasCards(layout) && page.blindness(layout).isPresent())
-    <p id="empty:${layout.name()}" class="empty trouble"><strong>Sluice can't tell what is on this board.</strong> ${Format.line(page.blindness(layout).get(), 600)}</p>
+    <p id="empty:${layout.name()}" class="empty trouble"><strong>This board may have cards that Sluice can't see.</strong> ${Format.line(page.blindness(layout).get(), 600)}</p>
   @elseif(!page.hasCards(layout))
     <p id="empty:${layout.name()}" class="empty"><strong>No cards yet.</strong>
       ${layout.hasLocalBoard() ? "Add one to" : "On the project's board, put one in"} ${layout.startColumn()}, and an agent starts on it.

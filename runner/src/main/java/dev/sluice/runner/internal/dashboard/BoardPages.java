@@ -15,8 +15,9 @@ record BoardPages(Sluice sluice, List<Layout> layouts, Snapshots snapshots, Rend
     private void board(Context request) {
         View view = View.of(request, layouts);
         Overview now = snapshots.current();
-        List<Tile> tiles =
-                now.tiles().stream().map(tile -> tile.without(renderer.secrets)).toList();
+        List<Tile> tiles = now.tiles().stream()
+                .map(tile -> view.isSearch() || !tile.isTracked() ? tile.without(renderer.secrets) : tile)
+                .toList();
         renderer.render(request, "board.jte", new BoardPage(snapshots.frame(), view, layouts, tiles, now.alerts()));
     }
 }

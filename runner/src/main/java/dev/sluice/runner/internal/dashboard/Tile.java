@@ -18,6 +18,7 @@ import java.util.Optional;
  *
  * @param group the one headline count that it is part of
  * @param touched when it last arrived anywhere, as far as is known
+ * @param dropped why it is finished though its work never was
  * @param busy whether a job or a check of its own is running
  * @param strayed whether its agent works on, though the card has been moved away from that work
  */
@@ -34,6 +35,7 @@ record Tile(
         Instant since,
         Instant touched,
         Optional<String> waitingFor,
+        Optional<String> dropped,
         Optional<PullRequest> pullRequest,
         Spend spend,
         boolean busy,
@@ -55,7 +57,7 @@ record Tile(
                 ticket.project(),
                 ticket.key(),
                 ticket.title(),
-                ticket.description(),
+                card.map(Card::body).orElse(ticket.description()),
                 Priority.of(card.map(Card::priority).orElse(ticket.priority().orElse(0))),
                 column,
                 ticket.state(),
@@ -64,6 +66,7 @@ record Tile(
                 ticket.since(),
                 card.flatMap(Card::updatedAt).orElse(ticket.since()),
                 ticket.waitingFor(),
+                ticket.dropped(),
                 ticket.pullRequest(),
                 ticket.spend(),
                 busy,
@@ -93,6 +96,7 @@ record Tile(
                 changed,
                 Optional.of(wait).filter(any -> open),
                 Optional.empty(),
+                Optional.empty(),
                 Spend.NONE,
                 false,
                 false);
@@ -107,9 +111,6 @@ record Tile(
 
     /** Sluice has redacted what it says of a ticket, but the local board gives a card as it was written. */
     Tile without(KnownSecrets secrets) {
-        if (isTracked()) {
-            return this;
-        }
         return new Tile(
                 project,
                 key,
@@ -123,6 +124,7 @@ record Tile(
                 since,
                 touched,
                 waitingFor,
+                dropped,
                 pullRequest,
                 spend,
                 busy,
@@ -139,14 +141,17 @@ record Tile(
 
     String label() {
         if (isTracked()) {
-            return Format.label(state);
+            return dropped.isPresent() ? "Closed" : Format.label(state);
         }
         return isFinished() ? "Closed" : "Not started";
     }
 
-    /** What it waits for, on one line. */
+    /** What it waits for, or why it was closed, on one line. */
     String reason() {
-        return waitingFor.map(wait -> "Waiting for " + Format.line(wait, 300)).orElse("");
+        return waitingFor
+                .map(wait -> "Waiting for " + Format.line(wait, 300))
+                .or(() -> dropped.map(Format::sentence))
+                .orElse("");
     }
 
     String path() {

@@ -5,9 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sluice.port.Answer;
+import dev.sluice.port.Card;
 import dev.sluice.port.Failure;
 import dev.sluice.port.Stage;
+import dev.sluice.port.Verdict;
+import dev.sluice.runner.CardEdit;
+import dev.sluice.runner.WorkflowType;
+import dev.sluice.testing.LocalDesk;
 import dev.sluice.testing.MemoryBoard;
+import dev.sluice.testing.Puppet;
+import dev.sluice.testing.Rig;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -58,6 +65,7 @@ class BoardTest {
                         "sluice_tokens_total{project=\"shop\"} 12300.0",
                         "sluice_cost_usd_total{project=\"shop\"} 1.5",
                         "sluice_alerts_total{project=\"shop\"} 1.0",
+                        "sluice_needs_person{project=\"shop\"} 1.0",
                         "sluice_healthy 1.0",
                         "sluice_paused 0.0");
         assertThat(site.get("/?show=person").body())
@@ -111,6 +119,64 @@ class BoardTest {
         assertThat(moved.statusCode()).isEqualTo(303);
         assertThat(moved.headers().firstValue("Location")).contains(FIRST);
         site.awaitCall("T-1", Stage.PLAN);
+    }
+
+    @Test
+    void aCauseThatHoldsManyTicketsIsCountedForEachAndListedOnce() {
+        site = Served.pipeline(dir);
+        site.rig.agent.always(Stage.DEVELOP, Puppet.fails(Failure.AUTH));
+        IntStream.rangeClosed(1, 8).forEach(i -> site.add("Card " + i, "Todo"));
+
+        site.awaitText("/metrics", "sluice_needs_person{project=\"shop\"} 8.0");
+
+        assertThat(site.awaitText("/", "and 7 more"))
+                .contains("<b>8</b> Needs you", "<b>0</b> Working")
+                .containsOnlyOnce("class=\"need ");
+    }
+
+    @Test
+    void aTicketIsWorkingWhileItsCheckRunsAndFinishedOnceItIsAbandoned() {
+        site = new Served(
+                dir,
+                new LocalDesk(),
+                project -> project.workflow(WorkflowType.LIFECYCLE).checkCommand("exec sleep 60"));
+        site.rig.agent.always(Stage.PLAN, Puppet.says(Verdict.PLANNED)).always(Stage.DEVELOP, Puppet.develops());
+        site.add("Never started", "Canceled");
+        site.add("Checked", "Ready");
+
+        Rig.until(() -> site.get("/?show=working").body().contains("Waiting for CI"));
+        assertThat(site.sluice.runningJobs()).isEmpty();
+
+        assertThat(site.post("/tickets/shop/t-2", "action", "move", "column", " canceled ")
+                        .body())
+                .isEqualTo("Moved T-2 to Canceled.\n");
+        assertThat(site.awaitText("/", "<b>2</b> Finished")).doesNotContain("Waiting for");
+    }
+
+    @Test
+    void aSecretInALocalCardIsNeitherShownNorFound() {
+        site = Served.scripted(dir, "exit 1", "TEST_PASSED");
+        site.board()
+                .add(CardEdit.builder()
+                        .title("Rotate")
+                        .body("The old one is a-listed-value.")
+                        .column("Canceled")
+                        .build());
+
+        assertThat(site.get("/?q=old").body()).contains("The old one is $TEST_PASSED");
+        assertThat(cards(site.get("/?q=a-listed-v").body())).isZero();
+    }
+
+    @Test
+    void aWrongProjectOrPriorityIsNamed() {
+        site = Served.pipeline(dir);
+
+        assertThat(site.get("/?project=+SHOP").statusCode()).isEqualTo(200);
+        assertThat(site.get("/?project=shed").body()).isEqualTo("there is no project shed\n");
+        assertThat(site.post("/projects/shop", "title", "One", "priority", "5").body())
+                .contains("from 1 (urgent) to 4");
+        site.post("/projects/shop", "title", "One", "column", "Backlog", "priority", " High");
+        assertThat(site.board().cards()).extracting(Card::priority).containsExactly(2);
     }
 
     private static long cards(String page) {
