@@ -1,4 +1,3 @@
-@import dev.sluice.port.Verdict
 @import dev.sluice.runner.Change
 @param ReviewPanel panel
 @param int index
@@ -24,11 +23,9 @@
     `)
   @endfor
   @for(Change.Review review : round.reviews())
-    !{boolean refutes = review.verdict() == Verdict.REFUTED || review.verdict() == Verdict.CONFIRMED;}
     <div class="said">
       <div class="muted">
-        ${refutes ? "A second opinion on a finding" : review.task().equals("review") ? "The reviewer" : "The reviewer for " + review.task()}:
-        <b>${review.verdict() == Verdict.PASS ? "passed" : review.verdict() == Verdict.FAIL ? "failed" : review.verdict() == Verdict.REFUTED ? "refuted" : "confirmed"}</b>
+        ${ReviewRounds.voice(review)}: <b>${ReviewRounds.verdict(review)}</b>
         · <a href="${panel.address()}?job=${review.job()}#log">job ${review.job()}</a>
       </div>
       @if(!review.text().isBlank())

@@ -71,8 +71,10 @@ final class CheckOutputs {
     }
 
     private void forgetIfOutdated(Tile tile, Change change) {
-        asked.values().removeIf(Asked::hasExpired);
-        asked.computeIfPresent(key(tile), (any, earlier) -> earlier.isAbout(change) ? earlier : null);
+        String key = key(tile);
+        asked.entrySet()
+                .removeIf(entry -> entry.getValue().hasExpired()
+                        || (entry.getKey().equals(key) && !entry.getValue().isAbout(change)));
     }
 
     private static String key(Tile tile) {

@@ -1,11 +1,13 @@
 package dev.sluice.runner.internal.dashboard;
 
 import dev.sluice.port.Finding;
+import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
 import dev.sluice.runner.Change.Review;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -47,10 +49,7 @@ record ReviewRounds(List<Round> all) {
     static ReviewRounds of(List<Review> reviews, List<Finding> open) {
         List<Round> rounds = new ArrayList<>();
         for (int end = reviews.size(), start = end - 1; start >= 0; start--) {
-            if (start == 0
-                    || !reviews.get(start - 1)
-                            .commit()
-                            .equals(reviews.get(start).commit())) {
+            if (start == 0 || opensRound(reviews.get(start), reviews.get(start - 1))) {
                 List<Review> own = reviews.subList(start, end);
                 Stream<Raised> findings = rounds.isEmpty() ? latest(own, reviews, open) : raised(own, List.of());
                 rounds.add(new Round(Optional.of(own.get(0).commit()), own, worstFirst(findings)));
@@ -61,6 +60,31 @@ record ReviewRounds(List<Round> all) {
             rounds.add(new Round(Optional.empty(), List.of(), worstFirst(latest(List.of(), reviews, open))));
         }
         return new ReviewRounds(rounds);
+    }
+
+    /** A commit may be reviewed again after other jobs, and what was found before then no longer stands. */
+    private static boolean opensRound(Review review, Review before) {
+        return !review.commit().equals(before.commit()) || (!refutes(review) && review.job() > before.job() + 1);
+    }
+
+    static boolean refutes(Review review) {
+        return review.verdict() == Verdict.REFUTED || review.verdict() == Verdict.CONFIRMED;
+    }
+
+    /** Who gave it. */
+    static String voice(Review review) {
+        if (refutes(review)) {
+            return "A second opinion on a finding";
+        }
+        return review.task().equals(Stage.REVIEW.key()) ? "The reviewer" : "The reviewer for " + review.task();
+    }
+
+    static String verdict(Review review) {
+        return switch (review.verdict()) {
+            case PASS -> "passed";
+            case FAIL -> "failed";
+            default -> review.verdict().name().toLowerCase(Locale.ROOT);
+        };
     }
 
     /** A refuter's answer names no finding, so those that aren't open count as refuted only if there is an answer for each. */

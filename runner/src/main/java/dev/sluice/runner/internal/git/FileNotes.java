@@ -36,7 +36,12 @@ final class FileNotes {
     }
 
     static String tooLarge(long bytes) {
-        return "At " + size(bytes) + " it is too large to show: the limit is " + size(Diff.LARGEST_FILE) + ".";
+        return "At " + size(bytes) + " it is too large to show: the limit is " + size(Diff.LARGEST_FILE)
+                + ". The patch has it.";
+    }
+
+    static String tooLong(int limit) {
+        return String.format(Locale.ROOT, "It is too long to show: the limit is %,d lines. The patch has it.", limit);
     }
 
     static List<String> onContent(FileVersion before, FileVersion after) {

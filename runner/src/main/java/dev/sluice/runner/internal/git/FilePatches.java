@@ -13,6 +13,8 @@ import java.util.stream.Stream;
 
 /** Compares the two versions of a file. Secrets are taken out first, since a diff's marks would split one of several lines. */
 final class FilePatches {
+    private static final int MOST_LINES = 100_000;
+
     /** In thousands of characters. */
     private static final int KEPT = 8_000;
 
@@ -50,6 +52,10 @@ final class FilePatches {
                         versions.put(id, FileVersion.of(id, content.readNBytes((int) size), store.secrets())));
         FileVersion before = version(difference.before(), versions);
         FileVersion after = version(difference.after(), versions);
+        if (Math.max(before.lines(), after.lines()) > MOST_LINES) {
+            notes.add(FileNotes.tooLong(MOST_LINES));
+            return new Diff.Patch("", List.copyOf(notes));
+        }
         notes.addAll(FileNotes.onContent(before, after));
         return new Diff.Patch(before.text().equals(after.text()) ? "" : compare(before, after), List.copyOf(notes));
     }
@@ -89,7 +95,7 @@ final class FilePatches {
                     .variable("GIT_ATTR_NOSYSTEM", "1")
                     .setting("core.attributesFile", "/dev/null")
                     .setting("core.autocrlf", "false")
-                    .attempt("diff", options, "--unified=" + Diff.LARGEST_FILE, "before", "after");
+                    .attempt("diff", options, "--unified=" + (MOST_LINES + 1), "before", "after");
             String printed = new String(result.output(), StandardCharsets.UTF_8);
             int start = printed.indexOf("--- a/before");
             if (start < 0) {

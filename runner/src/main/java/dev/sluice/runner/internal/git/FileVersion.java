@@ -51,6 +51,10 @@ record FileVersion(Form form, long size, String text) {
                 : new FileVersion(Form.TEXT, bytes.length, secrets.redact(text));
     }
 
+    long lines() {
+        return text.chars().filter(character -> character == '\n').count();
+    }
+
     boolean lacksFinalNewline() {
         return !text.isEmpty() && !text.endsWith("\n");
     }

@@ -92,6 +92,17 @@ class AnswersTest {
     }
 
     @Test
+    void aFindingsPlaceIsOptionalAndOneThatMakesNoSenseIsLeftOut() {
+        String findings = "{`title`:`a`,`file`:` a.py `,`line`:12},{`title`:`b`,`File`:`b.py`,`line`:`L3-9`},"
+                + "{`title`:`c`,`file`:`c.py`,`line`:-1},{`title`:`d`,`file`:null,`line`:4}";
+
+        assertThat(parse(Stage.REVIEW, "{`verdict`:`fail`,`findings`:[" + findings + "]}")
+                        .findings())
+                .extracting(finding -> finding.place().orElse(""))
+                .containsExactly("a.py:12", "b.py:3", "c.py", "");
+    }
+
+    @Test
     void aPlansLaneIsStandardUnlessNamed() {
         assertThat(parse(Stage.PLAN, "{`verdict`:`planned`}").lane()).isEqualTo(Lane.STANDARD);
         assertThat(parse(Stage.PLAN, "{`verdict`:`planned`,`lane`:`Risky`}").lane())

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.junit.jupiter.api.AfterAll;
@@ -29,6 +30,19 @@ class ReviewBrowserTest {
     private static final String MARKUP = "<img src=x onerror='window.ran = true'>";
     private static final String SECRET = "a-listed-value";
     private static final String PAGE = "/tickets/shop/T-1";
+
+    /** The figures of the docs. */
+    private static final String TIMING = """
+            const timed = async (work) => { const start = performance.now(); await work(); return Math.round(performance.now() - start); };
+            const get = async (address) => (await fetch(address)).text();
+            Promise.all([import('/assets/page.js'), get(location.pathname)]).then(async ([{ update }, page]) => arguments[0]({
+              kilobytes: Math.round(page.length / 1024),
+              firstLoadMs: Math.round(performance.getEntriesByType('navigation')[0].duration),
+              refetchMs: await timed(() => get(location.pathname)),
+              updateMs: await timed(() => update(page)),
+              fileMs: await timed(() => get(document.querySelector('.files').dataset.files + 500)),
+            }));
+            """;
 
     private static Browser browser;
 
@@ -181,6 +195,8 @@ class ReviewBrowserTest {
             browser.run("document.querySelector('#findings a[data-file]').click()");
             browser.awaitText(".file[data-file='900'] .finding:focus", "Far down");
             assertThat(browser.texts(".lines")).hasSize(2);
+            System.out.println(
+                    "1,000 files: " + browser.call("/execute/async", Map.of("script", TIMING, "args", List.of())));
             assertNothingWentWrong();
         }
     }
