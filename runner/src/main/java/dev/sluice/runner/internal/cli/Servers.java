@@ -157,6 +157,7 @@ final class Servers implements Listener, AutoCloseable {
         hide(secrets);
     }
 
+    @SuppressWarnings("AddressSelection") // The server will bind the same one address.
     private void requireFree(String key, InetSocketAddress address) {
         boolean ours = Stream.concat(
                         dashboard.map(own -> own.address().getPort()).stream(),

@@ -19,8 +19,7 @@ final class WebCommand extends Subcommand {
 
     private static SluiceException absence(Config config) {
         return config.web().isPresent()
-                ? new SluiceException("no dashboard is running on " + config.state()
-                        + ". Start `sluice run`, or restart it if it began before `web` was configured.")
+                ? new SluiceException("no dashboard is running on " + config.state() + ". Start `sluice run`.")
                 : new UsageException("the dashboard is off. Add `web: {port: 7070}` to " + config.file()
                         + ", and start `sluice run`.");
     }

@@ -7,6 +7,7 @@ import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.store.StateFolder;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -22,7 +23,7 @@ public final class ConfigSearch {
 
     /** For the user of this process. */
     public ConfigSearch(Path folder) {
-        this(folder, new UnixSystem().getUid());
+        this(folder, ownUser());
     }
 
     ConfigSearch(Path folder, long user) {
@@ -62,7 +63,7 @@ public final class ConfigSearch {
         }
         try {
             for (Path part : List.of(file, file.toRealPath(), parent.toRealPath())) {
-                long owner = Integer.toUnsignedLong((Integer) Files.getAttribute(part, "unix:uid", NOFOLLOW_LINKS));
+                long owner = ownerOf(part, NOFOLLOW_LINKS);
                 if (owner != user && owner != 0) {
                     throw new UsageException(
                             "%s is in the hands of another user, %s. If you trust it, name it with --config."
@@ -74,6 +75,19 @@ public final class ConfigSearch {
         } catch (IOException e) {
             throw new UsageException("can't tell who owns " + file + ": " + e, e);
         }
+    }
+
+    /** The JDK takes a user who has no name, as in many a container, for root. */
+    private static long ownUser() {
+        try {
+            return ownerOf(Path.of("/proc/self"));
+        } catch (IOException notLinux) {
+            return new UnixSystem().getUid();
+        }
+    }
+
+    private static long ownerOf(Path path, LinkOption... options) throws IOException {
+        return Integer.toUnsignedLong((Integer) Files.getAttribute(path, "unix:uid", options));
     }
 
     /** A broken link counts, so that it is reported and no file further up is taken for it. */

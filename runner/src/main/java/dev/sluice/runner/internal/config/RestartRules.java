@@ -38,7 +38,7 @@ final class RestartRules {
 
     void check() {
         if (!before.config().state().equals(after.config().state())) {
-            throw needsRestart("Changing state");
+            throw needsRestart("changing state");
         }
         before.config().projects().forEach(this::checkProject);
         refuseRemoval(this::isALostSafeguard, "");
@@ -52,7 +52,7 @@ final class RestartRules {
                 ", as a half-saved file would,");
         List<Entry> changed = after.changedSince(before);
         changed.stream().filter(this::stopsInMidLine).findFirst().ifPresent(entry -> {
-            throw new UsageException("The file stops in the value of " + entry.key()
+            throw new UsageException("the file stops in the value of " + entry.key()
                     + ", so it may be half saved. End it with a line break, or restart `sluice run`.");
         });
         refuseRemoval(
@@ -66,12 +66,12 @@ final class RestartRules {
         Project changed = after.config().projects().stream()
                 .filter(other -> other.name().equals(project.name()))
                 .findFirst()
-                .orElseThrow(() -> needsRestart("Removing " + key));
+                .orElseThrow(() -> needsRestart("removing " + key));
         if (!changed.workflow().equals(project.workflow())) {
-            throw needsRestart("Changing " + key + ".workflow");
+            throw needsRestart("changing " + key + ".workflow");
         }
         if (project.sandbox().enabled() && !changed.sandbox().enabled()) {
-            throw needsRestart("Turning off " + key + ".sandbox");
+            throw needsRestart("turning off " + key + ".sandbox");
         }
     }
 
@@ -81,7 +81,7 @@ final class RestartRules {
                 .filter(refused)
                 .toList();
         if (!lost.isEmpty()) {
-            throw needsRestart("Removing "
+            throw needsRestart("removing "
                     + lost.stream()
                             .limit(NAMED)
                             .map(entry -> (manner.isEmpty() && !isGone(entry) ? "an item of " : "") + entry.key())

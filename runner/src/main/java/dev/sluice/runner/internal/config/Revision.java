@@ -45,7 +45,7 @@ public final class Revision {
     public Revision next(FileContent content) {
         Source changed = source.with(content);
         if (!plugins(changed).equals(plugins(source))) {
-            throw RestartRules.needsRestart("Changing plugins");
+            throw RestartRules.needsRestart("changing plugins");
         }
         // The classes that are running stay, even if a jar has been replaced.
         Revision next = new Revision(changed, callsServices, Optional.of(config.workflows()));

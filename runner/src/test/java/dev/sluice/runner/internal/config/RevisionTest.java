@@ -98,18 +98,18 @@ class RevisionTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "poll: 30s | state: other | Changing state",
-                "poll: 30s | plugins: [more] | Changing plugins",
-                "docs: | Docs: | Removing projects.docs",
-                "repo: ../docs | repo: ../docs~    workflow: lifecycle | Changing projects.docs.workflow",
-                "enabled: true | enabled: false | Turning off projects.docs.sandbox",
-                "usdPerDay: 25 | usdPerDay: | Removing projects.shop.budget.usdPerDay",
-                "- deploy/** | '' | Removing an item of projects.shop.protectedPaths",
-                "[lint, test] | [lint] | Removing an item of projects.shop.checks.required",
-                "maxChangedLines: 400 | '' | Removing projects.shop.gates.maxChangedLines",
-                "operators: [ada, bob] | '' | Removing projects.shop.operators",
-                "webhook: https://example.com/made-up-hook | '' | Removing projects.shop.slack.webhook",
-                "type: codex, | '' | Removing projects.docs.agent.type"
+                "poll: 30s | state: other | changing state",
+                "poll: 30s | plugins: [more] | changing plugins",
+                "docs: | Docs: | removing projects.docs",
+                "repo: ../docs | repo: ../docs~    workflow: lifecycle | changing projects.docs.workflow",
+                "enabled: true | enabled: false | turning off projects.docs.sandbox",
+                "usdPerDay: 25 | usdPerDay: | removing projects.shop.budget.usdPerDay",
+                "- deploy/** | '' | removing an item of projects.shop.protectedPaths",
+                "[lint, test] | [lint] | removing an item of projects.shop.checks.required",
+                "maxChangedLines: 400 | '' | removing projects.shop.gates.maxChangedLines",
+                "operators: [ada, bob] | '' | removing projects.shop.operators",
+                "webhook: https://example.com/made-up-hook | '' | removing projects.shop.slack.webhook",
+                "type: codex, | '' | removing projects.docs.agent.type"
             })
     void aSafeguardGoesOnlyWithARestart(String was, String is, String change) throws IOException {
         Revision first = load(FILE);
