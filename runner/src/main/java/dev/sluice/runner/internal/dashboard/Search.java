@@ -12,8 +12,7 @@ import java.util.regex.Pattern;
 /** Finds the cards that have all of some words, whatever their case and accents, and ranks them. */
 final class Search {
     private static final Pattern WORD = Pattern.compile("[^\\s\\p{Z}]+");
-    private static final Pattern MARKS = Pattern.compile("[\\p{Mn}\\p{Cf}]+");
-    private static final int EXCERPT_LENGTH = 140;
+    private static final int EXCERPT_LENGTH = 100;
     private static final int EXCERPT_LEAD = 30;
 
     /** Where a card has the words, the best place first. */
@@ -115,11 +114,14 @@ final class Search {
 
     /** Upper case makes one of ß and ss. The letters that are replaced have no accent that Unicode can take off. */
     private static String fold(String text) {
-        if (text.chars().allMatch(letter -> letter < 128)) {
-            return text.toUpperCase(Locale.ROOT);
+        StringBuilder bare = new StringBuilder(text.length());
+        for (char letter : Normalizer.normalize(text, Normalizer.Form.NFKD).toCharArray()) {
+            int type = Character.getType(letter);
+            if (type != Character.NON_SPACING_MARK && type != Character.FORMAT) {
+                bare.append(letter);
+            }
         }
-        return MARKS.matcher(Normalizer.normalize(text, Normalizer.Form.NFKD))
-                .replaceAll("")
+        return bare.toString()
                 .toUpperCase(Locale.ROOT)
                 .replace('Ø', 'O')
                 .replace('Ł', 'L')

@@ -14,7 +14,8 @@ import java.util.List;
  */
 record Stack(String id, String name, List<Tile> shown, int total, boolean unfolded) {
     static final int CARDS_PER_COLUMN = 20;
-    static final int MOST_ARRIVALS = 3;
+    private static final int FINISHED_PER_COLUMN = 10;
+    private static final int MOST_ARRIVALS = 3;
     private static final Duration RECENTLY = Duration.ofMinutes(10);
 
     static Stack of(String id, String name, List<Tile> cards, int most, View view) {
@@ -29,12 +30,13 @@ record Stack(String id, String name, List<Tile> shown, int total, boolean unfold
                 .sorted(Comparator.comparing(Tile::touched).reversed())
                 .limit(MOST_ARRIVALS)
                 .toList();
-        Stack plain = of(id, name, cards, CARDS_PER_COLUMN, view);
+        int most = cards.stream().allMatch(Tile::isFinished) ? FINISHED_PER_COLUMN : CARDS_PER_COLUMN;
+        Stack plain = of(id, name, cards, most, view);
         if (!plain.isFolded()) {
             return plain;
         }
         List<Tile> shown = new ArrayList<>();
-        int room = CARDS_PER_COLUMN - arrivals.size();
+        int room = most - arrivals.size();
         for (Tile tile : cards) {
             if (arrivals.contains(tile) || room-- > 0) {
                 shown.add(tile);
