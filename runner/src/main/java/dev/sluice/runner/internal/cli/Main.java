@@ -36,6 +36,7 @@ public final class Main {
             RunCommand.class,
             TickCommand.class,
             WebCommand.class,
+            BackupCommand.class,
             Orders.Pause.class,
             Orders.Resume.class,
             Views.Status.class,

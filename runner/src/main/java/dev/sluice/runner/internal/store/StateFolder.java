@@ -78,6 +78,10 @@ public final class StateFolder {
     }
 
     private Path databaseFile() {
+        return databaseIn(root);
+    }
+
+    static Path databaseIn(Path root) {
         return root.resolve("sluice.db");
     }
 
