@@ -4,6 +4,7 @@ import static dev.sluice.simulators.model.Reply.shell;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.simulators.model.Reply;
@@ -73,6 +74,9 @@ class WorkflowsTest extends SandboxLab {
         assertThat(ticket.path("column").asText()).as(ticket.toString()).isEqualTo("Done");
         assertThat(ticket.path("tokens").asLong()).isEqualTo(model.billedTokens());
         assertThat(ticket.path("costUsd").asDouble() > 0).isEqualTo(type == AgentProgram.Type.CLAUDE);
+        assertThat(new ObjectMapper().readTree(sluice("report", "--json")).findValuesAsText("model"))
+                .containsExactlyInAnyOrderElementsOf(
+                        model.turns().stream().map(Turn::model).distinct().toList());
         assertThat(repository.show("main", "cart.txt")).isEqualTo("cart\n");
         assertThat(model.turns().stream().flatMap(turn -> turn.stage().stream()).distinct())
                 .containsExactly(Stage.values());

@@ -40,6 +40,7 @@ public final class Main {
             Orders.Pause.class,
             Orders.Resume.class,
             Views.Status.class,
+            ReportCommand.class,
             Views.Explain.class,
             Views.History.class,
             LogsCommand.class,

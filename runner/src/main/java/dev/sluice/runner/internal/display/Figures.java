@@ -23,6 +23,24 @@ public final class Figures {
         return age.toDays() < 2 ? age.toHours() + "h" : age.toDays() + "d";
     }
 
+    /** Such as 2h 5m, 25m or 3m 20s. */
+    public static String duration(Duration time) {
+        if (time.toDays() > 0) {
+            return time.toDays() + "d" + rest(time.toHoursPart(), "h");
+        }
+        if (time.toHours() > 0) {
+            return time.toHours() + "h" + rest(time.toMinutesPart(), "m");
+        }
+        if (time.toMinutes() >= 10) {
+            return time.toMinutes() + "m";
+        }
+        return time.toMinutes() > 0 ? time.toMinutes() + "m" + rest(time.toSecondsPart(), "s") : time.toSeconds() + "s";
+    }
+
+    private static String rest(int count, String unit) {
+        return count == 0 ? "" : " " + count + unit;
+    }
+
     /** Dollars where the agent reports them, and otherwise tokens. Empty if nothing was used. */
     public static String cost(Spend spend) {
         if (spend.usd() > 0) {
@@ -32,9 +50,14 @@ public final class Figures {
     }
 
     public static String tokens(long count) {
+        return compact(count) + " tokens";
+    }
+
+    /** Such as 1.2M. */
+    public static String compact(long count) {
         NumberFormat compact = NumberFormat.getCompactNumberInstance(Locale.US, NumberFormat.Style.SHORT);
         compact.setMaximumFractionDigits(1);
-        return compact.format(count) + " tokens";
+        return compact.format(count);
     }
 
     public static String pullRequest(PullRequest pr) {

@@ -135,6 +135,15 @@ public final class Queries {
                         Optional.ofNullable(row.getOutage())));
     }
 
+    /** It may be asked only until this transaction ends. */
+    public JournalDigest digest(long ticket) {
+        return new JournalDigest(sql, ticket);
+    }
+
+    public List<JobRow> jobs() {
+        return jobs(DSL.noCondition());
+    }
+
     public List<JobRow> liveJobs() {
         return jobs(JOB.ENDED_AT.isNull());
     }

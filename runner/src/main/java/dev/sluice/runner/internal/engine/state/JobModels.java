@@ -62,8 +62,8 @@ final class JobModels {
     }
 
     private static String nameOf(AgentProgram program) {
-        return program.command().stream()
-                .filter(word -> program.type() == AgentProgram.Type.COMMAND)
+        List<String> command = program.type() == AgentProgram.Type.COMMAND ? program.command() : List.of();
+        return command.stream()
                 .takeWhile(word -> !word.equals("-c"))
                 .map(word -> word.substring(word.lastIndexOf('/') + 1))
                 .filter(NO_NAME.asMatchPredicate().negate())

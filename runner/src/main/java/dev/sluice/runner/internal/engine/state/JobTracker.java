@@ -30,7 +30,8 @@ public final class JobTracker {
         live.forEach(job -> this.live.put(new JobKey(job.ticket(), job.number()), job));
     }
 
-    static Instant midnightBefore(Instant now) {
+    /** The start of the day that the daily budget goes by. */
+    public static Instant midnightBefore(Instant now) {
         return now.truncatedTo(ChronoUnit.DAYS);
     }
 
