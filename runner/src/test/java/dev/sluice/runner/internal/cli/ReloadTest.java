@@ -125,6 +125,7 @@ class ReloadTest {
                         .asString()
                         .contains("was not reloaded", mistake.getValue());
             }
+            assertThat(shop.sluice("status").ok()).contains("was not reloaded", "Legal");
             linear.addState("Legal", "started");
             eventually(() -> assertThat(outages(Outage.Kind.BAD_CONFIGURATION)).isEmpty());
             assertThat(printed()).contains("projects.shop.statuses.inReview: (not set) -> Legal");
