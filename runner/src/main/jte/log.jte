@@ -1,23 +1,57 @@
 @import dev.sluice.runner.internal.display.Figures
+@import dev.sluice.runner.internal.log.JobLog
 @import dev.sluice.runner.JobStatus
 @param LogPanel panel
-!{var jobs = panel.jobs(); LogTail log = panel.log(); Tile tile = panel.tile();}
-<section id="log" class="panel">
-  <h2>Agent output</h2>
-  <nav class="jobs" aria-label="Jobs">
-    @for(JobStatus job : jobs)
-      <a id="job-${job.number()}" href="${tile.path()}?job=${job.number()}" title="Started ${Format.time(job.startedAt())}" aria-current="${job.number() == log.job().number() ? "true" : null}" data-view>
+!{int shown = panel.job().number();}
+<section id="log" class="panel" data-source="${panel.source()}" data-job="${shown}" data-running="${panel.job().running() ? "true" : null}">
+  <header class="log-head">
+    <h2>Agent output</h2>
+    @if(!panel.panes().isEmpty())
+      <a id="log-raw" href="${panel.source()}/raw" title="All that this job printed, as text">Raw output</a>
+    @endif
+  </header>
+  <nav id="log-jobs" class="log-jobs" aria-label="Jobs">
+    @for(JobStatus job : panel.jobs())
+      <a id="job-${job.number()}" href="${panel.tile().path()}?job=${job.number()}" title="Started ${Format.time(job.startedAt())}" aria-current="${job.number() == shown ? "true" : null}" data-view>
         <span>${job.number()}</span> ${Format.label(job.task())}
-        <span>${job.running() ? "running" : Figures.cost(job.spend())}</span>
+        @if(job.running())
+          <span class="log-live">running</span>
+        @elseif(JobLog.hasFailed(job))
+          <span class="log-bad">failed</span>
+        @endif
+        <span>${Figures.cost(job.spend())}</span>
       </a>
     @endfor
   </nav>
-  @for(LogTail.Part part : log.parts())
-    <figure id="log:${log.job().number()}:${part.name()}">
-      <figcaption>${part.name()}@if(part.cut()) · the last ${LogTail.BYTES / 1024} KB; <code>sluice logs</code> prints it all@endif</figcaption>
-      <pre tabindex="0" data-follow>${part.text()}</pre>
-    </figure>
-  @else
-    <p class="muted">${log.job().running() ? "This job has printed nothing yet." : "This job printed nothing, or its output has been cleaned up."}</p>
+  @for(LogPanel.Failure failure : panel.failures())
+    <div id="log-${shown}-error" class="log-failure">
+      <p class="prose" dir="auto"><b>Failed:</b> ${failure.reason()}</p>
+      @if(!failure.quoted().isEmpty())
+        <details id="log-${shown}-quoted"><summary>Its last lines</summary><pre><samp>${failure.quoted()}</samp></pre></details>
+      @endif
+    </div>
   @endfor
+  @for(LogPanel.Pane pane : panel.panes())
+    <details id="log-${shown}-${pane.name()}" class="log-file" open="${pane.open()}">
+      <summary>${pane.title()} <span>${pane.size()}</span></summary>
+      <div id="log-${shown}-${pane.name()}-reader" class="log-reader" data-file="${pane.name()}" data-keep>
+        <div class="log-box" tabindex="0" role="region" aria-label="${pane.title()}">@if(pane.end().isPresent())@template.logstretch(stretch = pane.end().get())@endif</div>
+        <div class="log-bar">
+          <button type="button" class="log-failed" hidden></button>
+          <span class="log-seek" hidden>
+            <button type="button" class="log-start">Start</button>
+            <input type="range" min="0" max="1000" aria-label="Place in the output">
+            <button type="button" class="log-end">End</button>
+          </span>
+          <span class="log-fault" role="status"></span>
+          <noscript>Of a long output, only the end is shown here.</noscript>
+        </div>
+      </div>
+    </details>
+  @else
+    <p class="muted">${panel.job().running() ? "This job has printed nothing yet." : "This job printed nothing, or its output has been cleaned up."}</p>
+  @endfor
+  @if(panel.answer().isPresent())
+    <div id="log-${shown}-answer">@template.logentry(entry = panel.answer().get())</div>
+  @endif
 </section>

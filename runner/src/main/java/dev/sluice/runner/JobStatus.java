@@ -39,7 +39,10 @@ public abstract class JobStatus {
     /** False as soon as the job has ended, even if no engine has collected its result yet. */
     public abstract boolean running();
 
-    /** The files that the agent's output goes to. They may not exist. */
+    /**
+     * The files that the output of the agent and its hooks goes to, named {@code stdout} and {@code stderr}. They may not
+     * exist. Once the job is collected, a {@code .json} file with its answer comes last.
+     */
     public abstract List<Path> logs();
 
     /** What it used, which is known once its result is collected. */

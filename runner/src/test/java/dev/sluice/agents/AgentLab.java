@@ -14,6 +14,7 @@ import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.job.JobRequest;
 import dev.sluice.runner.internal.job.LocalJobs;
+import dev.sluice.runner.internal.log.LogFiles;
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.simulators.model.Reply;
 import dev.sluice.simulators.model.ScriptedModel;
@@ -144,6 +145,11 @@ abstract class AgentLab {
     /** The last job's standard output. */
     Path output() {
         return jobs.logs(request.id()).get(0);
+    }
+
+    /** The last job's readable log, an entry to a string. */
+    List<String> log() {
+        return LogFiles.outline(output());
     }
 
     /** What the last job's tool calls returned. */

@@ -61,6 +61,15 @@ class ClaudePermissionsTest extends AgentLab {
         assertThat(results().get(5)).contains("Web search results");
         assertThat(committedFiles(result))
                 .contains(".npmrc", ".pre-commit-config.yaml", ".vscode/settings.json", ".husky/pre-commit");
+        assertThat(log())
+                .containsSubsequence(
+                        "EDIT|Write|.npmrc|+new|DONE",
+                        "COMMAND|$|mkdir .husky && echo 'npm test' >.husky/pre-commit && git add .husky|DONE|exit 0")
+                .anyMatch(entry -> entry.startsWith("TOOL|WebSearch|shopping carts|DONE|Web search results"))
+                .noneMatch(entry -> entry.matches("(?s)(UNKNOWN|TEXT).*"))
+                .last()
+                .asString()
+                .startsWith("ANSWER|Answer|done|");
     }
 
     @Test
@@ -117,5 +126,9 @@ class ClaudePermissionsTest extends AgentLab {
         assertThat(results().get(0)).contains("# Shop");
         assertThat(results().get(1)).contains("no output");
         assertThat(answer(reviewed).deniedTools()).containsExactly("Bash");
+        assertThat(log())
+                .anyMatch(entry -> entry.startsWith("READ|Read|README.md|DONE|1\t# Shop"))
+                .anyMatch(entry -> entry.startsWith("COMMAND|$|mkdir refused|FAILED|"))
+                .contains("WARNING|Denied|It wasn't allowed to use Bash");
     }
 }

@@ -59,6 +59,11 @@ class FailuresTest extends AgentLab {
         assertThat(answer(result).failure()).as(answer(result).text()).contains(expected);
         assertThat(answer(result).tokens()).isGreaterThanOrEqualTo(model.billedTokens());
         assertThat(committedFiles(result)).contains("begun");
+        assertThat(log())
+                .contains("COMMAND|$|touch begun|DONE|exit 0")
+                .noneMatch(entry -> entry.startsWith("UNKNOWN"))
+                .filteredOn(entry -> entry.startsWith("ERROR"))
+                .containsExactly("ERROR|" + answer(result).text());
     }
 
     /** The model's error is only a way to have the program put these words in its final event. */

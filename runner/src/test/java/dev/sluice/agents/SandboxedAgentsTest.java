@@ -117,6 +117,10 @@ class SandboxedAgentsTest extends SandboxLab {
         // As it ends, the program may get one more request out.
         long billed = 7L * ScriptedModel.TOKENS;
         assertThat(status().get(0).path("tokens").asLong()).isBetween(billed, billed + ScriptedModel.TOKENS);
+        assertThat(sluice("logs", "T-1"))
+                .containsSubsequence(
+                        type == AgentProgram.Type.CLAUDE ? "Sub-agent Help\n    Help\n" : "Sub-agent spawn agent",
+                        "\n$ touch waiting; until false; do sleep 1; done\n");
     }
 
     /** Nothing listens on these ports. Tools use no proxy for 127.0.0.1, but they do for the rest of loopback. */

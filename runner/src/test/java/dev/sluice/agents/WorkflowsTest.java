@@ -83,6 +83,13 @@ class WorkflowsTest extends SandboxLab {
         assertThat(model.lastTurn(Stage.DEVELOP).prompt()).contains("test -f cart.txt");
         assertThat(model.lastTurn(Stage.REVIEW).prompt()).contains("I added the cart.", "passed: ");
         assertThat(model.lastTurn(Stage.WATCH).results().get(0)).contains("live");
+        assertThat(sluice("logs", "T-1"))
+                .containsSubsequence(
+                        "$ echo cart >cart.txt\n    [exit 0]\n\nAnswer: done\nI added the cart.\n",
+                        "Answer: fail\n",
+                        "**No total** (blocking)",
+                        "$ ./sluice-verify\n    live\n")
+                .doesNotContain("{\"type\"");
     }
 
     @Test

@@ -2,6 +2,8 @@ package dev.sluice.runner.internal.agent;
 
 import dev.sluice.port.Answer;
 import dev.sluice.port.Failure;
+import dev.sluice.runner.internal.log.ErrorLine;
+import dev.sluice.runner.internal.log.TerminalText;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -55,7 +57,17 @@ final class Complaints {
 
     static Optional<Answer> classify(String message, Instant said) {
         return Optional.of(failure(message, Optional.empty(), said))
-                .filter(answer -> answer.failure().orElseThrow() != Failure.AGENT_ERROR);
+                .filter(answer -> answer.failure().orElseThrow() != Failure.AGENT_ERROR)
+                .map(answer ->
+                        answer.toBuilder().text(errorFirst(answer.text())).build());
+    }
+
+    /** The output may begin with warnings. */
+    private static String errorFirst(String output) {
+        return ErrorLine.in(List.of(TerminalText.plain(output)))
+                .filter(error -> !output.startsWith(error))
+                .map(error -> error + "\n\n" + output)
+                .orElse(output);
     }
 
     /**

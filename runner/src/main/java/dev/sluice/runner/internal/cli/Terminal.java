@@ -82,6 +82,10 @@ final class Terminal {
         safeErr.hide(secrets);
     }
 
+    KnownSecrets hidden() {
+        return hidden;
+    }
+
     void hideToo(KnownSecrets.Secret secret) {
         hide(hidden.and(secret));
     }

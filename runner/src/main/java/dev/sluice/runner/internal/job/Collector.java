@@ -12,6 +12,7 @@ import dev.sluice.runner.internal.git.Barred;
 import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.job.JobFolder.Callee;
 import dev.sluice.runner.internal.job.JobFolder.Start;
+import dev.sluice.runner.internal.log.TerminalText;
 import dev.sluice.runner.internal.sandbox.BlindSpots;
 import dev.sluice.runner.internal.sandbox.Box;
 import dev.sluice.runner.internal.sandbox.Confiner;
@@ -63,9 +64,11 @@ record Collector(
                 new Ended(start.orElseThrow().stage(), job.agent(), job.agent().await(), clock.instant());
         return job.answer().once(() -> {
             Callee callee = job.callee().read().orElseThrow();
-            Answer answer = callee.program()
-                    .map(type -> ended.allowingForFullDisk(Dialect.of(type).answer(ended)))
-                    .orElseGet(() -> verdictOfCommand(ended));
+            Answer answer = new FailureReason(ended.run(), ended.exit(), ownClone.secrets())
+                    .reword(callee.program()
+                            .map(type ->
+                                    ended.allowingForFullDisk(Dialect.of(type).answer(ended)))
+                            .orElseGet(() -> verdictOfCommand(ended)));
             return blindSpot(job, start.orElseThrow(), callee)
                     .map(reason -> allowingFor(reason, answer))
                     .orElse(answer);
@@ -98,7 +101,7 @@ record Collector(
         return ended.exit().succeeded()
                 ? Answer.builder()
                         .verdict(Verdict.HEALTHY)
-                        .text(("the verify command passed\n\n" + output).strip())
+                        .text(("the verify command passed\n\n" + TerminalText.plain(output)).strip())
                         .build()
                 : Ended.failure(
                         "the verify command", ended.exit(), Box.of(ended.run()).explain(output));

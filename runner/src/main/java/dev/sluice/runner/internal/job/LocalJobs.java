@@ -167,10 +167,15 @@ public final class LocalJobs implements Jobs {
     @Override
     public List<Path> logs(JobId id) {
         JobFolder job = folder(id);
-        return Stream.of(job.hook(Hook.AFTER_CREATE), job.hook(Hook.BEFORE_RUN), job.agent(), job.hook(Hook.AFTER_RUN))
+        Stream<Path> streams = Stream.of(
+                        job.hook(Hook.AFTER_CREATE), job.hook(Hook.BEFORE_RUN), job.agent(), job.hook(Hook.AFTER_RUN))
                 .filter(run ->
                         run.wasLaunched() || run.stdout().equals(job.agent().stdout()))
-                .flatMap(run -> Stream.of(run.stdout(), run.stderr()))
+                .flatMap(run -> Stream.of(run.stdout(), run.stderr()));
+        return Stream.concat(
+                        streams,
+                        Stream.of(job.answer().file())
+                                .filter(answer -> job.result().exists()))
                 .toList();
     }
 

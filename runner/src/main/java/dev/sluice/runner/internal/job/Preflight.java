@@ -50,7 +50,8 @@ record Preflight(Project project, Supervised run, Confiner confiner, KnownSecret
                         : "");
         return exit.succeeded()
                 ? blindSpot.map(reason -> "the preflight command proves nothing, since it " + reason)
-                : Optional.of(Ended.failure("the preflight command", exit, output.strip())
+                : Optional.of(new FailureReason(run, exit, secrets)
+                        .reword(Ended.failure("the preflight command", exit, output.strip()))
                         .text());
     }
 }

@@ -162,10 +162,9 @@ record Workspaces(Project project, Path jobsFolder, Clone ownClone, Confiner con
             box.empty();
             return exit.succeeded()
                     ? Optional.empty()
-                    : Optional.of(Ended.failure(
-                            "the " + hook.key() + " hook",
-                            exit,
-                            box.explain(ownClone.secrets().redact(run.tail(QUOTED_BYTES)))));
+                    : Optional.of(new FailureReason(run, exit, ownClone.secrets())
+                            .reword(Ended.failure(
+                                    "the " + hook.key() + " hook", exit, box.explain(run.tail(QUOTED_BYTES)))));
         });
     }
 

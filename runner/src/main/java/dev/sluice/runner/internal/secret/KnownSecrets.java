@@ -33,6 +33,12 @@ public final class KnownSecrets {
                 () -> Stream.concat(source.get().stream(), Stream.of(another)).toList());
     }
 
+    /** Those that are known now, for a caller that asks too often to have the source asked each time. */
+    public KnownSecrets snapshot() {
+        List<Secret> given = source.get();
+        return new KnownSecrets(() -> given);
+    }
+
     /** Each secret as it is, and in base64, URL-encoded and JSON-escaped. */
     public List<Secret> all() {
         List<Secret> given = source.get();

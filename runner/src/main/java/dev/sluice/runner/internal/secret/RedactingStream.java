@@ -70,13 +70,10 @@ public final class RedactingStream extends OutputStream {
 
     private void passOn(boolean everything) throws IOException {
         String text = held.toString(ISO_8859_1);
-        List<Secret> known = secrets.all().stream()
-                .map(secret -> new Secret(bytewise(secret.name()), bytewise(secret.value())))
-                .toList();
+        List<Secret> known = bytewise(secrets);
         Unwrapped unwrapped = Unwrapped.of(lastPassed, text);
         Sightings found = Sightings.in(text, unwrapped, bytewise(Sightings.CUT), known);
-        int undecided = Math.min(undecidedFrom(text, known), unwrapped.origin(undecidedFrom(unwrapped.text(), known)));
-        int gap = everything ? text.length() : found.gapBefore(undecided);
+        int gap = everything ? text.length() : found.gapBefore(undecidedFrom(text, unwrapped, known));
         String passed = lastPassed + text.substring(0, gap);
         lastPassed = passed.substring(Math.max(0, passed.length() - Unwrapped.SHORTEST_LINE));
         String safe = found.replacedUpTo(gap);
@@ -84,6 +81,19 @@ public final class RedactingStream extends OutputStream {
         held.reset();
         held.writeBytes(text.substring(gap).getBytes(ISO_8859_1));
         out.write(safe.getBytes(ISO_8859_1));
+    }
+
+    /** The last position, up to this one, at which output can be split without splitting a secret or the start of one. */
+    public static int gapBefore(byte[] output, int position, KnownSecrets secrets) {
+        String text = new String(output, ISO_8859_1);
+        List<Secret> known = bytewise(secrets);
+        Unwrapped unwrapped = Unwrapped.of("", text);
+        return Sightings.in(text, unwrapped, bytewise(Sightings.CUT), known)
+                .gapBefore(Math.min(position, undecidedFrom(text, unwrapped, known)));
+    }
+
+    private static int undecidedFrom(String text, Unwrapped unwrapped, List<Secret> known) {
+        return Math.min(undecidedFrom(text, known), unwrapped.origin(undecidedFrom(unwrapped.text(), known)));
     }
 
     /** Where the longest ending starts that further output could make into a secret. */
@@ -97,6 +107,12 @@ public final class RedactingStream extends OutputStream {
             }
         }
         return text.length() - longest;
+    }
+
+    private static List<Secret> bytewise(KnownSecrets secrets) {
+        return secrets.all().stream()
+                .map(secret -> new Secret(bytewise(secret.name()), bytewise(secret.value())))
+                .toList();
     }
 
     /** One character for each byte, so that output needn't be valid text. */

@@ -157,7 +157,7 @@ class CommandsTest {
         Map<String, String> expected = Map.of(
                 "history", "reviewing -> pr_open",
                 "explain", "merge",
-                "logs", "working on review \\u001b[2J",
+                "logs", "working on review",
                 "diff", "+work for T-1",
                 "show", "Paint");
         expected.forEach(

@@ -3,6 +3,10 @@ package dev.sluice.runner.internal.process;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sluice.runner.internal.log.LogFile;
+import dev.sluice.runner.internal.log.LogFiles;
+import dev.sluice.runner.internal.log.RawCopy;
+import dev.sluice.runner.internal.secret.KnownSecrets;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -34,7 +38,7 @@ class LongOutputTest {
 
     @BeforeEach
     void nameTheFolder() {
-        run = new Supervised(work.resolve("job"));
+        run = new Supervised(work.resolve("1"));
     }
 
     @AfterEach
@@ -74,22 +78,23 @@ class LongOutputTest {
 
     @Test
     void aFollowerThatKeepsUpSeesEachLineOnceAcrossACut() throws IOException {
-        Follower follower = new Follower(run.stdout());
+        LogFile file = LogFiles.of(run.stdout(), true, KnownSecrets.NONE);
         ByteArrayOutputStream seen = new ByteArrayOutputStream();
+        RawCopy follower = new RawCopy(seen);
         run.launch(shell("lines 1 30000; until [ -e go ]; do sleep 0.1; done; lines 30001 36000"), () -> {});
         await().atMost(LONG).until(() -> run.tail(1000).endsWith(line(30000)));
-        follower.copyNew(seen);
+        follower.copyNew(file);
         seen.reset();
 
         Files.createFile(work.resolve("go"));
         run.await();
-        follower.copyNew(seen);
+        follower.copyNew(file);
 
         assertThat(Files.size(run.stdout())).isLessThan(20_000_000);
         assertThat(seen.size()).isEqualTo(6_000_000);
         assertThat(seen.toString(StandardCharsets.UTF_8).lines().findFirst()).contains(line(30001));
         seen.reset();
-        new Follower(run.stdout()).copyNew(seen);
+        new RawCopy(seen).finish(file);
         assertThat(run.stdout()).hasBinaryContent(seen.toByteArray());
     }
 

@@ -1,0 +1,109 @@
+package dev.sluice.runner.internal.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Copies a file as the program printed it, but for its secrets, and keeps its place as the file grows. Claude's fragments
+ * wait until their message is whole, since a secret may be spread over several.
+ */
+public final class RawCopy {
+    private static final int SPAN = 512 << 10;
+    private static final int MOST_HELD = 8 << 20;
+    private static final String LEFT_OUT =
+            "{\"type\":\"sluice\",\"note\":\"fragments that spell a secret are left out here\"}\n";
+
+    private final OutputStream out;
+    private final List<String> held = new ArrayList<>();
+    private final StringBuilder spelled = new StringBuilder();
+    private int heldLength;
+    private Place place = Place.START;
+
+    private record Piece(byte[] bytes, Place end) {}
+
+    public RawCopy(OutputStream out) {
+        this.out = out;
+    }
+
+    /** Copies the whole lines that have come since the last call. */
+    public void copyNew(LogFile file) throws IOException {
+        for (Piece piece = next(file); piece.bytes().length > 0; piece = next(file)) {
+            place = piece.end();
+            String text = new String(piece.bytes(), UTF_8);
+            String safe = file.secrets.verbatim(text);
+            if (held.isEmpty() && !text.contains(Events.FRAGMENT)) {
+                out.write(safe.equals(text) ? piece.bytes() : safe.getBytes(UTF_8));
+            } else {
+                for (String line : safe.split("(?<=\n)")) {
+                    pass(line, file.secrets);
+                }
+            }
+        }
+    }
+
+    /** Copies all that is left, and ends its last line. */
+    public void finish(LogFile file) throws IOException {
+        copyNew(file);
+        String rest = file.secrets.verbatim(file.open(log -> file.rest(log, log.findOrGuess(place)), ""));
+        if (rest.startsWith(Events.FRAGMENT)) {
+            // Half an event can't be parsed, so its text is looked for where a fragment's would begin.
+            spelled.append(rest.replaceFirst("^.*?\"(?:text|thinking|partial_json)\":\"([^\"]*).*", "$1"));
+        }
+        held.add(rest);
+        release(file.secrets);
+        if (!rest.isEmpty() && !rest.endsWith("\n")) {
+            out.write('\n');
+        }
+    }
+
+    private Piece next(LogFile file) {
+        return file.open(
+                log -> {
+                    if (file.growing && log.endsBefore(place)) {
+                        return new Piece(new byte[0], place);
+                    }
+                    long from = log.findOrGuess(place);
+                    long to = log.endAfter(from, SPAN);
+                    return new Piece(log.bytes(from, to), log.place(to));
+                },
+                new Piece(new byte[0], place));
+    }
+
+    private void pass(String line, LogSecrets secrets) throws IOException {
+        JsonNode event = line.startsWith(Events.FRAGMENT)
+                ? Events.parse(line).orElse(MissingNode.getInstance()).path("event")
+                : MissingNode.getInstance();
+        boolean continues = event.path("type").asText().equals("content_block_delta");
+        if (continues) {
+            JsonNode delta = event.path("delta");
+            List.of("text", "thinking", "partial_json")
+                    .forEach(name -> spelled.append(delta.path(name).asText("")));
+        }
+        held.add(line);
+        heldLength += line.length();
+        if (spelled.isEmpty() || (!continues && !event.isMissingNode()) || heldLength > MOST_HELD) {
+            release(secrets);
+        }
+    }
+
+    private void release(LogSecrets secrets) throws IOException {
+        boolean spellsSecret = !spelled.isEmpty() && secrets.touches(spelled.toString());
+        if (spellsSecret) {
+            out.write(LEFT_OUT.getBytes(UTF_8));
+        }
+        for (String line : held) {
+            if (!(spellsSecret && line.startsWith(Events.FRAGMENT) && line.contains("\"delta\""))) {
+                out.write(line.getBytes(UTF_8));
+            }
+        }
+        held.clear();
+        heldLength = 0;
+        spelled.setLength(0);
+    }
+}
