@@ -137,12 +137,12 @@ class GitHubForgeTest extends WithPullRequest {
     }
 
     @Test
-    void adoptionRewritesTheTextAndCutsItToFit() {
+    void adoptionAddsTheTextAndCutsItToFit() {
         forge.open(
                 proposal(BRANCH).title("T".repeat(300)).body("b".repeat(70_000)).build());
 
         assertThat(pulls.get(number).title()).hasSize(256).startsWith("TTT");
-        assertThat(pulls.get(number).body()).startsWith("bbb").contains("too long");
+        assertThat(pulls.get(number).body()).startsWith("Old body\n\nbbb").contains("too long");
     }
 
     @Test

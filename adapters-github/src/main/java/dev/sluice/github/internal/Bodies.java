@@ -11,6 +11,8 @@ final class Bodies {
     private static final Pattern MARKER =
             Pattern.compile("\\A<!-- sluice:(\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}) -->\\R{0,2}");
 
+    static final int LONGEST = 65_536;
+
     private Bodies() {}
 
     static String title(String text) {
@@ -18,7 +20,7 @@ final class Bodies {
     }
 
     static String body(String text) {
-        return Text.cut(text, 65_536);
+        return Text.cut(text, LONGEST);
     }
 
     /** The marker comes first, where neither a cut nor an unclosed code fence can reach it. */

@@ -99,12 +99,13 @@ public record PullWriter(Rest rest, GitHubGraph graph, PullReader reader, Writer
     }
 
     private Optional<PullRequest> create(Proposal proposal) {
+        Description description = Description.of(proposal.title(), proposal.body());
         return rest.callUnless(refusal -> refusal.says("A pull request already exists"), repository -> {
             GHPullRequest created = repository.createPullRequest(
-                    Bodies.title(proposal.title()),
+                    description.title(),
                     proposal.branch(),
                     proposal.base(),
-                    Bodies.body(proposal.body()),
+                    description.body(),
                     true,
                     proposal.draft());
             return PullRequest.builder()
@@ -136,15 +137,17 @@ public record PullWriter(Rest rest, GitHubGraph graph, PullReader reader, Writer
     }
 
     private PullRequest match(PullRequest open, Proposal proposal) {
-        String title = Bodies.title(proposal.title());
-        String body = Bodies.body(proposal.body());
         String id = rest.call(repository -> {
             GHPullRequest pull = repository.getPullRequest(Math.toIntExact(open.number()));
-            if (!title.equals(pull.getTitle())) {
-                pull.setTitle(title);
+            Description shown = new Description(pull.getTitle(), Objects.requireNonNullElse(pull.getBody(), ""));
+            Description next = shown.updatedTo(proposal.title(), proposal.body());
+            // The title goes first. If the body's record of it were written alone, the old title would pass for a
+            // person's.
+            if (!next.title().equals(shown.title())) {
+                pull.setTitle(next.title());
             }
-            if (!body.equals(Objects.requireNonNullElse(pull.getBody(), ""))) {
-                pull.setBody(body);
+            if (!next.body().equals(shown.body())) {
+                pull.setBody(next.body());
             }
             return pull.getNodeId();
         });
