@@ -171,7 +171,7 @@ public final class GitHubBoard implements Board, CardClaim.Holder {
 
     @Override
     public List<String> diagnose() {
-        return ProjectDiagnosis.of(items);
+        return ProjectDiagnosis.of(items, attachments);
     }
 
     /** Builds a board. The number, the repository and the token are required. */

@@ -120,6 +120,33 @@ class GitHubAttachmentsTest extends Simulated {
         assertThat(download(listed(issue).get(1))).isEqualTo(CONTENT);
     }
 
+    @ParameterizedTest
+    @CsvSource({"a.png, false", "b.log, false", "a.png, true"})
+    void anotherRepositorysFileIsFetchedOnlyIfItIsPublic(String name, boolean internal) {
+        assertThat(download(attached(name))).isEqualTo(CONTENT);
+        if (internal) {
+            github.settings().addInternal("acme/plans");
+        } else {
+            github.settings().grantAccessTo("acme/plans");
+        }
+        String links = github.uploadElsewhere(name, CONTENT, false) + " " + github.uploadElsewhere(name, CONTENT, true);
+        List<Attachment> files = listed(project.add("T", links, "Todo"));
+
+        assertThat(github.requestsDuring(
+                        () -> assertThat(refusal(files.get(0))).hasMessageContaining("belong to this repository")))
+                .noneMatch(IN_STORAGE);
+        assertThat(download(files.get(1))).isEqualTo(CONTENT);
+    }
+
+    @Test
+    void aTokenThatSeesOtherRepositoriesGetsOwnFilesButNoImagesAndIsWarnedOf() {
+        github.settings().grantAccessTo("acme/plans");
+
+        assertThat(download(attached("b.log"))).isEqualTo(CONTENT);
+        assertThat(refusal(attached("a.png"))).hasMessageContaining("belong to this repository");
+        assertThat(board.diagnose()).anyMatch(warning -> warning.contains("other private repositories"));
+    }
+
     @Test
     void onlyAListedFileIsFetched() {
         refusal(new Attachment("b.log", upload("b.log")));

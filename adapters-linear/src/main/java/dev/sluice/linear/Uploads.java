@@ -1,6 +1,7 @@
 package dev.sluice.linear;
 
 import dev.sluice.adapters.internal.Links;
+import dev.sluice.adapters.internal.Servers;
 import dev.sluice.port.Attachment;
 import dev.sluice.port.ServiceException.Kind;
 import java.net.URI;
@@ -39,14 +40,6 @@ final class Uploads {
     }
 
     private boolean holds(URI address) {
-        return root.getScheme().equalsIgnoreCase(address.getScheme())
-                && root.getHost().equalsIgnoreCase(address.getHost())
-                && port(root) == port(address)
-                && address.getRawPath().startsWith(root.getRawPath());
-    }
-
-    private static int port(URI address) {
-        int usual = "https".equalsIgnoreCase(address.getScheme()) ? 443 : 80;
-        return address.getPort() < 0 ? usual : address.getPort();
+        return Servers.same(address, root) && address.getRawPath().startsWith(root.getRawPath());
     }
 }

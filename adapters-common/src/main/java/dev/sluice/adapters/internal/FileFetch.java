@@ -25,7 +25,7 @@ record FileFetch(Http http, int limitBytes, Predicate<URI> mayRedirectTo) {
                 return reply.body().orElseThrow(() -> failure(reply));
             }
             address = target(reply);
-            if (!Response.sameServer(start, address)) {
+            if (!Servers.same(address, start)) {
                 client = http.anonymous();
             }
         }

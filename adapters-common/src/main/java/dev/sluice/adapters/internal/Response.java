@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sluice.port.ServiceException;
 import dev.sluice.port.ServiceException.Kind;
-import java.net.URI;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Optional;
@@ -75,21 +74,11 @@ public final class Response {
             return header("Location")
                     .filter(location -> Set.of(301, 307, 308).contains(status()))
                     .map(call.uri()::resolve)
-                    .filter(target -> sameServer(target, call.uri()))
+                    .filter(target -> Servers.same(target, call.uri()))
                     .map(target -> new Call(call.method(), target, call.writes(), call.body(), call.headers()));
         } catch (IllegalArgumentException malformed) {
             return Optional.empty();
         }
-    }
-
-    static boolean sameServer(URI one, URI other) {
-        return server(one).equalsIgnoreCase(server(other));
-    }
-
-    private static String server(URI address) {
-        int usualPort = "https".equalsIgnoreCase(address.getScheme()) ? 443 : 80;
-        return address.getScheme() + "://" + address.getHost() + ":"
-                + (address.getPort() < 0 ? usualPort : address.getPort());
     }
 
     /** This reply, if its status is 2xx; otherwise it throws {@link #failure()}. */

@@ -13,11 +13,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lists and fetches attached files, for which GitHub has no API. A public repository's need no token. In a private one,
- * rendered text holds a signed address for each image, and the site redirects a classic token to one for any file.
+ * rendered text holds a signed address for each image, and the site redirects a classic token to one for any file. Either way
+ * GitHub may serve any file that the token can see, so each must also be shown to be the repository's own.
  */
 public final class Attachments {
     /** Far more than any job is given, and few enough for several cards' to be remembered. */
@@ -30,6 +33,9 @@ public final class Attachments {
     private final Http anonymous;
     private final Http withToken;
     private final Map<String, Origin> listed = new Recent<>();
+
+    /** Asked once for each list of files, since access changes. */
+    private volatile @Nullable Reach reach;
 
     public Attachments(Account account, Http http, GitHubGraph graph) {
         this.graph = graph;
@@ -48,8 +54,18 @@ public final class Attachments {
         return !graph.isPublic() && !Links.attachments(text, hosts::takesToken).isEmpty();
     }
 
+    /** Why some of the repository's own files will be left out, if they will. */
+    Optional<String> warning() {
+        return graph.isPublic() || Reach.of(graph).confined()
+                ? Optional.empty()
+                : Optional.of(
+                        "The GitHub token may see other private repositories, and GitHub doesn't say which one an image or a"
+                                + " video belongs to, so agents won't get those on cards. Use an account with access to this repository alone.");
+    }
+
     /** Each file once, in order. */
     List<Attachment> in(List<Source> sources) {
+        reach = null;
         Map<String, Attachment> found = new LinkedHashMap<>();
         Map<String, Origin> origins = new LinkedHashMap<>();
         for (Source source : sources) {
@@ -79,13 +95,35 @@ public final class Attachments {
         if (graph.isPublic() || !hosts.takesToken(link)) {
             return fetch(anonymous, link, limitBytes);
         }
+        Reach seen = reach();
+        Optional<byte[]> own = seen.confined()
+                ? Optional.of(fetchConfined(link, origin, limitBytes))
+                : fetchIfStoredAsOurs(link, origin, limitBytes, seen.repository());
+        return own.orElseGet(() -> fetchIfPublic(link, limitBytes));
+    }
+
+    private Reach reach() {
+        Reach known = reach;
+        if (known == null) {
+            try {
+                known = Reach.of(graph);
+            } catch (ServiceException failure) {
+                throw isRefusal(failure) ? ServiceException.rejected(String.valueOf(failure.getMessage())) : failure;
+            }
+            reach = known;
+        }
+        return known;
+    }
+
+    /** With a token that can get no other repository's private file. */
+    private byte[] fetchConfined(URI link, Origin origin, int limitBytes) {
         try {
             Optional<URI> signed = FileHosts.assetId(link).flatMap(asset -> signed(origin.id(), asset));
             if (signed.isPresent()) {
                 return anonymous.download(signed.get(), limitBytes, hosts::isStorage);
             }
         } catch (ServiceException failure) {
-            if (failure.kind() != Kind.REJECTED && failure.kind() != Kind.UNAUTHORIZED) {
+            if (!isRefusal(failure)) {
                 throw failure;
             }
             if (!origin.byWriters()) {
@@ -96,6 +134,49 @@ public final class Attachments {
             throw ServiceException.rejected("only someone without write access has linked to it");
         }
         return fetch(withToken, link, limitBytes);
+    }
+
+    /** The token is used only to learn where the file is stored, since that address names its repository. */
+    private Optional<byte[]> fetchIfStoredAsOurs(URI link, Origin origin, int limitBytes, long repository) {
+        if (!origin.byWriters() || FileHosts.assetId(link).isPresent()) {
+            return Optional.empty();
+        }
+        List<URI> redirects = new ArrayList<>();
+        try {
+            withToken.download(link, limitBytes, noting(redirects));
+        } catch (ServiceException failure) {
+            if (redirects.isEmpty() && !isRefusal(failure)) {
+                throw failure;
+            }
+        }
+        return redirects.stream()
+                .filter(stored -> hosts.isStorage(stored)
+                        && FileHosts.repositoryOf(stored).equals(Optional.of(repository)))
+                .findFirst()
+                .map(stored -> anonymous.download(stored, limitBytes, hosts::isStorage));
+    }
+
+    private byte[] fetchIfPublic(URI link, int limitBytes) {
+        try {
+            return fetch(anonymous, link, limitBytes);
+        } catch (ServiceException failure) {
+            throw isRefusal(failure)
+                    ? ServiceException.rejected("it can't be shown to belong to this repository, and without the token "
+                            + failure.getMessage())
+                    : failure;
+        }
+    }
+
+    private static boolean isRefusal(ServiceException failure) {
+        return failure.kind() == Kind.REJECTED || failure.kind() == Kind.UNAUTHORIZED;
+    }
+
+    /** Declines each redirect, and notes where it led. */
+    private static Predicate<URI> noting(List<URI> redirects) {
+        return target -> {
+            redirects.add(target);
+            return false;
+        };
     }
 
     /** Such an address lasts for minutes, so it is asked for just before it is used. */
@@ -117,10 +198,7 @@ public final class Attachments {
         List<URI> redirects = new ArrayList<>();
         byte[] content;
         try {
-            content = first.download(link, limitBytes, target -> {
-                redirects.add(target);
-                return false;
-            });
+            content = first.download(link, limitBytes, noting(redirects));
         } catch (ServiceException failure) {
             URI storage =
                     redirects.stream().filter(hosts::isStorage).findFirst().orElseThrow(() -> failure);

@@ -1,7 +1,9 @@
 package dev.sluice.github.internal;
 
+import dev.sluice.adapters.internal.Servers;
 import java.net.URI;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -22,12 +24,18 @@ record FileHosts(URI site, Predicate<String> isOurs) {
     private static final Pattern IN_REPOSITORY =
             Pattern.compile("/([\\w.-]+/[\\w.-]+)/(?:assets/\\d+/" + UUID + "|" + FILE + ")");
     private static final Pattern ON_MEDIA_HOST = Pattern.compile("/user/\\d+/files/" + UUID);
+    private static final Pattern STORED_BY_REPOSITORY =
+            Pattern.compile("(?:objects\\.githubusercontent\\.com/github-production-repository-file-5c1aeb"
+                    + "|github-production-repository-file-5c1aeb\\.s3\\.amazonaws\\.com)/(\\d{1,18})/\\d+"
+                    + "|[^/]+(?:/storage)?/repositories/(\\d{1,18})/files/\\d+");
     private static final Pattern CLOUD_STORAGE = Pattern.compile("[a-z0-9-]+\\.githubusercontent\\.com"
             + "|github-production-(?:user-asset-6210df|repository-file-5c1aeb)\\.s3\\.amazonaws\\.com");
 
     /** Whether a link in a ticket's text is to an attached file. */
     boolean isAttachment(URI link) {
         return takesToken(link)
+                || (isAt(link, site.getHost())
+                        && IN_REPOSITORY.matcher(link.getPath()).matches())
                 || (isGitHubCom() && isAt(link, "user-images.githubusercontent.com"))
                 || (isAt(link, "media." + site.getHost())
                         && ON_MEDIA_HOST.matcher(link.getPath()).matches());
@@ -54,6 +62,14 @@ record FileHosts(URI site, Predicate<String> isOurs) {
         return isGitHubCom() ? CLOUD_STORAGE.matcher(host).matches() : host.endsWith("." + site.getHost());
     }
 
+    /** The number of the repository that a stored file belongs to. An image's or a video's address doesn't tell. */
+    static Optional<Long> repositoryOf(URI stored) {
+        Matcher place = STORED_BY_REPOSITORY.matcher(stored.getHost() + stored.getRawPath());
+        return place.matches()
+                ? Optional.of(Long.parseLong(Objects.requireNonNullElse(place.group(1), place.group(2))))
+                : Optional.empty();
+    }
+
     /** An image's or a video's id, which its signed address holds too. */
     static Optional<String> assetId(URI link) {
         Matcher id = ASSET_ID.matcher(link.getPath());
@@ -65,13 +81,6 @@ record FileHosts(URI site, Predicate<String> isOurs) {
     }
 
     private boolean isAt(URI address, String host) {
-        return site.getScheme().equalsIgnoreCase(address.getScheme())
-                && host.equalsIgnoreCase(address.getHost())
-                && port(address) == port(site);
-    }
-
-    private static int port(URI address) {
-        int usual = "https".equalsIgnoreCase(address.getScheme()) ? 443 : 80;
-        return address.getPort() < 0 ? usual : address.getPort();
+        return Servers.isAt(address, site, host);
     }
 }

@@ -22,7 +22,7 @@ public final class ProjectDiagnosis {
 
     private ProjectDiagnosis() {}
 
-    public static List<String> of(Items items) {
+    public static List<String> of(Items items, Attachments attachments) {
         JsonNode settings = items.settings();
         JsonNode project = Items.project(settings);
         if (!project.path("viewerCanUpdate").asBoolean()) {
@@ -46,6 +46,7 @@ public final class ProjectDiagnosis {
                         + ". Turn it off on the project's Workflows page.");
             }
         }
+        attachments.warning().ifPresent(warnings::add);
         return warnings;
     }
 }

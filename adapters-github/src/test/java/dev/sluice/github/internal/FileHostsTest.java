@@ -19,7 +19,7 @@ class FileHostsTest {
             https://objects.githubusercontent.com/a/b,                           false, false, true
             https://github-production-user-asset-6210df.s3.amazonaws.com/7/a,    false, false, true
             https://github-production-user-asset-other.s3.amazonaws.com/7/a,     false, false, false
-            https://github.com/acme/plans/files/12/b.log,                        false, false, false
+            https://github.com/acme/plans/files/12/b.log,                        true,  false, false
             https://github.com/acme/shop/raw/main/.env,                          false, false, false
             https://github.com/user-attachments/files/12/..%2F..%2F..%2Facme,    false, false, false
             https://github.com/user-attachments/assets/ID/more,                  false, false, false
@@ -45,6 +45,18 @@ class FileHostsTest {
             """)
     void onEnterprise(String endpoint, String address, boolean attachment, boolean token, boolean storage) {
         check(endpoint, address, attachment, token, storage);
+    }
+
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            https://objects.githubusercontent.com/github-production-repository-file-5c1aeb/42/7?a=1, 42
+            https://github-production-repository-file-5c1aeb.s3.amazonaws.com/42/7,                  42
+            https://git.example/storage/repositories/42/files/7,                                     42
+            https://github-production-user-asset-6210df.s3.amazonaws.com/42/7,
+            https://objects.githubusercontent.com/a?name=/repositories/42/files/7,
+            """)
+    void onlyAFilesPlaceInStorageNamesItsRepository(String address, Long repository) {
+        assertThat(FileHosts.repositoryOf(URI.create(address)).orElse(null)).isEqualTo(repository);
     }
 
     private static void check(String endpoint, String address, boolean attachment, boolean token, boolean storage) {

@@ -128,7 +128,12 @@ public final class GitHubSimulator extends Simulator {
 
     /** Attaches a file, and returns the address that GitHub would put in the text. */
     public synchronized String upload(String name, byte[] content) {
-        return uploads.add(name, content);
+        return uploads.add(name, content, Uploads.OWN_REPOSITORY);
+    }
+
+    /** Like {@link #upload}, to another repository. The token can see it, so if it is private, grant access to one too. */
+    public synchronized String uploadElsewhere(String name, byte[] content, boolean isPublic) {
+        return uploads.add(name, content, isPublic ? Uploads.PUBLIC_REPOSITORY : Uploads.PRIVATE_REPOSITORY);
     }
 
     public synchronized void tokenRevoked(boolean revoked) {

@@ -133,11 +133,33 @@ final class GraphApi {
     private TypeRuntimeWiring.Builder queries(TypeRuntimeWiring.Builder type) {
         return type.dataFetcher("repository", this::repository)
                 .dataFetcher("repositoryOwner", call -> project.owner(argument(call, "login", String.class)))
+                .dataFetcher("viewer", call -> viewer())
+                .dataFetcher("search", call -> repositories(hub.settings.otherInternal))
                 .dataFetcher("nodes", this::nodes)
                 .dataFetcher("node", call -> {
                     String id = argument(call, "id", String.class);
                     return node(id).orElseThrow(() -> Graph.noSuchNode(id));
                 });
+    }
+
+    private Map<String, Object> viewer() {
+        List<String> seen = hub.settings.isPublic
+                ? hub.settings.otherPrivate
+                : Hub.plus(hub.settings.otherPrivate, GitHubSimulator.REPOSITORY);
+        return Graph.object("User")
+                .with("login", GitHubSimulator.BOT)
+                .with("repositories", repositories(seen))
+                .build();
+    }
+
+    private static Map<String, Object> repositories(List<String> names) {
+        return Map.of(
+                "nodes",
+                names.stream()
+                        .map(name -> Graph.object("Repository")
+                                .with("id", ProjectGraph.repositoryId(name))
+                                .build())
+                        .toList());
     }
 
     private TypeRuntimeWiring.Builder mutations(TypeRuntimeWiring.Builder type) {
@@ -188,6 +210,7 @@ final class GraphApi {
         }
         return Graph.object("Repository")
                 .with("id", ProjectGraph.repositoryId(GitHubSimulator.REPOSITORY))
+                .with("databaseId", Uploads.OWN_REPOSITORY)
                 .with("nameWithOwner", hub.settings.name)
                 .with("isPrivate", !hub.settings.isPublic)
                 .with("isArchived", false)

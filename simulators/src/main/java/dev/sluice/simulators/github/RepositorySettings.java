@@ -24,6 +24,8 @@ public final class RepositorySettings {
     volatile List<String> unmetRules = List.of();
     volatile List<String> mergeMethods = List.of("MERGE", "SQUASH", "REBASE");
 
+    volatile List<String> otherPrivate = List.of();
+    volatile List<String> otherInternal = List.of();
     volatile boolean readOnlyToken;
     volatile boolean checkRunsHidden;
     volatile boolean collaboratorsHidden;
@@ -35,6 +37,16 @@ public final class RepositorySettings {
 
     public void makePublic() {
         isPublic = true;
+    }
+
+    /** Gives the token's account access to another private repository. */
+    public void grantAccessTo(String ownerAndName) {
+        otherPrivate = Hub.plus(otherPrivate, ownerAndName);
+    }
+
+    /** Adds an internal repository, which the token sees without being given access. */
+    public void addInternal(String ownerAndName) {
+        otherInternal = Hub.plus(otherInternal, ownerAndName);
     }
 
     /** Renames or transfers the repository. GraphQL still knows the old name, and REST redirects from it. */
