@@ -1,20 +1,12 @@
 package dev.sluice.services;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.sluice.port.Answer;
 import dev.sluice.port.Assignment;
-import dev.sluice.port.Lane;
 import dev.sluice.port.Stage;
-import dev.sluice.port.Verdict;
 import dev.sluice.runner.WorkflowType;
 import dev.sluice.simulators.github.GitHubSimulator;
 import dev.sluice.simulators.github.PullRequests;
-import dev.sluice.testing.Puppet;
 import dev.sluice.testing.Rig;
-import dev.sluice.workflow.Policy;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -27,9 +19,6 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class OnGitHub {
     static final String CHECK = "build";
 
-    private static final Duration POLL = Duration.ofSeconds(30);
-    private static final int PATIENCE = 10;
-
     Rig rig;
     GitHubSimulator github;
 
@@ -40,40 +29,11 @@ abstract class OnGitHub {
 
     void start(WorkflowType workflow) {
         ProjectsDesk desk = new ProjectsDesk();
-        rig = new Rig(
-                folder,
-                desk,
-                project -> project.workflow(workflow)
-                        .policy(
-                                workflow == WorkflowType.PIPELINE
-                                        ? Policy.defaults()
-                                        : Policy.builder()
-                                                .requiredChecks(List.of(CHECK))
-                                                .build()));
-        rig.agent
-                .always(
-                        Stage.PLAN,
-                        plan -> Answer.builder()
-                                .verdict(Verdict.PLANNED)
-                                .lane(Lane.SMALL)
-                                .build())
-                .always(Stage.DEVELOP, Puppet.develops())
-                .always(Stage.REVIEW, Puppet.says(Verdict.PASS))
-                .always(Stage.LESSONS, Puppet.says(Verdict.DONE));
+        rig = Rigs.of(folder, desk, workflow, List.of(CHECK));
         github = desk.github;
         github.checks().onEachHead(head -> github.checks().pass(head, CHECK));
-        queue = workflow == WorkflowType.PIPELINE ? "Todo" : "Ready";
-        if (workflow == WorkflowType.LIFECYCLE) {
-            github.project()
-                    .columns(
-                            queue,
-                            "Planning",
-                            "In progress",
-                            "AI reviewing",
-                            "Building & Deploying",
-                            "Done",
-                            "Needs Human");
-        }
+        queue = Rigs.queueColumn(workflow);
+        Rigs.giveColumns(github, workflow);
     }
 
     @AfterEach
@@ -91,16 +51,11 @@ abstract class OnGitHub {
     }
 
     void polls(int count) {
-        IntStream.range(0, count).forEach(poll -> rig.pass(POLL));
+        IntStream.range(0, count).forEach(poll -> Rigs.poll(rig));
     }
 
     void pollUntil(String what, BooleanSupplier condition) {
-        for (int poll = 0; poll < PATIENCE && !condition.getAsBoolean(); poll++) {
-            polls(1);
-        }
-        assertThat(condition.getAsBoolean())
-                .as(() -> what + "\n" + rig.sluice().status() + "\n" + rig.alerts)
-                .isTrue();
+        Rigs.pollUntil(rig, what, condition);
     }
 
     void pollUntilIn(long issue, String column) {

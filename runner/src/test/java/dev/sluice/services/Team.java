@@ -2,10 +2,6 @@ package dev.sluice.services;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.port.Answer;
-import dev.sluice.port.Lane;
-import dev.sluice.port.Stage;
-import dev.sluice.port.Verdict;
 import dev.sluice.runner.CardEdit;
 import dev.sluice.runner.CardFile;
 import dev.sluice.runner.WorkflowType;
@@ -15,11 +11,8 @@ import dev.sluice.simulators.linear.LinearSimulator;
 import dev.sluice.simulators.linear.Person;
 import dev.sluice.testing.Desk;
 import dev.sluice.testing.LocalDesk;
-import dev.sluice.testing.Puppet;
 import dev.sluice.testing.Rig;
-import dev.sluice.workflow.Policy;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
@@ -39,34 +32,12 @@ abstract class Team implements AutoCloseable {
         BOT
     }
 
-    private static final Duration POLL = Duration.ofSeconds(30);
-
     final Rig rig;
     final WorkflowType workflow;
 
     private Team(Path folder, Desk desk, WorkflowType workflow) {
         this.workflow = workflow;
-        this.rig = new Rig(
-                folder,
-                desk,
-                project -> project.workflow(workflow)
-                        .addOperators(Person.OPERATOR.email(), GitHubSimulator.BOT)
-                        .policy(
-                                workflow == WorkflowType.PIPELINE
-                                        ? Policy.defaults()
-                                        : Policy.builder()
-                                                .requiredChecks(List.of())
-                                                .build()));
-        rig.agent
-                .always(
-                        Stage.PLAN,
-                        plan -> Answer.builder()
-                                .verdict(Verdict.PLANNED)
-                                .lane(Lane.SMALL)
-                                .build())
-                .always(Stage.DEVELOP, Puppet.develops())
-                .always(Stage.REVIEW, Puppet.says(Verdict.PASS))
-                .always(Stage.LESSONS, Puppet.says(Verdict.DONE));
+        this.rig = Rigs.of(folder, desk, workflow, List.of(), Person.OPERATOR.email(), GitHubSimulator.BOT);
     }
 
     static Team of(On board, WorkflowType workflow, Path folder) {
@@ -96,20 +67,15 @@ abstract class Team implements AutoCloseable {
     }
 
     final String queue(String title) {
-        return rig.desk.add(title, workflow == WorkflowType.PIPELINE ? "Todo" : "Ready");
+        return rig.desk.add(title, Rigs.queueColumn(workflow));
     }
 
     final void poll() {
-        rig.pass(POLL);
+        Rigs.poll(rig);
     }
 
     final void pollUntil(BooleanSupplier condition) {
-        for (int poll = 0; poll < 10 && !condition.getAsBoolean(); poll++) {
-            poll();
-        }
-        assertThat(condition.getAsBoolean())
-                .as(() -> rig.sluice().status() + "\n" + rig.alerts)
-                .isTrue();
+        Rigs.pollUntil(rig, "the condition holds", condition);
     }
 
     /** In the pipeline, a person merges. */
@@ -195,17 +161,7 @@ abstract class Team implements AutoCloseable {
         GitHub(Path folder, ProjectsDesk desk, WorkflowType workflow) {
             super(folder, desk, workflow);
             github = desk.github;
-            if (workflow == WorkflowType.LIFECYCLE) {
-                github.project()
-                        .columns(
-                                "Ready",
-                                "Planning",
-                                "In progress",
-                                "AI reviewing",
-                                "Building & Deploying",
-                                "Done",
-                                "Needs Human");
-            }
+            Rigs.giveColumns(github, workflow);
         }
 
         @Override
