@@ -41,16 +41,19 @@ final class CommentHandlers {
     }
 
     static void readCard(Attempt attempt, ReadCardComments read) {
+        List<Comment> comments;
         try {
-            take(
-                    attempt,
-                    Discussion.ofCard(onCard(attempt)),
-                    read.latest(),
-                    known -> known.withLatest(Optional.empty()));
+            comments = onCard(attempt);
         } catch (ServiceException rejection) {
-            if (attempt.readCard().isPresent()) {
+            if (OrdersFirst.hearFromWholeCard(attempt)) {
                 throw rejection;
             }
+            return;
+        }
+        Discussion discussion = Discussion.ofCard(comments);
+        take(attempt, discussion, read.latest(), known -> known.withLatest(Optional.empty()));
+        if (!discussion.has(read.latest())) {
+            OrdersFirst.hearFromWholeCard(attempt);
         }
     }
 

@@ -4,11 +4,9 @@ import dev.sluice.port.Attachment;
 import dev.sluice.port.Background;
 import dev.sluice.port.Board;
 import dev.sluice.port.ServiceException;
-import dev.sluice.runner.internal.engine.observe.Discussion;
 import dev.sluice.runner.internal.engine.service.RetryLater;
 import dev.sluice.runner.internal.engine.service.ServiceCaller;
 import dev.sluice.runner.internal.engine.state.CardText;
-import dev.sluice.runner.internal.engine.state.Ticket;
 import dev.sluice.runner.internal.job.Download;
 import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.Event;
@@ -48,24 +46,12 @@ record JobBrief(JobOrder order, Background background, List<Download> downloads)
         if (news.filter(EditedByStranger.class::isInstance).isPresent()) {
             throw RetryLater.because("a stranger has edited the card");
         }
-        hearOrdersFirst(attempt, whole);
+        OrdersFirst.yieldTo(whole, attempt);
         Brief latest = news.isPresent() ? CardText.brief(whole.card()) : known;
         return new JobBrief(
                 JobOrder.builder().from(order).brief(latest).build(),
                 whole.background(),
                 download(attempt, whole.background().attachments()));
-    }
-
-    /** No poll may have shown an order yet, and it may say stop. */
-    private static void hearOrdersFirst(Attempt attempt, WholeCard whole) {
-        Ticket ticket = attempt.ticket();
-        Optional<String> latest = whole.card().latestComment();
-        if (latest.isPresent()
-                && attempt.entry.attempts() <= RetryLater.ATTEMPTS_WORTH_AWAITING
-                && Discussion.ofCard(whole.background().comments()).hasUnheardOrder(ticket.commentsRead())) {
-            attempt.onLoop(state -> state.comments.readCard(ticket, latest.get()));
-            throw RetryLater.because("a comment gives an order");
-        }
     }
 
     private static Optional<Event> news(Attempt attempt, WholeCard read) {

@@ -17,10 +17,7 @@ import dev.sluice.runner.internal.store.Rows.OutboxEntry;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.CollectJob;
 import dev.sluice.workflow.Effect.Destination;
-import dev.sluice.workflow.Effect.Merge;
 import dev.sluice.workflow.Effect.MoveCard;
-import dev.sluice.workflow.Effect.ReadCardComments;
-import dev.sluice.workflow.Effect.ReadPrComments;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Effect.StopJob;
 import dev.sluice.workflow.Event.MoveTimedOut;
@@ -167,26 +164,18 @@ public final class OutboxWorker {
         return (project.config.enabled() || entry.effect() instanceof StopJob)
                 && (entry.effect().destination() != Destination.BOARD || project.columns.areChecked())
                 && state.holds.on(entry).isEmpty()
-                && !awaitsNews(entry);
+                && !OrdersFirst.holdsUp(entry, state)
+                && !awaitsMove(entry);
     }
 
-    /** A new comment may say stop, so it is read before a job starts or a merge is sent. A job also lets its card's move go first. */
-    private boolean awaitsNews(OutboxEntry entry) {
-        boolean starts = entry.effect() instanceof StartJob start
-                && !start.order().stage().verifiesDeploy();
-        if (!starts && !(entry.effect() instanceof Merge)) {
+    /** A job lets its card's move go first. */
+    private boolean awaitsMove(OutboxEntry entry) {
+        if (!OrdersFirst.startsWork(entry)) {
             return false;
         }
-        Ticket ticket = state.ticket(entry.ticket());
-        List<OutboxEntry> queue = state.outbox.of(ticket, Destination.BOARD);
-        // A merge shares its queue with the reads of the pull request's comments.
-        return state.outbox.of(ticket).stream()
-                        .map(OutboxEntry::effect)
-                        .anyMatch(queued ->
-                                queued instanceof ReadCardComments || (starts && queued instanceof ReadPrComments))
-                || (starts
-                        && queue.stream().anyMatch(queued -> queued.effect() instanceof MoveCard)
-                        && queue.get(0).attempts() == 0);
+        List<OutboxEntry> queue = state.outbox.of(state.ticket(entry.ticket()), Destination.BOARD);
+        return queue.stream().anyMatch(queued -> queued.effect() instanceof MoveCard)
+                && queue.get(0).attempts() == 0;
     }
 
     private boolean hasRoom(Endpoint endpoint) {
