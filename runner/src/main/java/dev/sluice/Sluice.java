@@ -131,7 +131,7 @@ public final class Sluice implements AutoCloseable {
         driver.stop();
     }
 
-    /** Why the engine that {@link #start()} began is doing no work: it has stopped, or can't store. Empty if all is well. */
+    /** Why the engine that {@link #start()} began is doing no work: it has stopped, is stuck or can't store. Empty if all is well. */
     public Optional<String> engineFault() {
         return driver.fault();
     }

@@ -144,10 +144,11 @@ public final class Driver {
         if (current == null || daemon.isDone()) {
             return Optional.of("the engine is not running");
         }
-        return current.run()
-                .engine
-                .storeFailure()
-                .map(failure -> "the engine can't store its state: " + failure.getMessage());
+        Engine engine = current.run().engine;
+        if (engine.isStuck()) {
+            return Optional.of("the engine has been stuck in one turn for minutes");
+        }
+        return engine.storeFailure().map(failure -> "the engine can't store its state: " + failure.getMessage());
     }
 
     public void wake(Consumer<Engine> wakeUp) {

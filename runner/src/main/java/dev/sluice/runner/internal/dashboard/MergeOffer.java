@@ -62,7 +62,11 @@ record MergeOffer(
                         .or(this::refusal)
                         .map(text -> Format.sentence(Format.line(text, 500)))
                         .orElse(""),
-                ticket.findings().stream().anyMatch(Finding::blocking) ? "Its review has blocking findings." : "");
+                ticket.findings().stream().anyMatch(Finding::blocking) ? "Its review has blocking findings." : "",
+                ticket.waitingFor()
+                        .filter(any -> !isReady())
+                        .map(wait -> "It is waiting for " + Format.line(wait, 300))
+                        .orElse(""));
     }
 
     private Optional<String> refusal() {

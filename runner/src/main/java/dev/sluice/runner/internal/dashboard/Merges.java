@@ -98,6 +98,9 @@ final class Merges implements AutoCloseable {
                             ? "Merged pull request " + number + "."
                             : "Put pull request " + number + " in the merge queue.");
         } catch (SluiceException e) {
+            LOG.warn(
+                    "A merge that was asked for on the dashboard failed: {}",
+                    Format.line(String.valueOf(e.getMessage()), 500));
             MergeState state = e instanceof MergeRefusedException ? MergeState.REFUSED : MergeState.FAILED;
             return new MergeReport(head, state, String.valueOf(e.getMessage()));
         } catch (Throwable e) {

@@ -27,6 +27,8 @@ import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.Outage;
 import dev.sluice.runner.internal.store.Queries;
 import dev.sluice.workflow.Effect.StartJob;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +48,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Engine {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+    private static final Duration LONGEST_TURN = Duration.ofMinutes(2);
 
     /** How much of its work an engine does. */
     public enum Mode {
@@ -72,6 +75,7 @@ public final class Engine {
     private final Queue<Runnable> wakeUps = new ConcurrentLinkedQueue<>();
     private boolean ending;
     private boolean broken;
+    private volatile @Nullable Instant turnBegan;
     private volatile @Nullable SluiceException storeFailure;
 
     /** Loads the stored state. {@code wake} is called from any thread when another turn would find something to do. */
@@ -141,12 +145,20 @@ public final class Engine {
             throw new IllegalStateException("an earlier turn failed half-way, so nothing more may be stored");
         }
         broken = true;
+        turnBegan = state.now();
         decide();
         boolean stored = commit();
         if (stored && !ending) {
             act();
         }
+        turnBegan = null;
         broken = false;
+    }
+
+    /** Whether a turn has lasted too long, as when a listener or the disk doesn't return. Any thread may ask. */
+    public boolean isStuck() {
+        Instant began = turnBegan;
+        return began != null && state.now().isAfter(began.plus(LONGEST_TURN));
     }
 
     private void decide() {
