@@ -4,6 +4,7 @@ import dev.sluice.Sluice;
 import dev.sluice.port.Check;
 import dev.sluice.runner.Change;
 import dev.sluice.runner.SluiceException;
+import dev.sluice.runner.internal.log.TerminalText;
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import java.time.Duration;
 import java.util.Comparator;
@@ -11,8 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** What checks printed. The local check's output is a file away, while a remote forge's is asked for once and kept. */
 final class CheckOutputs {
@@ -20,8 +19,6 @@ final class CheckOutputs {
     private static final Duration LIFE = Duration.ofMinutes(10);
 
     private static final Duration FAILURE_LIFE = Duration.ofMinutes(1);
-    private static final Pattern TERMINAL_CODES = Pattern.compile(
-            "\\e\\[[0-?]*+[ -/]*+[@-~]|\\e][^\\a\\e\\n]*+(?:\\a|\\e\\\\)|\\e[ -/]*+[0-~]|[\\p{Cc}&&[^\\n\\t\\r]]");
 
     /** @param atForge whether the forge can be asked for the output */
     record Shown(Check check, Optional<String> output, boolean atForge) {
@@ -83,12 +80,7 @@ final class CheckOutputs {
 
     /** As a terminal would leave it. A code may have stood in the middle of a secret. */
     private String plain(String printed) {
-        return secrets.redact(Pattern.compile("\n")
-                        .splitAsStream(TERMINAL_CODES.matcher(printed).replaceAll(""))
-                        .map(String::stripTrailing)
-                        .map(line -> line.substring(line.lastIndexOf('\r') + 1))
-                        .collect(Collectors.joining("\n")))
-                .strip();
+        return secrets.redact(TerminalText.plain(printed)).strip();
     }
 
     /** One call to the forge, for all the failing checks of a head and all the pages that show them. */
