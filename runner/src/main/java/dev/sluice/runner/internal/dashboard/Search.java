@@ -115,7 +115,9 @@ final class Search {
     /** Upper case makes one of ß and ss. The letters that are replaced have no accent that Unicode can take off. */
     private static String fold(String text) {
         StringBuilder bare = new StringBuilder(text.length());
-        for (char letter : Normalizer.normalize(text, Normalizer.Form.NFKD).toCharArray()) {
+        String apart = Normalizer.normalize(text, Normalizer.Form.NFKD);
+        for (int i = 0; i < apart.length(); i++) {
+            char letter = apart.charAt(i);
             int type = Character.getType(letter);
             if (type != Character.NON_SPACING_MARK && type != Character.FORMAT) {
                 bare.append(letter);

@@ -26,7 +26,7 @@ public final class Story {
     private final Consumer<String> narrator;
     private final CountDownLatch stop;
 
-    /** @param stop opens when the story is to end early */
+    /** The story ends early once {@code stop} opens. */
     public Story(Sluice sluice, Consumer<String> narrator, CountDownLatch stop) {
         this.sluice = sluice;
         this.board = sluice.localBoard(PROJECT);
