@@ -51,7 +51,7 @@ class DashboardIT {
         await().atMost(Shop.PATIENCE)
                 .untilAsserted(() -> assertThat(new ObjectMapper().readTree(get(site, "api/tickets")))
                         .isEqualTo(shop.sluice("status", "--json").json()));
-        assertThat(get(site, "")).contains("Some day");
+        assertThat(get(site, "/")).contains("Some day");
         assertThat(get(site, "tickets/shop/T-1")).contains("Timeline");
         assertThat(get(site, "assets/live.js")).contains("EventSource");
         assertThat(get(site, "metrics")).contains("sluice_tickets{project=\"shop\",state=\"paused\"} 1.0");
@@ -68,7 +68,7 @@ class DashboardIT {
                 .until(() -> Files.readString(demo.outFile()).contains("Ctrl-C ends the demo"));
 
         assertThat(answer(site, "GET / HTTP/1.1")).startsWith("HTTP/1.1 401");
-        assertThat(get(site, "")).contains("No cards yet").doesNotContain("Nothing is moving");
+        assertThat(get(site, "/")).contains("No cards yet").doesNotContain("Nothing is moving");
 
         await().atMost(Shop.PATIENCE.multipliedBy(2))
                 .untilAsserted(() -> assertThat(get(site, "metrics"))
