@@ -44,7 +44,7 @@ public abstract class Transition {
     /** What the row set in motion, each in a few words. */
     public abstract List<String> effects();
 
-    /** Whether the row only noted that something Sluice asked for was done, which is rarely worth showing. */
+    /** Whether the row was bookkeeping, such as noting that a write was done, which is rarely worth showing. */
     @Value.Default
     public boolean routine() {
         return false;

@@ -20,6 +20,7 @@ import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.Task;
 import dev.sluice.workflow.kit.CardPart;
+import dev.sluice.workflow.kit.JobPart;
 import dev.sluice.workflow.kit.RowBuilder;
 import dev.sluice.workflow.kit.WorkflowBuilder;
 import java.util.Optional;
@@ -58,15 +59,15 @@ final class DispatchRows {
         w.jobs.ended("proceed", PREVALIDATING).when(verdict(Verdict.PROCEED))
             .to(PREFLIGHT).ask(RUN_PREFLIGHT);
         w.jobs.ended("prevalidation needs a person", PREVALIDATING).when(verdict(Verdict.NEEDS_HUMAN))
-            .fails(agentSays("Prevalidation asks for a person"));
+            .fails(agentSays("The agent needs a person before it can start"));
         w.jobs.ended("defer", PREVALIDATING).when(verdict(Verdict.DEFER), attemptsLeft(policy))
             .to(READY).update(RunUpdates::defer).start(REST, (facts, ended) -> ended.at().plus(policy.deferDelay())).emit(DEFER_CARD, DROP_WORKTREE);
         w.jobs.ended("deferred too often", PREVALIDATING).when(verdict(Verdict.DEFER))
             .fails(agentSays("It was deferred, and has used its " + policy.maxDefers() + " attempts"));
         w.jobs.ended("prevalidation failed", PREVALIDATING).when(FAILED_JOB, attemptsLeft(policy))
-            .to(READY).update(note("Prevalidation gave no verdict.")).start(REST, (facts, ended) -> retryAt(policy, ended, Math.max(0, facts.attempts() - 1)));
+            .to(READY).update(note("The agent's first look at the ticket gave no verdict.")).start(REST, (facts, ended) -> retryAt(policy, ended, Math.max(0, facts.attempts() - 1)));
         w.jobs.ended("prevalidation failed too often", PREVALIDATING)
-            .fails(Setbacks::lastAttempt);
+            .fails(Setbacks::lastAttempt).update(JobPart::noteFailure);
         w.jobs.aborted("prevalidation didn't start", Set.of(PREVALIDATING)).when(attemptsLeft(policy))
             .to(READY).update(note("The agent couldn't be started.")).start(REST, (facts, aborted) -> aborted.at().plus(policy.deferDelay()));
     }
@@ -86,7 +87,7 @@ final class DispatchRows {
         w.jobs.aborted("spawn failed", Set.of(SPAWNING)).when(attemptsLeft(policy))
             .moveTo(READY).update(note("The agent couldn't be started.")).start(REST, (facts, aborted) -> aborted.at().plus(policy.deferDelay()));
         w.jobs.aborted("spawn failed too often", Set.of(PREVALIDATING, SPAWNING))
-            .fails(Setbacks::lastAttempt);
+            .fails(Setbacks::lastAttempt).update(JobPart::noteFailure);
     }
     // spotless:on
 

@@ -74,6 +74,7 @@ public final class Lifecycle {
         // Building & Deploying, and Done
         FinishRows.watchTheDeploy(w);
         FinishRows.close(w);
+        LifecycleStories.declare(w.stories);
         return new LifecycleWorkflow(w);
     }
 }

@@ -83,7 +83,7 @@ final class MergeQueueRows {
         w.next("seen in the merge queue", ENQUEUED).when(QUEUED, CLOCK_RUNS)
             .stay().update(PrUpdates::stopClock);
         w.pullRequests.seen("never seen in the merge queue again", Set.of(ENQUEUED)).when(CardPart.SETTLED, not(QUEUED), overdue(w.policy))
-            .fails("The pull request left the merge queue, and the forge doesn't say why.");
+            .fails("The pull request left the merge queue, and no reason is given.");
         w.pullRequests.seen("no late entry", w.allBut()).when(TOO_LATE_TO_ENTER)
             .stay().update(MergeQueueRows::endLateEntries);
     }

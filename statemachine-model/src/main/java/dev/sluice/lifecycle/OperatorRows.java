@@ -4,14 +4,22 @@ import static dev.sluice.fsm.Guard.not;
 import static dev.sluice.lifecycle.LifecycleEffects.*;
 import static dev.sluice.lifecycle.LifecycleGuards.*;
 import static dev.sluice.lifecycle.Step.*;
+import static dev.sluice.lifecycle.Step.DEVELOPING;
+import static dev.sluice.lifecycle.Step.LEARNING;
+import static dev.sluice.lifecycle.Step.PLANNING;
+import static dev.sluice.lifecycle.Step.READY;
+import static dev.sluice.lifecycle.Step.REFUTING;
+import static dev.sluice.lifecycle.Step.REVIEWING;
 import static dev.sluice.lifecycle.Steps.*;
 import static dev.sluice.workflow.kit.PullRequestPart.REWORK_OWED;
 import static dev.sluice.workflow.kit.PullRequestPart.rereadPr;
 
 import dev.sluice.port.PullRequest;
+import dev.sluice.port.Stage;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Command;
 import dev.sluice.workflow.Event.Commanded;
+import dev.sluice.workflow.kit.JobPart;
 import dev.sluice.workflow.kit.PushPart;
 import dev.sluice.workflow.kit.RowBuilder;
 import dev.sluice.workflow.kit.WorkflowBuilder;
@@ -28,6 +36,14 @@ final class OperatorRows {
     }
 
     static void obey(WorkflowBuilder<Step, LifecycleFacts> w) {
+        retry(w, "retry the start").when(JobPart.failedAt(Stage.PREVALIDATE))
+            .moveTo(READY).update((facts, order) -> RunUpdates.requeue(facts));
+        retryJob(retry(w, "retry the plan"), Stage.PLAN, PLANNING);
+        retryJob(retry(w, "retry the rework").when(REWORK_OWED), Stage.DEVELOP, REWORKING);
+        retryJob(retry(w, "retry the work"), Stage.DEVELOP, DEVELOPING);
+        retryJob(retry(w, "retry the review"), Stage.REVIEW, REVIEWING);
+        retryJob(retry(w, "retry the refuter"), Stage.REFUTE, REFUTING);
+        retryJob(retry(w, "retry the lessons"), Stage.LESSONS, LEARNING);
         retry(w, "retry the first push").when(PushPart.PUSH_REFUSED, not(ADOPTED))
             .moveTo(OPENING_PR).update(RunUpdates::retry);
         retry(w, "retry the push").when(PR_OPEN, NO_PUSH_HELD, UNPUSHED)
@@ -53,8 +69,14 @@ final class OperatorRows {
         return w.row(row, NEEDS_HUMAN).on(Command.RETRY);
     }
 
+    /** The ticket goes back to where its job failed, and waits there for a slot as it would after a rest. */
+    private static void retryJob(RowBuilder<Step, LifecycleFacts, Commanded> row, Stage stage, Step step) {
+        row.when(JobPart.failedAt(stage)).moveTo(step).update(JobPart::runAgain);
+    }
+
     private static boolean canRetry(LifecycleFacts facts) {
-        return facts.deploy() != LifecycleFacts.Deploy.UNCHECKED
+        return facts.jobFailed()
+                || facts.deploy() != LifecycleFacts.Deploy.UNCHECKED
                 || facts.pushRefused()
                 || (facts.prIs(PullRequest.State.OPEN) && facts.rework().isEmpty() && NO_PUSH_HELD.test(facts, facts));
     }

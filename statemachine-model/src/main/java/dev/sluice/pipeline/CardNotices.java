@@ -14,7 +14,7 @@ final class CardNotices {
     private static final String REVISE = "To ask the agent for changes, comment `/sluice revise TEXT`.";
 
     static final Emit<PipelineFacts, Object, Effect> ASK =
-            PersonPart.askOnCard("Sluice couldn't finish this ticket.", PullRequestRows::canRetryPush);
+            PersonPart.askOnCard("Sluice couldn't finish this ticket.", PullRequestRows::canRetry);
 
     static final Emit<PipelineFacts, Object, Effect> STILL_OPEN =
             CardPart.explain(facts -> "Sluice put this card back, because pull request "

@@ -61,6 +61,7 @@ public final class Pipeline {
         PullRequestRows.rework(w);
         PullRequestRows.mergeTheBase(w);
         RedCiRows.triage(w);
+        PipelineStories.declare(w.stories, policy);
         return new PipelineWorkflow(w);
     }
 }

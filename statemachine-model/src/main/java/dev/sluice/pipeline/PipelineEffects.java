@@ -15,11 +15,12 @@ final class PipelineEffects {
     static final Emit<PipelineFacts, Object, Effect> OPEN_PR = PushPart.openPr(PipelineEffects::proposal);
 
     static final Emit<PipelineFacts, Object, Effect> ALERT_FAILURE = PersonPart.alert(
-            (facts, cause) -> "failed. " + facts.setback().orElseThrow().inFull() + PushPart.wayThrough(facts));
+            (facts, cause) -> "failed. " + facts.setback().orElseThrow().inFull()
+                    + (facts.jobFailed() ? "\n`sluice retry` runs that job again." : "") + PushPart.wayThrough(facts));
 
     static final Emit<PipelineFacts, PrOpened, Effect> ALERT_FLAGGED =
-            PersonPart.alert((facts, opened) -> "flagged after " + facts.failedRounds()
-                    + " failed review rounds. What is still open is in `sluice diff`, and the draft is "
+            PersonPart.alert((facts, opened) -> "didn't pass review in " + facts.failedRounds()
+                    + " rounds, so it is flagged. What is still open is in `sluice diff`, and the draft is "
                     + opened.summary());
 
     private PipelineEffects() {}

@@ -15,6 +15,7 @@ import dev.sluice.workflow.Rework;
 import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.kit.CardPart;
+import dev.sluice.workflow.kit.JobPart;
 import dev.sluice.workflow.kit.JobResults;
 import dev.sluice.workflow.kit.PushPart;
 import dev.sluice.workflow.kit.QueuePart;
@@ -119,6 +120,13 @@ final class PipelineUpdates {
 
     static PipelineFacts retryPush(PipelineFacts facts, Event event) {
         return enterAt(approved(facts, event), EntryPoint.PR).withSpent(Spend.NONE);
+    }
+
+    static PipelineFacts retryJob(PipelineFacts facts, Event event) {
+        return JobPart.runAgain(facts, event).toBuilder()
+                .entryPoint(wasReviewing(facts) ? EntryPoint.REVIEW : EntryPoint.FULL)
+                .rework(openRework(facts))
+                .build();
     }
 
     static PipelineFacts prOpened(PipelineFacts facts, PrOpened opened) {

@@ -98,7 +98,7 @@ final class PullRequestRows {
     }
     // spotless:on
 
-    static boolean canRetryPush(PipelineFacts facts) {
-        return facts.headPassed() && HEAD_UNPROPOSED.test(facts, facts);
+    static boolean canRetry(PipelineFacts facts) {
+        return facts.jobFailed() || (facts.headPassed() && HEAD_UNPROPOSED.test(facts, facts));
     }
 }

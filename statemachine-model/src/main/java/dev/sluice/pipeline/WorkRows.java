@@ -15,6 +15,7 @@ import static dev.sluice.workflow.kit.RowBuilder.IDLE;
 import dev.sluice.fsm.Guard;
 import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
+import dev.sluice.workflow.Command;
 import dev.sluice.workflow.Event.CycleFound;
 import dev.sluice.workflow.Event.JobEnded;
 import dev.sluice.workflow.Task;
@@ -91,6 +92,10 @@ final class WorkRows {
             .fails(JobPart::budgetSpent).update((facts, ended) -> verdict(Verdict.DONE).test(facts, ended) ? PipelineUpdates.keepSummary(facts, ended) : facts);
         w.jobs.retry(AT_WORK, row -> row.to(PENDING).update(PipelineUpdates::sameStageAgain));
         w.jobs.failIfBlocked(Set.of(RUNNING));
+        w.row("retry the work", FAILED).on(Command.RETRY).when(JobPart.failedAt(Stage.DEVELOP))
+            .moveTo(PENDING).update(PipelineUpdates::retryJob);
+        w.row("retry the review", FAILED).on(Command.RETRY).when(JobPart.failedAt(Stage.REVIEW))
+            .to(PENDING).update(PipelineUpdates::retryJob).emit(move(IN_REVIEW));
     }
 
     static void reviewEdits(WorkflowBuilder<Status, PipelineFacts> w) {

@@ -4,7 +4,6 @@ import dev.sluice.port.Answer;
 import dev.sluice.port.Finding;
 import dev.sluice.port.internal.ValueStyle;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.immutables.value.Value;
@@ -60,19 +59,21 @@ public abstract class JobResult {
                 .orElse(Spend.NONE);
     }
 
-    /** The verdict or failure in lower snake case, and the answer's text. */
-    public final String summary() {
-        return answer().map(JobResult::summary).orElse("nothing to review");
+    /** How the job ended, as a clause in plain words. */
+    public final String outcome() {
+        return answer().map(JobOutcomes::of).orElse("there was nothing to review");
     }
 
-    private static String summary(Answer answer) {
-        String outcome = answer.failure()
-                .map(Enum::name)
-                .orElseGet(() -> answer.verdict().orElseThrow().name());
-        String text = answer.findings().isEmpty()
-                ? answer.text()
-                : answer.findings().stream().map(Finding::title).collect(Collectors.joining("; "));
-        return outcome.toLowerCase(Locale.ROOT) + (text.isBlank() ? "" : ": " + text.strip());
+    /** The titles of the answer's findings or, if it has none, its text. */
+    public final String gist() {
+        return answer().map(answer -> answer.findings().isEmpty()
+                        ? answer.text().strip()
+                        : answer.findings().stream().map(Finding::title).collect(Collectors.joining("; ")))
+                .orElse("");
+    }
+
+    public final String summary() {
+        return outcome() + (gist().isEmpty() ? "" : ": " + gist());
     }
 
     /** Builds a result. */

@@ -127,6 +127,15 @@ public interface TicketFacts<F extends TicketFacts<F>> {
         return false;
     }
 
+    /** Whether the ticket is held because its latest job failed, so that running that again may be enough. */
+    @Value.Default
+    default boolean jobFailed() {
+        return false;
+    }
+
+    /** The name of the state whose task the latest job ran, if it was one of {@code tasks.run}. */
+    Optional<String> taskState();
+
     /** The pull request that Sluice opened or adopted, as last seen. */
     Optional<PullRequest> pullRequest();
 
@@ -240,6 +249,10 @@ public interface TicketFacts<F extends TicketFacts<F>> {
     F withKeepsWorktree(boolean keeps);
 
     F withPushRefused(boolean refused);
+
+    F withJobFailed(boolean failed);
+
+    F withTaskState(String state);
 
     F withPullRequest(PullRequest pullRequest);
 

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -94,6 +95,15 @@ public interface Workflow<S extends Enum<S>, F extends TicketFacts<F>> {
 
     /** Whether it is a person's turn now. One who has parked the ticket has had theirs. */
     boolean needsPerson(S state, F facts);
+
+    /**
+     * Tells an entry of the journal, whose row may be one that an earlier version of the workflow had.
+     *
+     * @param entered empty if the row stayed in its state
+     * @param effects the summaries of the row's effects
+     * @param columns gives the board's name for a column
+     */
+    Story story(String row, Event event, Optional<S> entered, List<String> effects, Function<Column, String> columns);
 
     /** What {@code status} calls a state. */
     default String stateName(S state) {

@@ -38,6 +38,9 @@ class LifecycleRowsTest {
     @Nested
     class Comments extends CommentCases {}
 
+    @Nested
+    class Retries extends RetryCases {}
+
     @AfterAll
     static void everyRowWasTaken() {
         assertThat(Lifecycle.machine().rows().stream().map(Row::name))

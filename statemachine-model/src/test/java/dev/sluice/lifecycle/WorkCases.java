@@ -82,7 +82,7 @@ abstract class WorkCases {
     @Test
     void whateverStopsADispatchEscalates() {
         Instant now = Instant.EPOCH;
-        new Run().dispatch().answer(Verdict.NEEDS_HUMAN).escalated("Prevalidation");
+        new Run().dispatch().answer(Verdict.NEEDS_HUMAN).escalated("before it can start");
         new Run()
                 .to(Step.PREFLIGHT)
                 .on(new PreflightEnded(now, Optional.of("logged out")))

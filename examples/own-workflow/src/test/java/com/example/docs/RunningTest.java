@@ -112,7 +112,7 @@ class RunningTest {
         sluice("merge", "T-1");
         sluice("run", "--until-idle");
 
-        assertTrue(sluice("history", "T-1").contains("move the card to Done"));
+        assertTrue(sluice("history", "T-1").contains("was merged, so the ticket is done"));
         assertEquals("Returns take a week.", git("show", "main:docs/returns.md"));
     }
 

@@ -34,6 +34,7 @@ class RowCoverageTest {
                                 JobTest.class,
                                 OperatorTest.class,
                                 PullRequestTest.class,
+                                RetryTest.class,
                                 ReworkTest.class)),
                 "only some of the pipeline's tests were run");
 

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The lifecycle, as the search sees it. */
 public record LifecycleModel(Policy policy, Workflow<Step, LifecycleFacts> workflow)
@@ -107,6 +108,7 @@ public record LifecycleModel(Policy policy, Workflow<Step, LifecycleFacts> workf
                 .add(facts.adopted())
                 .add(facts.job() == 0 && facts.pastWork())
                 .add(facts.pushRefused())
+                .add(failedStage(facts))
                 .deadline(facts.lateEntryUntil());
         facts.queueEntry().ifPresentOrElse(entry -> addRemovals(key, entry, facts), () -> key.add(0));
         key.add(DISPATCHING.contains(step) ? facts.attempts() : 0);
@@ -123,9 +125,14 @@ public record LifecycleModel(Policy policy, Workflow<Step, LifecycleFacts> workf
                 || facts.adopted()
                 || facts.barred().isPresent()
                 || facts.pushRefused()
+                || facts.jobFailed()
                 || !key.world.forgeQueue.isEmpty()) {
             addWork(key, step, facts);
         }
+    }
+
+    private static @Nullable Stage failedStage(LifecycleFacts facts) {
+        return facts.jobFailed() ? facts.stage().orElse(null) : null;
     }
 
     private static boolean isMerged(LifecycleFacts facts) {
@@ -163,7 +170,10 @@ public record LifecycleModel(Policy policy, Workflow<Step, LifecycleFacts> workf
         key.add(facts.followUpFiled())
                 .add(facts.confirmed().stream()
                         .anyMatch(raised -> !raised.finding().blocking()));
-        if (step == Step.REVIEWING || step == Step.REFUTING) {
+        if (step == Step.REVIEWING
+                || step == Step.REFUTING
+                || failedStage(facts) == Stage.REVIEW
+                || failedStage(facts) == Stage.REFUTE) {
             key.add(facts.lensesDone())
                     .add(facts.openFindings().stream().anyMatch(Finding::blocking))
                     .add(facts.doubted().size());

@@ -87,6 +87,10 @@ public record PipelineModel(Policy policy, Workflow<Status, PipelineFacts> workf
         for (String kind : TRIGGERS) {
             key.among(handled(facts, kind));
         }
+        key.add(facts.jobFailed() ? facts.stage().orElse(null) : null);
+        if (facts.jobFailed()) {
+            key.add(facts.failedRounds());
+        }
         // A resume starts the counters again, and an approval doesn't.
         if (state != Status.PAUSED && (state != Status.FAILED || facts.barred().isPresent())) {
             key.add(facts.entryPoint()).add(facts.failedRounds()).add(facts.retries());

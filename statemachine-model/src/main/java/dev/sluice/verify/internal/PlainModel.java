@@ -35,6 +35,14 @@ record PlainModel<S extends Enum<S>, F extends TicketFacts<F>>(Policy policy, Wo
                 .add(facts.failedRounds())
                 .add(facts.lensesDone())
                 .add(facts.pushRefused())
+                .add(
+                        facts.jobFailed()
+                                ? workflow.machine().states().stream()
+                                                .map(Enum::name)
+                                                .toList()
+                                                .indexOf(facts.taskState().orElse(""))
+                                        + 1
+                                : 0)
                 .triage(facts.triage());
     }
 }

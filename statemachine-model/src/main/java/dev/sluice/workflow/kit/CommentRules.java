@@ -11,15 +11,10 @@ import dev.sluice.workflow.Event.Commanded;
 import dev.sluice.workflow.TicketFacts;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** Which orders a comment may give. Any other row takes those that pass as it would an operator's. */
 final class CommentRules {
     private static final int SHORTEST_COMMIT_NAME = 7;
-
-    /** Words that only say yes. */
-    private static final Pattern ASSENT = Pattern.compile(
-            "(?i)(?:(?:i|approved?|lgtm|looks good|to me|go ahead|ship|okay|ok|yes|fine|this|it|the change|please|thanks)\\b|\\+1|[^\\p{L}\\p{N}])++");
 
     private CommentRules() {}
 
@@ -54,12 +49,6 @@ final class CommentRules {
         if (by.timing() == Timing.EARLY && facts.escalation().isPresent()) {
             return Optional.of(
                     "It isn't an answer to Sluice's latest question on the card. Read that, and comment again.");
-        }
-        if (order.command() == Command.REPLY
-                && facts.barred().filter(BarredCommit::approvable).isPresent()
-                && ASSENT.matcher(order.text()).matches()) {
-            return Optional.of(
-                    "A reply would pay for a new run, and the commit would be held again. To let it through, an operator comments `/sluice approve`. To have it changed, say how.");
         }
         return order.command() == Command.APPROVE ? unreported(facts, order.text(), by) : Optional.empty();
     }

@@ -79,6 +79,7 @@ public final class JobPart<S extends Enum<S>, F extends TicketFacts<F>> {
      */
     public MachineBuilder<S, F, Event, Effect>.Then<Tick> start(RowBuilder<S, F, Tick> row, Task task, Particulars<F> particulars) {
         running.addAll(row.from());
+        w.stories.suggest(row.name(), KitStories.start(task));
         return row.when(budgetLeft()).stay().emit(order(task, particulars));
     }
 
@@ -153,9 +154,9 @@ public final class JobPart<S extends Enum<S>, F extends TicketFacts<F>> {
         again.apply(ended("retry later", from).when(TRANSIENT, retriesLeft()))
             .update(JobPart::backOff).start(QueuePart.REST, (facts, ended) -> retryAt(w.policy, ended, facts.retries() - 1));
         ended("job failed", from).when(FAILED_JOB)
-            .fails((facts, ended) -> new Setback("The agent's " + facts.stage().map(Stage::key).orElse("last") + " job failed" + retriesUsed(facts) + ".", ended.summary()));
+            .fails((facts, ended) -> new Setback("The agent's " + facts.stage().map(Stage::key).orElse("last") + " job failed" + retriesUsed(facts) + ".", JobResults.whyFailed(ended))).update(JobPart::noteFailure);
         aborted("job aborted", from)
-            .fails(RowBuilder.because("A job couldn't be run."));
+            .fails(RowBuilder.because("A job couldn't be run.")).update(JobPart::noteFailure);
     }
 
     /** Fails the ticket if the agent that was to change files asks for a person, or wasn't allowed to. */
@@ -164,7 +165,7 @@ public final class JobPart<S extends Enum<S>, F extends TicketFacts<F>> {
             .fails(agentSays("The agent needs a person"));
         ended("tool denied", from).when(DENIED_A_TOOL)
             .fails((facts, ended) -> Setback.of("The agent changed nothing and was denied: "
-                    + String.join(", ", answer(ended).deniedTools()) + ". Allow that under agent.args."));
+                    + String.join(", ", answer(ended).deniedTools()) + ". Allow that under agent.args.")).update(JobPart::noteFailure);
     }
 
     void addLastRows() {
@@ -209,6 +210,23 @@ public final class JobPart<S extends Enum<S>, F extends TicketFacts<F>> {
 
     public Guard<TicketFacts<?>, Object> lastRound() {
         return Guard.onFacts("last round", facts -> facts.failedRounds() + 1 >= w.policy.maxRounds());
+    }
+
+    /** For a row that fails the ticket because its job did. */
+    public static <F extends TicketFacts<F>> F noteFailure(F facts, Object cause) {
+        return facts.withJobFailed(true);
+    }
+
+    /** A person has the job that failed run again, with a new budget and new retries. Its agent is told what went wrong. */
+    public static <F extends TicketFacts<F>> F runAgain(F facts, Object cause) {
+        return facts.withRetries(0).withSpent(Spend.NONE);
+    }
+
+    /** The ticket is held because a job of this stage failed. */
+    public static Guard<TicketFacts<?>, Object> failedAt(Stage stage) {
+        return Guard.onFacts(
+                stage.key() + " failed",
+                facts -> facts.jobFailed() && facts.stage().equals(Optional.of(stage)));
     }
 
     public static Setback budgetSpent(TicketFacts<?> facts, Object cause) {

@@ -157,6 +157,14 @@ public final class JobResults {
         return text.isEmpty() ? "." : (text.contains("\n") ? ":\n\n" : ": ") + text;
     }
 
+    /** An error of no known kind is best told by its own text. */
+    static String whyFailed(JobEnded ended) {
+        String text = ended.result().gist();
+        return failedWith(ended, Set.of(Failure.AGENT_ERROR)) && !text.isEmpty()
+                ? text
+                : Prose.paragraphs(Prose.sentence(ended.result().outcome()), text);
+    }
+
     static String unkept(JobEnded ended) {
         return "Some of the agent's work couldn't be committed:\n- "
                 + String.join("\n- ", ended.result().unkept())

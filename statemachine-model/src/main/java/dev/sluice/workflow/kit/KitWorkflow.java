@@ -19,6 +19,7 @@ import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Setback;
+import dev.sluice.workflow.Story;
 import dev.sluice.workflow.Task;
 import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.Triage;
@@ -29,6 +30,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * A workflow as its builder declared it. Extend it only to word things differently, as Sluice's own workflows do.
@@ -178,6 +180,12 @@ public class KitWorkflow<S extends Enum<S>, F extends TicketFacts<F>> implements
                 .map(reason -> "the card " + reason)
                 .or(() -> Optional.of("a person closed the card")
                         .filter(any -> facts.card().column() == Column.DONE));
+    }
+
+    @Override
+    public final Story story(
+            String row, Event event, Optional<S> entered, List<String> effects, Function<Column, String> columns) {
+        return declared.stories.of(row, event, entered.map(declared::meaning), effects, columns);
     }
 
     @Override

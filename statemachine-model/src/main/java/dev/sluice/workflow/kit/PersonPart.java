@@ -2,12 +2,15 @@ package dev.sluice.workflow.kit;
 
 import dev.sluice.fsm.Emit;
 import dev.sluice.fsm.Guard;
+import dev.sluice.workflow.BarredCommit;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Command;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.Alert;
+import dev.sluice.workflow.Effect.RefuseOrder;
 import dev.sluice.workflow.Escalation;
 import dev.sluice.workflow.Event.Asked;
+import dev.sluice.workflow.Event.Commanded;
 import dev.sluice.workflow.Event.Replied;
 import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.Setback;
@@ -20,6 +23,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -29,6 +33,10 @@ import java.util.stream.Stream;
  * @param <F> the facts
  */
 public final class PersonPart<S extends Enum<S>, F extends TicketFacts<F>> {
+    /** Words that only say yes. */
+    private static final Pattern ASSENT = Pattern.compile(
+            "(?i)(?:(?:i|approved?|lgtm|looks good|to me|go ahead|ship|okay|ok|yes|fine|this|it|the change|please|thanks)\\b|\\+1|[^\\p{L}\\p{N}])++");
+
     /** The states that only a person can end, besides those of failed and parked tickets. */
     final Set<S> awaited = new HashSet<>();
 
@@ -45,7 +53,7 @@ public final class PersonPart<S extends Enum<S>, F extends TicketFacts<F>> {
      */
     public void ask(S stuck) {
         w.failsTo(stuck, (facts, cause) -> facts, List.of());
-        askOnFailure(PushPart.dropWorktree(), QueuePart::restart, TicketFacts::pushRefused);
+        askOnFailure(PushPart.dropWorktree(), QueuePart::restart, facts -> facts.pushRefused() || (facts.jobFailed() && facts.taskState().isPresent()));
         stop(w.statesIn(Phase.QUEUED, Phase.WORKING, Phase.AWAITING));
     }
 
@@ -62,6 +70,8 @@ public final class PersonPart<S extends Enum<S>, F extends TicketFacts<F>> {
             Emit.onFacts("ask", facts -> Questions.inChat(facts, repeatable.test(facts))));
         w.row("question posted", stuck).on(Asked.class).when(Guard.of("for the open escalation", (facts, asked) -> isOpen(facts, asked.escalation())))
             .stay().update(PersonPart::posted);
+        w.row("a mere yes in chat", stuck).on(Replied.class).when(Guard.of("answers the open escalation", PersonPart::answers), onlySaysYes(replied -> replied.reply().text()))
+            .stay().emit(alert((facts, replied) -> "the reply wasn't taken. " + Questions.yesIsNoApproval("run `sluice approve`")));
         w.row("reply in chat", stuck).on(Replied.class).when(Guard.of("answers the open escalation", PersonPart::answers))
             .moveTo(w.initial).update((facts, replied) -> guided(requeue.apply(facts), replied.reply().text()));
         restartOnReply(requeue);
@@ -69,6 +79,9 @@ public final class PersonPart<S extends Enum<S>, F extends TicketFacts<F>> {
 
     /** Lets a reply, on the card or with {@code sluice reply}, start a failed ticket again from the facts that {@code requeue} leaves. */
     public void restartOnReply(UnaryOperator<F> requeue) {
+        w.row("a mere yes", w.deadEnd().state()).on(Command.REPLY).when(onlySaysYes(Commanded::text))
+            .stay().emit(Emit.of("refuse", (facts, order) -> new RefuseOrder(
+                Questions.yesIsNoApproval(order.by().isPresent() ? "an operator comments `/sluice approve`" : "approve it"))));
         w.row("reply", w.deadEnd().state()).on(Command.REPLY)
             .moveTo(w.initial).update((facts, order) -> guided(requeue.apply(facts), order.text()));
     }
@@ -128,6 +141,14 @@ public final class PersonPart<S extends Enum<S>, F extends TicketFacts<F>> {
                 (facts, cause) -> facts.withEscalation(
                         Optional.of(new Escalation(facts.card().moves() + facts.job(), List.of()))),
                 (facts, cause) -> question.apply(facts));
+    }
+
+    private static <E> Guard<TicketFacts<?>, E> onlySaysYes(Function<E, String> words) {
+        return Guard.of(
+                "only says yes to a held commit",
+                (facts, reply) ->
+                        facts.barred().filter(BarredCommit::approvable).isPresent()
+                                && ASSENT.matcher(words.apply(reply)).matches());
     }
 
     private static boolean answers(TicketFacts<?> facts, Replied replied) {

@@ -23,7 +23,7 @@ final class Questions {
         List<String> ways = new ArrayList<>();
         ways.add("`/sluice reply TEXT` starts the ticket again, with your words as guidance.");
         if (repeatable) {
-            ways.add("`/sluice retry` repeats only the step that was held.");
+            ways.add("`/sluice retry` " + retry(facts));
         }
         facts.barred()
                 .filter(barred -> barred.approvable())
@@ -58,9 +58,21 @@ final class Questions {
                 number(facts),
                 "needs a person. " + (isLong ? Prose.line(setback.reason(), LONGEST_IN_CHAT) : setback.reason())
                         + "\nA reply, in the chat or with `sluice reply`, starts a new run with your words as guidance."
-                        + (repeatable ? " `sluice retry` repeats only the step that was held." : "")
+                        + (repeatable ? " `sluice retry` " + retry(facts) : "")
                         + PushPart.wayThrough(facts),
                 isLong ? setback.inFull() : setback.detail());
+    }
+
+    /** @param how approves, in the place where the reply was given */
+    static String yesIsNoApproval(String how) {
+        return "A reply would pay for a new run, and the commit would be held again. To let it through, " + how
+                + ". To have it changed, say how.";
+    }
+
+    private static String retry(TicketFacts<?> facts) {
+        return facts.jobFailed()
+                ? "runs the job that failed again, and keeps finished work."
+                : "repeats only the step that was held.";
     }
 
     private static int number(TicketFacts<?> facts) {

@@ -11,6 +11,7 @@ import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.Commanded;
 import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.TicketFacts;
+import dev.sluice.workflow.internal.Prose;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -121,7 +122,7 @@ public final class RowBuilder<S extends Enum<S>, F extends TicketFacts<F>, T> {
     /** The row enters the state, which ends whatever was awaited. After {@link CardPart#follow}, the card goes along. */
     public MachineBuilder<S, F, Event, Effect>.Then<T> to(S target) {
         if (target == w.deadEnd().state()) {
-            return fails("Its workflow stopped at \"" + row.name + "\".");
+            return fails((facts, cause) -> Setback.of("Its workflow stopped at \"" + row.name + "\"."));
         }
         var then = enter(target);
         Column column = w.meaning(target).column();
@@ -140,6 +141,7 @@ public final class RowBuilder<S extends Enum<S>, F extends TicketFacts<F>, T> {
 
     /** The ticket can't go on, and a person is told why. */
     public MachineBuilder<S, F, Event, Effect>.Then<T> fails(String reason) {
+        w.stories.suggest(row.name, Prose.sentence(reason) + " The ticket needs a person.");
         return fails((facts, cause) -> Setback.of(reason));
     }
 
@@ -155,6 +157,10 @@ public final class RowBuilder<S extends Enum<S>, F extends TicketFacts<F>, T> {
         return enter(w.deadEnd().state())
                 .update((facts, cause) -> facts.withSetback(Optional.of(why.apply(facts, cause))))
                 .update(w.deadEnd().update());
+    }
+
+    String name() {
+        return row.name;
     }
 
     Set<S> from() {
@@ -182,8 +188,9 @@ public final class RowBuilder<S extends Enum<S>, F extends TicketFacts<F>, T> {
     private MachineBuilder<S, F, Event, Effect>.Then<T> enter(S target) {
         boolean keepsSlot = w.keepSlot.contains(target);
         return withUpdates(when.to(target))
-                .update((facts, cause) ->
-                        facts.withHoldsSlot(keepsSlot && facts.holdsSlot()).withEscalation(Optional.empty()));
+                .update((facts, cause) -> facts.withHoldsSlot(keepsSlot && facts.holdsSlot())
+                        .withEscalation(Optional.empty())
+                        .withJobFailed(false));
     }
 
     private MachineBuilder<S, F, Event, Effect>.Then<T> withUpdates(MachineBuilder<S, F, Event, Effect>.Then<T> then) {

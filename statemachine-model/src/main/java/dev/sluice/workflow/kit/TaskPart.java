@@ -8,6 +8,7 @@ import dev.sluice.fsm.Tick;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
+import dev.sluice.workflow.Command;
 import dev.sluice.workflow.Event.JobEnded;
 import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.Setback;
@@ -71,6 +72,7 @@ public final class TaskPart<S extends Enum<S>, F extends TicketFacts<F>> {
             reviewThroughLenses(reviewing);
         }
         tasks.forEach(this::start);
+        tasks.forEach(this::retryOnOrder);
         w.last(() -> tasks.forEach((state, task) -> w.jobs.ended("no row for the result", state)
             .fails((facts, ended) -> new Setback("The " + task.name() + " stage couldn't go on.", ended.summary()))));
     }
@@ -88,6 +90,8 @@ public final class TaskPart<S extends Enum<S>, F extends TicketFacts<F>> {
 
     /** On this verdict the work goes back to an earlier state for another round, until the policy's last round fails the ticket. */
     public void anotherRoundOn(Verdict verdict, String name, S state, S earlier) {
+        w.stories.suggest(name + " in the last round", "{event}. That was the last round, so the ticket needs a person.");
+        w.stories.suggest(name, "{event}, so the work goes back for another round.");
         on(verdict, name + " in the last round", state).when(w.jobs.lastRound())
             .fails((facts, ended) -> new Setback("It didn't pass in " + w.policy.maxRounds() + " rounds.", ended.summary()));
         on(verdict, name, state)
@@ -112,6 +116,15 @@ public final class TaskPart<S extends Enum<S>, F extends TicketFacts<F>> {
                 .stay().update((facts, ended) -> addFindings(facts, ended).withLensesDone(facts.lensesDone() + 1));
         }
     }
+
+    /** Only the state's own job is run again, so what earlier states did isn't paid for twice. */
+    private void retryOnOrder(S state, Task task) {
+        String name = "retry the " + task.name() + " job";
+        w.stories.suggest(name, KitStories.JOB_RETRIED);
+        w.row(name, w.deadEnd().state()).on(Command.RETRY)
+            .when(Guard.onFacts("the job of " + state + " failed", facts -> facts.jobFailed() && facts.taskState().equals(Optional.of(state.name()))))
+            .to(state).update(JobPart::runAgain);
+    }
     // spotless:on
 
     /** Takes in the round's last review, whatever its verdict. */
@@ -131,6 +144,7 @@ public final class TaskPart<S extends Enum<S>, F extends TicketFacts<F>> {
         w.require(w.meaning(state).phase() == Phase.WORKING, state + " runs a task, so its phase must be WORKING");
         w.require(OFFERED.contains(task.like()), task.name() + " must be like one of " + OFFERED);
         RowBuilder<S, F, Tick> row = w.next("start " + task.name(), state).when(QueuePart.HOLDS_SLOT);
+        row.first((facts, tick) -> facts.withTaskState(state.name()));
         JobPart.Particulars<F> always =
                 (facts, order) -> order.opensRun(facts.head().isEmpty()).findings(facts.findings());
         if (task.like() == Stage.REVIEW) {

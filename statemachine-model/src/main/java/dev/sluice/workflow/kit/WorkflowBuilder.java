@@ -52,6 +52,7 @@ public final class WorkflowBuilder<S extends Enum<S>, F extends TicketFacts<F>> 
     public final BasePart<S, F> base = new BasePart<>(this);
     public final RedCiPart<S, F> redCi = new RedCiPart<>(this);
     public final PersonPart<S, F> people = new PersonPart<>(this);
+    public final Stories stories = new Stories();
 
     final MachineBuilder<S, F, Event, Effect> machine;
     final S initial;
@@ -190,6 +191,9 @@ public final class WorkflowBuilder<S extends Enum<S>, F extends TicketFacts<F>> 
                     built.rows().stream().anyMatch(row -> row.eventType() == event),
                     "no row takes " + event.getSimpleName() + ": call cards.follow(…)");
         }
+        Set<String> strays = stories.told();
+        built.rows().forEach(row -> strays.remove(row.name()));
+        require(strays.isEmpty(), "it has words for rows that it lacks: " + strays);
         return built;
     }
 

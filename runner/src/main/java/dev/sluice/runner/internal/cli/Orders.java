@@ -75,7 +75,7 @@ final class Orders {
 
     @Command(
             name = "reply",
-            description = "Answer an escalation or a failure with guidance, which re-queues the ticket.",
+            description = "Answer a question or a failure with guidance, which starts the ticket again.",
             preprocessor = FreeText.class)
     static final class Reply extends WithText {
         @Override
@@ -97,7 +97,9 @@ final class Orders {
         }
     }
 
-    @Command(name = "retry", description = "Run failed checks again, or repeat the held push, gate or deploy watch.")
+    @Command(
+            name = "retry",
+            description = "Repeat only what failed: a job, checks, a push, a gate or the deploy watch.")
     static final class Retry extends TicketCommand {
         @Override
         void execute(Sluice sluice, TicketStatus ticket) {

@@ -68,18 +68,16 @@ final class Phrases {
         return act + ": " + advice.outcome();
     }
 
-    /** What a row did, without the ticket or the time. */
-    static String transition(Transition step) {
+    /** The machine's view of an entry: its states, row, event and effects. */
+    static String row(Transition step) {
         String states =
                 step.fromState().equals(step.toState()) ? step.toState() : step.fromState() + " -> " + step.toState();
-        String detail = addsNothing(step)
-                ? ""
-                : ": " + cut(step.detail(), 200).replaceFirst("^" + Pattern.quote(step.row() + ": "), "");
+        String detail = addsNothing(step) ? "" : ": " + cut(step.detail(), 200);
         String effects = step.effects().isEmpty() ? "" : " [" + oneLine(String.join(", ", step.effects())) + "]";
-        return String.format("%-27s %s%s%s", states, step.row(), detail, effects);
+        return states + ", by the row '" + step.row() + "'" + detail + effects;
     }
 
     private static boolean addsNothing(Transition step) {
-        return step.detail().isBlank() || step.detail().equals("next step");
+        return step.detail().isBlank() || step.event().equals("pulse");
     }
 }

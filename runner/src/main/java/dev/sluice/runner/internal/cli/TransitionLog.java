@@ -9,7 +9,7 @@ record TransitionLog(Terminal terminal, boolean withProject) implements Listener
     public void onTransition(Transition step) {
         if (!step.routine()) {
             String ticket = withProject ? step.project() + "/" + step.key() : step.key();
-            terminal.out().println(Phrases.time(step.at()) + "  " + ticket + "  " + Phrases.transition(step));
+            terminal.out().println(Phrases.time(step.at()) + "  " + ticket + "  " + Phrases.oneLine(step.story()));
         }
     }
 }

@@ -134,15 +134,25 @@ final class Views {
         @Option(names = "--all", description = "Include routine entries, such as a write being acknowledged.")
         boolean all;
 
+        @Option(names = "--rows", description = "Add the machine's view of each entry: its states, row and effects.")
+        boolean rows;
+
         @Override
         void execute(Sluice sluice, TicketStatus ticket) {
             List<Transition> journal = sluice.history(ticket.project(), ticket.key());
             if (json) {
                 out().println(asJson(journal));
             } else {
-                journal.stream()
-                        .filter(step -> all || !step.routine())
-                        .forEach(step -> out().println(Phrases.time(step.at()) + "  " + Phrases.transition(step)));
+                journal.stream().filter(step -> all || !step.routine()).forEach(this::print);
+            }
+        }
+
+        private void print(Transition step) {
+            String time = Phrases.time(step.at());
+            out().println(time + "  " + Phrases.oneLine(step.story()));
+            if (rows) {
+                terminal().print(Terminal.Colour.DIM, " ".repeat(time.length() + 2) + Phrases.row(step));
+                out().println();
             }
         }
 
@@ -151,6 +161,8 @@ final class Views {
             for (Transition step : journal) {
                 ArrayNode effects = array.addObject()
                         .put("at", step.at().toString())
+                        .put("story", step.story())
+                        .put("routine", step.routine())
                         .put("event", step.event())
                         .put("detail", step.detail())
                         .put("row", step.row())
@@ -174,7 +186,14 @@ final class Views {
                         + Phrases.indented(Phrases.oneLine(finding.title()) + "\n" + finding.detail()));
             }
             out().println();
-            sluice.diff(ticket.project(), ticket.key(), terminal().outBytes());
+            ClosablePipe pipe = new ClosablePipe(terminal().outBytes());
+            try {
+                sluice.diff(ticket.project(), ticket.key(), pipe);
+            } catch (RuntimeException e) {
+                if (!pipe.isBroken()) {
+                    throw e;
+                }
+            }
         }
     }
 

@@ -155,7 +155,7 @@ class CommandsTest {
         assertThat(shop.sluice("history", "t-1", "--json").json().findValuesAsText("to"))
                 .containsSubsequence("running", "reviewing", "pr_open");
         Map<String, String> expected = Map.of(
-                "history", "reviewing -> pr_open",
+                "history", "waits for a person to merge it",
                 "explain", "merge",
                 "logs", "working on review",
                 "diff", "+work for T-1",
@@ -225,7 +225,7 @@ class CommandsTest {
         assertThat(shop.file(".sluice")).doesNotExist();
         shop.sluice("add", "Do the work").ok();
 
-        assertThat(shop.sluice("run", "--dry-run").ok()).contains("T-1  pending -> running");
+        assertThat(shop.sluice("run", "--dry-run").ok()).contains("T-1  Sluice picks the ticket up");
 
         assertThat(shop.calls()).isEmpty();
         assertThat(shop.sluice("status", "--json").json()).isEmpty();

@@ -99,7 +99,8 @@ class JarIT {
         jar("merge", "T-1").ok();
         jar("run", "--until-idle").ok();
 
-        assertThat(run.ok()).containsSubsequence("pending -> running", "running -> reviewing", "reviewing -> pr_open");
+        assertThat(run.ok())
+                .containsSubsequence("picks the ticket up", "a review is next", "waits for a person to merge it");
         assertThat(run.err()).isEmpty();
         assertThat(shop.file("work.txt")).hasContent("work for T-1");
         assertThat(shop.firstTicket().path("state").asText()).isEqualTo("merged");
@@ -223,7 +224,7 @@ class JarIT {
                 .containsPattern("T-1 .* review failed")
                 .containsPattern("T-2 .* retry later")
                 .containsPattern("T-2 .* reverse-sync to In Review")
-                .containsPattern("(?s)T-1  pr_open -> merged.*T-3  pending -> running")
+                .containsPattern("(?s)T-1  Pull request \\d+ was merged.*T-3  Sluice picks the ticket up")
                 .containsSubsequence("git log", "README.md", "greet.sh", "farewell.sh");
         assertThat(demo.err()).isEmpty();
     }

@@ -117,8 +117,8 @@ class LimitsIT {
         Works.awaitLine(run, "Sluice is running");
         List<Integer> statuses = deliverAtOnce(run, 12, 25 * MB);
         List<Integer> tooLarge = deliverAtOnce(run, 1, 25 * MB + 1);
-        Works.awaitLine(run, "reviewing -> pr_open");
-        Works.awaitLine(run, "running -> failed");
+        Works.awaitLine(run, "waits for a person to merge it");
+        Works.awaitLine(run, "so the ticket needs a person");
 
         assertThat(statuses).as("read in full, and found unsigned").containsOnly(401);
         assertThat(tooLarge).containsOnly(413);
@@ -175,7 +175,7 @@ class LimitsIT {
 
         await().atMost(Shop.PATIENCE)
                 .untilAsserted(() -> assertThat(Files.readAllLines(run.outFile()))
-                        .filteredOn(line -> line.contains("reviewing -> pr_open"))
+                        .filteredOn(line -> line.contains("waits for a person to merge it"))
                         .as(run.err())
                         .hasSize(3));
         assertThat(run.err()).doesNotContain("\tat ");
@@ -212,7 +212,7 @@ class LimitsIT {
 
             Files.delete(seenByTheJar.resolve("filler"));
 
-            Works.awaitLine(run, "reviewing -> pr_open");
+            Works.awaitLine(run, "waits for a person to merge it");
             assertThat(works.stages("shop", "T-1")).containsExactly("develop", "review");
             assertThat(slack.messages()).singleElement().asString().contains("disk is full");
         }

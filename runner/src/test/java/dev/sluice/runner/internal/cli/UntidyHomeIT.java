@@ -37,7 +37,7 @@ class UntidyHomeIT {
         tenant.sluice("add", "More work").ok();
 
         assertThat(tenant.sluice("run", "--until-idle").ok().lines())
-                .filteredOn(line -> line.contains("-> pr_open"))
+                .filteredOn(line -> line.contains("waits for a person to merge it"))
                 .hasSize(2);
     }
 
@@ -51,7 +51,7 @@ class UntidyHomeIT {
         tenant.environment.put("PATH", tenant.home + "/.cargo/bin:" + System.getenv("PATH"));
         agent("cargo && ! cat ~/.cargo/credentials.toml || exit", ":", "");
 
-        assertThat(tenant.sluice("run", "--until-idle").ok()).contains("-> pr_open");
+        assertThat(tenant.sluice("run", "--until-idle").ok()).contains("waits for a person to merge it");
     }
 
     @Test

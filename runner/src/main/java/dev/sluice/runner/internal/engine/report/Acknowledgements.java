@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.engine.report;
 
+import dev.sluice.runner.internal.engine.state.Position;
 import dev.sluice.runner.internal.engine.state.Ticket;
 import dev.sluice.workflow.BarredCommit;
 import dev.sluice.workflow.Command;
@@ -22,7 +23,7 @@ public record Acknowledgements(Ticket ticket, String author, Instant now) {
                         .or(ticket.facts()::head)
                         .map(commit -> " It holds for commit " + commit + ".")
                         .orElse("")
-                : " The ticket is now `" + ticket.position().shownState() + "`.";
+                : " The ticket is now " + standing() + ".";
         return "Sluice took " + order(command) + "." + outcome + wayBack();
     }
 
@@ -32,9 +33,7 @@ public record Acknowledgements(Ticket ticket, String author, Instant now) {
     }
 
     public String inapplicable(Command command) {
-        return notTaken(
-                command,
-                "It doesn't apply while the ticket is `" + ticket.position().shownState() + "`." + options());
+        return notTaken(command, "It doesn't apply while the ticket is " + standing() + "." + options());
     }
 
     public String lacksText(Command command) {
@@ -43,6 +42,16 @@ public record Acknowledgements(Ticket ticket, String author, Instant now) {
 
     public String unknown() {
         return "Sluice doesn't know that command from " + who() + "." + options();
+    }
+
+    private String standing() {
+        Position<?, ?> position = ticket.position();
+        return switch (position.phase()) {
+            case QUEUED -> "queued";
+            case WORKING, AWAITING, FAILED -> position.needsPerson() ? "waiting for a person" : "being worked on";
+            case RELEASED -> position.dropped().isPresent() ? "dropped" : "parked";
+            case FINISHED -> "finished";
+        };
     }
 
     private String options() {

@@ -29,7 +29,7 @@ public final class Notifier {
     }
 
     public void transition(Ticket ticket, JournalRow entry) {
-        Transition transition = JournalWording.of(ticket.project.name(), ticket.key(), entry);
+        Transition transition = JournalWording.of(ticket, entry);
         untold.add(listener -> listener.onTransition(transition));
     }
 

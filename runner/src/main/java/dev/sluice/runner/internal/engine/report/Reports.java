@@ -8,6 +8,7 @@ import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.Transition;
 import dev.sluice.runner.Trouble;
 import dev.sluice.runner.UsageException;
+import dev.sluice.runner.internal.engine.state.ColumnNames;
 import dev.sluice.runner.internal.engine.state.EngineSettings;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.Holds;
@@ -97,13 +98,14 @@ public final class Reports {
         });
     }
 
+    /** The entries are redacted before they are worded, which may cut a secret in two. */
     public List<Transition> history(String project, String key) {
-        return shown(stored -> {
-            TicketRow ticket = find(stored, project, key);
-            return stored.journal(ticket.id()).stream()
-                    .map(entry -> JournalWording.of(project, ticket.card().key(), entry))
-                    .toList();
-        });
+        TicketRow ticket = ticket(project, key);
+        ProjectServices services = services(project).orElseThrow();
+        ColumnNames columns = new ColumnNames(services.project(), services.workflow());
+        return shown(stored -> stored.journal(ticket.id())).stream()
+                .map(entry -> JournalWording.of(project, ticket.card().key(), services.workflow(), columns, entry))
+                .toList();
     }
 
     public List<JobStatus> jobs(String project, String key) {
@@ -159,6 +161,11 @@ public final class Reports {
                     + position.waitingFor(now)
                             .map(wait -> " and waits for " + wait)
                             .orElse(""));
+        }
+        Optional<String> refusal = Trial.order(position, command, text, now).refusal();
+        if (refusal.isPresent()) {
+            throw new SluiceException(ticket.card().key() + " didn't take the "
+                    + command.name().toLowerCase(Locale.ROOT) + ". " + refusal.get());
         }
         Inbox.order(database, ticket.id(), command, secrets.redact(text));
     }
