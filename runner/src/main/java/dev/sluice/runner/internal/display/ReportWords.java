@@ -64,7 +64,7 @@ public final class ReportWords {
         List<String> caveats = new ArrayList<>();
         if (cost.unpricedJobs() > 0) {
             caveats.add(count(cost.unpricedJobs(), "job") + " reported " + Figures.tokens(cost.unpricedTokens())
-                    + " but no price" + (cost.spend().usd() > 0 ? ", which a + after the dollars marks." : "."));
+                    + " but no price" + (cost.spend().usd() > 0 ? ": a + marks the sums that leave them out." : "."));
         }
         if (cost.silentJobs() > 0) {
             caveats.add(count(cost.silentJobs(), "job") + " reported neither tokens nor a price.");
