@@ -156,18 +156,6 @@
       <optional>true</optional>
     </dependency>
     <dependency>
-      <groupId>org.webjars.npm</groupId>
-      <artifactId>chart.js</artifactId>
-      <version>4.5.1</version>
-      <optional>true</optional>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
       <version>1.18.0</version>
@@ -395,7 +383,6 @@
                     <include>**/turbo.es2017-esm.js</include>
                     <include>**/highlight.min.js</include>
                     <include>**/languages/*.min.js</include>
-                    <include>**/chart.umd.min.js</include>
                     <include>**/LICENSE*</include>
                   </includes>
                 </filter>

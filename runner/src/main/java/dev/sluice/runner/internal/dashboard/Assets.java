@@ -19,8 +19,7 @@ final class Assets {
             Map.of("css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
     private static final Map<String, String> LIBRARIES = Map.of(
             "turbo.js", WEBJARS + "hotwired__turbo/8.0.21/dist/turbo.es2017-esm.js",
-            "highlight.js", HIGHLIGHT + "highlight.min.js",
-            "chart.js", WEBJARS + "chart.js/4.5.1/dist/chart.umd.min.js");
+            "highlight.js", HIGHLIGHT + "highlight.min.js");
 
     private Assets() {}
 

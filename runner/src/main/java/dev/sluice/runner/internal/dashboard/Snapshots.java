@@ -2,6 +2,7 @@ package dev.sluice.runner.internal.dashboard;
 
 import dev.sluice.Sluice;
 import dev.sluice.runner.Explanation;
+import dev.sluice.runner.Trouble;
 import io.javalin.http.Context;
 import io.javalin.http.NotFoundResponse;
 import java.time.Duration;
@@ -53,7 +54,10 @@ final class Snapshots {
 
     Frame frame() {
         Overview now = current();
-        long needingPerson = now.tiles().stream().filter(View.Group.PERSON::has).count();
+        // A board that refuses its token may have shown no ticket to count.
+        long needingPerson = Math.max(
+                now.tiles().stream().filter(View.Group.PERSON::has).count(),
+                now.troubles().stream().filter(Trouble::needsPerson).count());
         return new Frame(activity.clock.instant(), now.paused(), now.fault(), now.troubles(), needingPerson);
     }
 
