@@ -23,17 +23,12 @@
       </a>
     @endfor
   </nav>
-  @for(LogPanel.Failure failure : panel.failures())
-    <div id="log-${shown}-error" class="log-failure">
-      <p class="prose" dir="auto"><b>Failed:</b> ${failure.reason()}</p>
-      @if(!failure.quoted().isEmpty())
-        <details id="log-${shown}-quoted"><summary>Its last lines</summary><pre><samp>${failure.quoted()}</samp></pre></details>
-      @endif
-    </div>
+  @for(String error : panel.errors())
+    <p id="log-${shown}-error" class="log-failure prose" dir="auto"><b>Failed:</b> ${error}</p>
   @endfor
   @for(LogPanel.Pane pane : panel.panes())
     <details id="log-${shown}-${pane.name()}" class="log-file" open="${pane.open()}">
-      <summary>${pane.title()} <span>${pane.size()}</span></summary>
+      <summary>${pane.title()} <span>${panel.job().running() ? "" : pane.size()}</span></summary>
       <div id="log-${shown}-${pane.name()}-reader" class="log-reader" data-file="${pane.name()}" data-keep>
         <div class="log-box" tabindex="0" role="region" aria-label="${pane.title()}">@if(pane.end().isPresent())@template.logstretch(stretch = pane.end().get())@endif</div>
         <div class="log-bar">

@@ -17,7 +17,7 @@
 @elseif(entry.kind() == Kind.ERROR)
   <p class="${css} prose" dir="auto">${entry.text()}</p>
 @elseif(entry.step().isEmpty() && entry.text().isEmpty())
-  <p class="${css} log-line">@if(!entry.label().isEmpty())<b>${entry.label()}</b> @endif${entry.subject()}</p>
+  <p class="${css} log-line">@if(!entry.label().isEmpty())<b>${entry.label()}:</b> @endif${entry.subject()}</p>
 @else
   !{var step = entry.step().orElse(null);}
   <details class="${css} log-fold" data-step="${step == null ? null : step.id()}" data-state="${step == null ? null : Words.of(step.state())}">

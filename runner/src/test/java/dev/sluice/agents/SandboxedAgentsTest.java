@@ -119,7 +119,7 @@ class SandboxedAgentsTest extends SandboxLab {
         assertThat(status().get(0).path("tokens").asLong()).isBetween(billed, billed + ScriptedModel.TOKENS);
         assertThat(sluice("logs", "T-1"))
                 .containsSubsequence(
-                        type == AgentProgram.Type.CLAUDE ? "Sub-agent Help\n    Help\n" : "Sub-agent spawn agent",
+                        type == AgentProgram.Type.CLAUDE ? "Sub-agent Help\n    $ true\n" : "Sub-agent spawn agent",
                         "\n$ touch waiting; until false; do sleep 1; done\n");
     }
 

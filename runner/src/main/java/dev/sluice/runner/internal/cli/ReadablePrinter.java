@@ -74,11 +74,10 @@ final class ReadablePrinter implements JobPrinter {
         entries.print(entry);
     }
 
-    /** The output that a reason quotes is left out, since the whole of it follows. */
     private boolean printErrors(JobLog log) {
         List<String> errors = log.errors();
         for (String error : errors) {
-            terminal.print(Colour.RED, "Failed: " + error.split("\n\n", 2)[0]);
+            terminal.print(Colour.RED, "Failed: " + error);
             terminal.out().print("\n\n");
         }
         return !errors.isEmpty();

@@ -15,17 +15,9 @@ record LogPanel(
         Tile tile,
         List<JobStatus> jobs,
         JobStatus job,
-        List<Failure> failures,
+        List<String> errors,
         List<Pane> panes,
         Optional<LogEntry> answer) {
-
-    /** Why the job failed, and the output that the reason quotes, if any. */
-    record Failure(String reason, String quoted) {
-        static Failure of(String text) {
-            String[] parts = text.split("\n\n", 2);
-            return new Failure(parts[0], parts.length > 1 ? parts[1] : "");
-        }
-    }
 
     /** One of the job's files, and its last stretch unless the page's script will fetch that. */
     record Pane(String name, String title, long bytes, boolean open, Optional<Stretch> end) {
@@ -53,8 +45,7 @@ record LogPanel(
                         file.isAgentsOutput() || (file.isHooks() ? onlyHooks : !hasEvents),
                         withEntries ? Optional.of(file.last()) : Optional.empty()))
                 .toList();
-        return new LogPanel(
-                tile, jobs, log.job(), log.errors().stream().map(Failure::of).toList(), panes, log.separateAnswer());
+        return new LogPanel(tile, jobs, log.job(), log.errors(), panes, log.separateAnswer());
     }
 
     /** Where the job's routes begin. */

@@ -1,6 +1,7 @@
 package dev.sluice.runner.internal.job;
 
 import dev.sluice.runner.internal.disk.Disk;
+import dev.sluice.runner.internal.log.RawCopy;
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.runner.internal.secret.RedactingStream;
 import java.io.IOException;
@@ -48,6 +49,10 @@ final class Scrubber {
 
     /** Returns whether the file holds a secret. */
     private static boolean copy(Path file, OutputStream out, KnownSecrets secrets) throws IOException {
+        if (file.endsWith("stdout") || file.endsWith("stderr")) {
+            // A command that reads these may not know the secrets, and would put together those that are split.
+            return RawCopy.of(file, out, secrets);
+        }
         RedactingStream safe = new RedactingStream(out, secrets);
         Files.copy(file, safe);
         safe.drain();

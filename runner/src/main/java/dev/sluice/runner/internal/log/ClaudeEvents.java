@@ -107,7 +107,10 @@ record ClaudeEvents(Entries entries) {
     }
 
     private void addWords(JsonNode event, String text) {
-        if (text.isBlank()) {
+        boolean repeatsCall = entries.call(event.path("parent_tool_use_id").asText())
+                .filter(call -> call.text().equals(text))
+                .isPresent();
+        if (text.isBlank() || repeatsCall) {
             return;
         }
         if (event.path("type").asText().equals("user")) {

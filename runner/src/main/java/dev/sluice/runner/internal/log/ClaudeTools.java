@@ -37,8 +37,16 @@ record ClaudeTools(Entries entries) {
         LogEntry call = entries.call(id)
                 .orElseGet(() -> LogEntry.of(Kind.TOOL, "Result", "of an earlier step", "")
                         .delegated(delegated));
-        entries.end(
-                call, block.path("is_error").asBoolean() ? failure(id, result) : success(id, call, result, details));
+        if (block.path("is_error").asBoolean()) {
+            entries.end(call, failure(id, result));
+        } else if (details.has("agentId") && details.path("content").isArray()) {
+            // A sub-agent's report belongs after its steps.
+            entries.end(call, new Step(id, State.DONE, "", ""));
+            entries.add(LogEntry.of(Kind.SAID, Events.content(details.path("content")))
+                    .delegated(true));
+        } else {
+            entries.end(call, success(id, call, result, details));
+        }
     }
 
     private LogEntry call(String tool, JsonNode input) {
@@ -96,13 +104,10 @@ record ClaudeTools(Entries entries) {
                 : new Step(id, State.FAILED, "failed", WRAPPING.matcher(result).replaceAll(""));
     }
 
-    /** Claude addresses the results of an edit, a sub-agent and a background command to the model. */
+    /** Claude addresses the results of an edit and of a background command to the model. */
     private static Step success(String id, LogEntry call, String result, JsonNode details) {
         if (details.has("backgroundTaskId") || details.path("isAsync").asBoolean()) {
             return new Step(id, State.DONE, "in the background", "");
-        }
-        if (details.has("agentId") && details.path("content").isArray()) {
-            return new Step(id, State.DONE, "", Events.content(details.path("content")));
         }
         if (details.path("interrupted").asBoolean()) {
             return new Step(id, State.FAILED, "interrupted", result);

@@ -27,6 +27,8 @@ public final class ErrorLine {
     private static final Pattern SEQUEL = Pattern.compile(
             "g?make(?:\\[\\d+])?: \\*\\*\\*|error Command failed|error: (?:could not compile|aborting due)");
 
+    private static final Pattern TIME = Pattern.compile("^\\[?(?:\\d{4}-\\d\\d-\\d\\d[T ])?\\d\\d:\\d\\d:\\d\\d\\S* +");
+
     private static final int LAST_LINES = 20;
     private static final int LOOKED_AT = 400;
 
@@ -41,7 +43,7 @@ public final class ErrorLine {
                 .or(() -> search(all, HINTED, 3))
                 .or(() -> search(all, STATED, Integer.MAX_VALUE))
                 .or(() -> search(all, HINTED, LAST_LINES))
-                .map(String::strip);
+                .map(line -> TIME.matcher(line.strip()).replaceFirst(""));
     }
 
     private static Optional<String> search(List<List<String>> streams, Pattern sign, int reach) {

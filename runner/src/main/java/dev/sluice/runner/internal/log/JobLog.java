@@ -4,13 +4,18 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.runner.JobStatus;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.log.LogEntry.Kind;
+import dev.sluice.runner.internal.process.Tail;
 import dev.sluice.runner.internal.secret.KnownSecrets;
+import dev.sluice.workflow.internal.Prose;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** All that one job has left to read. It needs nothing but the files of {@link JobStatus#logs()}. */
 public final class JobLog {
+    private static final int QUOTABLE_BYTES = 4 << 10;
+
     private final JobStatus job;
     private final LogSecrets secrets;
 
@@ -69,9 +74,22 @@ public final class JobLog {
                 });
     }
 
+    /** Without the last lines of the output that it quotes, since the whole output is shown with it. */
     private String reason(JsonNode answer) {
-        String text = secrets.readable(answer.path("text").asText("")).strip();
-        return text.isEmpty() ? "The agent gave no reason." : text;
+        String[] parts =
+                secrets.readable(answer.path("text").asText("")).strip().split("\n\n", 2);
+        if (parts.length < 2) {
+            return parts[0].isEmpty() ? "The agent gave no reason." : parts[0];
+        }
+        String ends = job.logs().stream()
+                .filter(path -> !isAnswer(path))
+                .map(path -> secrets.readable(Tail.of(path, QUOTABLE_BYTES)))
+                .collect(Collectors.joining("\n"));
+        return Prose.paragraphs(
+                parts[0],
+                parts[1].lines()
+                        .filter(line -> line.isEmpty() || !(line.startsWith("…") || ends.contains(line.strip())))
+                        .collect(Collectors.joining("\n")));
     }
 
     private static Optional<JsonNode> stored(JobStatus job) {

@@ -114,7 +114,7 @@ public final class LogFile {
 
     /** What follows the last whole line. */
     String rest(OpenLog log, long from) throws IOException {
-        return secrets.unfinished(log.text(from, growing ? log.outsideSecrets(log.size) : log.size));
+        return log.text(from, growing ? log.outsideSecrets(log.size) : log.size);
     }
 
     private Stretch endingAt(OpenLog log, long to) throws IOException {
@@ -129,7 +129,7 @@ public final class LogFile {
         List<LogEntry> entries = new ArrayList<>(lead);
         entries.addAll(reader.read(log.text(from, to)));
         boolean last = log.endAfter(to, TEXT_SPAN) == to;
-        String rest = last ? rest(log, to) : "";
+        String rest = last ? secrets.unfinished(rest(log, to)) : "";
         boolean eventOnItsWay = growing && isAgentsOutput() && rest.startsWith("{\"");
         return new Stretch(
                 log.place(from), log.place(to), entries, last, eventOnItsWay ? List.of() : reader.read(rest), log.size);

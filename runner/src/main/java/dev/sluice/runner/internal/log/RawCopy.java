@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.sluice.runner.internal.secret.KnownSecrets;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,23 +26,30 @@ public final class RawCopy {
     private final StringBuilder spelled = new StringBuilder();
     private int heldLength;
     private Place place = Place.START;
-
-    private record Piece(byte[] bytes, Place end) {}
+    private boolean redacted;
 
     public RawCopy(OutputStream out) {
         this.out = out;
     }
 
+    /** Copies a stream that has ended, and returns whether it holds a secret. */
+    public static boolean of(Path stream, OutputStream out, KnownSecrets secrets) throws IOException {
+        RawCopy copy = new RawCopy(out);
+        copy.finish(new LogFile(stream, "", false, new LogSecrets(secrets)));
+        return copy.redacted;
+    }
+
     /** Copies the whole lines that have come since the last call. */
     public void copyNew(LogFile file) throws IOException {
-        for (Piece piece = next(file); piece.bytes().length > 0; piece = next(file)) {
-            place = piece.end();
-            String text = new String(piece.bytes(), UTF_8);
+        for (byte[] piece = next(file); piece.length > 0; piece = next(file)) {
+            String text = new String(piece, UTF_8);
             String safe = file.secrets.verbatim(text);
+            boolean unchanged = safe.equals(text);
+            redacted |= !unchanged;
             if (held.isEmpty() && !text.contains(Events.FRAGMENT)) {
-                out.write(safe.equals(text) ? piece.bytes() : safe.getBytes(UTF_8));
+                out.write(unchanged ? piece : safe.getBytes(UTF_8));
             } else {
-                for (String line : safe.split("(?<=\n)")) {
+                for (String line : safe.split("(?<=\n)", -1)) {
                     pass(line, file.secrets);
                 }
             }
@@ -50,29 +59,29 @@ public final class RawCopy {
     /** Copies all that is left, and ends its last line. */
     public void finish(LogFile file) throws IOException {
         copyNew(file);
-        String rest = file.secrets.verbatim(file.open(log -> file.rest(log, log.findOrGuess(place)), ""));
+        String text = file.open(log -> file.rest(log, log.findOrGuess(place)), "");
+        String rest = file.secrets.verbatim(file.secrets.unfinished(text));
+        redacted |= !rest.equals(text);
         if (rest.startsWith(Events.FRAGMENT)) {
             // Half an event can't be parsed, so its text is looked for where a fragment's would begin.
             spelled.append(rest.replaceFirst("^.*?\"(?:text|thinking|partial_json)\":\"([^\"]*).*", "$1"));
         }
-        held.add(rest);
+        held.add(rest.isEmpty() || rest.endsWith("\n") ? rest : rest + "\n");
         release(file.secrets);
-        if (!rest.isEmpty() && !rest.endsWith("\n")) {
-            out.write('\n');
-        }
     }
 
-    private Piece next(LogFile file) {
+    /** Moves on by a stretch, and returns its bytes. */
+    private byte[] next(LogFile file) {
         return file.open(
                 log -> {
                     if (file.growing && log.endsBefore(place)) {
-                        return new Piece(new byte[0], place);
+                        return new byte[0];
                     }
                     long from = log.findOrGuess(place);
-                    long to = log.endAfter(from, SPAN);
-                    return new Piece(log.bytes(from, to), log.place(to));
+                    place = log.place(log.endAfter(from, SPAN));
+                    return log.bytes(from, place.offset());
                 },
-                new Piece(new byte[0], place));
+                new byte[0]);
     }
 
     private void pass(String line, LogSecrets secrets) throws IOException {
@@ -95,6 +104,7 @@ public final class RawCopy {
     private void release(LogSecrets secrets) throws IOException {
         boolean spellsSecret = !spelled.isEmpty() && secrets.touches(spelled.toString());
         if (spellsSecret) {
+            redacted = true;
             out.write(LEFT_OUT.getBytes(UTF_8));
         }
         for (String line : held) {

@@ -33,8 +33,7 @@ class LogsCommandTest {
         assertThat(shop.sluice("logs", "T-1", "--job", "1", "-f").ok())
                 .containsSubsequence(
                         "== job 1: develop",
-                        "\nFailed: " + ERROR + "\n",
-                        "-- beforeRun hook\ninstalled\n-- Output\nstep 1 is done\n",
+                        "\nFailed: " + ERROR + "\n\n-- beforeRun hook\ninstalled\n-- Output\nstep 1 is done\n",
                         "step 200 is done\n-- Standard error\nError: the schema is missing\n")
                 .doesNotContain("1%", "u001b", "u000d");
         assertThat(shop.sluice("explain", "T-1").ok()).contains(ERROR).doesNotContain("u001b", "u000d");

@@ -16,6 +16,7 @@ class ErrorLineTest {
             [INFO] building/<[ERROR] Failed to execute goal>/[ERROR] /[ERROR] For more, see the wiki
             <a.c:1:2: error: expected a name>/make: *** [all] Error 1
             error: retrying/one/two/three/<fatal: repository not found>
+            2027-01-01T07:06:02.803Z <ERROR the pool is closed>/shutting down
             compiled with 0 errors/<sh: 1: lint: not found>
             test_error_handling ok/warning: error: in a warning/12 passed, 0 failed
             """)
