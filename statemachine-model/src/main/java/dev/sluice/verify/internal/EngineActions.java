@@ -8,6 +8,7 @@ import dev.sluice.fsm.Waits;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.Reply;
 import dev.sluice.verify.internal.Timers.Wait;
+import dev.sluice.workflow.BarredCommit;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Command;
 import dev.sluice.workflow.Effect;
@@ -179,5 +180,12 @@ final class EngineActions {
                     moment.world.with(world -> world.question = null));
         }
         moment.send(PERSON, "replies in the chat", new Replied(now, new Reply("reply", QUESTION, "operator", "so")));
+        if (moment.facts.barred().filter(BarredCommit::approvable).isPresent()) {
+            moment.send(PERSON, "replies only yes", new Commanded(now, Command.REPLY, "yes"));
+            moment.send(
+                    PERSON,
+                    "replies only yes in the chat",
+                    new Replied(now, new Reply("reply", QUESTION, "operator", "yes")));
+        }
     }
 }

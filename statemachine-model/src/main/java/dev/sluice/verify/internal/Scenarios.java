@@ -91,6 +91,7 @@ public final class Scenarios {
         all.add(lifecycle(true, COSTS, 2 + deeper));
         all.add(lifecycle(false, base, UNLIMITED));
         all.add(lifecycle(false, EnumSet.of(MOVING_BASE, ORDERS), 3 + deeper));
+        all.add(lifecycle(false, EnumSet.of(DYING_JOBS, VERDICTS, ORDERS), 3 + deeper));
         all.add(lifecycle(false, queue, UNLIMITED));
         all.add(lifecycle(false, aroundQueue, 3 + deeper));
         all.add(new Scenario<>("a lens of the project's", new LifecycleModel(withALens), REVIEWS, 2 + deeper));
