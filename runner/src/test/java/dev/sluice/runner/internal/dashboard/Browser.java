@@ -115,7 +115,10 @@ public final class Browser implements AutoCloseable {
     }
 
     public void click(String selector) {
-        call("/element/" + element(selector).elements().next().asText() + "/click", Map.of());
+        JsonNode target = element(selector);
+        // The driver's own scrolling would leave it under the header.
+        run("arguments[0].scrollIntoView({block: 'nearest'})", target);
+        call("/element/" + target.elements().next().asText() + "/click", Map.of());
     }
 
     /** What the page is asking, before it is confirmed. */
