@@ -47,6 +47,9 @@ record ClaudeEvents(Entries entries) {
                                 ? ", with " + event.path("model").asText()
                                 : ""));
             case "api_retry" -> entries.add(LogEntry.of(Kind.WARNING, "Retry", retry(event), ""));
+            case "model_fallback" ->
+                entries.add(
+                        LogEntry.of(Kind.WARNING, "Model", event.path("content").asText(""), ""));
             case "compact_boundary" -> notice("The conversation was summarised to make room");
             case "task_notification" -> addEndOfTask(event);
             default -> {
