@@ -14,9 +14,8 @@ import dev.sluice.workflow.kit.PushPart;
 final class PipelineEffects {
     static final Emit<PipelineFacts, Object, Effect> OPEN_PR = PushPart.openPr(PipelineEffects::proposal);
 
-    static final Emit<PipelineFacts, Object, Effect> ALERT_FAILURE = PersonPart.alert(
-            (facts, cause) -> "failed. " + facts.setback().orElseThrow().inFull()
-                    + (facts.jobFailed() ? "\n`sluice retry` runs that job again." : "") + PushPart.wayThrough(facts));
+    static final Emit<PipelineFacts, Object, Effect> ALERT_FAILURE = PersonPart.alert((facts, cause) ->
+            "failed. " + facts.setback().orElseThrow().inFull() + retry(facts) + PushPart.wayThrough(facts));
 
     static final Emit<PipelineFacts, PrOpened, Effect> ALERT_FLAGGED =
             PersonPart.alert((facts, opened) -> "didn't pass review in " + facts.failedRounds()
@@ -35,6 +34,13 @@ final class PipelineEffects {
                 .reworks(facts.pullRequest()
                         .filter(pr -> facts.rework().isPresent())
                         .map(PullRequestPart::withoutQueue));
+    }
+
+    private static String retry(PipelineFacts facts) {
+        if (facts.jobFailed()) {
+            return "\n`sluice retry` runs that job again.";
+        }
+        return PullRequestRows.canRetry(facts) ? "\n`sluice retry` repeats the push, with no agent call." : "";
     }
 
     /** Whatever led here, a head that didn't pass is proposed only as a draft. */

@@ -9,7 +9,6 @@ import dev.sluice.workflow.Event.CardSeen;
 import dev.sluice.workflow.Event.Dispatch;
 import dev.sluice.workflow.Event.JobEnded;
 import dev.sluice.workflow.Event.PrOpened;
-import dev.sluice.workflow.Event.PrRejected;
 import dev.sluice.workflow.Event.PrSeen;
 import dev.sluice.workflow.Rework;
 import dev.sluice.workflow.Setback;
@@ -111,11 +110,6 @@ final class PipelineUpdates {
     static PipelineFacts interrupt(PipelineFacts facts, Event event) {
         return facts.withBarred(Optional.empty())
                 .withSetback(Optional.of(Setback.of("Work stopped: " + event.summary())));
-    }
-
-    static Setback pushRefused(PipelineFacts facts, PrRejected rejected) {
-        String remedy = facts.headPassed() ? "\nA retry repeats the push, with no agent call." : "";
-        return new Setback(PushPart.refused(facts, rejected).reason(), rejected.reason() + remedy);
     }
 
     static PipelineFacts retryPush(PipelineFacts facts, Event event) {

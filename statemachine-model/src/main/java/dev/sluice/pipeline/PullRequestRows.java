@@ -39,7 +39,7 @@ final class PullRequestRows {
     // spotless:off
     static void open(WorkflowBuilder<Status, PipelineFacts> w) {
         w.pushes.push(Set.of(REVIEWING), OPEN_PR, PushPart::follow)
-            .fails(PipelineUpdates::pushRefused);
+            .fails(PushPart::refused);
         w.pushes.opened("reworked", REVIEWING).when(REWORK_OWED, HEAD_PASSED)
             .moveTo(PR_OPEN).update(PipelineUpdates::prOpened).emit(linkPr(), REPORT_REWORK);
         w.pushes.opened("rework flagged", REVIEWING).when(REWORK_OWED)

@@ -63,7 +63,7 @@ final class Questions {
                 isLong ? setback.inFull() : setback.detail());
     }
 
-    /** @param how approves, in the place where the reply was given */
+    /** {@code how} is the way to approve in the place where the reply was given. */
     static String yesIsNoApproval(String how) {
         return "A reply would pay for a new run, and the commit would be held again. To let it through, " + how
                 + ". To have it changed, say how.";
