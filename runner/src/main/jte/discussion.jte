@@ -10,7 +10,7 @@
   @for(Comment comment : card.comments())
     <div id="comment-${comment.id()}">
       <p class="byline"><b><bdi>${comment.author()}</bdi></b> <time datetime="${comment.createdAt().toString()}">${Format.time(comment.createdAt())}</time></p>
-      <p class="prose" dir="auto">${Words.cut(comment.text(), 20_000)}</p>
+      <div class="markdown" dir="auto">${Markdown.of(Words.cut(comment.text(), 20_000))}</div>
     </div>
   @endfor
   <form id="comment" method="post" action="${tile.path()}">

@@ -11,6 +11,7 @@
     <nav id="sections" class="sections" aria-label="Sections">
       <a href="#next">Next</a>
       @if(page.review().isPresent())<a href="#review">Review</a>@endif
+      @if(page.review().flatMap(ReviewPanel::diff).isPresent())<a href="#changes">Changes</a>@endif
       @if(page.card().isPresent())<a href="#discussion">Discussion</a>@endif
       @if(page.log().isPresent())<a href="#log">Output</a>@endif
       @if(tile.isTracked())<a href="#timeline">Journal</a>@endif

@@ -77,23 +77,9 @@ class Reader {
 
   scrolled() {
     if (!this.box.clientHeight || !this.last) return;
-    this.scrollTop = this.box.scrollTop;
     this.following = this.below < 4 && (this.following || "last" in this.last.dataset);
     if (!this.following) keepJob();
     this.update();
-  }
-
-  selected() {
-    const { anchorNode, anchorOffset, focusNode, focusOffset } = getSelection();
-    this.selection = this.holdsSelection() ? [anchorNode, anchorOffset, focusNode, focusOffset] : null;
-    if (this.selection) keepJob();
-  }
-
-  /** A refresh that adds a part to the page may move the box, and the browser then forgets these. */
-  restore() {
-    if (this.box.scrollTop === 0 && this.scrollTop) this.box.scrollTop = this.scrollTop;
-    const [anchor, , focus] = this.selection ?? [];
-    if (anchor?.isConnected && focus.isConnected && !this.holdsSelection()) getSelection().setBaseAndExtent(...this.selection);
   }
 
   go(fraction) {
@@ -149,7 +135,7 @@ class Reader {
     if (destination === this.destination) this.destination = null;
     this.box.replaceChildren(stretch, unfinished);
     this.following = destination === "";
-    this.scrollTop = this.box.scrollTop = this.following ? this.box.scrollHeight : 0;
+    this.box.scrollTop = this.following ? this.box.scrollHeight : 0;
     return true;
   }
 
@@ -284,11 +270,8 @@ async function look() {
   asking = false;
 }
 
-document.addEventListener("sluice:updated", () => {
-  attach().forEach((reader) => reader.restore());
-  look();
-});
+document.addEventListener("sluice:updated", look);
 document.addEventListener("sluice:logs", () => panel()?.dataset.running && look());
-document.addEventListener("selectionchange", () => attach().forEach((reader) => reader.selected()));
+document.addEventListener("selectionchange", () => attach().some((reader) => reader.holdsSelection()) && keepJob());
 document.addEventListener("click", (event) => event.target.closest(".log-fold") && keepJob());
 look();

@@ -21,8 +21,18 @@ function needsMorphing(old, fresh) {
   return !fresh || !(old.isEqualNode(fresh) || (old.hasAttribute("data-keep") && old.id === fresh.id));
 }
 
+/** To match the space between two blocks, the morph would move the blocks, and they would lose their selection and scroll. */
+function dropSpaceBetweenBlocks(root) {
+  for (const parent of root.querySelectorAll("#page, main, article, .story, section")) {
+    for (const node of [...parent.childNodes]) {
+      if (node instanceof Text && !node.data.trim()) node.remove();
+    }
+  }
+}
+
 export function update(html) {
   const fresh = new DOMParser().parseFromString(html, "text/html");
+  dropSpaceBetweenBlocks(fresh);
   const focused = document.activeElement;
   morphElements(page, fresh.getElementById("page"), { callbacks: { beforeNodeMorphed: needsMorphing } });
   if (focused !== document.activeElement) document.getElementById(focused.id)?.focus({ preventScroll: true });
@@ -46,4 +56,5 @@ function showAges() {
   }
 }
 
+dropSpaceBetweenBlocks(document);
 setInterval(showAges, 1000);

@@ -191,7 +191,7 @@ class BrowserTest extends InBrowser {
         browser.click("#comment button");
 
         browser.awaitText("#discussion", "a dashboard user");
-        assertThat(browser.texts("#discussion .prose")).containsExactly(MARKUP, "Use euros");
+        assertThat(browser.texts("#discussion .markdown")).containsExactly(MARKUP, "Use euros");
     }
 
     @Test
