@@ -1,32 +1,22 @@
 package dev.sluice.runner.internal.dashboard;
 
+import static dev.sluice.runner.internal.dashboard.Browser.MARKUP;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.sluice.runner.internal.process.ProcessEnvironment;
 import dev.sluice.testing.Rig;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class LogBrowserTest {
-    private static final String MARKUP = "<script>window.ran = true</script><img src=x onerror='window.ran = true'>";
+class LogBrowserTest extends InBrowser {
     private static final String BOX = "const box = document.querySelector('#log .log-box');";
-
-    @TempDir
-    Path dir;
 
     @Test
     void aGrowingLogKeepsItsPlaceAndSelectionAndAllOfItCanBeRead() throws IOException {
-        Optional<Path> driver = ProcessEnvironment.findProgram("chromedriver");
-        assumeTrue(driver.isPresent(), "chromedriver is not on the PATH: install chromium and chromium-driver");
         Files.writeString(dir.resolve("script"), "{\"type\":\"thread.started\"}\n" + lines(1, 30_000));
         String agent = """
                 cd '%s'
@@ -35,65 +25,61 @@ class LogBrowserTest {
                 echo 'Error: gave up' >&2
                 exit 1
                 """.formatted(dir);
-        try (Served site = Served.scripted(dir, agent, "TEST_PASSED");
-                Browser browser = new Browser(driver.orElseThrow(), dir)) {
-            String page = "/tickets/shop/" + site.add("Talk", "Todo");
-            site.awaitText(page, "line 30000 ");
-            browser.open(site.link(page));
+        site = Served.scripted(dir, agent, "TEST_PASSED");
+        String page = "/tickets/shop/" + site.add("Talk", "Todo");
+        site.awaitText(page, "line 30000 ");
+        browser.open(site.link(page));
 
-            print(item("started", "\"command\":" + TextNode.valueOf(MARKUP)));
-            browser.awaitText("#log [data-state=open]", MARKUP);
-            assertThat(below(browser)).as("it follows at the end").isLessThan(4);
-            assertThat(browser.texts("#log").get(0)).doesNotContain("line 1 ");
+        print(item("started", "\"command\":" + TextNode.valueOf(MARKUP)));
+        browser.awaitText("#log [data-state=open]", MARKUP);
+        assertThat(below()).as("it follows at the end").isLessThan(4);
+        assertThat(browser.texts("#log").get(0)).doesNotContain("line 1 ");
 
-            browser.run(BOX + """
+        browser.run(BOX + """
                     box.scrollTop -= 3000;
                     window.line = box.querySelector('samp').firstChild;
                     getSelection().setBaseAndExtent(line, line.length - 4000, line, line.length - 3000);
                     """);
-            String seen = view(browser);
-            print(lines(30_001, 31_000)
-                    + item("completed", "\"exit_code\":3,\"aggregated_output\":\"a-listed-value\"")
-                    + "{\"type\":\"item.completed\",\"item\":{\"type\":\"agent_message\",\"text\":"
-                    + TextNode.valueOf("**Bold** " + MARKUP) + "}}\n" + MARKUP + "\n");
-            browser.awaitText("#log .log-said strong", "Bold");
-            Files.createFile(dir.resolve("fail"));
-            browser.awaitText("#log .log-failure", "Failed: Error: gave up");
+        String seen = view();
+        print(lines(30_001, 31_000)
+                + item("completed", "\"exit_code\":3,\"aggregated_output\":\"a-listed-value\"")
+                + "{\"type\":\"item.completed\",\"item\":{\"type\":\"agent_message\",\"text\":"
+                + TextNode.valueOf("**Bold** " + MARKUP) + "}}\n" + MARKUP + "\n");
+        browser.awaitText("#log .log-said strong", "Bold");
+        Files.createFile(dir.resolve("fail"));
+        browser.awaitText("#log .log-failure", "Failed: Error: gave up");
 
-            assertThat(view(browser)).isEqualTo(seen);
-            assertThat(browser.texts("#log [data-step]"))
-                    .singleElement()
-                    .asString()
-                    .contains(MARKUP, "exit 3", "$TEST_PASSED");
-            browser.assertNoMarkupTookEffect();
+        assertThat(view()).isEqualTo(seen);
+        assertThat(browser.texts("#log [data-step]"))
+                .singleElement()
+                .asString()
+                .contains(MARKUP, "exit 3", "$TEST_PASSED");
+        browser.assertNoMarkupTookEffect();
 
-            browser.run("getSelection().removeAllRanges(); document.querySelector('#log .log-start').click()");
-            browser.awaitText("#log .log-box", "line 1 ");
-            Rig.until(() -> browser.run(
-                            BOX + "box.scrollTop = box.scrollHeight; return box.textContent.includes('line 31000 ')")
-                    .asBoolean());
-            Rig.until(() -> browser.run(BOX + "box.scrollTop = 0; return box.textContent.includes('line 1 ')")
-                    .asBoolean());
+        browser.run("getSelection().removeAllRanges(); document.querySelector('#log .log-start').click()");
+        browser.awaitText("#log .log-box", "line 1 ");
+        Rig.until(() -> browser.run(
+                        BOX + "box.scrollTop = box.scrollHeight; return box.textContent.includes('line 31000 ')")
+                .asBoolean());
+        Rig.until(() -> browser.run(BOX + "box.scrollTop = 0; return box.textContent.includes('line 1 ')")
+                .asBoolean());
 
-            assertThat(site.get(page + "/jobs/1/raw").body())
-                    .isEqualTo(Files.readString(dir.resolve("script")).replace("a-listed-value", "$TEST_PASSED")
-                            + "Error: gave up\n");
-            assertThat(site.get(page + "/jobs/2/raw").statusCode()).isEqualTo(404);
-            assertThat(site.get(page + "/jobs/1/files/stdout?after=x").statusCode())
-                    .isEqualTo(400);
-            assertThat(browser.errors()).isEmpty();
-        }
+        assertThat(site.get(page + "/jobs/1/raw").body())
+                .isEqualTo(Files.readString(dir.resolve("script")).replace("a-listed-value", "$TEST_PASSED")
+                        + "Error: gave up\n");
+        assertThat(site.get(page + "/jobs/2/raw").statusCode()).isEqualTo(404);
+        assertThat(site.get(page + "/jobs/1/files/stdout?after=x").statusCode()).isEqualTo(400);
     }
 
     /** What is selected, and where it stands in the box. */
-    private static String view(Browser browser) {
+    private String view() {
         return browser.run(BOX + """
                 const top = getSelection().getRangeAt(0).getBoundingClientRect().top - box.getBoundingClientRect().top;
                 return Math.round(top) + ' ' + getSelection();
                 """).asText();
     }
 
-    private static double below(Browser browser) {
+    private double below() {
         return browser.run(BOX + "return box.scrollHeight - box.scrollTop - box.clientHeight")
                 .asDouble();
     }
