@@ -17,7 +17,7 @@ public interface Forge extends Service {
     /**
      * Opens a pull request. If the branch already has an open one into the same base, that is returned instead, after
      * its title, body and draft status are made to match. One that the proposal {@link Proposal#updates() updates} and that
-     * is no longer open is returned as it is. Sluice reads the result back with {@link #read}.
+     * is no longer open is returned as it is. People's edits of the text should be kept. Sluice reads the result back with {@link #read}.
      */
     PullRequest open(Proposal proposal);
 
