@@ -12,6 +12,8 @@ public record Commenter(String name, boolean operator, Timing timing) {
         EARLY,
         /** Since the ticket came to its state, but not known to be after a question of Sluice's. */
         IN_THIS_STATE,
-        AFTER_THE_QUESTION
+        AFTER_THE_QUESTION,
+        /** While the card was canceled, archived or out of scope, or before that. */
+        WHILE_AWAY
     }
 }

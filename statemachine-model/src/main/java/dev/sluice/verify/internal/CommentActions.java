@@ -34,6 +34,9 @@ record CommentActions(ActionList<?, ?> moment) {
         if ((asked || approves) && command != Command.STOP) {
             mislead(says + " before the question", order(moment.now, command, "", true, Timing.EARLY));
         }
+        if (asked) {
+            mislead(says + " while the card is away", order(moment.now, command, "", true, Timing.WHILE_AWAY));
+        }
         if (approves) {
             mislead(says + " but is no operator", order(moment.now, command, "", false, inTime));
         }
@@ -65,7 +68,9 @@ record CommentActions(ActionList<?, ?> moment) {
                         && order.text().isEmpty()
                         && step.before().world().wasReported(commit))
                 .orElse(true);
-        return by.timing() != Timing.EARLY && (order.command() != Command.APPROVE || (by.operator() && wasReported));
+        return by.timing() != Timing.EARLY
+                && by.timing() != Timing.WHILE_AWAY
+                && (order.command() != Command.APPROVE || (by.operator() && wasReported));
     }
 
     static <S extends Enum<S>, F extends TicketFacts<F>> boolean isAnswerable(

@@ -39,6 +39,10 @@ final class CommentRules {
 
     private static Optional<String> objection(TicketFacts<?> facts, Commanded order) {
         Commenter by = order.by().orElse(null);
+        if (by != null && by.timing() == Timing.WHILE_AWAY) {
+            return Optional.of(
+                    "It is stale: the card was canceled, archived or out of scope when it was written, or has been since. If it still holds, comment again.");
+        }
         if (by == null || order.command() == Command.STOP) {
             return Optional.empty();
         }

@@ -31,6 +31,9 @@ public final class CardEvents {
     /** A read that seems to lag by more than this more likely comes from a board whose clock was put back. */
     private static final Duration LONGEST_LAG = Duration.ofMinutes(10);
 
+    /** A board may date the change that a comment makes to its card this much later than the comment. */
+    private static final Duration COMMENT_TO_CHANGE = Duration.ofSeconds(2);
+
     private final EngineState state;
     private final Decider decider;
     private final Admissions admissions;
@@ -83,6 +86,10 @@ public final class CardEvents {
 
     /** Keeps the card for the scheduler and for people. The branch stays what it was, even if the key changes. */
     public void remember(Ticket ticket, Card card) {
+        boolean present = Admissions.whyGone(card).isEmpty();
+        if (present && ticket.facts().card().gone().isPresent()) {
+            state.comments.save(ticket, ticket.commentsRead().withCardBackAt(backAt(ticket.card(), card)));
+        }
         keep(
                 ticket,
                 card.toBuilder()
@@ -91,7 +98,17 @@ public final class CardEvents {
                         .editedByStranger(ticket.card().editedByStranger())
                         .strangersEdit(ticket.card().strangersEdit())
                         .build());
-        state.comments.lookAtCard(ticket);
+        if (present) {
+            state.comments.lookAtCard(ticket);
+        }
+    }
+
+    /** No board says when a card came back, but that was no later than its last change, if coming back counted as one. */
+    private Instant backAt(Card known, Card read) {
+        return read.updatedAt()
+                .filter(time -> !read.updatedAt().equals(known.updatedAt()))
+                .map(time -> time.minus(COMMENT_TO_CHANGE))
+                .orElseGet(state::now);
     }
 
     /** Takes in the text of a card that was read whole. */

@@ -11,6 +11,7 @@ import dev.sluice.runner.internal.engine.state.Ticket;
 import dev.sluice.runner.internal.store.CommentsRead;
 import dev.sluice.workflow.Command;
 import dev.sluice.workflow.Commenter;
+import dev.sluice.workflow.Commenter.Timing;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.AcknowledgeOnCard;
 import dev.sluice.workflow.Effect.CommentOnPr;
@@ -34,6 +35,11 @@ public final class CommentEvents {
 
     public void take(Ticket ticket, Discussion discussion) {
         CommentsRead read = ticket.commentsRead();
+        // Nothing is written on a card that is gone, so its comments are read again when it is back.
+        if (discussion.pullRequest().isEmpty() && isGone(ticket)) {
+            state.comments.save(ticket, read.withLatest(Optional.empty()));
+            return;
+        }
         List<Comment> unheard = discussion.unheard(read);
         if (!unheard.isEmpty()) {
             state.comments.save(
@@ -58,12 +64,24 @@ public final class CommentEvents {
         Commenter by = new Commenter(
                 comment.author(),
                 isOperators(comment, discussion, ticket.project.config),
-                discussion.timing(comment, question, ticket.since()));
+                wasAway(ticket, comment) ? Timing.WHILE_AWAY : discussion.timing(comment, question, ticket.since()));
         String outcome = obey(ticket, order.get(), by);
         Effect effect = discussion.pullRequest().isPresent()
                 ? new CommentOnPr(discussion.pullRequest().getAsLong(), outcome, "")
                 : new AcknowledgeOnCard(comment.thread().orElse(comment.id()), outcome);
         state.outbox.add(ticket, effect, acknowledgement, state.now());
+    }
+
+    private static boolean wasAway(Ticket ticket, Comment comment) {
+        return isGone(ticket)
+                || ticket.commentsRead()
+                        .cardBackAt()
+                        .filter(comment.createdAt()::isBefore)
+                        .isPresent();
+    }
+
+    private static boolean isGone(Ticket ticket) {
+        return ticket.facts().card().gone().isPresent();
     }
 
     /** Returns what to tell the author. */
