@@ -5,7 +5,7 @@
 !{Tile tile = page.tile();}
 <section id="next" class="panel next ${tile.tone().css()}">
   <h2 class="unseen">What happens next</h2>
-  <p id="waiting" class="waiting">${tile.waitingFor().map(wait -> "Waiting for " + wait).or(() -> tile.dropped().map(why -> Format.sentence(why) + ".")).orElse("Nothing is left to do.")}</p>
+  <p id="waiting" class="waiting">${page.status().map(it -> it.awaited()).orElse(tile.waitingFor()).map(wait -> "Waiting for " + wait).or(() -> tile.dropped().map(why -> Format.sentence(why) + ".")).orElse("Nothing is left to do.")}</p>
   @if(tile.strayed())
     <p id="strayed" class="objection">Moving the card to ${tile.column()} didn't stop its agent, which is still working and spending. Stop ends it.</p>
   @endif

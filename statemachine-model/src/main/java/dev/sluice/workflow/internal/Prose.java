@@ -62,6 +62,12 @@ public final class Prose {
                 : line.substring(0, line.offsetByCodePoints(0, limit - 1)) + "…";
     }
 
+    /** One line for an agent's text: its first paragraph, unless it ends in a question, which the reader must see. */
+    public static String gist(String text, int limit) {
+        String[] paragraphs = text.strip().split("\\n\\s*\\n");
+        return bothEnds(paragraphs[paragraphs.length - 1].contains("?") ? text : paragraphs[0], limit);
+    }
+
     /** Like {@link #line}, but the cut is in the middle, because a program's output ends with why it failed. */
     public static String bothEnds(String text, int limit) {
         String whole = line(text, Integer.MAX_VALUE);

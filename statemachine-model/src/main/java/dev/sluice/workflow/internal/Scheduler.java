@@ -163,7 +163,7 @@ public final class Scheduler {
     }
 
     private static String dispatchOf(Entry entry) {
-        return "the dispatch of " + entry.card().key();
+        return entry.card().key() + " to start first";
     }
 
     private static Optional<Entry> first(List<Entry> entries, Role role) {

@@ -68,7 +68,7 @@ public final class Stories {
                 .orElseGet(() -> new Story(derived(event, entered, effects), false));
         boolean quotes = template.text().contains(EVENT) && !account.quote().isBlank();
         String text = Prose.sentence(Prose.line(template.text().replace(EVENT, account.clause()), Integer.MAX_VALUE))
-                + (quotes ? " “" + Prose.bothEnds(account.quote(), LONGEST_QUOTE) + "”" : "");
+                + (quotes ? " “" + Prose.gist(account.quote(), LONGEST_QUOTE) + "”" : "");
         return new Story(text, template.routine() || (entered.isEmpty() && acknowledges(event, effects)));
     }
 

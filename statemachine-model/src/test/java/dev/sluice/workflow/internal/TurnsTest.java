@@ -47,7 +47,7 @@ class TurnsTest {
                 plan(5, entry(1, 2, Role.WANTS_VETTING), entry(2, 1, Role.WANTS_VETTING), entry(3, 4, Role.NONE));
 
         assertThat(plan.starts()).extracting(Entry::ticket).containsExactly(2L, 3L);
-        assertThat(plan.waits()).containsEntry(1L, "the dispatch of T-2");
+        assertThat(plan.waits()).containsEntry(1L, "T-2 to start first");
         assertThat(plan(5, entry(1, 1, Role.WANTS_VETTING), entry(2, 4, Role.IN_VETTING))
                         .starts())
                 .isEmpty();

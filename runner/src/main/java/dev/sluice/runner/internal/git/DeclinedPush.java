@@ -44,7 +44,7 @@ final class DeclinedPush {
             return Optional.of(ServiceException.rejected(
                     refused + ", because the token may not write " + Prose.line(workflow.group(1), 200)
                             + ". GitHub may ask for that right even when only the base changed the file. Give the token "
-                            + GRANT + ", then run sluice retry"));
+                            + GRANT + ", then retry the ticket"));
         }
         if (said.contains(WORKFLOWS_UNCHECKED)) {
             return Optional.of(new ServiceException(

@@ -42,7 +42,7 @@ public final class WaitReasons {
         Position<?, ?> position = ticket.position();
         return position.stoppedBy(state.now())
                 .filter(any -> position.waitingFor(state.now()).equals(Optional.of(wait.words())))
-                .map(setback -> wait.words() + ". " + Prose.bothEnds(setback.inFull(), LONGEST_CAUSE))
+                .map(setback -> wait.words() + ". " + Prose.gist(setback.inFull(), LONGEST_CAUSE))
                 .orElse(wait.words());
     }
 
