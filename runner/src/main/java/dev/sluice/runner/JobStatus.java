@@ -6,6 +6,7 @@ import dev.sluice.workflow.Spend;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.immutables.value.Value;
 
 /** One agent call, under way or ended. */
@@ -41,9 +42,12 @@ public abstract class JobStatus {
 
     /**
      * The files that the output of the agent and its hooks goes to, named {@code stdout} and {@code stderr}. They may not
-     * exist. Once the job is collected, a {@code .json} file with its answer comes last.
+     * exist.
      */
     public abstract List<Path> logs();
+
+    /** The JSON file that holds its answer, once its result is collected. */
+    public abstract Optional<Path> answerFile();
 
     /** What it used, which is known once its result is collected. */
     @Value.Default

@@ -75,8 +75,13 @@ public interface Jobs extends AutoCloseable {
     /** What the job's agent answered, once that has been read. It only looks. */
     Optional<Answer> answer(JobId job);
 
-    /** The files that the job's output goes to, and then its answer once it is collected. It only looks. */
+    /** The files that the job's output goes to. It only looks. */
     List<Path> logs(JobId job);
+
+    /** The file that holds the job's answer, once it is collected. It only looks. */
+    default Optional<Path> answerFile(JobId job) {
+        return Optional.empty();
+    }
 
     /** Runs the project's preflight command, if it has one, and returns why it failed. */
     Optional<String> preflight();

@@ -167,16 +167,17 @@ public final class LocalJobs implements Jobs {
     @Override
     public List<Path> logs(JobId id) {
         JobFolder job = folder(id);
-        Stream<Path> streams = Stream.of(
-                        job.hook(Hook.AFTER_CREATE), job.hook(Hook.BEFORE_RUN), job.agent(), job.hook(Hook.AFTER_RUN))
+        return Stream.of(job.hook(Hook.AFTER_CREATE), job.hook(Hook.BEFORE_RUN), job.agent(), job.hook(Hook.AFTER_RUN))
                 .filter(run ->
                         run.wasLaunched() || run.stdout().equals(job.agent().stdout()))
-                .flatMap(run -> Stream.of(run.stdout(), run.stderr()));
-        return Stream.concat(
-                        streams,
-                        Stream.of(job.answer().file())
-                                .filter(answer -> job.result().exists()))
+                .flatMap(run -> Stream.of(run.stdout(), run.stderr()))
                 .toList();
+    }
+
+    @Override
+    public Optional<Path> answerFile(JobId id) {
+        JobFolder job = folder(id);
+        return Optional.of(job.answer().file()).filter(any -> job.result().exists());
     }
 
     @Override

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** All that one job has left to read. It needs nothing but the files of {@link JobStatus#logs()}. */
+/** All that one job has left to read. It needs nothing but the files that {@link JobStatus} names. */
 public final class JobLog {
     private static final int QUOTABLE_BYTES = 4 << 10;
 
@@ -31,13 +31,12 @@ public final class JobLog {
     /** The streams, in the order in which they ran. Some may be empty. */
     public List<LogFile> files() {
         return job.logs().stream()
-                .filter(path -> !isAnswer(path))
                 .map(path -> new LogFile(path, hook(path), job.running(), secrets))
                 .toList();
     }
 
     public static boolean isCollected(JobStatus job) {
-        return job.logs().stream().anyMatch(JobLog::isAnswer);
+        return job.answerFile().isPresent();
     }
 
     /** False until the job is collected. */
@@ -82,7 +81,6 @@ public final class JobLog {
             return parts[0].isEmpty() ? "The agent gave no reason." : parts[0];
         }
         String ends = job.logs().stream()
-                .filter(path -> !isAnswer(path))
                 .map(path -> secrets.readable(Tail.of(path, QUOTABLE_BYTES)))
                 .collect(Collectors.joining("\n"));
         return Prose.paragraphs(
@@ -93,15 +91,7 @@ public final class JobLog {
     }
 
     private static Optional<JsonNode> stored(JobStatus job) {
-        return job.logs().stream()
-                .filter(JobLog::isAnswer)
-                .findFirst()
-                .flatMap(Disk::read)
-                .flatMap(Events::parse);
-    }
-
-    private static boolean isAnswer(Path path) {
-        return path.toString().endsWith(".json");
+        return job.answerFile().flatMap(Disk::read).flatMap(Events::parse);
     }
 
     /** The agent's output is in the job's own folder, and each hook's in one below it. */

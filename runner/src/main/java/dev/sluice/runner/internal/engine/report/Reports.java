@@ -207,6 +207,7 @@ public final class Reports {
                                 ? !jobs.hasEnded(id)
                                 : jobs.logs(id).stream().anyMatch(Files::exists)))
                 .logs(jobs.logs(id))
+                .answerFile(job.endedAt().isEmpty() && !launched ? Optional.empty() : jobs.answerFile(id))
                 .spend(job.spend())
                 .build();
     }
