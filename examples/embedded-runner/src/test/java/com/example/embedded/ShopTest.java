@@ -25,6 +25,7 @@ class ShopTest {
 
         try (Sluice sluice = Shop.sluice(folder.resolve("state"), repository.toString(), board)) {
             assertEquals(List.of(), sluice.runUntilIdle());
+            assertEquals(List.of("SHOP-2.txt"), Digest.changedFiles(sluice, "SHOP-2"));
         }
 
         assertEquals("Done", board.columnOf("SHOP-1"));
