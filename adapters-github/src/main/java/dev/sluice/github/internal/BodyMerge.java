@@ -69,7 +69,7 @@ final class BodyMerge {
         return IntStream.range(0, wanted.size())
                 .mapToObj(i -> new Written(
                         wanted.get(i).fingerprint(),
-                        shownAt[i] != NONE && isToggled(shownAt[i])
+                        (shownAt[i] != NONE && isToggled(shownAt[i]))
                                 ? !shown.get(shownAt[i]).ticked()
                                 : wanted.get(i).ticked()))
                 .toList();

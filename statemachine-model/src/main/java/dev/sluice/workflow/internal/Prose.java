@@ -64,7 +64,7 @@ public final class Prose {
 
     /** One line for an agent's text: its first paragraph, unless it ends in a question, which the reader must see. */
     public static String gist(String text, int limit) {
-        String[] paragraphs = text.strip().split("\\n\\s*\\n");
+        String[] paragraphs = text.strip().split("\\n\\s*\\n", -1);
         return bothEnds(paragraphs[paragraphs.length - 1].contains("?") ? text : paragraphs[0], limit);
     }
 
@@ -115,9 +115,11 @@ public final class Prose {
     /** A Markdown list. */
     public static String list(List<Finding> findings) {
         return findings.stream()
-                .map(finding ->
-                        "- **" + line(finding.title(), 200) + "**" + (finding.blocking() ? "" : " (not blocking)")
-                                + (finding.detail().isBlank() ? "" : ": " + line(finding.detail(), 2000)))
+                .map(finding -> "- **" + line(finding.title(), 200) + "**"
+                        + finding.place()
+                                .map(place -> " at " + line(place, 300))
+                                .orElse("") + (finding.blocking() ? "" : " (not blocking)")
+                        + (finding.detail().isBlank() ? "" : ": " + line(finding.detail(), 2000)))
                 .collect(Collectors.joining("\n"));
     }
 }

@@ -183,7 +183,11 @@ final class Views {
             out().println("Branch: " + ticket.branch());
             for (Finding finding : ticket.findings()) {
                 out().println((finding.blocking() ? "Blocking finding: " : "Finding: ")
-                        + Phrases.indented(Phrases.oneLine(finding.title()) + "\n" + finding.detail()));
+                        + Phrases.indented(Phrases.oneLine(finding.title()
+                                        + finding.place()
+                                                .map(place -> ", at " + place)
+                                                .orElse(""))
+                                + "\n" + finding.detail()));
             }
             out().println();
             ClosablePipe pipe = new ClosablePipe(terminal().outBytes());

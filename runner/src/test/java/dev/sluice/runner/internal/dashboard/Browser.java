@@ -43,7 +43,7 @@ public final class Browser implements AutoCloseable {
         return new Browser(ProcessEnvironment.findProgram("chromedriver").orElseThrow(), home);
     }
 
-    Browser(Path driverProgram, Path dir) throws IOException {
+    private Browser(Path driverProgram, Path dir) throws IOException {
         Path log = dir.resolve("chromedriver.log");
         ProcessBuilder launch = new ProcessBuilder(driverProgram.toString(), "--port=0")
                 .redirectErrorStream(true)

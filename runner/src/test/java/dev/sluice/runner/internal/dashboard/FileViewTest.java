@@ -35,8 +35,16 @@ class FileViewTest {
 
     @Test
     void linesAreNumberedAndTheirChangedWordsMarkedWhateverTheyLookLike() {
-        assertThat(lines("@@ -1,4 +1,4 @@\n \n-total = a + b\n--- x\n+total = a - b\n @@ -1 +1 @@\n+++ y\n"
-                        + "\\ No newline at end of file\n"))
+        assertThat(lines("""
+                @@ -1,4 +1,4 @@
+                \s
+                -total = a + b
+                --- x
+                +total = a - b
+                 @@ -1 +1 @@
+                +++ y
+                \\ No newline at end of file
+                """))
                 .containsExactly(
                         "1 1 ",
                         "2 0 total = a [+] b",

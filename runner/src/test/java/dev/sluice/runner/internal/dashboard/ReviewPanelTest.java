@@ -86,7 +86,7 @@ class ReviewPanelTest {
                     Stage.PLAN,
                     job -> Answer.builder()
                             .verdict(Verdict.PLANNED)
-                            .lane(Lane.values()[0])
+                            .lane(Lane.SMALL)
                             .build());
             site.answer(key, Stage.DEVELOP, Puppet.writes("basket.txt", "apples\n"));
             site.rig.agent.always(

@@ -117,8 +117,8 @@ class LogFileTest {
     void noPartOfASecretShowsWhileItIsBeingPrinted() throws IOException {
         Place place = Place.START;
         StringBuilder seen = new StringBuilder();
-        for (String letter : ("a " + TOKEN + "\n" + PEM + " b\n").split("")) {
-            print(letter);
+        for (int letter : ("a " + TOKEN + "\n" + PEM + " b\n").chars().toArray()) {
+            print(Character.toString(letter));
             Stretch stretch = file(true).after(place);
             place = stretch.to();
             seen.append(text(stretch.entries()));
