@@ -79,6 +79,35 @@ class PersonsMergeTest extends OnGitHub {
         assertRefused(issue, "Sluice isn't done with it");
     }
 
+    @Test
+    void notEvenForceBringsBackWhatWasPurgedFromTheBase() {
+        start(WorkflowType.PIPELINE);
+        String leak = rig.repo.commit("main", "leaked.env", "KEY=1\n");
+        long issue = ready("One");
+        rig.repo.git("update-ref", "refs/heads/main", leak + "^");
+        String base = rig.repo.head("main");
+
+        assertThatThrownBy(() -> merge(issue, MergeOptions.forced()))
+                .isExactlyInstanceOf(SluiceException.class)
+                .hasMessageContaining("main was rewritten");
+        assertThat(rig.repo.head("main")).isEqualTo(base);
+    }
+
+    @Test
+    void aRequiredCheckThatWasSkippedRefusesTheMergeOfAHeldTicket() {
+        start(WorkflowType.LIFECYCLE);
+        github.settings().requireApproval();
+        long issue = queue("One");
+        pollUntil("it is reviewed", () -> !prompts(Stage.LESSONS).isEmpty());
+        polls(1);
+        PullRequest pr = rig.pr("#" + issue);
+        github.checks().run(pr.head(), CHECK, "SKIPPED");
+        pollUntilIn(issue, "Needs Human");
+        github.pulls().approve(pr.number(), GitHubSimulator.MAINTAINER);
+
+        assertRefused(issue, "these required checks haven't passed: " + CHECK);
+    }
+
     private long ready(String title) {
         long issue = queue(title);
         pollUntilIn(issue, "In Review");

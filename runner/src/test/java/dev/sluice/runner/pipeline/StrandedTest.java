@@ -1,10 +1,12 @@
 package dev.sluice.runner.pipeline;
 
+import static dev.sluice.testing.Rig.PROJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.port.Forge;
 import dev.sluice.port.Proposal;
 import dev.sluice.port.PullRequest;
+import dev.sluice.runner.Advice;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -51,5 +53,6 @@ class StrandedTest extends PipelineCase {
         assertThat(rig.where(key)).isEqualTo("failed/Backlog");
         assertThat(comments).singleElement().asString().contains("Don't merge this", "rebase --onto");
         assertThat(rig.alerts).singleElement().asString().contains("main was rewritten");
+        assertThat(rig.sluice().explain(PROJECT, key).advice()).noneMatch(advice -> advice.kind() == Advice.Kind.MERGE);
     }
 }

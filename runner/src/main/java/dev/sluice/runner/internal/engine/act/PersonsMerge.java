@@ -15,6 +15,7 @@ import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.kit.PushPart;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -39,7 +40,8 @@ public record PersonsMerge(ProjectServices project, Database database, TicketRow
                     .filter(seen -> !seen.equals(pr.head()))
                     .map(seen -> "its branch has moved on to " + pr.head().substring(0, 7))
                     .or(() -> obstacle(pr))
-                    .or(() -> otherBase(pr));
+                    .or(() -> otherBase(pr))
+                    .or(() -> stranding(pr));
             if (obstacle.isPresent()) {
                 throw new SluiceException(refusal(number, obstacle.get()));
             }
@@ -103,12 +105,19 @@ public record PersonsMerge(ProjectServices project, Database database, TicketRow
                 .map(base -> "it joins " + base + ", which isn't the project's base");
     }
 
+    /** The forge would bring back what a forced push took out of the base, which may be a secret. */
+    private Optional<String> stranding(PullRequest pr) {
+        return Optional.ofNullable(
+                project.branches().stranded(Map.of(pr.branch(), pr.head())).get(pr.branch()));
+    }
+
     private Optional<String> objection(PullRequest pr, boolean readsCard) {
         Position<?, ?> position = position();
         return new MergeObjections(database, project.project().name(), project.workflow(), project.board())
                 .of(pr, readsCard)
                 .or(() -> checks("these checks fail: ", pr.checkNames(Check.State.FAILED)))
                 .or(() -> checks("these checks haven't ended: ", pr.checkNames(Check.State.PENDING)))
+                .or(() -> missingChecks(pr, position))
                 .or(() -> pr.changeRequests().stream().findAny().map(request -> "a reviewer asks for changes"))
                 .or(() -> position.waitsForPerson()
                         ? Optional.empty()
@@ -116,6 +125,18 @@ public record PersonsMerge(ProjectServices project, Database database, TicketRow
                                 + position.waitingFor(now)
                                         .map(wait -> ", and waits for " + wait)
                                         .orElse("")));
+    }
+
+    /** A check that was skipped or never came is neither red nor pending. */
+    private Optional<String> missingChecks(PullRequest pr, Position<?, ?> position) {
+        List<String> passed = pr.checkNames(Check.State.PASSED);
+        Optional<List<String>> required = project.project().policy().requiredChecks();
+        if (required.isEmpty()) {
+            return Optional.of("no check has passed").filter(any -> passed.isEmpty() && position.mergesItself());
+        }
+        return checks(
+                "these required checks haven't passed: ",
+                required.get().stream().filter(name -> !passed.contains(name)).toList());
     }
 
     private static Optional<String> checks(String lead, List<String> names) {

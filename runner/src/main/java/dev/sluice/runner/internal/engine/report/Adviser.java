@@ -137,9 +137,14 @@ final class Adviser {
         return moves;
     }
 
-    /** The open pull request, unless Sluice is at work on it or would merge it by itself. */
+    /**
+     * The open pull request, unless it can't be merged, or Sluice is at work on it or would merge it by itself. A workflow
+     * that hands pull requests to people has a state for that, so it has taken back the one of a ticket that failed.
+     */
     private Optional<PullRequest> leftToMerge() {
         return openPullRequest()
+                .filter(pr -> pr.mergeability() != PullRequest.Mergeability.CONFLICTING)
+                .filter(pr -> position.phase() != Phase.FAILED || position.mergesItself())
                 .filter(pr -> position.needsPerson()
                         && position.standing().role() == Standing.Role.NONE
                         && order(Command.APPROVE).isEmpty());

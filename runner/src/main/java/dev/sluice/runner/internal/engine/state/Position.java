@@ -132,6 +132,11 @@ public record Position<S extends Enum<S>, F extends TicketFacts<F>>(Workflow<S, 
         return workflow.needsPerson(state, facts);
     }
 
+    /** Whether the workflow merges pull requests, rather than handing each to a person. */
+    public boolean mergesItself() {
+        return workflow.machine().rows().stream().anyMatch(row -> row.eventType() == Event.MergeTurn.class);
+    }
+
     public Optional<String> dropped() {
         return workflow.dropped(state, facts);
     }
