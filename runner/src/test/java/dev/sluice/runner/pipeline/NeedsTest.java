@@ -8,6 +8,7 @@ import dev.sluice.port.Answer;
 import dev.sluice.port.Failure;
 import dev.sluice.port.Progress;
 import dev.sluice.port.ServiceException;
+import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
 import dev.sluice.runner.Advice;
 import dev.sluice.runner.MovePreview;
@@ -55,6 +56,35 @@ class NeedsTest extends PipelineCase {
         assertThat(List.of(canceled.waitingFor(), canceled.message())).allMatch(text -> text.isEmpty());
         assertThat(rig.where(dependent)).isEqualTo("pending/Todo");
         assertThat(rig.status(dependent).needsPerson()).isTrue();
+    }
+
+    @Test
+    void aTicketBehindAParkedOneNeedsAPersonUntilThatIsQueued() {
+        String parked = board.add("Add a basket", "Backlog");
+        String dependent = board.add("Use the basket", "Todo");
+        board.block(dependent, parked);
+        rig.settle();
+
+        assertThat(rig.status(parked).needsPerson()).isFalse();
+        assertThat(rig.status(dependent).needsPerson()).isTrue();
+        assertThat(rig.status(dependent).waitingFor()).contains("blocker M-1, but M-1 is parked");
+
+        rig.move(parked, "Todo");
+        assertThat(rig.sluice().status()).noneMatch(TicketStatus::needsPerson);
+    }
+
+    @Test
+    void aPullRequestThatStillConflictsIsNotSaidToLand() {
+        policy(policy -> policy.maxRounds(1));
+        String key = Tickets.reviewing(rig);
+        rig.answer(key, Stage.REVIEW, Puppet.says(Verdict.FAIL));
+        assertThat(advice(key)).contains("MERGE");
+
+        rig.repo.commit("main", key + ".txt", "something else");
+        rig.pass(Duration.ofMinutes(1));
+
+        assertThat(rig.where(key)).isEqualTo("pr_open/In Review");
+        assertThat(advice(key)).contains("REVISE").doesNotContain("MERGE");
     }
 
     @Test

@@ -63,9 +63,12 @@ final class Blockers {
         if (other.position().phase() == Phase.FAILED) {
             return Optional.of(blocker.key() + " needs a person");
         }
-        return other.position()
-                .dropped()
-                .filter(why -> blocker.progress() == Progress.OPEN)
-                .map(why -> "Sluice no longer works on " + blocker.key());
+        if (other.position().phase() != Phase.RELEASED || blocker.progress() != Progress.OPEN) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                other.position().dropped().isPresent()
+                        ? "Sluice no longer works on " + blocker.key()
+                        : blocker.key() + " is parked");
     }
 }
