@@ -133,7 +133,7 @@ public interface TicketFacts<F extends TicketFacts<F>> {
         return false;
     }
 
-    /** The name of the state whose task the latest job ran, if it was one of {@code tasks.run}. */
+    /** The name of the state of {@code tasks.run} whose job the ticket runs, or ran when it failed. */
     Optional<String> taskState();
 
     /** The pull request that Sluice opened or adopted, as last seen. */
@@ -252,7 +252,7 @@ public interface TicketFacts<F extends TicketFacts<F>> {
 
     F withJobFailed(boolean failed);
 
-    F withTaskState(String state);
+    F withTaskState(Optional<String> state);
 
     F withPullRequest(PullRequest pullRequest);
 

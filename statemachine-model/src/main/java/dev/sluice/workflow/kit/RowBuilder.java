@@ -187,10 +187,12 @@ public final class RowBuilder<S extends Enum<S>, F extends TicketFacts<F>, T> {
 
     private MachineBuilder<S, F, Event, Effect>.Then<T> enter(S target) {
         boolean keepsSlot = w.keepSlot.contains(target);
+        boolean fails = target == w.deadEnd().state();
         return withUpdates(when.to(target))
                 .update((facts, cause) -> facts.withHoldsSlot(keepsSlot && facts.holdsSlot())
                         .withEscalation(Optional.empty())
-                        .withJobFailed(false));
+                        .withJobFailed(false)
+                        .withTaskState(fails ? facts.taskState() : Optional.empty()));
     }
 
     private MachineBuilder<S, F, Event, Effect>.Then<T> withUpdates(MachineBuilder<S, F, Event, Effect>.Then<T> then) {

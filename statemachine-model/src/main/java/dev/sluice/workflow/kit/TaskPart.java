@@ -144,7 +144,7 @@ public final class TaskPart<S extends Enum<S>, F extends TicketFacts<F>> {
         w.require(w.meaning(state).phase() == Phase.WORKING, state + " runs a task, so its phase must be WORKING");
         w.require(OFFERED.contains(task.like()), task.name() + " must be like one of " + OFFERED);
         RowBuilder<S, F, Tick> row = w.next("start " + task.name(), state).when(QueuePart.HOLDS_SLOT);
-        row.first((facts, tick) -> facts.withTaskState(state.name()));
+        row.first((facts, tick) -> facts.withTaskState(Optional.of(state.name())));
         JobPart.Particulars<F> always =
                 (facts, order) -> order.opensRun(facts.head().isEmpty()).findings(facts.findings());
         if (task.like() == Stage.REVIEW) {
