@@ -6,6 +6,7 @@ import dev.sluice.runner.MergeOptions;
 import dev.sluice.runner.MergeRefusedException;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.TicketStatus;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -20,6 +21,7 @@ final class ForgeCommands {
 
         @Override
         void execute(Sluice sluice, TicketStatus ticket) {
+            requireTokens(sluice, ticket.project());
             MergeOptions options = MergeOptions.builder()
                     .force(force)
                     .progress(terminal().err()::println)
@@ -42,6 +44,15 @@ final class ForgeCommands {
                             merged.mergeCommit()
                                     .map(commit -> " as " + commit.substring(0, 7))
                                     .orElse("")));
+        }
+
+        /** A command on a ticket gets a stand-in for a token that isn't set, which a real forge mustn't be sent. */
+        private void requireTokens(Sluice sluice, String name) {
+            if (sluice.projects().stream()
+                    .anyMatch(project ->
+                            project.name().equals(name) && project.forge().isPresent())) {
+                Setup.load(terminal(), locateConfig(), Optional.of(name), true);
+            }
         }
     }
 

@@ -38,6 +38,17 @@ class PlainWordsTest {
                 .contains("No space left");
     }
 
+    @Test
+    void aMergeOnGitHubNamesTheTokenThatIsNotSet(@TempDir Path folder) throws IOException {
+        Shop shop = new Shop(folder);
+        shop.configure();
+        shop.sluice("add", "Paint it", "--column", "Backlog").ok();
+        shop.sluice("tick").ok();
+        shop.configure("forge: {type: github, repository: acme/shop, token: $SHOP_TOKEN}");
+
+        assertThat(shop.sluice("merge", "T-1").failed(2)).contains("$SHOP_TOKEN, which isn't set");
+    }
+
     /** The exit status and standard error of a diff whose output fails in this way. */
     private static String diffInto(Shop shop, String failure) {
         OutputStream failing = new OutputStream() {
