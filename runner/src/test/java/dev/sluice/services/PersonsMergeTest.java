@@ -55,6 +55,18 @@ class PersonsMergeTest extends OnGitHub {
     }
 
     @Test
+    void aHeadWithNoCheckIsMergedOnlyOnceCiHasHadTimeToBegin() {
+        start(WorkflowType.PIPELINE);
+        github.checks().onEachHead(head -> {});
+        long issue = queue("One");
+        pollUntilIn(issue, "In Review");
+
+        assertRefused(issue, "no check has reported yet");
+        polls(2);
+        assertThat(merge(issue, PLAIN).state()).isEqualTo(PullRequest.State.MERGED);
+    }
+
+    @Test
     void forceDoesNotPassTheForgesOwnRules() {
         start(WorkflowType.PIPELINE);
         github.settings().requireApproval();

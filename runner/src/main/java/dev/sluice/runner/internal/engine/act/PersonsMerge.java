@@ -13,6 +13,7 @@ import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.Rows.TicketRow;
 import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.kit.PushPart;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,8 @@ import java.util.Set;
  * Force passes over Sluice's objections, and never over the forge's.
  */
 public record PersonsMerge(ProjectServices project, Database database, TicketRow ticket, Instant now) {
+    private static final Duration CI_TO_BEGIN = Duration.ofMinutes(1);
+
     /** Going by the pull request as it was last read. The forge's own word on it is left to the merge, which reads it afresh. */
     public Optional<String> knownObjection(PullRequest pr) {
         return objection(pr, false);
@@ -118,6 +121,7 @@ public record PersonsMerge(ProjectServices project, Database database, TicketRow
                 .or(() -> checks("these checks fail: ", pr.checkNames(Check.State.FAILED)))
                 .or(() -> checks("these checks haven't ended: ", pr.checkNames(Check.State.PENDING)))
                 .or(() -> missingChecks(pr, position))
+                .or(() -> earlyForChecks(pr))
                 .or(() -> pr.changeRequests().stream().findAny().map(request -> "a reviewer asks for changes"))
                 .or(() -> position.waitsForPerson()
                         ? Optional.empty()
@@ -125,6 +129,13 @@ public record PersonsMerge(ProjectServices project, Database database, TicketRow
                                 + position.waitingFor(now)
                                         .map(wait -> ", and waits for " + wait)
                                         .orElse("")));
+    }
+
+    /** A head whose CI has yet to register looks like one that has no CI. */
+    private Optional<String> earlyForChecks(PullRequest pr) {
+        return pr.checks().isEmpty() && now.isBefore(ticket.since().plus(CI_TO_BEGIN))
+                ? Optional.of("it is under a minute old, and no check has reported yet")
+                : Optional.empty();
     }
 
     /** A check that was skipped or never came is neither red nor pending. */
