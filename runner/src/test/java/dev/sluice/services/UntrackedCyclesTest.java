@@ -30,7 +30,8 @@ class UntrackedCyclesTest extends OnEachBoard {
 
         assertThat(rig.agent.waitingAt(parent)).isPresent();
         assertThat(rig.desk.column(stuck)).isEqualTo("Needs Human");
-        assertThat(rig.status(patient).waitingFor()).contains("blocker " + between);
+        assertThat(rig.status(patient).waitingFor())
+                .contains("blocker " + between + ", but Sluice doesn't work on " + between);
         assertThat(rig.alerts).singleElement().asString().contains(stuck + ", " + between);
     }
 }

@@ -4,7 +4,9 @@ import static dev.sluice.port.Stage.DEVELOP;
 import static dev.sluice.testing.Rig.PROJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.Sluice;
 import dev.sluice.port.Answer;
+import dev.sluice.port.Blocker;
 import dev.sluice.port.Failure;
 import dev.sluice.port.Progress;
 import dev.sluice.port.ServiceException;
@@ -13,12 +15,17 @@ import dev.sluice.port.Verdict;
 import dev.sluice.runner.Advice;
 import dev.sluice.runner.MovePreview;
 import dev.sluice.runner.MovePreview.Outcome;
+import dev.sluice.runner.Project;
+import dev.sluice.runner.Sandbox;
 import dev.sluice.runner.TicketStatus;
+import dev.sluice.runner.Trouble;
 import dev.sluice.testing.Puppet;
+import dev.sluice.testing.Rig;
 import dev.sluice.workflow.Budget;
 import dev.sluice.workflow.Phase;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** What the engine reports of who is needed, of what holds work up, and of what a person's act would do. */
@@ -71,6 +78,34 @@ class NeedsTest extends PipelineCase {
 
         rig.move(parked, "Todo");
         assertThat(rig.sluice().status()).noneMatch(TicketStatus::needsPerson);
+    }
+
+    @Test
+    void aTicketBehindACardThatIsNoTicketNeedsAPerson() {
+        String dependent = board.add("Use the basket", "Todo");
+        board.edit(dependent, card -> card.addBlockers(new Blocker("elsewhere", "OPS-7", Progress.OPEN)));
+        rig.settle();
+
+        assertThat(rig.status(dependent).needsPerson()).isTrue();
+        assertThat(rig.status(dependent).waitingFor()).contains("blocker OPS-7, but Sluice doesn't work on OPS-7");
+    }
+
+    @Test
+    void aRefusedConfigurationTroublesEveryProject() {
+        Project other = Project.builder()
+                .name("blog")
+                .repo(rig.repo.url())
+                .branchPrefix("blog/")
+                .sandbox(Sandbox.disabled())
+                .agent(rig.agent)
+                .build();
+        try (Sluice sluice = rig.builder().project(other).build()) {
+            sluice.start();
+            sluice.setConfigurationFault(Optional.of("It has a mistake."));
+            Rig.until(() -> !sluice.troubles().isEmpty());
+
+            assertThat(sluice.troubles()).extracting(Trouble::project).containsExactly(Rig.PROJECT, "blog");
+        }
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.sluice.runner.internal.engine.report;
 
 import dev.sluice.port.Blocker;
 import dev.sluice.port.Progress;
+import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.ProjectState;
 import dev.sluice.runner.internal.engine.state.Ticket;
 import dev.sluice.runner.internal.engine.state.Wait;
@@ -16,12 +17,14 @@ import java.util.stream.Stream;
 
 /** Which of one project's queued tickets wait for others, and whether those will ever finish without a person. */
 final class Blockers {
+    private final EngineState state;
     private final ProjectState project;
     private final Scheduler.Plan plan;
     private final Set<Long> unblocked;
     private final Set<Long> inCycles;
 
-    Blockers(ProjectState project, Scheduler.Plan plan) {
+    Blockers(EngineState state, ProjectState project, Scheduler.Plan plan) {
+        this.state = state;
         this.project = project;
         this.plan = plan;
         this.unblocked = Scheduler.unblocked(project.tickets().stream()
@@ -58,7 +61,9 @@ final class Blockers {
     private Optional<String> deadEnd(Blocker blocker) {
         Ticket other = project.ticketOf(blocker.id());
         if (other == null) {
-            return Optional.empty();
+            boolean isPersons = blocker.progress() == Progress.OPEN
+                    && state.projects().stream().allMatch(any -> any.ticketOf(blocker.id()) == null);
+            return isPersons ? Optional.of("Sluice doesn't work on " + blocker.key()) : Optional.empty();
         }
         if (other.position().phase() == Phase.FAILED) {
             return Optional.of(blocker.key() + " needs a person");

@@ -28,7 +28,7 @@ record Troubles(EngineState state) {
                 .toList();
     }
 
-    /** Projects may share an agent or a quota, whose outage is stored under only one of them. */
+    /** Projects may share an agent, a quota or a configuration, whose outage is stored under only one of them. */
     private Stream<Trouble> outages(ProjectState project) {
         List<Outage> agents = state.holds.agents.of(project);
         Set<String> onTickets = project.tickets().stream()
@@ -37,7 +37,8 @@ record Troubles(EngineState state) {
                 .collect(Collectors.toSet());
         return Stream.of(
                         state.outages.all().stream()
-                                .filter(outage -> outage.project().equals(project.name())),
+                                .filter(outage -> outage.project().equals(project.name())
+                                        || outage.kind() == Outage.Kind.BAD_CONFIGURATION),
                         agents.stream(),
                         project.board.block().stream(),
                         project.forge.block().stream())

@@ -91,7 +91,7 @@ public final class WaitReasons {
     /** A hold on an agent counts between its trials too, or the ticket would need a person only now and then. */
     private Optional<Wait> inQueue(Ticket ticket) {
         List<Outage> agents = state.holds.agents.of(ticket.project);
-        return blockers.computeIfAbsent(ticket.project, project -> new Blockers(project, plan))
+        return blockers.computeIfAbsent(ticket.project, project -> new Blockers(state, project, plan))
                 .of(ticket)
                 .or(() -> state.holds.onDispatch(ticket.project))
                 .or(() -> agents.stream()
