@@ -5,10 +5,15 @@
   <header>
     <h2>Changes</h2>
     <p class="muted">${ReviewPanel.count(diff.files().size(), "file")} <span class="plus">+${diff.added()}</span> <span class="minus">−${diff.removed()}</span> · <a id="patch" href="${panel.diffAddress()}/patch" download>Download the patch</a></p>
-    @if(panel.lastReviewed().isPresent())
+    @if(panel.lastReviewed().isPresent() || panel.unpushed().isPresent())
       <nav class="switch" aria-label="Which changes">
-        <a id="all-changes" href="${panel.address()}" data-view aria-current="${panel.isSinceReview() ? null : "true"}">All</a>
-        <a id="since-review" href="${panel.address()}?since=review" data-view aria-current="${panel.isSinceReview() ? "true" : null}">Since the last review</a>
+        <a id="all-changes" href="${panel.address()}" data-view aria-current="${panel.scope() == DiffScope.ALL ? "true" : null}">${panel.unpushed().isPresent() ? "Pushed" : "All"}</a>
+        @if(panel.lastReviewed().isPresent())
+          <a id="since-review" href="${panel.addressOf(DiffScope.SINCE_REVIEW)}" data-view aria-current="${panel.isSinceReview() ? "true" : null}">Since the last review</a>
+        @endif
+        @if(panel.unpushed().isPresent())
+          <a id="with-unpushed" href="${panel.addressOf(DiffScope.UNPUSHED)}" data-view aria-current="${panel.showsUnpushed() ? "true" : null}">With unpushed work</a>
+        @endif
       </nav>
     @endif
   </header>
@@ -33,7 +38,7 @@
       !{Diff.File file = diff.files().get(i);}
       !{var findings = diff.findingsIn(i);}
       <%-- On few lines, since a thousand of these come with each refresh. --%>
-<details class="file" data-file="${i}" open="${diff.startsOpen(i)}"><summary><span class="path">@if(file.formerPath().isPresent())<s>${CodeText.spelled(file.formerPath().get())}</s> → @endif<bdi>${CodeText.spelled(file.path())}</bdi></span>@if(!findings.isEmpty()) <span class="state ${findings.get(0).raised().tone()}">${ReviewPanel.count(findings.size(), "finding")}</span>@endif@if(file.kind() != Diff.Kind.MODIFIED) <span class="tag">${Format.label(file.kind().name())}</span>@endif@if(file.added() > 0) <span class="plus">+${file.added()}</span>@endif@if(file.removed() > 0) <span class="minus">−${file.removed()}</span>@endif</summary>@if(diff.included().containsKey(i))@template.fileDiff(file = diff.included().get(i))@else<div class="later"><a href="?${panel.isSinceReview() ? "since=review&" : ""}file=${i}#changes">Show</a></div>@endif</details>
+<details class="file" data-file="${i}" open="${diff.startsOpen(i)}"><summary><span class="path">@if(file.formerPath().isPresent())<s>${CodeText.spelled(file.formerPath().get())}</s> → @endif<bdi>${CodeText.spelled(file.path())}</bdi></span>@if(!findings.isEmpty()) <span class="state ${findings.get(0).raised().tone()}">${ReviewPanel.count(findings.size(), "finding")}</span>@endif@if(file.kind() != Diff.Kind.MODIFIED) <span class="tag">${Format.label(file.kind().name())}</span>@endif@if(file.added() > 0) <span class="plus">+${file.added()}</span>@endif@if(file.removed() > 0) <span class="minus">−${file.removed()}</span>@endif</summary>@if(diff.included().containsKey(i))@template.fileDiff(file = diff.included().get(i))@else<div class="later"><a href="?${panel.scope() == DiffScope.ALL ? "" : panel.scope().query + "&"}file=${i}#changes">Show</a></div>@endif</details>
     @endfor
   </div>
 </section>

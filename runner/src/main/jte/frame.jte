@@ -33,7 +33,7 @@
       @for(Trouble trouble : frame.troubles())
         <p class="banner ${trouble.needsPerson() ? "trouble" : "turn"}" role="status">
           <strong>${trouble.project()}:</strong> ${Format.line(trouble.text(), 1000)}
-          <span class="muted">For @template.age(since = trouble.since(), frame = frame).</span>
+          <span class="muted">For @template.age(since = trouble.since(), frame = frame)</span>
         </p>
       @endfor
     </div>

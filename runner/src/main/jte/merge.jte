@@ -1,7 +1,7 @@
-@param Tile tile
-@param MergeOffer offer
+@param TicketPage page
+!{Tile tile = page.tile(); MergeOffer offer = page.merge().orElseThrow();}
 @if(offer.objection().isEmpty() || offer.isUnderWay())
-  <form id="merge" method="post" action="${tile.path()}" data-confirm="${offer.question(false)}">
+  <form id="merge" method="post" action="${tile.path()}" data-confirm="${page.mergeQuestion(false)}">
     <input type="hidden" name="action" value="merge">
     <input type="hidden" name="head" value="${offer.pr().head()}">
     <input type="hidden" name="despiteHold" value="${String.valueOf(offer.hold().isPresent())}">
@@ -9,7 +9,7 @@
   </form>
 @endif
 @if(offer.offersForce())
-  <form id="force" method="post" action="${tile.path()}" data-confirm="${offer.question(true)}">
+  <form id="force" method="post" action="${tile.path()}" data-confirm="${page.mergeQuestion(true)}">
     <input type="hidden" name="action" value="merge">
     <input type="hidden" name="head" value="${offer.pr().head()}">
     <input type="hidden" name="force" value="true">

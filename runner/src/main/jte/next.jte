@@ -10,7 +10,10 @@
     <p id="strayed" class="objection">Moving the card to ${tile.column()} didn't stop its agent, which is still working and spending. Stop ends it.</p>
   @endif
   @if(page.message().isPresent())
-    <blockquote id="message" class="message prose" dir="auto">${page.message().get()}</blockquote>
+    <blockquote id="message" class="message prose${page.hasFailure() ? " failure" : ""}" tabindex="${page.hasFailure() ? "0" : null}" dir="auto">${page.message().get()}</blockquote>
+  @endif
+  @if(page.takes(Command.APPROVE) && page.hidesWhatIsApproved())
+    <p id="to-approve">The pull request lacks the work that waits for approval. <a href="${page.review().get().addressOf(DiffScope.UNPUSHED)}#changes">Read it first</a></p>
   @endif
   @if(page.takes(Command.REPLY))
     !{String question = TicketPage.question(page.status().get());}
@@ -18,7 +21,7 @@
       <input type="hidden" name="action" value="reply">
       <input type="hidden" name="question" value="${question}">
       <label>Your reply <textarea id="reply-text" name="text" rows="3" required placeholder="Guidance for the agent's next run" data-draft="reply ${question}"></textarea></label>
-      <button class="${tile.tone() == Tone.TROUBLE && page.takes(Command.RETRY) ? null : "primary"}">Send reply</button>
+      <button class="${page.hasFailure() ? null : "primary"}">Send reply</button>
     </form>
   @endif
   <div id="drafts" class="drafts" data-keep></div>
@@ -60,13 +63,13 @@
   @endif
   <div id="actions" class="actions">
     @if(page.merge().isPresent())
-      @template.merge(tile = tile, offer = page.merge().get())
+      @template.merge(page = page)
     @endif
     @if(page.takes(Command.RETRY))
       @template.order(tile = tile, action = "retry", label = "Retry", style = tile.tone() == Tone.TROUBLE ? "primary" : null)
     @endif
     @if(page.takes(Command.APPROVE))
-      @template.order(tile = tile, action = "approve", label = "Approve", style = tile.tone() == Tone.TURN ? "primary" : null, question = page.approvalQuestion())
+      @template.order(tile = tile, action = "approve", label = "Approve", style = tile.tone() == Tone.TURN ? "primary" : null, question = page.approvalQuestion(), commit = page.toApprove().orElse(null))
     @endif
     @if(page.takes(Command.STOP))
       @template.order(tile = tile, action = "stop", label = "Stop", style = "danger", question = "Stop " + tile.key() + "? Any job is ended, and the ticket is parked.")

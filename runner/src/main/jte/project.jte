@@ -16,8 +16,8 @@
       <details id="add:${layout.name()}" class="add">
         <summary class="button primary">Add a card</summary>
         <form method="post" action="${Links.project(layout.name())}">
-          <label>Title <input name="title" required autocomplete="off"></label>
-          <label>Description <textarea name="body" rows="5" placeholder="What should the agent do?"></textarea></label>
+          <label>Title <input name="title" required autocomplete="off" data-draft="title ${layout.name()}"></label>
+          <label>Description <textarea name="body" rows="5" placeholder="What should the agent do?" data-draft="body ${layout.name()}"></textarea></label>
           <div class="row">
             <label>Column
               <select name="column">

@@ -21,7 +21,7 @@
         No pull request yet. The branch is at <code title="${panel.head().get()}">${ReviewPanel.brief(panel.head().get())}</code>
       @endif
       @if(panel.diff().isPresent())
-        · <a href="#changes">${ReviewPanel.count(panel.diff().get().files().size(), "file")}${panel.isSinceReview() ? " since the last review" : ""}</a>
+        · <a href="#changes">${ReviewPanel.count(panel.diff().get().files().size(), "file")}${panel.isSinceReview() ? " since the last review" : panel.showsUnpushed() ? " with the unpushed work" : ""}</a>
       @endif
     </p>
   </header>
@@ -31,7 +31,7 @@
     <p id="review-problem" class="notice turn">Sluice hasn't fetched commit <code>${ReviewPanel.brief(panel.head().get())}</code> yet, so its change can't be shown here.</p>
   @endif
   @if(panel.unpushed().isPresent())
-    <p id="unpushed" class="notice turn">The branch has newer work, at <code>${ReviewPanel.brief(panel.unpushed().get())}</code>, that isn't pushed. It isn't in the diff below, and a merge now would leave it out.</p>
+    <p id="unpushed" class="notice turn">The branch has newer work, at <code>${ReviewPanel.brief(panel.unpushed().get())}</code>, that isn't pushed. ${panel.showsUnpushed() ? "The diff below has it, but" : "It isn't in the diff below, and"} a merge now would leave it out.</p>
   @endif
 
   @for(int i = 0; i < panel.summaries().size(); i++)

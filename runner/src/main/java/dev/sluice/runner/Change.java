@@ -49,6 +49,9 @@ public interface Change {
     /** What the head changes since {@link #lastReviewed()}, without what merges of the base brought. It fails like {@link #diff()}. */
     Optional<Diff> diffSinceReview();
 
+    /** What {@link #unpushed()} changes in the base, as a person must read it to approve it. It fails like {@link #diff()}. */
+    Optional<Diff> diffWithUnpushed();
+
     /** The pull request's checks as last seen, even once it is merged. */
     List<Check> checks();
 

@@ -5,6 +5,7 @@ import static dev.sluice.runner.internal.dashboard.Forms.field;
 
 import dev.sluice.Sluice;
 import dev.sluice.port.PullRequest;
+import dev.sluice.runner.Change;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.UsageException;
@@ -59,6 +60,10 @@ final class Actions {
                 yield "Retrying " + key + ".";
             }
             case "approve" -> {
+                String commit = field(request, "commit");
+                if (!commit.isEmpty() && !isNewest(commit, sluice.change(project, key))) {
+                    throw new SluiceException(key + " has moved on since that commit, so it wasn't approved");
+                }
                 sluice.approve(project, key);
                 yield "Approved " + key + ".";
             }
@@ -77,6 +82,10 @@ final class Actions {
                         "the action must be reply, revise, retry, approve, stop, move, comment or merge");
         };
         done(request, snapshots, Links.ticket(project, key), outcome);
+    }
+
+    private static boolean isNewest(String commit, Change change) {
+        return change.unpushed().or(change::head).equals(Optional.of(commit));
     }
 
     /** A page may have been left open while something else was pushed, which no poll may have seen yet. */

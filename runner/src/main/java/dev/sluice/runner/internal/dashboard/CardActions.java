@@ -26,7 +26,7 @@ record CardActions(Sluice sluice, Snapshots snapshots) {
         done(request, snapshots, "/", "Added " + card.key() + " to " + card.column() + ".");
     }
 
-    /** Refuses a move that Sluice would only undo, and says what else a person might not expect of one. */
+    /** Refuses a move that Sluice would only undo, and says what follows from any other. */
     String move(Context request) {
         String project = request.pathParam("project");
         LocalBoard board = sluice.localBoard(project);
@@ -45,7 +45,7 @@ record CardActions(Sluice sluice, Snapshots snapshots) {
         }
         String moved =
                 "Moved " + card.key() + " to " + board.move(card.key(), column).column() + ".";
-        return preview.outcome() == MovePreview.Outcome.AGENT_GOES_ON ? moved + " " + preview.text() : moved;
+        return (moved + " " + preview.text()).strip();
     }
 
     private Optional<MovePreview> preview(String project, String key, String column) {

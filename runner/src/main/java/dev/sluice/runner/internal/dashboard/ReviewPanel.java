@@ -32,12 +32,24 @@ abstract class ReviewPanel {
     abstract Optional<DiffView> diff();
 
     @Value.Default
-    boolean isSinceReview() {
-        return false;
+    DiffScope scope() {
+        return DiffScope.ALL;
     }
 
     /** Why the change couldn't be read. */
     abstract Optional<String> problem();
+
+    final boolean isSinceReview() {
+        return scope() == DiffScope.SINCE_REVIEW;
+    }
+
+    final boolean showsUnpushed() {
+        return scope() == DiffScope.UNPUSHED;
+    }
+
+    final String addressOf(DiffScope scope) {
+        return scope == DiffScope.ALL ? address() : address() + "?" + scope.query;
+    }
 
     final boolean hasAnything() {
         return pullRequest().isPresent()

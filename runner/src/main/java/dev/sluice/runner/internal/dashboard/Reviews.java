@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Serves a ticket's change for review. */
@@ -52,10 +53,10 @@ final class Reviews {
                     .checks(outputs.of(tile, change))
                     .unpushed(change.unpushed())
                     .lastReviewed(change.lastReviewed());
-            Optional<Diff> since =
-                    "review".equals(request.queryParam("since")) ? change.diffSinceReview() : Optional.empty();
-            panel.isSinceReview(since.isPresent())
-                    .diff(since.or(change::diff)
+            DiffScope scope = DiffScope.askedBy(request);
+            Optional<Diff> asked = scope.of(change);
+            panel.scope(asked.isPresent() ? scope : DiffScope.ALL)
+                    .diff(asked.or(change::diff)
                             .map(diff -> DiffView.of(diff, rounds, number(request.queryParam("file")))));
         } catch (SluiceException e) {
             panel.problem(String.valueOf(e.getMessage()));
@@ -92,9 +93,10 @@ final class Reviews {
     /** A page names its diff, so that it is never given a file of another commit than the one that it shows. */
     private static Diff diff(Change change, Context request) {
         String id = request.pathParam("diff");
-        return change.diff()
+        return Stream.of(DiffScope.values())
+                .flatMap(scope -> scope.of(change).stream())
                 .filter(diff -> diff.id().equals(id))
-                .or(() -> change.diffSinceReview().filter(diff -> diff.id().equals(id)))
+                .findFirst()
                 .orElseThrow(() -> new ConflictResponse("the change has moved on since this page was loaded"));
     }
 

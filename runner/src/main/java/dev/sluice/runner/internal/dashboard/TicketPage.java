@@ -5,6 +5,7 @@ import dev.sluice.runner.Explanation;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.internal.display.Tone;
 import dev.sluice.workflow.Command;
+import dev.sluice.workflow.internal.Prose;
 import java.util.List;
 import java.util.Optional;
 
@@ -68,11 +69,39 @@ record TicketPage(
         return Links.outside(status().flatMap(TicketStatus::url));
     }
 
+    /** The branch's newest commit, which a hold keeps out of the pull request. */
+    Optional<String> toApprove() {
+        return review.flatMap(panel -> panel.unpushed().or(panel::head));
+    }
+
+    boolean hidesWhatIsApproved() {
+        return review.filter(panel -> panel.unpushed().isPresent() && !panel.showsUnpushed())
+                .isPresent();
+    }
+
     String approvalQuestion() {
-        return "Approve " + tile.key() + " as it is?"
-                + tile.waitingFor()
-                        .map(wait -> "\n\nIt is waiting for " + Format.line(wait, 300))
-                        .orElse("");
+        return Prose.paragraphs(
+                "Approve " + tile.key() + " as it is?",
+                toApprove()
+                        .map(commit -> "Its branch is at " + ReviewPanel.brief(commit)
+                                + (hidesWhatIsApproved() ? ", whose newest work isn't in the diff on this page." : "."))
+                        .orElse(""),
+                tile.waitingFor()
+                        .map(wait -> "It is waiting for " + Format.line(wait, 300))
+                        .orElse(""));
+    }
+
+    String mergeQuestion(boolean force) {
+        return Prose.paragraphs(
+                merge.orElseThrow().question(force),
+                review.filter(ReviewPanel::showsUnpushed).isPresent()
+                        ? "The diff on this page is of unpushed work, and not the pull request's."
+                        : "");
+    }
+
+    /** A failure starts with its error, while a question may end with what it asks. */
+    boolean hasFailure() {
+        return tile.tone() == Tone.TROUBLE && takes(Command.RETRY);
     }
 
     /** The ticket's own state may be a person's turn, which no state is as such. */

@@ -93,6 +93,12 @@ public final class TicketChange implements Change {
         return since.isEmpty() ? Optional.empty() : diff(since);
     }
 
+    @Override
+    public Optional<Diff> diffWithUnpushed() {
+        return unpushed()
+                .flatMap(commit -> diffs.of(new Diffs.Head(branch, commit, false, Optional.empty()), Optional.empty()));
+    }
+
     private Optional<Diff> diff(Optional<String> since) {
         Optional<String> mergeCommit = pullRequest.flatMap(PullRequest::mergeCommit);
         return head().flatMap(

@@ -1,4 +1,5 @@
 // The board's search, its keys and its form for a new card.
+import { draftsOf } from "./drafts.js";
 import { post, show } from "./live.js";
 import { openMenu } from "./moving.js";
 import { reveal } from "./reveal.js";
@@ -70,10 +71,12 @@ document.getElementById("page").addEventListener("submit", async (event) => {
   if (adding) return;
   const project = form.closest(".project");
   const before = project.dataset.newest;
+  const forgetDrafts = draftsOf(form);
   adding = true;
   const added = await post(form.getAttribute("action"), new FormData(form));
   adding = false;
   if (!added) return;
+  forgetDrafts();
   form.reset();
   form.parentElement.open = false;
   form.previousElementSibling.focus();

@@ -8,8 +8,10 @@ export { refresh };
 const POST_MS = 30000;
 const toast = document.getElementById("toast");
 const sending = new WeakSet();
+/** By the name of its field, the commit that Merge or Approve named first. */
+const firstNamed = {};
+const COMMIT_FIELDS = { head: "a push", commit: "a new commit" };
 let toastTimer;
-let firstHead;
 
 /** An error stays until it is clicked away or replaced. */
 export function say(text, failed) {
@@ -49,14 +51,14 @@ function fold(details) {
   details?.querySelector("summary").focus();
 }
 
-function noteHead() {
-  firstHead ??= document.querySelector("[name=head]")?.value;
+function noteCommits() {
+  for (const name in COMMIT_FIELDS) firstNamed[name] ??= document.querySelector(`[name=${name}]`)?.value;
 }
 
 /** The page follows the branch, so what a person read may not be what its form now names. */
 function isConfirmed(form, fields) {
-  const moved = fields.has("head") && fields.get("head") !== firstHead;
-  const note = moved ? `\n\nThere has been a push since you opened this page at ${firstHead.slice(0, 7)}.` : "";
+  const moved = Object.keys(COMMIT_FIELDS).find((name) => fields.has(name) && fields.get(name) !== firstNamed[name]);
+  const note = moved ? `\n\nThere has been ${COMMIT_FIELDS[moved]} since you opened this page at ${firstNamed[moved].slice(0, 7)}.` : "";
   return !form.dataset.confirm || confirm(form.dataset.confirm + note);
 }
 
@@ -94,6 +96,6 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-document.addEventListener("sluice:updated", noteHead);
+document.addEventListener("sluice:updated", noteCommits);
 addEventListener("popstate", refresh);
-noteHead();
+noteCommits();

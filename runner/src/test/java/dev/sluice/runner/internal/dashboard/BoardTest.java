@@ -149,7 +149,7 @@ class BoardTest {
 
         assertThat(site.post("/tickets/shop/t-2", "action", "move", "column", " canceled ")
                         .body())
-                .isEqualTo("Moved T-2 to Canceled.\n");
+                .isEqualTo("Moved T-2 to Canceled. Sluice drops the ticket.\n");
         assertThat(site.awaitText("/", "<b>2</b> Finished")).doesNotContain("Waiting for");
     }
 

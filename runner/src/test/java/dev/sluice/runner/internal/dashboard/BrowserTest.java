@@ -9,6 +9,7 @@ import dev.sluice.port.Answer;
 import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
 import dev.sluice.runner.CardEdit;
+import dev.sluice.runner.Change;
 import dev.sluice.testing.Puppet;
 import dev.sluice.testing.Rig;
 import java.io.IOException;
@@ -23,10 +24,14 @@ class BrowserTest extends InBrowser {
         site = Served.pipeline(dir);
         browser.open(site.link("/"));
         browser.awaitText(".empty", "No cards yet");
-        browser.run("window.neverReloaded = true");
 
         browser.click(".add summary");
-        browser.type(Browser.TAB + "Add a greeting" + Browser.ENTER);
+        browser.type(Browser.TAB + "Add a greeting");
+        browser.reload();
+        assertThat(browser.value(".add [name=title]")).isEqualTo("Add a greeting");
+        browser.run("window.neverReloaded = true");
+        browser.click(".add button");
+        Rig.until(() -> browser.run("return sessionStorage.length").asInt() == 0);
         browser.awaitText("[data-column='In Progress'] .card", "Add a greeting");
         browser.run("document.querySelector('.card').focus()");
         site.answer("T-1", Stage.DEVELOP, Puppet.develops());
@@ -139,6 +144,59 @@ class BrowserTest extends InBrowser {
         browser.awaitText(".map .current", "Merged");
         browser.click("#resume");
         Rig.until(() -> !site.sluice.isPaused());
+    }
+
+    @Test
+    void aLongFailureLeavesRetryInView() {
+        site = Served.scripted(dir, "seq 200; echo 'Error: no room' >&2; exit 1");
+        browser.open(site.link("/tickets/shop/" + site.add("One", "Todo")));
+        browser.awaitText("#message", "Error: no room");
+
+        assertThat(browser.run("return document.getElementById('retry').getBoundingClientRect().top")
+                        .asInt())
+                .isLessThan(1000);
+    }
+
+    @Test
+    void aHeldReworkCanBeReadAndOnlyThatCommitIsApproved() {
+        site = Served.pipeline(dir);
+        site.rig.agent.always(Stage.REVIEW, Puppet.says(Verdict.PASS));
+        String key = site.add("One", "Todo");
+        site.answer(key, Stage.DEVELOP, Puppet.writes("a.txt", "a\n"));
+        site.awaitState(key, "pr_open");
+        site.sluice.revise(Rig.PROJECT, key, "Poll faster");
+        site.answer(key, Stage.DEVELOP, Puppet.writes("sluice.yaml", "poll: 1s\n"));
+        site.awaitState(key, "failed");
+        Change change = site.sluice.change(Rig.PROJECT, key);
+        String held = change.unpushed().orElseThrow();
+        browser.open(site.link("/tickets/shop/" + key));
+
+        browser.awaitText("#approve", "Approve");
+        assertThat(browser.run("return document.getElementById('approve').dataset.confirm")
+                        .asText())
+                .contains(held.substring(0, 7), "isn't in the diff");
+        assertThat(site.post(
+                                "/tickets/shop/T-1",
+                                "action",
+                                "approve",
+                                "commit",
+                                change.head().orElseThrow())
+                        .body())
+                .contains("wasn't approved");
+        browser.click("#to-approve a");
+        browser.awaitText("#changes", "poll: 1s");
+        assertThat(site.get(browser.run("return document.getElementById('patch').pathname")
+                                .asText())
+                        .body())
+                .contains("+poll: 1s");
+        assertThat(browser.run("return document.getElementById('force').dataset.confirm")
+                        .asText())
+                .contains("not the pull request's");
+
+        browser.click("#approve button");
+        assertThat(browser.question()).contains(held.substring(0, 7)).doesNotContain("isn't in the diff");
+        browser.confirm();
+        site.awaitState(key, "pr_open");
     }
 
     @Test
