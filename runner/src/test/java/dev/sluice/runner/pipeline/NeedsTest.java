@@ -66,6 +66,21 @@ class NeedsTest extends PipelineCase {
     }
 
     @Test
+    void aFailuresErrorIsSaidOnceInItsLineAndItsOutputIsKeptInItsMessage() {
+        String key = Tickets.running(rig);
+        rig.answer(
+                key,
+                DEVELOP,
+                call -> Answer.builder()
+                        .failure(Failure.AGENT_ERROR)
+                        .text("error: no database (status 1)\n\nInstalling\nerror: no database")
+                        .build());
+
+        assertThat(rig.status(key).waitingFor().orElseThrow()).endsWith("error: no database (status 1)");
+        assertThat(rig.status(key).message().orElseThrow()).contains("Installing");
+    }
+
+    @Test
     void aTicketBehindAParkedOneNeedsAPersonUntilThatIsQueued() {
         String parked = board.add("Add a basket", "Backlog");
         String dependent = board.add("Use the basket", "Todo");

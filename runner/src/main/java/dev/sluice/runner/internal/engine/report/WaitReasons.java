@@ -42,8 +42,16 @@ public final class WaitReasons {
         Position<?, ?> position = ticket.position();
         return position.stoppedBy(state.now())
                 .filter(any -> position.waitingFor(state.now()).equals(Optional.of(wait.words())))
-                .map(setback -> wait.words() + ". " + Prose.gist(setback.inFull(), LONGEST_CAUSE))
+                .map(setback -> wait.words() + ". " + Prose.bothEnds(withoutEcho(setback.inFull()), LONGEST_CAUSE))
                 .orElse(wait.words());
+    }
+
+    /** A failure that opens with its output's error needs no more of that output on one line. */
+    private static String withoutEcho(String cause) {
+        String[] parts = cause.split("\n\n", 2);
+        boolean echoes = parts.length == 2
+                && parts[1].lines().anyMatch(line -> !line.isBlank() && parts[0].contains("\n" + line.strip() + " ("));
+        return echoes ? parts[0] : cause;
     }
 
     Optional<Wait> find(Ticket ticket) {
