@@ -69,9 +69,12 @@ class ReviewPanelTest {
             assertThat(site.get(PAGE + "/diffs/" + shown + "/files/1").statusCode())
                     .isEqualTo(404);
             site.sluice.pause();
-            site.rig.repo.commit("agent/t-1", "basket.txt", "pears\n");
+            String pushed = site.rig.repo.commit("agent/t-1", "basket.txt", "pears\n");
 
-            assertThat(site.awaitText(PAGE, "hasn't fetched commit")).doesNotContain("apples");
+            // The engine fetches the push soon after it sees it, so the page may be at either moment.
+            assertThat(site.awaitText(PAGE, "<code title=\"" + pushed))
+                    .containsAnyOf("hasn't fetched commit", "pears")
+                    .doesNotContain("apples");
             assertThat(site.get(PAGE + "/diffs/" + shown + "/files/0").statusCode())
                     .isEqualTo(409);
         }
