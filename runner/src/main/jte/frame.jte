@@ -30,7 +30,7 @@
           <button id="resume" class="primary">Resume</button>
         </form>
       @endif
-      @for(Trouble trouble : frame.troubles())
+      @for(Trouble trouble : frame.banners())
         <p class="banner ${trouble.needsPerson() ? "trouble" : "turn"}" role="status">
           <strong>${trouble.project()}:</strong> ${Format.line(trouble.text(), 1000)}
           <span class="muted">For @template.age(since = trouble.since(), frame = frame)</span>

@@ -7,7 +7,7 @@
     <li class="${Tone.of(ticket).css()}">
       <a href="${Links.ticket(ticket.project(), ticket.key())}"><span class="key">${page.key(ticket.project(), ticket.key())}</span> ${Format.line(ticket.title(), 120)}</a>
       @template.age(since = ticket.since(), frame = page.frame)
-      <p>Waits for ${Format.line(ticket.waitingFor().orElse("a person"), 240)}</p>
+      <p>Waits for ${Format.brief(ticket.waitingFor().orElse("a person"), 240)}</p>
     </li>
   @endfor
 </ul>

@@ -36,7 +36,7 @@
 
   @for(int i = 0; i < panel.summaries().size(); i++)
     !{Change.Summary summary = panel.summaries().get(i);}
-    <details id="summary-${summary.job()}" class="part summary" open="${i == 0 || i == panel.summaries().size() - 1}">
+    <details id="summary-${summary.job()}" class="part summary" open="${panel.opensSummary(i)}">
       <summary>
         <b>${i == 0 ? "The agent's summary" : "The agent, after more work"}</b>
         <span class="muted"><code>${ReviewPanel.brief(summary.commit())}</code> · ${Format.time(summary.at())}</span>

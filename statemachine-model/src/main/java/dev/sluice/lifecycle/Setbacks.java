@@ -70,7 +70,8 @@ final class Setbacks {
 
     static Setback noConvergence(LifecycleFacts facts, Object cause) {
         return new Setback(
-                "The review didn't converge in " + (facts.failedRounds() + 1) + " rounds.",
+                "The review didn't converge in " + (facts.failedRounds() + 1)
+                        + (facts.failedRounds() == 0 ? " round." : " rounds."),
                 Prose.list(facts.blockingFindings()));
     }
 

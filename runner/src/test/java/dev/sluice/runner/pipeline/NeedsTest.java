@@ -63,6 +63,13 @@ class NeedsTest extends PipelineCase {
         assertThat(List.of(canceled.waitingFor(), canceled.message())).allMatch(text -> text.isEmpty());
         assertThat(rig.where(dependent)).isEqualTo("pending/Todo");
         assertThat(rig.status(dependent).needsPerson()).isTrue();
+        assertThat(rig.sluice().troubles())
+                .singleElement()
+                .satisfies(trouble -> assertThat(trouble.text()).contains("canceled", "M-1 blocks M-2"));
+
+        board.edit(dependent, card -> card.blockers(List.of()));
+        rig.settle();
+        assertThat(rig.sluice().troubles()).isEmpty();
     }
 
     @Test

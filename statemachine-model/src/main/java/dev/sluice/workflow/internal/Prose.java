@@ -62,9 +62,10 @@ public final class Prose {
                 : line.substring(0, line.offsetByCodePoints(0, limit - 1)) + "…";
     }
 
-    /** One line for an agent's text: its first paragraph, unless it ends in a question, which the reader must see. */
+    /** One line for an agent's text: its first paragraph after any heading, unless it ends in a question, which the reader must see. */
     public static String gist(String text, int limit) {
-        String[] paragraphs = text.strip().split("\\n\\s*\\n", -1);
+        String[] paragraphs =
+                text.replaceFirst("\\A\\s*#{1,6} .*\\n(?=\\s*\\S)", "").strip().split("\\n\\s*\\n", -1);
         return bothEnds(paragraphs[paragraphs.length - 1].contains("?") ? text : paragraphs[0], limit);
     }
 

@@ -28,6 +28,11 @@ final class Format {
         return Prose.line(text, limit);
     }
 
+    /** Keeps the end too if that is a question. */
+    static String brief(String text, int limit) {
+        return text.endsWith("?") ? Prose.bothEnds(text, limit) : line(text, limit);
+    }
+
     static String time(Instant at) {
         return TIME.format(at.atZone(ZoneId.systemDefault()));
     }

@@ -73,6 +73,15 @@ abstract class ReviewPanel {
         return address() + "/diffs/" + diff().orElseThrow().id();
     }
 
+    /** The latest, and the first too if the latest is so short that it may tell only of the rework. */
+    final boolean opensSummary(int index) {
+        int last = summaries().size() - 1;
+        return index == last
+                || (index == 0
+                        && summaries().get(last).text().length()
+                                < summaries().get(0).text().length());
+    }
+
     /** What a commit is to the one that is shown. */
     final String standing(String commit) {
         if (head().equals(Optional.of(commit))) {

@@ -149,7 +149,7 @@ record Tile(
     /** What it waits for, or why it was closed, on one line. */
     String reason() {
         return waitingFor
-                .map(wait -> "Waiting for " + Format.line(wait, 300))
+                .map(wait -> "Waiting for " + Format.brief(wait, 300))
                 .or(() -> dropped.map(Format::sentence))
                 .orElse("");
     }

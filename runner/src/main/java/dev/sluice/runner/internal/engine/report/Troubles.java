@@ -1,12 +1,16 @@
 package dev.sluice.runner.internal.engine.report;
 
+import dev.sluice.port.Blocker;
+import dev.sluice.port.Progress;
 import dev.sluice.runner.Trouble;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.Holds;
 import dev.sluice.runner.internal.engine.state.ProjectState;
 import dev.sluice.runner.internal.engine.state.StuckTickets;
+import dev.sluice.runner.internal.engine.state.Ticket;
 import dev.sluice.runner.internal.engine.state.Wait;
 import dev.sluice.runner.internal.store.Outage;
+import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.internal.Prose;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
@@ -22,7 +26,8 @@ record Troubles(EngineState state) {
     /** Those that need a person come first, and then the oldest. */
     List<Trouble> all() {
         return state.enabledProjects().stream()
-                .flatMap(project -> Stream.concat(outages(project), spentDay(project)))
+                .flatMap(project -> Stream.of(outages(project), spentDay(project), canceledBlockers(project))
+                        .flatMap(each -> each))
                 .sorted(Comparator.comparing((Trouble trouble) -> !trouble.needsPerson())
                         .thenComparing(Trouble::since))
                 .toList();
@@ -57,6 +62,30 @@ record Troubles(EngineState state) {
                         Prose.sentence(Prose.bothEnds(Holds.describe(outage), LONGEST)),
                         outage.since(),
                         Wait.during(outage).needsPerson()));
+    }
+
+    /** One for the project, however many tickets are held. Nothing else tells of a card that was canceled out of sight. */
+    private static Stream<Trouble> canceledBlockers(ProjectState project) {
+        List<Ticket> held = project.tickets().stream()
+                .filter(ticket -> ticket.position().dropped().isEmpty()
+                        && List.of(Phase.QUEUED, Phase.FAILED)
+                                .contains(ticket.position().phase()))
+                .filter(ticket -> canceled(ticket).findAny().isPresent())
+                .toList();
+        String pairs = held.stream()
+                .flatMap(ticket -> canceled(ticket).map(blocker -> blocker.key() + " blocks " + ticket.key()))
+                .collect(Collectors.joining(", "));
+        return held.stream().map(Ticket::since).min(Comparator.naturalOrder()).stream()
+                .map(since -> new Trouble(
+                        project.name(),
+                        "A canceled card still blocks work: " + Prose.line(pairs, LONGEST / 2)
+                                + ". Remove the dependency, or reopen the card.",
+                        since,
+                        true));
+    }
+
+    private static Stream<Blocker> canceled(Ticket ticket) {
+        return ticket.card().blockers().stream().filter(blocker -> blocker.progress() == Progress.CANCELED);
     }
 
     /** It goes by today's budget and not by the stored outage, since the budget may have been changed. */
