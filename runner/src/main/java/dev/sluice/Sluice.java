@@ -267,7 +267,7 @@ public final class Sluice implements AutoCloseable {
         order(project, key, Command.REPLY, text(guidance));
     }
 
-    /** Runs failed checks again, or repeats only the held push, gate or deploy watch. */
+    /** Runs a failed job or failed checks again, or repeats only the held push, gate or deploy watch. */
     public void retry(String project, String key) {
         order(project, key, Command.RETRY, "");
     }

@@ -124,7 +124,7 @@ class LoginTest extends SandboxLab {
                         "not logged in",
                         "Or run `sluice login`",
                         "Your own login in",
-                        "can't be used (auth: run `sluice login`");
+                        "can't be used (the agent's login was refused: run `sluice login`");
 
         assertThat(typing("console#state\n", "login", "--", "--console"))
                 .as(printed())

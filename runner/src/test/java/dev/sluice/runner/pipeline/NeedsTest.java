@@ -24,6 +24,7 @@ import dev.sluice.testing.Rig;
 import dev.sluice.workflow.Budget;
 import dev.sluice.workflow.Phase;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -85,6 +86,17 @@ class NeedsTest extends PipelineCase {
 
         assertThat(rig.status(key).waitingFor().orElseThrow()).endsWith("error: no database (status 1)");
         assertThat(rig.status(key).message().orElseThrow()).contains("Installing");
+    }
+
+    @Test
+    void aJobWhoseStartIsHeldIsNotReportedAsRunning() {
+        String key = Tickets.running(rig);
+        assertThat(rig.sluice().report(Instant.EPOCH).cost().runningJobs()).isEqualTo(1);
+        rig.sluice().pause();
+        rig.answer(key, DEVELOP, Puppet.develops());
+
+        assertThat(rig.sluice().jobs(Rig.PROJECT, key)).hasSize(2);
+        assertThat(rig.sluice().report(Instant.EPOCH).cost().runningJobs()).isZero();
     }
 
     @Test

@@ -102,7 +102,7 @@ final class Reloader implements AutoCloseable {
             // The mistake may lie outside the file, as a missing template or column does, and be mended there.
             tryAfter(retry);
             retry = Collections.min(List.of(retry.multipliedBy(2), LAST_RETRY));
-            alert(file.getFileName() + " was not reloaded, so Sluice keeps its earlier settings", e);
+            alert("the changed " + file.getFileName() + " was not reloaded, so Sluice keeps its earlier settings", e);
         }
         if (!servers.isMerging() && serversLag && !closing) {
             catchUp();
@@ -144,7 +144,10 @@ final class Reloader implements AutoCloseable {
             servers.follow(sluice, setup);
             servers.hide(setup.secrets(command.terminal()));
         } catch (RuntimeException e) {
-            alert(file.getFileName() + " was reloaded, but a server stays off until the next change or restart", e);
+            alert(
+                    "the changed " + file.getFileName()
+                            + " was reloaded, but a server stays off until the next change or restart",
+                    e);
         }
     }
 

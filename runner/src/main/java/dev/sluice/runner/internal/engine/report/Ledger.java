@@ -9,6 +9,7 @@ import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.Queries;
 import dev.sluice.runner.internal.store.Rows.JobRow;
+import dev.sluice.runner.internal.store.Rows.OutboxEntry;
 import dev.sluice.runner.internal.store.Texts;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -38,7 +39,10 @@ public record Ledger(EngineSettings settings, Database database, KnownSecrets se
 
     /** Like {@code status}, it leaves out projects that are no longer configured. */
     private List<TicketAccount> accounts(Queries stored, Instant since) {
-        Map<Long, List<JobRow>> jobs = stored.jobs().stream().collect(Collectors.groupingBy(JobRow::ticket));
+        List<OutboxEntry> outbox = stored.outbox();
+        Map<Long, List<JobRow>> jobs = stored.jobs().stream()
+                .filter(job -> job.endedAt().isPresent() || Reports.isLaunched(job, outbox))
+                .collect(Collectors.groupingBy(JobRow::ticket));
         List<TicketAccount> accounts = new ArrayList<>();
         stored.eachTicket(row -> reports.services(row.project())
                 .map(services -> new TicketPast(

@@ -24,6 +24,7 @@ import dev.sluice.runner.internal.store.Inbox;
 import dev.sluice.runner.internal.store.Outage;
 import dev.sluice.runner.internal.store.Queries;
 import dev.sluice.runner.internal.store.Rows.JobRow;
+import dev.sluice.runner.internal.store.Rows.OutboxEntry;
 import dev.sluice.runner.internal.store.Rows.TicketRow;
 import dev.sluice.runner.internal.store.Texts;
 import dev.sluice.workflow.Brief;
@@ -188,13 +189,18 @@ public final class Reports {
                 .findFirst();
     }
 
-    private JobStatus status(TicketRow ticket, JobRow job) {
-        Jobs jobs = services(ticket.project()).orElseThrow().jobs();
-        JobId id = new JobId(ticket.card().branch(), job.number());
-        boolean launched = Queries.on(database, Queries::outbox).stream()
+    /** A job is recorded when it is decided, and a pause or a budget may then hold its start. */
+    static boolean isLaunched(JobRow job, List<OutboxEntry> outbox) {
+        return outbox.stream()
                 .noneMatch(entry -> entry.ticket() == job.ticket()
                         && entry.effect() instanceof StartJob start
                         && start.order().number() == job.number());
+    }
+
+    private JobStatus status(TicketRow ticket, JobRow job) {
+        Jobs jobs = services(ticket.project()).orElseThrow().jobs();
+        JobId id = new JobId(ticket.card().branch(), job.number());
+        boolean launched = isLaunched(job, Queries.on(database, Queries::outbox));
         return JobStatus.builder()
                 .project(ticket.project())
                 .key(ticket.card().key())
