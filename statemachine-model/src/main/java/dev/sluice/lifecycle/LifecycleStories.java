@@ -264,7 +264,7 @@ final class LifecycleStories {
             "watch goes on with no agent");
         s.tell("{event}.",
             "watch passed", "watch didn't pass");
-        s.routine("The deploy is verified, so the issue can be closed.",
+        s.tell("The deploy is verified, so the issue can be closed.",
             "deploy healthy");
         s.tell("The deploy couldn't be verified, so the ticket needs a person.",
             "deploy failed");
