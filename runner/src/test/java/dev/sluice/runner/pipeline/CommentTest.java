@@ -9,6 +9,7 @@ import dev.sluice.port.Answer;
 import dev.sluice.port.Comment;
 import dev.sluice.port.ServiceException;
 import dev.sluice.port.Verdict;
+import dev.sluice.runner.Transition;
 import dev.sluice.testing.Puppet;
 import dev.sluice.testing.Rig;
 import java.time.Duration;
@@ -51,6 +52,19 @@ class CommentTest extends PipelineCase {
 
     private String lastComment(String key) {
         return board.comments(key).get(board.comments(key).size() - 1);
+    }
+
+    @Test
+    void aReplyThatOnlySaysYesToAHeldCommitIsRefusedOnTheCard() {
+        String key = Tickets.running(rig);
+        rig.answer(key, DEVELOP, Puppet.writes(".github/workflows/ci.yml", "on: push\n"));
+
+        say(key, "/sluice reply I approve");
+        rig.pass(Duration.ofMinutes(1));
+
+        assertThat(lastComment(key)).contains("`/sluice approve`");
+        assertThat(rig.agent.stages(key)).containsExactly(DEVELOP);
+        assertThat(rig.transitions).extracting(Transition::row).contains("a mere yes");
     }
 
     @Test

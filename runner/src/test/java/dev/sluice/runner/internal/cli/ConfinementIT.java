@@ -164,10 +164,10 @@ class ConfinementIT {
                         .contains("the preflight command proves nothing, since it names");
                 assertThat(work(tenant, settings))
                         .contains("the verify command proves nothing")
-                        .doesNotContain("-> done");
+                        .doesNotContain("the ticket is done");
             } else {
                 assertThat(work(tenant, settings + "preflight: look preflight\n"))
-                        .contains("-> done");
+                        .contains("the ticket is done");
             }
             Map<String, String> byProcess = new TreeMap<>();
             Disk.children(found)

@@ -52,8 +52,11 @@ class DashboardIT {
                 .untilAsserted(() -> assertThat(new ObjectMapper().readTree(get(site, "api/tickets")))
                         .isEqualTo(shop.sluice("status", "--json").json()));
         assertThat(get(site, "/")).contains("Some day");
-        assertThat(get(site, "tickets/shop/T-1")).contains("Timeline");
-        assertThat(get(site, "assets/live.js")).contains("EventSource");
+        assertThat(get(site, "tickets/shop/T-1")).contains("What happened");
+        assertThat(get(site, "assets/link.js")).contains("EventSource");
+        assertThat(get(site, "assets/turbo.js")).contains("morphElements");
+        assertThat(get(site, "assets/highlight.js")).contains("hljs");
+        assertThat(get(site, "assets/language-groovy.js")).contains("Groovy");
         assertThat(get(site, "metrics")).contains("sluice_tickets{project=\"shop\",state=\"paused\"} 1.0");
         assertThat(get(site, "healthz")).isEqualTo("ok\n");
         run.process().destroy();

@@ -221,9 +221,9 @@ class JarIT {
 
         assertThat(demo.ok())
                 .contains("scripted")
-                .containsPattern("T-1 .* review failed")
-                .containsPattern("T-2 .* retry later")
-                .containsPattern("T-2 .* reverse-sync to In Review")
+                .contains("T-1  A reviewer asked for changes")
+                .containsPattern("T-2 .* tries again later")
+                .containsPattern("T-2 .* moves the card back")
                 .containsPattern("(?s)T-1  Pull request \\d+ was merged.*T-3  Sluice picks the ticket up")
                 .containsSubsequence("git log", "README.md", "greet.sh", "farewell.sh");
         assertThat(demo.err()).isEmpty();
@@ -240,10 +240,10 @@ class JarIT {
 
         Path demo = folder.resolve("it's a demo");
         assertThat(shown)
-                .containsPattern("(?s)T-1  watching -> closing +deploy healthy.*T-1  closing -> done")
-                .containsPattern("T-2  prevalidating -> ready +defer")
-                .containsPattern("T-3 .* -> needs_human +held: size within the cap")
-                .containsPattern("(?s)T-4  planning -> needs_human.*T-4  needs_human -> ready");
+                .containsPattern("(?s)T-1  The deploy is verified.*T-1  The board shows the issue as closed")
+                .containsPattern("T-2 .* goes to the back of the queue")
+                .contains("T-3  The change is larger than the project allows")
+                .containsPattern("(?s)T-4  The agent asked for help.*T-4  An operator replied");
         assertThat(Shop.run(demo, false, "status", "--json").json().findValuesAsText("state"))
                 .containsExactly("done", "done", "needs_human", "done");
         assertThat(TestRepository.gitIn(demo.resolve("shop"), "ls-files").lines())

@@ -133,7 +133,7 @@ class DashboardTest {
                 .isEqualTo("Commented on T-2.\n");
 
         assertThat(site.get(page).body())
-                .containsSubsequence(">Sluice</bdi>", "&lt;b&gt;colour", "a dashboard user", "Red\n&lt;script&gt;")
+                .containsSubsequence(">Sluice</bdi>", "&lt;b&gt;colour", "a dashboard user", "Red<br>\n&lt;script&gt;")
                 .contains("id=\"comment\"", "href=\"" + FIRST + "\"", "&lt;i&gt;.png");
         assertThat(site.get(FIRST).body()).contains("Sub-issues", "href=\"" + page + "\"");
         assertThat(site.board().discussion("T-2"))

@@ -46,7 +46,7 @@ class RefusedPushTest extends CloneFixture {
         refuseOnce(words);
 
         assertFails(REJECTED, () -> clone.mergeBase(BRANCH, commit))
-                .contains(".github/workflows/ci.yml", "only the base", "Workflows permission", "sluice retry");
+                .contains(".github/workflows/ci.yml", "only the base", "Workflows permission", "retry the ticket");
 
         assertThat(clone.mergeBase(BRANCH, commit).merged()).isTrue();
         assertThat(repo.files(BRANCH)).contains("a", ".github/workflows/ci.yml");
