@@ -7,9 +7,11 @@ import dev.sluice.port.Answer;
 import dev.sluice.port.Assignment;
 import dev.sluice.port.ChangeRequest;
 import dev.sluice.port.Check;
+import dev.sluice.port.Failure;
 import dev.sluice.port.PullRequest.Mergeability;
 import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
+import dev.sluice.testing.Puppet;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -85,6 +87,23 @@ class ReworkTest extends ShopTest {
         assertThat(shop.prompts(Stage.REVIEW)).isEmpty();
         assertThat(shop.chat.questions).hasSize(1);
         assertThat(shop.chat.alerts).isEmpty();
+    }
+
+    @Test
+    void aRetriedReworkStillNamesTheFailingCheckThoughTheForgeHasNoOutput() {
+        shop.showChecks(new Check("end-to-end", Check.State.FAILED));
+        shop.forge.on("failingOutput", real -> Map.of());
+        shop.always(
+                Stage.DEVELOP,
+                job -> shop.prompts(Stage.DEVELOP).size() == 1
+                        ? Shop.write(job, "basket.txt", "x")
+                        : Puppet.fails(Failure.AGENT_ERROR).run(job));
+        String key = shop.run("Add a basket");
+
+        shop.sluice().retry(Shop.NAME, key);
+        shop.run();
+
+        assertThat(shop.prompts(Stage.DEVELOP)).hasSize(3).last().asString().contains("end-to-end");
     }
 
     @Test

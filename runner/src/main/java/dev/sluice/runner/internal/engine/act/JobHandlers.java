@@ -28,6 +28,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -156,10 +157,8 @@ final class JobHandlers {
         List<String> threads = order.reworks()
                 .map(pr -> forge.call(service -> service.unresolvedThreads(pr.number())))
                 .orElse(List.of());
-        Map<String, String> output = order.reworks()
-                .flatMap(JobHandlers::failingCommit)
-                .map(commit -> forge.call(service -> service.failingOutput(commit)))
-                .orElse(Map.of());
+        Map<String, String> output =
+                order.reworks().map(pr -> failingOutput(forge, pr)).orElse(Map.of());
         Allowance allowance = attempt.allowance();
         return new JobRequest(
                 branch,
@@ -171,6 +170,14 @@ final class JobHandlers {
                 allowance.tokens(),
                 brief.background(),
                 brief.downloads());
+    }
+
+    /** A failing check is named even if the forge has no output for it: a retry's history no longer names it. */
+    private static Map<String, String> failingOutput(ServiceCaller<Forge> forge, PullRequest pr) {
+        Map<String, String> output = new HashMap<>();
+        pr.checkNames(Check.State.FAILED).forEach(name -> output.put(name, ""));
+        failingCommit(pr).ifPresent(commit -> output.putAll(forge.call(service -> service.failingOutput(commit))));
+        return output;
     }
 
     private static Optional<String> failingCommit(PullRequest pr) {
