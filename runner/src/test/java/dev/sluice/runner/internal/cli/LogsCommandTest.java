@@ -1,10 +1,14 @@
 package dev.sluice.runner.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -42,5 +46,32 @@ class LogsCommandTest {
         assertThat(shop.sluice("logs", "T-2").ok())
                 .contains("Answer: needs human\nI tried way 1,", "way 25, at some length.\nWhich way?\n");
         assertThat(shop.sluice("logs", "T-1", "--job", "9").err()).contains("T-1 has no job 9. Its latest is job 1.");
+    }
+
+    @Test
+    void followingShowsARunningJobAndThenTheNextWithEachLineOnce(@TempDir Path folder) throws IOException {
+        Shop shop = new Shop(folder);
+        shop.configure();
+        shop.sluice("add", "Add a basket").ok();
+        shop.hold();
+        ByteArrayOutputStream printed = new ByteArrayOutputStream();
+        CompletableFuture<Outcome> run = shop.start(new ByteArrayOutputStream(), "run", "--until-idle");
+        CompletableFuture<Outcome> following;
+        try {
+            shop.awaitCall("T-1 develop");
+            following = shop.start(printed, "logs", "T-1", "-f");
+            await().atMost(Shop.PATIENCE)
+                    .until(() -> printed.toString(StandardCharsets.UTF_8).contains("working on develop"));
+            assertThat(following).isNotDone();
+        } finally {
+            shop.release();
+        }
+
+        assertThat(run).succeedsWithin(Shop.PATIENCE);
+        assertThat(following).succeedsWithin(Shop.PATIENCE);
+        assertThat(following.join().ok())
+                .containsSubsequence("job 1: develop", "Answer: done", "job 2: review", "Answer: pass")
+                .containsOnlyOnce("working on develop")
+                .containsOnlyOnce("working on review");
     }
 }

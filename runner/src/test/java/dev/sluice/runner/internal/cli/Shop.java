@@ -17,6 +17,7 @@ import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 
 /** A user's repository with a configuration and a scripted agent, and the command line run in this process. */
 final class Shop {
@@ -119,7 +120,16 @@ final class Shop {
     }
 
     static Outcome run(Path folder, boolean coloured, String... args) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        return run(folder, coloured, new ByteArrayOutputStream(), args);
+    }
+
+    /** Runs a command on a thread of its own. What it has printed so far is in {@code out}. */
+    CompletableFuture<Outcome> start(ByteArrayOutputStream out, String... args) {
+        return CompletableFuture.supplyAsync(
+                () -> run(repository.folder(), false, out, args), command -> new Thread(command).start());
+    }
+
+    private static Outcome run(Path folder, boolean coloured, ByteArrayOutputStream out, String... args) {
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         InputStream in = new ByteArrayInputStream("from standard input".getBytes(StandardCharsets.UTF_8));
         int status = Main.run(new Terminal(in, out, err, coloured, Map.of(), folder, stop -> {}), args);
