@@ -1,4 +1,5 @@
 @import dev.sluice.runner.Diff
+@import dev.sluice.workflow.internal.Prose
 @param ReviewPanel panel
 @param DiffView diff
 <section id="changes" class="panel review">
@@ -18,7 +19,7 @@
     @endif
   </header>
   @if(panel.isSinceReview())
-    <p class="muted">${diff.files().isEmpty() ? "Nothing has changed" : "Only what has changed"} since the review of <code>${ReviewPanel.brief(panel.lastReviewed().orElseThrow())}</code>, leaving out what came from the base.</p>
+    <p class="muted">${diff.files().isEmpty() ? "Nothing has changed" : "Only what has changed"} since the review of <code>${Prose.commit(panel.lastReviewed().orElseThrow())}</code>, leaving out what came from the base.</p>
   @elseif(diff.files().isEmpty())
     <p class="muted">This commit changes no file.</p>
   @endif

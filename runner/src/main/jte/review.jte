@@ -2,6 +2,7 @@
 @import dev.sluice.port.PullRequest
 @import dev.sluice.runner.Change
 @import dev.sluice.runner.Diff
+@import dev.sluice.workflow.internal.Prose
 @import java.util.Locale
 @param ReviewPanel panel
 <section id="review" class="panel review">
@@ -16,9 +17,9 @@
           Pull request #${pr.number()},
         @endif
         ${pr.draft() && pr.state() == PullRequest.State.OPEN ? "a draft" : pr.state().name().toLowerCase(Locale.ROOT)},
-        at <code title="${pr.head()}">${ReviewPanel.brief(pr.head())}</code>
+        at <code title="${pr.head()}">${Prose.commit(pr.head())}</code>
       @elseif(panel.head().isPresent())
-        No pull request yet. The branch is at <code title="${panel.head().get()}">${ReviewPanel.brief(panel.head().get())}</code>
+        No pull request yet. The branch is at <code title="${panel.head().get()}">${Prose.commit(panel.head().get())}</code>
       @endif
       @if(panel.diff().isPresent())
         · <a href="#changes">${ReviewPanel.count(panel.diff().get().files().size(), "file")}${panel.isSinceReview() ? " since the last review" : panel.showsUnpushed() ? " with the unpushed work" : ""}</a>
@@ -28,10 +29,10 @@
   @if(panel.problem().isPresent())
     <p id="review-problem" class="notice trouble">The change can't be read: ${panel.problem().get()}</p>
   @elseif(panel.diff().isEmpty() && panel.head().isPresent())
-    <p id="review-problem" class="notice turn">Sluice hasn't fetched commit <code>${ReviewPanel.brief(panel.head().get())}</code> yet, so its change can't be shown here.</p>
+    <p id="review-problem" class="notice turn">Sluice hasn't fetched commit <code>${Prose.commit(panel.head().get())}</code> yet, so its change can't be shown here.</p>
   @endif
   @if(panel.unpushed().isPresent())
-    <p id="unpushed" class="notice turn">The branch has newer work, at <code>${ReviewPanel.brief(panel.unpushed().get())}</code>, that isn't pushed. ${panel.showsUnpushed() ? "The diff below has it, but" : "It isn't in the diff below, and"} a merge now would leave it out.</p>
+    <p id="unpushed" class="notice turn">The branch has newer work, at <code>${Prose.commit(panel.unpushed().get())}</code>, that isn't pushed. ${panel.showsUnpushed() ? "The diff below has it, but" : "It isn't in the diff below, and"} a merge now would leave it out.</p>
   @endif
 
   @for(int i = 0; i < panel.summaries().size(); i++)
@@ -39,7 +40,7 @@
     <details id="summary-${summary.job()}" class="part summary" open="${panel.opensSummary(i)}">
       <summary>
         <b>${i == 0 ? "The agent's summary" : "The agent, after more work"}</b>
-        <span class="muted"><code>${ReviewPanel.brief(summary.commit())}</code> · ${Format.time(summary.at())}</span>
+        <span class="muted"><code>${Prose.commit(summary.commit())}</code> · ${Format.time(summary.at())}</span>
       </summary>
       <div class="markdown" dir="auto">${Markdown.of(summary.text())}</div>
     </details>
@@ -80,7 +81,7 @@
       <ol>
         @for(Diff.Commit commit : commits)
           !{String[] message = commit.message().split("\r?\n", 2);}
-          !{gg.jte.Content line = @`<code title="${commit.id()}">${ReviewPanel.brief(commit.id())}</code> <bdi>${CodeText.spelled(Format.line(message[0], 300))}</bdi> <span class="muted"><bdi>${CodeText.spelled(Format.line(commit.author(), 80))}</bdi> · ${Format.time(commit.at())}</span>`;}
+          !{gg.jte.Content line = @`<code title="${commit.id()}">${Prose.commit(commit.id())}</code> <bdi>${CodeText.spelled(Format.line(message[0], 300))}</bdi> <span class="muted"><bdi>${CodeText.spelled(Format.line(commit.author(), 80))}</bdi> · ${Format.time(commit.at())}</span>`;}
           <li>
             @if(message.length == 1)
               <p class="commit">${line}</p>

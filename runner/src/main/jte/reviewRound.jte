@@ -1,4 +1,5 @@
 @import dev.sluice.runner.Change
+@import dev.sluice.workflow.internal.Prose
 @param ReviewPanel panel
 @param int index
 !{ReviewRounds.Round round = panel.rounds().all().get(index);}
@@ -8,7 +9,7 @@
     <b>${index == 0 ? "The latest review" : "An earlier review"}</b>
     <span class="state ${index > 0 ? "parked" : round.failed() ? "trouble" : "finished"}">${round.outcome()}</span>
     @if(round.commit().isPresent())
-      <span class="muted"><code>${ReviewPanel.brief(round.commit().get())}</code>${index > 0 || standing.isEmpty() ? "" : ", " + standing} · ${Format.time(round.reviews().get(round.reviews().size() - 1).at())}</span>
+      <span class="muted"><code>${Prose.commit(round.commit().get())}</code>${index > 0 || standing.isEmpty() ? "" : ", " + standing} · ${Format.time(round.reviews().get(round.reviews().size() - 1).at())}</span>
     @endif
   </summary>
   @for(int i = 0; i < round.findings().size(); i++)

@@ -9,6 +9,7 @@ import dev.sluice.workflow.Event.MergeTurn;
 import dev.sluice.workflow.Standing;
 import dev.sluice.workflow.Standing.Role;
 import dev.sluice.workflow.Triage.Blame;
+import dev.sluice.workflow.internal.Prose;
 import dev.sluice.workflow.kit.EditPart;
 import dev.sluice.workflow.kit.KitWorkflow;
 import dev.sluice.workflow.kit.PushPart;
@@ -97,7 +98,9 @@ final class LifecycleWorkflow extends KitWorkflow<Step, LifecycleFacts> {
             return Optional.empty();
         }
         return Optional.of(
-                facts.blockingFindings().isEmpty() ? "no agent has reviewed commit " + head : "it failed its review");
+                facts.blockingFindings().isEmpty()
+                        ? "no agent has reviewed commit " + Prose.commit(head)
+                        : "it failed its review");
     }
 
     @Override

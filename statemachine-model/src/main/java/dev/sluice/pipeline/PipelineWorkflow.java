@@ -5,6 +5,7 @@ import dev.sluice.port.PullRequest;
 import dev.sluice.port.PullRequest.Mergeability;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Setback;
+import dev.sluice.workflow.internal.Prose;
 import dev.sluice.workflow.kit.BasePart;
 import dev.sluice.workflow.kit.EditPart;
 import dev.sluice.workflow.kit.JobPart;
@@ -52,8 +53,10 @@ final class PipelineWorkflow extends KitWorkflow<Status, PipelineFacts> {
             return Optional.of(EditPart.OLDER_TEXT);
         }
         return facts.verdictOn(head)
-                .map(passed -> passed ? Optional.<String>empty() : Optional.of("commit " + head + " failed its review"))
-                .orElse(Optional.of("no agent has reviewed commit " + head));
+                .map(passed -> passed
+                        ? Optional.<String>empty()
+                        : Optional.of("commit " + Prose.commit(head) + " failed its review"))
+                .orElse(Optional.of("no agent has reviewed commit " + Prose.commit(head)));
     }
 
     @Override

@@ -95,6 +95,11 @@ public final class Prose {
         return TIME.format(at);
     }
 
+    /** A commit's id as git shortens it. */
+    public static String commit(String id) {
+        return id.substring(0, Math.min(7, id.length()));
+    }
+
     /** The clause with a capital, and with a full stop unless it has its own. */
     public static String sentence(String clause) {
         String text = clause.strip();

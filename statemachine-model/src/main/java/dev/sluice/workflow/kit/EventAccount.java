@@ -47,7 +47,6 @@ import java.util.function.Function;
  */
 record EventAccount(String clause, String quote) {
     private static final int LONGEST_NAMES = 200;
-    private static final int SHORT_COMMIT = 7;
 
     /** Any event that isn't named here has a summary that is such a clause. */
     static EventAccount of(Event event, Function<Column, String> columns) {
@@ -112,8 +111,7 @@ record EventAccount(String clause, String quote) {
 
     private static Optional<EventAccount> ofBranch(Event event) {
         if (event instanceof CommitApproved approved) {
-            String commit = approved.commit();
-            return plain("commit " + commit.substring(0, Math.min(SHORT_COMMIT, commit.length())) + " is approved");
+            return plain("commit " + Prose.commit(approved.commit()) + " is approved");
         } else if (event instanceof PrOpened opened) {
             return plain("the change is pushed to pull request "
                     + opened.pullRequest().number());

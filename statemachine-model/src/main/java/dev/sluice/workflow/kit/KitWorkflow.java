@@ -195,7 +195,8 @@ public class KitWorkflow<S extends Enum<S>, F extends TicketFacts<F>> implements
         }
         return PushPart.isApproved(facts, head)
                 ? Optional.empty()
-                : Optional.of(facts.edited() ? EditPart.OLDER_TEXT : "nobody has reviewed commit " + head);
+                : Optional.of(
+                        facts.edited() ? EditPart.OLDER_TEXT : "nobody has reviewed commit " + Prose.commit(head));
     }
 
     @Override

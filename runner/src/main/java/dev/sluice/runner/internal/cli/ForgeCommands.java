@@ -6,6 +6,7 @@ import dev.sluice.runner.MergeOptions;
 import dev.sluice.runner.MergeRefusedException;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.TicketStatus;
+import dev.sluice.workflow.internal.Prose;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -42,7 +43,7 @@ final class ForgeCommands {
                             merged.number(),
                             ticket.key(),
                             merged.mergeCommit()
-                                    .map(commit -> " as " + commit.substring(0, 7))
+                                    .map(commit -> " as " + Prose.commit(commit))
                                     .orElse("")));
         }
 

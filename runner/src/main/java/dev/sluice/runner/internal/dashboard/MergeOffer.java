@@ -54,7 +54,7 @@ record MergeOffer(
     /** What a person is asked before the merge is sent. It names all that stands against it. */
     String question(boolean force) {
         return Prose.paragraphs(
-                "Merge the pull request of " + ticket.key() + " at " + pr.head().substring(0, 7)
+                "Merge the pull request of " + ticket.key() + " at " + Prose.commit(pr.head())
                         + (force ? ", whatever its review and its checks say?" : "?"),
                 hold.map(reason -> reason + ".").orElse(""),
                 objection

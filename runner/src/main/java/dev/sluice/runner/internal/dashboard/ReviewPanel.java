@@ -90,10 +90,6 @@ abstract class ReviewPanel {
         return unpushed().equals(Optional.of(commit)) ? "not pushed yet" : "not the commit shown";
     }
 
-    static String brief(String commit) {
-        return commit.substring(0, Math.min(7, commit.length()));
-    }
-
     static String count(long count, String noun) {
         return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
     }

@@ -83,7 +83,7 @@ record TicketPage(
         return Prose.paragraphs(
                 "Approve " + tile.key() + " as it is?",
                 toApprove()
-                        .map(commit -> "Its branch is at " + ReviewPanel.brief(commit)
+                        .map(commit -> "Its branch is at " + Prose.commit(commit)
                                 + (hidesWhatIsApproved() ? ", whose newest work isn't in the diff on this page." : "."))
                         .orElse(""),
                 tile.waitingFor()

@@ -8,6 +8,7 @@ import dev.sluice.runner.internal.git.Repository;
 import dev.sluice.runner.internal.local.CheckFolder.Result;
 import dev.sluice.runner.internal.local.CheckFolder.Subject;
 import dev.sluice.runner.internal.store.schema.tables.records.LocalPullRecord;
+import dev.sluice.workflow.internal.Prose;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -107,7 +108,7 @@ final class CarefulMerge {
     }
 
     private CheckOutcome checkMerged(Checks ci, LocalPullRecord pull, String commit) {
-        String base = pull.getBase() + " at " + pull.getBaseTip().substring(0, 7);
+        String base = pull.getBase() + " at " + Prose.commit(pull.getBaseTip());
         Subject subject = new Subject(pull.getBranch(), commit);
         try {
             Result result = await(

@@ -93,7 +93,7 @@ class CarefulMergeTest {
     void aPushAfterTheReviewIsRefusedThoughNoPollHasSeenItUnlessForced() {
         String pushed = rig.repo.commit(BRANCH, "unseen.txt", "nobody looked\n");
 
-        assertRefused("no agent has reviewed commit " + pushed);
+        assertRefused("no agent has reviewed commit " + pushed.substring(0, 7));
 
         assertThat(rig.forge().merge(1, MergeOptions.forced()).state()).isEqualTo(State.MERGED);
     }

@@ -12,6 +12,7 @@ import dev.sluice.runner.internal.engine.state.ProjectServices;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.Rows.TicketRow;
 import dev.sluice.workflow.TicketFacts;
+import dev.sluice.workflow.internal.Prose;
 import dev.sluice.workflow.kit.PushPart;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,7 +42,7 @@ public record PersonsMerge(ProjectServices project, Database database, TicketRow
             }
             Optional<String> obstacle = options.head()
                     .filter(seen -> !seen.equals(pr.head()))
-                    .map(seen -> "its branch has moved on to " + pr.head().substring(0, 7))
+                    .map(seen -> "its branch has moved on to " + Prose.commit(pr.head()))
                     .or(() -> obstacle(pr))
                     .or(() -> otherBase(pr))
                     .or(() -> stranding(pr));
