@@ -1,6 +1,6 @@
 package dev.sluice.lifecycle;
 
-import static dev.sluice.workflow.kit.KitStories.JOB_RETRIED;
+import static dev.sluice.workflow.internal.Sentences.JOB_RETRIED;
 
 import dev.sluice.workflow.kit.Stories;
 

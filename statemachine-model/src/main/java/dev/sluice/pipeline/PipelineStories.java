@@ -1,7 +1,7 @@
 package dev.sluice.pipeline;
 
-import static dev.sluice.workflow.kit.KitStories.JOB_RETRIED;
-import static dev.sluice.workflow.kit.KitStories.RESUMED_TOO_OFTEN;
+import static dev.sluice.workflow.internal.Sentences.JOB_RETRIED;
+import static dev.sluice.workflow.internal.Sentences.RESUMED_TOO_OFTEN;
 
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.kit.Stories;

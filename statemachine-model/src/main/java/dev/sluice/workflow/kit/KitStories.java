@@ -8,11 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The words for the kit's rows, where their event and their target don't say enough. */
-public final class KitStories {
-    public static final String JOB_RETRIED = "{event}, so the job that failed runs again.";
-    public static final String RESUMED_TOO_OFTEN =
-            "The card was queued a fourth time within an hour, so the ticket waits until that hour is over.";
-
+final class KitStories {
     private static final Map<String, Story> BY_ROW = new HashMap<>();
 
     static {

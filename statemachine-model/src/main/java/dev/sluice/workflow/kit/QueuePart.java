@@ -20,6 +20,7 @@ import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.internal.Prose;
+import dev.sluice.workflow.internal.Sentences;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -99,7 +100,7 @@ public final class QueuePart<S extends Enum<S>, F extends TicketFacts<F>> {
     /** A move to the first state's column queues the ticket there, with the facts that {@code requeue} leaves. */
     public void requeueByDrag(Set<S> from, UnaryOperator<F> requeue) {
         Column start = w.meaning(w.initial).column();
-        w.stories.suggest("dragged to " + start.label() + " too often", KitStories.RESUMED_TOO_OFTEN);
+        w.stories.suggest("dragged to " + start.label() + " too often", Sentences.RESUMED_TOO_OFTEN);
         w.stories.suggest("dragged to " + start.label(), "The card was moved back to the start, so the ticket is queued for a new run.");
         resumeLater(w.cards.draggedTo("dragged to " + start.label() + " too often", from, start))
             .update((facts, tick) -> requeue.apply(facts));

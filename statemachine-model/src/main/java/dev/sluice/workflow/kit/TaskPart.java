@@ -14,6 +14,7 @@ import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.Task;
 import dev.sluice.workflow.TicketFacts;
+import dev.sluice.workflow.internal.Sentences;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -120,7 +121,7 @@ public final class TaskPart<S extends Enum<S>, F extends TicketFacts<F>> {
     /** Only the state's own job is run again, so what earlier states did isn't paid for twice. */
     private void retryOnOrder(S state, Task task) {
         String name = "retry the " + task.name() + " job";
-        w.stories.suggest(name, KitStories.JOB_RETRIED);
+        w.stories.suggest(name, Sentences.JOB_RETRIED);
         w.row(name, w.deadEnd().state()).on(Command.RETRY)
             .when(Guard.onFacts("the job of " + state + " failed", facts -> facts.jobFailed() && facts.taskState().equals(Optional.of(state.name()))))
             .to(state).update(JobPart::runAgain);
