@@ -145,10 +145,7 @@ public final class Sluice implements AutoCloseable {
     public List<Diagnosis> diagnose() {
         return driver.settings().projects().stream()
                 .filter(services -> services.project().enabled())
-                .flatMap(services ->
-                        Doctor.examine(
-                                services, parts(services.project().name()).confiner(), reports())
-                                .stream())
+                .flatMap(services -> Doctor.examine(services, reports()).stream())
                 .map(diagnosis -> Texts.rewrite(diagnosis, setup().secrets()::redact))
                 .toList();
     }

@@ -46,6 +46,9 @@ public abstract class JobStatus {
      */
     public abstract List<Path> logs();
 
+    /** The worker that took it, unless it ran on the engine's machine. */
+    public abstract Optional<String> worker();
+
     /** The JSON file that holds its answer, once its result is collected. */
     public abstract Optional<Path> answerFile();
 

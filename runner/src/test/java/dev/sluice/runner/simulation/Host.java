@@ -75,7 +75,11 @@ final class Host implements AutoCloseable {
         ending = true;
     }
 
+    /** Time has passed, in which a job may have ended. */
     void wake() {
+        if (isUp()) {
+            engine.onJobNews();
+        }
         woken = true;
     }
 
@@ -93,7 +97,12 @@ final class Host implements AutoCloseable {
         if (!tasks.isEmpty() && (!woken || scene.dice.chance(0.75))) {
             tasks.remove(scene.dice.between(0, tasks.size() - 1)).run();
         } else if (woken) {
-            engine.turn();
+            scene.turning = true;
+            try {
+                engine.turn();
+            } finally {
+                scene.turning = false;
+            }
             woken = engine.hasUnplannedChanges();
             if (ending && engine.isSettled()) {
                 kill();

@@ -297,13 +297,15 @@ class SafeguardsTest {
                 services.forge(),
                 services.branches(),
                 services.jobs(),
+                services.records(),
+                services.capacity(),
                 services.checks());
     }
 
     /** Each job is given up as soon as it has started, and leaves no trace by which it would be collected. */
     private static ProjectServices impatient(ProjectServices services) {
         ProjectServices traceless =
-                answering(Jobs.class, "logs", logs -> List.of()).apply(services);
+                answering(Jobs.class, "wasLaunched", launched -> false).apply(services);
         return replacing(Jobs.class, "start", (arguments, real) -> {
                     var unused = real.get();
                     throw new ServiceException(ServiceException.Kind.REJECTED, "too slow");
@@ -340,6 +342,8 @@ class SafeguardsTest {
                 tampering.on(services.forge()),
                 services.branches(),
                 tampering.on(services.jobs()),
+                services.records(),
+                services.capacity(),
                 services.checks());
     }
 

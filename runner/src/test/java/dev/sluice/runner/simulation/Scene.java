@@ -22,6 +22,9 @@ final class Scene {
     /** Runs just before a call takes effect and just after. The runner may die there. */
     Runnable boundary = () -> {};
 
+    /** Whether the engine is in a turn.*/
+    boolean turning;
+
     private Breach breach;
     private Instant calmSince = Instant.MAX;
 

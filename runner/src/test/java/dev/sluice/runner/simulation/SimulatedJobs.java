@@ -45,7 +45,7 @@ final class SimulatedJobs implements Jobs {
 
     /** These have no hooks to end. A stop may come before the last look at {@code wanted}, or just after the launch. */
     @Override
-    public void start(JobRequest request, BooleanSupplier wanted) {
+    public boolean start(JobRequest request, BooleanSupplier wanted) {
         Item item = team.item(request.branch());
         JobOrder order = request.order();
         if (!item.jobs.containsKey(order.number())) {
@@ -62,6 +62,7 @@ final class SimulatedJobs implements Jobs {
             item.jobs.computeIfAbsent(order.number(), number -> launch(item, request));
             return true;
         });
+        return true;
     }
 
     private Job launch(Item item, JobRequest request) {
@@ -156,9 +157,13 @@ final class SimulatedJobs implements Jobs {
     }
 
     @Override
+    public boolean wasLaunched(JobId id) {
+        return team.item(id.branch()).jobs.containsKey(id.number());
+    }
+
+    @Override
     public List<Path> logs(JobId id) {
-        // The engine asks only whether one exists.
-        return team.item(id.branch()).jobs.containsKey(id.number()) ? List.of(Path.of(".")) : List.of();
+        return List.of();
     }
 
     @Override

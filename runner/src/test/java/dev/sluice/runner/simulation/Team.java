@@ -5,10 +5,15 @@ import dev.sluice.pipeline.Pipeline;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.WorkflowType;
 import dev.sluice.runner.internal.engine.state.ProjectServices;
+import dev.sluice.runner.internal.job.Capacity;
+import dev.sluice.runner.internal.job.JobRecords;
+import dev.sluice.runner.internal.job.Jobs;
 import dev.sluice.workflow.Budget;
 import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Workflow;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +53,10 @@ final class Team {
     final SimulatedJobs jobs;
     final SimulatedChat chat;
 
+    private final Scene scene;
+
     Team(Scene scene, WorkflowType type) {
+        this.scene = scene;
         Dice dice = scene.dice;
         this.type = type;
         this.name = type.name().toLowerCase(Locale.ROOT);
@@ -144,6 +152,32 @@ final class Team {
                 .mergeGates(hasGate && !isPipeline() ? List.of(gate) : List.of())
                 .build();
         return new ProjectServices(
-                project, workflow, notes, board, forge, repository, jobs, ProjectServices.LocalChecks.NONE);
+                project,
+                workflow,
+                notes,
+                board,
+                forge,
+                repository,
+                offTheLoop(Jobs.class, jobs),
+                offTheLoop(JobRecords.class, new JobRecords() {}),
+                Capacity.UNLIMITED,
+                ProjectServices.LocalChecks.NONE);
+    }
+
+    /** Any call about a job may block, so none may be made during a turn. */
+    private <T> T offTheLoop(Class<T> port, T part) {
+        return port.cast(Proxy.newProxyInstance(
+                port.getClassLoader(), new Class<?>[] {port}, (proxy, method, arguments) -> {
+                    scene.require(
+                            !scene.turning,
+                            Property.NO_FAULT_IN_SLUICE,
+                            "host",
+                            "the engine's thread called " + method);
+                    try {
+                        return method.invoke(part, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                }));
     }
 }

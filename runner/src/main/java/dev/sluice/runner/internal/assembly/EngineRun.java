@@ -38,7 +38,7 @@ final class EngineRun implements AutoCloseable {
 
     EngineRun(RunnerSetup setup, Engine.Mode mode) {
         this.setup = setup;
-        this.settings = setup.settings(loop::wake);
+        this.settings = setup.settings(loop::onJobNews);
         this.database = setup.state().connect();
         try {
             this.engine = new Engine(settings, mode, database, threads, loop::wake);

@@ -13,6 +13,9 @@ import dev.sluice.runner.internal.engine.state.ColumnNames;
 import dev.sluice.runner.internal.engine.state.ProjectServices;
 import dev.sluice.runner.internal.git.Branches;
 import dev.sluice.runner.internal.git.Clone;
+import dev.sluice.runner.internal.job.Capacity;
+import dev.sluice.runner.internal.job.FolderRecords;
+import dev.sluice.runner.internal.job.JobRecords;
 import dev.sluice.runner.internal.job.Jobs;
 import dev.sluice.runner.internal.job.LocalJobs;
 import dev.sluice.runner.internal.local.CheckCommand;
@@ -166,6 +169,7 @@ public final class Parts {
 
     /** With a job runner of its own, which the caller closes. */
     ProjectServices wire(Runnable onJobEnd, List<String> afterJob) {
+        Jobs jobs = new LocalJobs(project, folder, clone, confiner, clock, onJobEnd, afterJob);
         return new ProjectServices(
                 project.toBuilder()
                         .chats(chats())
@@ -178,7 +182,9 @@ public final class Parts {
                 board(),
                 fence.aroundShared(Forge.class, project.forge().orElseGet(localForge::orElseThrow)),
                 fence.around(Branches.class, clone),
-                fence.around(Jobs.class, new LocalJobs(project, folder, clone, confiner, clock, onJobEnd, afterJob)),
+                fence.around(Jobs.class, jobs),
+                fence.around(JobRecords.class, new FolderRecords(project, folder, clone, jobs)),
+                Capacity.UNLIMITED,
                 localForge.map(Parts::checksOf).orElse(ProjectServices.LocalChecks.NONE));
     }
 

@@ -6,6 +6,7 @@ import dev.sluice.port.Forge;
 import dev.sluice.port.MergeGate;
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.internal.git.Branches;
+import dev.sluice.runner.internal.job.JobRecords;
 import dev.sluice.runner.internal.job.Jobs;
 import dev.sluice.runner.internal.secret.Fenced;
 import dev.sluice.runner.internal.secret.KnownSecrets;
@@ -26,8 +27,8 @@ import org.jspecify.annotations.Nullable;
  * never learns it can't store, log, show or put in a prompt; what it stored before a secret was known isn't posted.
  */
 final class SecretFence {
-    private static final List<Class<?>> PORTS =
-            List.of(Board.class, Forge.class, Chat.class, MergeGate.class, Branches.class, Jobs.class);
+    private static final List<Class<?>> PORTS = List.of(
+            Board.class, Forge.class, Chat.class, MergeGate.class, Branches.class, Jobs.class, JobRecords.class);
 
     /** The calls that take prose as a bare string. Elsewhere such a string is a name, which must arrive as it is. */
     private static final Set<String> POSTS = Set.of("comment", "reply", "fileFollowUp", "merge", "send", "ask");

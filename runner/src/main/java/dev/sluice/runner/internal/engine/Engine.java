@@ -100,7 +100,10 @@ public final class Engine {
         this.outboxWorker = new OutboxWorker(state, workers, decider, cardEvents, notifier, watchersByProject);
         this.maintenance = new Maintenance(state, database, workers, notifier, watchersByProject);
         this.inbox = new InboxWatcher(state, database, decider, notifier, watchersByProject);
-        this.jobs = new JobWatcher(state, watchersByProject);
+        this.jobs = new JobWatcher(state, workers, watchersByProject);
+        if (mode == Mode.FULL) {
+            state.projects().forEach(project -> project.capacity.follow());
+        }
         outboxWorker.dropForRemovedChats();
         // Whoever starts Sluice again may just have mended the token.
         state.outages.endWaits(Outage.Kind.UNAUTHORIZED, state.now());
@@ -121,7 +124,18 @@ public final class Engine {
     /** Has every service read now. With {@code whole}, every card is listed, not only those that changed. */
     public void beginSweep(boolean whole) {
         counts.reset();
+        jobs.onNews();
         watchersByProject.values().forEach(watchers -> watchers.beginSweep(whole));
+    }
+
+    /** Has the next turn look at the jobs, because one has ended or the workers have changed. */
+    public void onJobNews() {
+        jobs.onNews();
+    }
+
+    /** Has the next turn look at the jobs, since those that another process launched can't announce their end. */
+    public void pollJobs() {
+        jobs.poll();
     }
 
     /** Has a project's board polled as soon as its timer allows, and these cards read. Any thread may call this. */
@@ -177,7 +191,7 @@ public final class Engine {
         }
         decider.takeDecided().forEach(outboxWorker::dropUnwanted);
         if (mode == Mode.FULL) {
-            jobs.look();
+            jobs.collectEnded();
             maintenance.run();
         }
         if (state.outages.saveTo(state.writes)) {
@@ -301,6 +315,7 @@ public final class Engine {
             case FULL -> {
                 outboxWorker.launch(entry -> true);
                 watchersByProject.values().forEach(ProjectWatchers::launch);
+                jobs.launch();
                 maintenance.launchCleaning();
             }
             case ORDERS_ONLY -> {

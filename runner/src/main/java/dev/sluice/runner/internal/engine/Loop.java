@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 
 /** Turns an engine on the calling thread until a condition holds, resting whenever there is nothing to do. */
@@ -12,11 +13,21 @@ public final class Loop {
     /** Other processes and detached jobs can't wake the loop, so it looks this often. */
     private static final long REST_MS = 100;
 
+    private static final Duration JOB_POLL = Duration.ofMillis(200);
+
+    private final AtomicBoolean jobNews = new AtomicBoolean();
+    private long jobsPolledAt = System.nanoTime();
     private final Semaphore wakeUps = new Semaphore(0);
     private volatile boolean stopping;
 
     public void wake() {
         wakeUps.release();
+    }
+
+    /** Any thread may tell that a job has ended, or that the workers have changed. */
+    public void onJobNews() {
+        jobNews.set(true);
+        wake();
     }
 
     public void stop() {
@@ -29,6 +40,7 @@ public final class Loop {
         long start = System.nanoTime();
         while (!stopping) {
             wakeUps.drainPermits();
+            askForJobs(engine);
             engine.turn();
             if (done.getAsBoolean()
                     || limit.filter(most -> System.nanoTime() - start > most.toNanos())
@@ -49,6 +61,15 @@ public final class Loop {
         while (!engine.isSettled() && System.nanoTime() - start < limit.toNanos()) {
             rest();
             engine.turn();
+        }
+    }
+
+    private void askForJobs(Engine engine) {
+        if (jobNews.getAndSet(false)) {
+            engine.onJobNews();
+        } else if (System.nanoTime() - jobsPolledAt > JOB_POLL.toNanos()) {
+            jobsPolledAt = System.nanoTime();
+            engine.pollJobs();
         }
     }
 

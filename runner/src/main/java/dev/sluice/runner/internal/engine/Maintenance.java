@@ -44,6 +44,7 @@ final class Maintenance {
     private final Workers workers;
     private final Notifier notifier;
     private final Map<ProjectState, ProjectWatchers> watchersByProject;
+    private final WorkerOutages workerOutages;
     private final PollTimer stalls = new PollTimer(Duration.ofMinutes(10));
     private final PollTimer cleaning = new PollTimer(Duration.ofHours(1));
 
@@ -57,11 +58,13 @@ final class Maintenance {
         this.database = database;
         this.workers = workers;
         this.notifier = notifier;
+        this.workerOutages = new WorkerOutages(state);
         this.watchersByProject = watchersByProject;
     }
 
     void run() {
         state.enabledProjects().forEach(this::noteSilentFailures);
+        workerOutages.note();
         if (!state.outages.all().isEmpty()) {
             endOutages();
             state.outages.takeAlerts().forEach(this::alert);
@@ -120,6 +123,7 @@ final class Maintenance {
         return Stream.of(
                         watchersByProject.values().stream().flatMap(ProjectWatchers::outages),
                         state.outbox.heads().stream().flatMap(entry -> entry.outage().stream()),
+                        workerOutages.delays(),
                         state.projects().stream()
                                 .filter(project -> state.clock.failure().isPresent())
                                 .map(project -> ServiceCaller.subject(project.name(), "clock")))
@@ -135,7 +139,7 @@ final class Maintenance {
                 case DOWN, RATE_LIMITED, UNAUTHORIZED -> !failing.contains(outage.subject()) && hasHeardBack(outage);
                 case AGENT_QUOTA, DAY_BUDGET -> true;
                 case AGENT_UNUSABLE -> state.holds.agents.isObsolete(outage);
-                case BAD_CONFIGURATION -> false;
+                case BAD_CONFIGURATION, NO_WORKER -> false;
                 case BAD_TICKET ->
                     StuckTickets.concerns(outage) && !failing.contains(outage.subject()) && workers.areIdle();
             };

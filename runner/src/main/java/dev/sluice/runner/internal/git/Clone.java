@@ -2,6 +2,7 @@ package dev.sluice.runner.internal.git;
 
 import dev.sluice.port.GitCredentials;
 import dev.sluice.port.ServiceException;
+import dev.sluice.runner.Change;
 import dev.sluice.runner.internal.disk.Locks;
 import dev.sluice.runner.internal.git.Branches.BaseMerge;
 import dev.sluice.runner.internal.git.Worktree.Note;
@@ -111,12 +112,17 @@ public final class Clone implements Branches {
     }
 
     /**
-     * Fetches, takes in people's pushes, and returns a clean worktree at the branch's tip. A branch with no work of its own,
-     * or left at one of {@code mergedHeads}, starts from the base. Of the untracked files, only hooks' stay.
+     * Fetches, takes in people's pushes, and returns the branch's tip. A branch with no work of its own, or left at one of
+     * {@code mergedHeads}, starts from the base.
      */
-    public Path prepare(String branch, Set<String> mergedHeads) {
+    public String refresh(String branch, Set<String> mergedHeads) {
+        return changing(branch, () -> branch(branch).refresh(mergedHeads));
+    }
+
+    /** Returns a clean worktree at the branch's tip. Of the untracked files, only hooks' stay. */
+    public Path checkOut(String branch) {
         return changing(branch, () -> {
-            String tip = branch(branch).refresh(mergedHeads);
+            String tip = store.tip(branch);
             worktrees.keepUnkept(branch);
             Worktree worktree = worktrees.of(branch);
             if (!worktree.dropJobsFiles(tip)) {

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,12 +18,12 @@ import org.slf4j.LoggerFactory;
  * Binds a branch to its card, and a job's folder to the decision that starts it. Jobs that the database doesn't know,
  * because it was restored from before them, are set aside with their commits: neither replayed nor deleted.
  */
-record Binder(Project project, Clone ownClone, Workspaces workspaces, Consumer<JobId> stop) {
+record Binder(Project project, Clone ownClone, JobFolders folders, Jobs jobs) {
     private static final Logger LOG = LoggerFactory.getLogger(Binder.class);
 
     void bind(Claim claim) {
         Card card = claim.card();
-        Path folder = workspaces.folder(card.branch());
+        Path folder = folders.ofBranch(card.branch());
         LostJobs lost = LostJobs.facing(claim, folder);
         if (!lost.folders().isEmpty()) {
             setAside(
@@ -43,7 +42,7 @@ record Binder(Project project, Clone ownClone, Workspaces workspaces, Consumer<J
     /** The ticket takes along what its recorded jobs did. */
     void branchOff(Claim claim, String branch) {
         if (claim.order().number() > 1) {
-            LostJobs.facing(claim, workspaces.folder(claim.card().branch()))
+            LostJobs.facing(claim, folders.ofBranch(claim.card().branch()))
                     .firstCommit()
                     .ifPresent(commit -> {
                         ownClone.pastWork().keepUnlessAt(branch, commit);
@@ -53,8 +52,8 @@ record Binder(Project project, Clone ownClone, Workspaces workspaces, Consumer<J
     }
 
     private void setAside(LostJobs lost, Card card, Path place) {
-        List<JobFolder> jobs = lost.folders();
-        jobs.stream().filter(job -> !job.result().exists()).forEach(this::end);
+        List<JobFolder> unknown = lost.folders();
+        unknown.stream().filter(job -> !job.result().exists()).forEach(this::end);
         lost.firstCommit()
                 .ifPresent(commit -> ownClone.pastWork()
                         .keepUnlessAt(card.branch(), commit)
@@ -64,8 +63,8 @@ record Binder(Project project, Clone ownClone, Workspaces workspaces, Consumer<J
                         }));
         Disk.makeFolder(place);
         // The first goes last, so that a repeat after a crash still finds where the branch stood.
-        for (int i = jobs.size() - 1; i >= 0; i--) {
-            Disk.move(jobs.get(i).path(), place.resolve(jobs.get(i).path().getFileName()));
+        for (int i = unknown.size() - 1; i >= 0; i--) {
+            Disk.move(unknown.get(i).path(), place.resolve(unknown.get(i).path().getFileName()));
         }
         LOG.warn("{}: jobs that the database doesn't know were moved to {}", card.key(), place);
     }
@@ -73,7 +72,7 @@ record Binder(Project project, Clone ownClone, Workspaces workspaces, Consumer<J
     /** Its work is committed, if it can be. */
     private void end(JobFolder job) {
         try {
-            stop.accept(job.id());
+            jobs.stop(job.id());
         } catch (ServiceException e) {
             if (e.kind() != ServiceException.Kind.REJECTED) {
                 throw e;

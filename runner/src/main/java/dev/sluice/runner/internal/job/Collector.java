@@ -8,7 +8,6 @@ import dev.sluice.runner.Project;
 import dev.sluice.runner.internal.agent.Dialect;
 import dev.sluice.runner.internal.agent.Ended;
 import dev.sluice.runner.internal.disk.Disk;
-import dev.sluice.runner.internal.git.Barred;
 import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.job.JobFolder.Callee;
 import dev.sluice.runner.internal.job.JobFolder.Start;
@@ -108,11 +107,7 @@ record Collector(
     }
 
     private JobResult settle(JobFolder job, Start start, Answer answer) {
-        JobResult.Builder result =
-                JobResult.builder().number(job.id().number()).answer(answer).startedFrom(start.commit());
-        if (start.stage().verifiesDeploy()) {
-            return result.head(start.commit()).differsFromBase(false).build();
-        }
+        JobResult.Builder result = JobResult.builder().number(job.id().number()).answer(answer);
         String branch = job.id().branch();
         if (keepsChanges(job, start.stage(), answer)) {
             if (start.stage().access() == Stage.Access.EDIT_LESSONS) {
@@ -122,18 +117,11 @@ record Collector(
                     branch, start.commit(), Prose.inert(start.commitMessage(), start.ticket()));
             result.conflicts(left.conflicts());
             result.unkept(left.unkept());
-        } else {
+        } else if (!start.stage().verifiesDeploy()) {
             ownClone.discardChanges(branch, start.commit());
             workspaces.afterVerdict(job, start);
         }
-        String head = ownClone.head(branch);
-        Barred barred = ownClone.barred(branch);
-        return result.head(head)
-                .changedFiles(!head.equals(start.commit()) && ownClone.differ(start.commit(), head))
-                .differsFromBase(ownClone.differsFromBase(branch))
-                .protectedPaths(barred.protectedPaths())
-                .objections(barred.objections())
-                .build();
+        return Results.measured(result, ownClone, branch, start);
     }
 
     /**

@@ -13,19 +13,31 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One job's files. Each step leaves its record whole or not at all, so a repeat carries on where a crash left off. */
-record JobFolder(JobId id, Path path) {
+public record JobFolder(JobId id, Path path) {
     static JobFolder in(Path branchFolder, JobId id) {
         return new JobFolder(id, branchFolder.resolve(Integer.toString(id.number())));
     }
 
     /** Where the job works, and the commit that it found there. A built-in stage has no task. */
-    record Start(
-            Stage stage, Optional<String> task, String ticket, String directory, String commit, String commitMessage) {}
+    public record Start(
+            Stage stage, Optional<String> task, String ticket, String directory, String commit, String commitMessage) {
+        Start in(Path folder) {
+            return new Start(stage, task, ticket, folder.toString(), commit, commitMessage);
+        }
+    }
+
+    /** The one worker that may run the job, and the name under which it holds it. */
+    public record Placement(String worker, UUID token) {}
 
     /** Who was called, which the configuration may have changed by the time that the job is collected. */
     record Callee(Optional<AgentProgram.Type> program, OptionalLong hostPid, Optional<Instant> hostStartedAt) {
@@ -45,12 +57,12 @@ record JobFolder(JobId id, Path path) {
     record Ready(List<String> conflicts) {}
 
     /** A record that is kept as a JSON file. */
-    record Entry<T>(Path file, Class<T> type) {
-        boolean exists() {
+    public record Entry<T>(Path file, Class<T> type) {
+        public boolean exists() {
             return Files.exists(file);
         }
 
-        Optional<T> read() {
+        public Optional<T> read() {
             try {
                 return Optional.of(Json.read(Files.readString(file), type));
             } catch (NoSuchFileException e) {
@@ -60,12 +72,12 @@ record JobFolder(JobId id, Path path) {
             }
         }
 
-        void write(T value) {
+        public void write(T value) {
             Disk.replace(file, Json.write(value));
         }
 
         /** Does the step unless it has left its record. */
-        T once(Supplier<T> step) {
+        public T once(Supplier<T> step) {
             return read().orElseGet(() -> {
                 T value = step.get();
                 write(value);
@@ -74,8 +86,12 @@ record JobFolder(JobId id, Path path) {
         }
     }
 
-    Entry<Start> start() {
+    public Entry<Start> start() {
         return new Entry<>(path.resolve("1-start.json"), Start.class);
+    }
+
+    public Entry<Placement> placement() {
+        return new Entry<>(path.resolve("2-placement.json"), Placement.class);
     }
 
     Entry<Ready> ready() {
@@ -86,15 +102,15 @@ record JobFolder(JobId id, Path path) {
         return new Entry<>(path.resolve("3-callee.json"), Callee.class);
     }
 
-    Entry<Answer> answer() {
+    public Entry<Answer> answer() {
         return new Entry<>(path.resolve("4-answer.json"), Answer.class);
     }
 
-    Entry<JobResult> result() {
+    public Entry<JobResult> result() {
         return new Entry<>(path.resolve("5-result.json"), JobResult.class);
     }
 
-    Supervised agent() {
+    public Supervised agent() {
         return new Supervised(path);
     }
 
@@ -105,6 +121,30 @@ record JobFolder(JobId id, Path path) {
     /** Holds a deploy watch's own checkout. */
     Path scratch() {
         return path.resolve("checkout");
+    }
+
+    /** The streams of the hooks that have run and of the agent, in the order of running. The agent's may not exist. */
+    public List<Path> logs() {
+        return streams(run ->
+                run.equals(agent()) || run.wasLaunched() || Files.exists(run.stdout()) || Files.exists(run.stderr()));
+    }
+
+    /** Every stream that a job can have, by its path within the folder. */
+    public Map<String, Path> streams() {
+        return streams(run -> true).stream()
+                .collect(Collectors.toMap(file -> path.relativize(file).toString(), file -> file));
+    }
+
+    private List<Path> streams(Predicate<Supervised> wanted) {
+        return Stream.of(hook(Hook.AFTER_CREATE), hook(Hook.BEFORE_RUN), agent(), hook(Hook.AFTER_RUN))
+                .filter(wanted)
+                .flatMap(run -> Stream.of(run.stdout(), run.stderr()))
+                .toList();
+    }
+
+    /** Whether starting the job again would do nothing. */
+    public boolean isPastItsStart() {
+        return wasCalled() || placement().exists() || answer().exists() || result().exists();
     }
 
     boolean runsInHost() {

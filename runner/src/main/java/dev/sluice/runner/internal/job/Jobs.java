@@ -1,8 +1,8 @@
 package dev.sluice.runner.internal.job;
 
 import dev.sluice.port.Answer;
-import dev.sluice.port.Card;
 import dev.sluice.port.ServiceException;
+import dev.sluice.runner.Diagnosis;
 import dev.sluice.workflow.JobResult;
 import java.nio.file.Path;
 import java.util.List;
@@ -10,60 +10,23 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /**
- * One project's jobs. Every call is safe to repeat, in this process or a later one. Calls for one branch come one at a
- * time, except for those that only look. A failure is a {@link ServiceException}: rejected if it can never succeed.
+ * Runs one project's jobs, here or on workers. Every call is safe to repeat, in this process or a later one. Any may block,
+ * so the engine's thread makes none. Calls for one branch come one at a time, except for those that only look. A failure
+ * is a {@link ServiceException}: rejected if it can never succeed.
  */
 public interface Jobs extends AutoCloseable {
-    /**
-     * Finds out whose work the claimed branch holds. It changes nothing, but may fetch. Jobs that can't outlast the database
-     * need neither this nor the next six.
-     */
-    default Claim.Authorship examine(Claim claim) {
-        return Claim.Authorship.OWN;
-    }
-
-    /** Records the branch and the job as the claimant's, and sets aside the later jobs that it doesn't know. */
-    default void bind(Claim claim) {}
-
-    /** Starts another branch where the claimed one stood after the ticket's last recorded job. */
-    default void branchOff(Claim claim, String branch) {}
-
-    /** Where else the card's work may lie. Empty once the ticket is under way on its branch. It may fetch. */
-    default Optional<Whereabouts> whereabouts(Claim claim) {
-        return Optional.empty();
-    }
-
-    /** Notes whether people may use the claimed name too, and tells whether one has taken it first. It may fetch. */
-    default boolean isTakenByPerson(Claim claim) {
-        return false;
-    }
-
-    /** Takes a branch's unpushed work and its jobs, none of which is running, to another name. */
-    default void move(String branch, String other) {}
-
-    /** The base's template for a pull request with this title, as last fetched. */
-    default Optional<String> pullRequestTemplate(String title) {
-        return Optional.empty();
-    }
-
-    /** Whether jobs are recorded for the card, whatever the database knows. It only looks. */
-    default boolean ranFor(Card card) {
-        return false;
-    }
-
-    /** Whether the card's branch is recorded as another card's. It only looks. */
-    default boolean isAnothers(Card card) {
-        return false;
-    }
-
     /**
      * Fetches, readies the worktree and launches the agent, unless this job was launched before.
      *
      * @param wanted asked all through the hooks and again before the launch. Once false, the job ends with no agent called
+     * @return false if there was no room for the job, which has then cost nothing
      */
-    void start(JobRequest request, BooleanSupplier wanted);
+    boolean start(JobRequest request, BooleanSupplier wanted);
 
-    /** Whether a started job has finished or vanished. It only looks, and is cheap enough to ask ten times a second. */
+    /** Whether the job has got as far as a hook or an answer, so that it has to be ended and collected. It only looks. */
+    boolean wasLaunched(JobId job);
+
+    /** Whether a started job has finished or vanished. It only looks, and is cheap enough to ask several times a second. */
     boolean hasEnded(JobId job);
 
     /** Ends whatever the job left running, commits or discards its changes, and returns its result. */
@@ -81,6 +44,16 @@ public interface Jobs extends AutoCloseable {
     /** The file that holds the job's answer, once it is collected. It only looks. */
     default Optional<Path> answerFile(JobId job) {
         return Optional.empty();
+    }
+
+    /** The worker that has the job, unless it runs on this machine. It only looks. */
+    default Optional<String> worker(JobId job) {
+        return Optional.empty();
+    }
+
+    /** Tries the sandbox and the agent wherever jobs run, and changes nothing. */
+    default List<Diagnosis> diagnose() {
+        return List.of();
     }
 
     /** Runs the project's preflight command, if it has one, and returns why it failed. */

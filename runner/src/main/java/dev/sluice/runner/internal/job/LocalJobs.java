@@ -1,12 +1,14 @@
 package dev.sluice.runner.internal.job;
 
 import dev.sluice.port.Answer;
-import dev.sluice.port.Card;
+import dev.sluice.port.ServiceException;
+import dev.sluice.runner.Diagnosis;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.internal.agent.ModelAccess;
-import dev.sluice.runner.internal.agent.PullRequestTemplate;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.git.Clone;
+import dev.sluice.runner.internal.job.JobFolder.Placement;
+import dev.sluice.runner.internal.job.JobFolder.Start;
 import dev.sluice.runner.internal.process.Supervised;
 import dev.sluice.runner.internal.sandbox.Confiner;
 import dev.sluice.runner.internal.secret.KnownSecrets;
@@ -28,10 +30,10 @@ public final class LocalJobs implements Jobs {
     private final Preflight preflight;
     private final Workspaces workspaces;
     private final HostAgents hostAgents;
-    private final Provenance provenance;
-    private final Binder binder;
-    private final Naming naming;
-    private final Clone clone;
+    private final JobFolders folders;
+    private final Beginnings beginnings;
+    private final MachineCheck check;
+    private final Runnable onJobEnd;
     private final Starter starter;
     private final Collector collector;
     private final ModelAccess access;
@@ -54,11 +56,11 @@ public final class LocalJobs implements Jobs {
         Path folder = projectFolder.toAbsolutePath().normalize();
         this.secrets = clone.secrets();
         this.preflight = new Preflight(project, new Supervised(folder.resolve("preflight")), confiner, secrets);
-        this.workspaces = new Workspaces(project, folder.resolve("jobs"), clone, confiner);
-        this.provenance = new Provenance(project, folder, clone, workspaces);
-        this.clone = clone;
-        this.naming = new Naming(project, clone, workspaces, provenance);
-        this.binder = new Binder(project, clone, workspaces, this::stop);
+        this.folders = JobFolders.in(folder);
+        this.workspaces = new Workspaces(project, folders, clone, confiner);
+        this.beginnings = new Beginnings(project, clone);
+        this.check = new MachineCheck(project, confiner);
+        this.onJobEnd = onJobEnd;
         this.hostAgents = new HostAgents(onJobEnd);
         this.access = new ModelAccess(confiner, System.getenv());
         this.starter =
@@ -67,55 +69,36 @@ public final class LocalJobs implements Jobs {
     }
 
     @Override
-    public Claim.Authorship examine(Claim claim) {
-        return provenance.examine(claim);
-    }
-
-    @Override
-    public void bind(Claim claim) {
-        binder.bind(claim);
-    }
-
-    @Override
-    public void branchOff(Claim claim, String branch) {
-        binder.branchOff(claim, branch);
-    }
-
-    @Override
-    public Optional<Whereabouts> whereabouts(Claim claim) {
-        return naming.whereabouts(claim);
-    }
-
-    @Override
-    public boolean isTakenByPerson(Claim claim) {
-        naming.noteIfCommon(claim);
-        return naming.mustLeave(claim);
-    }
-
-    @Override
-    public void move(String branch, String other) {
-        naming.move(branch, other);
-    }
-
-    @Override
-    public Optional<String> pullRequestTemplate(String title) {
-        return PullRequestTemplate.find(clone.baseFiles(), title);
-    }
-
-    @Override
-    public boolean ranFor(Card card) {
-        return provenance.ranFor(card);
-    }
-
-    @Override
-    public boolean isAnothers(Card card) {
-        return provenance.isAnothers(card);
-    }
-
-    @Override
-    public void start(JobRequest request, BooleanSupplier wanted) {
+    public boolean start(JobRequest request, BooleanSupplier wanted) {
         JobFolder job = folder(request.id());
-        if (job.wasCalled() || job.answer().exists() || job.result().exists()) {
+        if (!job.isPastItsStart()) {
+            starter.refuseUnfit(request.order());
+            Disk.makeFolder(job.path());
+            Start start = job.start().once(() -> starter.checkOut(job, beginnings.fetch(request)));
+            beginnings
+                    .withoutCall(request, start)
+                    .ifPresentOrElse(
+                            result -> {
+                                job.result().write(result);
+                                onJobEnd.run();
+                            },
+                            () -> launch(request, wanted));
+        }
+        return true;
+    }
+
+    /** On a worker, the first half of {@link #start}: checks out the commit that the engine has chosen. */
+    public void setUp(JobRequest request, String commit) {
+        JobFolder job = folder(request.id());
+        starter.refuseUnfit(request.order());
+        Disk.makeFolder(job.path());
+        job.start().once(() -> starter.checkOut(job, beginnings.at(request.order(), commit)));
+    }
+
+    /** The second half: runs the hooks and launches the agent, unless that was done. */
+    public void launch(JobRequest request, BooleanSupplier wanted) {
+        JobFolder job = folder(request.id());
+        if (job.isPastItsStart()) {
             return;
         }
         try {
@@ -128,11 +111,21 @@ public final class LocalJobs implements Jobs {
     }
 
     @Override
+    public boolean wasLaunched(JobId id) {
+        JobFolder job = folder(id);
+        return job.logs().stream().anyMatch(Files::exists) || job.answer().exists();
+    }
+
+    @Override
     public boolean hasEnded(JobId id) {
         JobFolder job = folder(id);
         if (job.answer().exists() || job.result().exists() || !Files.isDirectory(job.path())) {
             return true;
         }
+        job.placement().read().ifPresent(placement -> {
+            throw ServiceException.rejected("it is on worker " + placement.worker()
+                    + ", but the executor is now local. Put the executor back, or give the job up with `sluice stop`");
+        });
         return job.agent().wasLaunched()
                 ? job.agent().exit().isPresent()
                 : job.callee()
@@ -166,12 +159,17 @@ public final class LocalJobs implements Jobs {
 
     @Override
     public List<Path> logs(JobId id) {
-        JobFolder job = folder(id);
-        return Stream.of(job.hook(Hook.AFTER_CREATE), job.hook(Hook.BEFORE_RUN), job.agent(), job.hook(Hook.AFTER_RUN))
-                .filter(run ->
-                        run.wasLaunched() || run.stdout().equals(job.agent().stdout()))
-                .flatMap(run -> Stream.of(run.stdout(), run.stderr()))
-                .toList();
+        return folder(id).logs();
+    }
+
+    @Override
+    public Optional<String> worker(JobId id) {
+        return folder(id).placement().read().map(Placement::worker);
+    }
+
+    @Override
+    public List<Diagnosis> diagnose() {
+        return Stream.concat(check.sandbox().stream(), check.agent().stream()).toList();
     }
 
     @Override
@@ -195,7 +193,7 @@ public final class LocalJobs implements Jobs {
         JobFolder job = folder(id);
         job.agent().delete();
         hostAgents.forget(id);
-        Path folder = workspaces.folder(id.branch());
+        Path folder = folders.ofBranch(id.branch());
         if (Disk.children(folder).stream().allMatch(Owner.of(folder).file()::equals)) {
             Disk.delete(folder);
         }
@@ -207,6 +205,6 @@ public final class LocalJobs implements Jobs {
     }
 
     private JobFolder folder(JobId job) {
-        return JobFolder.in(workspaces.folder(job.branch()), job);
+        return folders.of(job);
     }
 }

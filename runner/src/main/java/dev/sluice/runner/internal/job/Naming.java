@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** What follows from a project's branch prefix, which may have been another before, and which people may use too. */
-record Naming(Project project, Clone ownClone, Workspaces workspaces, Provenance provenance) {
+record Naming(Project project, Clone ownClone, JobFolders folders, Provenance provenance, Jobs jobs) {
     Optional<Whereabouts> whereabouts(Claim claim) {
         Card card = claim.card();
         Optional<BranchPrefix> present = BranchPrefix.in(card.branch(), card);
@@ -60,15 +60,15 @@ record Naming(Project project, Clone ownClone, Workspaces workspaces, Provenance
     /** The clone keeps the work under both names, so a crash before the ticket is stored loses none. */
     void move(String branch, String other) {
         ownClone.names().copy(branch, other);
-        workspaces.drop(branch, false);
-        Path from = workspaces.folder(branch);
-        if (Disk.isFolder(from) && !Files.exists(workspaces.folder(other))) {
-            Disk.move(from, workspaces.folder(other));
+        jobs.dropWorktree(branch, false);
+        Path from = folders.ofBranch(branch);
+        if (Disk.isFolder(from) && !Files.exists(folders.ofBranch(other))) {
+            Disk.move(from, folders.ofBranch(other));
         }
     }
 
     private boolean hasStarted(Claim claim) {
-        Path folder = workspaces.folder(claim.card().branch());
+        Path folder = folders.ofBranch(claim.card().branch());
         return LostJobs.wasBegun(claim, folder)
                 && JobFolder.in(folder, claim.job()).start().exists();
     }

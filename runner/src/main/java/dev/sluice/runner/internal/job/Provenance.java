@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Finds out whose work a branch holds: from the record beside its jobs, or where there is none, from its commits. */
-record Provenance(Project project, Path projectFolder, Clone ownClone, Workspaces workspaces) {
+record Provenance(Project project, Path projectFolder, Clone ownClone, JobFolders folders) {
 
     boolean isAnothers(Card card) {
         return owner(card).filter(owner -> !owner.is(card)).isPresent();
@@ -42,7 +42,7 @@ record Provenance(Project project, Path projectFolder, Clone ownClone, Workspace
 
     /** The branches on which jobs are recorded for the card, under whichever prefix the project had. */
     List<String> recordedBranches(Card card) {
-        return workspaces.branches().stream()
+        return folders.branches().stream()
                 .filter(branch -> BranchPrefix.in(branch, card).isPresent()
                         && isRecorded(card.toBuilder().branch(branch).build()))
                 .toList();
@@ -61,7 +61,7 @@ record Provenance(Project project, Path projectFolder, Clone ownClone, Workspace
     }
 
     private Optional<Owner> owner(Card card) {
-        return Owner.of(workspaces.folder(card.branch())).read();
+        return Owner.of(folders.ofBranch(card.branch())).read();
     }
 
     private boolean continuesOwnWork(Claim claim, Optional<Owner> owner) {
@@ -69,13 +69,13 @@ record Provenance(Project project, Path projectFolder, Clone ownClone, Workspace
         boolean midRun = !order.opensRun() && !order.stage().screensTicket();
         return claim.hasPullRequest()
                 || (order.number() > 1 && (owner.isPresent() || midRun))
-                || LostJobs.wasBegun(claim, workspaces.folder(claim.card().branch()));
+                || LostJobs.wasBegun(claim, folders.ofBranch(claim.card().branch()));
     }
 
     /** What is only in the clone can be set aside, but the next job would take in whatever was pushed. */
     private boolean lostJobsPushed(Claim claim) {
         String branch = claim.card().branch();
-        Path folder = workspaces.folder(branch);
+        Path folder = folders.ofBranch(branch);
         return !LostJobs.wasBegun(claim, folder)
                 && LostJobs.facing(claim, folder)
                         .firstCommit()
@@ -85,7 +85,7 @@ record Provenance(Project project, Path projectFolder, Clone ownClone, Workspace
 
     /** That project may have been renamed or removed, so that the engine knows nothing of its tickets. */
     private boolean isAnothersInAnotherProject(Card card) {
-        Path within = projectFolder.relativize(workspaces.folder(card.branch()));
+        Path within = projectFolder.relativize(folders.ofBranch(card.branch()));
         return Disk.children(projectFolder.resolve("..").normalize()).stream()
                 .filter(Disk::isFolder)
                 .flatMap(other -> Owner.of(other.resolve(within)).read().stream())

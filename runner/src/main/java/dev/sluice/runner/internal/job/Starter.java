@@ -24,7 +24,6 @@ import dev.sluice.runner.internal.agent.VerifyScript;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.git.BaseFiles;
 import dev.sluice.runner.internal.git.Clone;
-import dev.sluice.runner.internal.git.Repository;
 import dev.sluice.runner.internal.job.JobFolder.Callee;
 import dev.sluice.runner.internal.job.JobFolder.Ready;
 import dev.sluice.runner.internal.job.JobFolder.Start;
@@ -35,7 +34,6 @@ import dev.sluice.runner.internal.sandbox.Purpose;
 import dev.sluice.runner.internal.sandbox.Unseen;
 import dev.sluice.runner.internal.secret.RedactingStream;
 import dev.sluice.workflow.JobOrder;
-import dev.sluice.workflow.JobResult;
 import dev.sluice.workflow.Task;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -47,7 +45,7 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
-/** Takes a job from its order to a running agent. */
+/** Takes a job from the commit that it starts at to a running agent. */
 record Starter(
         Project project,
         Clone ownClone,
@@ -58,43 +56,27 @@ record Starter(
         Runnable onJobEnd,
         List<String> afterJob) {
 
-    void start(JobFolder job, JobRequest request, BooleanSupplier wanted) throws IOException {
-        JobOrder order = request.order();
-        boolean watches = order.stage().verifiesDeploy();
-        if (watches) {
+    void refuseUnfit(JobOrder order) {
+        if (order.stage().verifiesDeploy()) {
             refuseUnfitWatch(order);
         }
         refuseRemovedLens(order);
-        Files.createDirectories(job.path());
-        Start start = job.start().once(() -> watches ? checkOutBase(job, order) : prepareWorktree(request));
-        Optional<JobResult> needless = watches ? Optional.empty() : withoutCall(request, start);
-        if (needless.isPresent()) {
-            job.result().write(needless.orElseThrow());
-            onJobEnd.run();
-            return;
-        }
+    }
+
+    /** A watch gets a checkout of its own, since the ticket's branch is merged and may be gone. */
+    Start checkOut(JobFolder job, Start start) {
+        return start.in(
+                start.stage().verifiesDeploy()
+                        ? ownClone.repository().checkOut(ownClone.fetchedBase(), start.commit(), job.scratch())
+                        : workspaces.checkOut(job.id().branch(), start.stage()));
+    }
+
+    void start(JobFolder job, JobRequest request, BooleanSupplier wanted) throws IOException {
+        Start start = job.start().read().orElseThrow(() -> ServiceException.rejected("the job's folder is gone"));
         run(job, request, start, wanted).ifPresent(failure -> {
             job.answer().write(failure);
             onJobEnd.run();
         });
-    }
-
-    /** Nobody is paid to judge a branch that has no change, and nobody is shown one that may hold a secret. */
-    private Optional<JobResult> withoutCall(JobRequest request, Start start) {
-        JobOrder order = request.order();
-        JobResult.Builder result = JobResult.builder().number(order.number()).head(start.commit());
-        if (order.needsChanges() && !ownClone.differsFromBase(request.branch())) {
-            return Optional.of(result.differsFromBase(false).build());
-        }
-        if (!order.stage().judgesChange()) {
-            return Optional.empty();
-        }
-        return Optional.of(ownClone.barred(request.branch()))
-                .filter(barred -> !barred.isEmpty())
-                .map(barred -> result.differsFromBase(ownClone.differsFromBase(request.branch()))
-                        .protectedPaths(barred.protectedPaths())
-                        .objections(barred.objections())
-                        .build());
     }
 
     /** Returns the job's answer if its agent can't be started. */
@@ -139,28 +121,6 @@ record Starter(
                 .ifPresent(reason -> {
                     throw ServiceException.rejected("the verify command " + reason);
                 });
-    }
-
-    /** The ticket's branch is merged and may be gone, so a watch gets a checkout of its own. */
-    private Start checkOutBase(JobFolder job, JobOrder order) {
-        Repository.Tips base = ownClone.repository().fetch(ownClone.fetchedBase());
-        return started(order, ownClone.repository().checkOut(base.baseName(), base.base(), job.scratch()), base.base());
-    }
-
-    private Start prepareWorktree(JobRequest request) {
-        Path worktree = workspaces.prepare(
-                request.branch(), request.mergedHeads(), request.order().stage());
-        return started(request.order(), worktree, ownClone.head(request.branch()));
-    }
-
-    private Start started(JobOrder order, Path directory, String commit) {
-        return new Start(
-                order.stage(),
-                order.task().map(Task::name),
-                order.brief().key(),
-                directory.toString(),
-                commit,
-                new CommitMessages(project).of(order));
     }
 
     /** Returns the job's answer if it can't go on. */

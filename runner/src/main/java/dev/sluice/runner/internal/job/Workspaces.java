@@ -18,51 +18,31 @@ import dev.sluice.runner.internal.sandbox.Box;
 import dev.sluice.runner.internal.sandbox.Confiner;
 import dev.sluice.runner.internal.sandbox.Needs;
 import dev.sluice.runner.internal.sandbox.Purpose;
-import java.net.URLDecoder;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The tickets' worktrees and their hooks. A hook is supervised like a job, so a restart waits for it and doesn't repeat it. */
-record Workspaces(Project project, Path jobsFolder, Clone ownClone, Confiner confiner) {
+record Workspaces(Project project, JobFolders folders, Clone ownClone, Confiner confiner) {
     private static final Logger LOG = LoggerFactory.getLogger(Workspaces.class);
     private static final int QUOTED_BYTES = 2000;
 
-    /** Holds the branch's jobs. */
-    Path folder(String branch) {
-        return jobsFolder.resolve(URLEncoder.encode(branch, StandardCharsets.UTF_8)
-                .replace("%2F", "+")
-                .replace(".", "%2E"));
-    }
-
-    /** The branches that have a folder. */
-    List<String> branches() {
-        return Disk.children(jobsFolder).stream()
-                .map(folder -> folder.getFileName().toString())
-                .filter(name -> name.matches("([^%]|%\\p{XDigit}{2})+"))
-                .map(name -> URLDecoder.decode(name.replace('+', '/'), StandardCharsets.UTF_8))
-                .toList();
-    }
-
     Caches caches() {
-        return new Caches(jobsFolder.resolveSibling("caches"));
+        return new Caches(folders.root().resolveSibling("caches"));
     }
 
     /** A reviewer may run what a hook installed, so it gets a new worktree if an author could have changed that. */
-    Path prepare(String branch, Set<String> mergedHeads, Stage stage) {
+    Path checkOut(String branch, Stage stage) {
         if (judgesInSandbox(stage) && ownClone.worktree(branch).isPresent() && !ownClone.isSetUpSealed(branch)) {
             drop(branch, false);
         }
-        return ownClone.prepare(branch, mergedHeads);
+        return ownClone.checkOut(branch);
     }
 
     /** Runs the hooks that precede an agent call, and returns the job's answer if one fails. */
@@ -100,7 +80,7 @@ record Workspaces(Project project, Path jobsFolder, Clone ownClone, Confiner con
     }
 
     void drop(String branch, boolean merged) {
-        Supervised hook = new Supervised(folder(branch).resolve(Hook.BEFORE_REMOVE.key()));
+        Supervised hook = new Supervised(folders.ofBranch(branch).resolve(Hook.BEFORE_REMOVE.key()));
         String ticket = owner(branch).read().orElse("");
         ownClone.worktree(branch)
                 .flatMap(worktree -> run(
@@ -122,7 +102,7 @@ record Workspaces(Project project, Path jobsFolder, Clone ownClone, Confiner con
 
     /** The ticket whose worktree is fully set up. Until this is written, each job tries the first hook again. */
     private JobFolder.Entry<String> owner(String branch) {
-        return new JobFolder.Entry<>(folder(branch).resolve("worktree.json"), String.class);
+        return new JobFolder.Entry<>(folders.ofBranch(branch).resolve("worktree.json"), String.class);
     }
 
     private Optional<Answer> runAndSpare(Hook hook, JobFolder job, Start start, BooleanSupplier wanted) {

@@ -18,7 +18,9 @@ public record Outage(
         DAY_BUDGET,
         BAD_TICKET,
         /** A changed configuration that isn't in force. Only a person can mend it, and its reason is whole sentences. */
-        BAD_CONFIGURATION
+        BAD_CONFIGURATION,
+        /** Jobs are to run on workers, and none would take them. */
+        NO_WORKER
     }
 
     /** A wait that was set by a clock which has since been put back counts for nothing. */

@@ -90,7 +90,7 @@ class ConventionsTest {
                 List.of(),
                 Optional.empty(),
                 KnownSecrets.NONE);
-        clone.prepare("agent/t-1", Set.of());
+        clone.refresh("agent/t-1", Set.of());
         return Conventions.gather(clone.baseFiles(), root, true);
     }
 }

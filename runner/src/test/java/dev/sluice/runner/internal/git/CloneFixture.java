@@ -61,7 +61,7 @@ abstract class CloneFixture {
     }
 
     void prepare(String... mergedHeads) {
-        worktree = clone.prepare(BRANCH, Set.of(mergedHeads));
+        worktree = prepare(clone, BRANCH, Set.of(mergedHeads));
         start = clone.head(BRANCH);
     }
 
@@ -152,5 +152,10 @@ abstract class CloneFixture {
         ServiceException failure = org.junit.jupiter.api.Assertions.assertThrows(ServiceException.class, call::run);
         assertThat(failure.kind()).as(failure.getMessage()).isEqualTo(kind);
         return assertThat(failure.getMessage());
+    }
+
+    static Path prepare(Clone clone, String branch, Set<String> mergedHeads) {
+        clone.refresh(branch, mergedHeads);
+        return clone.checkOut(branch);
     }
 }

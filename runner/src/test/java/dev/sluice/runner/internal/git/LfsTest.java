@@ -114,7 +114,7 @@ class LfsTest extends CloneFixture {
 
         repo.git("branch", "-f", "main", BRANCH);
         assertFails(UNAUTHORIZED, clone::checkAccess).contains("lost.bin", "git lfs push --all");
-        assertFails(UNAUTHORIZED, () -> clone.prepare("agent/t-2", Set.of())).contains("lost.bin");
+        assertFails(UNAUTHORIZED, () -> prepare(clone, "agent/t-2", Set.of())).contains("lost.bin");
     }
 
     @Test

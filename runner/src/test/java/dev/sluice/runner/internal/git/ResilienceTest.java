@@ -69,7 +69,7 @@ class ResilienceTest extends CloneFixture {
                 .<Callable<String>>mapToObj(n -> () -> {
                     Clone own = restarted();
                     String branch = "agent/t-" + n;
-                    Files.writeString(own.prepare(branch, Set.of()).resolve("f" + n), "work\n");
+                    Files.writeString(prepare(own, branch, Set.of()).resolve("f" + n), "work\n");
                     own.commitLeftovers(branch, own.head(branch), "Work");
                     repo.commit("main", "base" + n, "moved\n");
                     own.publish(branch, own.head(branch));
@@ -120,7 +120,7 @@ class ResilienceTest extends CloneFixture {
 
     @Test
     void anAgentHasNowhereToPushAndCannotMoveAnotherTicketsBranch() {
-        clone.prepare("agent/t-2", Set.of());
+        prepare(clone, "agent/t-2", Set.of());
 
         job("test -z \"$(git remote)\"; git commit -q --allow-empty -m One; git branch -f agent/t-2");
 
@@ -250,7 +250,7 @@ class ResilienceTest extends CloneFixture {
     @Test
     void noNameBecomesAnOptionOrAPath() {
         for (String name : List.of("--force", "../out", "a b", "a:b", "a*", "", "a\nb", "main")) {
-            assertFails(REJECTED, () -> clone.prepare(name, Set.of()));
+            assertFails(REJECTED, () -> prepare(clone, name, Set.of()));
         }
         prepare();
 

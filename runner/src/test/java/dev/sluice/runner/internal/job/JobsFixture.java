@@ -96,6 +96,10 @@ abstract class JobsFixture {
         return jobs;
     }
 
+    JobRecords records() {
+        return new FolderRecords(project.build(), root.resolve("state folder"), clone, jobs);
+    }
+
     void agent(String script) {
         project.agentProgram(program(script).build());
     }

@@ -60,8 +60,8 @@ class TasksTest extends JobsFixture {
         publishedFiles(run(request(order(DOCS))));
         Disk.delete(root.resolve("state folder"));
 
-        assertThat(open().examine(claim("Add a cart"))).isEqualTo(Claim.Authorship.UNRECORDED);
-        assertThat(open().examine(claim("Add a"))).isEqualTo(Claim.Authorship.ANOTHER_CARDS);
+        assertThat(records().examine(claim("Add a cart"))).isEqualTo(Claim.Authorship.UNRECORDED);
+        assertThat(records().examine(claim("Add a"))).isEqualTo(Claim.Authorship.ANOTHER_CARDS);
     }
 
     private Claim claim(String title) {

@@ -15,7 +15,7 @@ final class BranchChoice {
         Card card = claim.card();
         return attempt.project
                 .git
-                .call(git -> attempt.project.jobs.whereabouts(claim))
+                .call(git -> attempt.project.records.whereabouts(claim))
                 .flatMap(found -> choose(attempt, card, found))
                 .filter(branch -> !BranchPrefix.in(branch, card).equals(BranchPrefix.in(card.branch(), card)))
                 .filter(branch -> !isNamedByBoard(attempt, card));

@@ -34,7 +34,7 @@ record JobBrief(JobOrder order, Background background, List<Download> downloads)
      */
     static JobBrief fetch(Attempt attempt, JobOrder order) {
         if (order.stage().verifiesDeploy()
-                || attempt.project.wasLaunched(attempt.ticket().jobId(order.number()))) {
+                || attempt.project.jobs.wasLaunched(attempt.ticket().jobId(order.number()))) {
             return new JobBrief(order, Background.builder().build(), List.of());
         }
         Brief known = attempt.ticket().facts().brief().orElse(order.brief());

@@ -1,8 +1,6 @@
 package dev.sluice.runner.internal.engine.act;
 
-import dev.sluice.port.Answer;
 import dev.sluice.port.Check;
-import dev.sluice.port.Failure;
 import dev.sluice.port.Forge;
 import dev.sluice.port.MergeQueue;
 import dev.sluice.port.PullRequest;
@@ -11,6 +9,7 @@ import dev.sluice.runner.internal.engine.service.RetryLater;
 import dev.sluice.runner.internal.engine.service.ServiceCaller;
 import dev.sluice.runner.internal.job.JobId;
 import dev.sluice.runner.internal.job.JobRequest;
+import dev.sluice.runner.internal.job.Results;
 import dev.sluice.workflow.Effect.CollectJob;
 import dev.sluice.workflow.Effect.DropWorktree;
 import dev.sluice.workflow.Effect.Preflight;
@@ -47,7 +46,9 @@ final class JobHandlers {
         JobRequest request = request(attempt, JobBrief.fetch(attempt, start.order()));
         JobOrder order = request.order();
         if (attempt.isWanted()) {
-            attempt.project.git.run(git -> attempt.project.jobs.start(request, attempt::isWanted));
+            if (!attempt.project.git.call(git -> attempt.project.jobs.start(request, attempt::isWanted))) {
+                throw RetryLater.forRoom("no worker took the job");
+            }
             if (!order.equals(start.order())) {
                 attempt.tell(now -> new JobBriefed(now, number, order.brief()));
             }
@@ -66,7 +67,9 @@ final class JobHandlers {
         JobId job = attempt.ticket().jobId(stop.job());
         end(attempt, job, () -> {
             attempt.project.jobs.stop(job);
-            return attempt.project.wasLaunched(job) ? Optional.of(attempt.project.jobs.collect(job)) : Optional.empty();
+            return attempt.project.jobs.wasLaunched(job)
+                    ? Optional.of(attempt.project.jobs.collect(job))
+                    : Optional.empty();
         });
     }
 
@@ -106,7 +109,8 @@ final class JobHandlers {
             if (!isHopeless(attempt, job, failure)) {
                 throw failure;
             }
-            ended = Optional.of(uncollected(attempt, job, String.valueOf(failure.getMessage())));
+            ended = Optional.of(
+                    Results.uncollected(job, attempt.project.jobs.answer(job), String.valueOf(failure.getMessage())));
         }
         ended.ifPresent(result -> attempt.onLoop(state -> state.jobs
                 .close(attempt.ticket(), job.number(), result, state.now())
@@ -124,24 +128,6 @@ final class JobHandlers {
         return attempt.entry.attempts() >= RetryLater.ATTEMPTS_WORTH_AWAITING
                 && !attempt.ticket().position().awaitsJob(job.number(), attempt.now())
                 && attempt.project.jobs.hasEnded(job);
-    }
-
-    /** The result of a job that can't be collected: it was paid for, and its changes are only in the worktree. */
-    private static JobResult uncollected(Attempt attempt, JobId job, String reason) {
-        Optional<Answer> answer = attempt.project.jobs.answer(job);
-        return JobResult.builder()
-                .number(job.number())
-                .answer(Answer.builder()
-                        .failure(Failure.AGENT_ERROR)
-                        .text(reason)
-                        .tokens(answer.map(Answer::tokens).orElse(0L))
-                        .costUsd(answer.map(Answer::costUsd).orElse(0.0))
-                        .models(answer.map(Answer::models).orElse(List.of()))
-                        .build())
-                .head("")
-                .differsFromBase(false)
-                .addUnkept("all that job " + job.number() + " changed, since it couldn't be collected: " + reason)
-                .build();
     }
 
     private static JobRequest request(Attempt attempt, JobBrief brief) {

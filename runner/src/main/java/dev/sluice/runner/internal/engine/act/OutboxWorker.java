@@ -58,6 +58,9 @@ public final class OutboxWorker {
     /** By ticket, the cards that moves read in this turn. A job that starts at once needn't read its card again. */
     private final Map<Long, WholeCard> justRead = new HashMap<>();
 
+    /** How many of the entries under way start a job. */
+    private int starts;
+
     public OutboxWorker(
             EngineState state,
             Workers workers,
@@ -91,7 +94,11 @@ public final class OutboxWorker {
         for (JobRow job : state.jobs.live()) {
             state.slots
                     .queuedStart(job)
-                    .filter(entry -> !underWay.containsKey(entry.id()))
+                    .filter(entry -> !underWay.containsKey(entry.id())
+                            && state.progress
+                                    .of(job)
+                                    .filter(seen -> seen.fault().isEmpty())
+                                    .isPresent())
                     .flatMap(state.holds::unaffordable)
                     .ifPresent(due -> decider.decide(state.ticket(job.ticket()), due));
         }
@@ -142,7 +149,8 @@ public final class OutboxWorker {
                     && allowed.test(entry)
                     && isOpen(entry)
                     && state.holds.outageOn(entry).isEmpty()
-                    && hasSlot(entry)) {
+                    && hasSlot(entry)
+                    && hasWorker(entry)) {
                 send(entry);
             }
         }
@@ -188,10 +196,17 @@ public final class OutboxWorker {
                 || state.slots.haveRoomFor(state.ticket(entry.ticket()), underWay.keySet());
     }
 
+    /** Each start under way, in any project, may take one of the workers' free slots. */
+    private boolean hasWorker(OutboxEntry entry) {
+        return !(entry.effect() instanceof StartJob)
+                || starts < state.project(entry.project()).capacity.now().free();
+    }
+
     private void send(OutboxEntry entry) {
         Attempt attempt = new Attempt(entry, state, decider, cardEvents);
         underWay.put(entry.id(), Endpoint.of(entry));
         if (entry.effect() instanceof StartJob start) {
+            starts++;
             state.holds.agents.launching(attempt.ticket(), start.order());
             Optional.ofNullable(justRead.get(entry.ticket())).ifPresent(attempt::hand);
         }
@@ -216,6 +231,10 @@ public final class OutboxWorker {
 
     private void finish(Attempt attempt, Runnable settle) {
         underWay.remove(attempt.entry.id());
+        if (attempt.entry.effect() instanceof StartJob start) {
+            starts--;
+            state.jobs.find(attempt.entry.ticket(), start.order().number()).ifPresent(state.progress::outdate);
+        }
         forgeWatcher(attempt).ifPresent(watcher -> watcher.writeEnded(attempt.entry.ticket()));
         attempt.report();
         if (attempt.entry.effect() instanceof MoveCard) {

@@ -39,19 +39,19 @@ final class Ownership {
             LOG.info("{} works on {}, because the branch prefix has changed", ticket.key(), branch);
             throw renamed(attempt, branch);
         });
-        if (attempt.project.git.call(git -> attempt.project.jobs.isTakenByPerson(claim))) {
+        if (attempt.project.git.call(git -> attempt.project.records.isTakenByPerson(claim))) {
             throw leavePersonsBranch(attempt);
         }
-        Authorship authorship = attempt.project.git.call(git -> attempt.project.jobs.examine(claim));
+        Authorship authorship = attempt.project.git.call(git -> attempt.project.records.examine(claim));
         if (authorship == Authorship.OWN
                 || (authorship == Authorship.UNRECORDED
                         && hasPullRequestToAdopt(attempt, claim.card(), ticket.branch()))) {
-            attempt.project.git.run(git -> attempt.project.jobs.bind(claim));
+            attempt.project.git.run(git -> attempt.project.records.bind(claim));
             return;
         }
         String branch = Admissions.otherBranch(claim.card());
         if (authorship == Authorship.UNRECORDED) {
-            attempt.project.git.run(git -> attempt.project.jobs.branchOff(claim, branch));
+            attempt.project.git.run(git -> attempt.project.records.branchOff(claim, branch));
         }
         LOG.warn("{} works on {}, because {} holds work that isn't its own", ticket.key(), branch, ticket.branch());
         throw renamed(attempt, branch);
@@ -61,7 +61,7 @@ final class Ownership {
     static RetryLater leavePersonsBranch(Attempt attempt) {
         Ticket ticket = attempt.ticket();
         String branch = Admissions.otherBranch(ticket.card());
-        attempt.project.git.run(git -> attempt.project.jobs.move(ticket.branch(), branch));
+        attempt.project.git.run(git -> attempt.project.records.move(ticket.branch(), branch));
         LOG.warn("{} works on {}, because {} is someone else's branch", ticket.key(), branch, ticket.branch());
         return renamed(attempt, branch);
     }
@@ -79,7 +79,7 @@ final class Ownership {
     static boolean wouldTouchAnothersWork(Attempt attempt) {
         Effect effect = attempt.entry.effect();
         return (effect instanceof StopJob || effect instanceof DropWorktree)
-                && attempt.project.jobs.isAnothers(attempt.ticket().card());
+                && attempt.project.records.isAnothers(attempt.ticket().card());
     }
 
     static boolean hasPullRequestToAdopt(Attempt attempt, Card card, String branch) {

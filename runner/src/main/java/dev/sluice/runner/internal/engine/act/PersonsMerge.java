@@ -68,7 +68,7 @@ public record PersonsMerge(ProjectServices project, Database database, TicketRow
         }
         TicketFacts<?> facts = position().facts();
         Wording wording = Wording.of(
-                project.project(), project.jobs(), facts, ticket.card().key(), PushPart.title(facts));
+                project.project(), project.records(), facts, ticket.card().key(), PushPart.title(facts));
         project.forge()
                 .merge(
                         pr.number(),

@@ -3,7 +3,7 @@ package dev.sluice.runner.internal.engine.act;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.internal.description.SquashMessage;
 import dev.sluice.runner.internal.description.TemplateForm;
-import dev.sluice.runner.internal.job.Jobs;
+import dev.sluice.runner.internal.job.JobRecords;
 import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.internal.Prose;
@@ -15,13 +15,13 @@ record Wording(String key, String title, String summary, Optional<String> templa
     static Wording of(Attempt attempt, String title) {
         return of(
                 attempt.project.config,
-                attempt.project.jobs,
+                attempt.project.records,
                 attempt.ticket().facts(),
                 attempt.ticket().key(),
                 title);
     }
 
-    static Wording of(Project project, Jobs jobs, TicketFacts<?> facts, String cardKey, String title) {
+    static Wording of(Project project, JobRecords records, TicketFacts<?> facts, String cardKey, String title) {
         String key = facts.brief().map(Brief::key).orElse(cardKey);
         String plain = title.startsWith(key + ": ") ? title.substring(key.length() + 2) : title;
         String typed = project.commitType()
@@ -29,7 +29,7 @@ record Wording(String key, String title, String summary, Optional<String> templa
                 .flatMap(type -> Titles.conventional(key, Titles.typed(plain, Optional.of(type)), ""))
                 .orElse(title);
         return new Wording(
-                key, typed, Prose.inertDescription(facts.summary(), key).strip(), jobs.pullRequestTemplate(plain));
+                key, typed, Prose.inertDescription(facts.summary(), key).strip(), records.pullRequestTemplate(plain));
     }
 
     String description(String body) {

@@ -183,16 +183,17 @@ public final class BoardWatcher {
         hinted.addAll(heardOf);
         heardOf.clear();
         polls.start(
-                board -> project.columns.recognise(board, board.poll(cursor)),
-                listing -> polled(listing, mark, cursor.isEmpty(), now),
+                board -> BoardRead.of(project, board, board.poll(cursor)),
+                read -> polled(read, mark, cursor.isEmpty(), now),
                 () -> {
                     timer.ask();
                     triedPoll = true;
                 });
     }
 
-    private void polled(Listing listing, long mark, boolean whole, Instant began) {
-        cardEvents.take(project, listing, mark);
+    private void polled(BoardRead read, long mark, boolean whole, Instant began) {
+        Listing listing = read.listing();
+        cardEvents.take(project, read, mark);
         if (whole) {
             sweepAsked = false;
             Set<String> listed = ids(listing);
@@ -227,16 +228,16 @@ public final class BoardWatcher {
         long mark = state.mark();
         candidates = Set.of();
         reads.start(
-                board -> project.columns.recognise(board, board.read(Collections.unmodifiableSet(ids))),
-                listing -> wasRead(ids, listing, mark),
+                board -> BoardRead.of(project, board, board.read(Collections.unmodifiableSet(ids))),
+                read -> wasRead(ids, read, mark),
                 () -> {});
         return true;
     }
 
-    private void wasRead(Set<String> asked, Listing listing, long mark) {
+    private void wasRead(Set<String> asked, BoardRead read, long mark) {
         hinted.removeAll(asked);
-        Map<Ticket, Card> fresh = cardEvents.take(project, listing, mark);
-        Set<String> answered = ids(listing);
+        Map<Ticket, Card> fresh = cardEvents.take(project, read, mark);
+        Set<String> answered = ids(read.listing());
         asked.stream()
                 .filter(id -> !answered.contains(id))
                 .forEach(id -> cardEvents.deleted(Objects.requireNonNull(project.ticketOf(id))));

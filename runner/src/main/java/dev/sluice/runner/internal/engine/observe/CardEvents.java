@@ -63,7 +63,8 @@ public final class CardEvents {
      *
      * @return the tickets for which it was fresh, each with its whole card
      */
-    Map<Ticket, Card> take(ProjectState project, Listing listing, long mark) {
+    Map<Ticket, Card> take(ProjectState project, BoardRead read, long mark) {
+        Listing listing = read.listing();
         listing.unreadable().forEach((id, reason) -> unreadable(project, id, reason));
         Map<Ticket, Card> fresh = new HashMap<>();
         for (Card card : listing.cards()) {
@@ -71,7 +72,8 @@ public final class CardEvents {
                 state.badTickets.report(project, card.id(), card.key() + " is skipped, because " + CardText.TOO_LONG);
             } else {
                 state.badTickets.clear(project, card.id());
-                see(project, card, mark).ifPresent(ticket -> fresh.put(ticket, card));
+                see(project, card, read.workedOn().contains(card.id()), mark)
+                        .ifPresent(ticket -> fresh.put(ticket, card));
             }
         }
         return fresh;
@@ -132,7 +134,7 @@ public final class CardEvents {
         }
     }
 
-    private Optional<Ticket> see(ProjectState project, Card card, long mark) {
+    private Optional<Ticket> see(ProjectState project, Card card, boolean workedOn, long mark) {
         Column column = project.columns.meaning(card.column());
         Optional<String> gone = Admissions.whyGone(card);
         Ticket ticket = project.ticketOf(card.id());
@@ -147,7 +149,7 @@ public final class CardEvents {
         tellDependents(project, card.id(), card.progress());
         boolean mayBePeoples = project.workflow.sharesWithPeople(column)
                 && (ticket == null || ticket.facts().job() == 0);
-        boolean pastWork = mayBePeoples && project.jobs.ranFor(card);
+        boolean pastWork = mayBePeoples && workedOn;
         if (ticket == null) {
             if (gone.isPresent() || !project.workflow.admits(column) || (mayBePeoples && !pastWork)) {
                 return Optional.empty();

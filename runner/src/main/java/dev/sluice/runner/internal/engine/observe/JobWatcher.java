@@ -1,31 +1,49 @@
 package dev.sluice.runner.internal.engine.observe;
 
+import dev.sluice.runner.internal.engine.service.Workers;
 import dev.sluice.runner.internal.engine.state.EngineState;
+import dev.sluice.runner.internal.engine.state.JobProgress.Seen;
 import dev.sluice.runner.internal.engine.state.ProjectState;
 import dev.sluice.runner.internal.engine.state.Ticket;
+import dev.sluice.runner.internal.job.Capacity;
+import dev.sluice.runner.internal.job.JobId;
+import dev.sluice.runner.internal.job.Jobs;
 import dev.sluice.runner.internal.store.Rows.JobRow;
 import dev.sluice.workflow.Effect.CollectJob;
 import dev.sluice.workflow.Effect.Destination;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Notices that jobs have ended, and has them collected. */
+/** Looks at the live jobs off the loop, and has those that have ended collected. */
 public final class JobWatcher {
     private final EngineState state;
+    private final Workers workers;
     private final Map<ProjectState, ProjectWatchers> watchersByProject;
-    private final Set<JobRow> unreadable = new HashSet<>();
+    private final Set<ProjectState> asked = new HashSet<>();
+    private final Set<ProjectState> underWay = new HashSet<>();
+    private final Set<ProjectState> workersAwaited = new HashSet<>();
 
-    public JobWatcher(EngineState state, Map<ProjectState, ProjectWatchers> watchersByProject) {
+    public JobWatcher(EngineState state, Workers workers, Map<ProjectState, ProjectWatchers> watchersByProject) {
         this.state = state;
+        this.workers = workers;
         this.watchersByProject = watchersByProject;
     }
 
     /** The jobs that were launched, and whose end will be noticed. */
     public Stream<JobRow> live() {
-        return launched().filter(job -> !unreadable.contains(job));
+        return launched()
+                .filter(job -> state.progress.of(job).flatMap(Seen::fault).isEmpty() && !lacksWorkers(job));
+    }
+
+    private boolean lacksWorkers(JobRow job) {
+        return state.ticket(job.ticket()).project.capacity.now().absence().isPresent();
     }
 
     private Stream<JobRow> launched() {
@@ -36,32 +54,108 @@ public final class JobWatcher {
         });
     }
 
-    public void look() {
+    /** Has every job looked at anew, since one may have ended after the looks under way saw it. */
+    public void onNews() {
+        asked.addAll(state.projects());
+    }
+
+    /** Has the jobs looked at that aren't being looked at. */
+    public void poll() {
+        state.projects().stream().filter(project -> !underWay.contains(project)).forEach(asked::add);
+    }
+
+    public void collectEnded() {
         for (JobRow job : launched().toList()) {
             Ticket ticket = state.ticket(job.ticket());
             if (Objects.requireNonNull(watchersByProject.get(ticket.project))
                             .board()
                             .hasTriedPoll()
-                    && hasEnded(ticket, job)) {
+                    && state.progress.of(job).filter(Seen::ended).isPresent()) {
                 state.outbox.add(ticket.project, ticket.id, new CollectJob(job.number()), state.now());
             }
         }
     }
 
-    /** A job that can't be looked at may still be running, so it is left alone, and a person is told once. */
-    private boolean hasEnded(Ticket ticket, JobRow job) {
-        try {
-            boolean ended = ticket.project.jobs.hasEnded(ticket.jobId(job.number()));
-            unreadable.remove(job);
-            return ended;
-        } catch (RuntimeException e) {
-            if (unreadable.add(job)) {
-                state.badTickets.report(
-                        ticket.project,
-                        ticket.card().id(),
-                        "the job of " + ticket.key() + " can't be looked at: " + e.getMessage());
+    /** Each project has a look of its own, so that one whose disk hangs delays no other. */
+    public void launch() {
+        for (ProjectState project : state.projects()) {
+            if (!underWay.contains(project)) {
+                List<JobRow> jobs = state.jobs.live().stream()
+                        .filter(job -> state.ticket(job.ticket()).project == project)
+                        .toList();
+                boolean isDue = asked.remove(project)
+                        || jobs.stream().anyMatch(job -> state.progress.of(job).isEmpty());
+                if (isDue && !jobs.isEmpty()) {
+                    look(project, jobs);
+                } else {
+                    awaitWorkersOnce(project);
+                }
             }
-            return false;
+        }
+    }
+
+    private void look(ProjectState project, List<JobRow> jobs) {
+        long mark = state.progress.mark();
+        Map<JobRow, Supplier<Seen>> looks = new LinkedHashMap<>();
+        for (JobRow job : jobs) {
+            JobId id = state.ticket(job.ticket()).jobId(job.number());
+            boolean isStarted = state.slots.queuedStart(job).isEmpty();
+            looks.put(job, () -> see(project.jobs, id, isStarted));
+        }
+        underWay.add(project);
+        workers.start(
+                () -> {
+                    Map<JobRow, Seen> found = new LinkedHashMap<>();
+                    looks.forEach((job, look) -> found.put(job, look.get()));
+                    return () -> take(project, found, mark);
+                },
+                failure -> () -> underWay.remove(project));
+    }
+
+    private static Seen see(Jobs jobs, JobId job, boolean isStarted) {
+        try {
+            return new Seen(isStarted || jobs.wasLaunched(job), jobs.hasEnded(job), Optional.empty());
+        } catch (RuntimeException e) {
+            return new Seen(true, false, Optional.of(String.valueOf(e.getMessage())));
+        }
+    }
+
+    /** A job that can't be looked at may still be running, so it is left alone, and a person is told once. */
+    private void take(ProjectState project, Map<JobRow, Seen> found, long mark) {
+        underWay.remove(project);
+        found.forEach((job, seen) -> {
+            Ticket ticket = state.ticket(job.ticket());
+            if (state.progress.note(job, seen, mark)
+                    && state.jobs.find(job.ticket(), job.number()).isPresent()) {
+                if (!state.outbox.of(ticket, Destination.JOBS).isEmpty()) {
+                    // The job may have freed its slot.
+                    state.changed();
+                } else {
+                    seen.fault()
+                            .ifPresent(fault -> state.badTickets.report(
+                                    project,
+                                    ticket.card().id(),
+                                    "the job of " + ticket.key() + " can't be looked at: " + fault));
+                }
+            }
+        });
+        state.progress.keepOnly(state.jobs.live());
+        awaitWorkersOnce(project);
+    }
+
+    /** It follows the first look, by which the workers that hold jobs become known. No sweep ends without it. */
+    private void awaitWorkersOnce(ProjectState project) {
+        if (!project.capacity.equals(Capacity.UNLIMITED) && workersAwaited.add(project)) {
+            Runnable replan = () -> {
+                asked.add(project);
+                state.changed();
+            };
+            workers.start(
+                    () -> {
+                        project.capacity.awaitFirstRound();
+                        return replan;
+                    },
+                    failure -> replan);
         }
     }
 }

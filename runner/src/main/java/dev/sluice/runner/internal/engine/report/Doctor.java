@@ -1,19 +1,15 @@
 package dev.sluice.runner.internal.engine.report;
 
 import dev.sluice.port.Listing;
-import dev.sluice.port.ServiceException;
 import dev.sluice.runner.Diagnosis;
 import dev.sluice.runner.Diagnosis.Level;
 import dev.sluice.runner.Project;
-import dev.sluice.runner.internal.agent.AgentCheck;
 import dev.sluice.runner.internal.agent.Prompts;
 import dev.sluice.runner.internal.engine.service.ServiceCaller;
 import dev.sluice.runner.internal.engine.state.Admissions;
 import dev.sluice.runner.internal.engine.state.ColumnNames;
 import dev.sluice.runner.internal.engine.state.Position;
 import dev.sluice.runner.internal.engine.state.ProjectServices;
-import dev.sluice.runner.internal.sandbox.Confiner;
-import dev.sluice.runner.internal.sandbox.SandboxCheck;
 import dev.sluice.workflow.Event.CardSeen;
 import dev.sluice.workflow.Phase;
 import java.time.Instant;
@@ -32,7 +28,7 @@ public final class Doctor {
         this.services = services;
     }
 
-    public static List<Diagnosis> examine(ProjectServices services, Confiner confiner, Reports reports) {
+    public static List<Diagnosis> examine(ProjectServices services, Reports reports) {
         Doctor doctor = new Doctor(services);
         Project project = services.project();
         if (doctor.checkService("board", services.board()::diagnose)) {
@@ -55,8 +51,7 @@ public final class Doctor {
                     + services.branches().base();
         });
         warnings.forEach(warning -> doctor.add("repository", Level.WARNING, warning));
-        doctor.addAll("sandbox", () -> SandboxCheck.examine(project, confiner));
-        doctor.addAll("agent", () -> AgentCheck.examine(project, confiner, System.getenv()));
+        doctor.found.addAll(services.jobs().diagnose());
         reports.agentHolds(project.name())
                 .forEach(hold -> doctor.add("agent", Level.WARNING, "at its last call, " + hold));
         doctor.check("prompts", () -> {
@@ -64,14 +59,6 @@ public final class Doctor {
             return Prompts.tasks(project).isEmpty() ? "the built-in prompts are used" : "the templates are sound";
         });
         return doctor.found;
-    }
-
-    private void addAll(String subject, Supplier<List<Diagnosis>> examination) {
-        try {
-            found.addAll(examination.get());
-        } catch (ServiceException e) {
-            add(subject, Level.FAILURE, ServiceCaller.describe(e));
-        }
     }
 
     private String countNewCards(ColumnNames columns, Set<String> tracked) {

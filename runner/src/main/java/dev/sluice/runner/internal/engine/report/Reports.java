@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.engine.report;
 
+import dev.sluice.port.ServiceException;
 import dev.sluice.runner.Explanation;
 import dev.sluice.runner.JobStatus;
 import dev.sluice.runner.MovePreview;
@@ -34,7 +35,6 @@ import dev.sluice.workflow.Event.Commanded;
 import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.Spend;
-import java.nio.file.Files;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -208,14 +208,21 @@ public final class Reports {
                 .stage(job.stage())
                 .task(job.task())
                 .startedAt(job.startedAt())
-                .running(job.endedAt().isEmpty()
-                        && (launched
-                                ? !jobs.hasEnded(id)
-                                : jobs.logs(id).stream().anyMatch(Files::exists)))
+                .running(job.endedAt().isEmpty() && (launched ? isRunning(jobs, id) : jobs.wasLaunched(id)))
+                .worker(jobs.worker(id))
                 .logs(jobs.logs(id))
                 .answerFile(job.endedAt().isEmpty() && !launched ? Optional.empty() : jobs.answerFile(id))
                 .spend(job.spend())
                 .build();
+    }
+
+    /** A job that can't be looked at may be running. The engine reports why. */
+    private static boolean isRunning(Jobs jobs, JobId id) {
+        try {
+            return !jobs.hasEnded(id);
+        } catch (ServiceException unreadable) {
+            return true;
+        }
     }
 
     private static TicketStatus status(Ticket ticket, WaitReasons waits, Map<Long, Spend> spend, Instant now) {

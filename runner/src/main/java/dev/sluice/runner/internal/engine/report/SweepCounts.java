@@ -78,7 +78,7 @@ public final class SweepCounts {
         Stream<Outage> own = state.outages.all().stream()
                 .filter(outage -> outage.project().equals(project.name()))
                 .filter(outage -> switch (outage.kind()) {
-                    case DOWN, RATE_LIMITED, UNAUTHORIZED -> true;
+                    case DOWN, RATE_LIMITED, UNAUTHORIZED, NO_WORKER -> true;
                     case AGENT_UNUSABLE, AGENT_QUOTA, DAY_BUDGET, BAD_TICKET, BAD_CONFIGURATION -> false;
                 });
         // An agent whose wait is over may have been mended. If not, its next probe says so.

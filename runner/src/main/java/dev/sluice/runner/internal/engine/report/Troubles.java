@@ -50,7 +50,7 @@ record Troubles(EngineState state) {
                 .flatMap(outages -> outages)
                 .distinct()
                 .filter(outage -> switch (outage.kind()) {
-                    case DOWN, UNAUTHORIZED, BAD_CONFIGURATION -> true;
+                    case DOWN, UNAUTHORIZED, BAD_CONFIGURATION, NO_WORKER -> true;
                     case RATE_LIMITED -> outage.blocks(state.now());
                     case AGENT_QUOTA -> agents.contains(outage) && outage.blocks(state.now());
                     case AGENT_UNUSABLE -> agents.contains(outage);

@@ -7,6 +7,7 @@ import dev.sluice.runner.internal.engine.state.ProjectState;
 import dev.sluice.runner.internal.engine.state.StuckTickets;
 import dev.sluice.runner.internal.engine.state.Ticket;
 import dev.sluice.runner.internal.engine.state.Wait;
+import dev.sluice.runner.internal.job.Capacity;
 import dev.sluice.runner.internal.store.Outage;
 import dev.sluice.runner.internal.store.Rows.OutboxEntry;
 import dev.sluice.workflow.Phase;
@@ -78,11 +79,20 @@ public final class WaitReasons {
         return state.badTickets
                 .fault(ticket)
                 .map(Wait::onFault)
+                .or(() -> heldUpOnWorker(ticket))
                 .or(() -> stuckEffect(ticket))
                 .or(() -> state.badTickets
                         .missingPullRequest(ticket)
                         .filter(fault -> ticket.position().phase() == Phase.AWAITING)
                         .map(fault -> Wait.onPerson("its pull request, but " + fault)));
+    }
+
+    private static Optional<Wait> heldUpOnWorker(Ticket ticket) {
+        Capacity.Staffing staffing = ticket.project.capacity.now();
+        return Optional.ofNullable(
+                        staffing.delays().get(ticket.jobId(ticket.facts().job())))
+                .map(delay ->
+                        staffing.absence().map(Wait::onFault).orElseGet(() -> Wait.passing("its job, but " + delay)));
     }
 
     /** A wait for something on the forge can't end while the forge refuses to show it. */

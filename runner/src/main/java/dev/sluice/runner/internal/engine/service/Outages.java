@@ -22,6 +22,7 @@ public final class Outages {
 
     private static final Logger LOG = LoggerFactory.getLogger(Outages.class);
     private static final Duration DOWN_FOR_LONG = Duration.ofMinutes(15);
+    private static final Duration WORKERS_RESTART = Duration.ofSeconds(30);
     private static final Duration LIMITED_FOR_LONG = Duration.ofHours(2);
 
     private final Map<String, Outage> current = new LinkedHashMap<>();
@@ -105,6 +106,7 @@ public final class Outages {
             case DOWN -> !now.isBefore(outage.since().plus(DOWN_FOR_LONG));
             case RATE_LIMITED, AGENT_QUOTA ->
                 outage.until().isAfter(outage.since().plus(LIMITED_FOR_LONG));
+            case NO_WORKER -> !now.isBefore(outage.since().plus(WORKERS_RESTART));
             case BAD_TICKET -> !outage.blocks(now);
             case UNAUTHORIZED, AGENT_UNUSABLE, DAY_BUDGET, BAD_CONFIGURATION -> true;
         };

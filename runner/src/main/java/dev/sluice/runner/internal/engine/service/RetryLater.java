@@ -42,6 +42,11 @@ public final class RetryLater extends RuntimeException {
         return new RetryLater(reason, null, false, false);
     }
 
+    /** There was no room for the work. That is no failure of its own, so its delay doesn't grow. */
+    public static RetryLater forRoom(String reason) {
+        return new RetryLater(reason, null, true, false);
+    }
+
     public Optional<String> outage() {
         return Optional.ofNullable(outage);
     }

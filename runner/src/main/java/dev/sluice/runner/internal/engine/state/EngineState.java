@@ -24,6 +24,7 @@ public final class EngineState {
     public final Outages outages;
     public final Outbox outbox;
     public final JobTracker jobs;
+    public final JobProgress progress = new JobProgress();
     public final Holds holds = new Holds(this);
     public final Slots slots = new Slots(this);
     public final BadTickets badTickets = new BadTickets(this);

@@ -1,11 +1,13 @@
 package dev.sluice.runner.internal.engine.state;
 
+import dev.sluice.runner.internal.job.Capacity;
 import dev.sluice.runner.internal.store.Outage;
 import dev.sluice.runner.internal.store.Outage.Kind;
 import dev.sluice.runner.internal.store.Rows.JobRow;
 import dev.sluice.runner.internal.store.Rows.OutboxEntry;
 import dev.sluice.workflow.Effect.Destination;
 import dev.sluice.workflow.Effect.Merge;
+import dev.sluice.workflow.Effect.Preflight;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Event.JobDue;
 import dev.sluice.workflow.JobResult;
@@ -14,9 +16,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
-/** What keeps a whole project's work from starting: an operator's pause, the day's budget, or an agent or a repository that can't be used. */
+/** What keeps a whole project's work from starting: an operator's pause, the day's budget, an agent or a repository that can't be used, or a lack of workers. */
 public final class Holds {
     private static final Wait PAUSED = new Wait(Wait.Kind.PAUSE, "Sluice to be resumed");
+
+    private static final Wait ALL_FULL = Wait.passing("a free worker: all that are connected are full");
 
     public final AgentHolds agents;
 
@@ -37,7 +41,8 @@ public final class Holds {
                 .or(() -> agents.onDispatch(project)
                         .or(project.board::block)
                         .or(project.git::block)
-                        .map(Wait::during));
+                        .map(Wait::during))
+                .or(() -> onWorkers(project));
     }
 
     /** What an effect that was already decided waits for. */
@@ -47,19 +52,37 @@ public final class Holds {
             return onPause()
                     .or(() -> unaffordable(entry)
                             .map(due -> due.dayIsSpent() ? nextDay(ticket.project) : Wait.passing("its budget")))
-                    .or(() -> agents.onLaunch(ticket, start.order()).map(Wait::during));
+                    .or(() -> agents.onLaunch(ticket, start.order()).map(Wait::during))
+                    .or(() -> onWorkers(ticket.project))
+                    .or(() -> ticket.project.capacity.now().free() > 0 ? Optional.empty() : Optional.of(ALL_FULL));
+        }
+        if (entry.effect() instanceof Preflight) {
+            return onWorkers(state.project(entry.project()));
         }
         return entry.effect() instanceof Merge ? onPause() : Optional.empty();
     }
 
-    /** A {@code JobDue} for this entry's job, if it isn't launched yet and the ticket's machine would call it off for a spent budget. */
+    /** What a project waits for whose jobs run on workers, if it has none. */
+    private static Optional<Wait> onWorkers(ProjectState project) {
+        Capacity.Staffing staffing = project.capacity.now();
+        return staffing.isKnown()
+                ? staffing.absence().map(Wait::onFault)
+                : Optional.of(Wait.passing("Sluice to find its workers"));
+    }
+
+    /** A {@code JobDue} for this entry's job, if it isn't known to be launched and the ticket's machine would call it off for a spent budget. */
     public Optional<JobDue> unaffordable(OutboxEntry entry) {
         if (!(entry.effect() instanceof StartJob start) || start.order().withoutAgent()) {
             return Optional.empty();
         }
         Ticket ticket = state.ticket(entry.ticket());
         return Optional.of(new JobDue(state.now(), start.order().number(), dayIsSpent(ticket.project)))
-                .filter(due -> ticket.position().takes(due) && !ticket.project.wasLaunched(ticket.jobId(due.job())));
+                .filter(due -> ticket.position().takes(due)
+                        && state.jobs
+                                .find(ticket.id, due.job())
+                                .flatMap(state.progress::of)
+                                .filter(JobProgress.Seen::launched)
+                                .isEmpty());
     }
 
     /** The outage that forbids trying an entry now. None forbids stopping or collecting a job. */
@@ -102,7 +125,7 @@ public final class Holds {
             case UNAUTHORIZED, AGENT_UNUSABLE ->
                 withoutStop(outage.reason()) + ". Sluice tries again every five minutes";
             case DOWN -> withoutStop(outage.reason()) + ". Sluice keeps trying";
-            case BAD_TICKET, BAD_CONFIGURATION -> outage.reason();
+            case BAD_TICKET, BAD_CONFIGURATION, NO_WORKER -> outage.reason();
         };
     }
 

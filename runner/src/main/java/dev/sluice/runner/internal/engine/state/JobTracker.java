@@ -39,6 +39,10 @@ public final class JobTracker {
         return List.copyOf(live.values());
     }
 
+    public Optional<JobRow> find(long ticket, int number) {
+        return Optional.ofNullable(live.get(new JobKey(ticket, number)));
+    }
+
     public void open(Ticket ticket, JobOrder order, Instant now) {
         JobRow job = new JobRow(
                 ticket.id,

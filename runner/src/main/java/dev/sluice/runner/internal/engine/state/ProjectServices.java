@@ -4,6 +4,8 @@ import dev.sluice.port.Board;
 import dev.sluice.port.Forge;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.internal.git.Branches;
+import dev.sluice.runner.internal.job.Capacity;
+import dev.sluice.runner.internal.job.JobRecords;
 import dev.sluice.runner.internal.job.Jobs;
 import dev.sluice.workflow.Workflow;
 import java.nio.file.Path;
@@ -17,6 +19,8 @@ public record ProjectServices(
         Forge forge,
         Branches branches,
         Jobs jobs,
+        JobRecords records,
+        Capacity capacity,
         LocalChecks checks) {
     /** The checks that a forge runs on this machine. */
     public interface LocalChecks {

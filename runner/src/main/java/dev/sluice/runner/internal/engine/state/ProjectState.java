@@ -5,14 +5,14 @@ import dev.sluice.port.Forge;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.internal.engine.service.ServiceCaller;
 import dev.sluice.runner.internal.git.Branches;
-import dev.sluice.runner.internal.job.JobId;
+import dev.sluice.runner.internal.job.Capacity;
+import dev.sluice.runner.internal.job.JobRecords;
 import dev.sluice.runner.internal.job.Jobs;
 import dev.sluice.runner.internal.store.PendingWrites;
 import dev.sluice.runner.internal.store.Queries;
 import dev.sluice.runner.internal.store.Rows.OutboxEntry;
 import dev.sluice.runner.internal.store.Rows.PollRow;
 import dev.sluice.workflow.Workflow;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
@@ -39,6 +39,8 @@ public final class ProjectState {
     public final ServiceCaller<Branches> git;
     public final Chats chats;
     public final Jobs jobs;
+    public final JobRecords records;
+    public final Capacity capacity;
     public final ProjectServices.LocalChecks checks;
     public final ColumnNames columns;
     public volatile BaseReads base = new BaseReads(Optional.empty());
@@ -61,14 +63,11 @@ public final class ProjectState {
         this.git = callers.toRepository(name(), services.branches());
         this.chats = new Chats(config, stored, writes, callers);
         this.jobs = services.jobs();
+        this.records = services.records();
+        this.capacity = services.capacity();
         this.checks = services.checks();
         this.columns = new ColumnNames(config, workflow);
         this.poll = stored.poll(name());
-    }
-
-    public boolean wasLaunched(JobId job) {
-        return jobs.logs(job).stream().anyMatch(Files::exists)
-                || jobs.answer(job).isPresent();
     }
 
     public String name() {

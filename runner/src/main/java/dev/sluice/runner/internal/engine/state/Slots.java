@@ -1,12 +1,10 @@
 package dev.sluice.runner.internal.engine.state;
 
-import dev.sluice.runner.internal.job.JobId;
 import dev.sluice.runner.internal.store.Rows.JobRow;
 import dev.sluice.runner.internal.store.Rows.OutboxEntry;
 import dev.sluice.workflow.Effect.Destination;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Phase;
-import java.nio.file.Files;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -63,16 +61,16 @@ public final class Slots {
         }
         Optional<OutboxEntry> next =
                 state.outbox.of(ticket, Destination.JOBS).stream().findFirst();
-        JobId id = ticket.jobId(job.number());
-        try {
-            return next.filter(entry -> entry.effect() instanceof StartJob
-                                    && ticket.position().hasWithdrawn(entry))
-                            .isPresent()
-                    ? ticket.project.jobs.logs(id).stream().noneMatch(Files::exists)
-                    : next.filter(entry -> entry.attempts() > 0).isPresent() && ticket.project.jobs.hasEnded(id);
-        } catch (RuntimeException unreadable) {
-            // A job whose folder can't be read will never be seen to end. Its failing stop is reported instead.
-            return true;
-        }
+        boolean isWithdrawn = next.filter(entry ->
+                        entry.effect() instanceof StartJob && ticket.position().hasWithdrawn(entry))
+                .isPresent();
+        boolean isDelayed = next.filter(entry -> entry.attempts() > 0).isPresent();
+        // A job whose folder can't be read will never be seen to end. Its failing stop is reported instead.
+        return state.progress
+                .of(job)
+                .filter(seen -> isWithdrawn
+                        ? !seen.launched() || seen.fault().isPresent()
+                        : isDelayed && (seen.ended() || seen.fault().isPresent()))
+                .isPresent();
     }
 }

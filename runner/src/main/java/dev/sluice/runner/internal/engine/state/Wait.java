@@ -33,7 +33,8 @@ public record Wait(Kind kind, String words) {
 
     public static Wait during(Outage outage) {
         return switch (outage.kind()) {
-            case UNAUTHORIZED, AGENT_UNUSABLE, BAD_TICKET, BAD_CONFIGURATION -> onFault(Holds.describe(outage));
+            case UNAUTHORIZED, AGENT_UNUSABLE, BAD_TICKET, BAD_CONFIGURATION, NO_WORKER ->
+                onFault(Holds.describe(outage));
             case RATE_LIMITED, AGENT_QUOTA, DAY_BUDGET ->
                 passing("a limit to end at " + Prose.time(outage.until()) + ", because " + outage.reason());
             case DOWN -> passing("an outage to end: " + Holds.describe(outage));
