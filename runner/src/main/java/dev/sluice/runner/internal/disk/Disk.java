@@ -1,14 +1,17 @@
 package dev.sluice.runner.internal.disk;
 
 import dev.sluice.port.ServiceException;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Collection;
@@ -85,12 +88,49 @@ public final class Disk {
     }
 
     public static void replace(Path file, byte[] content) {
+        replace(file, out -> out.write(content));
+    }
+
+    /** What writes a file's content. */
+    public interface Content {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
+    public static void replace(Path file, Content content) {
         Path draft = io(() -> Files.createTempFile(makeParent(file), ".draft", ".lock"));
         try {
-            io(() -> Files.write(draft, content, StandardOpenOption.WRITE, StandardOpenOption.DSYNC));
+            io(() -> {
+                try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
+                    content.writeTo(out);
+                    out.getFD().sync();
+                    return draft;
+                }
+            });
             move(draft, file);
         } finally {
             io(() -> Files.deleteIfExists(draft));
+        }
+    }
+
+    /** Makes the file end with these bytes at this offset, in place of all that it had from there on. */
+    public static void writeAt(Path file, long offset, byte[] bytes) {
+        makeParent(file);
+        try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
+            out.setLength(offset);
+            out.seek(offset);
+            out.write(bytes);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Up to so many bytes, from this offset on. */
+    public static byte[] readAt(Path file, long offset, int most) {
+        try (InputStream in = Files.newInputStream(file)) {
+            in.skipNBytes(offset);
+            return in.readNBytes(most);
+        } catch (IOException e) {
+            throw failure(e);
         }
     }
 

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads many blobs, of any size, with one process. */
 final class Blobs {
@@ -21,7 +22,11 @@ final class Blobs {
     private Blobs() {}
 
     static void read(Store store, Collection<TreeEntry> entries, Reader reader) {
-        String ids = entries.stream().map(entry -> entry.id() + "\n").distinct().collect(Collectors.joining());
+        read(store, entries.stream().map(TreeEntry::id), reader);
+    }
+
+    private static void read(Store store, Stream<String> blobs, Reader reader) {
+        String ids = blobs.map(id -> id + "\n").distinct().collect(Collectors.joining());
         if (ids.isEmpty()) {
             return;
         }
@@ -42,8 +47,12 @@ final class Blobs {
 
     /** By id, the text of those that are LFS pointers. */
     static Map<String, String> pointers(Store store, Collection<TreeEntry> entries) {
+        return pointers(store, entries.stream().map(TreeEntry::id));
+    }
+
+    static Map<String, String> pointers(Store store, Stream<String> blobs) {
         Map<String, String> pointers = new HashMap<>();
-        read(store, entries, (id, size, content) -> {
+        read(store, blobs, (id, size, content) -> {
             byte[] start = content.readNBytes((int) Math.min(size, Lfs.LARGEST_POINTER));
             content.skipNBytes(size - start.length);
             String text = new String(start, StandardCharsets.ISO_8859_1);

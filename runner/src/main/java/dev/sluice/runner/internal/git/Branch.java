@@ -7,6 +7,7 @@ import dev.sluice.workflow.internal.Prose;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Keeps the clone's copy of a ticket's branch in step with the repository's. The caller holds the branch's lock. */
@@ -173,7 +174,7 @@ record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
                 .allMatch(pushed -> store.isAncestor(pushed, commit));
     }
 
-    private List<String> published() {
+    List<String> published() {
         return Stream.of(
                         store.get(RefKind.SHARED, name).stream(),
                         store.get(RefKind.FETCHED, name).stream(),
@@ -205,6 +206,27 @@ record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
                 .filter(paths::contains)
                 .toList();
         return changed.size() > Set.copyOf(changed).size();
+    }
+
+    /** The branch moved during the job: by an earlier call that was cut short, or because a person's push was taken in. */
+    String join(String tip, String made) {
+        if (!store.differ(tip, made) || store.isAncestor(made, tip)) {
+            return tip;
+        }
+        return combine(made, tip);
+    }
+
+    /** The commit or, if it or one on the way from {@code start} changes a path outside the globs, one that doesn't. */
+    String keptTo(Globs globs, String start, String commit) {
+        Predicate<String> unwanted = Predicate.not(globs::matches);
+        if (commit.equals(start)
+                || Addition.differences(store, commit, List.of(start)).stream()
+                        .map(Difference::path)
+                        .noneMatch(unwanted)) {
+            return commit;
+        }
+        String tree = store.undo(start, commit, unwanted);
+        return store.differ(start, tree) ? store.commit(tree, List.of(start), store.message(commit)) : start;
     }
 
     private String tipWith(Remote.Tips fetched) {

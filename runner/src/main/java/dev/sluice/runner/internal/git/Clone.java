@@ -82,6 +82,18 @@ public final class Clone implements Branches {
         return new PastWork(store, remote);
     }
 
+    public Packs packs() {
+        return new Packs(store);
+    }
+
+    public BranchHandover handover(String branch) {
+        return new BranchHandover(store, remote, branch(branch));
+    }
+
+    public Follower follower() {
+        return new Follower(store, remote);
+    }
+
     public BranchNames names() {
         return new BranchNames(store, remote);
     }

@@ -16,7 +16,7 @@ record Commits(
         Store store, Remote remote, Branch branch, AgentHistory agent, String from, Predicate<String> fromHooks) {
     private static final int MOST_SEPARATE = 50;
 
-    private record Original(String id, String tree, String parents, String message) {}
+    record Original(String id, String tree, String parents, String message) {}
 
     /**
      * However the agent took in newer commits of the base, they become a parent, so that they don't count as its work. That
@@ -105,7 +105,12 @@ record Commits(
 
     /** Oldest first, and none of the base's. */
     private List<Original> log(List<String> tips, List<String> others) {
-        List<String> range = Git.words(tips, "--not", remote.baseTips(), others, "--");
+        return log(store, tips, Git.words(remote.baseTips(), others));
+    }
+
+    /** The commits of the tips that none of the others holds, oldest first. */
+    static List<Original> log(Store store, List<String> tips, List<String> others) {
+        List<String> range = Git.words(tips, "--not", others, "--");
         GitResult log = store.git().attempt("log", "-z", "--reverse", "--topo-order", "--format=%H%n%T%n%P%n%B", range);
         return log.orRefuse().fields().stream()
                 .map(entry -> entry.split("\n", 4))

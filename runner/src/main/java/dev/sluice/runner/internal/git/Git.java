@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -131,14 +132,22 @@ final class Git {
         void read(InputStream output) throws IOException;
     }
 
-    /** Files stand in for pipes, which a lingering child such as a shared ssh connection would hold open. */
+    /** For an input that is too large to hold. */
+    GitResult feed(Path input, Object... arguments) {
+        return read(words(arguments), file -> input, output -> {});
+    }
+
     GitResult read(byte[] input, List<String> arguments, Reader reader) {
+        return read(arguments, file -> Disk.io(() -> Files.write(file, input)), reader);
+    }
+
+    /** Files stand in for pipes, which a lingering child such as a shared ssh connection would hold open. */
+    private GitResult read(List<String> arguments, UnaryOperator<Path> input, Reader reader) {
         try (Scratch in = new Scratch();
                 Scratch out = new Scratch();
                 Scratch err = new Scratch()) {
-            Files.write(in.file, input);
             Process process = start(command(arguments)
-                    .redirectInput(in.file.toFile())
+                    .redirectInput(input.apply(in.file).toFile())
                     .redirectOutput(out.file.toFile())
                     .redirectError(err.file.toFile()));
             List.of(in, out, err).forEach(Scratch::unlink);

@@ -87,7 +87,7 @@ final class Leftovers {
             worktree.hookEditsRepeated(snapshot)
                     .forEach(path -> unkept.add("the agent wrote " + path
                             + " just as a workspace hook had changed it, and a hook's changes are never committed"));
-            String result = tip.equals(from) ? branch.withoutWhatWasUndone(made, message) : join(tip, made);
+            String result = tip.equals(from) ? branch.withoutWhatWasUndone(made, message) : branch.join(tip, made);
             store.set(RefKind.TIP, branch.name(), result);
             if (unkept.isEmpty()) {
                 worktree.adopt(snapshot);
@@ -111,14 +111,7 @@ final class Leftovers {
         String files = withBranchLeftBehind(
                         agent, worktree.snapshot(tip, List::of).tree(), commits)
                 .tree();
-        String result = tip;
-        if (!tip.equals(start)
-                && Addition.differences(store, tip, List.of(start)).stream()
-                        .map(Difference::path)
-                        .anyMatch(unwanted)) {
-            String tree = store.undo(start, tip, unwanted);
-            result = store.differ(start, tree) ? store.commit(tree, List.of(start), store.message(tip)) : start;
-        }
+        String result = branch.keptTo(globs, start, tip);
         store.set(RefKind.TIP, branch.name(), result);
         worktree.show(result, store.undo(start, files, unwanted));
     }
@@ -190,13 +183,5 @@ final class Leftovers {
                 .distinct()
                 .forEach(path -> unkept.add("the agent committed " + path
                         + " just as a workspace hook had changed it, and a hook's changes are never committed"));
-    }
-
-    /** The branch moved during the job: by an earlier call that was cut short, or because a person's push was taken in. */
-    private String join(String tip, String made) {
-        if (!store.differ(tip, made) || store.isAncestor(made, tip)) {
-            return tip;
-        }
-        return branch.combine(made, tip);
     }
 }

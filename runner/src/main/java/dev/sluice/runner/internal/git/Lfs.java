@@ -50,10 +50,18 @@ record Lfs(Store store) {
     }
 
     Optional<Path> content(String id) {
-        return Optional.of(store.folder()
-                        .resolve(store.operator().get("lfs.storage").orElse("lfs"))
-                        .resolve(Path.of("objects", id.substring(0, 2), id.substring(2, 4), id)))
-                .filter(Files::isRegularFile);
+        return Optional.of(place(id)).filter(Files::isRegularFile);
+    }
+
+    /** Where the content with this id is kept, if it is here. */
+    Path place(String id) {
+        return objects().resolve(Path.of(id.substring(0, 2), id.substring(2, 4), id));
+    }
+
+    Path objects() {
+        return store.folder()
+                .resolve(store.operator().get("lfs.storage").orElse("lfs"))
+                .resolve("objects");
     }
 
     /** Whether there is content behind a pointer, here or in the repository. */

@@ -53,10 +53,13 @@ public final class PastWork {
     /** Keeps the branch's tip in the clone under another name, which it returns, unless the tip is {@code commit} or is gone. */
     public Optional<String> keepUnlessAt(String branch, String commit) {
         store.settings().mend();
-        return store.get(RefKind.TIP, branch).filter(tip -> !tip.equals(commit)).map(tip -> {
-            String name = "set-aside/" + GitNames.file(branch) + "-" + tip.substring(0, 8);
-            store.set(RefKind.TIP, name, tip);
-            return name;
-        });
+        return store.get(RefKind.TIP, branch).filter(tip -> !tip.equals(commit)).map(tip -> keep(branch, tip));
+    }
+
+    /** Keeps one of the branch's commits in the clone under a name of its own, which it returns. */
+    public String keep(String branch, String commit) {
+        String name = "set-aside/" + GitNames.file(branch) + "-" + commit.substring(0, 8);
+        store.set(RefKind.TIP, name, commit);
+        return name;
     }
 }

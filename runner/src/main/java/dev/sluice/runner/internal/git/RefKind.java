@@ -5,6 +5,8 @@ enum RefKind {
     TIP("refs/heads/"),
     /** The branch in the repository, as last fetched. */
     FETCHED("refs/remotes/origin/"),
+    /** In a worker's clone, the base as the worker last fetched it. It only spares the engine sending those commits. */
+    UPSTREAM("refs/remotes/upstream/"),
     /** The last commit that both the branch and the repository's copy were known to hold. */
     SHARED("refs/sluice/shared/"),
     /** The base when the branch was last pushed, from which its change still shows once it is merged. */

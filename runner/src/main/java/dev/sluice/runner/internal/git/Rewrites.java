@@ -29,11 +29,14 @@ final class Rewrites {
 
     /** Compares the base's tip with the last one. The caller holds the lock for fetching. */
     void note(String base, String tip) {
-        lastTip(base).filter(last -> !store.isAncestor(last, tip)).ifPresent(last -> {
-            String[] parents = Stream.concat(Stream.of(last), past().stream()).toArray(String[]::new);
-            store.set(RefKind.REWRITTEN_BASE, ALL, store.draft(last, parents));
-        });
+        lastTip(base).filter(last -> !store.isAncestor(last, tip)).ifPresent(this::noteDropped);
         store.set(RefKind.NOTED_BASE, GitNames.digest(base), tip);
+    }
+
+    /** Notes a commit that the base no longer holds. The caller holds the lock for fetching. */
+    void noteDropped(String commit) {
+        String[] parents = Stream.concat(Stream.of(commit), past().stream()).toArray(String[]::new);
+        store.set(RefKind.REWRITTEN_BASE, ALL, store.draft(commit, parents));
     }
 
     /** One commit that holds every tip that was ever forced off the base, so that many rewrites cost no more than one. */
