@@ -168,6 +168,14 @@
       <optional>true</optional>
     </dependency>
 
+    <!-- Only a TemporalExecutor needs this. A host that uses one adds it. -->
+    <dependency>
+      <groupId>io.temporal</groupId>
+      <artifactId>temporal-sdk</artifactId>
+      <version>1.38.0</version>
+      <optional>true</optional>
+    </dependency>
+
     <!-- Only the sandbox's proxy needs these, and it runs from a jar of its own. -->
     <dependency>
       <groupId>org.eclipse.jetty</groupId>

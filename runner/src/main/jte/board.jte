@@ -38,6 +38,7 @@
   @else
     @template.needs(page = page)
     @template.alerts(page = page)
+    @template.workers(page = page)
     @for(Layout layout : page.projects())
       @template.project(page = page, layout = layout)
     @else

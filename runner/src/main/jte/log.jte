@@ -12,7 +12,7 @@
   </header>
   <nav id="log-jobs" class="log-jobs" aria-label="Jobs">
     @for(JobStatus job : panel.jobs())
-      <a id="job-${job.number()}" href="${panel.tile().path()}?job=${job.number()}" title="Started ${Format.time(job.startedAt())}" aria-current="${job.number() == shown ? "true" : null}" data-view>
+      <a id="job-${job.number()}" href="${panel.tile().path()}?job=${job.number()}" title="Started ${Format.time(job.startedAt())}${job.worker().map(" on "::concat).orElse("")}" aria-current="${job.number() == shown ? "true" : null}" data-view>
         <span>${job.number()}</span> ${Format.label(job.task())}
         @if(job.running())
           <span class="log-live">running</span>

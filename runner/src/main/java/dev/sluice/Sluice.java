@@ -15,11 +15,13 @@ import dev.sluice.runner.Project;
 import dev.sluice.runner.RaisedAlert;
 import dev.sluice.runner.Report;
 import dev.sluice.runner.SluiceException;
+import dev.sluice.runner.TemporalExecutor;
 import dev.sluice.runner.TickResult;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.Transition;
 import dev.sluice.runner.Trouble;
 import dev.sluice.runner.UsageException;
+import dev.sluice.runner.WorkerStatus;
 import dev.sluice.runner.internal.assembly.Deliveries;
 import dev.sluice.runner.internal.assembly.Driver;
 import dev.sluice.runner.internal.assembly.DryRun;
@@ -66,8 +68,8 @@ public final class Sluice implements AutoCloseable {
 
     private Sluice(Builder builder, StateFolder state, Database database) {
         this.database = database;
-        this.driver = new Driver(
-                builder.setup(state, Parts.of(builder.projects, state, database, builder.poll, builder.clock)));
+        this.driver = new Driver(builder.setup(
+                state, Parts.of(builder.projects, builder.executor, state, database, builder.poll, builder.clock)));
     }
 
     public static Builder builder() {
@@ -118,7 +120,11 @@ public final class Sluice implements AutoCloseable {
         if (next.projects.isEmpty() || !next.state.toAbsolutePath().normalize().equals(state.root())) {
             throw new UsageException("a reload needs at least one project, and the same state folder");
         }
-        return driver.reload(next.setup(state, Parts.after(setup(), next.projects, database, next.poll, next.clock)));
+        if (!next.executor.equals(setup().executor())) {
+            throw new UsageException("a reload can't change the executor");
+        }
+        return driver.reload(
+                next.setup(state, Parts.after(setup(), next.projects, next.executor, database, next.poll, next.clock)));
     }
 
     /** Has the running engine alert why changed settings aren't in force, and list that in {@link #troubles()}. Empty ends it. */
@@ -230,6 +236,11 @@ public final class Sluice implements AutoCloseable {
 
     public List<JobStatus> runningJobs() {
         return reports().runningJobs();
+    }
+
+    /** The workers by name, as the engine last saw them. There are none while jobs run on this machine. */
+    public List<WorkerStatus> workers() {
+        return driver.settings().projects().get(0).capacity().workers();
     }
 
     /** Writes the change on the ticket's branch as a patch. */
@@ -386,6 +397,7 @@ public final class Sluice implements AutoCloseable {
         private Path state = Path.of(".sluice");
         private Duration poll = Duration.ofSeconds(30);
         private int maxWorkers = 4;
+        private Optional<TemporalExecutor> executor = Optional.empty();
         private Clock clock = Clock.systemUTC();
         private List<String> afterJob = List.of();
         private Duration lockPatience = Duration.ZERO;
@@ -413,6 +425,12 @@ public final class Sluice implements AutoCloseable {
                 throw new UsageException("maxWorkers must be at least 1");
             }
             this.maxWorkers = count;
+            return this;
+        }
+
+        /** Has jobs run on workers. By default they run on this machine. */
+        public Builder executor(TemporalExecutor temporal) {
+            this.executor = Optional.of(temporal);
             return this;
         }
 
@@ -469,7 +487,7 @@ public final class Sluice implements AutoCloseable {
 
         private RunnerSetup setup(StateFolder folder, List<Parts> parts) {
             return new RunnerSetup(
-                    folder, parts, poll, maxWorkers, clock, List.copyOf(listeners), afterJob, lockPatience);
+                    folder, parts, executor, poll, maxWorkers, clock, List.copyOf(listeners), afterJob, lockPatience);
         }
     }
 }

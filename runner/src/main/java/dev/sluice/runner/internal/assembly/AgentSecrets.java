@@ -3,6 +3,7 @@ package dev.sluice.runner.internal.assembly;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Hooks;
 import dev.sluice.runner.Project;
+import dev.sluice.runner.TemporalExecutor;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.agent.Words;
 import dev.sluice.runner.internal.rules.Exposure;
@@ -19,18 +20,20 @@ final class AgentSecrets {
     private final Map<String, String> environment;
     private final Set<String> ofServices;
 
-    private AgentSecrets(List<Project> projects, Map<String, String> environment) {
+    private AgentSecrets(List<Project> projects, Optional<TemporalExecutor> executor, Map<String, String> environment) {
         this.environment = environment;
-        this.ofServices = projects.stream()
-                .flatMap(ProjectSecrets::services)
-                .flatMap(service -> service.secrets().stream())
+        this.ofServices = Stream.concat(
+                        projects.stream()
+                                .flatMap(ProjectSecrets::services)
+                                .flatMap(service -> service.secrets().stream()),
+                        executor.flatMap(TemporalExecutor::apiKey).stream())
                 .flatMap(secret -> Stream.concat(Stream.of(secret), SecretValues.of(secret).stream()))
                 .collect(Collectors.toSet());
     }
 
     /** One project's agent may name another's token, so all are looked at together. */
-    static void check(List<Project> projects, Map<String, String> environment) {
-        projects.forEach(new AgentSecrets(projects, environment)::check);
+    static void check(List<Project> projects, Optional<TemporalExecutor> executor, Map<String, String> environment) {
+        projects.forEach(new AgentSecrets(projects, executor, environment)::check);
     }
 
     private void check(Project project) {

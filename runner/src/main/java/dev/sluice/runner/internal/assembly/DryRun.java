@@ -22,6 +22,7 @@ public final class DryRun {
                                 .checkCommand(Optional.empty())
                                 .build())
                         .toList(),
+                setup.executor(),
                 setup.parts().get(0).fence().serviceLocks(),
                 setup.state(),
                 database,
@@ -31,6 +32,7 @@ public final class DryRun {
         RunnerSetup unheard = new RunnerSetup(
                 setup.state(),
                 withoutChecks,
+                Optional.empty(),
                 setup.poll(),
                 setup.maxWorkers(),
                 setup.clock(),

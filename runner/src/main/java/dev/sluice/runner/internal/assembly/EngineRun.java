@@ -3,6 +3,7 @@ package dev.sluice.runner.internal.assembly;
 import dev.sluice.runner.internal.engine.Engine;
 import dev.sluice.runner.internal.engine.Loop;
 import dev.sluice.runner.internal.engine.state.EngineSettings;
+import dev.sluice.runner.internal.process.Daemons;
 import dev.sluice.runner.internal.process.ProcessEnvironment;
 import dev.sluice.runner.internal.store.Database;
 import java.time.Duration;
@@ -32,7 +33,7 @@ final class EngineRun implements AutoCloseable {
     final Engine engine;
 
     private final Database database;
-    private final ExecutorService threads = Executors.newCachedThreadPool(EngineRun::worker);
+    private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("sluice-worker"));
     private boolean hasSwept;
     private boolean closed;
 
@@ -50,12 +51,6 @@ final class EngineRun implements AutoCloseable {
             database.close();
             throw e;
         }
-    }
-
-    static Thread worker(Runnable work) {
-        Thread thread = new Thread(work, "sluice-worker");
-        thread.setDaemon(true);
-        return thread;
     }
 
     /** Looks at everything once, and turns the engine until nothing is due. */

@@ -7,6 +7,7 @@ import dev.sluice.port.MergeGate;
 import dev.sluice.runner.LocalBoard;
 import dev.sluice.runner.LocalForge;
 import dev.sluice.runner.Project;
+import dev.sluice.runner.TemporalExecutor;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.engine.report.MergeObjections;
 import dev.sluice.runner.internal.engine.state.ColumnNames;
@@ -22,6 +23,8 @@ import dev.sluice.runner.internal.local.CheckCommand;
 import dev.sluice.runner.internal.local.MergeRules;
 import dev.sluice.runner.internal.local.SqliteBoard;
 import dev.sluice.runner.internal.local.SqliteForge;
+import dev.sluice.runner.internal.remote.Fleet;
+import dev.sluice.runner.internal.remote.RemoteJobs;
 import dev.sluice.runner.internal.sandbox.Confiner;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.StateFolder;
@@ -103,26 +106,38 @@ public final class Parts {
 
     /** The connection is not the one that the engine uses, so the engine notices what is written through it. */
     public static List<Parts> of(
-            List<Project> projects, StateFolder state, Database database, Duration poll, Clock clock) {
-        return of(projects, new ServiceLocks(projects), state, database, poll, clock);
+            List<Project> projects,
+            Optional<TemporalExecutor> executor,
+            StateFolder state,
+            Database database,
+            Duration poll,
+            Clock clock) {
+        return of(projects, executor, new ServiceLocks(projects), state, database, poll, clock);
     }
 
     /** The parts that will take the place of a setup's. Its secrets stay known. */
     public static List<Parts> after(
-            RunnerSetup earlier, List<Project> projects, Database database, Duration poll, Clock clock) {
+            RunnerSetup earlier,
+            List<Project> projects,
+            Optional<TemporalExecutor> executor,
+            Database database,
+            Duration poll,
+            Clock clock) {
         ProjectSecrets.retire(earlier.projects(), earlier.state().root());
         ServiceLocks locks = earlier.parts().get(0).fence.serviceLocks().carriedOverTo(projects);
-        return of(projects, locks, earlier.state(), database, poll, clock);
+        return of(projects, executor, locks, earlier.state(), database, poll, clock);
     }
 
     static List<Parts> of(
             List<Project> projects,
+            Optional<TemporalExecutor> executor,
             ServiceLocks serviceLocks,
             StateFolder state,
             Database database,
             Duration poll,
             Clock clock) {
-        SecretFence fence = new SecretFence(ProjectSecrets.of(projects, state.root(), System.getenv()), serviceLocks);
+        SecretFence fence =
+                new SecretFence(ProjectSecrets.of(projects, executor, state.root(), System.getenv()), serviceLocks);
         return projects.stream()
                 .map(project -> new Parts(project, fence, state, database, poll, clock))
                 .toList();
@@ -168,8 +183,10 @@ public final class Parts {
     }
 
     /** With a job runner of its own, which the caller closes. */
-    ProjectServices wire(Runnable onJobEnd, List<String> afterJob) {
-        Jobs jobs = new LocalJobs(project, folder, clone, confiner, clock, onJobEnd, afterJob);
+    ProjectServices wire(Runnable onJobEnd, List<String> afterJob, Optional<Fleet> fleet) {
+        Jobs jobs = fleet.isPresent()
+                ? new RemoteJobs(project, folder, clone, confiner, clock, fleet.get(), onJobEnd)
+                : new LocalJobs(project, folder, clone, confiner, clock, onJobEnd, afterJob);
         return new ProjectServices(
                 project.toBuilder()
                         .chats(chats())
@@ -184,7 +201,7 @@ public final class Parts {
                 fence.around(Branches.class, clone),
                 fence.around(Jobs.class, jobs),
                 fence.around(JobRecords.class, new FolderRecords(project, folder, clone, jobs)),
-                Capacity.UNLIMITED,
+                fleet.map(workers -> workers.capacity(project.name())).orElse(Capacity.UNLIMITED),
                 localForge.map(Parts::checksOf).orElse(ProjectServices.LocalChecks.NONE));
     }
 

@@ -3,9 +3,11 @@ package dev.sluice.runner.internal.assembly;
 import dev.sluice.port.Forge;
 import dev.sluice.port.Service;
 import dev.sluice.runner.Project;
+import dev.sluice.runner.TemporalExecutor;
 import dev.sluice.runner.internal.agent.LoginTokens;
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.runner.internal.secret.KnownSecrets.Secret;
+import dev.sluice.runner.internal.secret.LearntSecrets;
 import dev.sluice.runner.internal.secret.SecretValues;
 import dev.sluice.runner.internal.store.StateFolder;
 import java.nio.file.Path;
@@ -13,6 +15,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
@@ -41,6 +44,8 @@ public final class ProjectSecrets implements Supplier<List<Secret>> {
         for (Project project : projects) {
             sources.add(
                     new Provider("(the agent's login)", new LoginTokens(StateFolder.project(state, project.name()))));
+            sources.add(
+                    new Provider("(a worker's secret)", new LearntSecrets(StateFolder.project(state, project.name()))));
             variables(project)
                     .forEach(name -> add(fixed, "$" + name, SecretValues.in(name, environment.getOrDefault(name, ""))));
             add(fixed, "(the repository's login)", SecretValues.loginsIn(project.repo()));
@@ -52,6 +57,15 @@ public final class ProjectSecrets implements Supplier<List<Secret>> {
 
     public static KnownSecrets of(List<Project> projects, Path state, Map<String, String> environment) {
         return new KnownSecrets(new ProjectSecrets(projects, state, environment));
+    }
+
+    /** With the executor's key too. */
+    public static KnownSecrets of(
+            List<Project> projects, Optional<TemporalExecutor> executor, Path state, Map<String, String> environment) {
+        ProjectSecrets secrets = new ProjectSecrets(projects, state, environment);
+        executor.flatMap(TemporalExecutor::apiKey)
+                .ifPresent(key -> add(secrets.fixed, "(Temporal's key)", SecretValues.of(key)));
+        return new KnownSecrets(secrets);
     }
 
     /** Has all that is later gathered for the state folder include these projects' secrets. */

@@ -2,13 +2,18 @@ package dev.sluice.runner.internal.assembly;
 
 import dev.sluice.runner.Listener;
 import dev.sluice.runner.Project;
+import dev.sluice.runner.TemporalExecutor;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.engine.state.EngineSettings;
+import dev.sluice.runner.internal.job.JobFolders;
+import dev.sluice.runner.internal.remote.Fleet;
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.runner.internal.store.StateFolder;
+import dev.sluice.runner.internal.temporal.TemporalDirectory;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
 
@@ -16,6 +21,7 @@ import java.util.stream.Collectors;
 public record RunnerSetup(
         StateFolder state,
         List<Parts> parts,
+        Optional<TemporalExecutor> executor,
         Duration poll,
         int maxWorkers,
         Clock clock,
@@ -45,8 +51,16 @@ public record RunnerSetup(
 
     /** Settings with job runners of their own, which cost nothing until they start a job. */
     EngineSettings settings(Runnable onJobEnd) {
+        Optional<Fleet> fleet = executor.map(temporal -> new Fleet(
+                temporal,
+                state.root(),
+                projects().stream()
+                        .collect(Collectors.toMap(
+                                Project::name, project -> JobFolders.in(state.project(project.name())))),
+                () -> TemporalDirectory.connect(temporal),
+                onJobEnd));
         return new EngineSettings(
-                parts.stream().map(each -> each.wire(onJobEnd, afterJob)).toList(),
+                parts.stream().map(each -> each.wire(onJobEnd, afterJob, fleet)).toList(),
                 poll,
                 maxWorkers,
                 clock,

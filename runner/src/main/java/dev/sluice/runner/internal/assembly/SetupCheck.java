@@ -16,7 +16,10 @@ final class SetupCheck {
         if (!Rule.TIME.allows().test(setup.poll())) {
             throw new UsageException("poll must be " + Rule.TIME.demand());
         }
-        AgentSecrets.check(setup.projects(), System.getenv());
+        AgentSecrets.check(setup.projects(), setup.executor(), System.getenv());
+        if (setup.executor().isPresent()) {
+            checkForWorkers(setup);
+        }
         Scopes scopes = new Scopes();
         for (Project project : setup.enabledProjects()) {
             String name = "the board of project " + project.name();
@@ -26,11 +29,30 @@ final class SetupCheck {
         }
     }
 
+    private static void checkForWorkers(RunnerSetup setup) {
+        setup.projects().stream()
+                .filter(project -> project.agent().isPresent())
+                .findFirst()
+                .ifPresent(project -> {
+                    throw new UsageException("project " + project.name()
+                            + " has an agent in this process, which no worker can run. Give it an agentProgram");
+                });
+        if (SetupCheck.class.getResource("/io/temporal/client/WorkflowClient.class") == null) {
+            throw new UsageException("a TemporalExecutor needs io.temporal:temporal-sdk on the class path");
+        }
+    }
+
+    private static boolean startsProcessesHere(RunnerSetup setup, Project project) {
+        return setup.executor().isPresent()
+                ? project.checkCommand().isPresent()
+                : ShellCommands.startsProcesses(project);
+    }
+
     /** A broken template or sandbox mustn't keep anyone from looking at a ticket or stopping it. */
     static void beforeWork(RunnerSetup setup) {
         setup.enabledProjects().forEach(Prompts::check);
         setup.parts().stream()
-                .filter(parts -> parts.project().enabled() && ShellCommands.startsProcesses(parts.project()))
+                .filter(parts -> parts.project().enabled() && startsProcessesHere(setup, parts.project()))
                 .forEach(parts -> parts.confiner().problem().ifPresent(problem -> {
                     throw new SluiceException("in project " + parts.project().name() + ", " + problem);
                 }));

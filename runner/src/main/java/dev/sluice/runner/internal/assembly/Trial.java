@@ -8,6 +8,7 @@ import dev.sluice.runner.internal.engine.state.ColumnNames;
 import dev.sluice.runner.internal.engine.state.EngineSettings;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.ProjectServices;
+import dev.sluice.runner.internal.process.Daemons;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.Queries;
 import java.time.Duration;
@@ -54,7 +55,7 @@ final class Trial {
             // Loading refuses a ticket whose state the workflow no longer has.
             Queries.on(database, stored -> new EngineState(settings, stored));
         }
-        ExecutorService threads = Executors.newCachedThreadPool(EngineRun::worker);
+        ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("sluice-worker"));
         try {
             new Trial(inForce, threads).callServices(settings);
         } catch (InterruptedException e) {

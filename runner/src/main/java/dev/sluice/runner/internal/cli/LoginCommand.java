@@ -5,8 +5,10 @@ import dev.sluice.runner.Project;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.agent.OwnLogin;
 import dev.sluice.runner.internal.agent.Words;
+import dev.sluice.runner.internal.config.Config;
 import dev.sluice.runner.internal.sandbox.Confiner;
 import dev.sluice.runner.internal.store.StateFolder;
+import dev.sluice.runner.internal.worker.WorkerFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,6 +27,12 @@ import picocli.CommandLine.Parameters;
 final class LoginCommand extends Subcommand {
     @Option(names = "--agent", paramLabel = "TYPE", description = "claude or codex, where the project calls both.")
     Optional<AgentProgram.Type> type = Optional.empty();
+
+    @Option(
+            names = "--state",
+            paramLabel = "DIR",
+            description = "Where jobs run on workers: the folder that `sluice worker --state` is given.")
+    Optional<Path> workerState = Optional.empty();
 
     @Parameters(paramLabel = "-- ARGUMENT", description = "For the program's own login, such as --device-auth.")
     List<String> arguments = new ArrayList<>();
@@ -54,9 +62,20 @@ final class LoginCommand extends Subcommand {
             throw new UsageException(
                     "the project calls claude and codex. Say with --agent which the arguments are for.");
         }
-        return logIn(terminal(), able.get(0), setup.config().state(), programs, arguments)
+        return logIn(terminal(), able.get(0), stateOfJobs(setup.config()), programs, arguments)
                 ? ExitCode.OK
                 : ExitCode.SOFTWARE;
+    }
+
+    /** A login belongs to the machine that runs the jobs. */
+    private Path stateOfJobs(Config config) {
+        if (config.executor().isPresent()) {
+            return WorkerFolder.make(workerState.map(terminal()::resolve), config.state());
+        }
+        if (workerState.isPresent()) {
+            throw new UsageException("--state names a worker's folder, but the executor is local");
+        }
+        return config.state();
     }
 
     private List<AgentProgram> programs(Project project) {
@@ -88,8 +107,8 @@ final class LoginCommand extends Subcommand {
     static boolean logIn(
             Terminal terminal, Project project, Path state, List<AgentProgram> programs, List<String> arguments)
             throws IOException, InterruptedException {
-        StateFolder folder = StateFolder.open(state);
-        Confiner confiner = new Confiner(project, folder.root(), folder.project(project.name()), List::of);
+        Path root = StateFolder.makePrivate(state);
+        Confiner confiner = new Confiner(project, root, StateFolder.project(root, project.name()), List::of);
         for (AgentProgram program : programs) {
             String name = Words.of(program.type());
             terminal.out()

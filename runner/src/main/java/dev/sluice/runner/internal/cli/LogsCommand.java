@@ -98,8 +98,13 @@ final class LogsCommand extends TicketCommand {
 
     private void introduce(JobStatus job) {
         String cost = Figures.cost(job.spend());
-        String heading = "== job %d: %s, started %s%s"
-                .formatted(job.number(), job.task(), Phrases.time(job.startedAt()), cost.isEmpty() ? "" : ", " + cost);
+        String heading = "== job %d: %s, started %s%s%s"
+                .formatted(
+                        job.number(),
+                        job.task(),
+                        Phrases.time(job.startedAt()),
+                        job.worker().map(" on "::concat).orElse(""),
+                        cost.isEmpty() ? "" : ", " + cost);
         if (raw) {
             terminal().flush();
             terminal().err().println(heading);

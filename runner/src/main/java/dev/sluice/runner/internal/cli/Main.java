@@ -35,6 +35,7 @@ public final class Main {
             DoctorCommand.class,
             RunCommand.class,
             TickCommand.class,
+            WorkerCommand.class,
             WebCommand.class,
             BackupCommand.class,
             Orders.Pause.class,

@@ -52,7 +52,7 @@ record Setup(Config config, List<Project> projects, boolean isOffline) {
     }
 
     KnownSecrets secrets(Terminal terminal) {
-        return ProjectSecrets.of(config.projects(), config.state(), terminal.environment());
+        return ProjectSecrets.of(config.projects(), config.executor(), config.state(), terminal.environment());
     }
 
     /** The same, once the terminal keeps its secrets out of all that it prints. */
@@ -65,17 +65,21 @@ record Setup(Config config, List<Project> projects, boolean isOffline) {
         return projects.stream().anyMatch(candidate -> candidate.name().equals(project));
     }
 
-    /** Projects that weren't chosen are disabled rather than left out, so that their jobs still count. */
     Sluice.Builder builder() {
         Sluice.Builder builder =
                 Sluice.builder().state(config.state()).poll(config.poll()).maxWorkers(config.maxWorkers());
-        for (Project project : config.projects()) {
-            builder.project(
-                    includes(project.name()) && !isOffline
-                            ? project
-                            : project.toBuilder().enabled(false).build());
-        }
+        config.executor().ifPresent(builder::executor);
+        allProjects().forEach(builder::project);
         return builder;
+    }
+
+    /** Projects that weren't chosen are disabled rather than left out, so that their jobs still count. */
+    List<Project> allProjects() {
+        return config.projects().stream()
+                .map(project -> includes(project.name()) && !isOffline
+                        ? project
+                        : project.toBuilder().enabled(false).build())
+                .toList();
     }
 
     Sluice open() {

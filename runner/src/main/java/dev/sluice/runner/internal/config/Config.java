@@ -1,6 +1,7 @@
 package dev.sluice.runner.internal.config;
 
 import dev.sluice.runner.Project;
+import dev.sluice.runner.TemporalExecutor;
 import dev.sluice.runner.internal.rules.Rule;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -21,6 +22,7 @@ public record Config(
         Path state,
         Duration poll,
         int maxWorkers,
+        Optional<TemporalExecutor> executor,
         Optional<InetSocketAddress> web,
         Optional<InetSocketAddress> webhooks,
         Workflows workflows,
@@ -38,13 +40,28 @@ public record Config(
         return read(Source.open(file, environment), callsServices, Optional.empty());
     }
 
+    /** Reads a file for a worker, which needs the executor's key and no project's secrets. */
+    public static Config loadForWorker(Path file, Map<String, String> environment) {
+        return read(Source.open(file, environment), project -> false, true, Optional.empty());
+    }
+
     static Section top(Source source) {
-        return source.read().section("state", "poll", "maxWorkers", "web", "webhooks", "plugins", "projects");
+        return source.read()
+                .section("state", "poll", "maxWorkers", "executor", "web", "webhooks", "plugins", "projects");
     }
 
     /** The plugins are loaded, unless their workflows are given. */
     static Config read(Source source, Predicate<String> callsServices, Optional<Workflows> loaded) {
+        boolean works = top(source).require("projects").entries().stream()
+                .map(Setting::name)
+                .anyMatch(callsServices);
+        return read(source, callsServices, works, loaded);
+    }
+
+    private static Config read(
+            Source source, Predicate<String> callsServices, boolean callsExecutor, Optional<Workflows> loaded) {
         Section top = top(source);
+        Secrets secrets = new Secrets(source.environment());
         Path state = top.get("state").map(Setting::path).orElse(source.folder().resolve(".sluice"));
         Optional<InetSocketAddress> web = top.get("web").map(it -> address(LOOPBACK, it.section("port"), 7070));
         Optional<InetSocketAddress> webhooks = top.get("webhooks")
@@ -61,10 +78,11 @@ public record Config(
                 state,
                 top.get("poll").map(Setting::positiveDuration).orElse(Duration.ofSeconds(30)),
                 top.get("maxWorkers").map(it -> it.integer(Rule.COUNT)).orElse(4),
+                top.get("executor").flatMap(it -> ExecutorReader.read(it, secrets, callsExecutor)),
                 web,
                 webhooks,
                 workflows,
-                projects(top.require("projects"), state, workflows, new Secrets(source.environment()), callsServices));
+                projects(top.require("projects"), state, workflows, secrets, callsServices));
     }
 
     private static List<Project> projects(

@@ -20,7 +20,7 @@ final class Outline {
     private static final int LONGEST_SHOWN = 200;
     private static final Pattern SHORT_FOR_TYPE = Pattern.compile("projects/[^/]+/(board|forge|agent(/stages/[^/]+)?)");
     private static final Pattern ORDERED = Pattern.compile("projects/[^/]+/review/lenses");
-    private static final Pattern SECRET = Pattern.compile(".*/(token|webhook|webhooksecret)");
+    private static final Pattern SECRET = Pattern.compile(".*/(token|webhook|webhooksecret|apikey)");
 
     /**
      * A key that has a value or a list.

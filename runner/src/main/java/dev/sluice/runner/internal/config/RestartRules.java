@@ -40,6 +40,9 @@ final class RestartRules {
         if (!before.config().state().equals(after.config().state())) {
             throw needsRestart("changing state");
         }
+        if (!before.config().executor().equals(after.config().executor())) {
+            throw needsRestart("changing executor");
+        }
         before.config().projects().forEach(this::checkProject);
         refuseRemoval(this::isALostSafeguard, "");
         int lastKept = before.outline.entries().stream()

@@ -2,6 +2,7 @@ package dev.sluice.runner.internal.dashboard;
 
 import dev.sluice.runner.RaisedAlert;
 import dev.sluice.runner.Trouble;
+import dev.sluice.runner.WorkerStatus;
 import dev.sluice.workflow.Spend;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,14 +24,22 @@ final class BoardPage {
     final View view;
     final List<Layout> layouts;
     final Search search;
+    final List<WorkerStatus> workers;
     private final List<Tile> tiles;
     private final List<RaisedAlert> alerts;
 
     /** What the search finds in every project and group, in the order in which it is shown. */
     private final List<Tile> found;
 
-    BoardPage(Frame frame, View view, List<Layout> layouts, List<Tile> tiles, List<RaisedAlert> alerts) {
+    BoardPage(
+            Frame frame,
+            View view,
+            List<Layout> layouts,
+            List<Tile> tiles,
+            List<RaisedAlert> alerts,
+            List<WorkerStatus> workers) {
         this.frame = frame;
+        this.workers = workers;
         this.view = view;
         this.layouts = layouts;
         this.tiles = tiles;

@@ -18,6 +18,9 @@ record BoardPages(Sluice sluice, List<Layout> layouts, Snapshots snapshots, Rend
         List<Tile> tiles = now.tiles().stream()
                 .map(tile -> view.isSearch() || !tile.isTracked() ? tile.without(renderer.secrets) : tile)
                 .toList();
-        renderer.render(request, "board.jte", new BoardPage(snapshots.frame(), view, layouts, tiles, now.alerts()));
+        renderer.render(
+                request,
+                "board.jte",
+                new BoardPage(snapshots.frame(), view, layouts, tiles, now.alerts(), now.workers()));
     }
 }

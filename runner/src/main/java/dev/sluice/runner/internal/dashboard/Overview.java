@@ -6,6 +6,7 @@ import dev.sluice.runner.JobStatus;
 import dev.sluice.runner.RaisedAlert;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.Trouble;
+import dev.sluice.runner.WorkerStatus;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,9 +29,10 @@ record Overview(
         Optional<String> fault,
         List<Trouble> troubles,
         List<RaisedAlert> alerts,
+        List<WorkerStatus> workers,
         long changes) {
-    static final Overview EMPTY =
-            new Overview(List.of(), List.of(), List.of(), List.of(), false, Optional.empty(), List.of(), List.of(), -1);
+    static final Overview EMPTY = new Overview(
+            List.of(), List.of(), List.of(), List.of(), false, Optional.empty(), List.of(), List.of(), List.of(), -1);
 
     static Overview load(Sluice sluice, List<Layout> layouts, long changes) {
         List<TicketStatus> tickets = sluice.status();
@@ -60,6 +62,7 @@ record Overview(
                 sluice.engineFault(),
                 sluice.troubles(),
                 sluice.alerts(),
+                sluice.workers(),
                 changes);
     }
 

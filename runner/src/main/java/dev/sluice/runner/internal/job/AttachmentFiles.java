@@ -21,10 +21,22 @@ final class AttachmentFiles {
     List<AttachedFile> write(List<Download> downloads, KnownSecrets secrets) {
         delete();
         return IntStream.range(0, downloads.size())
-                .mapToObj(i -> downloads.get(i) instanceof Download.LeftOut leftOut
-                        ? new AttachedFile.Withheld(leftOut.attachment(), leftOut.reason())
-                        : write(i + 1, (Download.Fetched) downloads.get(i), secrets))
+                .mapToObj(i -> write(i + 1, withoutSecrets(downloads.get(i), secrets), secrets))
                 .toList();
+    }
+
+    /** A file from which a secret can't be taken is left out. */
+    static Download withoutSecrets(Download download, KnownSecrets secrets) {
+        if (!(download instanceof Download.Fetched fetched)) {
+            return download;
+        }
+        byte[] bytes = bytes(fetched);
+        try {
+            return new Download.Fetched(
+                    fetched.attachment(), ByteBuffer.wrap(new FileRedactor(secrets).redact(bytes, FileKind.of(bytes))));
+        } catch (FileRedactor.Unfit e) {
+            return new Download.LeftOut(fetched.attachment(), e.reason());
+        }
     }
 
     /** What the prompt names, even if an earlier start wrote it. */
@@ -36,20 +48,22 @@ final class AttachmentFiles {
         Disk.delete(folder);
     }
 
-    private AttachedFile write(int number, Download.Fetched download, KnownSecrets secrets) {
+    private AttachedFile write(int number, Download download, KnownSecrets secrets) {
         Attachment attachment = download.attachment();
+        if (download instanceof Download.LeftOut leftOut) {
+            return new AttachedFile.Withheld(attachment, leftOut.reason());
+        }
+        byte[] bytes = bytes((Download.Fetched) download);
+        Path file = folder.resolve(AttachmentNames.of(
+                number, secrets.redact(attachment.name()), secrets.redact(attachment.url()), FileKind.of(bytes)));
+        Disk.replace(file, bytes);
+        return new AttachedFile.Given(attachment, file);
+    }
+
+    private static byte[] bytes(Download.Fetched download) {
         ByteBuffer buffer = download.content().duplicate();
         byte[] bytes = new byte[buffer.remaining()];
         buffer.get(bytes);
-        FileKind kind = FileKind.of(bytes);
-        try {
-            byte[] safe = new FileRedactor(secrets).redact(bytes, kind);
-            Path file = folder.resolve(AttachmentNames.of(
-                    number, secrets.redact(attachment.name()), secrets.redact(attachment.url()), kind));
-            Disk.replace(file, safe);
-            return new AttachedFile.Given(attachment, file);
-        } catch (FileRedactor.Unfit e) {
-            return new AttachedFile.Withheld(attachment, e.reason());
-        }
+        return bytes;
     }
 }

@@ -1,5 +1,7 @@
 package dev.sluice.runner.internal.job;
 
+import dev.sluice.runner.WorkerStatus;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -22,6 +24,11 @@ public interface Capacity {
 
     /** From memory, so the engine's thread may ask. */
     Staffing now();
+
+    /** All the workers, whichever projects they serve. From memory too. */
+    default List<WorkerStatus> workers() {
+        return List.of();
+    }
 
     /** Starts to follow the workers, and returns at once. Until then, {@link #now()} is what the last engine saw. */
     default void follow() {}

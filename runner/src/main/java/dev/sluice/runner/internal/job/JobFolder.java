@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,16 +29,20 @@ public record JobFolder(JobId id, Path path) {
         return new JobFolder(id, branchFolder.resolve(Integer.toString(id.number())));
     }
 
-    /** Where the job works, and the commit that it found there. A built-in stage has no task. */
+    /** Where the job works, and the commit that it found there. A built-in stage has no task, and a job on a worker no directory. */
     public record Start(
             Stage stage, Optional<String> task, String ticket, String directory, String commit, String commitMessage) {
+        boolean isElsewhere() {
+            return directory.isEmpty();
+        }
+
         Start in(Path folder) {
             return new Start(stage, task, ticket, folder.toString(), commit, commitMessage);
         }
     }
 
-    /** The one worker that may run the job, and the name under which it holds it. */
-    public record Placement(String worker, UUID token) {}
+    /** The one worker that may run the job, the name under which it holds it, and the ticket. */
+    public record Placement(String worker, UUID token, String key) {}
 
     /** Who was called, which the configuration may have changed by the time that the job is collected. */
     record Callee(Optional<AgentProgram.Type> program, OptionalLong hostPid, Optional<Instant> hostStartedAt) {
@@ -133,6 +138,13 @@ public record JobFolder(JobId id, Path path) {
     public Map<String, Path> streams() {
         return streams(run -> true).stream()
                 .collect(Collectors.toMap(file -> path.relativize(file).toString(), file -> file));
+    }
+
+    /** The streams and the prompt, which come back from a worker. */
+    public Map<String, Path> texts() {
+        Map<String, Path> texts = new HashMap<>(streams());
+        texts.put(path.relativize(agent().stdin()).toString(), agent().stdin());
+        return texts;
     }
 
     private List<Path> streams(Predicate<Supervised> wanted) {

@@ -1,6 +1,8 @@
 package dev.sluice.runner.internal.job;
 
 import dev.sluice.port.Background;
+import dev.sluice.runner.internal.secret.KnownSecrets;
+import dev.sluice.runner.internal.store.Texts;
 import dev.sluice.workflow.JobOrder;
 import java.util.List;
 import java.util.Map;
@@ -30,5 +32,24 @@ public record JobRequest(
         List<Download> downloads) {
     public JobId id() {
         return new JobId(branch, order.number());
+    }
+
+    /** The request as it may leave this machine: with no known secret in its text or its files. */
+    public JobRequest withoutSecrets(KnownSecrets secrets) {
+        List<Download> files = downloads.stream()
+                .map(file -> AttachmentFiles.withoutSecrets(file, secrets))
+                .toList();
+        return Texts.rewrite(
+                new JobRequest(
+                        branch,
+                        order,
+                        mergedHeads,
+                        threads,
+                        failingOutput,
+                        remainingUsd,
+                        remainingTokens,
+                        background,
+                        files),
+                secrets::redact);
     }
 }

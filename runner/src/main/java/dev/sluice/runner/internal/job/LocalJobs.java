@@ -74,6 +74,10 @@ public final class LocalJobs implements Jobs {
         if (!job.isPastItsStart()) {
             starter.refuseUnfit(request.order());
             Disk.makeFolder(job.path());
+            if (job.start().read().filter(Start::isElsewhere).isPresent()) {
+                // It was meant for a worker, and never placed.
+                Disk.delete(job.start().file());
+            }
             Start start = job.start().once(() -> starter.checkOut(job, beginnings.fetch(request)));
             beginnings
                     .withoutCall(request, start)

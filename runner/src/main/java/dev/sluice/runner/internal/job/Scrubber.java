@@ -15,13 +15,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Takes the known secrets out of what an ended job and its hooks printed and answered, which is kept for weeks. */
-final class Scrubber {
+public final class Scrubber {
     private static final Logger LOG = LoggerFactory.getLogger(Scrubber.class);
 
     private Scrubber() {}
 
     /** Rewrites the folder's files, and those of the folders directly in it. */
-    static void scrub(Path folder, KnownSecrets secrets) {
+    public static void scrub(Path folder, KnownSecrets secrets) {
         if (secrets.all().isEmpty()) {
             return;
         }

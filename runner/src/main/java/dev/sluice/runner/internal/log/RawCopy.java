@@ -41,19 +41,34 @@ public final class RawCopy {
 
     /** Copies the whole lines that have come since the last call. */
     public void copyNew(LogFile file) throws IOException {
-        for (byte[] piece = next(file); piece.length > 0; piece = next(file)) {
-            String text = new String(piece, UTF_8);
-            String safe = file.secrets.verbatim(text);
-            boolean unchanged = safe.equals(text);
-            redacted |= !unchanged;
-            if (held.isEmpty() && !text.contains(Events.FRAGMENT)) {
-                out.write(unchanged ? piece : safe.getBytes(UTF_8));
-            } else {
-                for (String line : safe.split("(?<=\n)", -1)) {
-                    pass(line, file.secrets);
-                }
+        boolean mayHaveMore = true;
+        while (mayHaveMore) {
+            mayHaveMore = copyStretch(file);
+        }
+    }
+
+    /** Copies the next stretch of a stream that is being written, and returns false if no whole line is new. */
+    public boolean copyStretch(Path stream, KnownSecrets secrets) throws IOException {
+        return copyStretch(new LogFile(stream, "", true, new LogSecrets(secrets)));
+    }
+
+    private boolean copyStretch(LogFile file) throws IOException {
+        byte[] piece = next(file);
+        if (piece.length == 0) {
+            return false;
+        }
+        String text = new String(piece, UTF_8);
+        String safe = file.secrets.verbatim(text);
+        boolean unchanged = safe.equals(text);
+        redacted |= !unchanged;
+        if (held.isEmpty() && !text.contains(Events.FRAGMENT)) {
+            out.write(unchanged ? piece : safe.getBytes(UTF_8));
+        } else {
+            for (String line : safe.split("(?<=\n)", -1)) {
+                pass(line, file.secrets);
             }
         }
+        return true;
     }
 
     /** Copies all that is left, and ends its last line. */

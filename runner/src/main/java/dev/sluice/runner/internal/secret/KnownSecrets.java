@@ -39,6 +39,11 @@ public final class KnownSecrets {
         return new KnownSecrets(() -> given);
     }
 
+    /** Each secret as it is. */
+    public List<Secret> given() {
+        return source.get();
+    }
+
     /** Each secret as it is, and in base64, URL-encoded and JSON-escaped. */
     public List<Secret> all() {
         List<Secret> given = source.get();

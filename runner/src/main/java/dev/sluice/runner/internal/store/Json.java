@@ -20,6 +20,11 @@ public final class Json {
 
     private Json() {}
 
+    /** For a library that writes such values itself. */
+    public static ObjectMapper mapper() {
+        return MAPPER.copy();
+    }
+
     public static String write(Object value) {
         try {
             return MAPPER.writeValueAsString(value);

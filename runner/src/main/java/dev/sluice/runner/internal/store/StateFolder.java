@@ -20,20 +20,26 @@ public final class StateFolder {
 
     /** Creates the folder if need be, for its owner's eyes only, and brings its database up to date. */
     public static StateFolder open(Path folder) {
-        StateFolder state = new StateFolder(folder.toAbsolutePath().normalize());
-        try {
-            if (!Files.isDirectory(state.root)) {
-                Files.createDirectories(state.root);
-                Files.setPosixFilePermissions(state.root, PosixFilePermissions.fromString("rwx------"));
-            }
-            if (Files.notExists(state.root.resolve(".gitignore"))) {
-                Files.writeString(state.root.resolve(".gitignore"), "*\n");
-            }
-        } catch (IOException e) {
-            throw new SluiceException("can't create the state folder " + state.root + ": " + e, e);
-        }
+        StateFolder state = new StateFolder(makePrivate(folder));
         state.migrate();
         return state;
+    }
+
+    /** Creates a folder for state if need be, for its owner's eyes only and out of git's sight. Returns its whole path. */
+    public static Path makePrivate(Path folder) {
+        Path root = folder.toAbsolutePath().normalize();
+        try {
+            if (!Files.isDirectory(root)) {
+                Files.createDirectories(root);
+                Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwx------"));
+            }
+            if (Files.notExists(root.resolve(".gitignore"))) {
+                Files.writeString(root.resolve(".gitignore"), "*\n");
+            }
+        } catch (IOException e) {
+            throw new SluiceException("can't create the state folder " + root + ": " + e, e);
+        }
+        return root;
     }
 
     public Path root() {

@@ -1,0 +1,304 @@
+package dev.sluice.runner.internal.remote;
+
+import dev.sluice.port.ServiceException;
+import dev.sluice.runner.SluiceException;
+import dev.sluice.runner.TemporalExecutor;
+import dev.sluice.runner.WorkerStatus;
+import dev.sluice.runner.internal.job.Capacity;
+import dev.sluice.runner.internal.job.Capacity.Staffing;
+import dev.sluice.runner.internal.job.JobFolder;
+import dev.sluice.runner.internal.job.JobFolders;
+import dev.sluice.runner.internal.job.WorkerAway;
+import dev.sluice.runner.internal.process.Daemons;
+import dev.sluice.runner.internal.wire.WorkerDirectory;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One engine's workers, which all its projects share. It calls nobody until it is told to {@link #follow} them. */
+public final class Fleet implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Fleet.class);
+    private static final Duration LIST_EVERY = Duration.ofSeconds(2);
+    private static final Duration LOOK_EVERY = Duration.ofMillis(20);
+
+    /** A roster, with what it means for each project that has asked. */
+    private record View(Optional<Roster> roster, Map<String, Staffing> staffing) {
+        static View of(Optional<Roster> roster) {
+            return new View(roster, new ConcurrentHashMap<>());
+        }
+    }
+
+    /** One of a worker's slots, kept for a job that is being handed over. */
+    record Offer(WorkerLink link, UUID token) {}
+
+    final TemporalExecutor settings;
+    final Placements placements;
+    final Supplier<WorkerDirectory> connect;
+
+    private final JobFolder.Entry<Roster> stored;
+    private final JobFolder.Entry<UUID> id;
+    private final Runnable onNews;
+    private final Map<String, WorkerLink> links = new ConcurrentSkipListMap<>();
+    private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("sluice-fleet"));
+    private final AtomicBoolean following = new AtomicBoolean();
+    private volatile @Nullable WorkerDirectory directory;
+    private volatile @Nullable View view;
+    private volatile Optional<String> fault = Optional.empty();
+    private volatile boolean listed;
+
+    /** {@code onNews} is called, on any thread, when a job has ended or the workers have changed. */
+    public Fleet(
+            TemporalExecutor settings,
+            Path state,
+            Map<String, JobFolders> projects,
+            Supplier<WorkerDirectory> connect,
+            Runnable onNews) {
+        this.settings = settings;
+        this.placements = new Placements(projects);
+        this.connect = connect;
+        this.stored = new JobFolder.Entry<>(state.resolve("workers.json"), Roster.class);
+        this.id = new JobFolder.Entry<>(state.resolve("engine-id.json"), UUID.class);
+        this.onNews = onNews;
+    }
+
+    public Capacity capacity(String project) {
+        return new Capacity() {
+            @Override
+            public Staffing now() {
+                View current = view();
+                return current.staffing()
+                        .computeIfAbsent(
+                                project,
+                                any -> current.roster()
+                                        .map(roster -> roster.staffing(project, settings.queue()))
+                                        .orElse(following.get() ? Staffing.UNKNOWN : Staffing.AMPLE));
+            }
+
+            @Override
+            public List<WorkerStatus> workers() {
+                return view().roster().stream()
+                        .flatMap(roster -> roster.members().stream())
+                        .map(Roster.Member::shown)
+                        .toList();
+            }
+
+            @Override
+            public void follow() {
+                Fleet.this.follow();
+            }
+
+            @Override
+            public void awaitFirstRound() {
+                Fleet.this.awaitFirstRound();
+            }
+        };
+    }
+
+    private View view() {
+        View current = view;
+        if (current == null) {
+            current = View.of(readStored());
+            view = current;
+        }
+        return current;
+    }
+
+    private Optional<Roster> readStored() {
+        try {
+            return stored.read();
+        } catch (SluiceException ofAnotherRelease) {
+            return Optional.empty();
+        }
+    }
+
+    /** Only the process that holds the engine's lock may call this, since it launches and releases jobs. */
+    void follow() {
+        if (following.compareAndSet(false, true)) {
+            view = View.of(Optional.empty());
+            threads.execute(this::keepListing);
+        }
+    }
+
+    void awaitFirstRound() {
+        follow();
+        await(() -> {
+            placements.followed().forEach(this::meetWorkerOf);
+            return isKnown() && links.values().stream().noneMatch(WorkerLink::isFetching);
+        });
+        review();
+    }
+
+    /** Waits until the condition holds, or the fleet is closed. */
+    void await(BooleanSupplier condition) {
+        while (!condition.getAsBoolean()) {
+            if (threads.isShutdown() || Thread.currentThread().isInterrupted()) {
+                throw new WorkerAway("the engine is stopping");
+            }
+            LockSupport.parkNanos(LOOK_EVERY.toNanos());
+        }
+    }
+
+    private boolean isKnown() {
+        return listed && links.values().stream().allMatch(WorkerLink::wasTried);
+    }
+
+    private void keepListing() {
+        Optional<Roster> saved = Optional.empty();
+        while (!threads.isShutdown()) {
+            list();
+            try {
+                review();
+                Optional<Roster> roster = view().roster();
+                if (roster.isPresent() && !roster.equals(saved)) {
+                    stored.write(roster.get());
+                    saved = roster;
+                }
+            } catch (RuntimeException e) {
+                LOG.debug("the workers couldn't be reviewed", e);
+            }
+            LockSupport.parkNanos(LIST_EVERY.toNanos());
+        }
+    }
+
+    private void list() {
+        try {
+            if (directory == null) {
+                directory = connect.get();
+            }
+            WorkerDirectory server = Objects.requireNonNull(directory);
+            placements.followed().forEach(this::meetWorkerOf);
+            Set<String> names = server.workers();
+            names.forEach(name -> link(server, name));
+            for (WorkerLink link : links.values()) {
+                if (placements.followedOn(link.name).isEmpty()
+                        && link.silentFor().compareTo(settings.workerTimeout()) > 0) {
+                    server.forget(link.name);
+                }
+                if (placements.followedOn(link.name).isEmpty() && !names.contains(link.name)) {
+                    links.remove(link.name);
+                    link.close();
+                }
+            }
+            fault = Optional.empty();
+        } catch (RuntimeException e) {
+            fault = Optional.of(
+                    e instanceof ServiceException || e instanceof SluiceException
+                            ? String.valueOf(e.getMessage())
+                            : e.toString());
+        }
+        listed = true;
+    }
+
+    private void meetWorkerOf(PlacedJob placed) {
+        WorkerDirectory server = directory;
+        if (server != null) {
+            link(server, placed.placement.worker());
+        }
+    }
+
+    private synchronized void link(WorkerDirectory server, String name) {
+        if (!links.containsKey(name)) {
+            WorkerLink link = new WorkerLink(name, server.api(name), engineId(), placements, threads, this::publish);
+            links.put(name, link);
+            threads.execute(link::keepInTouch);
+        }
+    }
+
+    /** A worker tells each engine of its own jobs alone. */
+    synchronized UUID engineId() {
+        return id.once(UUID::randomUUID);
+    }
+
+    private void review() {
+        boolean ended = false;
+        if (isKnown()) {
+            Roster roster = roster();
+            Losses losses = new Losses(settings.workerTimeout());
+            for (PlacedJob placed : placements.followed()) {
+                WorkerLink link = links.get(placed.placement.worker());
+                if (link == null
+                        ? placed.isOver()
+                        : losses.review(
+                                placed, link, !roster.candidates(placed.project).isEmpty())) {
+                    placements.unfollow(placed);
+                    ended = true;
+                }
+            }
+        }
+        publish(ended);
+    }
+
+    private Roster roster() {
+        return new Roster(
+                fault,
+                links.values().stream()
+                        .filter(WorkerLink::wasTried)
+                        .map(WorkerLink::member)
+                        .toList());
+    }
+
+    /** A worker that answers is of use at once, but no lack of workers is reported until each has been tried. */
+    synchronized void publish(boolean jobHasEnded) {
+        Roster roster = roster();
+        boolean isTelling = isKnown() || links.values().stream().anyMatch(WorkerLink::isAnswering);
+        boolean differs = isTelling && !view().roster().equals(Optional.of(roster));
+        if (differs) {
+            view = View.of(Optional.of(roster));
+        }
+        if (differs || jobHasEnded) {
+            onNews.run();
+        }
+    }
+
+    /** Keeps a slot on the worker that has the worktree or else on the emptiest, until the offer is {@link #close(Offer) closed}. */
+    synchronized Optional<Offer> offer(String project, Optional<String> home, Set<String> tried) {
+        ToIntFunction<Roster.Member> free = member -> member.free() - placements.offersTo(member.name());
+        return roster().candidates(project).stream()
+                .filter(member -> !tried.contains(member.name()) && free.applyAsInt(member) > 0)
+                .max(Comparator.comparing((Roster.Member member) -> home.equals(Optional.of(member.name())))
+                        .thenComparingDouble(member -> (double) free.applyAsInt(member) / member.slots()))
+                .flatMap(member -> link(member.name()))
+                .map(link -> new Offer(link, placements.offer(link.name)));
+    }
+
+    void close(Offer offer) {
+        placements.endOffer(offer.token());
+        offer.link().nudge();
+        publish(false);
+    }
+
+    /** The workers that a project's next job may go to, full or not. */
+    List<Roster.Member> candidates(String project) {
+        return roster().candidates(project);
+    }
+
+    Optional<WorkerLink> link(String worker) {
+        return Optional.ofNullable(links.get(worker));
+    }
+
+    /** Jobs live on, for the next engine to find. */
+    @Override
+    public void close() {
+        links.values().forEach(WorkerLink::close);
+        threads.shutdownNow();
+        Optional.ofNullable(directory).ifPresent(WorkerDirectory::close);
+    }
+}

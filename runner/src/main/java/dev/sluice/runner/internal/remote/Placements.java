@@ -1,0 +1,90 @@
+package dev.sluice.runner.internal.remote;
+
+import dev.sluice.runner.internal.job.JobFolder;
+import dev.sluice.runner.internal.job.JobFolders;
+import dev.sluice.runner.internal.wire.WorkerReport;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** What the engine's job folders say of the jobs and worktrees that workers report. */
+final class Placements {
+    private final Map<String, JobFolders> projects;
+    private final Map<UUID, PlacedJob> followed = new ConcurrentHashMap<>();
+    /** By token, the workers to which jobs are being handed over. */
+    private final Map<UUID, String> offered = new ConcurrentHashMap<>();
+
+    Placements(Map<String, JobFolders> projects) {
+        this.projects = projects;
+    }
+
+    /** The worker that has the branch's worktree. Any other's is removed. */
+    static JobFolder.Entry<String> home(JobFolders folders, String branch) {
+        return new JobFolder.Entry<>(folders.ofBranch(branch).resolve("worker.json"), String.class);
+    }
+
+    /** The worktrees and jobs of a project that has left the configuration are left alone. */
+    boolean knows(String project) {
+        return projects.containsKey(project);
+    }
+
+    boolean wants(String worker, WorkerReport.Worktree worktree) {
+        JobFolders folders = projects.get(worktree.project());
+        return folders == null || home(folders, worktree.branch()).read().equals(Optional.of(worker));
+    }
+
+    Optional<PlacedJob> find(UUID token) {
+        return Optional.ofNullable(followed.get(token));
+    }
+
+    /** The placement that a worker's job is, if it is one. */
+    Optional<PlacedJob> find(WorkerReport.Held held) {
+        return find(held.token())
+                .or(() -> Optional.ofNullable(projects.get(held.project()))
+                        .flatMap(folders -> PlacedJob.of(held.project(), folders.of(held.job())))
+                        .filter(placed -> placed.token().equals(held.token())));
+    }
+
+    /** Returns the one record of the job that all threads share. */
+    PlacedJob follow(PlacedJob placed) {
+        return followed.computeIfAbsent(placed.token(), any -> placed);
+    }
+
+    void unfollow(PlacedJob placed) {
+        followed.remove(placed.token());
+    }
+
+    Collection<PlacedJob> followed() {
+        return followed.values();
+    }
+
+    List<PlacedJob> followedOn(String worker) {
+        return followed().stream()
+                .filter(placed -> placed.placement.worker().equals(worker))
+                .toList();
+    }
+
+    UUID offer(String worker) {
+        UUID token = UUID.randomUUID();
+        offered.put(token, worker);
+        return token;
+    }
+
+    /** The job is placed by now, or never will be under this token. */
+    void endOffer(UUID token) {
+        offered.remove(token);
+    }
+
+    boolean isOffered(UUID token) {
+        return offered.containsKey(token);
+    }
+
+    int offersTo(String worker) {
+        return (int) offered.entrySet().stream()
+                .filter(offer -> offer.getValue().equals(worker) && !followed.containsKey(offer.getKey()))
+                .count();
+    }
+}

@@ -1,0 +1,353 @@
+package dev.sluice.runner.internal.remote;
+
+import dev.sluice.port.ServiceException;
+import dev.sluice.runner.internal.job.WorkerAway;
+import dev.sluice.runner.internal.wire.Inquiry;
+import dev.sluice.runner.internal.wire.StepReply;
+import dev.sluice.runner.internal.wire.WorkerApi;
+import dev.sluice.runner.internal.wire.WorkerReport;
+import dev.sluice.runner.internal.wire.WorkerReport.Held;
+import dev.sluice.runner.internal.wire.WorkerReport.Phase;
+import dev.sluice.runner.internal.wire.WorkerStep;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The engine's line to one worker. It asks for reports, and mends whatever they show to differ from the job folders. */
+final class WorkerLink {
+    private static final Logger LOG = LoggerFactory.getLogger(WorkerLink.class);
+    private static final Duration WHEN_BUSY = Duration.ofSeconds(1);
+    private static final Duration WHEN_IDLE = Duration.ofSeconds(5);
+    private static final Duration WHEN_BEHIND = Duration.ofMillis(100);
+    /** So much output in one report may not be all that there is. */
+    private static final int MUCH_OUTPUT = WorkerApi.PIECE / 8;
+
+    private static final long LOOK_EVERY_MILLIS = 100;
+
+    /** A report, and when it was asked for. */
+    private record Heard(WorkerReport report, long askedAt) {
+        Optional<Held> job(UUID token) {
+            return report.jobs().stream()
+                    .filter(held -> held.token().equals(token))
+                    .findFirst();
+        }
+    }
+
+    private record Fault(String reason, Instant until) {}
+
+    final String name;
+    final WorkerApi api;
+
+    private final UUID engine;
+    private final Placements placements;
+    private final Executor threads;
+    private final Consumer<Boolean> onChange;
+    private final Semaphore nudges = new Semaphore(0);
+    private final Map<Object, CompletableFuture<?>> underWay = new ConcurrentHashMap<>();
+    private final Map<String, Fault> faults = new ConcurrentHashMap<>();
+    private volatile @Nullable Heard last;
+    private volatile Optional<String> silence;
+    private volatile long lastHeardAt = System.nanoTime();
+    private volatile boolean tried;
+    private volatile boolean closed;
+
+    /** {@code onChange} is told whether a job has ended. */
+    WorkerLink(
+            String name,
+            WorkerApi api,
+            UUID engine,
+            Placements placements,
+            Executor threads,
+            Consumer<Boolean> onChange) {
+        this.name = name;
+        this.api = api;
+        this.engine = engine;
+        this.placements = placements;
+        this.threads = threads;
+        this.onChange = onChange;
+        this.silence = Optional.of("worker " + name + " has yet to answer");
+    }
+
+    void keepInTouch() {
+        try {
+            while (!closed) {
+                Duration rest = round();
+                tried = true;
+                onChange.accept(false);
+                if (nudges.tryAcquire(rest.toMillis(), TimeUnit.MILLISECONDS)) {
+                    nudges.drainPermits();
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Returns how long the next may wait. */
+    private Duration round() {
+        long askedAt = System.nanoTime();
+        WorkerReport report;
+        try {
+            report = api.report(new Inquiry(Inquiry.PROTOCOL, engine, marks()));
+        } catch (RuntimeException e) {
+            if (!closed && (silence.isEmpty() || !tried)) {
+                LOG.warn("worker {} doesn't answer: {}", name, e.getMessage());
+            }
+            boolean isRefusal = e instanceof ServiceException known && known.kind() == ServiceException.Kind.REJECTED;
+            silence = Optional.of(
+                    "worker " + name + (isRefusal ? " can't be used: " + e.getMessage() : " doesn't answer"));
+            return WHEN_BUSY;
+        }
+        if (silence.isPresent()) {
+            LOG.info("worker {} is connected, with {} slots", name, report.slots());
+        }
+        last = new Heard(report, askedAt);
+        lastHeardAt = System.nanoTime();
+        silence = Optional.empty();
+
+        report.output()
+                .forEach(output ->
+                        safely(() -> placements.find(output.token()).ifPresent(placed -> placed.add(output))));
+        report.jobs().forEach(held -> safely(() -> mend(held)));
+        report.worktrees().forEach(worktree -> safely(() -> dropIfUnwanted(worktree, report)));
+        if (report.output().stream().mapToInt(output -> output.bytes().length).sum() > MUCH_OUTPUT) {
+            return WHEN_BEHIND;
+        }
+        return report.jobs().isEmpty() && placements.followedOn(name).isEmpty() ? WHEN_IDLE : WHEN_BUSY;
+    }
+
+    private Map<UUID, Map<String, Inquiry.Mark>> marks() {
+        Map<UUID, Map<String, Inquiry.Mark>> marks = new HashMap<>();
+        placements.followedOn(name).forEach(placed -> safely(() -> marks.put(placed.token(), placed.marks())));
+        return marks;
+    }
+
+    /** One job's trouble mustn't cost the others their worker. The next report tries it again. */
+    private void safely(Runnable work) {
+        try {
+            work.run();
+        } catch (RuntimeException e) {
+            LOG.debug("a report of worker {} couldn't be acted on", name, e);
+        }
+    }
+
+    private void mend(Held held) {
+        // An offer ends after its placement is stored, so it is asked about first.
+        if (placements.isOffered(held.token()) || !placements.knows(held.project())) {
+            return;
+        }
+        Optional<PlacedJob> found = placements.find(held);
+        if (found.isEmpty() || found.get().isOver()) {
+            send(new WorkerStep.Release(
+                    held.token(), found.filter(PlacedJob::wasTaken).isPresent()));
+            return;
+        }
+        PlacedJob placed = placements.follow(found.get());
+        if (held.phase() == Phase.ENDED) {
+            fetch(placed, held.parcelBytes());
+        } else {
+            attend(placed);
+        }
+    }
+
+    /** Has the job launched or, if that is wanted, stopped, and has its end announced. */
+    void attend(PlacedJob placed) {
+        safely(() -> send(
+                placed.stopAskedAt().exists()
+                        ? new WorkerStep.Stop(placed.token())
+                        : new WorkerStep.Attend(placed.token())));
+    }
+
+    private void fetch(PlacedJob placed, long bytes) {
+        once(
+                placed,
+                () -> CompletableFuture.runAsync(
+                        () -> {
+                            try {
+                                placed.fetch(api, bytes);
+                            } catch (RuntimeException e) {
+                                placed.fetchFault = Optional.of(
+                                        "its result can't be fetched from worker " + name + ": " + e.getMessage());
+                                throw e;
+                            }
+                            placements.unfollow(placed);
+                            onChange.accept(true);
+                        },
+                        threads));
+    }
+
+    private void dropIfUnwanted(WorkerReport.Worktree worktree, WorkerReport report) {
+        boolean isInUse = report.jobs().stream()
+                .anyMatch(held -> held.project().equals(worktree.project())
+                        && held.job().branch().equals(worktree.branch()));
+        if (!isInUse && !placements.wants(name, worktree)) {
+            once(worktree, () -> api.begin(new WorkerStep.DropWorktree(UUID.randomUUID(), worktree)));
+        }
+    }
+
+    private void send(WorkerStep step) {
+        once(step, () -> api.begin(step));
+    }
+
+    /** Begins the work unless it is under way. A success has the worker asked at once, and a failure waits for the next round. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for the callback.
+    private void once(Object key, Supplier<CompletableFuture<?>> work) {
+        if (!underWay.containsKey(key)) {
+            CompletableFuture<?> begun = work.get();
+            underWay.put(key, begun);
+            begun.whenComplete((result, failure) -> {
+                underWay.remove(key, begun);
+                if (result instanceof StepReply.Failed failed) {
+                    LOG.debug("worker {} failed at {}: {}", name, key, failed.reason());
+                } else if (failure == null) {
+                    nudge();
+                }
+            });
+        }
+    }
+
+    /** Keeps a job that was given up from being launched by a step that is still on its way. */
+    void withdraw(PlacedJob placed) {
+        Optional.ofNullable(underWay.get(new WorkerStep.Attend(placed.token()))).ifPresent(step -> step.cancel(false));
+    }
+
+    /**
+     * Has the worker take a step, and waits for its reply.
+     *
+     * @throws WorkerAway if it falls silent first, or the step is no longer wanted
+     */
+    StepReply call(WorkerStep step, BooleanSupplier wanted) {
+        CompletableFuture<StepReply> reply = reach(() -> api.begin(step));
+        try {
+            while (isAnswering() && wanted.getAsBoolean()) {
+                try {
+                    return reply.get(LOOK_EVERY_MILLIS, TimeUnit.MILLISECONDS);
+                } catch (TimeoutException notYet) {
+                    LOG.trace("worker {} is still at {}", name, step);
+                }
+            }
+            throw away();
+        } catch (ExecutionException e) {
+            throw away();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw away();
+        } finally {
+            reply.cancel(false);
+        }
+    }
+
+    /** For a call whose failure says only that the worker or the server is out of reach. */
+    <T> T reach(Supplier<T> call) {
+        try {
+            return call.get();
+        } catch (ServiceException e) {
+            LOG.debug("worker {} can't be reached", name, e);
+            nudge();
+            throw away();
+        }
+    }
+
+    WorkerAway away() {
+        return new WorkerAway(silence.orElse("worker " + name + " doesn't answer"));
+    }
+
+    void nudge() {
+        nudges.release();
+    }
+
+    boolean isAnswering() {
+        return silence.isEmpty() && !closed;
+    }
+
+    boolean wasTried() {
+        return tried;
+    }
+
+    boolean isFetching() {
+        return underWay.keySet().stream().anyMatch(PlacedJob.class::isInstance);
+    }
+
+    Duration silentFor() {
+        return isAnswering() ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - lastHeardAt);
+    }
+
+    /** Why nothing is known of the job, if its worker doesn't answer or no longer has it. */
+    Optional<String> outOfTouch(PlacedJob placed) {
+        return silence.or(() -> Optional.ofNullable(last)
+                .filter(heard -> heard.askedAt() - placed.followedAt > 0
+                        && heard.job(placed.token()).isEmpty())
+                .map(heard -> "worker " + name + " no longer has it"));
+    }
+
+    /** Why the job may not be getting on. */
+    Optional<String> delay(PlacedJob placed) {
+        return outOfTouch(placed)
+                .or(() -> placed.fetchFault)
+                .or(() -> Optional.ofNullable(last)
+                        .flatMap(heard -> heard.job(placed.token()))
+                        .flatMap(Held::trouble)
+                        .map(trouble -> "it is held up on worker " + name + ": " + trouble));
+    }
+
+    void passOver(String project, String reason, Duration time) {
+        LOG.warn("worker {} is passed over for now in project {}: {}", name, project, reason);
+        faults.put(project, new Fault(reason, Instant.now().plus(time)));
+    }
+
+    /** From memory. */
+    Roster.Member member() {
+        faults.values().removeIf(fault -> fault.until().isBefore(Instant.now()));
+        Optional<WorkerReport> report = Optional.ofNullable(last).map(Heard::report);
+        List<PlacedJob> followed = placements.followedOn(name);
+        Set<UUID> taken = followed.stream().map(PlacedJob::token).collect(Collectors.toCollection(HashSet::new));
+        for (Held held : report.map(WorkerReport::jobs).orElse(List.of())) {
+            if (held.phase() == Phase.ENDED) {
+                taken.remove(held.token());
+            } else if (!placements.isOffered(held.token())) {
+                taken.add(held.token());
+            }
+        }
+        return new Roster.Member(
+                name,
+                silence,
+                report.filter(WorkerReport::draining).isPresent(),
+                report.map(WorkerReport::slots).orElse(0),
+                taken.size() + report.map(WorkerReport::takenByOthers).orElse(0),
+                report.map(WorkerReport::projects).orElse(Set.of()),
+                faults.entrySet().stream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey, fault -> fault.getValue().reason())),
+                followed.stream()
+                        .map(placed ->
+                                new Roster.Job(placed.project, placed.job.id(), placed.placement.key(), delay(placed)))
+                        .sorted(Comparator.comparing(Roster.Job::project).thenComparing(Roster.Job::key))
+                        .toList());
+    }
+
+    void close() {
+        closed = true;
+        nudge();
+    }
+}
