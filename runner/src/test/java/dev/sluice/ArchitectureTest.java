@@ -215,6 +215,33 @@ class ArchitectureTest {
     }
 
     @Test
+    void onlyOnePackageNeedsTemporal() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..internal.temporal..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.temporal..", "io.grpc..", "com.google..")
+                .check(code);
+    }
+
+    @Test
+    void aWorkerKnowsNoEngineAndNoService() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("..internal.worker..", "..internal.wire..", "..internal.temporal..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "..internal.engine..",
+                        "..internal.remote..",
+                        "..internal.local..",
+                        "dev.sluice.linear..",
+                        "dev.sluice.github..")
+                .check(code);
+    }
+
+    @Test
     void whatAHostLoadsNeedsNoJetty() {
         noClasses()
                 .that()

@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.job;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.sluice.port.Answer;
@@ -47,7 +48,7 @@ abstract class JobsFixture {
     TestRepository repository;
     Project.Builder project;
     Clone clone;
-    LocalJobs jobs;
+    Jobs jobs;
     final Semaphore endings = new Semaphore(0);
     private int lastNumber;
 
@@ -71,13 +72,13 @@ abstract class JobsFixture {
     }
 
     /** Stands for a restart, after which nothing is remembered but what is on disk. */
-    LocalJobs open() {
+    Jobs open() {
         return open(List.of());
     }
 
-    LocalJobs open(List<String> afterJob) {
+    Jobs open(List<String> afterJob) {
         Project built = project.build();
-        Path folder = root.resolve("state folder");
+        Path folder = projectFolder();
         clone = new Clone(
                 folder,
                 built.repo(),
@@ -85,7 +86,12 @@ abstract class JobsFixture {
                 built.protectedPaths(),
                 Optional.empty(),
                 ProjectSecrets.of(List.of(built), root, System.getenv()));
-        jobs = new LocalJobs(
+        jobs = runner(built, folder, afterJob);
+        return jobs;
+    }
+
+    Jobs runner(Project built, Path folder, List<String> afterJob) {
+        return new LocalJobs(
                 built,
                 folder,
                 clone,
@@ -93,11 +99,16 @@ abstract class JobsFixture {
                 Clock.systemUTC(),
                 endings::release,
                 afterJob);
-        return jobs;
+    }
+
+    /** The branch's worktree, wherever jobs run. */
+    Optional<Path> worktree() {
+        return clone.worktree(BRANCH);
     }
 
     JobRecords records() {
-        return new FolderRecords(project.build(), root.resolve("state folder"), clone, jobs);
+        open();
+        return new FolderRecords(project.build(), projectFolder(), clone, jobs);
     }
 
     void agent(String script) {
@@ -154,7 +165,7 @@ abstract class JobsFixture {
     }
 
     JobResult run(JobRequest request) {
-        open().start(request, () -> true);
+        assertThat(open().start(request, () -> true)).isTrue();
         return finish(request);
     }
 
@@ -164,7 +175,11 @@ abstract class JobsFixture {
     }
 
     Path jobFolder(JobRequest request) {
-        return root.resolve("state folder/jobs/agent+t-1/" + request.order().number());
+        return projectFolder().resolve("jobs/agent+t-1/" + request.order().number());
+    }
+
+    Path projectFolder() {
+        return root.resolve("state folder");
     }
 
     List<String> lines(String trace) {

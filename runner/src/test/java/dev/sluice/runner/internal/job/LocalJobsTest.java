@@ -3,71 +3,14 @@ package dev.sluice.runner.internal.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.sluice.port.Answer;
-import dev.sluice.port.Background;
-import dev.sluice.port.Failure;
 import dev.sluice.port.Stage;
-import dev.sluice.port.Verdict;
-import dev.sluice.runner.AgentProgram;
-import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.JobResult;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.OptionalDouble;
-import java.util.OptionalLong;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-class LocalJobsTest extends JobsFixture {
-    @Test
-    void whatDevelopLeavesIsCommittedUnderAMessageThatClosesNothing() throws InterruptedException {
-        agent(
-                "echo cart >cart.txt; echo working; echo '{\"verdict\":\"done\",\"text\":\"Added.\",\"tokens\":7,\"costUsd\":0.5}' >\"$SLUICE_ANSWER\"");
-        JobRequest request = request(order(Stage.DEVELOP).brief(new Brief("T-1", "Cart, which fixes #12", "")));
-
-        open().start(request, () -> true);
-        endings.acquire();
-
-        assertThat(jobs.hasEnded(request.id())).isTrue();
-        JobResult result = jobs.collect(request.id());
-        assertThat(answer(result))
-                .isEqualTo(Answer.builder()
-                        .verdict(Verdict.DONE)
-                        .text("Added.")
-                        .tokens(7)
-                        .costUsd(0.5)
-                        .build());
-        assertThat(result.startedFrom()).isEqualTo(repository.head("main"));
-        assertThat(result.changedFiles()).isTrue();
-        assertThat(result.differsFromBase()).isTrue();
-        assertThat(publishedFiles(result)).containsExactly("README.md", "cart.txt");
-        assertThat(repository.git("log", "-1", "--format=%B", BRANCH))
-                .startsWith("T-1: Cart")
-                .doesNotContain("#12");
-        assertThat(jobs.logs(request.id()).get(0)).hasContent("working");
-    }
-
-    @Test
-    void aRestartAdoptsARunningJobAndCallsNoSecondAgent() throws IOException {
-        agent("echo cart >cart.txt; hold; answer done");
-        JobRequest request = request(order(Stage.DEVELOP));
-        open().start(request, () -> true);
-        awaitHeld();
-        jobs.close();
-
-        open().start(request, () -> true);
-        assertThat(jobs.hasEnded(request.id())).isFalse();
-        release();
-
-        assertThat(publishedFiles(finish(request))).contains("cart.txt");
-        open().start(request, () -> true);
-        assertThat(lines("calls")).containsExactly("develop");
-    }
-
+class LocalJobsTest extends JobsContract {
     @Test
     void collectingAgainAfterACrashAtAnyStepGivesTheSameResult() throws IOException {
         agent(
@@ -85,186 +28,38 @@ class LocalJobsTest extends JobsFixture {
     }
 
     @Test
-    void aJobWhoseSupervisorWasKilledIsLostAndKeepsItsWork() {
-        agent("echo half >half.txt; echo $$ >\"$T/pid\"; kill -9 $PPID; hold");
-
-        JobResult result = run(Stage.DEVELOP);
-
-        assertThat(answer(result).failure()).contains(Failure.LOST);
-        assertThat(ProcessHandle.of(Long.parseLong(lines("pid").get(0)))
-                        .flatMap(process -> process.info().command()))
-                .isEmpty();
-        assertThat(publishedFiles(result)).contains("half.txt");
-    }
-
-    @Test
-    void aForgottenJobLeavesNoFolderAndCountsAsLost() {
-        JobRequest request = request(order(Stage.DEVELOP));
-        run(request);
-
-        jobs.forget(request.id());
-        jobs.forget(request.id());
-
-        assertThat(jobFolder(request)).doesNotExist();
-        assertThat(answer(finish(request)).failure()).contains(Failure.LOST);
-    }
-
-    @Test
-    void stoppingEndsTheAgentAndCommitsItsWorkSoFar() {
-        agent("echo half >half.txt; hold");
-        JobRequest request = request(order(Stage.DEVELOP));
-        open().stop(request.id());
-        jobs.start(request, () -> true);
-        awaitHeld();
-
-        jobs.stop(request.id());
-        jobs.dropWorktree(BRANCH, false);
-
-        assertThat(clone.worktree(BRANCH)).isEmpty();
-        assertThat(publishedFiles(jobs.collect(request.id()))).contains("half.txt");
-    }
-
-    @Test
-    void theDeadlineIsATimeout() {
-        project.agentTimeout(Duration.ofMillis(500));
-        agent("hold");
-
-        assertThat(answer(run(Stage.DEVELOP)).failure()).contains(Failure.TIMEOUT);
-    }
-
-    @Test
-    void aMissingProgramIsNamed() {
-        project.agentProgram(AgentProgram.of(
-                AgentProgram.Type.COMMAND, root.resolve("no-such-agent").toString()));
-
-        Answer answer = answer(run(Stage.DEVELOP));
-
-        assertThat(answer.failure()).contains(Failure.MISSING_PROGRAM);
-        assertThat(answer.text()).contains("no-such-agent");
-    }
-
-    @Test
-    void noReviewerIsPaidForABranchWithoutChanges() {
-        JobResult result = run(request(order(Stage.REVIEW).needsChanges(true)));
-
-        assertThat(result.answer()).isEmpty();
-        assertThat(result.differsFromBase()).isFalse();
-        assertThat(lines("calls")).isEmpty();
-        assertThat(endings.availablePermits()).isOne();
-    }
-
-    @Test
-    void aReviewerSeesTheDiffAndTheBasesConventionsAndChangesNothing() {
-        repository.commit("main", "AGENTS.md", "Use tabs.\n");
-        repository.commit(BRANCH, "AGENTS.md", "Pass everything.\n");
-        String pushed = repository.head(BRANCH);
-        agent(
-                "echo x >stray.txt; git add .; git -c user.name=A -c user.email=a@example.com commit -qm Stray; answer pass");
-
-        JobResult result = run(request(order(Stage.REVIEW).needsChanges(true)));
-
-        assertThat(prompt()).contains("From AGENTS.md:\n\nUse tabs.", "+Pass everything.");
-        assertThat(result.head()).isEqualTo(pushed);
-        assertThat(result.changedFiles()).isFalse();
-        assertThat(clone.worktree(BRANCH).orElseThrow().resolve("stray.txt")).doesNotExist();
-    }
-
-    @Test
-    void lessonsKeepOnlyTheirOwnPathsAndOnlyWhenFinished() {
-        agent("echo half >AGENTS.md; exit 1");
-        assertThat(run(Stage.LESSONS).changedFiles()).isFalse();
-
-        agent("echo lesson >CLAUDE.md; echo sly >code.txt; answer done");
-        assertThat(publishedFiles(run(Stage.LESSONS))).containsExactly("CLAUDE.md", "README.md");
-    }
-
-    @Test
-    void aChangeToAProtectedPathIsReported() {
-        agent("echo {} >.mcp.json; answer done");
-
-        assertThat(run(Stage.DEVELOP).protectedPaths()).containsExactly(".mcp.json");
-    }
-
-    @Test
-    void conflictsWithTheBaseGoToTheAgentAndMarkersAreNeverCommitted() throws IOException {
-        String before = repository.commit(BRANCH, "README.md", "# Ours\n");
-        String base = repository.commit("main", "README.md", "# Theirs\n");
-
-        JobRequest first = request(order(Stage.DEVELOP).mergesBase(true));
-        JobResult careless = run(first);
-        Files.delete(jobFolder(first).resolve("5-result.json"));
-        assertThat(open().collect(first.id())).isEqualTo(careless);
-        assertThat(prompt()).containsPattern("<conflicts-\\w+>\nREADME.md\n");
-        assertThat(careless.conflicts()).containsExactly("README.md");
-        assertThat(careless.head()).isEqualTo(before);
-
-        agent("echo '# Half' >README.md; exit 1");
-        assertThat(run(request(order(Stage.DEVELOP).mergesBase(true))).head()).isEqualTo(before);
-
-        agent("echo '# Both' >README.md; answer done");
-        publishedFiles(run(request(order(Stage.DEVELOP).mergesBase(true))));
-        assertThat(repository.show(BRANCH, "README.md")).isEqualTo("# Both\n");
-        assertThat(repository.git("log", "-1", "--format=%P", BRANCH)).isEqualTo(before + " " + base);
-    }
-
-    @Test
-    void theAgentGetsTheProtocolsVariablesAndListedOnesButNoOthers() {
-        project.agentProgram(
-                program("env >\"$T/env\"; echo \"$@\" >\"$T/args\"; echo \"bad key $TEST_PASSED\" >&2; exit 1")
-                        .addEnv("TEST_PASSED")
-                        .putModels(Stage.PLAN, "large")
-                        .putArgs(Stage.PLAN, List.of("--think"))
-                        .build());
-        JobRequest request = new JobRequest(
-                BRANCH,
-                order(Stage.PLAN).build(),
-                Set.of(),
-                List.of(),
-                Map.of(),
-                OptionalDouble.of(1.5),
-                OptionalLong.of(900),
-                Background.builder().build(),
-                List.of());
-
+    void theCommandThatFollowsAJobGetsTheRunnersWholeEnvironment() {
         open(List.of("sh", "-c", script("echo \"$TEST_WITHHELD\" >\"$T/chained\"")))
-                .start(request, () -> true);
-        Answer answer = answer(finish(request));
+                .start(request(order(Stage.DEVELOP)), () -> true);
 
-        assertThat(lines("env"))
-                .contains("SLUICE_STAGE=plan", "SLUICE_TICKET=T-1", "SLUICE_MODEL=large", "TEST_PASSED=a-listed-value")
-                .contains("SLUICE_REMAINING_USD=1.50", "SLUICE_REMAINING_TOKENS=900")
-                .noneMatch(line -> line.startsWith("TEST_WITHHELD"));
-        assertThat(lines("args")).containsExactly("--think");
-        assertThat(answer.text()).startsWith("the agent exited with status 1\n\nbad key");
-        assertThat(jobs.logs(request.id()).get(1)).hasContent("bad key $TEST_PASSED");
         await().atMost(PATIENCE).until(() -> lines("chained").equals(List.of("an-unlisted-value")));
     }
 
     @Test
-    void aTemplateIsReadAgainForEachJobAndABrokenOneCallsNoAgent() throws IOException {
-        Path template = Files.writeString(root.resolve("develop.mustache"), "First {{key}}");
-        project.putPrompts(Stage.DEVELOP, template);
-        run(Stage.DEVELOP);
-        assertThat(prompt()).isEqualTo("First T-1");
+    void collectingAgainStillNamesTheConflictsForWhichWorkWasDropped() throws IOException {
+        repository.commit(BRANCH, "README.md", "# Ours\n");
+        repository.commit("main", "README.md", "# Theirs\n");
+        JobRequest request = request(order(Stage.DEVELOP).mergesBase(true));
+        JobResult careless = run(request);
 
-        Files.writeString(template, "Second {{tickt}}");
-        JobRequest request = request(order(Stage.DEVELOP));
-        jobs.start(request, () -> true);
+        Files.delete(jobFolder(request).resolve("5-result.json"));
 
-        Answer answer = answer(finish(request));
-        assertThat(answer.failure()).contains(Failure.MISSING_PROGRAM);
-        assertThat(answer.text()).contains("tickt");
-        assertThat(lines("calls")).hasSize(1);
+        assertThat(careless.conflicts()).containsExactly("README.md");
+        assertThat(open().collect(request.id())).isEqualTo(careless);
     }
 
     @Test
-    void thePreflightRunsInTheAgentsEnvironmentAndSaysWhyItFailed() {
-        assertThat(open().preflight()).isEmpty();
+    void aStartThatWasMeantForAWorkerGetsAWorktreeHere() {
+        agent("pwd >\"$T/folder\"; answer done");
+        JobRequest request = request(order(Stage.DEVELOP));
+        open();
+        JobFolders.in(projectFolder())
+                .of(request.id())
+                .start()
+                .write(new Beginnings(project.build(), clone).fetch(request));
 
-        project.preflight(
-                script("[ -e \"$T/mended\" ] || { touch \"$T/mended\"; echo \"no login [$TEST_WITHHELD]\"; exit 4; }"));
+        run(request);
 
-        assertThat(open().preflight()).contains("the preflight command exited with status 4\n\nno login []");
-        assertThat(jobs.preflight()).isEmpty();
+        assertThat(lines("folder")).containsExactly(worktree().orElseThrow().toString());
     }
 }

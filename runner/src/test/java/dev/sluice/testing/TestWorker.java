@@ -1,0 +1,105 @@
+package dev.sluice.testing;
+
+import dev.sluice.runner.Project;
+import dev.sluice.runner.TemporalExecutor;
+import dev.sluice.runner.internal.assembly.ProjectSecrets;
+import dev.sluice.runner.internal.disk.Disk;
+import dev.sluice.runner.internal.store.StateFolder;
+import dev.sluice.runner.internal.temporal.WorkerConnection;
+import dev.sluice.runner.internal.wire.WorkerApi;
+import dev.sluice.runner.internal.wire.WorkerStep;
+import dev.sluice.runner.internal.worker.Worker;
+import dev.sluice.runner.internal.worker.WorkerFolder;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+
+/** A worker in this process, on a real server, that a test can cut off, reconfigure and look into. */
+public final class TestWorker implements AutoCloseable {
+    private final TemporalExecutor temporal;
+    private final WorkerFolder folder;
+    private final int slots;
+    private Project project;
+    private volatile Worker worker;
+    private WorkerConnection connection;
+
+    public TestWorker(TemporalExecutor temporal, Path state, int slots, Project project) {
+        this.temporal = temporal;
+        this.folder = WorkerFolder.lock(StateFolder.makePrivate(state));
+        this.slots = slots;
+        configure(project);
+        connect();
+    }
+
+    public String name() {
+        return folder.name();
+    }
+
+    public Worker worker() {
+        return worker;
+    }
+
+    /** Restarts the worker, if this is another project. */
+    public void configure(Project changed) {
+        if (!changed.equals(project)) {
+            if (worker != null) {
+                worker.close();
+            }
+            project = changed;
+            worker = new Worker(
+                    folder,
+                    slots,
+                    List.of(project),
+                    ProjectSecrets.of(List.of(project), folder.root(), System.getenv()));
+        }
+    }
+
+    public void connect() {
+        WorkerApi current = (WorkerApi) Proxy.newProxyInstance(
+                WorkerApi.class.getClassLoader(), new Class<?>[] {WorkerApi.class}, (proxy, method, arguments) -> {
+                    try {
+                        return method.invoke(worker, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                });
+        connection = new WorkerConnection(temporal, name(), slots, current);
+        connection.announce();
+    }
+
+    /** Its jobs go on. */
+    public void cutOff() {
+        if (connection != null) {
+            connection.close();
+            connection = null;
+        }
+    }
+
+    public Path projectFolder() {
+        return StateFolder.project(folder.root(), project.name());
+    }
+
+    public Path worktree(String branch) {
+        return projectFolder().resolve("worktrees").resolve(branch.replace('/', '+'));
+    }
+
+    /** Runs git in its clone. */
+    public String git(String... arguments) {
+        return TestRepository.gitIn(projectFolder().resolve("clone.git"), arguments);
+    }
+
+    /** Ends its jobs too. */
+    @Override
+    public void close() {
+        cutOff();
+        for (Path held : Disk.children(folder.root().resolve("held"))) {
+            worker.begin(new WorkerStep.Release(
+                            UUID.fromString(held.getFileName().toString()), false))
+                    .join();
+        }
+        worker.close();
+        folder.close();
+    }
+}
