@@ -385,6 +385,27 @@
                     <exclude>META-INF/*.RSA</exclude>
                   </excludes>
                 </filter>
+                <!-- Every command pays for each entry of the jar, and no worker or engine calls these services. -->
+                <filter>
+                  <artifact>io.temporal:temporal-serviceclient</artifact>
+                  <excludes>
+                    <exclude>io/temporal/api/cloud/**</exclude>
+                    <exclude>**/*.proto</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>io.grpc:grpc-services</artifact>
+                  <includes>
+                    <include>io/grpc/health/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>com.google.api.grpc:proto-google-common-protos</artifact>
+                  <includes>
+                    <include>com/google/api/**</include>
+                    <include>com/google/rpc/**</include>
+                  </includes>
+                </filter>
                 <filter>
                   <artifact>org.webjars*:*</artifact>
                   <includes>

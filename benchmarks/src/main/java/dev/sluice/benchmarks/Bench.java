@@ -44,6 +44,10 @@ final class Bench implements AutoCloseable {
 
     /** @param sandbox keys of the project's sandbox, in which the agent may write its marks */
     Bench(String settings, String board, String sandbox) throws IOException, InterruptedException {
+        this(settings, board, sandbox, SLOTS);
+    }
+
+    Bench(String settings, String board, String sandbox, int slots) throws IOException, InterruptedException {
         Files.writeString(folder.resolve("sluice.yaml"), """
                 %s
                 maxWorkers: %d
@@ -55,7 +59,7 @@ final class Bench implements AutoCloseable {
                     agent: {type: command, command: [sh, ./agent.sh]}
                     board: %s
                     sandbox: {write: [.], %s}
-                """.formatted(settings, SLOTS, SLOTS, board, sandbox));
+                """.formatted(settings, slots, slots, board, sandbox));
         Files.createDirectory(folder.resolve("marks"));
         install("agent.sh");
         createRepository();
@@ -119,6 +123,41 @@ final class Bench implements AutoCloseable {
         return daemon;
     }
 
+    /** Starts {@code sluice worker}, which lasts until this is closed. */
+    Process work(String name, int slots) throws Exception {
+        Path log = folder.resolve(name + ".log");
+        Process worker = start(
+                log,
+                LAUNCHER,
+                "worker",
+                "--slots",
+                Integer.toString(slots),
+                "--state",
+                state().resolve(name).toString());
+        await(name, () -> Files.readString(log).contains(" is running"));
+        return worker;
+    }
+
+    /** Has each agent call last this long, and print a line every two seconds. */
+    void slowAgentsTo(int seconds) throws IOException {
+        Files.writeString(folder.resolve("seconds"), seconds + "\n");
+    }
+
+    /** When each agent call so far {@code began} or {@code ended}, oldest first. */
+    List<Instant> marks(String moment) throws IOException {
+        try (Stream<Path> marks = Files.list(folder.resolve("marks"))) {
+            return marks.filter(mark -> mark.toString().endsWith("." + moment))
+                    .map(mark -> Instant.ofEpochMilli(mark.toFile().lastModified()))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    double residentMegabytes(Process process) throws IOException, InterruptedException {
+        time("ps", "-o", "rss=", "-p", Long.toString(process.pid()));
+        return Double.parseDouble(output()) * 1024 / 1e6;
+    }
+
     /** What the latest command has printed. */
     String output() throws IOException {
         return Files.readString(folder.resolve("output"));
@@ -165,10 +204,14 @@ final class Bench implements AutoCloseable {
     }
 
     private Process start(String... command) throws IOException {
+        return start(folder.resolve("output"), command);
+    }
+
+    private Process start(Path output, String... command) throws IOException {
         Process process = new ProcessBuilder(command)
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
-                .redirectOutput(folder.resolve("output").toFile())
+                .redirectOutput(output.toFile())
                 .start();
         started.add(process);
         return process;
@@ -190,8 +233,15 @@ final class Bench implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        started.forEach(Process::destroy);
-        started.forEach(process -> process.onExit().join());
+        // Workers go first, since a drain waits for the engine to take their results.
+        for (Process process : started) {
+            process.destroy();
+            process.onExit().join();
+        }
+        delete(folder);
+    }
+
+    static void delete(Path folder) throws IOException {
         try (Stream<Path> files = Files.walk(folder)) {
             for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
                 Files.delete(file);

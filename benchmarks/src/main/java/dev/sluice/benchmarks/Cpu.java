@@ -23,7 +23,12 @@ final class Cpu {
 
     /** The engine's own time, and that of its and this process's children that have ended. */
     static double of(Process engine) throws IOException {
-        return seconds(engine.pid(), 14, 17) + seconds(ProcessHandle.current().pid(), 16, 17);
+        return withChildren(engine) + seconds(ProcessHandle.current().pid(), 16, 17);
+    }
+
+    /** The process's own time, and that of its children that have ended. */
+    static double withChildren(Process process) throws IOException {
+        return seconds(process.pid(), 14, 17);
     }
 
     /** Fields are numbered as in proc(5). The second, the program's name, may hold spaces. */

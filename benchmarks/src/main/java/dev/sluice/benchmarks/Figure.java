@@ -21,8 +21,12 @@ record Figure(String name, double value, String unit, String verdict) {
         return judged("at least " + target, value >= target);
     }
 
+    Figure atLeast(double target) {
+        return judged("at least " + target, value >= target);
+    }
+
     String line() {
-        return String.format(Locale.ROOT, "  %-52s %10.1f %-4s %s", name, value, unit, verdict)
+        return String.format(Locale.ROOT, "  %-52s %10.2f %-4s %s", name, value, unit, verdict)
                 .stripTrailing();
     }
 

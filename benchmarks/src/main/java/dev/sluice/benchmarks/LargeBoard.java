@@ -52,13 +52,13 @@ final class LargeBoard {
                 long sweeps = sweep(bench, linear, SWEEPS);
                 double millis = (double) cpu(sluice).minus(before).toMillis() / sweeps;
                 long commits = Bench.number(database, "PRAGMA data_version") - version;
-                bench.time("ps", "-o", "rss=", "-p", Long.toString(sluice.pid()));
+
                 return List.of(
                         Figure.of("CPU for each sweep of 10,000 tickets", millis, "ms")
                                 .atMost(20),
                         Figure.of("changes to the database", (double) commits, "")
                                 .atMost(0),
-                        Figure.of("resident", Double.parseDouble(bench.output()) * 1024 / 1e6, "MB")
+                        Figure.of("resident", bench.residentMegabytes(sluice), "MB")
                                 .atMost(250));
             }
         }

@@ -44,6 +44,9 @@ public final class Main {
         rows.put("merge", MergeCost::measure);
         rows.put("train", Train::measure);
         rows.put("status", StartUp::measure);
+        rows.put("workers", OnWorkers::throughput);
+        rows.put("remote", OnWorkers::addedTime);
+        rows.put("fleet", OnWorkers::inFlight);
         return rows;
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.sluice.runner.internal.cli.Processes.Running;
+import dev.sluice.testing.Gateway;
 import dev.sluice.testing.TemporalServer;
 import java.io.IOException;
 import java.net.URI;
@@ -12,6 +13,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -56,7 +58,7 @@ class WorkersIT {
         assertThat(shop.repository.files("agent/t-1")).contains("T-1-by-b.txt").doesNotContain("T-1-by-a.txt");
         assertThat(shop.works.sluice("logs", key).ok())
                 .contains("the job was given up, since worker " + name + " doesn't answer");
-        assertThat(shop.works.sluice("history", key).ok()).containsOnlyOnce("retry later");
+        assertThat(shop.works.sluice("history", key).ok()).containsOnlyOnce("tries again later");
     }
 
     @Test
@@ -113,6 +115,29 @@ class WorkersIT {
         });
         assertThat(shop.calls())
                 .containsExactlyInAnyOrder(stopped + " develop a", kept + " develop a", kept + " review a");
+    }
+
+    @Test
+    void theJarSpeaksTlsAndEndsAWorkerWhoseKeyIsRefused() throws Exception {
+        try (Gateway gateway = new Gateway(TemporalServer.shared(), folder, Optional.of("made-up-temporal-key"))) {
+            new HeldTickets(
+                    folder,
+                    "executor: {type: temporal, address: '%s', queue: q%s, apiKey: $KEY, caCertificate: server.pem, serverName: %s}%n"
+                            .formatted(gateway.address(), UUID.randomUUID(), Gateway.NAME));
+            cluster = new Cluster(processes, folder);
+
+            assertThat(cluster.worker("a", 1, "env", "KEY=another-made-up-key")
+                            .finish()
+                            .failed(1))
+                    .contains("refuses the executor's apiKey")
+                    .doesNotContain("another-made-up-key");
+            String name = Cluster.nameOf(cluster.worker("a", 1, "env", "KEY=made-up-temporal-key"));
+
+            ProcessBuilder doctor = processes.jar(folder, "doctor");
+            doctor.environment().put("KEY", "made-up-temporal-key");
+            assertThat(processes.start(doctor).finish().ok())
+                    .contains("1 worker takes its jobs", "worker " + name + " agent");
+        }
     }
 
     @Test
