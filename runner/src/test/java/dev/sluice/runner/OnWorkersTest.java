@@ -140,7 +140,7 @@ class OnWorkersTest {
         Sluice sluice = engine(clock);
         String key = add(sluice);
 
-        assertThat(sluice.runUntilIdle()).singleElement().asString().contains("no worker is there");
+        assertThat(sluice.tick().get(0).detail().orElseThrow()).contains("no worker is there");
         assertThat(sluice.status("shop", key).waitingFor().orElseThrow()).contains("Start one with `sluice worker`");
         assertThat(sluice.status("shop", key).needsPerson()).isTrue();
         assertThat(sluice.troubles())
@@ -155,6 +155,7 @@ class OnWorkersTest {
             sluice.tick();
         }
         assertThat(alerts).singleElement().asString().contains("no worker is there");
+        assertThat(sluice.runUntilIdle()).isEqualTo(List.of("shop: " + alerts.get(0)));
 
         TestWorker worker = worker();
         sluice.start();
@@ -177,10 +178,7 @@ class OnWorkersTest {
         Sluice sluice = engine(clock);
         add(sluice);
 
-        assertThat(sluice.runUntilIdle())
-                .singleElement()
-                .asString()
-                .contains("Temporal at 127.0.0.1", "can't be reached");
+        assertThat(sluice.tick().get(0).detail().orElseThrow()).contains("Temporal at 127.0.0.1", "can't be reached");
         assertThat(failures(sluice)).singleElement().asString().contains("can't be reached");
     }
 

@@ -109,6 +109,15 @@ public final class TemporalServer implements AutoCloseable {
         return builder;
     }
 
+    /** The workflows of a queue that haven't ended, as a table. The list lags a moment behind. */
+    public String running(String queue) {
+        return Shell.run(
+                folder,
+                Map.of("HOME", folder.toString(), "TEMPORAL_VERSION_CHECK_DISABLED", "1"),
+                "temporal workflow list --address %s --query \"ExecutionStatus = 'Running' AND WorkflowId STARTS_WITH '%s/'\""
+                        .formatted(address(), queue));
+    }
+
     /** Every byte that the server has stored, as one character each. */
     public String stored() {
         return databaseFiles().stream()

@@ -15,6 +15,7 @@ import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Consumer;
 
 /** A worker in this process, on a real server, that a test can cut off, reconfigure and look into. */
 public final class TestWorker implements AutoCloseable {
@@ -23,6 +24,7 @@ public final class TestWorker implements AutoCloseable {
     private final int slots;
     private Project project;
     private volatile Worker worker;
+    private volatile Consumer<WorkerStep> beforeStep = step -> {};
     private WorkerConnection connection;
 
     public TestWorker(TemporalExecutor temporal, Path state, int slots, Project project) {
@@ -52,6 +54,7 @@ public final class TestWorker implements AutoCloseable {
                     folder,
                     slots,
                     List.of(project),
+                    List.of(),
                     ProjectSecrets.of(List.of(project), folder.root(), System.getenv()));
         }
     }
@@ -59,6 +62,9 @@ public final class TestWorker implements AutoCloseable {
     public void connect() {
         WorkerApi current = (WorkerApi) Proxy.newProxyInstance(
                 WorkerApi.class.getClassLoader(), new Class<?>[] {WorkerApi.class}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("begin")) {
+                        beforeStep.accept((WorkerStep) arguments[0]);
+                    }
                     try {
                         return method.invoke(worker, arguments);
                     } catch (InvocationTargetException e) {
@@ -67,6 +73,11 @@ public final class TestWorker implements AutoCloseable {
                 });
         connection = new WorkerConnection(temporal, name(), slots, current);
         connection.announce();
+    }
+
+    /** Sees each step that arrives. If it throws, the step never reaches the worker. */
+    public void beforeStep(Consumer<WorkerStep> look) {
+        beforeStep = look;
     }
 
     /** Its jobs go on. */

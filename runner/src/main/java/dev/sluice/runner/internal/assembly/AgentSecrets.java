@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Refuses settings that would give a secret to an agent, a hook or a check, however the projects were built. */
-final class AgentSecrets {
+public final class AgentSecrets {
     private final Map<String, String> environment;
     private final Set<String> ofServices;
 
@@ -32,7 +32,8 @@ final class AgentSecrets {
     }
 
     /** One project's agent may name another's token, so all are looked at together. */
-    static void check(List<Project> projects, Optional<TemporalExecutor> executor, Map<String, String> environment) {
+    public static void check(
+            List<Project> projects, Optional<TemporalExecutor> executor, Map<String, String> environment) {
         projects.forEach(new AgentSecrets(projects, executor, environment)::check);
     }
 

@@ -4,6 +4,7 @@ import dev.sluice.port.ServiceException;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.TemporalExecutor;
 import dev.sluice.runner.UsageException;
+import dev.sluice.runner.internal.assembly.AgentSecrets;
 import dev.sluice.runner.internal.assembly.ProjectSecrets;
 import dev.sluice.runner.internal.config.Config;
 import dev.sluice.runner.internal.secret.KnownSecrets;
@@ -12,7 +13,9 @@ import dev.sluice.runner.internal.worker.Worker;
 import dev.sluice.runner.internal.worker.WorkerFolder;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
@@ -56,6 +59,8 @@ final class WorkerCommand extends Subcommand {
                 .orElseThrow(() -> new UsageException(
                         "jobs run on the engine's own machine. For workers, add `executor: {type: temporal, address: HOST:PORT}` to "
                                 + setup.config().file()));
+        AgentSecrets.check(
+                setup.config().projects(), Optional.of(temporal), terminal().environment());
         Path root =
                 WorkerFolder.make(state.map(terminal()::resolve), setup.config().state());
         KnownSecrets secrets = ProjectSecrets.of(
@@ -64,9 +69,11 @@ final class WorkerCommand extends Subcommand {
                 root,
                 terminal().environment());
         terminal().hide(secrets);
+        List<Path> hidden = Stream.concat(Stream.of(setup.config().state()), temporal.clientKey().stream())
+                .toList();
 
         try (WorkerFolder folder = WorkerFolder.lock(root);
-                Worker worker = new Worker(folder, slots, setup.allProjects(), secrets);
+                Worker worker = new Worker(folder, slots, setup.allProjects(), hidden, secrets);
                 WorkerConnection connection = new WorkerConnection(temporal, folder.name(), slots, worker)) {
             terminal().onStopRequest(() -> {
                 worker.drain();

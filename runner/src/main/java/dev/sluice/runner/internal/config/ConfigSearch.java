@@ -51,7 +51,8 @@ public final class ConfigSearch {
     /** The state folder, if the search starts among its clones and worktrees. An agent could fake an inner one. */
     public Optional<Path> stateFolderAround() {
         return upwards(folder)
-                .filter(state -> folder.startsWith(StateFolder.projects(state)) && StateFolder.isOne(state))
+                .filter(state -> folder.startsWith(StateFolder.projects(state))
+                        && (StateFolder.isOne(state) || Files.exists(StateFolder.workerLockIn(state))))
                 .reduce((inner, outer) -> outer);
     }
 

@@ -231,6 +231,7 @@ public final class Engine {
         return isSettled()
                 && jobs.live().findAny().isEmpty()
                 && !outboxWorker.hasWorkWorthAwaiting()
+                && !maintenance.awaitsWorkers()
                 && watchersByProject.values().stream().noneMatch(ProjectWatchers::hasWorkWorthAwaiting);
     }
 

@@ -75,6 +75,12 @@ final class Maintenance {
         }
     }
 
+    /** Whether workers are missing, but for no longer than it may take one to start. */
+    boolean awaitsWorkers() {
+        return state.outages.all().stream()
+                .anyMatch(outage -> outage.kind() == Outage.Kind.NO_WORKER && !outage.alerted());
+    }
+
     /** Each fault is alerted, even one that takes another's place. An outage needs a project, so the first stands for all. */
     void setConfigurationFault(Optional<String> fault) {
         state.outages.clear(CONFIGURATION);

@@ -143,7 +143,7 @@ record Branch(Store store, Remote remote, Globs protectedPaths, String name) {
                 throw ServiceException.rejected(name + " wasn't pushed, because "
                         + String.join("; ", check.barred().reasons()));
             }
-            new Lfs(store).upload(check.lfsIds());
+            new Lfs(store).upload(check.lfsPointers());
             store.set(RefKind.PUSHED_AGAINST, name, fetched.base());
             if (!remote.push(commit, name)) {
                 return false;

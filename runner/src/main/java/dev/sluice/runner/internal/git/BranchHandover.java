@@ -29,7 +29,8 @@ public final class BranchHandover {
                 remote.rewrites().droppedIn(start, baseTip),
                 store.get(RefKind.SHARED, branch.name()),
                 store.get(RefKind.FETCHED, branch.name()),
-                store.get(RefKind.APPROVED, branch.name()));
+                store.get(RefKind.APPROVED, branch.name()),
+                store.filters().own());
     }
 
     /**

@@ -2,6 +2,7 @@ package dev.sluice.runner.internal.git;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -13,6 +14,7 @@ import java.util.stream.Stream;
  * @param shared the last commit that both the branch and the repository's copy held
  * @param fetched the repository's copy
  * @param approved the commit that a person let past the check before a push
+ * @param filters those that the engine runs, besides LFS
  */
 public record BranchState(
         String base,
@@ -22,7 +24,8 @@ public record BranchState(
         List<String> dropped,
         Optional<String> shared,
         Optional<String> fetched,
-        Optional<String> approved) {
+        Optional<String> approved,
+        Set<String> filters) {
     /** These come over a network, and become git's arguments. */
     public BranchState {
         GitNames.branch(base);

@@ -91,7 +91,7 @@ public final class Clone implements Branches {
     }
 
     public Follower follower() {
-        return new Follower(store, remote);
+        return new Follower(store, remote, worktrees);
     }
 
     public BranchNames names() {

@@ -4,6 +4,8 @@ import dev.sluice.runner.internal.disk.Disk;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** A worker's side of a job: keeps its clone in step with the engine's. It reads the repository, and never writes to it. */
@@ -13,8 +15,10 @@ public final class Follower {
 
     private final Store store;
     private final Remote remote;
+    private final Worktrees worktrees;
 
-    Follower(Store store, Remote remote) {
+    Follower(Store store, Remote remote, Worktrees worktrees) {
+        this.worktrees = worktrees;
         this.store = store;
         this.remote = remote;
     }
@@ -73,7 +77,17 @@ public final class Follower {
         });
     }
 
-    /** The same for the branch. */
+    /** The engine's check can't know a plain copy of a file that only a worker can decrypt. */
+    public void requireSameFilters(BranchState state) {
+        Set<String> own = store.filters().own();
+        if (!own.equals(state.filters())) {
+            throw store.settings()
+                    .needsMending("git runs the filters %s, but the engine's runs %s. Set up the same on both"
+                            .formatted(own, new TreeSet<>(state.filters())));
+        }
+    }
+
+    /** Puts the branch where the engine has it. */
     public void followBranch(String branch, BranchState state) {
         store.locks().run(GitNames.file(branch), () -> {
             store.set(RefKind.TIP, branch, GitNames.commit(state.start()));
@@ -81,6 +95,11 @@ public final class Follower {
                     .forEach((kind, commit) ->
                             commit.ifPresentOrElse(id -> store.set(kind, branch, id), () -> store.clear(kind, branch)));
         });
+    }
+
+    /** Has the branch's worktree moved aside, rather than cleaned, when it is next wanted. */
+    public void keepWorktree(String branch) {
+        worktrees.of(branch).write(Worktree.Note.UNKEPT, List.of("the change was too large to send"));
     }
 
     /** The base's tip as the engine last told it, which a job may have merged. */

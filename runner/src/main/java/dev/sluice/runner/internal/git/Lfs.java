@@ -79,7 +79,14 @@ record Lfs(Store store) {
     }
 
     /** It comes before the push, so that the repository never holds a pointer to nothing. */
-    void upload(List<String> ids) {
+    void upload(Map<String, String> pointers) {
+        // A job on a worker may have taken a file from the repository whose content this clone never fetched.
+        pointers.forEach((id, blob) -> {
+            if (content(id).isEmpty()) {
+                hasContent(store.bytes(blob));
+            }
+        });
+        List<String> ids = List.copyOf(pointers.keySet());
         for (int from = 0; from < ids.size(); from += IDS_AT_ONCE) {
             List<String> batch = ids.subList(from, Math.min(ids.size(), from + IDS_AT_ONCE));
             GitResult result = git().attempt("lfs", "push", "--object-id", "origin", batch);

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -38,7 +39,7 @@ final class PushCheck {
     private final Map<String, Content> contents = new HashMap<>();
     private final Set<String> touched = new TreeSet<>();
     private final Set<Objection> objections = new LinkedHashSet<>();
-    private final Set<String> lfsIds = new TreeSet<>();
+    private final Map<String, String> lfsPointers = new TreeMap<>();
 
     private Set<String> newObjects = Set.of();
 
@@ -67,9 +68,9 @@ final class PushCheck {
         return new Barred(touched.stream().map(store.secrets()::redact).toList(), List.copyOf(objections));
     }
 
-    /** The LFS content that the commits bring. */
-    List<String> lfsIds() {
-        return List.copyOf(lfsIds);
+    /** By the id of each LFS content that the commits bring, the blob that points to it. */
+    Map<String, String> lfsPointers() {
+        return lfsPointers;
     }
 
     /** The paths of a change that are protected, or by which it takes a filter away. */
@@ -134,7 +135,7 @@ final class PushCheck {
                 added.lfsId()
                         .filter(id -> plain.filter(file.after()).equals(Lfs.FILTER)
                                 || new Lfs(store).content(id).isPresent())
-                        .ifPresent(lfsIds::add);
+                        .ifPresent(id -> lfsPointers.put(id, file.after().id()));
             }
             if (file.after().isFile() && !passed.test(file.path())) {
                 examine(change, file, added, plain);

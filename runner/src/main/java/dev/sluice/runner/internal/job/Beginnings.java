@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.job;
 
+import dev.sluice.port.ServiceException;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.job.JobFolder.Start;
@@ -48,5 +49,31 @@ public record Beginnings(Project project, Clone ownClone) {
                         .protectedPaths(barred.protectedPaths())
                         .objections(barred.objections())
                         .build());
+    }
+
+    /** Refuses an order that these settings can't carry out. */
+    public void refuseUnfit(JobOrder order) {
+        if (order.stage().verifiesDeploy()) {
+            refuseUnfitWatch(order);
+        }
+        refuseRemovedLens(order);
+    }
+
+    /** An order outlives a restart, and so may outlive its lens. No retry would mend that. */
+    private void refuseRemovedLens(JobOrder order) {
+        if (order.task().filter(Task::fromLens).isPresent() && !project.lenses().containsKey(order.name())) {
+            throw ServiceException.rejected(
+                    "the lens '" + order.name() + "' is no longer in review.lenses of project " + project.name());
+        }
+    }
+
+    private void refuseUnfitWatch(JobOrder order) {
+        if (project.verify().isEmpty()) {
+            throw ServiceException.rejected("project " + project.name() + " has no verify command");
+        }
+        // A check such as grep "$SLUICE_MERGE_SHA" would pass for any release.
+        if (order.mergeCommit().orElse("").isBlank()) {
+            throw ServiceException.rejected("the commit that should be live isn't known");
+        }
     }
 }

@@ -72,7 +72,8 @@ public final class LocalJobs implements Jobs {
     public boolean start(JobRequest request, BooleanSupplier wanted) {
         JobFolder job = folder(request.id());
         if (!job.isPastItsStart()) {
-            starter.refuseUnfit(request.order());
+            beginnings.refuseUnfit(request.order());
+            starter.refuseBlindWatch(request.order());
             Disk.makeFolder(job.path());
             if (job.start().read().filter(Start::isElsewhere).isPresent()) {
                 // It was meant for a worker, and never placed.
@@ -94,7 +95,17 @@ public final class LocalJobs implements Jobs {
     /** On a worker, the first half of {@link #start}: checks out the commit that the engine has chosen. */
     public void setUp(JobRequest request, String commit) {
         JobFolder job = folder(request.id());
-        starter.refuseUnfit(request.order());
+        try {
+            beginnings.refuseUnfit(request.order());
+        } catch (ServiceException e) {
+            // The engine found the order fit, so another worker may too.
+            throw new ServiceException(
+                    ServiceException.Kind.UNAUTHORIZED,
+                    "the configuration differs from the engine's: " + e.getMessage()
+                            + ". Update it, and restart the worker",
+                    e);
+        }
+        starter.refuseBlindWatch(request.order());
         Disk.makeFolder(job.path());
         job.start().once(() -> starter.checkOut(job, beginnings.at(request.order(), commit)));
     }

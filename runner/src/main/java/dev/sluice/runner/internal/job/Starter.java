@@ -34,7 +34,6 @@ import dev.sluice.runner.internal.sandbox.Purpose;
 import dev.sluice.runner.internal.sandbox.Unseen;
 import dev.sluice.runner.internal.secret.RedactingStream;
 import dev.sluice.workflow.JobOrder;
-import dev.sluice.workflow.Task;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -56,11 +55,15 @@ record Starter(
         Runnable onJobEnd,
         List<String> afterJob) {
 
-    void refuseUnfit(JobOrder order) {
+    /** Refuses a deploy watch whose command would be blind in this machine's sandbox. */
+    void refuseBlindWatch(JobOrder order) {
         if (order.stage().verifiesDeploy()) {
-            refuseUnfitWatch(order);
+            new Unseen(confiner)
+                    .objection(project.verify().orElseThrow().command(), Optional.empty())
+                    .ifPresent(reason -> {
+                        throw ServiceException.rejected("the verify command " + reason);
+                    });
         }
-        refuseRemovedLens(order);
     }
 
     /** A watch gets a checkout of its own, since the ticket's branch is merged and may be gone. */
@@ -98,29 +101,6 @@ record Starter(
             // A broken template or settings file is no ticket's fault, so like a missing program it holds dispatch.
             return Optional.of(Answer.failed(Failure.MISSING_PROGRAM, String.valueOf(badFile.getMessage())));
         }
-    }
-
-    /** An order outlives a restart, and so may outlive its lens. No retry would mend that. */
-    private void refuseRemovedLens(JobOrder order) {
-        if (order.task().filter(Task::fromLens).isPresent() && !project.lenses().containsKey(order.name())) {
-            throw ServiceException.rejected(
-                    "the lens '" + order.name() + "' is no longer in review.lenses of project " + project.name());
-        }
-    }
-
-    private void refuseUnfitWatch(JobOrder order) {
-        if (project.verify().isEmpty()) {
-            throw ServiceException.rejected("project " + project.name() + " has no verify command");
-        }
-        // A check such as grep "$SLUICE_MERGE_SHA" would pass for any release.
-        if (order.mergeCommit().orElse("").isBlank()) {
-            throw ServiceException.rejected("the commit that should be live isn't known");
-        }
-        new Unseen(confiner)
-                .objection(project.verify().orElseThrow().command(), Optional.empty())
-                .ifPresent(reason -> {
-                    throw ServiceException.rejected("the verify command " + reason);
-                });
     }
 
     /** Returns the job's answer if it can't go on. */

@@ -24,6 +24,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -37,6 +38,7 @@ import org.slf4j.LoggerFactory;
 public final class Fleet implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Fleet.class);
     private static final Duration LIST_EVERY = Duration.ofSeconds(2);
+    private static final Duration WIND_DOWN = Duration.ofSeconds(5);
     private static final Duration LOOK_EVERY = Duration.ofMillis(20);
 
     /** A roster, with what it means for each project that has asked. */
@@ -161,20 +163,22 @@ public final class Fleet implements AutoCloseable {
     }
 
     private void keepListing() {
-        Optional<Roster> saved = Optional.empty();
         while (!threads.isShutdown()) {
             list();
             try {
                 review();
-                Optional<Roster> roster = view().roster();
-                if (roster.isPresent() && !roster.equals(saved)) {
-                    stored.write(roster.get());
-                    saved = roster;
-                }
+                save();
             } catch (RuntimeException e) {
                 LOG.debug("the workers couldn't be reviewed", e);
             }
             LockSupport.parkNanos(LIST_EVERY.toNanos());
+        }
+    }
+
+    private void save() {
+        Optional<Roster> roster = view().roster();
+        if (isKnown() && roster.isPresent() && !roster.equals(readStored())) {
+            stored.write(roster.get());
         }
     }
 
@@ -217,6 +221,10 @@ public final class Fleet implements AutoCloseable {
     private synchronized void link(WorkerDirectory server, String name) {
         if (!links.containsKey(name)) {
             WorkerLink link = new WorkerLink(name, server.api(name), engineId(), placements, threads, this::publish);
+            readStored().stream()
+                    .flatMap(roster -> roster.members().stream())
+                    .filter(member -> member.name().equals(name))
+                    .forEach(link::inherit);
             links.put(name, link);
             threads.execute(link::keepInTouch);
         }
@@ -257,6 +265,9 @@ public final class Fleet implements AutoCloseable {
 
     /** A worker that answers is of use at once, but no lack of workers is reported until each has been tried. */
     synchronized void publish(boolean jobHasEnded) {
+        if (threads.isShutdown()) {
+            return;
+        }
         Roster roster = roster();
         boolean isTelling = isKnown() || links.values().stream().anyMatch(WorkerLink::isAnswering);
         boolean differs = isTelling && !view().roster().equals(Optional.of(roster));
@@ -297,8 +308,31 @@ public final class Fleet implements AutoCloseable {
     /** Jobs live on, for the next engine to find. */
     @Override
     public void close() {
+        if (!following.get() || threads.isShutdown()) {
+            threads.shutdown();
+            return;
+        }
+        try {
+            save();
+        } catch (ServiceException e) {
+            LOG.debug("the workers couldn't be stored", e);
+        }
         links.values().forEach(WorkerLink::close);
         threads.shutdownNow();
+        disconnect();
+        try {
+            // The next engine may be in this process, and mustn't unpack a parcel that this one is still at.
+            if (!threads.awaitTermination(WIND_DOWN.toSeconds(), TimeUnit.SECONDS)) {
+                LOG.warn("a call to a worker has yet to end");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        // The first connection may have been made meanwhile.
+        disconnect();
+    }
+
+    private void disconnect() {
         Optional.ofNullable(directory).ifPresent(WorkerDirectory::close);
     }
 }

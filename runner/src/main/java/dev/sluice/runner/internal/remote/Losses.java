@@ -1,14 +1,15 @@
 package dev.sluice.runner.internal.remote;
 
+import dev.sluice.port.ServiceException;
+import dev.sluice.runner.internal.wire.WorkerStep;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Gives up the jobs of workers that stay out of touch. Silence counts only while another worker could take over. That shows
- * that the server is up, and a retry could otherwise gain nothing over waiting for work that was paid for.
+ * Gives up the jobs of workers that stay out of touch. Silence counts only while another worker could take over, which also
+ * shows that the server is up, or once the job is to stop. Otherwise, nothing is gained by not waiting for paid work.
  */
 record Losses(Duration timeout) {
     private static final Logger LOG = LoggerFactory.getLogger(Losses.class);
@@ -17,29 +18,31 @@ record Losses(Duration timeout) {
 
     /** Returns whether the job is over. */
     boolean review(PlacedJob placed, WorkerLink link, boolean anotherCouldRunIt) {
-        Optional<String> silence = link.outOfTouch(placed).filter(any -> anotherCouldRunIt && !placed.isEnding());
+        boolean stops = placed.isAskedToStop();
+        Optional<String> silence = link.outOfTouch(placed)
+                .filter(any -> (anotherCouldRunIt || stops) && !placed.isEnding() && !placed.isOver());
         if (silence.isEmpty()) {
             placed.endSilence();
+        } else if (placed.countSilence(timeout.dividedBy(FEWEST_LOOKS)).compareTo(timeout) >= 0
+                && (withdrawLaunch(placed, link) || stops)) {
+            LOG.warn(
+                    "{}: job {} is given up, since {}",
+                    placed.placement.key(),
+                    placed.job.id().number(),
+                    silence.get());
+            placed.giveUp("the job was given up, since " + silence.get());
         }
-        silence.filter(any ->
-                        placed.countSilence(timeout.dividedBy(FEWEST_LOOKS)).compareTo(timeout) >= 0)
-                .or(() -> link.delay(placed).filter(any -> wasStoppedLongAgo(placed)))
-                .ifPresent(reason -> {
-                    LOG.warn(
-                            "{}: job {} is given up, since {}",
-                            placed.placement.key(),
-                            placed.job.id().number(),
-                            reason);
-                    placed.giveUp("the job was given up, since " + reason);
-                    link.withdraw(placed);
-                });
         return placed.isOver();
     }
 
-    private boolean wasStoppedLongAgo(PlacedJob placed) {
-        return placed.stopAskedAt()
-                .read()
-                .filter(time -> Duration.between(time, Instant.now()).abs().compareTo(timeout) >= 0)
-                .isPresent();
+    /** A worker that died just before the launch would otherwise make it when it is back, after the retry. */
+    private static boolean withdrawLaunch(PlacedJob placed, WorkerLink link) {
+        try {
+            link.api.withdraw(new WorkerStep.Attend(placed.token()));
+            return true;
+        } catch (ServiceException e) {
+            LOG.debug("the launch of {} couldn't be withdrawn", placed.job.id(), e);
+            return false;
+        }
     }
 }

@@ -10,7 +10,6 @@ import dev.sluice.runner.internal.wire.WorkerReport;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -49,17 +48,23 @@ final class PlacedJob {
         return placement.token();
     }
 
-    /** Whether nothing more is wanted of the worker. */
+    /** Whether the job has ended, one way or another. A folder that can't be read says nothing. */
     boolean isOver() {
-        return wasTaken()
+        return hasArrived()
+                || taken().exists()
                 || loss().exists()
                 || job.result().exists()
-                || !job.placement().exists();
+                || Files.notExists(job.placement().file());
     }
 
-    /** Whether the worker's result counted. */
-    boolean wasTaken() {
-        return hasArrived() || Files.exists(job.path().resolve("taken"));
+    /** Whether the parcel is here, but its commits may yet be refused. The worker holds on to them meanwhile. */
+    boolean awaitsCollection() {
+        return hasArrived() && !taken().exists();
+    }
+
+    /** Whether the commits of the parcel that arrived are on the branch. */
+    JobFolder.Entry<Boolean> taken() {
+        return new JobFolder.Entry<>(job.path().resolve("taken.json"), Boolean.class);
     }
 
     /** Holds the parcel's files, until the job is collected. */
@@ -73,7 +78,7 @@ final class PlacedJob {
 
     void clearArrival() {
         if (hasArrived()) {
-            Disk.write(job.path().resolve("taken"), "");
+            taken().write(true);
             Disk.delete(arrival());
         }
     }
@@ -116,11 +121,11 @@ final class PlacedJob {
     }
 
     void askToStop() {
-        stopAskedAt().once(Instant::now);
+        Disk.replace(job.path().resolve("stop"), "");
     }
 
-    JobFolder.Entry<Instant> stopAskedAt() {
-        return new JobFolder.Entry<>(job.path().resolve("stop.json"), Instant.class);
+    boolean isAskedToStop() {
+        return Files.exists(job.path().resolve("stop"));
     }
 
     /** Returns the whole silence. Of the time since the last count, which may be a tick ago, only so much counts. */

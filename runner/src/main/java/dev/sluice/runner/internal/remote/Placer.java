@@ -63,16 +63,21 @@ record Placer(String project, JobFolders folders, Clone ownClone, Fleet fleet) {
             WorkerLink worker = next.get().link();
             tried.add(worker.name);
             try {
-                if (handOver(next.get(), job, start, order, wanted)) {
-                    return true;
-                }
+                handOver(next.get(), job, start, order, wanted);
+                worker.noteHandover();
+                return true;
             } catch (WorkerAway away) {
                 LOG.debug("{} isn't placed: {}", start.ticket(), away.getMessage());
-            } catch (Unfit fault) {
-                worker.passOver(project, String.valueOf(fault.getMessage()), PASS_OVER);
-                if (fleet.candidates(project).stream().allMatch(member -> tried.contains(member.name()))) {
-                    throw new ServiceException(fault.kind, String.valueOf(fault.getMessage()));
+                if (wanted.getAsBoolean() && worker.keepsFailingHandovers()) {
+                    passOver(
+                            worker,
+                            new Unfit(
+                                    ServiceException.Kind.UNAVAILABLE,
+                                    "no job can be handed over: " + away.getMessage()),
+                            tried);
                 }
+            } catch (Unfit fault) {
+                passOver(worker, fault, tried);
             } finally {
                 fleet.close(next.get());
             }
@@ -80,7 +85,15 @@ record Placer(String project, JobFolders folders, Clone ownClone, Fleet fleet) {
         return false;
     }
 
-    private boolean handOver(Fleet.Offer offer, JobFolder job, Start start, WorkOrder order, BooleanSupplier wanted) {
+    private void passOver(WorkerLink worker, Unfit fault, Set<String> tried) {
+        String reason = "on worker " + worker.name + ", " + fault.getMessage();
+        worker.passOver(project, reason, PASS_OVER);
+        if (fleet.candidates(project).stream().allMatch(member -> tried.contains(member.name()))) {
+            throw new ServiceException(fault.kind, reason);
+        }
+    }
+
+    private void handOver(Fleet.Offer offer, JobFolder job, Start start, WorkOrder order, BooleanSupplier wanted) {
         WorkerLink worker = offer.link();
         String key = start.ticket();
         WorkerStep claim = new WorkerStep.Claim(
@@ -91,13 +104,10 @@ record Placer(String project, JobFolders folders, Clone ownClone, Fleet fleet) {
                 key,
                 order.branch().base(),
                 order.branch().commits());
-        if (!(take(worker, claim, wanted) instanceof StepReply.Holding holding)) {
-            return false;
-        }
-        send(offer, job, order, holding.commits(), wanted);
+        send(offer, job, order, ((StepReply.Holding) take(worker, claim, wanted)).commits(), wanted);
         take(worker, new WorkerStep.SetUp(offer.token()), wanted);
         if (!wanted.getAsBoolean()) {
-            return false;
+            throw new WorkerAway("the job is no longer wanted");
         }
         if (!start.stage().verifiesDeploy()) {
             Placements.home(folders, job.id().branch()).write(worker.name);
@@ -106,16 +116,17 @@ record Placer(String project, JobFolders folders, Clone ownClone, Fleet fleet) {
         job.start().write(start);
         job.placement().write(placement);
         worker.attend(fleet.placements.follow(new PlacedJob(project, job, placement)));
-        return true;
     }
 
     private static StepReply take(WorkerLink worker, WorkerStep step, BooleanSupplier wanted) {
         StepReply reply = worker.call(step, wanted);
         if (reply instanceof StepReply.Failed failed) {
-            String reason = "on worker " + worker.name + ", " + failed.reason();
             throw failed.kind() == ServiceException.Kind.REJECTED
-                    ? ServiceException.rejected(reason)
-                    : new Unfit(failed.kind(), reason);
+                    ? ServiceException.rejected("on worker " + worker.name + ", " + failed.reason())
+                    : new Unfit(failed.kind(), failed.reason());
+        }
+        if (reply instanceof StepReply.Refused refused) {
+            throw new WorkerAway(refused.reason());
         }
         return reply;
     }
@@ -146,10 +157,7 @@ record Placer(String project, JobFolders folders, Clone ownClone, Fleet fleet) {
         try {
             offer.link().api.put(offer.token(), offset, piece);
         } catch (ServiceException e) {
-            throw e.kind() == ServiceException.Kind.REJECTED
-                    ? new Unfit(
-                            ServiceException.Kind.UNAVAILABLE, "on worker " + offer.link().name + ", " + e.getMessage())
-                    : offer.link().away();
+            throw offer.link().away(e);
         }
     }
 }

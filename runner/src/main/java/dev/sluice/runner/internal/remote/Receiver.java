@@ -43,6 +43,10 @@ record Receiver(Project project, Clone ownClone, LearntSecrets learnt, Clock clo
             } else {
                 take(placed, start, builder);
             }
+            if (!start.stage().changesFiles() && !start.stage().verifiesDeploy()) {
+                // A verdict is for the commit that the agent was shown, even if the branch has moved since.
+                ownClone.discardChanges(job.id().branch(), start.commit());
+            }
             return Results.measured(builder, ownClone, job.id().branch(), start);
         });
         placed.clearArrival();

@@ -43,6 +43,8 @@ import org.slf4j.LoggerFactory;
  */
 public final class RemoteJobs implements Jobs {
     private static final Logger LOG = LoggerFactory.getLogger(RemoteJobs.class);
+    private static final Duration STOP_PATIENCE = Duration.ofMinutes(2);
+    /** Each return to a worker whose agent is broken holds that program on all of them, so this is long. */
     private static final Duration PASS_OVER = Duration.ofMinutes(30);
 
     private final Project project;
@@ -87,6 +89,7 @@ public final class RemoteJobs implements Jobs {
         if (local.wasLaunched(request.id())) {
             return local.start(request, wanted);
         }
+        beginnings.refuseUnfit(request.order());
         // A start that a crash left without a placement may be old by now.
         Disk.delete(job.start().file());
         Start start = beginnings.fetch(request);
@@ -122,12 +125,22 @@ public final class RemoteJobs implements Jobs {
         if (!placed.get().isOver()) {
             end(fleet.placements.follow(placed.get()));
         }
+        PlacedJob over = placed.get();
         try {
-            JobResult result = receiver.collect(placed.get());
-            result.answer().filter(Receiver::isMachinesFault).ifPresent(answer -> passOver(placed.get(), answer));
+            JobResult result = receiver.collect(over);
+            Scrubber.scrub(over.job.path(), clone.secrets());
+            result.answer().filter(Receiver::isMachinesFault).ifPresent(answer -> passOver(over, answer));
             return result;
+        } catch (ServiceException e) {
+            if (e.kind() != ServiceException.Kind.REJECTED) {
+                throw e;
+            }
+            over.taken().write(false);
+            Scrubber.scrub(over.job.path(), clone.secrets());
+            throw ServiceException.rejected(e.getMessage() + ". Worker " + over.placement.worker()
+                    + " keeps its commits as set-aside/… in its clone.git");
         } finally {
-            Scrubber.scrub(placed.get().job.path(), clone.secrets());
+            fleet.link(over.placement.worker()).ifPresent(WorkerLink::nudge);
         }
     }
 
@@ -137,7 +150,10 @@ public final class RemoteJobs implements Jobs {
         WorkerLink worker =
                 fleet.link(placed.placement.worker()).orElseThrow(() -> new WorkerAway("Temporal can't be reached"));
         worker.nudge();
-        fleet.await(() -> placed.isOver() || worker.delay(placed).isPresent());
+        long start = System.nanoTime();
+        fleet.await(() -> placed.isOver()
+                || worker.delay(placed).isPresent()
+                || System.nanoTime() - start > STOP_PATIENCE.toNanos());
         if (!placed.isOver()) {
             throw worker.away();
         }

@@ -3,6 +3,7 @@ package dev.sluice.runner.internal.remote;
 import dev.sluice.runner.WorkerStatus;
 import dev.sluice.runner.internal.job.Capacity.Staffing;
 import dev.sluice.runner.internal.job.JobId;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,8 @@ import java.util.Set;
  * @param fault why the server can't be asked for them
  */
 record Roster(Optional<String> fault, List<Member> members) {
+    static final String NO_WORKER = "no worker is there to take a job";
+
     /**
      * One worker.
      *
@@ -29,7 +32,7 @@ record Roster(Optional<String> fault, List<Member> members) {
             int slots,
             int taken,
             Set<String> projects,
-            Map<String, String> passedOver,
+            Map<String, Fault> passedOver,
             List<Job> jobs) {
         boolean serves(String project) {
             return silence.isEmpty() && !draining && projects.contains(project);
@@ -52,12 +55,17 @@ record Roster(Optional<String> fault, List<Member> members) {
                     jobs.stream()
                             .map(job -> new WorkerStatus.Job(job.project(), job.key()))
                             .toList(),
-                    silence.or(() -> passedOver.values().stream().sorted().findFirst())
+                    silence.or(() -> passedOver.values().stream()
+                                    .map(Fault::reason)
+                                    .sorted()
+                                    .findFirst())
                             .or(() -> jobs.stream()
                                     .flatMap(job -> job.delay().stream())
                                     .findFirst()));
         }
     }
+
+    record Fault(String reason, Instant until) {}
 
     /** One of this engine's jobs, and why it may not be getting on. */
     record Job(String project, JobId id, String key, Optional<String> delay) {}
@@ -88,13 +96,17 @@ record Roster(Optional<String> fault, List<Member> members) {
 
     private String absence(String project, String queue) {
         return fault.map(reason -> "no worker can be reached, since " + reason)
-                .orElseGet(() -> "no worker is there to take a job"
+                .orElseGet(() -> NO_WORKER
                         + members.stream()
                                 .map(member -> excuse(member, project))
                                 .reduce((one, other) -> one + "; " + other)
                                 .map(excuses -> " (" + excuses + ")")
                                 .orElse("")
-                        + ". Start one with `sluice worker`, on the queue " + queue);
+                        + remedy(queue));
+    }
+
+    static String remedy(String queue) {
+        return ". Start one with `sluice worker`, on the queue " + queue;
     }
 
     private static String excuse(Member member, String project) {

@@ -43,11 +43,7 @@ record WorkerCheck(String project, TemporalExecutor settings, Supplier<WorkerDir
             List<Visit> visits = begun.stream().map(CompletableFuture::join).toList();
             long serving = visits.stream().filter(Visit::serves).count();
             Diagnosis count = serving == 0
-                    ? found(
-                            "workers",
-                            Level.FAILURE,
-                            "no worker is there to take a job. Start one with `sluice worker`, on the queue "
-                                    + settings.queue())
+                    ? found("workers", Level.FAILURE, Roster.NO_WORKER + Roster.remedy(settings.queue()))
                     : found(
                             "workers",
                             Level.OK,
@@ -74,7 +70,7 @@ record WorkerCheck(String project, TemporalExecutor settings, Supplier<WorkerDir
     private Visit visit(String worker, WorkerApi api) {
         String subject = "worker " + worker;
         try {
-            WorkerReport report = api.report(new Inquiry(Inquiry.PROTOCOL, UUID.randomUUID(), Map.of()));
+            WorkerReport report = api.report(new Inquiry(Inquiry.PROTOCOL, Inquiry.VISITOR, Map.of()));
             if (report.draining() || !report.projects().contains(project)) {
                 return new Visit(
                         false,

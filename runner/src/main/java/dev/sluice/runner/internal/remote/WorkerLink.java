@@ -2,6 +2,7 @@ package dev.sluice.runner.internal.remote;
 
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.internal.job.WorkerAway;
+import dev.sluice.runner.internal.remote.Roster.Fault;
 import dev.sluice.runner.internal.wire.Inquiry;
 import dev.sluice.runner.internal.wire.StepReply;
 import dev.sluice.runner.internal.wire.WorkerApi;
@@ -43,6 +44,8 @@ final class WorkerLink {
     /** So much output in one report may not be all that there is. */
     private static final int MUCH_OUTPUT = WorkerApi.PIECE / 8;
 
+    private static final int MOST_FAILED_HANDOVERS = 3;
+    private static final Duration SLOW_LAUNCH = Duration.ofSeconds(30);
     private static final long LOOK_EVERY_MILLIS = 100;
 
     /** A report, and when it was asked for. */
@@ -53,8 +56,6 @@ final class WorkerLink {
                     .findFirst();
         }
     }
-
-    private record Fault(String reason, Instant until) {}
 
     final String name;
     final WorkerApi api;
@@ -71,6 +72,8 @@ final class WorkerLink {
     private volatile long lastHeardAt = System.nanoTime();
     private volatile boolean tried;
     private volatile boolean closed;
+    private int failedHandovers;
+    private long handoverFailedAt = System.nanoTime();
 
     /** {@code onChange} is told whether a job has ended. */
     WorkerLink(
@@ -158,9 +161,12 @@ final class WorkerLink {
             return;
         }
         Optional<PlacedJob> found = placements.find(held);
+        if (found.filter(PlacedJob::awaitsCollection).isPresent()) {
+            return;
+        }
         if (found.isEmpty() || found.get().isOver()) {
             send(new WorkerStep.Release(
-                    held.token(), found.filter(PlacedJob::wasTaken).isPresent()));
+                    held.token(), found.flatMap(placed -> placed.taken().read()).orElse(false)));
             return;
         }
         PlacedJob placed = placements.follow(found.get());
@@ -174,9 +180,7 @@ final class WorkerLink {
     /** Has the job launched or, if that is wanted, stopped, and has its end announced. */
     void attend(PlacedJob placed) {
         safely(() -> send(
-                placed.stopAskedAt().exists()
-                        ? new WorkerStep.Stop(placed.token())
-                        : new WorkerStep.Attend(placed.token())));
+                placed.isAskedToStop() ? new WorkerStep.Stop(placed.token()) : new WorkerStep.Attend(placed.token())));
     }
 
     private void fetch(PlacedJob placed, long bytes) {
@@ -227,18 +231,13 @@ final class WorkerLink {
         }
     }
 
-    /** Keeps a job that was given up from being launched by a step that is still on its way. */
-    void withdraw(PlacedJob placed) {
-        Optional.ofNullable(underWay.get(new WorkerStep.Attend(placed.token()))).ifPresent(step -> step.cancel(false));
-    }
-
     /**
      * Has the worker take a step, and waits for its reply.
      *
      * @throws WorkerAway if it falls silent first, or the step is no longer wanted
      */
     StepReply call(WorkerStep step, BooleanSupplier wanted) {
-        CompletableFuture<StepReply> reply = reach(() -> api.begin(step));
+        CompletableFuture<StepReply> reply = begin(step);
         try {
             while (isAnswering() && wanted.getAsBoolean()) {
                 try {
@@ -249,7 +248,7 @@ final class WorkerLink {
             }
             throw away();
         } catch (ExecutionException e) {
-            throw away();
+            throw away(e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw away();
@@ -258,15 +257,31 @@ final class WorkerLink {
         }
     }
 
-    /** For a call whose failure says only that the worker or the server is out of reach. */
-    <T> T reach(Supplier<T> call) {
+    private CompletableFuture<StepReply> begin(WorkerStep step) {
         try {
-            return call.get();
+            return api.begin(step);
         } catch (ServiceException e) {
-            LOG.debug("worker {} can't be reached", name, e);
-            nudge();
-            throw away();
+            throw away(e);
         }
+    }
+
+    /** For a call that failed. The next report shows whether the worker is still there. */
+    WorkerAway away(Exception failure) {
+        nudge();
+        return new WorkerAway(String.valueOf(failure.getMessage()));
+    }
+
+    synchronized void noteHandover() {
+        failedHandovers = 0;
+    }
+
+    /** Counts a failed handover, if the worker has answered since the last. One that has only just died isn't at fault. */
+    synchronized boolean keepsFailingHandovers() {
+        if (isAnswering() && lastHeardAt - handoverFailedAt > 0) {
+            failedHandovers++;
+        }
+        handoverFailedAt = System.nanoTime();
+        return failedHandovers >= MOST_FAILED_HANDOVERS && isAnswering();
     }
 
     WorkerAway away() {
@@ -307,13 +322,24 @@ final class WorkerLink {
                 .or(() -> placed.fetchFault)
                 .or(() -> Optional.ofNullable(last)
                         .flatMap(heard -> heard.job(placed.token()))
-                        .flatMap(Held::trouble)
-                        .map(trouble -> "it is held up on worker " + name + ": " + trouble));
+                        .flatMap(held -> holdUp(placed, held)));
+    }
+
+    private Optional<String> holdUp(PlacedJob placed, Held held) {
+        if (held.phase() == Phase.CLAIMED && System.nanoTime() - placed.followedAt > SLOW_LAUNCH.toNanos()) {
+            return Optional.of("worker " + name + " hasn't launched it");
+        }
+        return held.trouble().map(trouble -> "it is held up on worker " + name + ": " + trouble);
     }
 
     void passOver(String project, String reason, Duration time) {
         LOG.warn("worker {} is passed over for now in project {}: {}", name, project, reason);
         faults.put(project, new Fault(reason, Instant.now().plus(time)));
+    }
+
+    /** Goes on passing the worker over as an earlier engine did. Under cron, each is a process of its own. */
+    void inherit(Roster.Member earlier) {
+        faults.putAll(earlier.passedOver());
     }
 
     /** From memory. */
@@ -336,9 +362,7 @@ final class WorkerLink {
                 report.map(WorkerReport::slots).orElse(0),
                 taken.size() + report.map(WorkerReport::takenByOthers).orElse(0),
                 report.map(WorkerReport::projects).orElse(Set.of()),
-                faults.entrySet().stream()
-                        .collect(Collectors.toMap(
-                                Map.Entry::getKey, fault -> fault.getValue().reason())),
+                Map.copyOf(faults),
                 followed.stream()
                         .map(placed ->
                                 new Roster.Job(placed.project, placed.job.id(), placed.placement.key(), delay(placed)))

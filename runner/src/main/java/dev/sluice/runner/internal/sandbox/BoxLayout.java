@@ -45,6 +45,7 @@ final class BoxLayout {
         needs.read().forEach(view::read);
         settings.read().stream().filter(path -> !changeable.misleads(path)).forEach(view::read);
         settings.write().stream().filter(path -> !changeable.misleads(path)).forEach(view::write);
+        operator.hidden().forEach(view::hide);
         view.hide(operator.state());
         operator.agentLogins().forEach(view::hide);
         needs.worktree().ifPresent(view::write);

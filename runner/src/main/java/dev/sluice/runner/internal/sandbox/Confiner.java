@@ -38,8 +38,13 @@ public final class Confiner {
      * @param lent the folders of the project's clone that git needs in a worktree
      */
     public Confiner(Project project, Path state, Path projectFolder, Supplier<List<Path>> lent) {
+        this(project, state, projectFolder, lent, List.of());
+    }
+
+    /** With further files and folders that stay hidden as the state folder does. */
+    public Confiner(Project project, Path state, Path projectFolder, Supplier<List<Path>> lent, List<Path> hidden) {
         this.settings = project.sandbox();
-        this.operator = Operator.of(project, state);
+        this.operator = Operator.of(project, state, hidden);
         this.folder = folderIn(projectFolder);
         this.lent = lent;
     }

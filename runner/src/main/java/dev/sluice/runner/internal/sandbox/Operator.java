@@ -15,9 +15,10 @@ import java.util.stream.Stream;
  *
  * @param state the folder that holds all that Sluice keeps
  * @param projectFolders where the configuration and a local repository lie, often beside files of secrets
+ * @param hidden what else of Sluice's no job may see, whatever is listed
  */
-record Operator(Map<String, String> environment, Path state, List<Path> projectFolders) {
-    static Operator of(Project project, Path state) {
+record Operator(Map<String, String> environment, Path state, List<Path> projectFolders, List<Path> hidden) {
+    static Operator of(Project project, Path state, List<Path> hidden) {
         Stream<Path> repository = Stream.of(project.repo().replaceFirst("^file://", ""))
                 .filter(repo -> !repo.matches("[^/]+:.*"))
                 .flatMap(Operator::parse);
@@ -26,7 +27,8 @@ record Operator(Map<String, String> environment, Path state, List<Path> projectF
                 state,
                 Stream.concat(project.folder().stream(), repository)
                         .map(Path::toAbsolutePath)
-                        .toList());
+                        .toList(),
+                hidden);
     }
 
     Path home() {

@@ -66,6 +66,11 @@ public final class StateFolder {
         return Files.exists(new StateFolder(folder).databaseFile());
     }
 
+    /** The lock of a worker's folder, which has projects' clones and worktrees too, but no database. */
+    public static Path workerLockIn(Path folder) {
+        return folder.resolve("worker.lock");
+    }
+
     /** A new connection to the database. */
     public Database connect() {
         return Database.open(databaseFile());

@@ -25,10 +25,12 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A connection to Temporal, and the names that a queue has there. Making one calls nobody. */
 final class TemporalClient implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(TemporalClient.class);
     private static final Duration CALL = Duration.ofSeconds(10);
     /** Every caller tries again by itself, and an engine has to learn soon that the server is gone. */
     private static final Duration RETRIES = Duration.ofSeconds(2);
@@ -95,7 +97,9 @@ final class TemporalClient implements AutoCloseable {
         try {
             client.newUntypedWorkflowStub(workflow).terminate(reason);
         } catch (WorkflowNotFoundException endedAlready) {
-            LoggerFactory.getLogger(TemporalClient.class).trace("{} has ended already", workflow);
+            LOG.trace("{} has ended already", workflow);
+        } catch (RuntimeException e) {
+            throw failure(e);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.temporal;
 
+import dev.sluice.port.ServiceException;
 import dev.sluice.runner.TemporalExecutor;
 import dev.sluice.runner.internal.wire.Inquiry;
 import dev.sluice.runner.internal.wire.StepReply;
@@ -49,10 +50,7 @@ public final class TemporalDirectory implements WorkerDirectory {
 
     @Override
     public void forget(String worker) {
-        server.call(() -> {
-            server.terminate(server.nameOf(worker), "it has stopped answering");
-            return true;
-        });
+        server.terminate(server.nameOf(worker), "it has stopped answering");
     }
 
     @Override
@@ -97,16 +95,21 @@ public final class TemporalDirectory implements WorkerDirectory {
             CompletableFuture<StepReply> reply = workflow.getResultAsync(StepReply.class);
             reply.whenComplete((result, failure) -> {
                 if (reply.isCancelled()) {
-                    withdraw(step);
+                    abandon(step);
                 }
             });
             return reply;
         }
 
-        private void withdraw(WorkerStep step) {
+        @Override
+        public void withdraw(WorkerStep step) {
+            server.terminate(server.nameOf(step), "the engine no longer waits for it");
+        }
+
+        private void abandon(WorkerStep step) {
             try {
-                server.terminate(server.nameOf(step), "the engine no longer waits for it");
-            } catch (RuntimeException e) {
+                withdraw(step);
+            } catch (ServiceException e) {
                 // Should the step still arrive, the worker's next report shows what has to be undone.
                 LOG.debug("{} couldn't be withdrawn", step, e);
             }

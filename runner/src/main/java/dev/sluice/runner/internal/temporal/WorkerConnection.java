@@ -66,10 +66,7 @@ public final class WorkerConnection implements AutoCloseable {
 
     /** Takes the worker off the list. */
     public void leave() {
-        server.call(() -> {
-            server.terminate(name, "it has drained");
-            return true;
-        });
+        server.terminate(name, "it has drained");
     }
 
     @Override

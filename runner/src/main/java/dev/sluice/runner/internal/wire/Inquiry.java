@@ -15,6 +15,9 @@ public record Inquiry(int protocol, UUID engine, Map<UUID, Map<String, Mark>> ma
     /** Raised whenever an engine and a worker of different releases would misunderstand each other. */
     public static final int PROTOCOL = 1;
 
+    /** Stands for the engine where one only looks, and wants no slot. */
+    public static final UUID VISITOR = new UUID(0, 0);
+
     /** A place in a stream, with a checksum of what precedes it, by which either side may restart or cut its copy. */
     public record Mark(long length, long checksum) {
         public static final Mark START = new Mark(0, 0);

@@ -21,4 +21,7 @@ public interface WorkerApi {
 
     /** Cancelling the future withdraws a step that hasn't reached the worker. It ends no job. */
     CompletableFuture<StepReply> begin(WorkerStep step);
+
+    /** Withdraws a step that is on its way, even if an earlier process began it. */
+    default void withdraw(WorkerStep step) {}
 }

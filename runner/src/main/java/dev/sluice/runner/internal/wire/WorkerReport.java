@@ -28,13 +28,7 @@ public record WorkerReport(
 
     /** A job that the worker holds. {@code trouble} is why its start or its collection keeps failing. */
     public record Held(
-            UUID token,
-            String project,
-            JobId job,
-            String key,
-            Phase phase,
-            long parcelBytes,
-            Optional<String> trouble) {}
+            UUID token, String project, JobId job, Phase phase, long parcelBytes, Optional<String> trouble) {}
 
     public record Worktree(String project, String branch) {}
 

@@ -35,7 +35,10 @@ final class HeldJob {
     final Map<String, Spool> spools = new ConcurrentHashMap<>();
     volatile Optional<String> trouble = Optional.empty();
 
+    private volatile boolean stopping;
+
     private HeldJob(WorkerStep.Claim claim, Path folder) {
+        this.stopping = Files.exists(folder.resolve("stop"));
         this.claim = claim;
         this.folder = folder;
         if (Files.exists(outgoing().file())) {
@@ -98,13 +101,15 @@ final class HeldJob {
         Disk.replace(folder.resolve("launch"), "");
     }
 
+    /** The job stops even if the disk is full. */
     void askToStop() {
-        Disk.replace(folder.resolve("stop"), "");
+        stopping = true;
         nudges.release();
+        Disk.replace(folder.resolve("stop"), "");
     }
 
     boolean isWanted() {
-        return !Files.exists(folder.resolve("stop"));
+        return !stopping;
     }
 
     boolean wasClaimedBefore(Instant time) {
@@ -114,13 +119,7 @@ final class HeldJob {
     WorkerReport.Held shown() {
         Phase phase = phase();
         return new WorkerReport.Held(
-                claim.token(),
-                claim.project(),
-                id(),
-                claim.key(),
-                phase,
-                outgoing().size(),
-                trouble);
+                claim.token(), claim.project(), id(), phase, outgoing().size(), trouble);
     }
 
     void delete() {

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** The jobs that a worker holds, and whether it takes another. */
 final class HeldJobs {
-    private static final Duration UNCLAIMED_AFTER = Duration.ofHours(1);
+    private static final Duration ABANDONED_AFTER = Duration.ofHours(1);
 
     final int slots;
 
@@ -75,8 +75,8 @@ final class HeldJobs {
     }
 
     /** Other engines' claims that were never launched. An engine that is gone for good would keep their slots for ever. */
-    List<HeldJob> unclaimed(UUID engine) {
-        Instant limit = Instant.now().minus(UNCLAIMED_AFTER);
+    List<HeldJob> abandoned(UUID engine) {
+        Instant limit = Instant.now().minus(ABANDONED_AFTER);
         return all().stream()
                 .filter(job -> !job.claim.engine().equals(engine)
                         && job.phase() == Phase.CLAIMED

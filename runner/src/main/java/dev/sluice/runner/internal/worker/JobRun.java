@@ -57,6 +57,7 @@ record JobRun(HeldJob held, WorkerProject project, String worker) {
         WorkOrder order = WorkOrder.in(unpacked).read().orElseThrow();
         ownClone().packs().unpack(unpacked);
         ownClone().follower().followBase(order.branch());
+        ownClone().follower().requireSameFilters(order.branch());
         if (!order.request().order().stage().verifiesDeploy()) {
             onWorktree.run();
             ownClone().follower().followBranch(held.id().branch(), order.branch());
@@ -134,6 +135,8 @@ record JobRun(HeldJob held, WorkerProject project, String worker) {
         Optional<String> excess = Parcel.excess(code, order.maxTransferMb())
                 .map(reason -> "the change can't be sent to the engine, since " + reason + ". It is kept as "
                         + keep(result.head()));
+
+        excess.ifPresent(any -> ownClone().follower().keepWorktree(held.id().branch()));
 
         List<String> unkept = Stream.concat(
                         result.unkept().stream().map(change -> change + " (on worker " + worker + ")"), excess.stream())

@@ -11,6 +11,7 @@ import dev.sluice.runner.internal.wire.WorkerApi;
 import dev.sluice.runner.internal.wire.WorkerReport;
 import dev.sluice.runner.internal.wire.WorkerReport.Phase;
 import dev.sluice.runner.internal.wire.WorkerStep;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,13 +48,17 @@ public final class Worker implements WorkerApi, AutoCloseable {
     private final KeptWorktrees worktrees;
     private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("sluice-job"));
 
-    /** Adopts the jobs that the folder holds. It takes new ones for the projects that are enabled. */
-    public Worker(WorkerFolder folder, int slots, List<Project> projects, KnownSecrets secrets) {
+    /**
+     * Adopts the jobs that the folder holds. It takes new ones for the projects that are enabled.
+     *
+     * @param hidden what no job may see besides the worker's folder, such as the state of an engine on this machine
+     */
+    public Worker(WorkerFolder folder, int slots, List<Project> projects, List<Path> hidden, KnownSecrets secrets) {
         this.name = folder.name();
         this.secrets = secrets;
         this.byName = projects.stream()
-                .collect(
-                        Collectors.toMap(Project::name, project -> new WorkerProject(project, folder.root(), secrets)));
+                .collect(Collectors.toMap(
+                        Project::name, project -> new WorkerProject(project, folder.root(), hidden, secrets)));
         served().forEach(WorkerProject::check);
         this.jobs = new HeldJobs(folder.root(), slots);
         this.worktrees = new KeptWorktrees(folder.root());
@@ -72,7 +77,9 @@ public final class Worker implements WorkerApi, AutoCloseable {
         if (inquiry.protocol() != Inquiry.PROTOCOL) {
             throw ServiceException.rejected("it runs another release of Sluice than the engine");
         }
-        jobs.unclaimed(inquiry.engine()).forEach(jobs::remove);
+        if (!inquiry.engine().equals(Inquiry.VISITOR)) {
+            jobs.abandoned(inquiry.engine()).forEach(jobs::remove);
+        }
         List<HeldJob> own = jobs.all().stream()
                 .filter(job -> job.claim.engine().equals(inquiry.engine()))
                 .toList();

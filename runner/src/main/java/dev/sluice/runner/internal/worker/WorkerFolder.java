@@ -28,7 +28,7 @@ public record WorkerFolder(Path root, String name, EngineLock lock) implements A
     }
 
     public static WorkerFolder lock(Path root) {
-        EngineLock lock = EngineLock.acquire(root.resolve("worker.lock"), Duration.ZERO)
+        EngineLock lock = EngineLock.acquire(StateFolder.workerLockIn(root), Duration.ZERO)
                 .orElseThrow(() -> new SluiceException("another worker is already running on " + root
                         + ". Give this one a folder of its own with --state."));
         return new WorkerFolder(

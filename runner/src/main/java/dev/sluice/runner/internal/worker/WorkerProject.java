@@ -24,7 +24,7 @@ import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 
 /** What a worker has for one project: its settings, which name every command that runs here, and a clone of its own. */
-public final class WorkerProject {
+final class WorkerProject {
     /** A clone that follows one base, and the jobs that work in it. */
     record OnBase(Clone ownClone, LocalJobs jobs) {}
 
@@ -32,12 +32,14 @@ public final class WorkerProject {
     final KnownSecrets secrets;
 
     private final Path state;
+    private final List<Path> hidden;
     private final Path folder;
     private final Map<Optional<String>, OnBase> byBase = new ConcurrentHashMap<>();
     private final Set<Semaphore> listeners = ConcurrentHashMap.newKeySet();
 
     /** Reads and writes nothing yet. */
-    public WorkerProject(Project project, Path state, KnownSecrets secrets) {
+    WorkerProject(Project project, Path state, List<Path> hidden, KnownSecrets secrets) {
+        this.hidden = hidden;
         this.config = project;
         this.state = state;
         this.folder = StateFolder.project(state, project.name());
@@ -45,7 +47,7 @@ public final class WorkerProject {
     }
 
     /** Refuses a template or a sandbox with which no job could run. */
-    public void check() {
+    void check() {
         Prompts.check(config);
         new Confiner(config, state, folder, List::of).problem().ifPresent(problem -> {
             throw new SluiceException("in project " + config.name() + ", " + problem);
@@ -61,7 +63,7 @@ public final class WorkerProject {
     private OnBase onBase(Optional<String> base) {
         return byBase.computeIfAbsent(base, any -> {
             Clone clone = new Clone(folder, config.repo(), base, config.protectedPaths(), Optional.empty(), secrets);
-            Confiner confiner = new Confiner(config, state, folder, clone::lentToJobs);
+            Confiner confiner = new Confiner(config, state, folder, clone::lentToJobs, hidden);
             Runnable onJobEnd = () -> listeners.forEach(Semaphore::release);
             return new OnBase(
                     clone, new LocalJobs(config, folder, clone, confiner, Clock.systemUTC(), onJobEnd, List.of()));

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.sluice.runner.internal.cli.Processes.Running;
+import dev.sluice.testing.Confiners;
 import dev.sluice.testing.Gateway;
 import dev.sluice.testing.TemporalServer;
 import java.io.IOException;
@@ -138,6 +139,26 @@ class WorkersIT {
             assertThat(processes.start(doctor).finish().ok())
                     .contains("1 worker takes its jobs", "worker " + name + " agent");
         }
+    }
+
+    @Test
+    void aSandboxedJobSeesNeitherItsWorkersFolderNorTheEnginesBesideIt() throws Exception {
+        Confiners.require();
+        HeldTickets shop = shop("", "3m");
+        Path config = folder.resolve("sluice.yaml");
+        Files.writeString(config, Files.readString(config).replace("{enabled: false}", "{write: [.]}"));
+        Path agent = folder.resolve("agent.sh");
+        Files.writeString(
+                agent,
+                Files.readString(agent)
+                        .replace("cat >/dev/null", "ls \"$here\" \"$here/.sluice\" \"$here/a\" >\"$here/seen\""));
+        shop.letGo("a");
+        cluster.worker("a", 1);
+        cluster.engine();
+
+        shop.awaitState(shop.add(), "pr_open");
+
+        assertThat(folder.resolve("seen")).content().contains("agent.sh").doesNotContain("sluice.db", "worker.lock");
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.sluice.runner.internal.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.runner.internal.worker.WorkerFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,5 +26,15 @@ class ConfigSearchTest {
         assertThat(new ConfigSearch(folder, owner + 1).find()).contains(file);
         assertThatThrownBy(new ConfigSearch(below, owner + 1)::find)
                 .hasMessageContainingAll(file.toString(), "another user", "--config");
+    }
+
+    @Test
+    void aFileInAWorkersWorktreeIsPassedOver(@TempDir Path folder) throws IOException {
+        Path own = Files.createFile(folder.resolve("sluice.yaml"));
+        Path worktree = Files.createDirectories(folder.resolve("worker/projects/shop/worktrees/agent+t-1"));
+        Files.createFile(worktree.resolve("sluice.yaml"));
+        WorkerFolder.lock(folder.resolve("worker")).close();
+
+        assertThat(new ConfigSearch(worktree).find()).contains(own);
     }
 }

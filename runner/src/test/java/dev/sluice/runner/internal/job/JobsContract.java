@@ -14,6 +14,8 @@ import dev.sluice.port.Verdict;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Hooks;
 import dev.sluice.runner.Verify;
+import dev.sluice.testing.Programs;
+import dev.sluice.testing.Shell;
 import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.JobResult;
 import dev.sluice.workflow.Objection;
@@ -425,5 +427,34 @@ abstract class JobsContract extends JobsFixture {
 
         assertThat(repository.git("rev-parse", BRANCH + ":data.raw"))
                 .isEqualTo(lines("id").get(0));
+    }
+
+    @Test
+    void aVerdictIsForTheCommitThatWasShownThoughTheBranchHasMoved() throws IOException {
+        String shown = repository.commit(BRANCH, "cart.txt", "cart\n");
+        agent("hold; answer pass");
+        JobRequest request = request(order(Stage.REVIEW));
+        open().start(request, () -> true);
+        awaitHeld();
+        repository.commit(BRANCH, "sly.txt", "unreviewed\n");
+        clone.refresh(BRANCH, Set.of());
+        release();
+
+        assertThat(finish(request).head()).isEqualTo(shown);
+    }
+
+    @Test
+    void anLfsFileThatTheAgentTakesFromTheBaseIsPushed() {
+        Programs.require("git-lfs");
+        repository.commit("main", ".gitattributes", "*.bin filter=lfs diff=lfs merge=lfs -text\n");
+        agent("echo cart >cart.txt; answer done");
+        run(Stage.DEVELOP);
+        Shell.run(
+                root,
+                Map.of("GIT_CONFIG_GLOBAL", root + "/gitconfig"),
+                "git lfs install --skip-repo; git clone -q shop.git copy; cd copy; git lfs install --local; echo logo >logo.bin; git add .; git -c user.name=A -c user.email=a@b commit -qm Logo; git push -q");
+        agent("git show origin/main:logo.bin >logo.bin; answer done");
+
+        assertThat(publishedFiles(run(Stage.DEVELOP))).contains("logo.bin");
     }
 }

@@ -23,6 +23,7 @@ import dev.sluice.testing.TestWorker;
 import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.JobResult;
 import dev.sluice.workflow.Objection;
+import dev.sluice.workflow.Task;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -174,6 +175,8 @@ class ManyWorkersTest extends JobsFixture {
                 .asString()
                 .contains("it is 2 MB", "maxTransferMb lets 1 MB", kept, worker.name());
         assertThat(worker.git("ls-tree", "--name-only", kept)).contains("data.raw");
+        jobs.dropWorktree(BRANCH, false);
+        assertThat(worker.projectFolder().resolve("kept/agent+t-1.1/data.raw")).exists();
     }
 
     @Test
@@ -414,15 +417,14 @@ class ManyWorkersTest extends JobsFixture {
     }
 
     @Test
-    void theRetryAfterAMissingProgramAvoidsThatWorkerThoughItHasTheWorktree() {
+    void theRetryAfterAMissingProgramAvoidsThatWorkerEvenInALaterEngine() {
         TestWorker broken = addWorker(
                 withAgent(AgentProgram.builder().type(AgentProgram.Type.COMMAND).addCommand("no-such-agent")));
         assertThat(answer(run(Stage.DEVELOP)).text()).startsWith("on worker " + broken.name());
         addWorker("answer done");
-        fleet.awaitWorkers(2);
 
         JobRequest retry = request(order(Stage.DEVELOP));
-        jobs.start(retry, () -> true);
+        open().start(retry, () -> true);
 
         assertThat(answer(finish(retry)).verdict()).contains(Verdict.DONE);
     }
@@ -489,5 +491,95 @@ class ManyWorkersTest extends JobsFixture {
         Shell.run(jobFolder(request), "rm 5-result.json; mv ../arrival arrival");
 
         assertThat(open().collect(request.id())).isEqualTo(first);
+    }
+
+    @Test
+    void aWorkerThatDecryptsWhatTheEngineCannotCheckGetsNoJob() {
+        repository.commit("main", ".gitattributes", "*.secret filter=cipher\n");
+        Shell.run(
+                root,
+                "git clone -q shop.git copy; cd copy; git config filter.cipher.clean 'tr a-y b-z'; git config filter.cipher.smudge 'tr b-z a-y'");
+        addWorker(withAgent(program("answer done")).toBuilder()
+                .repo(root.resolve("copy").toString())
+                .build());
+
+        assertThatThrownBy(() -> open().start(request(order(Stage.DEVELOP)), () -> true))
+                .hasMessageContaining("git runs the filters [cipher], but the engine's runs []");
+        assertThat(lines("calls")).isEmpty();
+    }
+
+    @Test
+    void aWorkerWhoseConfigurationLacksALensLeavesTheTicketToAnother() throws IOException {
+        TestWorker stale = addWorker("answer pass");
+        project.putLenses("speed", Files.writeString(root.resolve("speed.md"), "Is it fast?"));
+        JobRequest request = request(order(Stage.REVIEW).task(Task.lens("speed")));
+        assertThatThrownBy(() -> open().start(request, () -> true))
+                .hasMessageContainingAll(stale.name(), "differs from the engine's")
+                .isInstanceOfSatisfying(
+                        ServiceException.class, e -> assertThat(e.kind()).isNotEqualTo(ServiceException.Kind.REJECTED));
+
+        addWorker("answer pass");
+
+        assertThat(answer(run(request)).verdict()).contains(Verdict.PASS);
+    }
+
+    @Test
+    void aWorkerThatAnswersButKeepsRefusingBecomesAnOutageWithItsReason() {
+        connected++;
+        TestWorker worker = fleet.addWorker(2, withAgent(program("answer done")));
+        JobRequest request = request(order(Stage.DEVELOP));
+        worker.worker()
+                .begin(new WorkerStep.Claim(
+                        UUID.randomUUID(), UUID.randomUUID(), "shop", request.id(), "T-1", "main", List.of()))
+                .join();
+        open();
+
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThatThrownBy(() -> jobs.start(request, () -> true))
+                        .hasMessageContaining("no job can be handed over: it still has an earlier job on the branch"));
+    }
+
+    @Test
+    void commitsThatTheEngineRefusesAreKeptOnTheWorker() {
+        TestWorker worker = addWorker(
+                "echo cart >cart.txt; printf '[submodule \"a\"]\\n\\tpath = a\\n\\turl = -bad\\n' >.gitmodules; answer done");
+
+        assertThatThrownBy(() -> run(Stage.DEVELOP))
+                .hasMessageContainingAll("index-pack", worker.name() + " keeps its commits");
+
+        await().atMost(PATIENCE).until(() -> worker.worker().heldJobs() == 0);
+        assertThat(worker.git(
+                        "ls-tree",
+                        "--name-only",
+                        worker.git("for-each-ref", "--format=%(refname)", "refs/heads/set-aside")))
+                .contains("cart.txt");
+    }
+
+    @Test
+    void aLaunchThatWasStillOnItsWayIsWithdrawnByALaterEngine() {
+        fleet.settings.workerTimeout(Duration.ofSeconds(2));
+        TestWorker away = addWorker("answer done");
+        JobRequest request = request(order(Stage.DEVELOP));
+        away.beforeStep(step -> {
+            if (step instanceof WorkerStep.Attend) {
+                throw new IllegalStateException("the worker dies here");
+            }
+        });
+        open().start(request, () -> true);
+        away.cutOff();
+        away.beforeStep(step -> {});
+        connected--;
+        addWorker("answer done");
+        open();
+
+        assertThat(answer(finish(request)).failure()).contains(Failure.LOST);
+        jobs.close();
+
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(
+                                fleet.server.running(fleet.settings.build().queue()))
+                        .contains("SluiceWorker")
+                        .doesNotContain("SluiceAttend"));
+        assertThat(lines("calls")).isEmpty();
     }
 }

@@ -184,7 +184,8 @@ class BoxLayoutTest {
         Operator operator = new Operator(
                 Map.of("HOME", home.toString(), "PATH", path),
                 home.resolve("shop/.sluice"),
-                List.of(home.resolve("shop")));
+                List.of(home.resolve("shop")),
+                List.of());
         return new BoxLayout(settings.build(), operator, needs.build());
     }
 }

@@ -3,7 +3,6 @@ package dev.sluice.runner.internal.engine.act;
 import dev.sluice.port.Service;
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.internal.engine.service.RetryLater;
-import dev.sluice.runner.internal.job.WorkerAway;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.AcknowledgeOnCard;
 import dev.sluice.workflow.Effect.AddLabel;
@@ -106,8 +105,6 @@ final class Handlers {
                     .accept(attempt, effect);
         } catch (ServiceException failure) {
             attempt.tellOrThrow(failure);
-        } catch (WorkerAway away) {
-            throw RetryLater.because(String.valueOf(away.getMessage()));
         }
     }
 

@@ -42,8 +42,11 @@ public final class JobWatcher {
                 .filter(job -> state.progress.of(job).flatMap(Seen::fault).isEmpty() && !lacksWorkers(job));
     }
 
+    /** Whether the job's worker is silent, and no other is there. Its end may then be far off. */
     private boolean lacksWorkers(JobRow job) {
-        return state.ticket(job.ticket()).project.capacity.now().absence().isPresent();
+        Ticket ticket = state.ticket(job.ticket());
+        Capacity.Staffing staffing = ticket.project.capacity.now();
+        return staffing.absence().isPresent() && staffing.delays().containsKey(ticket.jobId(job.number()));
     }
 
     private Stream<JobRow> launched() {

@@ -4,6 +4,7 @@ import dev.sluice.port.Service;
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.internal.git.Branches;
+import dev.sluice.runner.internal.job.WorkerAway;
 import dev.sluice.runner.internal.store.Outage;
 import dev.sluice.runner.internal.store.Outage.Kind;
 import java.time.Duration;
@@ -152,6 +153,9 @@ public final class ServiceCaller<S> {
 
     /** Notes a failure that didn't come through {@link #call}, or a rejection that must be tried again all the same. */
     public RetryLater failed(Throwable failure) {
+        if (failure instanceof WorkerAway) {
+            return RetryLater.because(String.valueOf(failure.getMessage()));
+        }
         Instant now = clock.instant();
         ServiceException.Kind kind =
                 failure instanceof ServiceException known ? known.kind() : ServiceException.Kind.UNAVAILABLE;
