@@ -9,8 +9,8 @@ import java.util.List;
 final class OnWorkers {
     private static final String BOARD = "{type: local}";
     private static final int SLOTS_OF_A_WORKER = 2;
-    private static final int TICKETS = 16;
-    private static final int JOB_SECONDS = 10;
+    private static final int TICKETS_OF_A_SLOT = 2;
+    private static final int JOB_SECONDS = 40;
     private static final int ONE_AT_A_TIME = 40;
     private static final int IN_FLIGHT = 200;
     private static final int FLEET = 4;
@@ -32,18 +32,19 @@ final class OnWorkers {
 
     /** From the moment when the cards are added to the last pull request, after one ticket for each slot has warmed all up. */
     private static double jobsPerMinute(int workers) throws Exception {
+        int slots = workers * SLOTS_OF_A_WORKER;
+        int tickets = slots * TICKETS_OF_A_SLOT;
         try (DevServer server = new DevServer();
-                Bench bench = new Bench(server.executor(), BOARD, "enabled: true", TICKETS)) {
+                Bench bench = new Bench(server.executor(), BOARD, "enabled: true", tickets)) {
             for (int worker = 0; worker < workers; worker++) {
                 bench.work("worker-" + worker, SLOTS_OF_A_WORKER);
             }
             bench.serve();
-            int warmUp = workers * SLOTS_OF_A_WORKER;
-            work(bench, warmUp);
+            work(bench, slots);
             bench.slowAgentsTo(JOB_SECONDS);
             long start = System.nanoTime();
-            work(bench, TICKETS);
-            return 2 * TICKETS / ((System.nanoTime() - start) / 60e9);
+            work(bench, tickets);
+            return 2 * tickets / ((System.nanoTime() - start) / 60e9);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.dashboard;
 
+import dev.sluice.runner.internal.process.Daemons;
 import io.javalin.http.sse.SseClient;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,11 +21,8 @@ final class LiveUpdates implements AutoCloseable {
 
     private final Snapshots snapshots;
     private final Set<SseClient> pages = ConcurrentHashMap.newKeySet();
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(work -> {
-        Thread thread = new Thread(work, "sluice-dashboard");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService timer =
+            Executors.newSingleThreadScheduledExecutor(Daemons.named("sluice-dashboard"));
     private Overview told = Overview.EMPTY;
     private long logBytes;
     private long beats;

@@ -6,6 +6,7 @@ import dev.sluice.runner.MergeOptions;
 import dev.sluice.runner.MergeRefusedException;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.TicketStatus;
+import dev.sluice.runner.internal.process.Daemons;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -40,11 +41,7 @@ final class Merges implements AutoCloseable {
     private final Sluice sluice;
     private final Runnable onChange;
     private final Map<Id, MergeReport> attempts = new ConcurrentHashMap<>();
-    private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
-        Thread thread = new Thread(work, "sluice-dashboard-merge");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("sluice-dashboard-merge"));
 
     Merges(Sluice sluice, Runnable onChange) {
         this.sluice = sluice;

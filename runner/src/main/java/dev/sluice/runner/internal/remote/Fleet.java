@@ -20,7 +20,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -41,13 +40,6 @@ public final class Fleet implements AutoCloseable {
     private static final Duration WIND_DOWN = Duration.ofSeconds(5);
     private static final Duration LOOK_EVERY = Duration.ofMillis(20);
 
-    /** A roster, with what it means for each project that has asked. */
-    private record View(Optional<Roster> roster, Map<String, Staffing> staffing) {
-        static View of(Optional<Roster> roster) {
-            return new View(roster, new ConcurrentHashMap<>());
-        }
-    }
-
     /** One of a worker's slots, kept for a job that is being handed over. */
     record Offer(WorkerLink link, UUID token) {}
 
@@ -55,14 +47,14 @@ public final class Fleet implements AutoCloseable {
     final Placements placements;
     final Supplier<WorkerDirectory> connect;
 
-    private final JobFolder.Entry<Roster> stored;
+    private final LatestRoster latest;
     private final JobFolder.Entry<UUID> id;
     private final Runnable onNews;
     private final Map<String, WorkerLink> links = new ConcurrentSkipListMap<>();
     private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("sluice-fleet"));
     private final AtomicBoolean following = new AtomicBoolean();
     private volatile @Nullable WorkerDirectory directory;
-    private volatile @Nullable View view;
+
     private volatile Optional<String> fault = Optional.empty();
     private volatile boolean listed;
 
@@ -76,7 +68,7 @@ public final class Fleet implements AutoCloseable {
         this.settings = settings;
         this.placements = new Placements(projects);
         this.connect = connect;
-        this.stored = new JobFolder.Entry<>(state.resolve("workers.json"), Roster.class);
+        this.latest = new LatestRoster(state, settings.queue());
         this.id = new JobFolder.Entry<>(state.resolve("engine-id.json"), UUID.class);
         this.onNews = onNews;
     }
@@ -85,21 +77,12 @@ public final class Fleet implements AutoCloseable {
         return new Capacity() {
             @Override
             public Staffing now() {
-                View current = view();
-                return current.staffing()
-                        .computeIfAbsent(
-                                project,
-                                any -> current.roster()
-                                        .map(roster -> roster.staffing(project, settings.queue()))
-                                        .orElse(following.get() ? Staffing.UNKNOWN : Staffing.AMPLE));
+                return latest.staffing(project);
             }
 
             @Override
             public List<WorkerStatus> workers() {
-                return view().roster().stream()
-                        .flatMap(roster -> roster.members().stream())
-                        .map(Roster.Member::shown)
-                        .toList();
+                return latest.workers();
             }
 
             @Override
@@ -114,27 +97,10 @@ public final class Fleet implements AutoCloseable {
         };
     }
 
-    private View view() {
-        View current = view;
-        if (current == null) {
-            current = View.of(readStored());
-            view = current;
-        }
-        return current;
-    }
-
-    private Optional<Roster> readStored() {
-        try {
-            return stored.read();
-        } catch (SluiceException ofAnotherRelease) {
-            return Optional.empty();
-        }
-    }
-
     /** Only the process that holds the engine's lock may call this, since it launches and releases jobs. */
     void follow() {
         if (following.compareAndSet(false, true)) {
-            view = View.of(Optional.empty());
+            latest.distrustStored();
             threads.execute(this::keepListing);
         }
     }
@@ -143,7 +109,7 @@ public final class Fleet implements AutoCloseable {
         follow();
         await(() -> {
             placements.followed().forEach(this::meetWorkerOf);
-            return isKnown() && links.values().stream().noneMatch(WorkerLink::isFetching);
+            return isKnown() && links.values().stream().noneMatch(link -> link.reconciler.isFetching());
         });
         review();
     }
@@ -176,9 +142,8 @@ public final class Fleet implements AutoCloseable {
     }
 
     private void save() {
-        Optional<Roster> roster = view().roster();
-        if (isKnown() && roster.isPresent() && !roster.equals(readStored())) {
-            stored.write(roster.get());
+        if (isKnown()) {
+            latest.store();
         }
     }
 
@@ -191,7 +156,7 @@ public final class Fleet implements AutoCloseable {
             placements.followed().forEach(this::meetWorkerOf);
             Set<String> names = server.workers();
             names.forEach(name -> link(server, name));
-            for (WorkerLink link : links.values()) {
+            for (WorkerLink link : List.copyOf(links.values())) {
                 if (placements.followedOn(link.name).isEmpty()
                         && link.silentFor().compareTo(settings.workerTimeout()) > 0) {
                     server.forget(link.name);
@@ -220,8 +185,9 @@ public final class Fleet implements AutoCloseable {
 
     private synchronized void link(WorkerDirectory server, String name) {
         if (!links.containsKey(name)) {
-            WorkerLink link = new WorkerLink(name, server.api(name), engineId(), placements, threads, this::publish);
-            readStored().stream()
+            WorkerLink link = new WorkerLink(
+                    name, server.api(name), engineId(), placements, threads, () -> publish(false), () -> publish(true));
+            latest.stored().stream()
                     .flatMap(roster -> roster.members().stream())
                     .filter(member -> member.name().equals(name))
                     .forEach(link::inherit);
@@ -268,13 +234,8 @@ public final class Fleet implements AutoCloseable {
         if (threads.isShutdown()) {
             return;
         }
-        Roster roster = roster();
         boolean isTelling = isKnown() || links.values().stream().anyMatch(WorkerLink::isAnswering);
-        boolean differs = isTelling && !view().roster().equals(Optional.of(roster));
-        if (differs) {
-            view = View.of(Optional.of(roster));
-        }
-        if (differs || jobHasEnded) {
+        if ((isTelling && latest.replace(roster())) || jobHasEnded) {
             onNews.run();
         }
     }

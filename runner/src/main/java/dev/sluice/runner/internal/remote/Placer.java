@@ -115,7 +115,7 @@ record Placer(String project, JobFolders folders, Clone ownClone, Fleet fleet) {
         Placement placement = new Placement(worker.name, offer.token(), key);
         job.start().write(start);
         job.placement().write(placement);
-        worker.attend(fleet.placements.follow(new PlacedJob(project, job, placement)));
+        worker.reconciler.attend(fleet.placements.follow(new PlacedJob(project, job, placement)));
     }
 
     private static StepReply take(WorkerLink worker, WorkerStep step, BooleanSupplier wanted) {

@@ -13,7 +13,6 @@ import dev.sluice.runner.internal.wire.WorkerStep;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,14 +27,12 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The engine's line to one worker. It asks for reports, and mends whatever they show to differ from the job folders. */
+/** The engine's line to one worker. It asks for reports, and knows from them how the worker and its jobs stand. */
 final class WorkerLink {
     private static final Logger LOG = LoggerFactory.getLogger(WorkerLink.class);
     private static final Duration WHEN_BUSY = Duration.ofSeconds(1);
@@ -59,13 +56,13 @@ final class WorkerLink {
 
     final String name;
     final WorkerApi api;
+    final Reconciler reconciler;
 
     private final UUID engine;
     private final Placements placements;
-    private final Executor threads;
-    private final Consumer<Boolean> onChange;
+    private final Runnable onRound;
     private final Semaphore nudges = new Semaphore(0);
-    private final Map<Object, CompletableFuture<?>> underWay = new ConcurrentHashMap<>();
+
     private final Map<String, Fault> faults = new ConcurrentHashMap<>();
     private volatile @Nullable Heard last;
     private volatile Optional<String> silence;
@@ -75,20 +72,20 @@ final class WorkerLink {
     private int failedHandovers;
     private long handoverFailedAt = System.nanoTime();
 
-    /** {@code onChange} is told whether a job has ended. */
     WorkerLink(
             String name,
             WorkerApi api,
             UUID engine,
             Placements placements,
             Executor threads,
-            Consumer<Boolean> onChange) {
+            Runnable onRound,
+            Runnable onJobEnd) {
         this.name = name;
         this.api = api;
         this.engine = engine;
         this.placements = placements;
-        this.threads = threads;
-        this.onChange = onChange;
+        this.onRound = onRound;
+        this.reconciler = new Reconciler(name, api, placements, threads, onJobEnd, nudges::release);
         this.silence = Optional.of("worker " + name + " has yet to answer");
     }
 
@@ -97,7 +94,7 @@ final class WorkerLink {
             while (!closed) {
                 Duration rest = round();
                 tried = true;
-                onChange.accept(false);
+                onRound.run();
                 if (nudges.tryAcquire(rest.toMillis(), TimeUnit.MILLISECONDS)) {
                     nudges.drainPermits();
                 }
@@ -112,7 +109,7 @@ final class WorkerLink {
         long askedAt = System.nanoTime();
         WorkerReport report;
         try {
-            report = api.report(new Inquiry(Inquiry.PROTOCOL, engine, marks()));
+            report = api.report(new Inquiry(Inquiry.PROTOCOL, engine, reconciler.marks()));
         } catch (RuntimeException e) {
             if (!closed && (silence.isEmpty() || !tried)) {
                 LOG.warn("worker {} doesn't answer: {}", name, e.getMessage());
@@ -129,106 +126,11 @@ final class WorkerLink {
         lastHeardAt = System.nanoTime();
         silence = Optional.empty();
 
-        report.output()
-                .forEach(output ->
-                        safely(() -> placements.find(output.token()).ifPresent(placed -> placed.add(output))));
-        report.jobs().forEach(held -> safely(() -> mend(held)));
-        report.worktrees().forEach(worktree -> safely(() -> dropIfUnwanted(worktree, report)));
+        reconciler.actOn(report);
         if (report.output().stream().mapToInt(output -> output.bytes().length).sum() > MUCH_OUTPUT) {
             return WHEN_BEHIND;
         }
         return report.jobs().isEmpty() && placements.followedOn(name).isEmpty() ? WHEN_IDLE : WHEN_BUSY;
-    }
-
-    private Map<UUID, Map<String, Inquiry.Mark>> marks() {
-        Map<UUID, Map<String, Inquiry.Mark>> marks = new HashMap<>();
-        placements.followedOn(name).forEach(placed -> safely(() -> marks.put(placed.token(), placed.marks())));
-        return marks;
-    }
-
-    /** One job's trouble mustn't cost the others their worker. The next report tries it again. */
-    private void safely(Runnable work) {
-        try {
-            work.run();
-        } catch (RuntimeException e) {
-            LOG.debug("a report of worker {} couldn't be acted on", name, e);
-        }
-    }
-
-    private void mend(Held held) {
-        // An offer ends after its placement is stored, so it is asked about first.
-        if (placements.isOffered(held.token()) || !placements.knows(held.project())) {
-            return;
-        }
-        Optional<PlacedJob> found = placements.find(held);
-        if (found.filter(PlacedJob::awaitsCollection).isPresent()) {
-            return;
-        }
-        if (found.isEmpty() || found.get().isOver()) {
-            send(new WorkerStep.Release(
-                    held.token(), found.flatMap(placed -> placed.taken().read()).orElse(false)));
-            return;
-        }
-        PlacedJob placed = placements.follow(found.get());
-        if (held.phase() == Phase.ENDED) {
-            fetch(placed, held.parcelBytes());
-        } else {
-            attend(placed);
-        }
-    }
-
-    /** Has the job launched or, if that is wanted, stopped, and has its end announced. */
-    void attend(PlacedJob placed) {
-        safely(() -> send(
-                placed.isAskedToStop() ? new WorkerStep.Stop(placed.token()) : new WorkerStep.Attend(placed.token())));
-    }
-
-    private void fetch(PlacedJob placed, long bytes) {
-        once(
-                placed,
-                () -> CompletableFuture.runAsync(
-                        () -> {
-                            try {
-                                placed.fetch(api, bytes);
-                            } catch (RuntimeException e) {
-                                placed.fetchFault = Optional.of(
-                                        "its result can't be fetched from worker " + name + ": " + e.getMessage());
-                                throw e;
-                            }
-                            placements.unfollow(placed);
-                            onChange.accept(true);
-                        },
-                        threads));
-    }
-
-    private void dropIfUnwanted(WorkerReport.Worktree worktree, WorkerReport report) {
-        boolean isInUse = report.jobs().stream()
-                .anyMatch(held -> held.project().equals(worktree.project())
-                        && held.job().branch().equals(worktree.branch()));
-        if (!isInUse && !placements.wants(name, worktree)) {
-            once(worktree, () -> api.begin(new WorkerStep.DropWorktree(UUID.randomUUID(), worktree)));
-        }
-    }
-
-    private void send(WorkerStep step) {
-        once(step, () -> api.begin(step));
-    }
-
-    /** Begins the work unless it is under way. A success has the worker asked at once, and a failure waits for the next round. */
-    @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for the callback.
-    private void once(Object key, Supplier<CompletableFuture<?>> work) {
-        if (!underWay.containsKey(key)) {
-            CompletableFuture<?> begun = work.get();
-            underWay.put(key, begun);
-            begun.whenComplete((result, failure) -> {
-                underWay.remove(key, begun);
-                if (result instanceof StepReply.Failed failed) {
-                    LOG.debug("worker {} failed at {}: {}", name, key, failed.reason());
-                } else if (failure == null) {
-                    nudge();
-                }
-            });
-        }
     }
 
     /**
@@ -298,10 +200,6 @@ final class WorkerLink {
 
     boolean wasTried() {
         return tried;
-    }
-
-    boolean isFetching() {
-        return underWay.keySet().stream().anyMatch(PlacedJob.class::isInstance);
     }
 
     Duration silentFor() {

@@ -29,7 +29,7 @@ public interface Presence {
     @QueryMethod
     byte[] get(UUID token, long offset);
 
-    /** Answers from the worker's api. */
+    /** Passes each query on to the worker. */
     record At(WorkerApi api) implements Presence {
         @Override
         public void stay() {

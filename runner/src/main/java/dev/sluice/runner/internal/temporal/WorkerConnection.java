@@ -10,7 +10,7 @@ import io.temporal.worker.WorkerOptions;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
-/** Opens a worker's api to engines. The worker only calls out, so it needs no open port. */
+/** Lets engines reach a worker. The worker only calls out, so it needs no open port. */
 public final class WorkerConnection implements AutoCloseable {
     /** Beyond each slot's job and its stop: releases, removals and checks. */
     private static final int FURTHER_STEPS = 32;

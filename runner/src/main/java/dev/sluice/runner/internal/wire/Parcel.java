@@ -14,7 +14,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 
-/** The files of an {@link WorkOrder} or an {@link JobEnding}, as one zip file that travels in pieces. */
+/** The files of a {@link WorkOrder} or a {@link JobEnding}, as one zip file that travels in pieces. */
 public record Parcel(Path file) {
     private static final int MEGABYTE = 1 << 20;
 

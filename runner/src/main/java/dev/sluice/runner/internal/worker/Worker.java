@@ -133,8 +133,8 @@ public final class Worker implements WorkerApi, AutoCloseable {
 
     @Override
     public CompletableFuture<StepReply> begin(WorkerStep step) {
-        return CompletableFuture.supplyAsync(() -> take(step), threads)
-                .thenCompose(reply -> reply)
+        return CompletableFuture.completedFuture(step)
+                .thenComposeAsync(this::take, threads)
                 .exceptionally(failure -> failed(Objects.requireNonNullElse(failure.getCause(), failure)))
                 .thenApply(reply -> Texts.rewrite(reply, secrets::redact));
     }
