@@ -9,8 +9,14 @@ import dev.sluice.port.Answer;
 import dev.sluice.port.Verdict;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.process.Invocation;
+import dev.sluice.runner.internal.secret.KnownSecrets;
+import dev.sluice.runner.internal.store.StateFolder;
+import dev.sluice.runner.internal.temporal.WorkerConnection;
+import dev.sluice.runner.internal.worker.Worker;
+import dev.sluice.runner.internal.worker.WorkerFolder;
 import dev.sluice.simulators.ManualClock;
 import dev.sluice.testing.Gateway;
+import dev.sluice.testing.Rig;
 import dev.sluice.testing.TemporalServer;
 import dev.sluice.testing.TestRepository;
 import dev.sluice.testing.TestWorker;
@@ -264,6 +270,40 @@ class OnWorkersTest {
 
         temporal.apiKey(KEY).serverName("another.example");
         assertThat(failures(engine(clock))).singleElement().asString().contains("can't be reached", "another.example");
+    }
+
+    @Test
+    void twoProjectsShareOneSlotAcrossAReload() {
+        project.slots(1);
+        Project other = project.build().toBuilder()
+                .name("docs")
+                .repo(TestRepository.bare(folder.resolve("docs.git")).url())
+                .build();
+        WorkerFolder state = WorkerFolder.lock(StateFolder.makePrivate(folder.resolve("worker")));
+        Worker worker = new Worker(state, 1, List.of(project.build(), other), List.of(), KnownSecrets.NONE);
+        WorkerConnection connection = new WorkerConnection(temporal.build(), state.name(), 1, worker);
+        opened.addAll(List.of(connection, worker, state));
+        connection.announce();
+        Sluice.Builder both = Sluice.builder()
+                .state(folder.resolve("state"))
+                .poll(Duration.ofMillis(200))
+                .executor(temporal.build())
+                .project(project.build())
+                .project(other);
+        Sluice sluice = both.build();
+        opened.add(0, sluice);
+        add(sluice);
+        sluice.localBoard("docs").add(CardEdit.builder().title("Write a guide").build());
+
+        sluice.start();
+        Rig.until(() -> !calls().isEmpty());
+        assertThat(sluice.reload(both.maxWorkers(3))).isTrue();
+
+        await().atMost(Duration.ofSeconds(90))
+                .untilAsserted(() -> assertThat(sluice.status())
+                        .extracting(TicketStatus::state)
+                        .containsExactly("pr_open", "pr_open"));
+        assertThat(calls()).containsExactlyInAnyOrder("develop", "develop", "review", "review");
     }
 
     @Test

@@ -72,11 +72,13 @@ public final class TemporalServer implements AutoCloseable {
 
     /** Returns once its namespace can be used. */
     public void start() {
+        // Its parts reach each other on loopback, so in a namespace of its own it listens on every address.
+        String listensOn = prefix.isEmpty() ? host : "0.0.0.0";
         ProcessBuilder server = temporal(
                 "server",
                 "start-dev",
                 "--ip",
-                host,
+                listensOn,
                 "--port",
                 "" + port,
                 "--headless",

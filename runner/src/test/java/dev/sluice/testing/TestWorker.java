@@ -6,6 +6,7 @@ import dev.sluice.runner.internal.assembly.ProjectSecrets;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.store.StateFolder;
 import dev.sluice.runner.internal.temporal.WorkerConnection;
+import dev.sluice.runner.internal.wire.Inquiry;
 import dev.sluice.runner.internal.wire.WorkerApi;
 import dev.sluice.runner.internal.wire.WorkerStep;
 import dev.sluice.runner.internal.worker.Worker;
@@ -25,6 +26,7 @@ public final class TestWorker implements AutoCloseable {
     private Project project;
     private volatile Worker worker;
     private volatile Consumer<WorkerStep> beforeStep = step -> {};
+    private volatile int releasesBehind;
     private WorkerConnection connection;
 
     public TestWorker(TemporalExecutor temporal, Path state, int slots, Project project) {
@@ -62,6 +64,10 @@ public final class TestWorker implements AutoCloseable {
     public void connect() {
         WorkerApi current = (WorkerApi) Proxy.newProxyInstance(
                 WorkerApi.class.getClassLoader(), new Class<?>[] {WorkerApi.class}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("report")) {
+                        Inquiry asked = (Inquiry) arguments[0];
+                        arguments[0] = new Inquiry(asked.protocol() + releasesBehind, asked.engine(), asked.marks());
+                    }
                     if (method.getName().equals("begin")) {
                         beforeStep.accept((WorkerStep) arguments[0]);
                     }
@@ -78,6 +84,11 @@ public final class TestWorker implements AutoCloseable {
     /** Sees each step that arrives. If it throws, the step never reaches the worker. */
     public void beforeStep(Consumer<WorkerStep> look) {
         beforeStep = look;
+    }
+
+    /** Has engines seem to speak a later protocol, or at 0 the same. */
+    public void fallBehind(int releases) {
+        releasesBehind = releases;
     }
 
     /** Its jobs go on. */

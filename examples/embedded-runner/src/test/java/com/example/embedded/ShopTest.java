@@ -1,6 +1,9 @@
 package com.example.embedded;
 
+import dev.sluice.testing.MemoryBoard;
+
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sluice.Sluice;
@@ -32,5 +35,11 @@ class ShopTest {
         assertEquals("Needs Human", board.columnOf("SHOP-2"));
         assertTrue(board.comments().stream().anyMatch(comment -> comment.contains("billing is frozen")));
         assertEquals("SHOP-1.txt", git.run("ls-tree", "--name-only", "main"));
+    }
+
+    @Test
+    void aHostThatRunsNoWorkersGetsNothingOfTemporal() {
+        assertNull(Sluice.class.getResource("/io/temporal/client/WorkflowClient.class"));
+        assertNull(Sluice.class.getResource("/io/grpc/Channel.class"));
     }
 }

@@ -9,6 +9,7 @@ import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.UsageException;
 import dev.sluice.workflow.Workflow;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -119,25 +120,54 @@ final class Orders {
 
     @Command(name = "stop", description = "End a ticket's job and park the ticket.")
     static final class Stop extends Subcommand {
+        private static final Duration WORKERS_PATIENCE = Duration.ofSeconds(15);
+        private static final Duration LOOK_EVERY = Duration.ofMillis(200);
+
         @Parameters(arity = "0..1", paramLabel = "KEY", description = "The ticket.")
         Optional<String> key = Optional.empty();
 
         @Option(names = "--all", description = "Stop every ticket that is being worked on.")
         boolean all;
 
+        private final List<TicketStatus> stopped = new ArrayList<>();
+
         @Override
-        int execute() {
+        int execute() throws InterruptedException {
             if (all == key.isPresent()) {
                 throw new UsageException("give a ticket's key or --all");
             }
             Setup setup = bestSetup();
             try (Sluice sluice = setup.open()) {
+                int status = ExitCode.OK;
                 if (all) {
-                    return stopAll(sluice, setup);
+                    status = stopAll(sluice, setup);
+                } else {
+                    stop(sluice, setup.ticket(sluice, key.orElseThrow()));
                 }
-                stop(sluice, setup.ticket(sluice, key.orElseThrow()));
-                return ExitCode.OK;
+                awaitWorkers(sluice);
+                return status;
             }
+        }
+
+        /** A job on a worker goes on spending until the stop reaches it, which takes the worker, the server and its key. */
+        private void awaitWorkers(Sluice sluice) throws InterruptedException {
+            long start = System.nanoTime();
+            for (List<String> left = onWorkers(sluice); !left.isEmpty(); left = onWorkers(sluice)) {
+                if (System.nanoTime() - start > WORKERS_PATIENCE.toNanos()) {
+                    throw new SluiceException(
+                            "still running: " + String.join(", ", left)
+                                    + ". The stop is stored, and `run` or `tick` delivers it once Temporal and the worker answer, with executor.apiKey if there is one.");
+                }
+                Thread.sleep(LOOK_EVERY.toMillis());
+            }
+        }
+
+        private List<String> onWorkers(Sluice sluice) {
+            return stopped.stream()
+                    .flatMap(ticket -> sluice.jobs(ticket.project(), ticket.key()).stream())
+                    .filter(JobStatus::running)
+                    .flatMap(job -> job.worker().map(worker -> job.key() + " on worker " + worker).stream())
+                    .toList();
         }
 
         /** Ending a job must not wait for a token. Without one, the card's move is left to the next engine. */
@@ -195,6 +225,7 @@ final class Orders {
 
         private void stop(Sluice sluice, TicketStatus ticket) {
             sluice.stopTicket(ticket.project(), ticket.key());
+            stopped.add(ticket);
             out().println("Stopped " + ticket.key() + ".");
         }
     }

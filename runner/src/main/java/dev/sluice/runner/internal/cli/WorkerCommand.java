@@ -111,8 +111,9 @@ final class WorkerCommand extends Subcommand {
         if (worker.heldJobs() > 0) {
             terminal()
                     .err()
-                    .println("No engine has fetched " + worker.heldJobs()
-                            + " of its jobs. Start this worker again to hand them over.");
+                    .println(
+                            worker.heldJobs()
+                                    + " of its jobs are held up, or no engine has taken them. Start this worker again to hand them over.");
             return;
         }
         try {

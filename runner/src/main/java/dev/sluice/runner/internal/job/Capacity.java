@@ -13,7 +13,7 @@ public interface Capacity {
     /**
      * The workers, as they serve one project.
      *
-     * @param free how many more jobs they would take, counting none that is still being handed over
+     * @param free how many more jobs they would take, less other projects' jobs that are being handed over
      * @param absence why no job can start until a worker comes or is mended
      * @param delays by job, why one that a worker has taken may not be getting on
      */

@@ -95,16 +95,6 @@ public final class LocalJobs implements Jobs {
     /** On a worker, the first half of {@link #start}: checks out the commit that the engine has chosen. */
     public void setUp(JobRequest request, String commit) {
         JobFolder job = folder(request.id());
-        try {
-            beginnings.refuseUnfit(request.order());
-        } catch (ServiceException e) {
-            // The engine found the order fit, so another worker may too.
-            throw new ServiceException(
-                    ServiceException.Kind.UNAUTHORIZED,
-                    "the configuration differs from the engine's: " + e.getMessage()
-                            + ". Update it, and restart the worker",
-                    e);
-        }
         starter.refuseBlindWatch(request.order());
         Disk.makeFolder(job.path());
         job.start().once(() -> starter.checkOut(job, beginnings.at(request.order(), commit)));

@@ -20,19 +20,18 @@ public final class Scrubber {
 
     private Scrubber() {}
 
-    /** Rewrites the folder's files, and those of the folders directly in it. */
-    public static void scrub(Path folder, KnownSecrets secrets) {
-        if (secrets.all().isEmpty()) {
-            return;
-        }
-        Disk.children(folder).stream()
-                .flatMap(child -> Stream.concat(Stream.of(child), Disk.children(child).stream()))
-                .filter(file -> Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS))
-                .forEach(file -> rewrite(file, secrets));
+    /** Rewrites the folder's files, and those of the folders directly in it. Returns false if one may still hold a secret. */
+    public static boolean scrub(Path folder, KnownSecrets secrets) {
+        return secrets.all().isEmpty()
+                || Disk.children(folder).stream()
+                        .flatMap(child -> Stream.concat(Stream.of(child), Disk.children(child).stream()))
+                        .filter(file -> Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS))
+                        .map(file -> rewrite(file, secrets))
+                        .reduce(true, Boolean::logicalAnd);
     }
 
-    /** A failure mustn't hold the job's result up, since whatever shows these files redacts them again. */
-    private static void rewrite(Path file, KnownSecrets secrets) {
+    /** A failure needn't hold the job's result up, since whatever shows these files on this machine redacts them again. */
+    private static boolean rewrite(Path file, KnownSecrets secrets) {
         Path draft = file.resolveSibling(file.getFileName() + ".scrubbed");
         try {
             if (copy(file, OutputStream.nullOutputStream(), secrets)) {
@@ -42,8 +41,10 @@ public final class Scrubber {
                 }
                 Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
             }
+            return true;
         } catch (IOException e) {
             LOG.warn("{} may still hold a secret: {}", file, e.toString());
+            return false;
         }
     }
 

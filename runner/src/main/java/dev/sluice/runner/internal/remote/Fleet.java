@@ -242,13 +242,16 @@ public final class Fleet implements AutoCloseable {
 
     /** Keeps a slot on the worker that has the worktree or else on the emptiest, until the offer is {@link #close(Offer) closed}. */
     synchronized Optional<Offer> offer(String project, Optional<String> home, Set<String> tried) {
-        ToIntFunction<Roster.Member> free = member -> member.free() - placements.offersTo(member.name());
-        return roster().candidates(project).stream()
+        ToIntFunction<Roster.Member> free =
+                member -> member.free() - member.offers().size();
+        Optional<Offer> offer = roster().candidates(project).stream()
                 .filter(member -> !tried.contains(member.name()) && free.applyAsInt(member) > 0)
                 .max(Comparator.comparing((Roster.Member member) -> home.equals(Optional.of(member.name())))
                         .thenComparingDouble(member -> (double) free.applyAsInt(member) / member.slots()))
                 .flatMap(member -> link(member.name()))
-                .map(link -> new Offer(link, placements.offer(link.name)));
+                .map(link -> new Offer(link, placements.offer(link.name, project)));
+        publish(false);
+        return offer;
     }
 
     void close(Offer offer) {

@@ -19,8 +19,11 @@ record Losses(Duration timeout) {
     /** Returns whether the job is over. */
     boolean review(PlacedJob placed, WorkerLink link, boolean anotherCouldRunIt) {
         boolean stops = placed.isAskedToStop();
-        Optional<String> silence = link.outOfTouch(placed)
-                .filter(any -> (anotherCouldRunIt || stops) && !placed.isEnding() && !placed.isOver());
+        // A worker that refuses this engine is alive, and its job may be too.
+        Optional<String> silence = (stops
+                        ? link.delay(placed)
+                        : link.outOfTouch(placed).filter(any -> anotherCouldRunIt && !link.isRefusing()))
+                .filter(any -> !placed.isEnding() && !placed.isOver());
         if (silence.isEmpty()) {
             placed.endSilence();
         } else if (placed.countSilence(timeout.dividedBy(FEWEST_LOOKS)).compareTo(timeout) >= 0

@@ -12,10 +12,12 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** What the engine's job folders say of the jobs and worktrees that workers report. */
 final class Placements {
+    private record Offered(String worker, String project) {}
+
     private final Map<String, JobFolders> projects;
     private final Map<UUID, PlacedJob> followed = new ConcurrentHashMap<>();
-    /** By token, the workers to which jobs are being handed over. */
-    private final Map<UUID, String> offered = new ConcurrentHashMap<>();
+    /** By token, the jobs that are being handed over. */
+    private final Map<UUID, Offered> offered = new ConcurrentHashMap<>();
 
     Placements(Map<String, JobFolders> projects) {
         this.projects = projects;
@@ -67,9 +69,9 @@ final class Placements {
                 .toList();
     }
 
-    UUID offer(String worker) {
+    UUID offer(String worker, String project) {
         UUID token = UUID.randomUUID();
-        offered.put(token, worker);
+        offered.put(token, new Offered(worker, project));
         return token;
     }
 
@@ -82,9 +84,12 @@ final class Placements {
         return offered.containsKey(token);
     }
 
-    int offersTo(String worker) {
-        return (int) offered.entrySet().stream()
-                .filter(offer -> offer.getValue().equals(worker) && !followed.containsKey(offer.getKey()))
-                .count();
+    /** The project of each job that is being handed over to the worker. */
+    List<String> offersTo(String worker) {
+        return offered.entrySet().stream()
+                .filter(offer -> offer.getValue().worker().equals(worker) && !followed.containsKey(offer.getKey()))
+                .map(offer -> offer.getValue().project())
+                .sorted()
+                .toList();
     }
 }

@@ -31,9 +31,9 @@ import org.slf4j.LoggerFactory;
  * Hands a job to a worker that has room. Nothing is paid for until the placement is stored, and only the worker that it names
  * is ever told to launch. So any earlier step may be given up, or tried on another worker.
  */
-record Placer(String project, JobFolders folders, Clone ownClone, Fleet fleet) {
+record Placer(String project, List<String> lessonPaths, JobFolders folders, Clone ownClone, Fleet fleet) {
     private static final Logger LOG = LoggerFactory.getLogger(Placer.class);
-    private static final Duration PASS_OVER = Duration.ofMinutes(5);
+    static final Duration PASS_OVER = Duration.ofMinutes(5);
 
     /** A worker's own fault, which another may not have. */
     private static final class Unfit extends RuntimeException {
@@ -52,6 +52,7 @@ record Placer(String project, JobFolders folders, Clone ownClone, Fleet fleet) {
         WorkOrder order = new WorkOrder(
                 request.withoutSecrets(ownClone.secrets()),
                 ownClone.handover(request.branch()).state(start.commit()),
+                lessonPaths,
                 fleet.settings.maxTransferMb());
         Set<String> tried = new HashSet<>();
         while (wanted.getAsBoolean()) {
@@ -88,7 +89,9 @@ record Placer(String project, JobFolders folders, Clone ownClone, Fleet fleet) {
     private void passOver(WorkerLink worker, Unfit fault, Set<String> tried) {
         String reason = "on worker " + worker.name + ", " + fault.getMessage();
         worker.passOver(project, reason, PASS_OVER);
-        if (fleet.candidates(project).stream().allMatch(member -> tried.contains(member.name()))) {
+        if (fleet.candidates(project).stream()
+                .allMatch(member ->
+                        tried.contains(member.name()) || member.passedOver().containsKey(project))) {
             throw new ServiceException(fault.kind, reason);
         }
     }

@@ -7,6 +7,8 @@ import dev.sluice.runner.internal.wire.WorkerReport;
 import dev.sluice.runner.internal.wire.WorkerReport.Held;
 import dev.sluice.runner.internal.wire.WorkerReport.Phase;
 import dev.sluice.runner.internal.wire.WorkerStep;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +24,8 @@ import org.slf4j.LoggerFactory;
 final class Reconciler {
     private static final Logger LOG = LoggerFactory.getLogger(Reconciler.class);
 
+    private static final Duration AFTER_A_FAILURE = Duration.ofMinutes(1);
+
     private final String name;
     private final WorkerApi api;
     private final Placements placements;
@@ -29,6 +33,8 @@ final class Reconciler {
     private final Runnable onJobEnd;
     private final Runnable askAgain;
     private final Map<Object, CompletableFuture<?>> underWay = new ConcurrentHashMap<>();
+
+    private final Map<Object, Instant> notBefore = new ConcurrentHashMap<>();
 
     Reconciler(
             String name, WorkerApi api, Placements placements, Executor threads, Runnable onJobEnd, Runnable askAgain) {
@@ -127,17 +133,20 @@ final class Reconciler {
         once(step, () -> api.begin(step));
     }
 
-    /** Begins the work unless it is under way. A success has the worker asked at once, and a failure waits for the next round. */
+    /** Begins the work unless it is under way. A success has the worker asked at once, and the worker's own failure is left for a while. */
     @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for the callback.
     private void once(Object key, Supplier<CompletableFuture<?>> work) {
-        if (!underWay.containsKey(key)) {
+        if (!underWay.containsKey(key) && !Instant.now().isBefore(notBefore.getOrDefault(key, Instant.MIN))) {
             CompletableFuture<?> begun = work.get();
             underWay.put(key, begun);
             begun.whenComplete((result, failure) -> {
+                if (result instanceof StepReply.Failed failed
+                        && notBefore.put(key, Instant.now().plus(AFTER_A_FAILURE)) == null) {
+                    LOG.warn("worker {} failed at {}, which is tried again: {}", name, key, failed.reason());
+                }
                 underWay.remove(key, begun);
-                if (result instanceof StepReply.Failed failed) {
-                    LOG.debug("worker {} failed at {}: {}", name, key, failed.reason());
-                } else if (failure == null) {
+                if (failure == null && !(result instanceof StepReply.Failed)) {
+                    notBefore.remove(key);
                     askAgain.run();
                 }
             });

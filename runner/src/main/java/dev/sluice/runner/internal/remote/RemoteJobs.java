@@ -19,7 +19,6 @@ import dev.sluice.runner.internal.job.Scrubber;
 import dev.sluice.runner.internal.job.WorkerAway;
 import dev.sluice.runner.internal.sandbox.Confiner;
 import dev.sluice.runner.internal.secret.LearntSecrets;
-import dev.sluice.runner.internal.wire.StepReply;
 import dev.sluice.runner.internal.wire.WorkerReport;
 import dev.sluice.runner.internal.wire.WorkerStep;
 import dev.sluice.workflow.JobResult;
@@ -28,7 +27,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -75,7 +73,7 @@ public final class RemoteJobs implements Jobs {
         this.onJobEnd = onJobEnd;
         this.folders = JobFolders.in(projectFolder);
         this.beginnings = new Beginnings(project, clone);
-        this.placer = new Placer(project.name(), folders, clone, fleet);
+        this.placer = new Placer(project.name(), project.lessonPaths(), folders, clone, fleet);
         this.receiver = new Receiver(project, clone, new LearntSecrets(projectFolder), clock);
     }
 
@@ -205,22 +203,9 @@ public final class RemoteJobs implements Jobs {
                 .toList();
     }
 
-    /** It tells of the agents' surroundings, so it runs on a worker, with that worker's command. */
     @Override
     public Optional<String> preflight() {
-        if (project.preflight().isEmpty()) {
-            return Optional.empty();
-        }
-        WorkerLink worker = fleet.candidates(project.name()).stream()
-                .max(Comparator.comparingInt(Roster.Member::free))
-                .flatMap(member -> fleet.link(member.name()))
-                .orElseThrow(() -> new WorkerAway("no worker is there to run the preflight"));
-        StepReply reply = worker.call(new WorkerStep.Preflight(UUID.randomUUID(), project.name()), () -> true);
-        if (reply instanceof StepReply.Failed failed) {
-            throw new ServiceException(failed.kind(), "on worker " + worker.name + ", " + failed.reason());
-        }
-        return ((StepReply.Findings) reply)
-                .all().stream().findFirst().map(failure -> "on worker " + worker.name + ", " + failure.message());
+        return project.preflight().isEmpty() ? Optional.empty() : new RemotePreflight(project.name(), fleet).failure();
     }
 
     /** A worker that is away drops its worktree when it is back. */

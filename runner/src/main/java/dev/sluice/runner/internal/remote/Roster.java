@@ -4,6 +4,7 @@ import dev.sluice.runner.WorkerStatus;
 import dev.sluice.runner.internal.job.Capacity.Staffing;
 import dev.sluice.runner.internal.job.JobId;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,7 @@ record Roster(Optional<String> fault, List<Member> members) {
      *
      * @param silence why it doesn't answer
      * @param taken its slots that are in use, less those of the jobs that this engine is still handing over
+     * @param offers the project of each of those jobs
      * @param passedOver by project, the fault for which it gets that project's jobs only if no other worker is sound
      */
     record Member(
@@ -31,6 +33,7 @@ record Roster(Optional<String> fault, List<Member> members) {
             boolean draining,
             int slots,
             int taken,
+            List<String> offers,
             Set<String> projects,
             Map<String, Fault> passedOver,
             List<Job> jobs) {
@@ -40,6 +43,11 @@ record Roster(Optional<String> fault, List<Member> members) {
 
         int free() {
             return Math.max(0, slots - taken);
+        }
+
+        /** The engine counts a project's own starts itself, from the moment that it begins them. */
+        int freeFor(String project) {
+            return Math.max(0, free() - offers.size() + Collections.frequency(offers, project));
         }
 
         WorkerStatus shown() {
@@ -89,7 +97,7 @@ record Roster(Optional<String> fault, List<Member> members) {
                 .forEach(job -> job.delay().ifPresent(delay -> delays.put(job.id(), delay)));
         return new Staffing(
                 true,
-                candidates.stream().mapToInt(Member::free).sum(),
+                candidates.stream().mapToInt(member -> member.freeFor(project)).sum(),
                 candidates.isEmpty() ? Optional.of(absence(project, queue)) : Optional.empty(),
                 delays);
     }

@@ -67,6 +67,7 @@ final class WorkerLink {
     private volatile @Nullable Heard last;
     private volatile Optional<String> silence;
     private volatile long lastHeardAt = System.nanoTime();
+    private volatile boolean refusing;
     private volatile boolean tried;
     private volatile boolean closed;
     private int failedHandovers;
@@ -114,9 +115,9 @@ final class WorkerLink {
             if (!closed && (silence.isEmpty() || !tried)) {
                 LOG.warn("worker {} doesn't answer: {}", name, e.getMessage());
             }
-            boolean isRefusal = e instanceof ServiceException known && known.kind() == ServiceException.Kind.REJECTED;
+            refusing = e instanceof ServiceException known && known.kind() == ServiceException.Kind.REJECTED;
             silence = Optional.of(
-                    "worker " + name + (isRefusal ? " can't be used: " + e.getMessage() : " doesn't answer"));
+                    "worker " + name + (refusing ? " can't be used: " + e.getMessage() : " doesn't answer"));
             return WHEN_BUSY;
         }
         if (silence.isPresent()) {
@@ -124,6 +125,7 @@ final class WorkerLink {
         }
         last = new Heard(report, askedAt);
         lastHeardAt = System.nanoTime();
+        refusing = false;
         silence = Optional.empty();
 
         reconciler.actOn(report);
@@ -198,6 +200,11 @@ final class WorkerLink {
         return silence.isEmpty() && !closed;
     }
 
+    /** Whether it answers, but only to refuse, as one of another release does. */
+    boolean isRefusing() {
+        return refusing;
+    }
+
     boolean wasTried() {
         return tried;
     }
@@ -259,6 +266,7 @@ final class WorkerLink {
                 report.filter(WorkerReport::draining).isPresent(),
                 report.map(WorkerReport::slots).orElse(0),
                 taken.size() + report.map(WorkerReport::takenByOthers).orElse(0),
+                placements.offersTo(name),
                 report.map(WorkerReport::projects).orElse(Set.of()),
                 Map.copyOf(faults),
                 followed.stream()

@@ -4,6 +4,7 @@ import dev.sluice.port.ServiceException;
 import dev.sluice.runner.internal.disk.Disk;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 
@@ -60,7 +62,7 @@ public record Parcel(Path file) {
         }
     }
 
-    /** Makes the folder whole or not at all, even across a power cut. The parcel is deleted, even if it is damaged. */
+    /** Makes the folder whole or not at all, even across a power cut. The parcel is then deleted, and so is a damaged one. */
     public void unpack(Path folder) {
         Path draft = folder.resolveSibling(folder.getFileName() + ".draft");
         Disk.delete(draft);
@@ -68,15 +70,26 @@ public record Parcel(Path file) {
             for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
                 Path target = draft.resolve(entry.getName()).normalize();
                 if (!target.startsWith(draft)) {
-                    throw new IOException("a file of the parcel lies outside it");
+                    throw new ZipException("a file of the parcel lies outside it");
                 }
                 Disk.replace(target, zip::transferTo);
             }
             Disk.move(draft, folder);
+            Disk.delete(file);
         } catch (IOException e) {
-            throw Disk.failure(e);
+            throw dropIfDamaged(Disk.failure(e));
+        } catch (ServiceException e) {
+            throw dropIfDamaged(e);
         } finally {
+            Disk.delete(draft);
+        }
+    }
+
+    /** After any other failure, such as a full disk, sending it again wouldn't help. */
+    private ServiceException dropIfDamaged(ServiceException failure) {
+        if (failure.getCause() instanceof ZipException || failure.getCause() instanceof EOFException) {
             Disk.delete(file);
         }
+        return failure;
     }
 }

@@ -8,6 +8,7 @@ import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.job.JobRequest;
 import dev.sluice.runner.internal.job.LocalJobs;
 import dev.sluice.runner.internal.job.Results;
+import dev.sluice.runner.internal.job.Scrubber;
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.runner.internal.store.Texts;
 import dev.sluice.runner.internal.wire.Inquiry;
@@ -55,6 +56,7 @@ record JobRun(HeldJob held, WorkerProject project, String worker) {
             held.incoming().unpack(unpacked);
         }
         WorkOrder order = WorkOrder.in(unpacked).read().orElseThrow();
+        project.requireFit(order);
         ownClone().packs().unpack(unpacked);
         ownClone().follower().followBase(order.branch());
         ownClone().follower().requireSameFilters(order.branch());
@@ -124,6 +126,11 @@ record JobRun(HeldJob held, WorkerProject project, String worker) {
     }
 
     private void pack(WorkOrder order, JobResult result) {
+        // The engine doesn't know this worker's secrets, so it couldn't hide one that was left in.
+        if (!Scrubber.scrub(project.folderOf(held.id()).path(), project.secrets)) {
+            throw new ServiceException(
+                    ServiceException.Kind.UNAVAILABLE, "the secrets can't be taken out of its output");
+        }
         List<String> theirs = Stream.concat(
                         order.branch().commits().stream(),
                         Stream.of(ownClone().follower().baseTip()))

@@ -274,8 +274,11 @@ public final class Worker implements WorkerApi, AutoCloseable {
         jobs.drain();
     }
 
+    /** Less those that are held up, and so may never end. */
     public long runningJobs() {
-        return jobs.all().stream().filter(job -> job.phase() == Phase.RUNNING).count();
+        return jobs.all().stream()
+                .filter(job -> job.phase() == Phase.RUNNING && job.trouble.isEmpty())
+                .count();
     }
 
     /** Those that run, and those that an engine has yet to launch or to fetch. */

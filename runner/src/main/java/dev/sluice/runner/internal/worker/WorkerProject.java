@@ -1,11 +1,13 @@
 package dev.sluice.runner.internal.worker;
 
 import dev.sluice.port.ServiceException;
+import dev.sluice.port.Stage;
 import dev.sluice.runner.Diagnosis;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.internal.agent.Prompts;
 import dev.sluice.runner.internal.git.Clone;
+import dev.sluice.runner.internal.job.Beginnings;
 import dev.sluice.runner.internal.job.JobFolder;
 import dev.sluice.runner.internal.job.JobFolders;
 import dev.sluice.runner.internal.job.JobId;
@@ -13,6 +15,8 @@ import dev.sluice.runner.internal.job.LocalJobs;
 import dev.sluice.runner.internal.sandbox.Confiner;
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.runner.internal.store.StateFolder;
+import dev.sluice.runner.internal.wire.WorkOrder;
+import dev.sluice.workflow.JobOrder;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
@@ -88,7 +92,30 @@ final class WorkerProject {
         }
     }
 
+    /** For an engine's request that these settings can't meet. Another worker's may. */
+    static ServiceException outdated(String difference) {
+        return new ServiceException(
+                ServiceException.Kind.UNAUTHORIZED,
+                "the configuration differs from the engine's: " + difference + ". Update it, and restart the worker");
+    }
+
+    void requireFit(WorkOrder order) {
+        JobOrder job = order.request().order();
+        try {
+            new Beginnings(config, onBase(order.branch().base()).ownClone()).refuseUnfit(job);
+        } catch (ServiceException e) {
+            throw outdated(String.valueOf(e.getMessage()));
+        }
+        if (job.stage().access() == Stage.Access.EDIT_LESSONS
+                && !config.lessonPaths().containsAll(order.lessonPaths())) {
+            throw outdated("lessonPaths lacks some of " + order.lessonPaths());
+        }
+    }
+
     List<Diagnosis> preflight() {
+        if (config.preflight().isEmpty()) {
+            throw outdated("it has no preflight");
+        }
         return onBase(config.base())
                 .jobs()
                 .preflight()

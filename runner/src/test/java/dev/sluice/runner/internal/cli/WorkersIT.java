@@ -96,7 +96,8 @@ class WorkersIT {
     @Test
     void ticksAloneTakeATicketThroughAndStopWorksWithNoEngine() throws Exception {
         HeldTickets shop = shop("", "3m");
-        Cluster.nameOf(cluster.worker("a", 2));
+        Running worker = cluster.worker("a", 2);
+        String name = Cluster.nameOf(worker);
         String stopped = shop.add();
         String kept = shop.add();
         await().atMost(Shop.PATIENCE).until(() -> {
@@ -104,6 +105,11 @@ class WorkersIT {
             return shop.calls().size() == 2;
         });
 
+        Cluster.kill(worker);
+        Outcome undelivered = shop.works.sluice("stop", stopped);
+        assertThat(undelivered.status()).isOne();
+        assertThat(undelivered.err()).contains("still running: " + stopped + " on worker " + name);
+        Cluster.nameOf(cluster.worker("a", 2));
         shop.works.sluice("stop", stopped).ok();
         assertThat(shop.works.processes()).noneMatch(command -> command.contains("agent+t-1"));
         shop.letGo("a");

@@ -14,6 +14,7 @@ import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Diagnosis;
 import dev.sluice.runner.Hooks;
 import dev.sluice.runner.Project;
+import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.store.StateFolder;
 import dev.sluice.runner.internal.wire.StepReply;
 import dev.sluice.runner.internal.wire.WorkerStep;
@@ -32,6 +33,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -232,7 +234,7 @@ class ManyWorkersTest extends JobsFixture {
                         "mkdir -p infra; echo $SLUICE_STAGE >infra/$SLUICE_STAGE; echo learnt >AGENTS.md; answer done"))
                 .toBuilder()
                 .protectedPaths(List.of())
-                .lessonPaths(List.of("**"))
+                .lessonPaths(List.of("CLAUDE.md", "AGENTS.md", "**"))
                 .build());
 
         assertThat(publishedFiles(run(Stage.LESSONS))).containsExactly("AGENTS.md", "README.md");
@@ -581,5 +583,75 @@ class ManyWorkersTest extends JobsFixture {
                         .contains("SluiceWorker")
                         .doesNotContain("SluiceAttend"));
         assertThat(lines("calls")).isEmpty();
+    }
+
+    @Test
+    void aWorkerOfAnotherReleaseKeepsItsJob() throws IOException {
+        fleet.settings.workerTimeout(Duration.ofMillis(1));
+        TestWorker old = addWorker("hold; echo cart >cart.txt; answer done");
+        JobRequest request = request(order(Stage.DEVELOP));
+        open().start(request, () -> true);
+        awaitHeld();
+        addWorker("answer done");
+        fleet.awaitWorkers(2);
+
+        old.fallBehind(1);
+        fleet.awaitWorkers(1);
+        for (int look = 0; look < 20; look++) {
+            fleet.capacity.awaitFirstRound();
+        }
+
+        assertThat(fleet.capacity.now().delays().get(request.id())).contains("another release");
+        assertThat(jobs.hasEnded(request.id())).isFalse();
+        old.fallBehind(0);
+        release();
+        assertThat(publishedFiles(finish(request))).contains("cart.txt");
+    }
+
+    @Test
+    void aJobWhoseOutputCannotBeCleanedIsHeldUpUntilAStopGivesItUp() {
+        fleet.settings.workerTimeout(Duration.ofSeconds(2));
+        TestWorker worker = addWorker(withAgent(program(
+                        "echo \"$TEST_PASSED\"; mkdir -p \"${SLUICE_ANSWER%/*}/stdout.scrubbed/in-the-way\"; answer done")
+                .addEnv("TEST_PASSED")));
+        JobRequest request = request(order(Stage.DEVELOP));
+        open().start(request, () -> true);
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(fleet.capacity.now().delays().get(request.id()))
+                        .contains("the secrets can't be taken out"));
+        assertThat(worker.worker().runningJobs()).isZero();
+
+        await().atMost(PATIENCE).ignoreException(WorkerAway.class).untilAsserted(() -> jobs.stop(request.id()));
+
+        assertThat(answer(jobs.collect(request.id())).failure()).contains(Failure.LOST);
+        assertThat(jobs.logs(request.id()).get(0)).hasContent("$TEST_PASSED");
+        Disk.delete(worker.projectFolder().resolve("jobs/agent+t-1/1/stdout.scrubbed"));
+    }
+
+    @Test
+    void thePreflightPassesOnlyOnAWorkerThatRunsItAndTheJobGoesToOneOfThose() {
+        project.preflight("true");
+        Project usual = withAgent(program("answer done"));
+        connected = 1;
+        fleet.addWorker(3, usual.toBuilder().preflight(Optional.empty()).build());
+        assertThatThrownBy(() -> open().preflight()).hasMessageContaining("it has no preflight");
+
+        connected = 2;
+        fleet.addWorker(2, usual.toBuilder().preflight("false").build());
+        TestWorker sound = addWorker(usual);
+        assertThat(open().preflight()).isEmpty();
+
+        JobRequest request = request(order(Stage.PLAN));
+        jobs.start(request, () -> true);
+        assertThat(jobs.worker(request.id())).contains(sound.name());
+    }
+
+    @Test
+    void aWorkerThatWouldDropLessonsGetsNone() {
+        addWorker("answer done");
+        project.lessonPaths(List.of("docs/**"));
+
+        assertThatThrownBy(() -> open().start(request(order(Stage.LESSONS)), () -> true))
+                .hasMessageContaining("lessonPaths lacks some of [docs/**]");
     }
 }

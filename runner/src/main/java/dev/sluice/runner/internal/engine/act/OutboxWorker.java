@@ -23,6 +23,7 @@ import dev.sluice.workflow.Effect.StopJob;
 import dev.sluice.workflow.Event.MoveTimedOut;
 import dev.sluice.workflow.Spend;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -58,8 +59,8 @@ public final class OutboxWorker {
     /** By ticket, the cards that moves read in this turn. A job that starts at once needn't read its card again. */
     private final Map<Long, WholeCard> justRead = new HashMap<>();
 
-    /** How many of the entries under way start a job. */
-    private int starts;
+    /** The project of each entry under way that starts a job. */
+    private final List<String> starts = new ArrayList<>();
 
     public OutboxWorker(
             EngineState state,
@@ -196,17 +197,18 @@ public final class OutboxWorker {
                 || state.slots.haveRoomFor(state.ticket(entry.ticket()), underWay.keySet());
     }
 
-    /** Each start under way, in any project, may take one of the workers' free slots. */
+    /** Each start under way may take one of the workers' free slots. */
     private boolean hasWorker(OutboxEntry entry) {
         return !(entry.effect() instanceof StartJob)
-                || starts < state.project(entry.project()).capacity.now().free();
+                || Collections.frequency(starts, entry.project())
+                        < state.project(entry.project()).capacity.now().free();
     }
 
     private void send(OutboxEntry entry) {
         Attempt attempt = new Attempt(entry, state, decider, cardEvents);
         underWay.put(entry.id(), Endpoint.of(entry));
         if (entry.effect() instanceof StartJob start) {
-            starts++;
+            starts.add(entry.project());
             state.holds.agents.launching(attempt.ticket(), start.order());
             Optional.ofNullable(justRead.get(entry.ticket())).ifPresent(attempt::hand);
         }
@@ -232,7 +234,7 @@ public final class OutboxWorker {
     private void finish(Attempt attempt, Runnable settle) {
         underWay.remove(attempt.entry.id());
         if (attempt.entry.effect() instanceof StartJob start) {
-            starts--;
+            starts.remove(attempt.entry.project());
             state.jobs.find(attempt.entry.ticket(), start.order().number()).ifPresent(state.progress::outdate);
         }
         forgeWatcher(attempt).ifPresent(watcher -> watcher.writeEnded(attempt.entry.ticket()));
