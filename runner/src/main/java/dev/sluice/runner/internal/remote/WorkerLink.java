@@ -210,7 +210,7 @@ final class WorkerLink {
     }
 
     Duration silentFor() {
-        return isAnswering() ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - lastHeardAt);
+        return isAnswering() || !tried ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - lastHeardAt);
     }
 
     /** Why nothing is known of the job, if its worker doesn't answer or no longer has it. */

@@ -208,7 +208,7 @@ public final class Reports {
                 .stage(job.stage())
                 .task(job.task())
                 .startedAt(job.startedAt())
-                .running(job.endedAt().isEmpty() && (launched ? isRunning(jobs, id) : jobs.wasLaunched(id)))
+                .running(job.endedAt().isEmpty() && (launched || jobs.wasLaunched(id)) && isRunning(jobs, id))
                 .worker(jobs.worker(id))
                 .logs(jobs.logs(id))
                 .answerFile(job.endedAt().isEmpty() && !launched ? Optional.empty() : jobs.answerFile(id))
