@@ -1,7 +1,5 @@
 package com.example.embedded;
 
-import dev.sluice.testing.MemoryBoard;
-
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
