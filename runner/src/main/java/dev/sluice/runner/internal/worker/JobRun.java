@@ -86,8 +86,8 @@ record JobRun(HeldJob held, WorkerProject project, String worker) {
                 if (held.isWanted()) {
                     launch(request);
                 }
-                held.trouble = Optional.empty();
                 while (held.isWanted() && !jobs().hasEnded(held.id())) {
+                    held.trouble = Optional.empty();
                     rest(LOOK_EVERY);
                 }
             });
