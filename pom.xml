@@ -14,6 +14,7 @@
   <modules>
     <module>statemachine-model</module>
     <module>adapters-common</module>
+    <module>test-kit</module>
     <module>simulators</module>
     <module>adapters-linear</module>
     <module>adapters-github</module>
@@ -50,6 +51,11 @@
       <dependency>
         <groupId>dev.sluice</groupId>
         <artifactId>adapters-common</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>test-kit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

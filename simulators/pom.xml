@@ -10,12 +10,12 @@
   </parent>
 
   <artifactId>simulators</artifactId>
-  <description>Loopback stand-ins for the outside services, and the suites that every board and forge passes. For tests only.</description>
+  <description>Loopback stand-ins for the outside services. For tests only.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>
-      <artifactId>statemachine-model</artifactId>
+      <artifactId>test-kit</artifactId>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

@@ -3,10 +3,10 @@ package dev.sluice.github;
 import static dev.sluice.simulators.github.ProjectBoard.number;
 
 import dev.sluice.port.Board;
-import dev.sluice.simulators.BoardContract;
 import dev.sluice.simulators.ManualClock;
 import dev.sluice.simulators.github.GitHubSimulator;
 import dev.sluice.simulators.github.ProjectBoard;
+import dev.sluice.testkit.BoardContract;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;

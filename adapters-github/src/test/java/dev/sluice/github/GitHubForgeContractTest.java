@@ -1,9 +1,9 @@
 package dev.sluice.github;
 
 import dev.sluice.port.Forge;
-import dev.sluice.simulators.ForgeContract;
 import dev.sluice.simulators.ManualClock;
 import dev.sluice.simulators.github.GitHubSimulator;
+import dev.sluice.testkit.ForgeContract;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;

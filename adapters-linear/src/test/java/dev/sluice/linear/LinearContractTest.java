@@ -1,9 +1,9 @@
 package dev.sluice.linear;
 
 import dev.sluice.port.Board;
-import dev.sluice.simulators.BoardContract;
 import dev.sluice.simulators.ManualClock;
 import dev.sluice.simulators.linear.LinearSimulator;
+import dev.sluice.testkit.BoardContract;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 

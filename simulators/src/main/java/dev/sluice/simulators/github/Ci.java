@@ -1,7 +1,7 @@
 package dev.sluice.simulators.github;
 
-import dev.sluice.simulators.BareRepository;
 import dev.sluice.simulators.github.Checks.WorkflowRun;
+import dev.sluice.testkit.BareRepository;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

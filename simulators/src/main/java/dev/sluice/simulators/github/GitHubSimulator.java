@@ -1,11 +1,11 @@
 package dev.sluice.simulators.github;
 
-import dev.sluice.simulators.BareRepository;
 import dev.sluice.simulators.Delivery;
 import dev.sluice.simulators.Operation;
 import dev.sluice.simulators.Request;
 import dev.sluice.simulators.Response;
 import dev.sluice.simulators.Simulator;
+import dev.sluice.testkit.BareRepository;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;

@@ -1,9 +1,9 @@
 package dev.sluice.simulators.github;
 
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import dev.sluice.simulators.BareRepository;
 import dev.sluice.simulators.Delivery;
 import dev.sluice.simulators.Table;
+import dev.sluice.testkit.BareRepository;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

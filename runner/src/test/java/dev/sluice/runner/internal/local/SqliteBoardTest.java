@@ -10,7 +10,7 @@ import dev.sluice.runner.CardEdit;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.StateFolder;
-import dev.sluice.simulators.BoardContract;
+import dev.sluice.testkit.BoardContract;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;

@@ -1,4 +1,4 @@
-package dev.sluice.simulators;
+package dev.sluice.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
