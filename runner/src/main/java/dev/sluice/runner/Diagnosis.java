@@ -20,6 +20,15 @@ public abstract class Diagnosis {
         return new Builder();
     }
 
+    public static Diagnosis of(String project, String subject, Level level, String message) {
+        return builder()
+                .project(project)
+                .subject(subject)
+                .level(level)
+                .message(message)
+                .build();
+    }
+
     public abstract String project();
 
     /** What was tried, such as {@code board} or {@code agent}. */

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** The machine that Sluice runs on: the real engine and database, with worker threads replaced by a list of tasks. */
+/** The machine that Sluice runs on: the real engine and database, with its other threads replaced by a list of tasks. */
 final class Host implements AutoCloseable {
     private static final List<String> TABLES = List.of("ticket", "journal", "outbox", "job");
 

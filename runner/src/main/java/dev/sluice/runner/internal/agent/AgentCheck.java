@@ -106,12 +106,7 @@ public final class AgentCheck {
     }
 
     private void add(String subject, Problem problem) {
-        found.add(Diagnosis.builder()
-                .project(project.name())
-                .subject(subject)
-                .level(problem.level())
-                .message(problem.message())
-                .build());
+        found.add(Diagnosis.of(project.name(), subject, problem.level(), problem.message()));
     }
 
     private static Optional<String> whyItCannotStart(String program) {

@@ -8,7 +8,6 @@ import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.config.Config;
 import dev.sluice.runner.internal.dashboard.Activity;
 import dev.sluice.runner.internal.dashboard.Dashboard;
-import dev.sluice.runner.internal.dashboard.Handover;
 import dev.sluice.runner.internal.dashboard.WebToken;
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.runner.internal.web.WebhookListener;
@@ -123,7 +122,7 @@ final class Servers implements Listener, AutoCloseable {
         Optional<Activity> old = activity;
         setup = next;
         activity = activityFor(next.config());
-        old.ifPresent(from -> activity.ifPresent(to -> Handover.addCounts(from, to)));
+        old.ifPresent(from -> activity.ifPresent(to -> to.addCountsOf(from)));
         List<News> missed = List.copyOf(early);
         early.clear();
         missed.forEach(this::pass);

@@ -1,5 +1,7 @@
 package dev.sluice.runner.internal.dashboard;
 
+import io.micrometer.core.instrument.Counter;
+
 import dev.sluice.runner.Listener;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.Transition;
@@ -50,5 +52,18 @@ public final class Activity implements Listener {
     /** Grows with each transition, alert and step of a merge. */
     long changes() {
         return changes.get();
+    }
+
+    /** Goes on from the counters of the dashboard that this one replaces. A gauge reads from its own, so none is taken. */
+    public void addCountsOf(Activity earlier) {
+        earlier.meters.forEachMeter(meter -> {
+            if (meter instanceof Counter counter) {
+                Counter.builder(meter.getId().getName())
+                        .description(meter.getId().getDescription())
+                        .tags(meter.getId().getTags())
+                        .register(meters)
+                        .increment(counter.count());
+            }
+        });
     }
 }

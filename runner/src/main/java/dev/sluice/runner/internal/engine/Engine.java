@@ -4,7 +4,7 @@ import dev.sluice.port.Card;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.TickResult;
 import dev.sluice.runner.UsageException;
-import dev.sluice.runner.internal.engine.act.OutboxWorker;
+import dev.sluice.runner.internal.engine.act.OutboxSender;
 import dev.sluice.runner.internal.engine.decide.Decider;
 import dev.sluice.runner.internal.engine.decide.Dispatcher;
 import dev.sluice.runner.internal.engine.observe.BoardWatcher;
@@ -18,7 +18,7 @@ import dev.sluice.runner.internal.engine.observe.RewriteWatcher;
 import dev.sluice.runner.internal.engine.report.Notifier;
 import dev.sluice.runner.internal.engine.report.SweepCounts;
 import dev.sluice.runner.internal.engine.service.Breakdown;
-import dev.sluice.runner.internal.engine.service.Workers;
+import dev.sluice.runner.internal.engine.service.OffLoop;
 import dev.sluice.runner.internal.engine.state.EngineSettings;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.ProjectState;
@@ -62,14 +62,16 @@ public final class Engine {
     private final Mode mode;
     private final Database database;
     private final EngineState state;
-    private final Workers workers;
+    private final OffLoop offLoop;
     private final Notifier notifier;
     private final SweepCounts counts = new SweepCounts();
     private final Decider decider;
     private final Map<ProjectState, ProjectWatchers> watchersByProject = new LinkedHashMap<>();
     private final Dispatcher dispatcher;
-    private final OutboxWorker outboxWorker;
-    private final Maintenance maintenance;
+    private final OutboxSender sender;
+    private final OutageReview outages;
+    private final StallAlerts stalls;
+    private final JobCleaning cleaning;
     private final InboxWatcher inbox;
     private final JobWatcher jobs;
     private final Queue<Runnable> wakeUps = new ConcurrentLinkedQueue<>();
@@ -83,7 +85,7 @@ public final class Engine {
         this.mode = mode;
         this.database = database;
         this.state = Queries.on(database, stored -> new EngineState(settings, stored));
-        this.workers = new Workers(executor, wake);
+        this.offLoop = new OffLoop(executor, wake);
         this.notifier = new Notifier(state);
         this.decider = new Decider(state, notifier, counts);
         this.dispatcher = new Dispatcher(state, decider, watchersByProject);
@@ -92,23 +94,25 @@ public final class Engine {
             watchersByProject.put(
                     project,
                     new ProjectWatchers(
-                            new BoardWatcher(project, state, workers, cardEvents, this::dispatchFresh),
-                            new ForgeWatcher(project, state, workers, decider),
-                            new RewriteWatcher(project, state, workers, decider),
-                            ChatWatcher.all(project, state, workers, decider)));
+                            new BoardWatcher(project, state, offLoop, cardEvents, this::dispatchFresh),
+                            new ForgeWatcher(project, state, offLoop, decider),
+                            new RewriteWatcher(project, state, offLoop, decider),
+                            ChatWatcher.all(project, state, offLoop, decider)));
         }
-        this.outboxWorker = new OutboxWorker(state, workers, decider, cardEvents, notifier, watchersByProject);
-        this.maintenance = new Maintenance(state, database, workers, notifier, watchersByProject);
+        this.sender = new OutboxSender(state, offLoop, decider, cardEvents, notifier, watchersByProject);
+        this.outages = new OutageReview(state, offLoop, notifier, watchersByProject);
+        this.stalls = new StallAlerts(state, notifier);
+        this.cleaning = new JobCleaning(state, database, offLoop);
         this.inbox = new InboxWatcher(state, database, decider, notifier, watchersByProject);
-        this.jobs = new JobWatcher(state, workers, watchersByProject);
+        this.jobs = new JobWatcher(state, offLoop, watchersByProject);
         if (mode == Mode.FULL) {
             state.projects().forEach(project -> project.capacity.follow());
         }
-        outboxWorker.dropForRemovedChats();
+        sender.dropForRemovedChats();
         // Whoever starts Sluice again may just have mended the token.
         state.outages.endWaits(Outage.Kind.UNAUTHORIZED, state.now());
-        outboxWorker.timeOutInheritedMoves();
-        outboxWorker.retryNow(outage -> outage.kind() == Outage.Kind.UNAUTHORIZED);
+        sender.timeOutInheritedMoves();
+        sender.retryNow(outage -> outage.kind() == Outage.Kind.UNAUTHORIZED);
     }
 
     /** Has each unusable agent probed without its wait, since whoever starts Sluice may just have mended it. */
@@ -118,7 +122,7 @@ public final class Engine {
 
     /** Has each effect that failed tried without its delay. Rate limits are still waited out. */
     public void retryEffectsAtOnce() {
-        outboxWorker.retryNow(outage -> true);
+        sender.retryNow(outage -> true);
     }
 
     /** Has every service read now. With {@code whole}, every card is listed, not only those that changed. */
@@ -150,7 +154,7 @@ public final class Engine {
 
     /** Has the next turn store and alert why changed settings aren't in force, or end that. Any thread may call this. */
     public void setConfigurationFault(Optional<String> fault) {
-        wakeUps.add(() -> maintenance.setConfigurationFault(fault));
+        wakeUps.add(() -> outages.setConfigurationFault(fault));
     }
 
     /** Decides, commits and acts once. Throws {@link UsageException} if a board turns out to lack a column. */
@@ -176,7 +180,7 @@ public final class Engine {
     }
 
     private void decide() {
-        workers.deliver();
+        offLoop.deliver();
         for (Runnable wakeUp = wakeUps.poll(); wakeUp != null; wakeUp = wakeUps.poll()) {
             wakeUp.run();
         }
@@ -187,12 +191,16 @@ public final class Engine {
             dispatcher.planIfDue();
         }
         if (mode == Mode.FULL) {
-            outboxWorker.reconsiderStarts();
+            sender.reconsiderStarts();
         }
-        decider.takeDecided().forEach(outboxWorker::dropUnwanted);
+        decider.takeDecided().forEach(sender::dropUnwanted);
         if (mode == Mode.FULL) {
             jobs.collectEnded();
-            maintenance.run();
+            outages.run();
+            if (offLoop.isIdle()) {
+                // A call that is under way may yet move a ticket on.
+                stalls.raiseIfDue();
+            }
         }
         if (state.outages.saveTo(state.writes)) {
             state.changed();
@@ -223,15 +231,15 @@ public final class Engine {
 
     /** Whether the last turn left nothing under way but jobs, and nothing that is due. */
     public boolean isSettled() {
-        return workers.areIdle() && !hasUnplannedChanges();
+        return offLoop.isIdle() && !hasUnplannedChanges();
     }
 
     /** Whether the engine is settled, with no job, check or effect under way other than those that keep failing. */
     public boolean isIdle() {
         return isSettled()
                 && jobs.live().findAny().isEmpty()
-                && !outboxWorker.hasWorkWorthAwaiting()
-                && !maintenance.awaitsWorkers()
+                && !sender.hasWorkWorthAwaiting()
+                && !outages.awaitsWorkers()
                 && watchersByProject.values().stream().noneMatch(ProjectWatchers::hasWorkWorthAwaiting);
     }
 
@@ -246,7 +254,7 @@ public final class Engine {
     }
 
     public boolean isCallingAChat() {
-        return outboxWorker.isPostingToAChat()
+        return sender.isPostingToAChat()
                 || watchersByProject.values().stream()
                         .flatMap(watchers -> watchers.chats().stream())
                         .anyMatch(ChatWatcher::isReading);
@@ -314,13 +322,13 @@ public final class Engine {
     private void act() {
         switch (mode) {
             case FULL -> {
-                outboxWorker.launch(entry -> true);
+                sender.launch(entry -> true);
                 watchersByProject.values().forEach(ProjectWatchers::launch);
                 jobs.launch();
-                maintenance.launchCleaning();
+                cleaning.launch();
             }
             case ORDERS_ONLY -> {
-                outboxWorker.launch(entry -> !(entry.effect() instanceof StartJob));
+                sender.launch(entry -> !(entry.effect() instanceof StartJob));
                 watchersByProject.values().forEach(watchers -> watchers.board().checkColumnsOnce());
             }
             case DRY_RUN -> watchersByProject.values().forEach(ProjectWatchers::launch);

@@ -1,5 +1,5 @@
 /**
- * The one loop: observe, decide, commit, act. It decides nothing about a ticket itself; its machine does. References point
+ * The one loop: observe, decide, commit, act. It decides nothing about a ticket: the ticket's machine does. References point
  * only down the list of sub-packages: act, observe, decide, report, state, service.
  */
 @NullMarked

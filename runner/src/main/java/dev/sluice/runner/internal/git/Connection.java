@@ -92,9 +92,11 @@ record Connection(Store store, RemoteUrl address) {
                             + ": check the project's repo, and that your login may see it" + said);
         }
         if (NO_LOGIN.matcher(result.error()).find()) {
+            // A worker only reads, and shouldn't be given more.
+            String right = List.of("fetch", "ls-remote").contains(result.command()) ? "read" : "read and push";
             throw store.settings()
                     .needsMending(address + " refused git's login: give the forge's token, or your own git"
-                            + " credentials, the right to read and push there" + said);
+                            + " credentials, the right to " + right + " there" + said);
         }
         throw new ServiceException(
                 ServiceException.Kind.UNAVAILABLE, "can't " + result.command() + " with " + address + said);

@@ -141,12 +141,19 @@ public final class LocalJobs implements Jobs {
 
     @Override
     public JobResult collect(JobId id) {
-        JobFolder job = folder(id);
         try {
-            return collector.collect(job);
+            return collectUnscrubbed(id);
+        } finally {
+            Scrubber.scrub(folder(id).path(), secrets);
+        }
+    }
+
+    /** For a worker, which runs the {@link Scrubber} itself, since it may send nothing until that succeeds. */
+    public JobResult collectUnscrubbed(JobId id) {
+        try {
+            return collector.collect(folder(id));
         } finally {
             access.tidy();
-            Scrubber.scrub(job.path(), secrets);
         }
     }
 

@@ -23,12 +23,7 @@ public record MachineCheck(Project project, Confiner confiner) {
         try {
             return examination.get();
         } catch (ServiceException e) {
-            return List.of(Diagnosis.builder()
-                    .project(project.name())
-                    .subject(subject)
-                    .level(Diagnosis.Level.FAILURE)
-                    .message(String.valueOf(e.getMessage()))
-                    .build());
+            return List.of(Diagnosis.of(project.name(), subject, Diagnosis.Level.FAILURE, String.valueOf(e.getMessage())));
         }
     }
 }

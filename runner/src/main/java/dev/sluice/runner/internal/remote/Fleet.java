@@ -1,7 +1,8 @@
 package dev.sluice.runner.internal.remote;
 
+import dev.sluice.runner.internal.engine.service.ServiceCaller;
+
 import dev.sluice.port.ServiceException;
-import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.TemporalExecutor;
 import dev.sluice.runner.WorkerStatus;
 import dev.sluice.runner.internal.job.Capacity;
@@ -168,10 +169,7 @@ public final class Fleet implements AutoCloseable {
             }
             fault = Optional.empty();
         } catch (RuntimeException e) {
-            fault = Optional.of(
-                    e instanceof ServiceException || e instanceof SluiceException
-                            ? String.valueOf(e.getMessage())
-                            : e.toString());
+            fault = Optional.of(ServiceCaller.describe(e));
         }
         listed = true;
     }

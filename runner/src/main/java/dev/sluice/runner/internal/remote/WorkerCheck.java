@@ -95,11 +95,6 @@ record WorkerCheck(String project, TemporalExecutor settings, Supplier<WorkerDir
     }
 
     private Diagnosis found(String subject, Level level, String message) {
-        return Diagnosis.builder()
-                .project(project)
-                .subject(subject)
-                .level(level)
-                .message(message)
-                .build();
+        return Diagnosis.of(project, subject, level, message);
     }
 }

@@ -172,11 +172,6 @@ public final class SandboxCheck {
     }
 
     private void add(Level level, String message) {
-        found.add(Diagnosis.builder()
-                .project(project.name())
-                .subject("sandbox")
-                .level(level)
-                .message(message)
-                .build());
+        found.add(Diagnosis.of(project.name(), "sandbox", level, message));
     }
 }

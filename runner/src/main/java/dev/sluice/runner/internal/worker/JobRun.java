@@ -91,7 +91,7 @@ record JobRun(HeldJob held, WorkerProject project, String worker) {
                     rest(LOOK_EVERY);
                 }
             });
-            return jobs().collect(held.id());
+            return jobs().collectUnscrubbed(held.id());
         } catch (ServiceException e) {
             if (e.kind() != ServiceException.Kind.REJECTED) {
                 throw e;

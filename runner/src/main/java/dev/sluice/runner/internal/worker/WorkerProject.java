@@ -139,11 +139,6 @@ final class WorkerProject {
     }
 
     private Diagnosis found(String subject, Diagnosis.Level level, String message) {
-        return Diagnosis.builder()
-                .project(config.name())
-                .subject(subject)
-                .level(level)
-                .message(message)
-                .build();
+        return Diagnosis.of(config.name(), subject, level, message);
     }
 }

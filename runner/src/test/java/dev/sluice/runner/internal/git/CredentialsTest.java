@@ -77,7 +77,7 @@ class CredentialsTest extends CloneFixture {
     @Test
     void aRefusalSaysHowToMendItAndQuotesNoToken() {
         assertFails(UNAUTHORIZED, withToken(server.host(), "wrong-token")::checkAccess)
-                .contains("right to read and push", "Wrong login")
+                .contains("right to read there", "Wrong login")
                 .doesNotContain("wrong-token");
         assertFails(UNAUTHORIZED, withLoginInUrl("bot:wrong-token")::checkAccess)
                 .doesNotContain("wrong-token");
@@ -89,7 +89,7 @@ class CredentialsTest extends CloneFixture {
     void aTokenThatCannotPushFailsTheAccessCheck() {
         server.readOnly = true;
 
-        assertFails(UNAUTHORIZED, withToken(server.host(), TOKEN)::checkAccess);
+        assertFails(UNAUTHORIZED, withToken(server.host(), TOKEN)::checkAccess).contains("right to read and push");
     }
 
     @Test

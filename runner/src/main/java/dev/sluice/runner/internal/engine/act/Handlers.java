@@ -44,7 +44,7 @@ import java.util.Objects;
 import java.util.function.BiConsumer;
 
 /**
- * Each kind of effect's handler, which blocks on a worker thread. If it throws {@link RetryLater} the effect is tried
+ * Each kind of effect's handler, which runs off the loop and may block. If it throws {@link RetryLater} the effect is tried
  * again; if it throws a service's rejection, the effect is given up and a person is told. A handler that calls
  * {@link Attempt#ifRejected} has the machine told instead.
  */

@@ -1,4 +1,4 @@
-/** Carries out the effects in the outbox, on worker threads. */
+/** Carries out the effects in the outbox, off the loop. */
 @NullMarked
 package dev.sluice.runner.internal.engine.act;
 

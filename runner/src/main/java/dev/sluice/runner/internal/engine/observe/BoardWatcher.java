@@ -6,7 +6,7 @@ import dev.sluice.port.Listing;
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.engine.decide.Dispatcher;
-import dev.sluice.runner.internal.engine.service.Workers;
+import dev.sluice.runner.internal.engine.service.OffLoop;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.ProjectState;
 import dev.sluice.runner.internal.engine.state.Ticket;
@@ -47,15 +47,15 @@ public final class BoardWatcher {
     public BoardWatcher(
             ProjectState project,
             EngineState state,
-            Workers workers,
+            OffLoop offLoop,
             CardEvents cardEvents,
             Consumer<Map<Ticket, Card>> onFreshCards) {
         this.project = project;
         this.state = state;
         this.cardEvents = cardEvents;
         this.onFreshCards = onFreshCards;
-        this.polls = new RepeatedRead<>(project.board, state, workers);
-        this.reads = new RepeatedRead<>(project.board, state, workers);
+        this.polls = new RepeatedRead<>(project.board, state, offLoop);
+        this.reads = new RepeatedRead<>(project.board, state, offLoop);
         this.timer = new PollTimer(state.settings.poll());
     }
 

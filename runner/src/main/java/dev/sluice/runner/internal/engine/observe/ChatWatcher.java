@@ -4,7 +4,7 @@ import dev.sluice.port.Chat;
 import dev.sluice.port.Replies;
 import dev.sluice.port.Reply;
 import dev.sluice.runner.internal.engine.decide.Decider;
-import dev.sluice.runner.internal.engine.service.Workers;
+import dev.sluice.runner.internal.engine.service.OffLoop;
 import dev.sluice.runner.internal.engine.state.Chats;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.ProjectState;
@@ -25,18 +25,18 @@ public final class ChatWatcher {
     private final RepeatedRead<Chat> reads;
     private final PollTimer timer;
 
-    private ChatWatcher(ProjectState project, int chat, EngineState state, Workers workers, Decider decider) {
+    private ChatWatcher(ProjectState project, int chat, EngineState state, OffLoop offLoop, Decider decider) {
         this.project = project;
         this.chat = chat;
         this.state = state;
         this.decider = decider;
-        this.reads = new RepeatedRead<>(project.chats.get(chat), state, workers);
+        this.reads = new RepeatedRead<>(project.chats.get(chat), state, offLoop);
         this.timer = new PollTimer(state.settings.poll());
     }
 
-    public static List<ChatWatcher> all(ProjectState project, EngineState state, Workers workers, Decider decider) {
+    public static List<ChatWatcher> all(ProjectState project, EngineState state, OffLoop offLoop, Decider decider) {
         return project.chats.numbers().stream()
-                .map(chat -> new ChatWatcher(project, chat, state, workers, decider))
+                .map(chat -> new ChatWatcher(project, chat, state, offLoop, decider))
                 .toList();
     }
 

@@ -3,7 +3,7 @@ package dev.sluice.runner.internal.engine.observe;
 import dev.sluice.port.Forge;
 import dev.sluice.port.PullRequest;
 import dev.sluice.runner.internal.engine.decide.Decider;
-import dev.sluice.runner.internal.engine.service.Workers;
+import dev.sluice.runner.internal.engine.service.OffLoop;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.ProjectState;
 import dev.sluice.runner.internal.engine.state.Ticket;
@@ -35,11 +35,11 @@ public final class ForgeWatcher {
 
     private boolean tried;
 
-    public ForgeWatcher(ProjectState project, EngineState state, Workers workers, Decider decider) {
+    public ForgeWatcher(ProjectState project, EngineState state, OffLoop offLoop, Decider decider) {
         this.project = project;
         this.state = state;
         this.decider = decider;
-        this.reads = new RepeatedRead<>(project.forge, state, workers);
+        this.reads = new RepeatedRead<>(project.forge, state, offLoop);
         this.timer = new PollTimer(state.settings.poll());
     }
 

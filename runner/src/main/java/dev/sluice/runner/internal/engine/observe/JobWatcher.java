@@ -1,6 +1,6 @@
 package dev.sluice.runner.internal.engine.observe;
 
-import dev.sluice.runner.internal.engine.service.Workers;
+import dev.sluice.runner.internal.engine.service.OffLoop;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.JobProgress.Seen;
 import dev.sluice.runner.internal.engine.state.ProjectState;
@@ -24,15 +24,15 @@ import java.util.stream.Stream;
 /** Looks at the live jobs off the loop, and has those that have ended collected. */
 public final class JobWatcher {
     private final EngineState state;
-    private final Workers workers;
+    private final OffLoop offLoop;
     private final Map<ProjectState, ProjectWatchers> watchersByProject;
     private final Set<ProjectState> asked = new HashSet<>();
     private final Set<ProjectState> underWay = new HashSet<>();
     private final Set<ProjectState> workersAwaited = new HashSet<>();
 
-    public JobWatcher(EngineState state, Workers workers, Map<ProjectState, ProjectWatchers> watchersByProject) {
+    public JobWatcher(EngineState state, OffLoop offLoop, Map<ProjectState, ProjectWatchers> watchersByProject) {
         this.state = state;
-        this.workers = workers;
+        this.offLoop = offLoop;
         this.watchersByProject = watchersByProject;
     }
 
@@ -106,7 +106,7 @@ public final class JobWatcher {
             looks.put(job, () -> see(project.jobs, id, isStarted));
         }
         underWay.add(project);
-        workers.start(
+        offLoop.start(
                 () -> {
                     Map<JobRow, Seen> found = new LinkedHashMap<>();
                     looks.forEach((job, look) -> found.put(job, look.get()));
@@ -153,7 +153,7 @@ public final class JobWatcher {
                 asked.add(project);
                 state.changed();
             };
-            workers.start(
+            offLoop.start(
                     () -> {
                         project.capacity.awaitFirstRound();
                         return replan;

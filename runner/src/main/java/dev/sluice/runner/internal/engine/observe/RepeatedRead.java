@@ -2,7 +2,7 @@ package dev.sluice.runner.internal.engine.observe;
 
 import dev.sluice.runner.internal.engine.service.RetryLater;
 import dev.sluice.runner.internal.engine.service.ServiceCaller;
-import dev.sluice.runner.internal.engine.service.Workers;
+import dev.sluice.runner.internal.engine.service.OffLoop;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import java.time.Instant;
 import java.util.Objects;
@@ -14,16 +14,16 @@ import java.util.function.Function;
 final class RepeatedRead<S> {
     private final ServiceCaller<S> caller;
     private final EngineState state;
-    private final Workers workers;
+    private final OffLoop offLoop;
     private boolean underWay;
     private int failures;
     private Instant retryAt = Instant.EPOCH;
     private Optional<String> outage = Optional.empty();
 
-    RepeatedRead(ServiceCaller<S> caller, EngineState state, Workers workers) {
+    RepeatedRead(ServiceCaller<S> caller, EngineState state, OffLoop offLoop) {
         this.caller = caller;
         this.state = state;
-        this.workers = workers;
+        this.offLoop = offLoop;
     }
 
     boolean isUnderWay() {
@@ -70,7 +70,7 @@ final class RepeatedRead<S> {
 
     <T> void start(Function<S, T> read, Consumer<T> then, Runnable failed) {
         underWay = true;
-        workers.start(
+        offLoop.start(
                 () -> {
                     T found = caller.call(
                             service -> Objects.requireNonNull(read.apply(service), "it answered with null"));

@@ -1,7 +1,7 @@
 package dev.sluice.runner.internal.engine.observe;
 
 import dev.sluice.runner.internal.engine.decide.Decider;
-import dev.sluice.runner.internal.engine.service.Workers;
+import dev.sluice.runner.internal.engine.service.OffLoop;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.ProjectState;
 import dev.sluice.runner.internal.engine.state.Ticket;
@@ -22,11 +22,11 @@ public final class RewriteWatcher {
     private final RepeatedRead<Branches> reads;
     private final PollTimer timer;
 
-    public RewriteWatcher(ProjectState project, EngineState state, Workers workers, Decider decider) {
+    public RewriteWatcher(ProjectState project, EngineState state, OffLoop offLoop, Decider decider) {
         this.project = project;
         this.state = state;
         this.decider = decider;
-        this.reads = new RepeatedRead<>(project.git, state, workers);
+        this.reads = new RepeatedRead<>(project.git, state, offLoop);
         this.timer = new PollTimer(state.settings.poll());
     }
 

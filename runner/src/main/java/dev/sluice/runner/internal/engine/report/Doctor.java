@@ -100,11 +100,6 @@ public final class Doctor {
     }
 
     private void add(String subject, Level level, String message) {
-        found.add(Diagnosis.builder()
-                .project(services.project().name())
-                .subject(subject)
-                .level(level)
-                .message(message)
-                .build());
+        found.add(Diagnosis.of(services.project().name(), subject, level, message));
     }
 }

@@ -7,7 +7,7 @@ import dev.sluice.runner.internal.engine.observe.ForgeWatcher;
 import dev.sluice.runner.internal.engine.observe.ProjectWatchers;
 import dev.sluice.runner.internal.engine.report.Notifier;
 import dev.sluice.runner.internal.engine.service.RetryLater;
-import dev.sluice.runner.internal.engine.service.Workers;
+import dev.sluice.runner.internal.engine.service.OffLoop;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.ProjectState;
 import dev.sluice.runner.internal.engine.state.Ticket;
@@ -32,7 +32,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Works through the outbox: the first effect of each queue, until it is done, no longer wanted or can never be done. */
-public final class OutboxWorker {
+public final class OutboxSender {
     /** How many of a project's job effects, or forge effects, run at once. They are mostly slow work in git. */
     private static final int GIT_WORK_AT_ONCE = 16;
 
@@ -47,7 +47,7 @@ public final class OutboxWorker {
     }
 
     private final EngineState state;
-    private final Workers workers;
+    private final OffLoop offLoop;
     private final Decider decider;
     private final CardEvents cardEvents;
     private final Notifier notifier;
@@ -62,15 +62,15 @@ public final class OutboxWorker {
     /** The project of each entry under way that starts a job. */
     private final List<String> starts = new ArrayList<>();
 
-    public OutboxWorker(
+    public OutboxSender(
             EngineState state,
-            Workers workers,
+            OffLoop offLoop,
             Decider decider,
             CardEvents cardEvents,
             Notifier notifier,
             Map<ProjectState, ProjectWatchers> watchersByProject) {
         this.state = state;
-        this.workers = workers;
+        this.offLoop = offLoop;
         this.decider = decider;
         this.cardEvents = cardEvents;
         this.notifier = notifier;
@@ -213,7 +213,7 @@ public final class OutboxWorker {
             Optional.ofNullable(justRead.get(entry.ticket())).ifPresent(attempt::hand);
         }
         forgeWatcher(attempt).ifPresent(watcher -> watcher.writeBegan(entry.ticket()));
-        workers.start(
+        offLoop.start(
                 () -> {
                     Handlers.run(attempt);
                     return () -> finish(attempt, () -> done(attempt));

@@ -7,13 +7,13 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Runs slow work off the loop, and brings what it found back onto it. */
-public final class Workers {
+public final class OffLoop {
     private final Executor executor;
     private final Runnable wake;
     private final Queue<Runnable> results = new ConcurrentLinkedQueue<>();
     private int underWay;
 
-    public Workers(Executor executor, Runnable wake) {
+    public OffLoop(Executor executor, Runnable wake) {
         this.executor = executor;
         this.wake = wake;
     }
@@ -38,7 +38,7 @@ public final class Workers {
         }
     }
 
-    public boolean areIdle() {
+    public boolean isIdle() {
         return underWay == 0;
     }
 }

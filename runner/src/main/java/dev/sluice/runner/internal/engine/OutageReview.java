@@ -1,62 +1,40 @@
 package dev.sluice.runner.internal.engine;
 
-import dev.sluice.runner.internal.engine.decide.Planner;
-import dev.sluice.runner.internal.engine.observe.PollTimer;
 import dev.sluice.runner.internal.engine.observe.ProjectWatchers;
 import dev.sluice.runner.internal.engine.report.Notifier;
-import dev.sluice.runner.internal.engine.report.WaitReasons;
 import dev.sluice.runner.internal.engine.service.ServiceCaller;
-import dev.sluice.runner.internal.engine.service.Workers;
+import dev.sluice.runner.internal.engine.service.OffLoop;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.Holds;
 import dev.sluice.runner.internal.engine.state.ProjectState;
 import dev.sluice.runner.internal.engine.state.StuckTickets;
-import dev.sluice.runner.internal.engine.state.Ticket;
-import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.Outage;
-import dev.sluice.runner.internal.store.Queries;
-import dev.sluice.runner.internal.store.Rows.JobRow;
 import dev.sluice.workflow.Effect.Destination;
-import dev.sluice.workflow.Phase;
-import dev.sluice.workflow.internal.Prose;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** The chores that no event asks for: ending and alerting outages, noticing long waits, and deleting old job folders. */
-final class Maintenance {
-    private static final Logger LOG = LoggerFactory.getLogger(Maintenance.class);
-    private static final Duration TOO_LONG = Duration.ofDays(1);
-    private static final Duration KEEP_JOBS = Duration.ofDays(14);
+/** Notes the outages that no failed call reports, ends those that are over, and alerts those that last. */
+final class OutageReview {
     private static final int NAMED_IN_AN_ALERT = 10;
     private static final String CONFIGURATION = "configuration";
 
     private final EngineState state;
-    private final Database database;
-    private final Workers workers;
+    private final OffLoop offLoop;
     private final Notifier notifier;
     private final Map<ProjectState, ProjectWatchers> watchersByProject;
     private final WorkerOutages workerOutages;
-    private final PollTimer stalls = new PollTimer(Duration.ofMinutes(10));
-    private final PollTimer cleaning = new PollTimer(Duration.ofHours(1));
 
-    Maintenance(
+    OutageReview(
             EngineState state,
-            Database database,
-            Workers workers,
+            OffLoop offLoop,
             Notifier notifier,
             Map<ProjectState, ProjectWatchers> watchersByProject) {
         this.state = state;
-        this.database = database;
-        this.workers = workers;
+        this.offLoop = offLoop;
         this.notifier = notifier;
         this.workerOutages = new WorkerOutages(state);
         this.watchersByProject = watchersByProject;
@@ -68,10 +46,6 @@ final class Maintenance {
         if (!state.outages.all().isEmpty()) {
             endOutages();
             state.outages.takeAlerts().forEach(this::alert);
-        }
-        if (stalls.isDue(state.now()) && workers.areIdle()) {
-            stalls.done(state.now());
-            state.enabledProjects().forEach(this::reportStalls);
         }
     }
 
@@ -147,7 +121,7 @@ final class Maintenance {
                 case AGENT_UNUSABLE -> state.holds.agents.isObsolete(outage);
                 case BAD_CONFIGURATION, NO_WORKER -> false;
                 case BAD_TICKET ->
-                    StuckTickets.concerns(outage) && !failing.contains(outage.subject()) && workers.areIdle();
+                    StuckTickets.concerns(outage) && !failing.contains(outage.subject()) && offLoop.isIdle();
             };
             if ((over && !outage.blocks(state.now())) || state.holds.wasRaised(outage)) {
                 state.outages.clear(outage.subject());
@@ -158,66 +132,10 @@ final class Maintenance {
     /** Whether all calls have come back. A call notes its outage a moment before the loop learns that it failed. */
     private boolean hasHeardBack(Outage outage) {
         Optional<ProjectWatchers> watchers = state.findProject(outage.project()).map(watchersByProject::get);
-        return workers.areIdle()
+        return offLoop.isIdle()
                 && watchers.map(found ->
                                 found.board().hasTriedPoll() && found.forge().hasTriedPoll())
                         .orElse(true);
     }
 
-    private void reportStalls(ProjectState project) {
-        Instant limit = state.now().minus(TOO_LONG);
-        List<Ticket> stalled = project.tickets().stream()
-                .filter(ticket -> !state.paused
-                        && !ticket.overdue()
-                        && ticket.since().isBefore(limit)
-                        && ticket.position().phase() != Phase.FINISHED
-                        && !ticket.position().waitsForPerson())
-                .toList();
-        if (stalled.isEmpty()) {
-            return;
-        }
-        WaitReasons waits = Planner.waitReasons(state);
-        String lines = stalled.stream()
-                .limit(NAMED_IN_AN_ALERT)
-                .map(ticket -> "\n" + ticket.key() + " waits for "
-                        + Prose.line(waits.of(ticket).orElse("nothing"), 200))
-                .collect(Collectors.joining());
-        notifier.alert(
-                project,
-                (stalled.size() == 1 ? "A ticket has" : stalled.size() + " tickets have") + " not moved for over a day:"
-                        + lines + (stalled.size() > NAMED_IN_AN_ALERT ? "\nsluice status lists the rest." : ""));
-        for (Ticket ticket : stalled) {
-            ticket.markOverdue();
-            state.save(ticket);
-        }
-    }
-
-    void launchCleaning() {
-        if (!cleaning.isDue(state.now())) {
-            return;
-        }
-        cleaning.done(state.now());
-        Map<JobRow, Ticket> old = new LinkedHashMap<>();
-        Queries.on(database, stored -> stored.jobsKeptFrom(state.now().minus(KEEP_JOBS)))
-                .forEach(job -> state.findTicket(job.ticket()).ifPresent(ticket -> old.put(job, ticket)));
-        if (!old.isEmpty()) {
-            workers.start(
-                    () -> {
-                        old.entrySet().removeIf(entry -> !deleteFolder(entry.getValue(), entry.getKey()));
-                        return () -> old.keySet().forEach(state.writes::forget);
-                    },
-                    failure -> () -> LOG.warn("old job folders couldn't be deleted: {}", failure.toString()));
-        }
-    }
-
-    /** Returns whether the folder is gone. A failure is only logged, so that the other folders are still deleted. */
-    private static boolean deleteFolder(Ticket ticket, JobRow job) {
-        try {
-            ticket.project.jobs.forget(ticket.jobId(job.number()));
-            return true;
-        } catch (RuntimeException e) {
-            LOG.warn("an old job folder of {} couldn't be deleted: {}", ticket.key(), e.toString());
-            return false;
-        }
-    }
 }
