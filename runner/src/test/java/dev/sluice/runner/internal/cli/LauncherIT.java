@@ -28,13 +28,17 @@ class LauncherIT {
         Files.createFile(checkout.resolve("pom.xml"));
         Files.createFile(checkout.resolve("runner/pom.xml"));
         Files.copy(Processes.LAUNCHER, checkout.resolve("sluice"), StandardCopyOption.COPY_ATTRIBUTES);
+        Files.copy(
+                Path.of("src/release/lib/launch.sh"),
+                Files.createDirectories(checkout.resolve("runner/src/release/lib"))
+                        .resolve("launch.sh"));
         Files.createSymbolicLink(
                 Files.createDirectory(folder.resolve("bin")).resolve("sluice"), Path.of("../the checkout/sluice"));
         Shop shop = new Shop(folder);
         shop.configure();
         Path archivings = folder.resolve("archivings");
         script("java", """
-                case "$*" in *-Xshare:dump*) echo tried >>'%s'; exit 1 ;; *DumpLoadedClassList*) exit 1 ;; esac
+                case "$*" in *-Xshare:dump*) echo tried >>'%s'; exit 1 ;; *DumpLoadedClassList*) exit 0 ;; esac
                 exec '%s/bin/java' "$@"
                 """.formatted(archivings, System.getProperty("java.home")));
 
