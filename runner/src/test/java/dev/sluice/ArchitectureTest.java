@@ -43,8 +43,9 @@ class ArchitectureTest {
         code = new ClassFileImporter()
                 .withImportOption(location ->
                         new ImportOption.DoNotIncludeTests().includes(location) && !location.contains("-test-"))
-                .withImportOption(
-                        location -> !location.contains("/simulators/") && !location.contains("/store/schema/"))
+                .withImportOption(location -> !location.contains("/simulators/")
+                        && !location.contains("/testkit/")
+                        && !location.contains("/store/schema/"))
                 .importPackages("dev.sluice");
     }
 
@@ -129,13 +130,24 @@ class ArchitectureTest {
     }
 
     @Test
-    void theEngineKnowsNoAdapter() {
+    void theRunnerFindsItsAdaptersAsItFindsAnyPlugin() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.sluice.runner..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.sluice.linear..", "dev.sluice.github..", "dev.sluice.gitea..")
+                .check(code);
+    }
+
+    @Test
+    void theEngineKnowsNoLocalBoardOrForge() {
         noClasses()
                 .that()
                 .resideInAPackage("..internal.engine..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("dev.sluice.linear..", "dev.sluice.github..", "..internal.local..")
+                .resideInAPackage("..internal.local..")
                 .check(code);
     }
 

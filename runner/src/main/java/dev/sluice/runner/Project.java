@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.immutables.value.Value;
 
 /**
@@ -89,6 +90,10 @@ public abstract class Project {
 
     /** Where alerts go, besides the log and the listeners. */
     public abstract List<Chat> chats();
+
+    /** Values to keep from agents and out of all that is written, besides those that the services list themselves. */
+    @Value.Redacted
+    public abstract Set<String> secrets();
 
     /** Who may approve in a comment, in any letter case: GitHub logins, and the e-mail addresses or ids of Linear's users. */
     public abstract List<String> operators();

@@ -2,6 +2,7 @@ package dev.sluice.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.plugin.ServiceProvider;
 import dev.sluice.workflow.WorkflowProvider;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,10 +16,8 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import javax.tools.ToolProvider;
 
-/** Compiles a workflow's provider, which no class path has, into a jar. */
+/** Compiles a provider, which no class path has, into a jar. */
 public final class PluginJar {
-    public static final String SERVICES = "META-INF/services/" + WorkflowProvider.class.getName();
-
     private PluginJar() {}
 
     /** A jar whose provider declares {@link SignOff} under this name. */
@@ -30,12 +29,35 @@ public final class PluginJar {
     /** A jar whose provider has this body, after a change to its entries. */
     public static Path write(Path jar, String provider, String body, Consumer<Map<String, byte[]>> change)
             throws IOException {
+        return compile(
+                jar,
+                WorkflowProvider.class,
+                provider,
+                "public Workflow<?, ?> workflow(Policy policy) { " + body + " }",
+                change);
+    }
+
+    /** A jar whose provider of a board, a forge or a chat has this type, these keys and this {@code create} method. */
+    public static Path service(Path jar, Class<? extends ServiceProvider> kind, String type, String keys, String create)
+            throws IOException {
+        String members = """
+        public String type() { return "%s"; }
+        public List<String> keys() { return List.of("%s".split(" ")); }
+        public %s""".formatted(type, keys, create);
+        return compile(jar, kind, "Own" + kind.getSimpleName(), members, entries -> {});
+    }
+
+    private static Path compile(
+            Path jar, Class<?> kind, String provider, String members, Consumer<Map<String, byte[]>> change)
+            throws IOException {
         Path build = Files.createTempDirectory(Files.createDirectories(jar.getParent()), "build");
-        Path source = Files.writeString(build.resolve(provider + ".java"), """
-                import dev.sluice.workflow.*;
-                public class %s implements WorkflowProvider {
-                    public Workflow<?, ?> workflow(Policy policy) { %s }
-                }""".formatted(provider, body));
+        Path source =
+                Files.writeString(build.resolve(provider + ".java"), """
+        import dev.sluice.plugin.*;
+        import dev.sluice.port.*;
+        import dev.sluice.workflow.*;
+        import java.util.*;
+        public class %s implements %s { %s }""".formatted(provider, kind.getName(), members));
         assertThat(ToolProvider.getSystemJavaCompiler()
                         .run(
                                 null,
@@ -48,7 +70,7 @@ public final class PluginJar {
                 .isZero();
         Map<String, byte[]> entries = new TreeMap<>();
         entries.put(provider + ".class", Files.readAllBytes(build.resolve(provider + ".class")));
-        entries.put(SERVICES, (provider + "\r\n").getBytes(StandardCharsets.UTF_8));
+        entries.put("META-INF/services/" + kind.getName(), (provider + "\r\n").getBytes(StandardCharsets.UTF_8));
         for (Class<?> type : SignOff.class.getNestMembers()) {
             String file = type.getName().replace('.', '/') + ".class";
             try (InputStream in = type.getResourceAsStream("/" + file)) {

@@ -23,9 +23,7 @@ public final class AgentSecrets {
     private AgentSecrets(List<Project> projects, Optional<TemporalExecutor> executor, Map<String, String> environment) {
         this.environment = environment;
         this.ofServices = Stream.concat(
-                        projects.stream()
-                                .flatMap(ProjectSecrets::services)
-                                .flatMap(service -> service.secrets().stream()),
+                        projects.stream().flatMap(AgentSecrets::secretsOf),
                         executor.flatMap(TemporalExecutor::apiKey).stream())
                 .flatMap(secret -> Stream.concat(Stream.of(secret), SecretValues.of(secret).stream()))
                 .collect(Collectors.toSet());
@@ -35,6 +33,12 @@ public final class AgentSecrets {
     public static void check(
             List<Project> projects, Optional<TemporalExecutor> executor, Map<String, String> environment) {
         projects.forEach(new AgentSecrets(projects, executor, environment)::check);
+    }
+
+    private static Stream<String> secretsOf(Project project) {
+        return Stream.concat(
+                project.secrets().stream(),
+                ProjectSecrets.services(project).flatMap(service -> service.secrets().stream()));
     }
 
     private void check(Project project) {

@@ -15,6 +15,14 @@ import java.util.function.Predicate;
 public final class Deliveries {
     private Deliveries() {}
 
+    /** Whether some project's service has a webhook of this name. */
+    public static boolean isExpected(List<Project> projects, String name) {
+        return projects.stream()
+                .flatMap(ProjectSecrets::services)
+                .flatMap(service -> service.webhook().stream())
+                .anyMatch(hook -> hook.name().equals(name));
+    }
+
     /** Returns whether the delivery is authentic for some enabled project. */
     public static boolean receive(
             Driver driver, List<Project> projects, String name, Map<String, String> headers, byte[] body) {

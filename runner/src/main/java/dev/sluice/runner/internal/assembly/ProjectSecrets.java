@@ -48,6 +48,7 @@ public final class ProjectSecrets implements Supplier<List<Secret>> {
                     new Provider("(a worker's secret)", new LearntSecrets(StateFolder.project(state, project.name()))));
             variables(project)
                     .forEach(name -> add(fixed, "$" + name, SecretValues.in(name, environment.getOrDefault(name, ""))));
+            project.secrets().forEach(value -> add(fixed, "(a board, forge or chat secret)", SecretValues.of(value)));
             add(fixed, "(the repository's login)", SecretValues.loginsIn(project.repo()));
             project.forge()
                     .flatMap(Forge::gitCredentials)

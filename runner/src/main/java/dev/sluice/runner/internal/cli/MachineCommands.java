@@ -3,7 +3,7 @@ package dev.sluice.runner.internal.cli;
 import dev.sluice.docs.internal.Machines;
 import dev.sluice.runner.UsageException;
 import dev.sluice.runner.WorkflowType;
-import dev.sluice.runner.internal.config.Workflows;
+import dev.sluice.runner.internal.config.Plugins;
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Workflow;
 import dev.sluice.workflow.WorkflowProvider;
@@ -18,12 +18,12 @@ final class MachineCommands {
     private MachineCommands() {}
 
     private static WorkflowProvider find(String name, Subcommand command) {
-        Workflows known = WorkflowType.named(name).isPresent() || !command.hasConfig()
-                ? Workflows.bundled()
-                : command.setup().config().workflows();
-        return known.find(name)
-                .orElseThrow(() -> new UsageException("there is no workflow '" + name + "'; choose " + known.choices()
-                        + ", or list its jar under `plugins` in " + command.configFile));
+        Plugins known = WorkflowType.named(name).isPresent() || !command.hasConfig()
+                ? Plugins.bundled()
+                : command.setup().config().plugins();
+        return known.workflow(name)
+                .orElseThrow(() -> new UsageException("there is no workflow '" + name + "'; choose "
+                        + known.workflowChoices() + ", or list its jar under `plugins` in " + command.configFile));
     }
 
     @Command(name = "diagram", description = "Draw a workflow.")

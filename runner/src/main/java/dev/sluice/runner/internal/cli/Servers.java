@@ -5,6 +5,7 @@ import dev.sluice.runner.Listener;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.Transition;
 import dev.sluice.runner.UsageException;
+import dev.sluice.runner.internal.assembly.Deliveries;
 import dev.sluice.runner.internal.config.Config;
 import dev.sluice.runner.internal.dashboard.Activity;
 import dev.sluice.runner.internal.dashboard.Dashboard;
@@ -133,7 +134,8 @@ final class Servers implements Listener, AutoCloseable {
     }
 
     private void listen(Sluice sluice, InetSocketAddress address) {
-        WebhookListener listener = WebhookListener.start(address, sluice::receiveWebhook);
+        WebhookListener listener = WebhookListener.start(
+                address, name -> Deliveries.isExpected(sluice.projects(), name), sluice::receiveWebhook);
         webhooks = Optional.of(listener);
         terminal.err().println("Taking webhooks on port " + listener.port() + ".");
     }

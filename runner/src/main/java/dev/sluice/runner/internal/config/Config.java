@@ -25,7 +25,7 @@ public record Config(
         Optional<TemporalExecutor> executor,
         Optional<InetSocketAddress> web,
         Optional<InetSocketAddress> webhooks,
-        Workflows workflows,
+        Plugins plugins,
         List<Project> projects) {
     private static final String LOOPBACK = "127.0.0.1";
 
@@ -50,8 +50,8 @@ public record Config(
                 .section("state", "poll", "maxWorkers", "executor", "web", "webhooks", "plugins", "projects");
     }
 
-    /** The plugins are loaded, unless their workflows are given. */
-    static Config read(Source source, Predicate<String> callsServices, Optional<Workflows> loaded) {
+    /** The plugins are loaded, unless they are given. */
+    static Config read(Source source, Predicate<String> callsServices, Optional<Plugins> loaded) {
         boolean works = top(source).require("projects").entries().stream()
                 .map(Setting::name)
                 .anyMatch(callsServices);
@@ -59,7 +59,7 @@ public record Config(
     }
 
     private static Config read(
-            Source source, Predicate<String> callsServices, boolean callsExecutor, Optional<Workflows> loaded) {
+            Source source, Predicate<String> callsServices, boolean callsExecutor, Optional<Plugins> loaded) {
         Section top = top(source);
         Secrets secrets = new Secrets(source.environment());
         Path state = top.get("state").map(Setting::path).orElse(source.folder().resolve(".sluice"));
@@ -71,8 +71,7 @@ public record Config(
             throw top.require("webhooks")
                     .mistake("needs a port of its own, so that the dashboard isn't exposed with it");
         }
-        Workflows workflows =
-                loaded.or(() -> top.get("plugins").map(Workflows::with)).orElseGet(Workflows::bundled);
+        Plugins plugins = loaded.or(() -> top.get("plugins").map(Plugins::with)).orElseGet(Plugins::bundled);
         return new Config(
                 source.file(),
                 state,
@@ -81,13 +80,13 @@ public record Config(
                 top.get("executor").flatMap(it -> ExecutorReader.read(it, secrets, callsExecutor)),
                 web,
                 webhooks,
-                workflows,
-                projects(top.require("projects"), state, workflows, secrets, callsServices));
+                plugins,
+                projects(top.require("projects"), state, plugins, secrets, callsServices));
     }
 
     private static List<Project> projects(
-            Setting all, Path state, Workflows workflows, Secrets secrets, Predicate<String> callsServices) {
-        ProjectReader reader = new ProjectReader(state, workflows, secrets);
+            Setting all, Path state, Plugins plugins, Secrets secrets, Predicate<String> callsServices) {
+        ProjectReader reader = new ProjectReader(state, plugins, secrets);
         List<Project> projects = all.entries().stream()
                 .map(project -> reader.read(project, callsServices.test(project.name())))
                 .toList();

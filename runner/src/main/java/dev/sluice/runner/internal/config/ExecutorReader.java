@@ -4,6 +4,7 @@ import dev.sluice.runner.TemporalExecutor;
 import dev.sluice.runner.internal.rules.Rule;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /** Reads {@code executor}. */
@@ -33,7 +34,7 @@ final class ExecutorReader {
                 "maxTransferMb");
         if (setting.entries().isEmpty()
                 || section.require("type").oneOf("local", "temporal").equals("local")) {
-            section.allowOnly("the local executor", "type");
+            section.allowOnly("the local executor", List.of("type"));
             return Optional.empty();
         }
         TemporalExecutor.Builder temporal =

@@ -20,7 +20,6 @@ final class Outline {
     private static final int LONGEST_SHOWN = 200;
     private static final Pattern SHORT_FOR_TYPE = Pattern.compile("projects/[^/]+/(board|forge|agent(/stages/[^/]+)?)");
     private static final Pattern ORDERED = Pattern.compile("projects/[^/]+/review/lenses");
-    private static final Pattern SECRET = Pattern.compile(".*/(token|webhook|webhooksecret|apikey)");
 
     /**
      * A key that has a value or a list.
@@ -32,8 +31,7 @@ final class Outline {
     record Entry(String id, String key, List<String> values, Setting setting, boolean inherited) {
         /** A variable appears by its name, and a secret not at all. */
         String shown(KnownSecrets known) {
-            if (SECRET.matcher(id).matches()
-                    && !(setting.isScalar() && setting.variable().isPresent())) {
+            if (setting.isSecret() && !(setting.isScalar() && setting.variable().isPresent())) {
                 return "(a secret)";
             }
             String text = setting.isScalar()

@@ -1,131 +1,96 @@
 package dev.sluice.runner.internal.config;
 
-import dev.sluice.runner.UsageException;
+import dev.sluice.plugin.BoardProvider;
+import dev.sluice.plugin.ChatProvider;
+import dev.sluice.plugin.ForgeProvider;
+import dev.sluice.plugin.ServiceProvider;
+import dev.sluice.runner.WorkflowType;
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.WorkflowProvider;
-import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceConfigurationError;
+import java.util.Optional;
 import java.util.ServiceLoader;
-import java.util.Set;
-import java.util.jar.JarFile;
-import java.util.stream.Stream;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
 
-/** The jars that {@code plugins} lists. They share one class loader, so that a plugin's libraries can lie beside it. */
-final class Plugins {
-    private final Setting setting;
-    private final URLClassLoader loader;
+/** All that a configuration can choose by name: what Sluice brings, and what the jars under {@code plugins} add. */
+public final class Plugins {
+    static final String LOCAL = "local";
 
-    Plugins(Setting setting) {
-        this.setting = setting;
-        Set<Path> jars = new LinkedHashSet<>();
-        List<URL> urls = new ArrayList<>();
-        for (Setting item : setting.items()) {
-            try {
-                for (Path jar : jars(item)) {
-                    if (jars.add(jar.toRealPath())) {
-                        urls.add(jar.toUri().toURL());
+    private static final Pattern TYPE = Pattern.compile("[A-Za-z][A-Za-z0-9-]*");
+
+    private static final Plugins BUNDLED =
+            new Plugins(bundled(BoardProvider.class), bundled(ForgeProvider.class), bundled(ChatProvider.class));
+
+    private final Map<String, WorkflowProvider> workflows = new LinkedHashMap<>();
+    final Map<String, BoardProvider> boards;
+    final Map<String, ForgeProvider> forges;
+    final Map<String, ChatProvider> chats;
+
+    private Plugins(
+            Map<String, BoardProvider> boards, Map<String, ForgeProvider> forges, Map<String, ChatProvider> chats) {
+        this.boards = new TreeMap<>(boards);
+        this.forges = new TreeMap<>(forges);
+        // The first release stored a chat by its position, so Slack stays before Discord.
+        this.chats = chats;
+        for (WorkflowType type : WorkflowType.values()) {
+            workflows.put(type.workflowName(), type);
+        }
+    }
+
+    public static Plugins bundled() {
+        return BUNDLED;
+    }
+
+    private static <P extends ServiceProvider> Map<String, P> bundled(Class<P> kind) {
+        Map<String, P> byType = new LinkedHashMap<>();
+        for (P provider : ServiceLoader.load(kind, Plugins.class.getClassLoader())) {
+            byType.put(Names.fold(provider.type()), provider);
+        }
+        return byType;
+    }
+
+    static Plugins with(Setting listed) {
+        PluginJars jars = new PluginJars(listed);
+        Plugins all = new Plugins(
+                jars.load(BoardProvider.class, provider -> typeOf(provider, List.of(LOCAL))),
+                jars.load(ForgeProvider.class, provider -> typeOf(provider, List.of(LOCAL))),
+                jars.load(ChatProvider.class, provider -> typeOf(provider, ProjectReader.KEYS)));
+        jars.load(
+                        WorkflowProvider.class,
+                        provider ->
+                                provider.workflow(Policy.defaults()).machine().name())
+                .forEach((name, provider) -> {
+                    if (all.workflows.put(name, provider) != null) {
+                        throw listed.mistake(
+                                "has %s, which calls its workflow '%s', as a bundled one is called. Rename it."
+                                        .formatted(provider.getClass().getName(), name));
                     }
-                }
-            } catch (IOException e) {
-                throw item.mistake("names " + item.path() + ", which can't be read: " + e);
-            }
-        }
-        this.loader = new URLClassLoader("plugins", urls.toArray(URL[]::new), Plugins.class.getClassLoader());
+                });
+        return all;
     }
 
-    /** The jars' workflows, by name. No two have the same name, in any letter case. */
-    Map<String, WorkflowProvider> workflows() {
-        Map<String, WorkflowProvider> byName = new LinkedHashMap<>();
-        try {
-            for (WorkflowProvider provider : ServiceLoader.load(WorkflowProvider.class, loader)) {
-                requireOneCopy(provider.getClass());
-                String name = nameOf(provider);
-                WorkflowProvider earlier = byName.put(Names.fold(name), provider);
-                if (earlier != null) {
-                    throw setting.mistake("has both %s and %s under the name '%s'. Remove or rename one."
-                            .formatted(
-                                    earlier.getClass().getName(),
-                                    provider.getClass().getName(),
-                                    name));
-                }
-            }
-        } catch (ServiceConfigurationError | LinkageError | IOException e) {
-            throw unusable("a WorkflowProvider", e);
+    private static String typeOf(ServiceProvider provider, List<String> taken) {
+        String type = provider.type();
+        if (!TYPE.matcher(type).matches()) {
+            throw new IllegalArgumentException(
+                    "its type, '" + type + "', must be a letter, then letters, digits or hyphens");
         }
-        return byName;
+        if (Names.find(type, taken).isPresent()) {
+            throw new IllegalArgumentException(
+                    "its type, '" + type + "', has a meaning of its own in the configuration");
+        }
+        return type;
     }
 
-    private String nameOf(WorkflowProvider provider) {
-        try {
-            return provider.workflow(Policy.defaults()).machine().name();
-        } catch (RuntimeException | LinkageError | AssertionError e) {
-            throw unusable("a provider, " + provider.getClass().getName() + ",", e);
-        }
+    public Optional<WorkflowProvider> workflow(String name) {
+        return Optional.ofNullable(workflows.get(Names.fold(name)));
     }
 
-    /** With two releases of a plugin side by side, the loader would silently take the first. */
-    private void requireOneCopy(Class<?> provider) throws IOException {
-        List<String> jars =
-                Collections.list(loader.findResources(provider.getName().replace('.', '/') + ".class")).stream()
-                        .map(copy -> copy.getPath().replaceFirst(".*/([^/]+)!/.*", "$1"))
-                        .toList();
-        if (jars.size() > 1) {
-            throw setting.mistake(
-                    "has " + provider.getName() + " in " + String.join(" and ", jars) + ". Keep one of them.");
-        }
-    }
-
-    private UsageException unusable(String what, Throwable e) {
-        if (e instanceof UnsupportedClassVersionError) {
-            return setting.mistake(
-                    "has %s that was built for a newer Java. Compile it with --release %d, or run Sluice on that Java. %s"
-                            .formatted(what, Runtime.version().feature(), e.getMessage()));
-        }
-        return setting.mistake(
-                "has " + what + " that can't be loaded: " + e + (e.getCause() == null ? "" : ", from " + e.getCause()));
-    }
-
-    private static List<Path> jars(Setting item) throws IOException {
-        Path path = item.path();
-        if (!Files.exists(path)) {
-            throw item.mistake("names " + path + ", which doesn't exist");
-        }
-        try (Stream<Path> files =
-                Files.isDirectory(path) ? Files.list(path).filter(Plugins::looksLikeJar) : Stream.of(path)) {
-            List<Path> jars = files.sorted().toList();
-            for (Path jar : jars) {
-                if (!isJar(jar)) {
-                    throw item.mistake("has " + jar + ", which isn't a jar that can be read");
-                }
-            }
-            return jars;
-        }
-    }
-
-    /** A hidden file is an editor's or a file manager's. */
-    private static boolean looksLikeJar(Path file) {
-        return String.valueOf(file.getFileName()).matches("(?i)[^.].*\\.jar");
-    }
-
-    private static boolean isJar(Path file) {
-        if (!Files.isRegularFile(file)) {
-            return false;
-        }
-        try {
-            new JarFile(file.toFile()).close();
-            return true;
-        } catch (IOException e) {
-            return false;
-        }
+    /** Every workflow's name, as in "one, two or three". */
+    public String workflowChoices() {
+        return Names.alternatives(List.copyOf(workflows.keySet()));
     }
 }

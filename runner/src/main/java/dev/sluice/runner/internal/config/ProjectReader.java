@@ -5,20 +5,53 @@ import dev.sluice.runner.internal.rules.BranchPrefix;
 import dev.sluice.runner.internal.rules.Rule;
 import dev.sluice.runner.internal.rules.Scopes;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads the entries of {@code projects}. */
 final class ProjectReader {
     /** As git sees it: a URL, or {@code host:path} with no slash before the colon. */
     private static final Pattern REMOTE = Pattern.compile("[^/]+:.*");
 
+    /** The keys of a project, apart from its chats. */
+    static final List<String> KEYS = List.of(
+            "enabled",
+            "workflow",
+            "repo",
+            "base",
+            "branchPrefix",
+            "commitType",
+            "operators",
+            "workers",
+            "board",
+            "forge",
+            "statuses",
+            "agent",
+            "prompts",
+            "hooks",
+            "sandbox",
+            "retry",
+            "review",
+            "budget",
+            "protectedPaths",
+            "humanMoves",
+            "labelPrefix",
+            "maxDefers",
+            "preflight",
+            "checks",
+            "gates",
+            "verify",
+            "notes",
+            "lessonPaths");
+
     private final Path state;
-    private final Workflows workflows;
+    private final Plugins plugins;
     private final Secrets secrets;
     private final Scopes scopes = new Scopes();
 
-    ProjectReader(Path state, Workflows workflows, Secrets secrets) {
-        this.workflows = workflows;
+    ProjectReader(Path state, Plugins plugins, Secrets secrets) {
+        this.plugins = plugins;
         this.state = state;
         this.secrets = secrets;
     }
@@ -28,43 +61,15 @@ final class ProjectReader {
             throw setting.mistake("must be indented under a project's name, as in `projects: {shop: {repo: .}}`");
         }
         Section section = setting.section(
-                "enabled",
-                "workflow",
-                "repo",
-                "base",
-                "branchPrefix",
-                "commitType",
-                "operators",
-                "workers",
-                "board",
-                "forge",
-                "statuses",
-                "agent",
-                "prompts",
-                "hooks",
-                "sandbox",
-                "retry",
-                "review",
-                "budget",
-                "protectedPaths",
-                "humanMoves",
-                "slack",
-                "discord",
-                "labelPrefix",
-                "maxDefers",
-                "preflight",
-                "checks",
-                "gates",
-                "verify",
-                "notes",
-                "lessonPaths");
+                Stream.concat(KEYS.stream(), plugins.chats.keySet().stream()).toList());
         Project.Builder builder = basics(setting, section).folder(setting.folder());
         Project plain = setting.checked(builder::build);
         builder.policy(PolicyReader.read(section));
         section.with("budget", it -> it.checked(builder::build));
         boolean working = callsServices && plain.enabled();
-        new ServiceReader(section, plain, scopes, secrets, working).into(builder);
-        return TemplateReader.read(section, WorkflowReader.read(section, secrets, state, builder.build()), working);
+        Project withoutServices = WorkflowReader.read(section, secrets, state, builder.build());
+        Project whole = new ServiceReader(section, withoutServices, plugins, scopes, secrets, working).read();
+        return TemplateReader.read(section, whole, working);
     }
 
     private Project.Builder basics(Setting setting, Section section) {
@@ -86,7 +91,7 @@ final class ProjectReader {
     }
 
     private void workflow(Setting name, Project.Builder project) {
-        project.workflow(workflows.find(name.text()).orElseThrow(() -> name.expected(workflows.choices())));
+        project.workflow(plugins.workflow(name.text()).orElseThrow(() -> name.expected(plugins.workflowChoices())));
         name.checked(project::build);
     }
 

@@ -18,7 +18,7 @@ final class RestartRules {
     private static final int NAMED = 5;
 
     private static final Pattern SAFEGUARDS = Pattern.compile("projects/[^/]+/("
-            + "(budget|board|forge|slack|discord|gates|verify|review/lenses)/.*"
+            + "(budget|board|forge|gates|verify|review/lenses)/.*"
             + "|base|operators|protectedpaths|lessonpaths|preflight|humanmoves|sandbox/enabled|checks/required"
             + "|agent/(stages/[^/]+/)?(type|command))");
     private static final Pattern LISTS_OF_SAFEGUARDS =
@@ -96,12 +96,17 @@ final class RestartRules {
 
     private boolean isALostSafeguard(Entry entry) {
         if (isGone(entry)) {
-            return SAFEGUARDS.matcher(entry.id()).matches();
+            return SAFEGUARDS.matcher(entry.id()).matches() || isOfAChat(entry);
         }
         // An item that starts with ! is an exemption.
         return LISTS_OF_SAFEGUARDS.matcher(entry.id()).matches()
                 && entry.values().stream()
                         .anyMatch(item -> !item.startsWith("!") && !now(entry).contains(item));
+    }
+
+    private boolean isOfAChat(Entry entry) {
+        return before.config().plugins().chats.keySet().stream()
+                .anyMatch(chat -> entry.id().matches("projects/[^/]+/" + chat + "/.*"));
     }
 
     /** A key that falls back to an anchor's value is gone too. */

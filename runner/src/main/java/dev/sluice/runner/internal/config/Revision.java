@@ -17,7 +17,7 @@ public final class Revision {
     private final Config config;
     private final Predicate<String> callsServices;
 
-    private Revision(Source source, Predicate<String> callsServices, Optional<Workflows> loaded) {
+    private Revision(Source source, Predicate<String> callsServices, Optional<Plugins> loaded) {
         this.source = source;
         this.callsServices = callsServices;
         this.config = Config.read(source, callsServices, loaded);
@@ -48,7 +48,7 @@ public final class Revision {
             throw RestartRules.needsRestart("changing plugins");
         }
         // The classes that are running stay, even if a jar has been replaced.
-        Revision next = new Revision(changed, callsServices, Optional.of(config.workflows()));
+        Revision next = new Revision(changed, callsServices, Optional.of(config.plugins()));
         new RestartRules(this, next).check();
         return next;
     }

@@ -31,6 +31,7 @@ final class Secrets {
 
     /** Where the service won't be called, an unset variable gives a stand-in of its own. */
     String text(Setting setting, boolean needed) {
+        setting.markSecret();
         secrets.add(setting);
         return needed || setting.isAvailable()
                 ? setting.text()
@@ -38,6 +39,7 @@ final class Secrets {
     }
 
     URI url(Setting setting, boolean needed) {
+        setting.markSecret();
         secrets.add(setting);
         return needed || setting.isAvailable() ? setting.url() : URI.create("https://unset.invalid/");
     }

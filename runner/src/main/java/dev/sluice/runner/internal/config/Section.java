@@ -51,16 +51,18 @@ final class Section {
     }
 
     /** Refuses every key but these, which are all that {@code kind} takes. */
-    void allowOnly(String kind, String... keys) {
-        List<String> allowed = List.of(keys);
+    void allowOnly(String kind, List<String> allowed) {
         for (String key : known) {
-            if (present.containsKey(key) && !allowed.contains(key)) {
+            if (present.containsKey(key) && Names.find(key, allowed).isEmpty()) {
                 throw require(key).mistake("doesn't apply to " + kind + ", which takes " + String.join(", ", allowed));
             }
         }
     }
 
     private UsageException unknown(Setting entry) {
+        if (known.isEmpty()) {
+            return entry.mistake("is an unknown key. There are none here.");
+        }
         String firstWord = entry.name().replaceFirst("(?s)[\\s:=].*", "");
         if (Names.find(firstWord, known).isPresent()) {
             return entry.mistake("is an unknown key. Write a colon and a space after `" + firstWord + "`.");

@@ -1,215 +1,159 @@
 package dev.sluice.runner.internal.config;
 
-import dev.sluice.github.GitHubBoard;
-import dev.sluice.github.GitHubForge;
-import dev.sluice.linear.LinearBoard;
+import dev.sluice.plugin.BoardProvider;
+import dev.sluice.plugin.ChatProvider;
+import dev.sluice.plugin.ForgeProvider;
+import dev.sluice.plugin.ServiceProvider;
 import dev.sluice.port.Board;
 import dev.sluice.port.Chat;
+import dev.sluice.port.Forge;
 import dev.sluice.runner.Project;
-import dev.sluice.runner.chat.DiscordChat;
-import dev.sluice.runner.chat.SlackChat;
-import dev.sluice.runner.internal.rules.Rule;
+import dev.sluice.runner.UsageException;
+import dev.sluice.runner.internal.config.ServiceOptions.SecretReader;
 import dev.sluice.runner.internal.rules.Scopes;
-import dev.sluice.workflow.Workflow;
+import dev.sluice.runner.internal.secret.KnownSecrets;
+import dev.sluice.runner.internal.secret.KnownSecrets.Secret;
+import dev.sluice.runner.internal.secret.SecretValues;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Reads one project's board, forge and chats. Building them calls no service. */
+/** Has the providers make one project's board, forge and chats. That calls no service. */
 final class ServiceReader {
-    private static final Pattern HOSTED =
-            Pattern.compile("(?:(?:https?|ssh)://[^/]+/|[^/]+@[^/]+:)([\\w.-]+/[\\w.-]+?)(?:\\.git)?/?");
+    private static final String TYPE = "type";
 
-    private final Section project;
-    private final Secrets secrets;
-    private final boolean secretsNeeded;
+    private final Section keys;
     private final Project basics;
+    private final Plugins plugins;
     private final Scopes scopes;
+    private final SecretReader secrets;
 
-    ServiceReader(Section project, Project basics, Scopes scopes, Secrets secrets, boolean secretsNeeded) {
-        this.project = project;
+    ServiceReader(
+            Section keys, Project basics, Plugins plugins, Scopes scopes, Secrets secrets, boolean secretsNeeded) {
+        this.keys = keys;
         this.basics = basics;
+        this.plugins = plugins;
         this.scopes = scopes;
-        this.secrets = secrets;
-        this.secretsNeeded = secretsNeeded;
+        this.secrets = new SecretReader(secrets, secretsNeeded, new LinkedHashSet<>());
     }
 
-    void into(Project.Builder builder) {
-        read("board", it -> builder.board(board(it).map(board -> claimed(board, it))));
-        read("forge", it -> forge(it, builder));
-        read("slack", it -> slack(it).ifPresent(builder::addChats));
-        read("discord", it -> discord(it).ifPresent(builder::addChats));
-    }
-
-    /** An adapter's complaint about its settings quotes no value. */
-    private void read(String key, Consumer<Setting> reader) {
-        project.with(key, setting -> {
-            try {
-                reader.accept(setting);
-            } catch (IllegalArgumentException e) {
-                throw setting.mistake("is wrong. " + e.getMessage());
-            }
-        });
+    /** The project with its services. */
+    Project read() {
+        Project.Builder builder = basics.toBuilder();
+        keys.with("board", it -> builder.board(board(it)));
+        keys.with("forge", it -> forge(it, builder));
+        plugins.chats.forEach(
+                (type, provider) -> keys.with(type, it -> chat(it, provider).ifPresent(builder::addChats)));
+        return builder.secrets(secrets.values()).build();
     }
 
     private Optional<Board> board(Setting setting) {
         if (isJustLocal(setting)) {
             return Optional.empty();
         }
-        Section board = setting.section(
-                "type",
-                "team",
-                "owner",
-                "number",
-                "repository",
-                "label",
-                "scope",
-                "token",
-                "endpoint",
-                "webhookSecret");
-        return switch (board.require("type").oneOf("local", "linear", "github")) {
-            case "linear" -> Optional.of(linear(board));
-            case "github" -> Optional.of(gitHubProject(board));
-            default -> {
-                board.allowOnly("the local board", "type");
-                yield Optional.empty();
-            }
-        };
-    }
-
-    private static boolean isJustLocal(Setting setting) {
-        return setting.isScalar()
-                ? Names.fold(setting.text()).equals("local")
-                : setting.entries().isEmpty();
-    }
-
-    private Board linear(Section board) {
-        board.allowOnly("a Linear board", "type", "team", "label", "scope", "token", "endpoint", "webhookSecret");
-        LinearBoard.Builder linear =
-                LinearBoard.builder().team(board.require("team").text()).token(token(board));
-        label(board).ifPresent(linear::label);
-        board.with("endpoint", it -> linear.endpoint(it.url()));
-        webhookSecret(board).ifPresent(linear::webhookSecret);
-        return linear.build();
-    }
-
-    private Board gitHubProject(Section board) {
-        board.allowOnly(
-                "a GitHub board",
-                "type",
-                "owner",
-                "number",
-                "repository",
-                "label",
-                "scope",
-                "token",
-                "endpoint",
-                "webhookSecret");
-        GitHubBoard.Builder github = GitHubBoard.builder()
-                .repository(repositoryOf(board))
-                .number(board.require("number").integer(Rule.COUNT))
-                .token(token(board));
-        board.with("owner", it -> github.owner(it.text()));
-        label(board).ifPresent(github::label);
-        board.with("endpoint", it -> github.endpoint(it.url()));
-        webhookSecret(board).ifPresent(github::webhookSecret);
-        return github.build();
-    }
-
-    private Board claimed(Board board, Setting setting) {
+        Setting type = setting.entry(TYPE)
+                .orElseGet(() -> anyKeys(setting, plugins.boards).require(TYPE));
+        Optional<BoardProvider> provider = chosen(type, plugins.boards);
+        if (provider.isEmpty()) {
+            anyKeys(setting, plugins.boards).allowOnly("the local board", List.of(TYPE));
+            return Optional.empty();
+        }
+        Board board = created(
+                setting,
+                () -> provider.get()
+                        .create(new ProjectBoardOptions(
+                                ownKeys(setting, "board", provider.get(), anyKeys(setting, plugins.boards)),
+                                secrets,
+                                keys,
+                                basics)));
         if (basics.enabled()) {
             scopes.claim(board, setting.place()).ifPresent(fault -> {
                 throw setting.mistake(fault);
             });
         }
-        return board;
-    }
-
-    private String repositoryOf(Section board) {
-        return board.get("repository")
-                .or(() -> project.get("forge")
-                        .filter(forge -> !forge.isScalar())
-                        .flatMap(forge -> forgeKeys(forge).get("repository")))
-                .map(Setting::text)
-                .or(() -> Optional.of(HOSTED.matcher(project.require("repo").text()))
-                        .filter(Matcher::matches)
-                        .map(url -> url.group(1)))
-                .orElseThrow(
-                        () -> board.mistake("needs `repository`, as owner/name: the one whose issues are its cards"));
-    }
-
-    private static Section forgeKeys(Setting forge) {
-        return forge.section("type", "checkCommand", "repository", "token", "endpoint", "webhookSecret");
-    }
-
-    /** A workflow that leaves no column to people would take a team's whole board, so that has to be asked for. */
-    private Optional<String> label(Section board) {
-        Optional<String> label = board.get("label").map(Setting::text);
-        boolean all = board.get("scope").map(it -> it.oneOf("all")).isPresent();
-        if (all && label.isPresent()) {
-            throw board.require("scope").mistake("contradicts `label`. Keep one of them.");
-        }
-        if (!all && label.isEmpty()) {
-            Workflow<?, ?> workflow = basics.declaredWorkflow();
-            if (workflow.columns().stream().noneMatch(workflow::sharesWithPeople)) {
-                throw board.mistake(
-                        "needs a `label` that marks the cards for Sluice, or `scope: all` to start an agent on"
-                                + " every card in "
-                                + Names.alternatives(workflow.columns().stream()
-                                        .dropWhile(column -> column != workflow.startColumn())
-                                        .filter(workflow::admits)
-                                        .map(workflow::columnName)
-                                        .toList()));
-            }
-        }
-        return label;
+        return Optional.of(board);
     }
 
     private void forge(Setting setting, Project.Builder builder) {
         if (isJustLocal(setting)) {
             return;
         }
-        Section forge = forgeKeys(setting);
-        if (forge.get("type")
-                .map(it -> it.oneOf("local", "github"))
-                .orElse("local")
-                .equals("local")) {
-            forge.allowOnly("the local forge", "type", "checkCommand");
-            forge.with("checkCommand", it -> builder.checkCommand(secrets.argument(it)));
+        Optional<ForgeProvider> provider = setting.entry(TYPE).flatMap(type -> chosen(type, plugins.forges));
+        Section any = anyKeys(setting, plugins.forges, "checkCommand");
+        if (provider.isEmpty()) {
+            any.allowOnly("the local forge", List.of(TYPE, "checkCommand"));
+            any.with(
+                    "checkCommand", it -> builder.checkCommand(secrets.secrets().argument(it)));
             return;
         }
-        forge.allowOnly("a GitHub forge", "type", "repository", "token", "endpoint", "webhookSecret");
-        GitHubForge.Builder github = GitHubForge.builder()
-                .repository(forge.require("repository").text())
-                .token(token(forge));
-        forge.with("endpoint", it -> github.endpoint(it.url()));
-        webhookSecret(forge).ifPresent(github::webhookSecret);
-        builder.forge(github.build());
+        Forge forge = created(
+                setting,
+                () -> provider.get()
+                        .create(new ServiceOptions(ownKeys(setting, "forge", provider.get(), any), secrets)));
+        builder.forge(forge);
     }
 
-    private Optional<Chat> slack(Setting setting) {
-        return setting.section("webhook").get("webhook").map(it -> SlackChat.of(secrets.url(it, secretsNeeded)));
+    /** A chat whose keys all lack a value is off. */
+    private Optional<Chat> chat(Setting setting, ChatProvider provider) {
+        Section own = setting.section(provider.keys());
+        return !provider.keys().isEmpty() && setting.entries().stream().allMatch(Setting::isBlank)
+                ? Optional.empty()
+                : Optional.of(created(setting, () -> provider.create(new ServiceOptions(own, secrets))));
     }
 
-    private Optional<Chat> discord(Setting setting) {
-        if (setting.entries().isEmpty()) {
-            return Optional.empty();
+    private static boolean isJustLocal(Setting setting) {
+        return setting.isScalar()
+                ? Names.fold(setting.text()).equals(Plugins.LOCAL)
+                : setting.entries().isEmpty();
+    }
+
+    /** Empty for the local one. */
+    private static <P> Optional<P> chosen(Setting type, Map<String, P> providers) {
+        List<String> types = Stream.concat(Stream.of(Plugins.LOCAL), providers.keySet().stream())
+                .toList();
+        return Optional.ofNullable(providers.get(Names.find(type.text(), types)
+                .orElseThrow(() -> type.expected(String.join(", ", types) + " or the type of a jar under `plugins`"))));
+    }
+
+    /** Knowing every type's keys tells a key of the wrong type from a typing mistake. */
+    private static Section anyKeys(Setting setting, Map<String, ? extends ServiceProvider> providers, String... local) {
+        Set<String> known = new LinkedHashSet<>(List.of(TYPE));
+        known.addAll(List.of(local));
+        providers.values().forEach(provider -> known.addAll(provider.keys()));
+        return setting.section(List.copyOf(known));
+    }
+
+    private static Section ownKeys(Setting setting, String kind, ServiceProvider provider, Section any) {
+        List<String> own =
+                Stream.concat(Stream.of(TYPE), provider.keys().stream()).toList();
+        any.allowOnly("a " + kind + " of type " + provider.type(), own);
+        return setting.section(own);
+    }
+
+    /** Whatever a provider throws gets the key and line, and loses any secret that it quotes. */
+    private <S> S created(Setting setting, Supplier<S> create) {
+        try {
+            return Objects.requireNonNull(create.get(), "the provider returned null");
+        } catch (UsageException e) {
+            throw new UsageException(withoutSecrets(e.getMessage()));
+        } catch (IllegalArgumentException e) {
+            throw setting.mistake("is wrong. " + withoutSecrets(e.getMessage()));
+        } catch (RuntimeException | LinkageError | AssertionError e) {
+            throw setting.mistake("can't be set up, because its plugin failed: " + withoutSecrets(e.toString()));
         }
-        Section section = setting.section("token", "channel", "operators", "endpoint");
-        DiscordChat.Builder discord = DiscordChat.builder()
-                .token(token(section))
-                .channel(section.require("channel").text());
-        section.with("operators", it -> discord.operators(it.texts()));
-        section.with("endpoint", it -> discord.endpoint(it.url()));
-        return Optional.of(discord.build());
     }
 
-    private String token(Section service) {
-        return secrets.token(service.require("token"), secretsNeeded);
-    }
-
-    private Optional<String> webhookSecret(Section service) {
-        return service.get("webhookSecret").map(it -> secrets.text(it, secretsNeeded));
+    private String withoutSecrets(@Nullable String message) {
+        List<Secret> read = secrets.values().stream()
+                .flatMap(value -> SecretValues.of(value).stream())
+                .map(value -> new Secret("(a secret)", value))
+                .toList();
+        return new KnownSecrets(() -> read).redact(String.valueOf(message));
     }
 }

@@ -108,7 +108,20 @@ final class Setting {
     }
 
     Section section(String... known) {
-        return new Section(this, List.of(known));
+        return section(List.of(known));
+    }
+
+    Section section(List<String> known) {
+        return new Section(this, known);
+    }
+
+    /** Keeps the value out of every report of what the file sets. */
+    void markSecret() {
+        source.secretKeys().add(path);
+    }
+
+    boolean isSecret() {
+        return source.secretKeys().contains(path);
     }
 
     List<Setting> entries() {
@@ -127,6 +140,15 @@ final class Setting {
             }
         }
         return List.copyOf(entries.values());
+    }
+
+    /** The value of one key, if this is a mapping that sets it, whatever its other keys are. */
+    Optional<Setting> entry(String key) {
+        return isMapping()
+                ? entries().stream()
+                        .filter(entry -> Names.fold(entry.name).equals(key) && !entry.isBlank())
+                        .findFirst()
+                : Optional.empty();
     }
 
     private Setting entry(NodeTuple tuple) {

@@ -5,9 +5,11 @@ import java.io.ByteArrayInputStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.exceptions.Mark;
@@ -21,6 +23,7 @@ final class Source {
     private final Path file;
     private final FileContent content;
     private final Map<String, String> environment;
+    private final Set<String> secretKeys = new HashSet<>();
 
     private Source(Path file, FileContent content, Map<String, String> environment) {
         this.file = file;
@@ -39,6 +42,11 @@ final class Source {
 
     Map<String, String> environment() {
         return environment;
+    }
+
+    /** The keys that have been read as secrets, since only a plugin knows which of its own are. */
+    Set<String> secretKeys() {
+        return secretKeys;
     }
 
     FileContent content() {

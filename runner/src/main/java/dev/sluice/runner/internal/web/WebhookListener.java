@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,23 +33,25 @@ public final class WebhookListener implements AutoCloseable {
         boolean receive(String name, Map<String, String> headers, byte[] body);
     }
 
+    private final Predicate<String> known;
     private final Receiver receiver;
     private final Javalin server;
     private final Object largeBody = new Object();
     private final Set<String> refusedBefore = ConcurrentHashMap.newKeySet();
 
-    private WebhookListener(Receiver receiver) {
+    private WebhookListener(Predicate<String> known, Receiver receiver) {
+        this.known = known;
         this.receiver = receiver;
         this.server = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;
             config.startup.showOldJavalinVersionWarning = false;
-            config.routes.post("/webhooks/linear", request -> deliver("linear", request));
-            config.routes.post("/webhooks/github", request -> deliver("github", request));
+            config.routes.post("/webhooks/{name}", request -> deliver(request.pathParam("name"), request));
         });
     }
 
-    public static WebhookListener start(InetSocketAddress address, Receiver receiver) {
-        WebhookListener listener = new WebhookListener(receiver);
+    /** Only names that {@code known} accepts reach the receiver, or the log. */
+    public static WebhookListener start(InetSocketAddress address, Predicate<String> known, Receiver receiver) {
+        WebhookListener listener = new WebhookListener(known, receiver);
         try {
             listener.server.start(address.getHostString(), address.getPort());
             return listener;
@@ -66,6 +69,10 @@ public final class WebhookListener implements AutoCloseable {
 
     /** Large bodies take turns, since a few at once would fill the heap. */
     private void deliver(String name, Context request) throws IOException {
+        if (!known.test(name)) {
+            refuse("stray", request, HttpStatus.NOT_FOUND, "no board or forge of that type has a webhookSecret");
+            return;
+        }
         if (request.req().getContentLengthLong() > LIMIT) {
             answer(name, request, Optional.empty());
             return;

@@ -58,7 +58,7 @@ class MistakesTest extends ConfigFixture {
             board: {type: linear, team: E, token: t}  | board needs a `label`
             board: {type: linear, label: x, token: t} | board needs `team`
             board: {type: local, team: ENG}           | board.team doesn't apply to the local board
-            forge: {type: github, checkCommand: x}    | forge.checkCommand doesn't apply to a GitHub forge
+            forge: {type: github, checkCommand: x}    | forge.checkCommand doesn't apply to a forge of type github
             discord: {token: t, channel: general}     | discord is wrong. The Discord channel must be a numeric id
             """)
     void aMistakeNamesItsKeyAndLine(String line, String message) {

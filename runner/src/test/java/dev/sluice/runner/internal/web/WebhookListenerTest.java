@@ -13,6 +13,7 @@ import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -23,10 +24,11 @@ class WebhookListenerTest {
     private final Map<String, byte[]> received = new ConcurrentHashMap<>();
     private final HttpClient client =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-    private final WebhookListener listener = WebhookListener.start(loopback(0), (name, headers, body) -> {
-        received.put(name, body);
-        return "right".equals(headers.get("x-signature"));
-    });
+    private final WebhookListener listener =
+            WebhookListener.start(loopback(0), Set.of("linear", "github")::contains, (name, headers, body) -> {
+                received.put(name, body);
+                return "right".equals(headers.get("x-signature"));
+            });
 
     @AfterEach
     void stop() {
@@ -57,12 +59,14 @@ class WebhookListenerTest {
     @Test
     void servesNothingElse() throws Exception {
         assertThat(post("/api/tickets", "right", BodyPublishers.noBody())).isEqualTo(404);
+        assertThat(post("/webhooks/other", "right", BodyPublishers.noBody())).isEqualTo(404);
         assertThat(received).isEmpty();
     }
 
     @Test
     void aPortInUseIsNamed() {
-        assertThatThrownBy(() -> WebhookListener.start(loopback(listener.port()), (name, headers, body) -> true))
+        assertThatThrownBy(() ->
+                        WebhookListener.start(loopback(listener.port()), name -> true, (name, headers, body) -> true))
                 .isInstanceOf(SluiceException.class)
                 .hasMessageContainingAll(":" + listener.port(), "webhooks.port");
     }
