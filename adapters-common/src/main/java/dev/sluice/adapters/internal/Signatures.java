@@ -27,6 +27,11 @@ public final class Signatures {
         return sign(secret, "sluice fingerprint".getBytes(UTF_8)).substring(0, 12);
     }
 
+    /** A hash of text, for which nobody can find other text. */
+    public static String digest(String text) {
+        return sign("sluice digest", text.getBytes(UTF_8));
+    }
+
     private static String sign(String secret, byte[] body) {
         try {
             Mac mac = Mac.getInstance(ALGORITHM);

@@ -1,6 +1,7 @@
 package dev.sluice.github.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.adapters.internal.Bodies;
 import dev.sluice.port.Progress;
 import java.util.List;
 import java.util.Map;

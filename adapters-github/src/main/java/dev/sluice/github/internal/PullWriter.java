@@ -3,6 +3,8 @@ package dev.sluice.github.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.adapters.internal.Bodies;
+import dev.sluice.adapters.internal.Description;
 import dev.sluice.adapters.internal.Response;
 import dev.sluice.port.Proposal;
 import dev.sluice.port.PullRequest;

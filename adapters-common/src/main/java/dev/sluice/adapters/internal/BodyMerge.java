@@ -1,6 +1,6 @@
-package dev.sluice.github.internal;
+package dev.sluice.adapters.internal;
 
-import dev.sluice.github.internal.Blocks.Block;
+import dev.sluice.adapters.internal.Blocks.Block;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

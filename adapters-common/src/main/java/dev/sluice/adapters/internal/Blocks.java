@@ -1,4 +1,4 @@
-package dev.sluice.github.internal;
+package dev.sluice.adapters.internal;
 
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;

@@ -1,7 +1,6 @@
-package dev.sluice.github.internal;
+package dev.sluice.adapters.internal;
 
-import dev.sluice.adapters.internal.Text;
-import dev.sluice.github.internal.Blocks.Block;
+import dev.sluice.adapters.internal.Blocks.Block;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -11,7 +10,7 @@ import java.util.regex.Pattern;
  * A pull request's title and body, which Sluice shares with people. The body ends in a hidden comment with fingerprints of what
  * Sluice last wrote. By these, any later process can tell people's changes from its own.
  */
-record Description(String title, String body) {
+public record Description(String title, String body) {
     private static final String FINGERPRINT = "[A-Za-z0-9+/]{" + Blocks.FINGERPRINT_LENGTH + "}";
     private static final Pattern RECORD =
             Pattern.compile("<!-- sluice wrote (" + FINGERPRINT + ") ([A-Za-z0-9+/*]*+) ?-->");
@@ -21,12 +20,12 @@ record Description(String title, String body) {
     private static final int MOST_BLOCKS = 1_000;
 
     /** What an empty pull request becomes. */
-    static Description of(String title, String body) {
+    public static Description of(String title, String body) {
         return new Description("", "").updatedTo(title, body);
     }
 
     /** Sluice's part as it is now wanted, with people's title, lines, deletions and ticks. */
-    Description updatedTo(String wantedTitle, String wantedBody) {
+    public Description updatedTo(String wantedTitle, String wantedBody) {
         String ownTitle = Bodies.title(wantedTitle);
         MatchResult last =
                 RECORD.matcher(body).results().reduce((earlier, later) -> later).orElse(null);

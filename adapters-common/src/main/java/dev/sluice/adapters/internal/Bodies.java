@@ -1,13 +1,12 @@
-package dev.sluice.github.internal;
+package dev.sluice.adapters.internal;
 
-import dev.sluice.adapters.internal.Text;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Fits text to GitHub's limits, and marks it so that a repeat can be recognised. */
-final class Bodies {
+/** Fits text to GitHub's limits, which Gitea's exceed, and marks it so that a repeat can be recognised. */
+public final class Bodies {
     private static final Pattern MARKER =
             Pattern.compile("\\A<!-- sluice:(\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}) -->\\R{0,2}");
 
@@ -15,26 +14,26 @@ final class Bodies {
 
     private Bodies() {}
 
-    static String title(String text) {
+    public static String title(String text) {
         return Text.cut(text.strip(), 256, "…");
     }
 
-    static String body(String text) {
+    public static String body(String text) {
         return Text.cut(text, LONGEST);
     }
 
     /** The marker comes first, where neither a cut nor an unclosed code fence can reach it. */
-    static String marked(UUID id, String text) {
+    public static String marked(UUID id, String text) {
         return body("<!-- sluice:" + id + " -->\n\n" + text);
     }
 
     /** The id in the marker that begins the text, which anyone may have typed. */
-    static Optional<UUID> markOf(String body) {
+    public static Optional<UUID> markOf(String body) {
         Matcher marker = MARKER.matcher(body);
         return marker.lookingAt() ? Optional.of(UUID.fromString(marker.group(1))) : Optional.empty();
     }
 
-    static String unmarked(String body) {
+    public static String unmarked(String body) {
         return MARKER.matcher(body).replaceFirst("");
     }
 }
