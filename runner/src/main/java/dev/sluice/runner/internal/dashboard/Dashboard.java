@@ -47,7 +47,8 @@ public final class Dashboard implements AutoCloseable {
     private final SignIn login;
     private final Snapshots snapshots;
     private final Merges merges;
-    private final Pages pages;
+    private final TicketPages tickets;
+    private final ErrorPages errors;
     private final Metrics metrics;
     private final LiveUpdates liveUpdates;
     private final Javalin server;
@@ -64,7 +65,8 @@ public final class Dashboard implements AutoCloseable {
         this.snapshots = new Snapshots(sluice, layouts, activity);
         this.merges = new Merges(sluice, activity::changed);
         Renderer renderer = new Renderer(ProjectSecrets.of(sluice.projects(), state, System.getenv()));
-        this.pages = new Pages(sluice, layouts, snapshots, merges, renderer);
+        this.tickets = new TicketPages(sluice, layouts, snapshots, merges, renderer);
+        this.errors = new ErrorPages(renderer);
         this.metrics = new Metrics(activity.meters, snapshots, layouts);
         this.liveUpdates = new LiveUpdates(snapshots);
         this.server = Javalin.create(config -> {
@@ -137,7 +139,7 @@ public final class Dashboard implements AutoCloseable {
     }
 
     private void routeReads(RoutesConfig routes) {
-        pages.route(routes);
+        tickets.route(routes);
         routes.sse("/events", liveUpdates::join);
         routes.get(
                 "/api/tickets",
@@ -159,15 +161,15 @@ public final class Dashboard implements AutoCloseable {
     }
 
     private void routeFailures(RoutesConfig routes) {
-        routes.exception(UnauthorizedResponse.class, (e, request) -> pages.askForLogin(request, reason(e)));
-        routes.exception(HttpResponseException.class, (e, request) -> pages.problem(request, e.getStatus(), reason(e)));
+        routes.exception(UnauthorizedResponse.class, (e, request) -> errors.askForLogin(request, reason(e)));
+        routes.exception(HttpResponseException.class, (e, request) -> errors.problem(request, e.getStatus(), reason(e)));
         routes.exception(SluiceException.class, (e, request) -> {
             int status = request.method().equals(HandlerType.GET) ? 503 : e instanceof UsageException ? 400 : 409;
-            pages.problem(request, status, login.admits(request) ? reason(e) : "Sluice can't read its state");
+            errors.problem(request, status, login.admits(request) ? reason(e) : "Sluice can't read its state");
         });
         routes.exception(RuntimeException.class, (e, request) -> {
             LOG.error("the dashboard failed to answer {}", request.path(), e);
-            pages.problem(request, 500, "the dashboard failed. Sluice's log says why.");
+            errors.problem(request, 500, "the dashboard failed. Sluice's log says why.");
         });
     }
 

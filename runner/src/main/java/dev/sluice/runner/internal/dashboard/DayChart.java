@@ -17,7 +17,7 @@ record DayChart(List<Block> blocks, List<Mark> levels, List<Mark> dates) {
     private static final double WIDEST = 0.14;
     private static final int MOST_LEVELS = 5;
 
-    /** As many as fit on a phone. */
+    /** No more dates fit under the chart on a phone. */
     private static final int MOST_DATES = 5;
 
     record Block(double x, double y, double width, double height, String hue, String title) {}

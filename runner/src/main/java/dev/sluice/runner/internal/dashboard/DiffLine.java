@@ -51,7 +51,7 @@ record DiffLine(int before, int after, CodeText code) {
         return lines;
     }
 
-    /** Then a mark on every line would say nothing. A last line may have no ending at all. */
+    /** If all lines end in CRLF, a mark on each would say nothing. A last line may have no ending at all. */
     private static boolean isAllCrLf(Chunk<String> before, Chunk<String> after) {
         return Stream.of(before.getLines(), after.getLines())
                 .filter(lines -> !lines.isEmpty())
@@ -68,7 +68,7 @@ record DiffLine(int before, int after, CodeText code) {
         return before == 0 || after == 0;
     }
 
-    /** Its class on the page. */
+    /** The line's CSS class. */
     String look() {
         return before == 0 ? "added" : after == 0 ? "removed" : "same";
     }

@@ -20,7 +20,7 @@ final class Forms {
 
     static void done(Context request, Snapshots snapshots, String page, String outcome) {
         snapshots.expire();
-        if (Pages.isWanted(request)) {
+        if (Renderer.wantsPage(request)) {
             request.redirect(page, HttpStatus.SEE_OTHER);
         } else {
             request.contentType(Dashboard.TEXT).result(outcome + "\n");

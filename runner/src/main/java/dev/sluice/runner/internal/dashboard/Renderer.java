@@ -1,5 +1,7 @@
 package dev.sluice.runner.internal.dashboard;
 
+import java.util.Objects;
+
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
@@ -21,5 +23,9 @@ final class Renderer {
         StringOutput html = new StringOutput();
         templates.render(template, page, html);
         request.contentType("text/html; charset=utf-8").result(secrets.redact(html.toString()));
+    }
+
+    static boolean wantsPage(Context request) {
+        return Objects.requireNonNullElse(request.header("Accept"), "").contains("text/html");
     }
 }

@@ -64,7 +64,7 @@ abstract class ReviewPanel {
         return Links.outside(pullRequest().flatMap(PullRequest::url));
     }
 
-    /** GitHub has a tab for them. */
+    /** The pull request's tab of checks on GitHub, or else its page. */
     final Optional<String> checksUrl() {
         return pullRequestUrl().map(url -> url.matches(".*/pull/\\d+") ? url + "/checks" : url);
     }

@@ -71,7 +71,7 @@ record ReviewRounds(List<Round> all) {
         return review.verdict() == Verdict.REFUTED || review.verdict() == Verdict.CONFIRMED;
     }
 
-    /** Who gave it. */
+    /** Who gave the review, in words. */
     static String voice(Review review) {
         if (refutes(review)) {
             return "A second opinion on a finding";

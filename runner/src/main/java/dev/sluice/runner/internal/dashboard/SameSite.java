@@ -11,7 +11,7 @@ final class SameSite {
     /** Another name that resolves to loopback is another site. Any port will do, as a tunnel may change it. */
     private static final Pattern LOOPBACK = Pattern.compile("(?i)(localhost|127\\.0\\.0\\.1|\\[::1])(:\\d{1,5})?");
 
-    /** Of the one style sheet that Turbo adds to a page as it loads. */
+    /** The hash of the one style sheet that Turbo adds to a page as it loads. */
     private static final String TURBO_STYLE = "'sha256-WAyOw4V+FqDc35lQPyRADLBWbuNK8ahvYEaQIYF1+Ps='";
 
     private static final Map<String, String> HEADERS = Map.of(

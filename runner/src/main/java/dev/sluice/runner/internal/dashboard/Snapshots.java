@@ -70,7 +70,7 @@ final class Snapshots {
                 .orElseThrow(() -> new NotFoundResponse("project " + project + " has no ticket " + key));
     }
 
-    /** So that whoever has just written sees the result. */
+    /** Has the next request load anew, so that whoever has just written sees the result. */
     synchronized void expire() {
         expired = true;
     }

@@ -7,13 +7,11 @@ import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.UsageException;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
-import io.javalin.http.HttpStatus;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 
-/** Answers the requests for pages. */
-final class Pages {
+/** Serves a ticket's page, and the routes below it. */
+final class TicketPages {
     private final Sluice sluice;
     private final List<Layout> layouts;
     private final Snapshots snapshots;
@@ -22,7 +20,7 @@ final class Pages {
     private final Reviews reviews;
     private final JobLogs logs;
 
-    Pages(Sluice sluice, List<Layout> layouts, Snapshots snapshots, Merges merges, Renderer renderer) {
+    TicketPages(Sluice sluice, List<Layout> layouts, Snapshots snapshots, Merges merges, Renderer renderer) {
         this.merges = merges;
         this.sluice = sluice;
         this.layouts = layouts;
@@ -38,34 +36,8 @@ final class Pages {
         logs.route(routes);
     }
 
-    static boolean isWanted(Context request) {
-        return Objects.requireNonNullElse(request.header("Accept"), "").contains("text/html");
-    }
-
     private void ticket(Context request) {
         renderer.render(request, "ticket.jte", ticketPage(snapshots.frame(), snapshots.tile(request), request));
-    }
-
-    /** As a page for a browser that is navigating, and as a line of text for anything else. */
-    void problem(Context request, int status, String reason) {
-        request.status(status);
-        if (isWanted(request)) {
-            renderer.render(request, "problem.jte", reason);
-        } else {
-            request.contentType(Dashboard.TEXT).result(reason + "\n");
-        }
-    }
-
-    void askForLogin(Context request, String reason) {
-        request.status(HttpStatus.UNAUTHORIZED);
-        if (isWanted(request)) {
-            renderer.render(request, "login.jte", new LoginPage(reason, SignIn.destination(request)));
-        } else {
-            request.contentType(Dashboard.TEXT)
-                    .result(reason
-                            + ". Run `sluice web` and open its link. A program sends the state folder's web-token as "
-                            + "`Authorization: Bearer`.\n");
-        }
     }
 
     private TicketPage ticketPage(Frame frame, Tile tile, Context request) {
