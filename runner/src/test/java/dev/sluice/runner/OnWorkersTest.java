@@ -1,5 +1,8 @@
 package dev.sluice.runner;
 
+import java.time.Instant;
+import dev.sluice.workflow.Spend;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -203,6 +206,52 @@ class OnWorkersTest {
 
         assertThat(calls()).containsExactly("prevalidate 2.00", "plan 1.00");
         assertThat(sluice.status("shop", key).waitingFor().orElseThrow()).contains("budget is spent");
+    }
+
+    @Test
+    void whatAJobSpentAfterItWasGivenUpReachesBothBudgetsOnceThoughTheEngineRestarts() throws IOException {
+        String slow = """
+                cat >/dev/null
+                echo "$SLUICE_STAGE" >>"$0/calls"
+                until [ -e "$0/released" ]; do sleep 0.05; done
+                echo '{"verdict": "done", "costUsd": 5, "tokens": 700}' >"$SLUICE_ANSWER"
+                """;
+        project.agentProgram(AgentProgram.of(AgentProgram.Type.COMMAND, "sh", "-c", slow, folder.toString()))
+                .policy(Policy.defaults().toBuilder()
+                        .budget(Budget.builder().usdPerTicket(4).usdPerDay(5).build())
+                        .build());
+        temporal.workerTimeout(Duration.ofSeconds(2));
+        TestWorker away = worker();
+        Sluice first = engine(clock);
+        String key = add(first);
+        first.start();
+        Rig.until(() -> !calls().isEmpty());
+        away.cutOff();
+        opened.add(0, new TestWorker(temporal.build(), folder.resolve("other"), 1, project.build()));
+        awaitState(first, "pending");
+        Files.createFile(folder.resolve("released"));
+        Rig.until(() -> away.worker().runningJobs() == 0);
+        away.returnUntilReleased();
+        first.close();
+
+        clock.advance(Duration.ofMinutes(30));
+        Sluice second = engine(clock);
+        second.start();
+        await().atMost(Duration.ofSeconds(90))
+                .until(() -> second.status("shop", key).needsPerson());
+        second.close();
+        Sluice third = engine(clock);
+        third.tick();
+
+        assertThat(calls()).containsExactly("develop");
+        assertThat(third.status("shop", key).waitingFor().orElseThrow())
+                .contains("budget is spent: 700 tokens, $5.00");
+        assertThat(third.jobs("shop", key).get(0).spend()).isEqualTo(new Spend(700, 5));
+        assertThat(third.report(Instant.EPOCH).costByModel().get(0).cost().spend())
+                .isEqualTo(new Spend(700, 5));
+        assertThat(alerts)
+                .filteredOn(alert -> alert.contains("the day's budget is spent (700 tokens, $5.00)"))
+                .hasSize(1);
     }
 
     @Test

@@ -1,5 +1,8 @@
 package dev.sluice.testing;
 
+import java.time.Duration;
+import static org.awaitility.Awaitility.await;
+
 import dev.sluice.runner.Project;
 import dev.sluice.runner.TemporalExecutor;
 import dev.sluice.runner.internal.assembly.ProjectSecrets;
@@ -79,6 +82,17 @@ public final class TestWorker implements AutoCloseable {
                 });
         connection = new WorkerConnection(temporal, name(), slots, current);
         connection.announce();
+    }
+
+    /** Returns once the engine has released its jobs. As a real worker does, it announces itself again if it is struck off. */
+    public void returnUntilReleased() {
+        connect();
+        await().atMost(Duration.ofSeconds(90))
+                .pollInterval(Duration.ofMillis(500))
+                .until(() -> {
+                    connection.announce();
+                    return worker.heldJobs() == 0;
+                });
     }
 
     /** Sees each step that arrives. If it throws, the step never reaches the worker. */

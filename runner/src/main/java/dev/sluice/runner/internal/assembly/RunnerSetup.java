@@ -57,6 +57,10 @@ public record RunnerSetup(
                 projects().stream()
                         .collect(Collectors.toMap(
                                 Project::name, project -> JobFolders.in(state.project(project.name())))),
+                projects().stream()
+                        .filter(project -> !project.enabled())
+                        .map(Project::name)
+                        .collect(Collectors.toSet()),
                 () -> TemporalDirectory.connect(temporal),
                 onJobEnd));
         return new EngineSettings(

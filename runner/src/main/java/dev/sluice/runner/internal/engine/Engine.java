@@ -1,5 +1,7 @@
 package dev.sluice.runner.internal.engine;
 
+import dev.sluice.runner.internal.engine.observe.LateSpendWatcher;
+
 import dev.sluice.port.Card;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.TickResult;
@@ -74,6 +76,7 @@ public final class Engine {
     private final JobCleaning cleaning;
     private final InboxWatcher inbox;
     private final JobWatcher jobs;
+    private final LateSpendWatcher lateSpends;
     private final Queue<Runnable> wakeUps = new ConcurrentLinkedQueue<>();
     private boolean ending;
     private boolean broken;
@@ -105,6 +108,7 @@ public final class Engine {
         this.cleaning = new JobCleaning(state, database, offLoop);
         this.inbox = new InboxWatcher(state, database, decider, notifier, watchersByProject);
         this.jobs = new JobWatcher(state, offLoop, watchersByProject);
+        this.lateSpends = new LateSpendWatcher(state, database, decider);
         if (mode == Mode.FULL) {
             state.projects().forEach(project -> project.capacity.follow());
         }
@@ -186,6 +190,7 @@ public final class Engine {
         }
         if (storeFailure == null) {
             inbox.look();
+            lateSpends.look();
         }
         if (dispatches()) {
             dispatcher.planIfDue();

@@ -34,7 +34,7 @@ record WorkerOutages(EngineState state) {
                 .map(WorkerOutages::delaySubject);
     }
 
-    /** A lack of workers says it all. */
+    /** Why one of its jobs is held up. Empty while the project lacks workers, which is an outage already. */
     private static Optional<String> delay(ProjectState project) {
         Capacity.Staffing staffing = project.capacity.now();
         return staffing.absence().isPresent()

@@ -1,5 +1,7 @@
 package dev.sluice.runner.internal.job;
 
+import dev.sluice.workflow.Spend;
+
 import dev.sluice.runner.WorkerStatus;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +24,9 @@ public interface Capacity {
         public static final Staffing UNKNOWN = new Staffing(false, 0, Optional.empty(), Map.of());
     }
 
+    /** All that a job used, as its worker told when it was released without its result having been taken. */
+    record LateSpend(String project, JobId job, Spend spend) {}
+
     /** From memory, so the engine's thread may ask. */
     Staffing now();
 
@@ -29,6 +34,14 @@ public interface Capacity {
     default List<WorkerStatus> workers() {
         return List.of();
     }
+
+    /** The project's, from memory. Each is listed until it is {@link #forget forgotten}, across restarts. */
+    default List<LateSpend> lateSpends() {
+        return List.of();
+    }
+
+    /** Returns at once, so a crash may bring it back. */
+    default void forget(LateSpend counted) {}
 
     /** Starts to follow the workers, and returns at once. Until then, {@link #now()} is what the last engine saw. */
     default void follow() {}

@@ -1,5 +1,8 @@
 package dev.sluice.runner.internal.remote;
 
+import dev.sluice.runner.internal.job.Capacity.LateSpend;
+import dev.sluice.runner.SluiceException;
+
 import dev.sluice.runner.internal.engine.service.ServiceCaller;
 
 import dev.sluice.port.ServiceException;
@@ -64,10 +67,11 @@ public final class Fleet implements AutoCloseable {
             TemporalExecutor settings,
             Path state,
             Map<String, JobFolders> projects,
+            Set<String> disabled,
             Supplier<WorkerDirectory> connect,
             Runnable onNews) {
         this.settings = settings;
-        this.placements = new Placements(projects);
+        this.placements = new Placements(projects, disabled, new LateSpends(state));
         this.connect = connect;
         this.latest = new LatestRoster(state, settings.queue());
         this.id = new JobFolder.Entry<>(state.resolve("engine-id.json"), UUID.class);
@@ -84,6 +88,16 @@ public final class Fleet implements AutoCloseable {
             @Override
             public List<WorkerStatus> workers() {
                 return latest.workers();
+            }
+
+            @Override
+            public List<LateSpend> lateSpends() {
+                return placements.lateSpends.of(project);
+            }
+
+            @Override
+            public void forget(LateSpend counted) {
+                placements.lateSpends.forget(counted);
             }
 
             @Override
@@ -150,6 +164,8 @@ public final class Fleet implements AutoCloseable {
 
     private void list() {
         try {
+            // Before any worker is known, so that no job starts on a budget that lacks them.
+            placements.lateSpends.sync();
             if (directory == null) {
                 directory = connect.get();
             }
@@ -194,7 +210,7 @@ public final class Fleet implements AutoCloseable {
         }
     }
 
-    /** A worker tells each engine of its own jobs alone. */
+    /** The id by which a worker tells this engine's jobs from those of others that share it. */
     synchronized UUID engineId() {
         return id.once(UUID::randomUUID);
     }
@@ -276,7 +292,8 @@ public final class Fleet implements AutoCloseable {
         }
         try {
             save();
-        } catch (ServiceException e) {
+            placements.lateSpends.sync();
+        } catch (ServiceException | SluiceException e) {
             LOG.debug("the workers couldn't be stored", e);
         }
         links.values().forEach(WorkerLink::close);

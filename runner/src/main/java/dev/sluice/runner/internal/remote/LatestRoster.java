@@ -48,12 +48,12 @@ final class LatestRoster {
                 .toList();
     }
 
-    /** This process is about to find out for itself. */
+    /** Drops the stored roster, since this process is about to ask the workers itself. */
     void distrustStored() {
         view.set(new View(Optional.empty(), Staffing.UNKNOWN));
     }
 
-    /** Returns whether it is news. */
+    /** Returns whether the roster differs from the last. */
     boolean replace(Roster roster) {
         boolean differs = !view().roster().equals(Optional.of(roster));
         if (differs) {

@@ -1,5 +1,7 @@
 package dev.sluice.runner.internal.remote;
 
+import java.util.Set;
+
 import dev.sluice.runner.internal.job.JobFolder;
 import dev.sluice.runner.internal.job.JobFolders;
 import dev.sluice.runner.internal.wire.WorkerReport;
@@ -14,13 +16,18 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Placements {
     private record Offered(String worker, String project) {}
 
+    final LateSpends lateSpends;
+
     private final Map<String, JobFolders> projects;
+    private final Set<String> disabled;
     private final Map<UUID, PlacedJob> followed = new ConcurrentHashMap<>();
     /** By token, the jobs that are being handed over. */
     private final Map<UUID, Offered> offered = new ConcurrentHashMap<>();
 
-    Placements(Map<String, JobFolders> projects) {
+    Placements(Map<String, JobFolders> projects, Set<String> disabled, LateSpends lateSpends) {
         this.projects = projects;
+        this.disabled = disabled;
+        this.lateSpends = lateSpends;
     }
 
     /** The worker that has the branch's worktree. Any other's is removed. */
@@ -31,6 +38,11 @@ final class Placements {
     /** The worktrees and jobs of a project that has left the configuration are left alone. */
     boolean knows(String project) {
         return projects.containsKey(project);
+    }
+
+    /** A disabled project collects nothing, so its results wait here and not on their workers, which may be draining. */
+    boolean willSoonCollect(PlacedJob placed) {
+        return placed.awaitsCollection() && !disabled.contains(placed.project);
     }
 
     boolean wants(String worker, WorkerReport.Worktree worktree) {

@@ -35,7 +35,7 @@ record Placer(String project, List<String> lessonPaths, JobFolders folders, Clon
     private static final Logger LOG = LoggerFactory.getLogger(Placer.class);
     static final Duration PASS_OVER = Duration.ofMinutes(5);
 
-    /** A worker's own fault, which another may not have. */
+    /** A step that failed on one worker, and may not on another. */
     private static final class Unfit extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
@@ -44,6 +44,10 @@ record Placer(String project, List<String> lessonPaths, JobFolders folders, Clon
         Unfit(ServiceException.Kind kind, String message) {
             super(message, null, false, false);
             this.kind = kind;
+        }
+
+        String on(WorkerLink worker) {
+            return "on worker " + worker.name + ", " + getMessage();
         }
     }
 
@@ -78,6 +82,10 @@ record Placer(String project, List<String> lessonPaths, JobFolders folders, Clon
                             tried);
                 }
             } catch (Unfit fault) {
+                // Whether a watch can see what its command names depends on the worker's sandbox and files.
+                if (fault.kind == ServiceException.Kind.REJECTED && !start.stage().verifiesDeploy()) {
+                    throw ServiceException.rejected(fault.on(worker));
+                }
                 passOver(worker, fault, tried);
             } finally {
                 fleet.close(next.get());
@@ -87,11 +95,13 @@ record Placer(String project, List<String> lessonPaths, JobFolders folders, Clon
     }
 
     private void passOver(WorkerLink worker, Unfit fault, Set<String> tried) {
-        String reason = "on worker " + worker.name + ", " + fault.getMessage();
+        String reason = fault.on(worker);
+        // A rejection stops the ticket, so even a worker that is passed over gets its turn first.
+        boolean isFinal = fault.kind == ServiceException.Kind.REJECTED;
         worker.passOver(project, reason, PASS_OVER);
         if (fleet.candidates(project).stream()
                 .allMatch(member ->
-                        tried.contains(member.name()) || member.passedOver().containsKey(project))) {
+                        tried.contains(member.name()) || (!isFinal && member.passedOver().containsKey(project)))) {
             throw new ServiceException(fault.kind, reason);
         }
     }
@@ -124,9 +134,7 @@ record Placer(String project, List<String> lessonPaths, JobFolders folders, Clon
     private static StepReply take(WorkerLink worker, WorkerStep step, BooleanSupplier wanted) {
         StepReply reply = worker.call(step, wanted);
         if (reply instanceof StepReply.Failed failed) {
-            throw failed.kind() == ServiceException.Kind.REJECTED
-                    ? ServiceException.rejected("on worker " + worker.name + ", " + failed.reason())
-                    : new Unfit(failed.kind(), failed.reason());
+            throw new Unfit(failed.kind(), failed.reason());
         }
         if (reply instanceof StepReply.Refused refused) {
             throw new WorkerAway(refused.reason());

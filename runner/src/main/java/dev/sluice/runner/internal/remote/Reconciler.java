@@ -1,5 +1,8 @@
 package dev.sluice.runner.internal.remote;
 
+import dev.sluice.runner.internal.job.Capacity;
+import dev.sluice.workflow.Spend;
+
 import dev.sluice.runner.internal.wire.Inquiry;
 import dev.sluice.runner.internal.wire.StepReply;
 import dev.sluice.runner.internal.wire.WorkerApi;
@@ -81,10 +84,8 @@ final class Reconciler {
         }
         Optional<PlacedJob> found = placements.find(held);
         if (found.isEmpty() || found.get().isOver()) {
-            if (found.filter(PlacedJob::awaitsCollection).isEmpty()) {
-                send(new WorkerStep.Release(
-                        held.token(),
-                        found.flatMap(placed -> placed.taken().read()).orElse(false)));
+            if (found.filter(placements::willSoonCollect).isEmpty()) {
+                release(held, found.flatMap(placed -> placed.taken().read()).orElse(false));
             }
             return;
         }
@@ -94,6 +95,18 @@ final class Reconciler {
         } else {
             attend(placed);
         }
+    }
+
+    /** A job that still runs is stopped first, since only its end shows what it has used. */
+    private void release(Held held, boolean taken) {
+        if (held.phase() == Phase.RUNNING) {
+            send(new WorkerStep.Stop(held.token()));
+            return;
+        }
+        if (!taken && !held.spend().equals(Spend.NONE)) {
+            placements.lateSpends.add(new Capacity.LateSpend(held.project(), held.job(), held.spend()));
+        }
+        send(new WorkerStep.Release(held.token(), taken));
     }
 
     /** Has the job launched or, if that is wanted, stopped, and has its end announced. */

@@ -42,7 +42,7 @@ import org.slf4j.LoggerFactory;
 public final class RemoteJobs implements Jobs {
     private static final Logger LOG = LoggerFactory.getLogger(RemoteJobs.class);
     private static final Duration STOP_PATIENCE = Duration.ofMinutes(2);
-    /** Each return to a worker whose agent is broken holds that program on all of them, so this is long. */
+    /** This is long, since each job that a worker's broken agent fails holds that program on all workers. */
     private static final Duration PASS_OVER = Duration.ofMinutes(30);
 
     private final Project project;

@@ -105,7 +105,7 @@ final class WorkerLink {
         }
     }
 
-    /** Returns how long the next may wait. */
+    /** Asks for one report, and returns how long the next may wait. */
     private Duration round() {
         long askedAt = System.nanoTime();
         WorkerReport report;
@@ -247,7 +247,7 @@ final class WorkerLink {
         faults.putAll(earlier.passedOver());
     }
 
-    /** From memory. */
+    /** How the worker stands, going by its last report. It calls nobody. */
     Roster.Member member() {
         faults.values().removeIf(fault -> fault.until().isBefore(Instant.now()));
         Optional<WorkerReport> report = Optional.ofNullable(last).map(Heard::report);

@@ -13,7 +13,7 @@ import java.util.zip.CRC32;
  */
 public record Inquiry(int protocol, UUID engine, Map<UUID, Map<String, Mark>> marks) {
     /** Raised whenever an engine and a worker of different releases would misunderstand each other. */
-    public static final int PROTOCOL = 1;
+    public static final int PROTOCOL = 2;
 
     /** Stands for the engine where one only looks, and wants no slot. */
     public static final UUID VISITOR = new UUID(0, 0);

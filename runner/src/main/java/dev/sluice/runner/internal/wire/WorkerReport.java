@@ -1,5 +1,7 @@
 package dev.sluice.runner.internal.wire;
 
+import dev.sluice.workflow.Spend;
+
 import dev.sluice.runner.internal.job.JobId;
 import java.util.List;
 import java.util.Optional;
@@ -26,9 +28,14 @@ public record WorkerReport(
         ENDED
     }
 
-    /** A job that the worker holds. {@code trouble} is why its start or its collection keeps failing. */
+    /**
+     * A job that the worker holds.
+     *
+     * @param spend what it used, once it has ended
+     * @param trouble why its start or its collection keeps failing
+     */
     public record Held(
-            UUID token, String project, JobId job, Phase phase, long parcelBytes, Optional<String> trouble) {}
+            UUID token, String project, JobId job, Phase phase, long parcelBytes, Spend spend, Optional<String> trouble) {}
 
     public record Worktree(String project, String branch) {}
 

@@ -1,5 +1,7 @@
 package dev.sluice.runner.internal.worker;
 
+import dev.sluice.workflow.Spend;
+
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.job.JobFolder;
 import dev.sluice.runner.internal.job.JobId;
@@ -36,13 +38,14 @@ final class HeldJob {
     volatile Optional<String> trouble = Optional.empty();
 
     private volatile boolean stopping;
+    private volatile Spend spend = Spend.NONE;
 
     private HeldJob(WorkerStep.Claim claim, Path folder) {
         this.stopping = Files.exists(folder.resolve("stop"));
         this.claim = claim;
         this.folder = folder;
         if (Files.exists(outgoing().file())) {
-            ended.complete(new StepReply.Done());
+            noteEnd();
         }
     }
 
@@ -101,6 +104,15 @@ final class HeldJob {
         Disk.replace(folder.resolve("launch"), "");
     }
 
+    /** For when the parcel is ready. */
+    void noteEnd() {
+        spend = ending().read()
+                .map(ending -> new Spend(ending.answer().tokens(), ending.answer().costUsd()))
+                .orElse(Spend.NONE);
+        trouble = Optional.empty();
+        ended.complete(new StepReply.Done());
+    }
+
     /** The job stops even if the disk is full. */
     void askToStop() {
         stopping = true;
@@ -119,7 +131,7 @@ final class HeldJob {
     WorkerReport.Held shown() {
         Phase phase = phase();
         return new WorkerReport.Held(
-                claim.token(), claim.project(), id(), phase, outgoing().size(), trouble);
+                claim.token(), claim.project(), id(), phase, outgoing().size(), spend, trouble);
     }
 
     void delete() {

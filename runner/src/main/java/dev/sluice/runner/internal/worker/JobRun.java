@@ -167,7 +167,7 @@ record JobRun(HeldJob held, WorkerProject project, String worker) {
         LOG.info("{} has ended: {}", held, result.outcome());
     }
 
-    /** The check names a secret that it finds. Those that share the name go along. */
+    /** The worker's secrets that the check before a push found. It gives only names, so every secret of such a name counts. */
     private List<String> secretsIn(JobResult result) {
         return project.secrets.given().stream()
                 .filter(secret -> result.objections().stream()
@@ -177,12 +177,12 @@ record JobRun(HeldJob held, WorkerProject project, String worker) {
                 .toList();
     }
 
-    /** Keeps the commits of a job whose result no engine wants. */
+    /** Keeps the commits of a job that the engine has given up, or hasn't put on its branch. */
     void setAside() {
         held.ending()
                 .read()
                 .ifPresent(ending -> LOG.warn(
-                        "{} was given up by the engine, so its result is ignored{}",
+                        "{} is released, though the engine hasn't taken its work{}",
                         held,
                         ending.head()
                                 .map(head -> ". Its commits are kept as " + keep(head))

@@ -206,8 +206,7 @@ public final class Worker implements WorkerApi, AutoCloseable {
         for (long millis = 1000; !threads.isShutdown(); millis = Math.min(millis * 2, LONGEST_RETRY.toMillis())) {
             try {
                 run(job).finish();
-                job.trouble = Optional.empty();
-                job.ended.complete(DONE);
+                job.noteEnd();
                 return;
             } catch (RuntimeException e) {
                 Optional<String> trouble = Optional.of(secrets.redact(failed(e).reason()));
@@ -274,14 +273,14 @@ public final class Worker implements WorkerApi, AutoCloseable {
         jobs.drain();
     }
 
-    /** Less those that are held up, and so may never end. */
+    /** How many jobs run. One that is held up doesn't count, since it may never end. */
     public long runningJobs() {
         return jobs.all().stream()
                 .filter(job -> job.phase() == Phase.RUNNING && job.trouble.isEmpty())
                 .count();
     }
 
-    /** Those that run, and those that an engine has yet to launch or to fetch. */
+    /** How many jobs run, or wait for an engine to launch or release them. */
     public int heldJobs() {
         return jobs.all().size();
     }

@@ -1,5 +1,8 @@
 package dev.sluice.runner.internal.job;
 
+import dev.sluice.runner.Sandbox;
+import dev.sluice.runner.Verify;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -342,8 +345,7 @@ class ManyWorkersTest extends JobsFixture {
         JobRequest retry = request(order(Stage.DEVELOP));
         assertThat(jobs.start(retry, () -> true)).isTrue();
         JobResult retried = finish(retry);
-        away.connect();
-        await().atMost(PATIENCE).until(() -> away.worker().heldJobs() == 0);
+        away.returnUntilReleased();
 
         assertThat(answer(lost).failure()).contains(Failure.LOST);
         assertThat(answer(lost).text()).contains(away.name());
@@ -389,9 +391,7 @@ class ManyWorkersTest extends JobsFixture {
         await().atMost(PATIENCE).ignoreException(WorkerAway.class).untilAsserted(() -> jobs.stop(request.id()));
         assertThat(answer(jobs.collect(request.id())).failure()).contains(Failure.LOST);
         assertThat(away.worker().runningJobs()).isOne();
-        away.connect();
-
-        await().atMost(PATIENCE).until(() -> away.worker().heldJobs() == 0);
+        away.returnUntilReleased();
     }
 
     @Test
@@ -653,5 +653,52 @@ class ManyWorkersTest extends JobsFixture {
 
         assertThatThrownBy(() -> open().start(request(order(Stage.LESSONS)), () -> true))
                 .hasMessageContaining("lessonPaths lacks some of [docs/**]");
+    }
+
+    @Test
+    void aDeployWatchThatOneWorkersSandboxWouldBlindGoesToAnotherAndIsRefusedOnlyIfNoneCanSee() throws IOException {
+        Programs.require("bwrap");
+        Path outage = Files.createFile(root.resolve("outage"));
+        project.verify(Verify.builder()
+                .type(Verify.Type.COMMAND)
+                .command("test -e " + outage)
+                .build());
+        TestWorker blind = addWorker(
+                project.build().toBuilder().sandbox(Sandbox.builder().build()).build());
+        connected++;
+        TestWorker sighted = fleet.addWorker(2, project.build());
+        // The emptier worker is tried first.
+        sighted.worker()
+                .begin(new WorkerStep.Claim(
+                        UUID.randomUUID(), UUID.randomUUID(), "shop", new JobId("agent/t-9", 1), "T-9", "main", List.of()))
+                .join();
+        String merged = repository.git("rev-parse", "main");
+
+        assertThat(answer(run(request(order(Stage.WATCH).mergeCommit(merged)))).verdict())
+                .contains(Verdict.HEALTHY);
+
+        retire(sighted);
+        assertThatThrownBy(() -> open().start(request(order(Stage.WATCH).mergeCommit(merged)), () -> true))
+                .hasMessageContainingAll("on worker " + blind.name(), "which jobs don't see")
+                .isInstanceOfSatisfying(
+                        ServiceException.class, e -> assertThat(e.kind()).isEqualTo(ServiceException.Kind.REJECTED));
+    }
+
+    @Test
+    void aDisabledProjectsResultHoldsUpNoDrainAndIsUsedOnceItIsEnabled() throws IOException {
+        TestWorker worker = addWorker("hold; echo cart >cart.txt; answer done");
+        JobRequest request = request(order(Stage.DEVELOP));
+        open().start(request, () -> true);
+        awaitHeld();
+        project.enabled(false);
+        open();
+
+        release();
+
+        await().atMost(Duration.ofSeconds(30)).until(() -> worker.worker().heldJobs() == 0);
+        worker.cutOff();
+        connected--;
+        project.enabled(true);
+        assertThat(publishedFiles(open().collect(request.id()))).contains("cart.txt");
     }
 }

@@ -1,5 +1,7 @@
 package dev.sluice.runner.internal.job;
 
+import java.util.Set;
+
 import dev.sluice.runner.Project;
 import dev.sluice.runner.TemporalExecutor;
 import dev.sluice.runner.WorkerStatus;
@@ -47,6 +49,7 @@ final class TestFleet implements AutoCloseable {
                 temporal,
                 test.root,
                 Map.of(project.name(), JobFolders.in(folder)),
+                project.enabled() ? Set.of() : Set.of(project.name()),
                 () -> TemporalDirectory.connect(temporal),
                 test.endings::release);
         capacity = fleet.capacity(project.name());

@@ -39,8 +39,7 @@ final class ForgeHandlers {
         if (attempt.project.git.call(git -> git.isPersons(attempt.branch()))) {
             throw Ownership.leavePersonsBranch(attempt);
         }
-        // Before Sluice's first push, a pull request that has ended under this name was a person's, whose branch is
-        // gone.
+        // Until Sluice has pushed, a pull request that has ended under this name was a person's.
         boolean wasPushed = !attempt.project.git.call(git -> git.awaitsFirstPush(attempt.branch()));
         List<PullRequest> listed = attempt.project.forge.call(forge -> forge.onBranch(attempt.branch()));
         requireNoNews(attempt, listed);

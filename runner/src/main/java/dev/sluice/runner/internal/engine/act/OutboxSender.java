@@ -21,7 +21,6 @@ import dev.sluice.workflow.Effect.MoveCard;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Effect.StopJob;
 import dev.sluice.workflow.Event.MoveTimedOut;
-import dev.sluice.workflow.Spend;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -260,7 +259,7 @@ public final class OutboxSender {
     }
 
     private void close(Attempt attempt, int job) {
-        state.jobs.close(attempt.ticket(), job, Spend.NONE, state.now());
+        state.jobs.closeWithoutResult(attempt.ticket(), job, state.now());
         state.changed();
     }
 

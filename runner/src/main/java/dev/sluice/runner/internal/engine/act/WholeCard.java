@@ -3,5 +3,5 @@ package dev.sluice.runner.internal.engine.act;
 import dev.sluice.port.Background;
 import dev.sluice.port.Card;
 
-/** A card that was read for a job. */
+/** A card with its comments, related issues and files, as a job's brief needs it. */
 record WholeCard(Card card, Background background) {}

@@ -55,7 +55,7 @@ public final class Decider {
         return !steps(ticket, event).isEmpty();
     }
 
-    /** Decides likewise, and returns the rows that the event led to. */
+    /** Decides as {@link #decide} does, and returns the rows that the event led to. */
     public List<Position.Advance> steps(Ticket ticket, Event event) {
         List<Position.Advance> taken = take(ticket, event, position -> position.step(event));
         if (taken.isEmpty()) {

@@ -146,7 +146,8 @@ public final class JobWatcher {
         awaitWorkersOnce(project);
     }
 
-    /** It follows the first look, by which the workers that hold jobs become known. No sweep ends without it. */
+    /** Keeps the first sweep from ending before each worker has been asked. It comes after the first look at the jobs, which
+     * makes known the workers that hold them. */
     private void awaitWorkersOnce(ProjectState project) {
         if (!project.capacity.equals(Capacity.UNLIMITED) && workersAwaited.add(project)) {
             Runnable replan = () -> {

@@ -101,9 +101,7 @@ public final class AgentHolds {
 
     public void launching(Ticket ticket, JobOrder order) {
         if (find(ticket.project, order.stage()).filter(AgentHolds::isUnusable).isPresent()) {
-            state.jobs.live().stream()
-                    .filter(job -> job.ticket() == ticket.id && job.number() == order.number())
-                    .forEach(job -> launched.putIfAbsent(job, state.now()));
+            state.jobs.find(ticket.id, order.number()).ifPresent(job -> launched.putIfAbsent(job, state.now()));
         }
     }
 

@@ -67,9 +67,8 @@ public final class JobTracker {
                 now);
     }
 
-    /** Likewise, for a job that left no result. */
-    public Optional<JobRow> close(Ticket ticket, int number, Spend spend, Instant now) {
-        return close(ticket, number, spend, List.of(), now);
+    public void closeWithoutResult(Ticket ticket, int number, Instant now) {
+        close(ticket, number, Spend.NONE, List.of(), now);
     }
 
     private Optional<JobRow> close(Ticket ticket, int number, Spend spend, List<ModelUse> reported, Instant now) {
@@ -84,6 +83,16 @@ public final class JobTracker {
             count(ticket.project, spend, now);
         });
         return job;
+    }
+
+    /** Corrects what an ended job used. It counts on the day of the job's end, and for the same models. */
+    public void raise(Ticket ticket, JobRow job, Spend total, Spend more) {
+        List<ModelUse> models = job.models().entrySet().stream()
+                .map(model -> new ModelUse(model.getKey(), model.getValue().tokens(), model.getValue().usd()))
+                .toList();
+        writes.save(new JobRow(
+                ticket.id, job.number(), job.stage(), job.task(), job.startedAt(), job.endedAt(), total, JobModels.share(total, models)));
+        count(ticket.project, more, job.endedAt().orElseThrow());
     }
 
     void count(ProjectState project, Spend spend, Instant endedAt) {
