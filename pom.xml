@@ -25,6 +25,9 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- The date of every file in a jar or the archive, so that the same code gives the same bytes. -->
+    <project.build.outputTimestamp>2020-01-01T00:00:00Z</project.build.outputTimestamp>
+    <javadoc.hidden>*.internal:*.internal.*</javadoc.hidden>
 
     <compiler.version>3.16.0</compiler.version>
     <flyway.version>13.13.0</flyway.version>
@@ -150,6 +153,30 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifestEntries>
+                <!-- Each published module sets this property. -->
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-clean-plugin</artifactId>
+          <version>3.5.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
+          <configuration>
+            <!-- A build that fails leaves no part of a release. -->
+            <deployAtEnd>true</deployAtEnd>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
@@ -218,6 +245,46 @@
       <modules>
         <module>benchmarks</module>
       </modules>
+    </profile>
+    <!-- For ./release. -->
+    <profile>
+      <id>release</id>
+      <properties>
+        <maven.install.skip>true</maven.install.skip>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <excludePackageNames>${javadoc.hidden}</excludePackageNames>
+              <doclint>all,-missing</doclint>
+              <!-- The modules are automatic, so their sources are documented from the class path. -->
+              <legacyMode>true</legacyMode>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+              <!-- The default claims a copyright for nobody. -->
+              <bottom>${project.groupId}:${project.artifactId}:${project.version}</bottom>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- The quick tier of tests. -->
+    <profile>
+      <id>fast</id>
+      <properties>
+        <surefire.excludesFile>${maven.multiModuleProjectDirectory}/.mvn/slow-tests</surefire.excludesFile>
+      </properties>
     </profile>
     <!-- The formatter, Error Prone and NullAway. -Dquick leaves them out, as the launcher does. -->
     <profile>

@@ -12,6 +12,12 @@
   <artifactId>adapters-common</artifactId>
   <description>What the adapters share: HTTP and GraphQL calls, and signature checks. Not part of the API.</description>
 
+  <properties>
+    <module.name>dev.sluice.adapters</module.name>
+    <!-- Its only package is internal, and a published jar needs Javadoc. -->
+    <javadoc.hidden>none</javadoc.hidden>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>

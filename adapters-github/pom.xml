@@ -12,6 +12,10 @@
   <artifactId>adapters-github</artifactId>
   <description>The GitHub forge, the GitHub Projects board and their webhook.</description>
 
+  <properties>
+    <module.name>dev.sluice.github</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>

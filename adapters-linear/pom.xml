@@ -12,6 +12,10 @@
   <artifactId>adapters-linear</artifactId>
   <description>The Linear board and its webhook.</description>
 
+  <properties>
+    <module.name>dev.sluice.linear</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>

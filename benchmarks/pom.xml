@@ -13,6 +13,8 @@
   <description>Measures the figures in docs/figures.md. Start it with benchmarks/run.</description>
 
   <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <jmh.version>1.37</jmh.version>
     <maven.install.skip>true</maven.install.skip>
   </properties>

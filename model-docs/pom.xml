@@ -13,6 +13,7 @@
   <description>Draws any machine as Mermaid, DOT or Markdown, and runs the searches of Sluice's own.</description>
 
   <properties>
+    <module.name>dev.sluice.docs</module.name>
     <!-- The search of the machines runs long enough to repay the optimising compiler. -->
     <test.jvm.flags>-XX:+UseParallelGC</test.jvm.flags>
   </properties>

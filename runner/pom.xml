@@ -13,6 +13,8 @@
   <description>The engine that runs the machines, its embedding entry point and the command line.</description>
 
   <properties>
+    <module.name>dev.sluice.runner</module.name>
+    <archive.name>sluice-${project.version}</archive.name>
     <commonmark.version>0.33.0</commonmark.version>
     <codegen.url>jdbc:sqlite:${project.build.directory}/codegen.db</codegen.url>
     <!-- The version that Javalin brings. -->
@@ -315,12 +317,36 @@
           </execution>
         </executions>
       </plugin>
-      <!-- The sandbox's proxy becomes a resource, since a host's class path may be of no use to another process. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+        <version>2.7.1</version>
+        <executions>
+          <!-- Many libraries name their licence only in their POM. -->
+          <execution>
+            <id>list-libraries</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>add-third-party</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+              <thirdPartyFilename>libraries.txt</thirdPartyFilename>
+              <excludedGroups>dev\.sluice.*</excludedGroups>
+              <excludedScopes>test,provided</excludedScopes>
+              <sortArtifactByName>true</sortArtifactByName>
+              <force>true</force>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <version>3.7.1</version>
         <executions>
+          <!-- The sandbox's proxy becomes a resource, since a host's class path may be of no use to another process. -->
           <execution>
+            <id>proxy</id>
             <phase>process-classes</phase>
             <goals>
               <goal>single</goal>
@@ -333,7 +359,7 @@
               <finalName>proxy</finalName>
               <appendAssemblyId>false</appendAssemblyId>
               <attach>false</attach>
-              <!-- The same code gives the same bytes. -->
+              <!-- The same code gives the same bytes, in any release. -->
               <outputTimestamp>2020-01-01T00:00:00Z</outputTimestamp>
               <archiverConfig>
                 <!-- Every job that uses the network would pay for inflating it. -->
@@ -347,6 +373,23 @@
                   <addDefaultEntries>false</addDefaultEntries>
                 </manifest>
               </archive>
+            </configuration>
+          </execution>
+          <!-- After package, which is as far as the launcher builds, and before the tests that unpack it. -->
+          <execution>
+            <id>archive</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/release/archive.xml</descriptor>
+              </descriptors>
+              <finalName>${archive.name}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>gnu</tarLongFileMode>
             </configuration>
           </execution>
         </executions>
@@ -431,11 +474,64 @@
           </execution>
         </executions>
       </plugin>
+      <!-- Within a phase, plugins run in this file's order: these steps follow the jar and the archive. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <executions>
+          <execution>
+            <id>version</id>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <exec executable="sh" failonerror="true" logError="true"
+                      output="${project.build.outputDirectory}/dev/sluice/runner/internal/cli/version.txt">
+                  <arg file="src/release/version.sh"/>
+                  <arg file=".."/>
+                  <arg value="${project.version}"/>
+                </exec>
+              </target>
+            </configuration>
+          </execution>
+          <execution>
+            <id>completion</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <java jar="${project.build.directory}/sluice.jar" fork="true" failonerror="true" logError="true"
+                      output="${project.build.directory}/completion">
+                  <arg value="completion"/>
+                </java>
+              </target>
+            </configuration>
+          </execution>
+          <execution>
+            <id>checksum</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <checksum file="${project.build.directory}/${archive.name}.tar.gz" algorithm="SHA-256" fileext=".sha256"
+                          format="MD5SUM" forceoverwrite="true"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
             <sluice.jar>${project.build.directory}/sluice.jar</sluice.jar>
+            <sluice.archive>${project.build.directory}/${archive.name}.tar.gz</sluice.archive>
             <!-- A sandboxed job installs these from a mock that serves what this build has downloaded. -->
             <compiler.version>${compiler.version}</compiler.version>
             <jspecify.version>${jspecify.version}</jspecify.version>

@@ -12,6 +12,11 @@
   <artifactId>simulators</artifactId>
   <description>Loopback stand-ins for the outside services. For tests only.</description>
 
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>

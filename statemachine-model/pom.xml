@@ -12,6 +12,10 @@
   <artifactId>statemachine-model</artifactId>
   <description>The state-machine library, Sluice's machines and its ports. No I/O or threads.</description>
 
+  <properties>
+    <module.name>dev.sluice.model</module.name>
+  </properties>
+
   <dependencies>
     <!-- Only for dev.sluice.fsm.spring and the jqwik arbitraries. A host that uses those declares these itself. -->
     <dependency>

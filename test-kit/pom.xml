@@ -12,6 +12,10 @@
   <artifactId>test-kit</artifactId>
   <description>The JUnit suites that every board and forge must pass.</description>
 
+  <properties>
+    <module.name>dev.sluice.testkit</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>

@@ -29,6 +29,7 @@ launch() {
   # unpacking a release sets the modification time, which is all that Java checks beside the size.
   archive=
   if [ -n "$cache" ]; then
+    # shellcheck disable=SC2012
     stamp=$(LC_ALL=C TZ=UTC0 ls -cilLn "$java" "$jar" | cksum)
     archive=$cache/classes-${stamp%% *}.jsa
   fi
@@ -62,18 +63,22 @@ claim_archive() {
 make_archive() {
   [ ! -t 2 ] || echo "sluice: preparing a quicker start; this takes some seconds, once." >&2
   scratch=$archive.new
-  trap 'rm -rf "$scratch" "$archive"; exit 1' HUP INT TERM
+  trap 'rm -rf "$archive" "$archive".*; exit 1' HUP INT TERM
+  # Java archives nothing from a path that a URL must escape, such as one with a space. So it is given a copy, which then
+  # becomes a link: the archive fits if that leads to the jar that runs.
+  copy=$archive.jar
   # shellcheck disable=SC2086
   {
-    rm -rf "$scratch" && mkdir "$scratch" &&
+    rm -rf "$scratch" "$copy" && mkdir "$scratch" && cp -p "$jar" "$copy" &&
       "$java" $flags -XX:DumpLoadedClassList="$scratch/classes" -jar "$jar" demo &&
       "$java" -Xshare:dump -XX:TieredStopAtLevel=1 -XX:SharedClassListFile="$scratch/classes" \
-        -XX:SharedArchiveFile="$scratch/classes.jsa" -cp "$jar" &&
-      sync "$scratch/classes.jsa" && mv -f "$scratch/classes.jsa" "$archive"
+        -XX:SharedArchiveFile="$scratch/classes.jsa" -cp "$copy" &&
+      ln -sf "$jar" "$copy" && sync "$scratch/classes.jsa" && mv -f "$scratch/classes.jsa" "$archive"
+    [ -s "$archive" ] || rm -f "$copy"
     rm -rf "$scratch"
     # The three newest are kept, so that two installations or Javas don't undo each other's.
     # shellcheck disable=SC2012
-    (cd "$cache" && ls -dt classes-*.jsa | tail -n +4 | while read -r old; do rm -rf "$old" "$old.new"; done)
+    (cd "$cache" && ls -dt classes-*.jsa | tail -n +4 | while read -r old; do rm -rf "$old" "$old".*; done)
   } </dev/null >/dev/null 2>&1
   trap - HUP INT TERM
 }

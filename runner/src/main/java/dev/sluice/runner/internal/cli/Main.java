@@ -7,7 +7,6 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import picocli.AutoComplete;
 import picocli.CommandLine;
@@ -25,6 +24,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
         name = "sluice",
         description = "Turns an issue board into a pipeline of coding agents.",
+        versionProvider = Version.class,
         synopsisSubcommandLabel = "COMMAND",
         footer = "%nNew here? Try `sluice demo`, then `sluice init` in your repository.")
 public final class Main {
@@ -82,7 +82,7 @@ public final class Main {
     @Option(
             names = {"-V", "--version"},
             versionHelp = true,
-            description = "Show the version.")
+            description = "Show the version and its commit.")
     boolean version;
 
     private Main(Terminal terminal) {
@@ -115,10 +115,6 @@ public final class Main {
                 .setExecutionStrategy(main::execute)
                 .setParameterExceptionHandler((e, unused) -> main.badUsage(e))
                 .setExecutionExceptionHandler((e, command, parsed) -> main.failed(e));
-        commands.getCommandSpec()
-                .version("sluice "
-                        + Objects.requireNonNullElse(
-                                Main.class.getPackage().getImplementationVersion(), "(unpackaged)"));
         try {
             return commands.execute(args);
         } finally {

@@ -1,0 +1,9 @@
+module com.example.consumer {
+    requires dev.sluice.adapters;
+    requires dev.sluice.docs;
+    requires dev.sluice.github;
+    requires dev.sluice.linear;
+    requires dev.sluice.model;
+    requires dev.sluice.runner;
+    requires dev.sluice.testkit;
+}
