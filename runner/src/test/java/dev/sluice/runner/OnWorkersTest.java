@@ -1,8 +1,5 @@
 package dev.sluice.runner;
 
-import java.time.Instant;
-import dev.sluice.workflow.Spend;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -25,6 +22,7 @@ import dev.sluice.testing.TestRepository;
 import dev.sluice.testing.TestWorker;
 import dev.sluice.workflow.Budget;
 import dev.sluice.workflow.Policy;
+import dev.sluice.workflow.Spend;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -32,6 +30,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -244,8 +243,7 @@ class OnWorkersTest {
         third.tick();
 
         assertThat(calls()).containsExactly("develop");
-        assertThat(third.status("shop", key).waitingFor().orElseThrow())
-                .contains("budget is spent: 700 tokens, $5.00");
+        assertThat(third.status("shop", key).waitingFor().orElseThrow()).contains("budget is spent: 700 tokens, $5.00");
         assertThat(third.jobs("shop", key).get(0).spend()).isEqualTo(new Spend(700, 5));
         assertThat(third.report(Instant.EPOCH).costByModel().get(0).cost().spend())
                 .isEqualTo(new Spend(700, 5));

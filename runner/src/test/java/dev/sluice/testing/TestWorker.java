@@ -1,6 +1,5 @@
 package dev.sluice.testing;
 
-import java.time.Duration;
 import static org.awaitility.Awaitility.await;
 
 import dev.sluice.runner.Project;
@@ -17,6 +16,7 @@ import dev.sluice.runner.internal.worker.WorkerFolder;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;

@@ -1,10 +1,9 @@
 package dev.sluice.runner.internal.dashboard;
 
-import io.micrometer.core.instrument.Counter;
-
 import dev.sluice.runner.Listener;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.Transition;
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Clock;

@@ -162,7 +162,8 @@ public final class Dashboard implements AutoCloseable {
 
     private void routeFailures(RoutesConfig routes) {
         routes.exception(UnauthorizedResponse.class, (e, request) -> errors.askForLogin(request, reason(e)));
-        routes.exception(HttpResponseException.class, (e, request) -> errors.problem(request, e.getStatus(), reason(e)));
+        routes.exception(
+                HttpResponseException.class, (e, request) -> errors.problem(request, e.getStatus(), reason(e)));
         routes.exception(SluiceException.class, (e, request) -> {
             int status = request.method().equals(HandlerType.GET) ? 503 : e instanceof UsageException ? 400 : 409;
             errors.problem(request, status, login.admits(request) ? reason(e) : "Sluice can't read its state");

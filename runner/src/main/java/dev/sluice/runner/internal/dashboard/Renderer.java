@@ -1,12 +1,11 @@
 package dev.sluice.runner.internal.dashboard;
 
-import java.util.Objects;
-
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
 import io.javalin.http.Context;
+import java.util.Objects;
 
 /** Answers with a template's HTML, without known secrets. */
 final class Renderer {

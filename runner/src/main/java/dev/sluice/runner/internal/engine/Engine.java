@@ -1,7 +1,5 @@
 package dev.sluice.runner.internal.engine;
 
-import dev.sluice.runner.internal.engine.observe.LateSpendWatcher;
-
 import dev.sluice.port.Card;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.TickResult;
@@ -15,6 +13,7 @@ import dev.sluice.runner.internal.engine.observe.ChatWatcher;
 import dev.sluice.runner.internal.engine.observe.ForgeWatcher;
 import dev.sluice.runner.internal.engine.observe.InboxWatcher;
 import dev.sluice.runner.internal.engine.observe.JobWatcher;
+import dev.sluice.runner.internal.engine.observe.LateSpendWatcher;
 import dev.sluice.runner.internal.engine.observe.ProjectWatchers;
 import dev.sluice.runner.internal.engine.observe.RewriteWatcher;
 import dev.sluice.runner.internal.engine.report.Notifier;

@@ -1,18 +1,17 @@
 package dev.sluice.runner.internal.engine;
 
-import dev.sluice.runner.internal.store.Database;
-import java.time.Duration;
+import dev.sluice.runner.internal.engine.observe.PollTimer;
+import dev.sluice.runner.internal.engine.service.OffLoop;
 import dev.sluice.runner.internal.engine.state.EngineState;
+import dev.sluice.runner.internal.engine.state.Ticket;
+import dev.sluice.runner.internal.store.Database;
+import dev.sluice.runner.internal.store.Queries;
 import dev.sluice.runner.internal.store.Rows.JobRow;
+import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import dev.sluice.runner.internal.engine.observe.PollTimer;
-import dev.sluice.runner.internal.store.Queries;
-import dev.sluice.runner.internal.engine.state.Ticket;
-
-import dev.sluice.runner.internal.engine.service.OffLoop;
 
 /** Deletes the folders of jobs that ended long ago. */
 final class JobCleaning {

@@ -2,8 +2,8 @@ package dev.sluice.runner.internal.engine;
 
 import dev.sluice.runner.internal.engine.observe.ProjectWatchers;
 import dev.sluice.runner.internal.engine.report.Notifier;
-import dev.sluice.runner.internal.engine.service.ServiceCaller;
 import dev.sluice.runner.internal.engine.service.OffLoop;
+import dev.sluice.runner.internal.engine.service.ServiceCaller;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.Holds;
 import dev.sluice.runner.internal.engine.state.ProjectState;
@@ -137,5 +137,4 @@ final class OutageReview {
                                 found.board().hasTriedPoll() && found.forge().hasTriedPoll())
                         .orElse(true);
     }
-
 }

@@ -1,18 +1,18 @@
 package dev.sluice.runner.internal.engine;
 
-import java.util.stream.Collectors;
-import java.time.Duration;
-import dev.sluice.runner.internal.engine.state.EngineState;
-import java.time.Instant;
-import java.util.List;
-import dev.sluice.runner.internal.engine.report.Notifier;
-import dev.sluice.workflow.Phase;
 import dev.sluice.runner.internal.engine.decide.Planner;
 import dev.sluice.runner.internal.engine.observe.PollTimer;
-import dev.sluice.runner.internal.engine.state.ProjectState;
-import dev.sluice.workflow.internal.Prose;
-import dev.sluice.runner.internal.engine.state.Ticket;
+import dev.sluice.runner.internal.engine.report.Notifier;
 import dev.sluice.runner.internal.engine.report.WaitReasons;
+import dev.sluice.runner.internal.engine.state.EngineState;
+import dev.sluice.runner.internal.engine.state.ProjectState;
+import dev.sluice.runner.internal.engine.state.Ticket;
+import dev.sluice.workflow.Phase;
+import dev.sluice.workflow.internal.Prose;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** Alerts once when a ticket has waited a day for anything but a person. */
 final class StallAlerts {

@@ -1,8 +1,7 @@
 package dev.sluice.runner.internal.job;
 
-import dev.sluice.workflow.Spend;
-
 import dev.sluice.runner.WorkerStatus;
+import dev.sluice.workflow.Spend;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

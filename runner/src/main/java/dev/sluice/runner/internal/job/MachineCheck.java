@@ -23,7 +23,8 @@ public record MachineCheck(Project project, Confiner confiner) {
         try {
             return examination.get();
         } catch (ServiceException e) {
-            return List.of(Diagnosis.of(project.name(), subject, Diagnosis.Level.FAILURE, String.valueOf(e.getMessage())));
+            return List.of(
+                    Diagnosis.of(project.name(), subject, Diagnosis.Level.FAILURE, String.valueOf(e.getMessage())));
         }
     }
 }

@@ -1,14 +1,12 @@
 package dev.sluice.runner.internal.remote;
 
-import dev.sluice.runner.internal.job.Capacity.LateSpend;
-import dev.sluice.runner.SluiceException;
-
-import dev.sluice.runner.internal.engine.service.ServiceCaller;
-
 import dev.sluice.port.ServiceException;
+import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.TemporalExecutor;
 import dev.sluice.runner.WorkerStatus;
+import dev.sluice.runner.internal.engine.service.ServiceCaller;
 import dev.sluice.runner.internal.job.Capacity;
+import dev.sluice.runner.internal.job.Capacity.LateSpend;
 import dev.sluice.runner.internal.job.Capacity.Staffing;
 import dev.sluice.runner.internal.job.JobFolder;
 import dev.sluice.runner.internal.job.JobFolders;

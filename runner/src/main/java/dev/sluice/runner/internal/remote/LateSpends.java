@@ -1,13 +1,12 @@
 package dev.sluice.runner.internal.remote;
 
-import java.util.concurrent.ConcurrentHashMap;
-import dev.sluice.runner.internal.job.JobFolder;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.Set;
-
 import dev.sluice.runner.internal.job.Capacity.LateSpend;
+import dev.sluice.runner.internal.job.JobFolder;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps what given-up jobs used, from when their workers forget them until the engine has counted it. */
 final class LateSpends {

@@ -1,7 +1,5 @@
 package dev.sluice.runner.internal.remote;
 
-import java.util.Set;
-
 import dev.sluice.runner.internal.job.JobFolder;
 import dev.sluice.runner.internal.job.JobFolders;
 import dev.sluice.runner.internal.wire.WorkerReport;
@@ -9,6 +7,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 

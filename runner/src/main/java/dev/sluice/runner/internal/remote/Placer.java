@@ -83,7 +83,8 @@ record Placer(String project, List<String> lessonPaths, JobFolders folders, Clon
                 }
             } catch (Unfit fault) {
                 // Whether a watch can see what its command names depends on the worker's sandbox and files.
-                if (fault.kind == ServiceException.Kind.REJECTED && !start.stage().verifiesDeploy()) {
+                if (fault.kind == ServiceException.Kind.REJECTED
+                        && !start.stage().verifiesDeploy()) {
                     throw ServiceException.rejected(fault.on(worker));
                 }
                 passOver(worker, fault, tried);
@@ -100,8 +101,8 @@ record Placer(String project, List<String> lessonPaths, JobFolders folders, Clon
         boolean isFinal = fault.kind == ServiceException.Kind.REJECTED;
         worker.passOver(project, reason, PASS_OVER);
         if (fleet.candidates(project).stream()
-                .allMatch(member ->
-                        tried.contains(member.name()) || (!isFinal && member.passedOver().containsKey(project)))) {
+                .allMatch(member -> tried.contains(member.name())
+                        || (!isFinal && member.passedOver().containsKey(project)))) {
             throw new ServiceException(fault.kind, reason);
         }
     }

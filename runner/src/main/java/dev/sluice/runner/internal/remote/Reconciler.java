@@ -1,8 +1,6 @@
 package dev.sluice.runner.internal.remote;
 
 import dev.sluice.runner.internal.job.Capacity;
-import dev.sluice.workflow.Spend;
-
 import dev.sluice.runner.internal.wire.Inquiry;
 import dev.sluice.runner.internal.wire.StepReply;
 import dev.sluice.runner.internal.wire.WorkerApi;
@@ -10,6 +8,7 @@ import dev.sluice.runner.internal.wire.WorkerReport;
 import dev.sluice.runner.internal.wire.WorkerReport.Held;
 import dev.sluice.runner.internal.wire.WorkerReport.Phase;
 import dev.sluice.runner.internal.wire.WorkerStep;
+import dev.sluice.workflow.Spend;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

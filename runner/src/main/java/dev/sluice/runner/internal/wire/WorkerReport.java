@@ -1,8 +1,7 @@
 package dev.sluice.runner.internal.wire;
 
-import dev.sluice.workflow.Spend;
-
 import dev.sluice.runner.internal.job.JobId;
+import dev.sluice.workflow.Spend;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -35,7 +34,13 @@ public record WorkerReport(
      * @param trouble why its start or its collection keeps failing
      */
     public record Held(
-            UUID token, String project, JobId job, Phase phase, long parcelBytes, Spend spend, Optional<String> trouble) {}
+            UUID token,
+            String project,
+            JobId job,
+            Phase phase,
+            long parcelBytes,
+            Spend spend,
+            Optional<String> trouble) {}
 
     public record Worktree(String project, String branch) {}
 

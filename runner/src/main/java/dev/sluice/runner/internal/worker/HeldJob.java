@@ -1,7 +1,5 @@
 package dev.sluice.runner.internal.worker;
 
-import dev.sluice.workflow.Spend;
-
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.job.JobFolder;
 import dev.sluice.runner.internal.job.JobId;
@@ -12,6 +10,7 @@ import dev.sluice.runner.internal.wire.WorkOrder;
 import dev.sluice.runner.internal.wire.WorkerReport;
 import dev.sluice.runner.internal.wire.WorkerReport.Phase;
 import dev.sluice.runner.internal.wire.WorkerStep;
+import dev.sluice.workflow.Spend;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -107,7 +106,8 @@ final class HeldJob {
     /** For when the parcel is ready. */
     void noteEnd() {
         spend = ending().read()
-                .map(ending -> new Spend(ending.answer().tokens(), ending.answer().costUsd()))
+                .map(ending ->
+                        new Spend(ending.answer().tokens(), ending.answer().costUsd()))
                 .orElse(Spend.NONE);
         trouble = Optional.empty();
         ended.complete(new StepReply.Done());

@@ -1,8 +1,5 @@
 package dev.sluice.runner.internal.job;
 
-import dev.sluice.runner.Sandbox;
-import dev.sluice.runner.Verify;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -17,6 +14,8 @@ import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Diagnosis;
 import dev.sluice.runner.Hooks;
 import dev.sluice.runner.Project;
+import dev.sluice.runner.Sandbox;
+import dev.sluice.runner.Verify;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.store.StateFolder;
 import dev.sluice.runner.internal.wire.StepReply;
@@ -670,7 +669,13 @@ class ManyWorkersTest extends JobsFixture {
         // The emptier worker is tried first.
         sighted.worker()
                 .begin(new WorkerStep.Claim(
-                        UUID.randomUUID(), UUID.randomUUID(), "shop", new JobId("agent/t-9", 1), "T-9", "main", List.of()))
+                        UUID.randomUUID(),
+                        UUID.randomUUID(),
+                        "shop",
+                        new JobId("agent/t-9", 1),
+                        "T-9",
+                        "main",
+                        List.of()))
                 .join();
         String merged = repository.git("rev-parse", "main");
 

@@ -1,7 +1,5 @@
 package dev.sluice.runner.internal.job;
 
-import java.util.Set;
-
 import dev.sluice.runner.Project;
 import dev.sluice.runner.TemporalExecutor;
 import dev.sluice.runner.WorkerStatus;
@@ -17,6 +15,7 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The engine's side of one test's workers, which the test puts together as the engine would. */
 final class TestFleet implements AutoCloseable {

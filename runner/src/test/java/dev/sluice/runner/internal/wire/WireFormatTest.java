@@ -1,35 +1,34 @@
 package dev.sluice.runner.internal.wire;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.port.Answer;
 import dev.sluice.port.Attachment;
 import dev.sluice.port.Background;
-import dev.sluice.runner.internal.git.BranchState;
-import dev.sluice.workflow.Brief;
-import java.nio.ByteBuffer;
+import dev.sluice.port.ServiceException;
+import dev.sluice.port.Stage;
+import dev.sluice.port.Verdict;
 import dev.sluice.runner.Diagnosis;
-import java.nio.file.Files;
-import java.io.IOException;
+import dev.sluice.runner.internal.git.BranchState;
+import dev.sluice.runner.internal.job.Download;
 import dev.sluice.runner.internal.job.JobId;
-import dev.sluice.workflow.JobOrder;
 import dev.sluice.runner.internal.job.JobRequest;
 import dev.sluice.runner.internal.store.Json;
+import dev.sluice.workflow.Brief;
+import dev.sluice.workflow.JobOrder;
+import dev.sluice.workflow.Spend;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
-import java.nio.file.Path;
-import dev.sluice.port.ServiceException;
 import java.util.Set;
-import dev.sluice.workflow.Spend;
-import dev.sluice.port.Stage;
-import org.junit.jupiter.api.Test;
 import java.util.UUID;
-import dev.sluice.port.Verdict;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.sluice.runner.internal.job.Download;
+import org.junit.jupiter.api.Test;
 
 /** An engine and a worker may be of different builds, so whatever changes these lines must raise {@link Inquiry#PROTOCOL}. */
 class WireFormatTest {
@@ -49,7 +48,13 @@ class WireFormatTest {
                     true,
                     Set.of("shop"),
                     List.of(new WorkerReport.Held(
-                            TOKEN, "shop", JOB, WorkerReport.Phase.ENDED, 900, new Spend(700, 1.5), Optional.of("no room"))),
+                            TOKEN,
+                            "shop",
+                            JOB,
+                            WorkerReport.Phase.ENDED,
+                            900,
+                            new Spend(700, 1.5),
+                            Optional.of("no room"))),
                     List.of(WORKTREE),
                     List.of(new WorkerReport.Output(TOKEN, "stdout", 5, new byte[] {'o', 'k'}))),
             new WorkerStep.Claim(TOKEN, ENGINE, "shop", JOB, "T-1", "main", List.of(BASE)),
@@ -67,7 +72,12 @@ class WireFormatTest {
             new StepReply.Failed(ServiceException.Kind.UNAVAILABLE, "no room"),
             order(),
             new JobEnding(
-                    Answer.builder().verdict(Verdict.DONE).text("Added.").tokens(700).costUsd(1.5).build(),
+                    Answer.builder()
+                            .verdict(Verdict.DONE)
+                            .text("Added.")
+                            .tokens(700)
+                            .costUsd(1.5)
+                            .build(),
                     Optional.of(HEAD),
                     List.of("cart.txt"),
                     List.of("a socket"),
@@ -93,7 +103,15 @@ class WireFormatTest {
                                 new Download.Fetched(trace, ByteBuffer.wrap(new byte[] {'o', 'k'})),
                                 new Download.LeftOut(trace, "it is too large"))),
                 new BranchState(
-                        "main", BASE, HEAD, BASE, List.of(HEAD), Optional.of(HEAD), Optional.of(HEAD), Optional.of(HEAD), Set.of("lfs")),
+                        "main",
+                        BASE,
+                        HEAD,
+                        BASE,
+                        List.of(HEAD),
+                        Optional.of(HEAD),
+                        Optional.of(HEAD),
+                        Optional.of(HEAD),
+                        Set.of("lfs")),
                 List.of("AGENTS.md"),
                 500);
     }

@@ -1,25 +1,24 @@
 package dev.sluice.runner.internal.engine.observe;
 
 import dev.sluice.port.Answer;
-import dev.sluice.runner.internal.store.Database;
+import dev.sluice.port.Failure;
 import dev.sluice.runner.internal.engine.decide.Decider;
 import dev.sluice.runner.internal.engine.state.EngineState;
-import dev.sluice.port.Failure;
-import java.util.HashSet;
-import dev.sluice.workflow.Event.JobEnded;
-import dev.sluice.runner.internal.job.JobId;
-import dev.sluice.workflow.JobResult;
-import dev.sluice.runner.internal.store.Rows.JobRow;
-import java.util.Optional;
-import dev.sluice.workflow.Phase;
 import dev.sluice.runner.internal.engine.state.Position;
 import dev.sluice.runner.internal.engine.state.ProjectState;
-import dev.sluice.runner.internal.store.Queries;
-import java.util.Set;
-import dev.sluice.workflow.Spend;
 import dev.sluice.runner.internal.engine.state.Ticket;
-
 import dev.sluice.runner.internal.job.Capacity.LateSpend;
+import dev.sluice.runner.internal.job.JobId;
+import dev.sluice.runner.internal.store.Database;
+import dev.sluice.runner.internal.store.Queries;
+import dev.sluice.runner.internal.store.Rows.JobRow;
+import dev.sluice.workflow.Event.JobEnded;
+import dev.sluice.workflow.JobResult;
+import dev.sluice.workflow.Phase;
+import dev.sluice.workflow.Spend;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * Counts what a job used after it was given up, once its worker is back to tell. Only what the stored job lacks is counted,
@@ -46,7 +45,8 @@ public record LateSpendWatcher(EngineState state, Database database, Decider dec
             return;
         }
         Optional<JobRow> lacking = Queries.on(database, stored -> stored.jobs(ticket.id)).stream()
-                .filter(job -> job.number() == number && !greater(job.spend(), late.spend()).equals(job.spend()))
+                .filter(job -> job.number() == number
+                        && !greater(job.spend(), late.spend()).equals(job.spend()))
                 .findFirst();
         if (lacking.isEmpty()) {
             ticket.project.capacity.forget(late);
@@ -65,7 +65,8 @@ public record LateSpendWatcher(EngineState state, Database database, Decider dec
     }
 
     private void count(Ticket ticket, JobRow job, Spend total) {
-        Spend more = new Spend(total.tokens() - job.spend().tokens(), total.usd() - job.spend().usd());
+        Spend more = new Spend(
+                total.tokens() - job.spend().tokens(), total.usd() - job.spend().usd());
         JobResult result = costing(job.number(), more);
         state.jobs.raise(ticket, job, total, more);
         state.holds.jobEnded(ticket.project, job, result);

@@ -1,8 +1,8 @@
 package dev.sluice.runner.internal.engine.observe;
 
+import dev.sluice.runner.internal.engine.service.OffLoop;
 import dev.sluice.runner.internal.engine.service.RetryLater;
 import dev.sluice.runner.internal.engine.service.ServiceCaller;
-import dev.sluice.runner.internal.engine.service.OffLoop;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import java.time.Instant;
 import java.util.Objects;

@@ -88,10 +88,20 @@ public final class JobTracker {
     /** Corrects what an ended job used. It counts on the day of the job's end, and for the same models. */
     public void raise(Ticket ticket, JobRow job, Spend total, Spend more) {
         List<ModelUse> models = job.models().entrySet().stream()
-                .map(model -> new ModelUse(model.getKey(), model.getValue().tokens(), model.getValue().usd()))
+                .map(model -> new ModelUse(
+                        model.getKey(),
+                        model.getValue().tokens(),
+                        model.getValue().usd()))
                 .toList();
         writes.save(new JobRow(
-                ticket.id, job.number(), job.stage(), job.task(), job.startedAt(), job.endedAt(), total, JobModels.share(total, models)));
+                ticket.id,
+                job.number(),
+                job.stage(),
+                job.task(),
+                job.startedAt(),
+                job.endedAt(),
+                total,
+                JobModels.share(total, models)));
         count(ticket.project, more, job.endedAt().orElseThrow());
     }
 
