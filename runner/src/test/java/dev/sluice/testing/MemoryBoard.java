@@ -130,6 +130,11 @@ public final class MemoryBoard extends LocalDesk implements Board {
     }
 
     @Override
+    public boolean isPublic() {
+        return false;
+    }
+
+    @Override
     public List<String> columns() {
         called("columns");
         return columns;
@@ -138,9 +143,10 @@ public final class MemoryBoard extends LocalDesk implements Board {
     @Override
     public Listing poll(Optional<String> cursor) {
         called("poll");
-        long since = cursor.map(Long::parseLong).orElse(0L);
+        long since =
+                cursor.filter(text -> text.matches("\\d+")).map(Long::parseLong).orElse(0L);
         synchronized (this) {
-            return list(id -> versions.get(id) > since)
+            return list(id -> versions.get(id) > since && (since > 0 || isListed(cards.get(id))))
                     .cursor(Long.toString(version))
                     .build();
         }
@@ -155,8 +161,11 @@ public final class MemoryBoard extends LocalDesk implements Board {
     @Override
     public Card move(String cardId, String column) {
         called("move " + cardId + " " + column);
-        drag(cardId, column);
         synchronized (this) {
+            if (!cards.containsKey(cardId) || !columns.contains(column)) {
+                throw ServiceException.rejected("there is no such card or column");
+            }
+            drag(cardId, column);
             return withBlockers(cards.get(cardId));
         }
     }
@@ -166,8 +175,9 @@ public final class MemoryBoard extends LocalDesk implements Board {
         called("comment");
         synchronized (this) {
             if (comments.computeIfAbsent(cardId, id -> new LinkedHashMap<>()).putIfAbsent(commentId, text) == null) {
-                discussionOf(cardId)
-                        .add(Comment.builder()
+                say(
+                        cardId,
+                        Comment.builder()
                                 .id(commentId.toString())
                                 .postedAs(commentId)
                                 .source(Comment.Source.SLUICE)
@@ -178,10 +188,11 @@ public final class MemoryBoard extends LocalDesk implements Board {
         }
     }
 
-    /** Adds a person's comment. Only these make a card show that it has any. */
     public synchronized void say(String key, Comment comment) {
         discussionOf(key).add(comment);
-        edit(key, card -> card.latestComment(comment.id()));
+        if (cards.containsKey(key)) {
+            edit(key, card -> card.latestComment(comment.id()));
+        }
     }
 
     @Override
@@ -195,6 +206,10 @@ public final class MemoryBoard extends LocalDesk implements Board {
     /** The card's comments, which a test may change. */
     public synchronized List<Comment> discussionOf(String key) {
         return discussions.computeIfAbsent(key, any -> new ArrayList<>());
+    }
+
+    private static boolean isListed(Card card) {
+        return card.inScope() && !card.archived();
     }
 
     private void called(String call) {

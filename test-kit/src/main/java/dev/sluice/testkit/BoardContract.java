@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.api.Assumptions.abort;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.sluice.port.Blocker;
 import dev.sluice.port.Board;
@@ -26,6 +27,23 @@ import org.junit.jupiter.api.Test;
  * {@link #doing()} and {@link #done()}, and acts on it as a person would, behind the board's back.
  */
 public abstract class BoardContract {
+    /** What a board may do without. */
+    public enum Extra {
+        /** {@link Card#progress()}, and {@link Board#close}. */
+        PROGRESS,
+        /** {@link Board#discussion}, and {@link Card#latestComment()}. */
+        DISCUSSION,
+        /** {@link Board#archive}. */
+        ARCHIVING,
+        /** {@link Board#defer}. */
+        DEFERRING
+    }
+
+    /** The extras that this board leaves out, whose tests are then skipped. */
+    protected Set<Extra> lacks() {
+        return Set.of();
+    }
+
     /** The board under test: the same instance throughout a test. */
     protected abstract Board board();
 
@@ -35,9 +53,14 @@ public abstract class BoardContract {
     protected abstract void moveCard(String cardId, String column);
 
     /** Sets a priority from 1 to 4. */
-    protected abstract void setPriority(String cardId, int priority);
+    protected void setPriority(String cardId, int priority) {
+        abort("cards on this board have no priority");
+    }
 
-    protected abstract void block(String cardId, String blockerId);
+    /** Makes a card wait for another. */
+    protected void block(String cardId, String blockerId) {
+        abort("no card on this board waits for another");
+    }
 
     /** The text of a card's comments, oldest first. It may include hidden markers. */
     protected abstract List<String> comments(String cardId);
@@ -166,15 +189,25 @@ public abstract class BoardContract {
     @Test
     public void aMoveReturnsTheCardAsWrittenAndCanBeRepeated() {
         String id = add();
-        String blocker = add();
-        block(id, blocker);
+        String other = add();
 
         board().move(id, doing());
         Card written = board().move(id, doing());
 
         assertThat(written.column()).isEqualTo(doing());
         assertThat(written).isEqualTo(read(id));
-        assertThat(read(blocker).column()).isEqualTo(todo());
+        assertThat(read(other).column()).isEqualTo(todo());
+    }
+
+    @Test
+    public void aMovedCardKeepsItsBlockers() {
+        String id = add();
+        block(id, add());
+
+        Card written = board().move(id, doing());
+
+        assertThat(written).isEqualTo(read(id));
+        assertThat(written.blockers()).hasSize(1);
     }
 
     @Test
@@ -201,6 +234,7 @@ public abstract class BoardContract {
 
     @Test
     public void aCommentShowsInAPollAndIsKnownAsSluicesOwn() {
+        needs(Extra.DISCUSSION);
         String id = add();
         Optional<String> cursor = everything().cursor();
         UUID first = UUID.randomUUID();
@@ -249,6 +283,7 @@ public abstract class BoardContract {
 
     @Test
     public void anArchivedCardIsReadButNotListed() {
+        needs(Extra.ARCHIVING);
         String id = add();
 
         archiveCard(id);
@@ -274,6 +309,7 @@ public abstract class BoardContract {
 
     @Test
     public void aDeferredCardComesLast() {
+        needs(Extra.DEFERRING);
         List<String> ids = List.of(add(), add(), add());
 
         for (String id : List.of(ids.get(1), ids.get(0), ids.get(2))) {
@@ -287,6 +323,7 @@ public abstract class BoardContract {
 
     @Test
     public void aCardInDoneCanBeClosed() {
+        needs(Extra.PROGRESS);
         String id = add();
         board().move(id, done());
 
@@ -309,6 +346,10 @@ public abstract class BoardContract {
                 .filteredOn(card -> card.inScope() && card.column().equals(todo()))
                 .extracting(Card::id)
                 .containsExactly(id);
+    }
+
+    private void needs(Extra extra) {
+        assumeFalse(lacks().contains(extra), "this board lacks " + extra);
     }
 
     private String add() {

@@ -41,7 +41,7 @@ final class Item {
     final Team team;
     final String key;
     final String branch;
-    final int priority;
+    int priority;
     final List<Item> blockers = new ArrayList<>();
 
     /** The tickets whose changes pass apart from this one's and fail together with it. */

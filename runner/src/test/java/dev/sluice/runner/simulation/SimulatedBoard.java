@@ -59,7 +59,9 @@ final class SimulatedBoard implements Board {
     public Listing poll(Optional<String> cursor) {
         return wire.read(() -> {
             Instant time = History.readTime(scene);
-            Optional<Instant> since = cursor.map(Long::parseLong).map(Instant::ofEpochMilli);
+            Optional<Instant> since = cursor.filter(text -> text.matches("\\d+"))
+                    .map(Long::parseLong)
+                    .map(Instant::ofEpochMilli);
             Listing.Builder listing = list(
                     team.items.stream()
                             .filter(item ->
@@ -79,7 +81,8 @@ final class SimulatedBoard implements Board {
     public Listing read(Set<String> cardIds) {
         return wire.read(() -> {
             Instant time = History.readTime(scene);
-            Listing listing = list(cardIds.stream().map(team::item), time).build();
+            Listing listing = list(cardIds.stream().flatMap(id -> find(id).stream()), time)
+                    .build();
             listing.cards().stream()
                     .map(card -> team.item(card.id()))
                     .forEach(item ->
@@ -90,18 +93,17 @@ final class SimulatedBoard implements Board {
 
     @Override
     public Card move(String cardId, String name) {
-        Item item = team.item(cardId);
+        Item item = find(cardId).orElseThrow(() -> ServiceException.rejected("no such card"));
         Column column = team.columns().stream()
                 .filter(candidate -> team.workflow.columnName(candidate).equals(name))
                 .findFirst()
-                .orElseThrow();
+                .orElseThrow(() -> ServiceException.rejected("no such column"));
         wire.mayReject(cardId);
-        Card moved = wire.writeOrQueue(cardId, "move to " + column, () -> item.referee.sluiceMoves(column), () -> {
+        return wire.writeOrQueue(cardId, "move to " + column, () -> item.referee.sluiceMoves(column), () -> {
             requireExists(item);
             put(item, column, item.presence());
             return card(item, scene.time.now());
         });
-        return moved;
     }
 
     @Override
@@ -120,6 +122,11 @@ final class SimulatedBoard implements Board {
                 "reply",
                 () -> {},
                 () -> team.item(cardId).talk.post(scene.time.stamp(), commentId, Optional.of(thread), text));
+    }
+
+    @Override
+    public boolean hasThreads() {
+        return true;
     }
 
     @Override
@@ -152,6 +159,10 @@ final class SimulatedBoard implements Board {
             put(item, item.column(), Presence.ARCHIVED);
             return true;
         });
+    }
+
+    private Optional<Item> find(String id) {
+        return team.items.stream().filter(item -> item.key.equals(id)).findFirst();
     }
 
     private static void requireExists(Item item) {
