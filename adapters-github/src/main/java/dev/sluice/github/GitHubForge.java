@@ -182,6 +182,11 @@ public final class GitHubForge implements Forge {
         return RepositoryDiagnosis.of(graph, checkAccess, Optional.of(base));
     }
 
+    @Override
+    public void checkMerging(Optional<String> base) {
+        RepositoryDiagnosis.checkMerging(graph, checkAccess, base);
+    }
+
     /** Builds a forge. The repository and the token are required. */
     public static final class Builder {
         private String repository = "";

@@ -16,6 +16,7 @@ import dev.sluice.simulators.Response;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -212,13 +213,17 @@ class GitHubForgeTest extends WithPullRequest {
     void diagnosisNamesWhatWillStopAMerge() {
         assertThat(forge.diagnose()).isEmpty();
 
+        forge.checkMerging(Optional.empty());
+
         github.settings().forbidSquash();
+        assertThat(forge.diagnose()).singleElement().asString().contains("forbids squash");
+        assertThat(failure(() -> forge.checkMerging(Optional.empty()))).hasMessageContaining("forbids squash");
+
+        // The queue's own method applies.
         github.settings().requireMergeQueue();
         github.settings().makePublic();
-        assertThat(forge.diagnose())
-                .satisfiesExactly(
-                        warning -> assertThat(warning).contains("squash"),
-                        warning -> assertThat(warning).contains("merge queue"));
+        assertThat(forge.diagnose()).singleElement().asString().contains("merge queue");
+        forge.checkMerging(Optional.empty());
         assertThat(forge.isPublic()).isTrue();
 
         github.settings().makeTokenReadOnly();

@@ -3,11 +3,13 @@ package dev.sluice.github;
 import static dev.sluice.simulators.github.GitHubSimulator.MAINTAINER;
 import static dev.sluice.simulators.github.GitHubSimulator.STRANGER;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.PullRequest.Mergeability;
 import dev.sluice.simulators.Request;
 import dev.sluice.simulators.github.RepositorySettings;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -135,6 +137,7 @@ class GitHubRulesTest extends WithPullRequest {
                         warning -> assertThat(warning).contains("forbids squash"),
                         warning -> assertThat(warning).contains("dismisses approvals"),
                         warning -> assertThat(warning).contains("deployment to staging"));
+        assertThatThrownBy(() -> forge.checkMerging(Optional.of("main"))).hasMessageContaining("forbids squash");
     }
 
     private String obstacle() {

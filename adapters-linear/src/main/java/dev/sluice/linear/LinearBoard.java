@@ -73,6 +73,12 @@ public final class LinearBoard implements Board, CardClaim.Holder {
         return new CardClaim(List.of(quota, teamKey), label);
     }
 
+    /** Only a workspace's members can read its issues. */
+    @Override
+    public boolean isPublic() {
+        return false;
+    }
+
     @Override
     public List<String> columns() {
         return reloadTeam().states().stream().map(Team.State::name).toList();

@@ -1,5 +1,6 @@
 package dev.sluice.runner;
 
+import dev.sluice.port.Forge;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.internal.glob.Globs;
 import dev.sluice.runner.internal.rules.BranchPrefix;
@@ -14,6 +15,7 @@ import dev.sluice.workflow.internal.Titles;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -44,6 +46,7 @@ final class ProjectCheck {
         check.basics();
         check.conventions();
         check.ownWorkflow();
+        check.merging();
         check.columns();
         check.limits();
         check.budget();
@@ -130,6 +133,22 @@ final class ProjectCheck {
                     "has the columns " + columns + ". It needs its start column, " + workflow.startColumn()
                             + ", and DONE, and can't have UNMAPPED.");
         }
+    }
+
+    private void merging() {
+        if (project.workflow() == WorkflowType.LIFECYCLE
+                && project.forge().filter(ProjectCheck::lacksMerging).isPresent()) {
+            throw Require.refusal(
+                    its("the forge"),
+                    "can't merge, so the lifecycle could finish no ticket. Use the pipeline, in which a person merges, or implement Forge.merge.");
+        }
+    }
+
+    /** The port's own methods only refuse. */
+    private static boolean lacksMerging(Forge forge) {
+        return Stream.of(forge.getClass().getMethods())
+                .filter(method -> Set.of("merge", "enqueue").contains(method.getName()))
+                .allMatch(method -> method.getDeclaringClass() == Forge.class);
     }
 
     /** A name that is used twice is refused once the board's own names can be listed. */

@@ -19,6 +19,11 @@ final class Channel implements Chat {
     final AtomicInteger reads = new AtomicInteger();
 
     @Override
+    public boolean isPublic() {
+        return false;
+    }
+
+    @Override
     public void send(String text) {
         alerts.add(text);
     }

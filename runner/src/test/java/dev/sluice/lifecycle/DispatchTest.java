@@ -99,13 +99,23 @@ class DispatchTest extends ShopTest {
 
     @Test
     void aForgeThatRefusesItsTokenStopsTheFlip() {
-        shop.forge.fail("diagnose", ServiceException.Kind.UNAUTHORIZED);
+        shop.forge.fail("checkMerging", ServiceException.Kind.UNAUTHORIZED);
         shop.forge.fail("onBranch", ServiceException.Kind.UNAUTHORIZED);
 
         String key = shop.run("Add a basket");
 
         shop.assertEscalated(key, "the forge refuses Sluice's credentials");
         assertThat(shop.moves(key)).containsExactly("Needs Human");
+    }
+
+    @Test
+    void aForgeThatWouldTakeNoMergeStopsTheTicketBeforeItIsPlanned() {
+        shop.forge.fail("checkMerging", ServiceException.Kind.REJECTED);
+
+        String key = shop.run("Add a basket");
+
+        shop.assertEscalated(key, "the forge would take no merge");
+        assertThat(shop.prompts(Stage.PLAN)).isEmpty();
     }
 
     @Test
@@ -148,7 +158,7 @@ class DispatchTest extends ShopTest {
             most.accumulateAndGet(vetting.incrementAndGet(), Math::max);
             return Answer.of(Verdict.PROCEED);
         });
-        shop.forge.on("diagnose", real -> {
+        shop.forge.on("checkMerging", real -> {
             vetting.decrementAndGet();
             return real.call();
         });

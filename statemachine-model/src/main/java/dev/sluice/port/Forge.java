@@ -54,7 +54,8 @@ public interface Forge extends Service {
 
     /**
      * Squash-merges with exactly this message, only if the pull request is still at {@code head}. It never bypasses
-     * protection. Sluice reads the pull request back, so returning proves nothing.
+     * protection. Sluice reads the pull request back, so returning proves nothing. The lifecycle refuses a forge that
+     * implements no way to merge.
      *
      * @throws ServiceException of kind {@code REJECTED}, if the head moved or the forge won't merge
      */
@@ -68,6 +69,17 @@ public interface Forge extends Service {
      */
     default void merge(long number, String head, String baseTip, String title, String body) {
         merge(number, head, title, body);
+    }
+
+    /**
+     * Proves that the credentials work, and that nothing in the repository's settings bars every merge into this base. The
+     * lifecycle asks before each run, so that it pays for no work that can't land.
+     *
+     * @param base empty for the default branch
+     * @throws ServiceException of kind {@code REJECTED}, saying what to change
+     */
+    default void checkMerging(Optional<String> base) {
+        base.ifPresentOrElse(this::diagnose, this::diagnose);
     }
 
     /**

@@ -21,7 +21,7 @@ public abstract class PullRequest {
 
     /** What the forge says of merging now. More may be added. */
     public enum Mergeability {
-        /** The forge is still working it out. */
+        /** The forge hasn't said, or is still working it out. */
         UNKNOWN,
         MERGEABLE,
         CONFLICTING,
@@ -64,9 +64,10 @@ public abstract class PullRequest {
     /** Every check on the head, by name. */
     public abstract List<Check> checks();
 
+    /** Sluice merges nothing while this is {@link Mergeability#UNKNOWN}, as it is by default. */
     @Value.Default
     public Mergeability mergeability() {
-        return Mergeability.MERGEABLE;
+        return Mergeability.UNKNOWN;
     }
 
     /**

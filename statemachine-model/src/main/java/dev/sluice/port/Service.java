@@ -32,14 +32,16 @@ public interface Service {
         return Set.of();
     }
 
-    /** Whether anyone can read what Sluice writes here. If so, security findings and command output are left out. */
+    /**
+     * Whether strangers may be able to read what Sluice writes here. If so, security findings and command output are left
+     * out. Answer false only for a service that is known to be private.
+     */
     default boolean isPublic() {
-        return false;
+        return true;
     }
 
     /**
-     * Proves with a cheap call that the credentials work, or throws. It posts nothing. The lifecycle asks a forge
-     * this before each run.
+     * Proves with a cheap call that the credentials work, or throws. It posts nothing.
      *
      * @return warnings for the operator, such as an automation that will fight Sluice, each saying how to mend it
      */

@@ -83,6 +83,7 @@ final class Run {
     boolean boardAnswers = true;
     boolean behind;
     PullRequest pr = PullRequest.builder()
+            .mergeability(PullRequest.Mergeability.MERGEABLE)
             .number(7)
             .state(State.OPEN)
             .branch("agent/t-1")

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 
 class RedBaseTest {
     private static final PullRequest RED = PullRequest.builder()
+            .mergeability(Mergeability.MERGEABLE)
             .number(1)
             .state(PullRequest.State.OPEN)
             .branch("agent/t-1")

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Finds the repository's settings and the base's rules that will get in Sluice's way. */
 public final class RepositoryDiagnosis {
@@ -15,6 +16,18 @@ public final class RepositoryDiagnosis {
 
     /** Without a base, it is the default branch. */
     public static List<String> of(GitHubGraph graph, CheckAccess checks, Optional<String> base) {
+        return examine(graph, checks, base, bar -> {});
+    }
+
+    /** Throws {@code REJECTED} for a setting under which no pull request of Sluice's could merge. */
+    public static void checkMerging(GitHubGraph graph, CheckAccess checks, Optional<String> base) {
+        examine(graph, checks, base, bar -> {
+            throw ServiceException.rejected(bar);
+        });
+    }
+
+    private static List<String> examine(
+            GitHubGraph graph, CheckAccess checks, Optional<String> base, Consumer<String> onBar) {
         GitHubGraph.Reply reply = graph.partial(
                 "RepositorySettings",
                 base.<Map<String, ?>>map(name -> Map.of("branch", name, "ref", "refs/heads/" + name, "named", true))
@@ -29,16 +42,21 @@ public final class RepositoryDiagnosis {
         }
         List<String> warnings = new ArrayList<>();
         checks.examine().ifPresent(warnings::add);
+        Consumer<String> bar = onBar.andThen(warnings::add);
+        boolean queue = repository.path("mergeQueue").isObject();
         if (repository.path("isArchived").asBoolean()) {
-            warnings.add(name + " is archived, so nothing can be pushed to it. Unarchive it in its settings.");
+            bar.accept(name + " is archived, so nothing can be pushed to it. Unarchive it in its settings.");
         }
-        if (!repository.path("squashMergeAllowed").asBoolean()) {
-            warnings.add(name + " forbids squash merges, which are the only kind that Sluice makes itself."
+        if (!queue && !repository.path("squashMergeAllowed").asBoolean()) {
+            bar.accept(name + " forbids squash merges, which are the only kind that Sluice makes itself."
                     + " Allow them under Settings > General.");
         }
         JsonNode ref = repository.path(base.isPresent() ? "ref" : "defaultBranchRef");
-        List<String> rules =
-                ofRules(new Rules(ref), repository.path("mergeQueue").isObject());
+        if (!queue && new Rules(ref).forbidsSquash()) {
+            bar.accept("The branch " + ref.path("name").asText()
+                    + " has a ruleset that forbids squash merges, so Sluice can't merge. Allow that method in it.");
+        }
+        List<String> rules = ofRules(new Rules(ref), queue);
         if (!reply.errors().isEmpty()) {
             rules.add("has rules that the token can't read, so Sluice may be unable to say what blocks a merge.");
         }
@@ -52,8 +70,6 @@ public final class RepositoryDiagnosis {
             warnings.add(
                     "has a merge queue, so Sluice enqueues pull requests, and the queue's settings decide the method"
                             + " and the message. Make sure that the required checks run on the merge_group event.");
-        } else if (rules.forbidsSquash()) {
-            warnings.add("has a ruleset that forbids squash merges, so Sluice can't merge. Allow that method in it.");
         }
         if (rules.requiresSignatures()) {
             warnings.add("requires signed commits, so Sluice's pull requests are blocked unless it signs them."

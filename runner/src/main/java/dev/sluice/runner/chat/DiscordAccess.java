@@ -20,7 +20,8 @@ record DiscordAccess(JsonNode channel, long permissions, boolean timedOut) {
     private static final long MANAGE_THREADS = 1L << 34;
     private static final long SEND_MESSAGES_IN_THREADS = 1L << 38;
 
-    private static final Set<Integer> THREADS = Set.of(10, 11, 12);
+    private static final int PRIVATE_THREAD = 12;
+    private static final Set<Integer> THREADS = Set.of(10, 11, PRIVATE_THREAD);
     private static final Set<Integer> VOICE_AND_STAGE = Set.of(2, 13);
     /** A category, a directory, a forum and a media channel. */
     private static final Set<Integer> WITHOUT_MESSAGES = Set.of(4, 14, 15, 16);
@@ -40,10 +41,7 @@ record DiscordAccess(JsonNode channel, long permissions, boolean timedOut) {
         if ((granted & ADMINISTRATOR) != 0 || server.path("owner_id").asText().equals(bot)) {
             return new DiscordAccess(channel, EVERYTHING, false);
         }
-        JsonNode ruling = isThread(channel)
-                ? api.get("/channels/" + channel.path("parent_id").asText())
-                : channel;
-        JsonNode overwrites = ruling.path("permission_overwrites");
+        JsonNode overwrites = overwrites(api, channel);
         granted = overwritten(granted, overwrites, everyone::equals);
         granted = overwritten(granted, overwrites, roles::contains);
         granted = overwritten(granted, overwrites, bot::equals);
@@ -51,6 +49,30 @@ record DiscordAccess(JsonNode channel, long permissions, boolean timedOut) {
         boolean timedOut =
                 !until.isEmpty() && OffsetDateTime.parse(until).toInstant().isAfter(now);
         return new DiscordAccess(channel, granted, timedOut);
+    }
+
+    /** Whether the server is one for a community, which strangers join, and shows the channel to all its members. */
+    static boolean isOpenToStrangers(DiscordApi api, JsonNode channel) {
+        if (!channel.hasNonNull("guild_id") || type(channel) == PRIVATE_THREAD) {
+            return false;
+        }
+        String everyone = channel.path("guild_id").asText();
+        JsonNode server = api.get("/guilds/" + everyone);
+        if (server.path("features")
+                .valueStream()
+                .noneMatch(feature -> feature.asText().equals("COMMUNITY"))) {
+            return false;
+        }
+        long granted = union(server.path("roles"), everyone::equals, "permissions");
+        return (overwritten(granted, overwrites(api, channel), everyone::equals) & VIEW_CHANNEL) != 0;
+    }
+
+    /** A thread has its parent's. */
+    private static JsonNode overwrites(DiscordApi api, JsonNode channel) {
+        JsonNode ruling = isThread(channel)
+                ? api.get("/channels/" + channel.path("parent_id").asText())
+                : channel;
+        return ruling.path("permission_overwrites");
     }
 
     /** Why the bot can't post, and how to mend that. It completes a sentence that begins with "Discord". */

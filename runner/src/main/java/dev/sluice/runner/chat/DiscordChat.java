@@ -61,6 +61,11 @@ public final class DiscordChat implements Chat {
     }
 
     @Override
+    public boolean isPublic() {
+        return DiscordAccess.isOpenToStrangers(api, api.get(channel));
+    }
+
+    @Override
     public void send(String text) {
         post(plain(text, MAX_CONTENT), Map.of());
     }

@@ -43,6 +43,12 @@ public final class SlackChat implements Chat {
         return Set.of(webhook.toString());
     }
 
+    /** Only those whom a workspace lets in can read its channels. */
+    @Override
+    public boolean isPublic() {
+        return false;
+    }
+
     @Override
     public void send(String text) {
         var message = Map.of("text", escaped(text), "mrkdwn", false, "unfurl_links", false);

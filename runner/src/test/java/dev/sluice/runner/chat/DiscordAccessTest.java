@@ -31,6 +31,20 @@ class DiscordAccessTest {
     }
 
     @Test
+    void aChannelIsPublicIfEveryMemberOfACommunityCanSeeIt() {
+        assertThat(chat.isPublic()).isFalse();
+
+        server.makeCommunity();
+        assertThat(chat.isPublic()).isTrue();
+        server.makeChannel(Kind.THREAD);
+        assertThat(chat.isPublic()).isTrue();
+
+        server.deny(Holder.EVERYONE, Permission.VIEW_CHANNEL);
+        server.allow(Holder.BOT, Permission.VIEW_CHANNEL);
+        assertThat(chat.isPublic()).isFalse();
+    }
+
+    @Test
     void anyOfTheBotsRolesMayGrantSending() {
         server.revoke(Holder.EVERYONE, Permission.SEND_MESSAGES);
         server.grant(Holder.STRANGERS_ROLE, Permission.SEND_MESSAGES);

@@ -51,6 +51,11 @@ class LeakTest {
                 board,
                 project -> settings.apply(project.addChats(new Chat() {
                     @Override
+                    public boolean isPublic() {
+                        return false;
+                    }
+
+                    @Override
                     public void send(String text) {
                         sent.add(text);
                     }

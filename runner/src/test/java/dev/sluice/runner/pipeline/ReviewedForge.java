@@ -32,6 +32,11 @@ final class ReviewedForge implements Forge {
     }
 
     @Override
+    public boolean isPublic() {
+        return false;
+    }
+
+    @Override
     public List<PullRequest> onBranch(String branch) {
         return local.onBranch(branch);
     }

@@ -24,6 +24,11 @@ class StrandedTest extends PipelineCase {
         List<String> comments = new CopyOnWriteArrayList<>();
         rig.restart(project -> project.forge(new Forge() {
             @Override
+            public boolean isPublic() {
+                return false;
+            }
+
+            @Override
             public List<PullRequest> onBranch(String branch) {
                 return List.of(pr);
             }

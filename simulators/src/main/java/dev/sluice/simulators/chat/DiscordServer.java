@@ -65,6 +65,7 @@ public final class DiscordServer {
     private final Map<Holder, Set<Permission>> allowed = new EnumMap<>(Holder.class);
     private final Map<Holder, Set<Permission>> denied = new EnumMap<>(Holder.class);
     private Kind kind = Kind.TEXT;
+    private List<String> features = List.of();
     private Instant timedOutUntil = Instant.EPOCH;
 
     DiscordServer() {
@@ -92,6 +93,10 @@ public final class DiscordServer {
 
     public synchronized void makeChannel(Kind kind) {
         this.kind = kind;
+    }
+
+    public synchronized void makeCommunity() {
+        features = List.of("COMMUNITY", "NEWS");
     }
 
     public synchronized void timeOutBot(Instant until) {
@@ -129,7 +134,7 @@ public final class DiscordServer {
                 .filter(holder -> holder != Holder.BOT)
                 .map(role -> Map.of("id", role.id, "permissions", bits(granted, role)))
                 .toList();
-        return Map.of("id", ID, "owner_id", DiscordSimulator.OPERATOR, "roles", roles);
+        return Map.of("id", ID, "owner_id", DiscordSimulator.OPERATOR, "roles", roles, "features", features);
     }
 
     /** A timeout that has ended stays on the member, as a time in the past. */

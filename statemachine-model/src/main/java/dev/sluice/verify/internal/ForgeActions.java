@@ -45,6 +45,7 @@ import java.util.Optional;
 final class ForgeActions {
     private static final Size SMALL = new Size(1, List.of());
     private static final PullRequest OLD_PR = PullRequest.builder()
+            .mergeability(Mergeability.MERGEABLE)
             .number(World.OLD_PR)
             .state(State.MERGED)
             .branch(World.BRANCH)

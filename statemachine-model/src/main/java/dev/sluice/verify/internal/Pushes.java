@@ -64,6 +64,7 @@ final class Pushes {
             if (!world.prIs(State.OPEN)) {
                 long number = (world.pr == null ? World.OLD_PR : world.pr.number()) + 1;
                 world.pr = PullRequest.builder()
+                        .mergeability(Mergeability.MERGEABLE)
                         .number(number)
                         .state(State.OPEN)
                         .branch(World.BRANCH)

@@ -26,6 +26,7 @@ class OpenPullRequestTest {
             .brief(new Brief("T-1", "Add a basket", ""))
             .head("c1")
             .pullRequest(PullRequest.builder()
+                    .mergeability(PullRequest.Mergeability.MERGEABLE)
                     .number(1)
                     .state(PullRequest.State.OPEN)
                     .branch("agent/t-1")

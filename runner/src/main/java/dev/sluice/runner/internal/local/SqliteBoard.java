@@ -55,6 +55,11 @@ public final class SqliteBoard implements Board, LocalBoard {
     }
 
     @Override
+    public boolean isPublic() {
+        return false;
+    }
+
+    @Override
     public List<String> columns() {
         return columns.names();
     }

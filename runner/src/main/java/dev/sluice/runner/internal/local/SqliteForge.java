@@ -91,6 +91,11 @@ public final class SqliteForge implements Forge, LocalForge {
     }
 
     @Override
+    public boolean isPublic() {
+        return false;
+    }
+
+    @Override
     public List<PullRequest> onBranch(String branch) {
         return pulls.current(table.onBranch(branch)).stream()
                 .map(pull -> show(pull).build())

@@ -81,8 +81,9 @@ final class JobHandlers {
 
     static void preflight(Attempt attempt, Preflight preflight) {
         attempt.ifRejected((now, reason) -> new PreflightEnded(now, Optional.of(reason)));
+        Optional<String> base = attempt.project.config.base();
         Optional<String> failure =
-                attempt.project.forge.call(JobHandlers::refusal).or(attempt.project.jobs::preflight);
+                attempt.project.forge.call(forge -> refusal(forge, base)).or(attempt.project.jobs::preflight);
         attempt.tell(now -> new PreflightEnded(now, failure));
     }
 
@@ -172,16 +173,17 @@ final class JobHandlers {
                 : Optional.of(pr.head());
     }
 
-    /** Why the forge refuses Sluice's login, if it does. The preflight reports that, so it is noted as no outage. */
-    private static Optional<String> refusal(Forge forge) {
+    /** Why the forge would take no merge, if so. The preflight reports that, so it is noted as no outage. */
+    private static Optional<String> refusal(Forge forge, Optional<String> base) {
         try {
-            forge.diagnose();
+            forge.checkMerging(base);
             return Optional.empty();
         } catch (ServiceException e) {
-            if (e.kind() != ServiceException.Kind.UNAUTHORIZED) {
-                throw e;
-            }
-            return Optional.of("the forge refuses Sluice's credentials: " + e.getMessage());
+            return switch (e.kind()) {
+                case UNAUTHORIZED -> Optional.of("the forge refuses Sluice's credentials: " + e.getMessage());
+                case REJECTED -> Optional.of("the forge would take no merge: " + e.getMessage());
+                default -> throw e;
+            };
         }
     }
 }
