@@ -1,5 +1,8 @@
 package dev.sluice.lifecycle;
 
+import dev.sluice.runner.CardEdit;
+import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.port.Answer;
@@ -111,6 +114,24 @@ class DeployTest extends ShopTest {
         shop.assertDone(key);
         assertThat(shop.moves(key)).endsWith("Needs Human", "Building & Deploying", "Done");
         assertThat(shop.cards.comments(key)).last().asString().contains("deploy was verified");
+    }
+
+    @Test
+    void aCardThatTheBoardMovesToDoneOnMergeFreesNoTicketBeforeItsDeployIsVerified() {
+        shop.project.verify(BY_AGENT);
+        shop.next(Stage.WATCH, Verdict.FAILED, "Still the old release");
+        String key = shop.labelled("Add a basket");
+        String blocked = shop.cards
+                .add(CardEdit.builder().title("Checkout").blockedBy(List.of(key)).build())
+                .key();
+
+        shop.cards.move(key, "Done");
+        shop.run();
+        shop.pulls.merge(1);
+        shop.run();
+
+        assertThat(shop.assignments).noneMatch(job -> job.ticket().equals(blocked));
+        shop.assertWaits(blocked, "ready", "T-1 needs a person");
     }
 
     @Test

@@ -1,5 +1,8 @@
 package dev.sluice.lifecycle;
 
+import dev.sluice.port.Check;
+import dev.sluice.port.PullRequest;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.port.Answer;
@@ -189,6 +192,28 @@ class DispatchTest extends ShopTest {
 
         assertThat(prevalidated()).containsExactly(blocker, blocked);
         assertThat(sawBlocker).containsExactly(false, true);
+    }
+
+    @Test
+    void aBlockerInDoneFreesNothingWhileItsPullRequestIsOpen() {
+        shop.showChecks(new Check("build", Check.State.PENDING));
+        String blocker = shop.run("Basket");
+        String blocked = add("Checkout", 1, blocker);
+        shop.cards.move(blocker, "Needs Human");
+        shop.run();
+
+        shop.cards.move(blocker, "Done");
+        shop.run();
+
+        assertThat(prevalidated()).containsExactly(blocker);
+        shop.assertWaits(blocked, "ready", "pull request 1 of T-1 is still open: merge or close it");
+        assertThat(shop.status(blocked).needsPerson()).isTrue();
+
+        shop.showPrs(pr -> pr.number() == 1
+                ? pr.toBuilder().state(PullRequest.State.CLOSED).build()
+                : pr);
+        shop.run();
+        assertThat(prevalidated()).containsExactly(blocker, blocked);
     }
 
     @Test

@@ -80,7 +80,7 @@ public interface Workflow<S extends Enum<S>, F extends TicketFacts<F>> {
 
     /**
      * Why nothing is left to do though the ticket never finished, such as "the card was canceled". Its {@link #phase} stays
-     * released, so it satisfies no ticket that it blocks.
+     * released, so the tickets that it blocks go on only if its card is completed and it has no open pull request.
      */
     Optional<String> dropped(S state, F facts);
 

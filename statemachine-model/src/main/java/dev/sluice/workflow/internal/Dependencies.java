@@ -112,11 +112,15 @@ final class Dependencies {
         return index != null && entries.get(index).card().inScope();
     }
 
-    /** A card dragged to Done says nothing of work that Sluice is still doing on it. */
+    /** A card in Done says nothing of work that Sluice is still doing on it, or that is in an open pull request and not in the base. */
     private boolean isSatisfied(Blocker blocker) {
+        boolean completed = blocker.progress() == Progress.COMPLETED;
         Integer index = indexByCard.get(blocker.id());
-        Phase phase = index == null ? Phase.RELEASED : entries.get(index).phase();
-        return phase == Phase.FINISHED || (phase == Phase.RELEASED && blocker.progress() == Progress.COMPLETED);
+        if (index == null) {
+            return completed;
+        }
+        Entry ticket = entries.get(index);
+        return ticket.phase() == Phase.FINISHED || (ticket.phase() == Phase.RELEASED && completed && !ticket.proposed());
     }
 
     private int[] waitsFor(int index) {

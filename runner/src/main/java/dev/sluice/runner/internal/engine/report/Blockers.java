@@ -1,5 +1,7 @@
 package dev.sluice.runner.internal.engine.report;
 
+import dev.sluice.port.PullRequest;
+
 import dev.sluice.port.Blocker;
 import dev.sluice.port.Progress;
 import dev.sluice.runner.internal.engine.state.EngineState;
@@ -57,7 +59,7 @@ final class Blockers {
         return Optional.of(lost ? Wait.onPerson(named) : Wait.passing(named));
     }
 
-    /** What keeps a blocker from finishing, where its board still calls it open. */
+    /** What keeps a blocker from getting out of the way without a person. */
     private Optional<String> deadEnd(Blocker blocker) {
         Ticket other = project.ticketOf(blocker.id());
         if (other == null) {
@@ -67,6 +69,12 @@ final class Blockers {
         }
         if (other.position().phase() == Phase.FAILED) {
             return Optional.of(blocker.key() + " needs a person");
+        }
+        if (other.position().phase() == Phase.RELEASED && blocker.progress() == Progress.COMPLETED) {
+            return other.facts()
+                    .pullRequest()
+                    .filter(pr -> pr.state() == PullRequest.State.OPEN)
+                    .map(pr -> "pull request " + pr.number() + " of " + blocker.key() + " is still open: merge or close it");
         }
         if (other.position().phase() != Phase.RELEASED || blocker.progress() != Progress.OPEN) {
             return Optional.empty();
