@@ -1,5 +1,8 @@
 package dev.sluice.linear;
 
+import java.util.List;
+import java.util.Optional;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.stream.Stream;
 
@@ -18,6 +21,17 @@ final class Authors {
     static boolean isByMember(JsonNode created) {
         return isMember(created.path("creator"))
                 && lacks(created, "botActor", "externalUserCreator", "asksExternalUserRequester");
+    }
+
+    /** The name of someone other than a member who had a hand in an entry of an issue's history. */
+    static Optional<String> strangerIn(JsonNode entry) {
+        List<JsonNode> editors = Stream.concat(Stream.of(entry.path("actor")), entry.path("descriptionUpdatedBy").valueStream())
+                .filter(JsonNode::isObject)
+                .toList();
+        if (entry.hasNonNull("botActor") || editors.isEmpty()) {
+            return Optional.of(entry.at("/botActor/name").asText("unknown"));
+        }
+        return editors.stream().filter(user -> !isMember(user)).findFirst().map(user -> user.path("name").asText());
     }
 
     /** What Linear leaves unsaid counts against the user. */

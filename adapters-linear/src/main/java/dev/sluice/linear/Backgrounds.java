@@ -1,5 +1,7 @@
 package dev.sluice.linear;
 
+import java.time.DateTimeException;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.adapters.internal.Links;
 import dev.sluice.linear.LinearApi.Page;
@@ -22,7 +24,7 @@ record Backgrounds(LinearApi api, Scope scope, Uploads uploads) {
             return Issues.isId(id) ? fetch(id).map(this::listing).orElseGet(Backgrounds::gone) : gone();
         } catch (IssueFaults.ListLost lost) {
             return unreadable(id, String.valueOf(lost.getMessage()));
-        } catch (IllegalArgumentException e) {
+        } catch (IllegalArgumentException | DateTimeException e) {
             return unreadable(id, "Linear's reply is malformed: " + e.getMessage());
         }
     }
@@ -48,7 +50,7 @@ record Backgrounds(LinearApi api, Scope scope, Uploads uploads) {
         return plain.cards().stream()
                 .findFirst()
                 .map(card -> Listing.builder()
-                        .addCards(card)
+                        .addCards(card.toBuilder().strangersEdit(new Edits(api).byStranger(issue)).build())
                         .background(background(card, issue))
                         .build())
                 .orElse(plain);

@@ -89,6 +89,7 @@ enum Query {
                   nodes { type archivedAt issue { ...related } }
                   pageInfo { hasNextPage endCursor }
                 }
+                history(first: $related) { ...edits }
                 attachments(first: $related) {
                   nodes { title url creator { guest app } externalUserCreator { id } }
                   pageInfo { hasNextPage endCursor }
@@ -99,7 +100,14 @@ enum Query {
               id identifier title archivedAt trashed
               state { type }
               creator { guest app } botActor { type } externalUserCreator { id } asksExternalUserRequester { id }
-            }""" + Fragments.FIELDS + Fragments.COMMENTS),
+            }""" + Fragments.FIELDS + Fragments.COMMENTS + Fragments.EDITS),
+
+    HISTORY("""
+            query History($id: ID!, $first: Int!, $after: String) {
+              issues(filter: {id: {eq: $id}}, includeArchived: true, first: 1) {
+                nodes { history(first: $first, after: $after) { ...edits } }
+              }
+            }""" + Fragments.EDITS),
 
     RELATIONS("""
             query Relations($ids: [ID!]!, $first: Int!, $after: String) {
@@ -168,7 +176,7 @@ enum Query {
     /** Whether it pages through a list, as many at a time as the variable {@code first} says, and can do with fewer. */
     boolean shrinks() {
         return switch (this) {
-            case ISSUES, ISSUE_IDS, COMMENTED, CHILDREN, BLOCKING, DISCUSSION, POSITIONS -> true;
+            case ISSUES, ISSUE_IDS, COMMENTED, CHILDREN, BLOCKING, DISCUSSION, HISTORY, POSITIONS -> true;
             default -> false;
         };
     }
@@ -200,6 +208,16 @@ enum Query {
                   parent { id }
                   children(first: 1, includeArchived: true) { nodes { id } }
                 }""" + FIELDS + RELATIONS;
+
+        static final String EDITS = """
+
+                fragment edits on IssueHistoryConnection {
+                  nodes {
+                    updatedAt toTitle updatedDescription
+                    actor { name guest app } descriptionUpdatedBy { name guest app } botActor { name }
+                  }
+                  pageInfo { hasNextPage endCursor }
+                }""";
 
         static final String NEWEST_COMMENTS = """
 

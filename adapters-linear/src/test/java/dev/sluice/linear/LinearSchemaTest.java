@@ -23,6 +23,7 @@ class LinearSchemaTest extends OnLinear {
         board.move(id, "Done");
         linear.setParent(linear.add("A part", "Todo"), id);
         IntStream.range(0, 30).forEach(n -> linear.comment(id, Person.MEMBER, "Comment " + n));
+        IntStream.range(0, 60).forEach(n -> linear.edit(id, "A task", "Draft " + n));
         board.poll(cursor);
         board.readWhole(id);
         board.reply(id, board.discussion(id).get(0).id(), UUID.randomUUID(), "Hello");

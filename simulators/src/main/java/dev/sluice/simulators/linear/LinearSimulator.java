@@ -1,5 +1,7 @@
 package dev.sluice.simulators.linear;
 
+import java.util.Objects;
+
 import dev.sluice.simulators.Delivery;
 import dev.sluice.simulators.Request;
 import dev.sluice.simulators.Response;
@@ -96,7 +98,21 @@ public final class LinearSimulator extends Simulator {
     }
 
     public synchronized void edit(String issue, String title, String body) {
-        workspace.update(issue, old -> old.with("title", title).with("description", body));
+        edit(issue, Person.MEMBER, title, body);
+    }
+
+    /** Edits an issue's text, and adds to its history who changed which part. */
+    public synchronized void edit(String issue, Person by, String title, String body) {
+        Instant at = workspace.stamp();
+        workspace.update(issue, at, old -> {
+            Row entry = by.sign(new Row(Map.of("updatedAt", at)), "actor", "externalUser")
+                    .with("toTitle", title.equals(old.find("title")) ? null : title);
+            if (!body.equals(Objects.requireNonNullElse(old.find("description"), ""))) {
+                entry = entry.with("updatedDescription", true)
+                        .with("descriptionUpdatedBy", entry.has("actor") ? List.of(entry.row("actor")) : null);
+            }
+            return old.with("title", title).with("description", body).plus("history", entry);
+        });
     }
 
     public synchronized void move(String issue, String column) {

@@ -35,6 +35,7 @@ final class Queries {
             "Attachment",
             "Team",
             "WorkflowState",
+            "IssueHistory",
             "IssueLabel",
             "IssueRelation",
             "GitAutomationState",
@@ -63,6 +64,7 @@ final class Queries {
                         type -> type.dataFetcher("labels", list("labels"))
                                 .dataFetcher("comments", list("comments"))
                                 .dataFetcher("attachments", list("attachments"))
+                                .dataFetcher("history", list("history"))
                                 .dataFetcher(
                                         "parent",
                                         call -> visible(call).get(source(call).find("parentId")))
