@@ -39,7 +39,7 @@ final class IssueFaults {
      */
     static JsonNode mark(GraphQl.Result result) {
         for (JsonNode error : result.errors()) {
-            String reason = "Linear couldn't show the issue: " + Text.cut(LinearApi.describe(error), 300, "…");
+            String reason = "Linear couldn't show the issue: " + Text.cut(Replies.describe(error), 300, "…");
             JsonNode issue =
                     result.data().at("/issues/nodes").path(error.at("/path/2").asInt());
             if (!(issue instanceof ObjectNode fields)

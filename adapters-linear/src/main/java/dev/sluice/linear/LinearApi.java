@@ -23,20 +23,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Sends queries to Linear, follows its pages and reads its errors. */
+/** Sends queries to Linear, and follows their pages. */
 final class LinearApi {
-    private static final Duration LONGEST_BELIEVABLE_RESET = Duration.ofMinutes(5);
-    private static final List<String> RATE_LIMITS = List.of("Requests", "Complexity", "Endpoint-Requests");
-    private static final Set<String> REFUSALS =
-            Set.of("INPUT_ERROR", "INVALID_INPUT", "FORBIDDEN", "USAGE_LIMIT_EXCEEDED", "FEATURE_NOT_ACCESSIBLE");
-
-    private static final Pattern TOO_MUCH = Pattern.compile("(?i)too complex|time-?out|timed out");
-
     private final Map<Query, PageSize> pageSizes = new ConcurrentHashMap<>();
     private final Duration timeout;
     private final Http http;
     private final GraphQl graphQl;
-    private final Clock clock;
+    private final Replies replies;
 
     LinearApi(URI endpoint, String token, Duration timeout, Clock clock) {
         String bare = token.replaceFirst("(?i)^Bearer\\s+", "");
@@ -47,7 +40,7 @@ final class LinearApi {
                 .timeout(timeout);
         this.graphQl = new GraphQl(http, endpoint);
         this.timeout = timeout;
-        this.clock = clock;
+        this.replies = new Replies(http, clock);
     }
 
     /**
@@ -56,14 +49,14 @@ final class LinearApi {
      */
     JsonNode query(Query query, Map<String, ?> variables) {
         GraphQl.Result result = ask(query, variables);
-        boolean concernsEveryCall = says(result, "RATELIMITED") || refusesToken(result);
+        boolean concernsEveryCall = Replies.concernsEveryCall(result);
         if (query.listsIssues() && !concernsEveryCall && IssueFaults.explainEveryError(result)) {
             return IssueFaults.mark(result);
         }
         try {
-            return data(result);
+            return replies.data(result);
         } catch (ServiceException e) {
-            throw !concernsEveryCall && e.kind() != Kind.RATE_LIMITED && mayBeTooMuch(result)
+            throw !concernsEveryCall && e.kind() != Kind.RATE_LIMITED && Replies.mayBeTooMuch(result)
                     ? PageSize.blameSize(e)
                     : e;
         }
@@ -75,14 +68,14 @@ final class LinearApi {
 
     /** Returns a mutation's payload. */
     JsonNode mutate(Query mutation, Map<String, ?> variables) {
-        return payload(graphQl.send(mutation.document, variables));
+        return replies.payload(graphQl.send(mutation.document, variables));
     }
 
     /** Sends a mutation for which an error that holds {@code alreadyDone} means that nothing is left to do. */
     void mutateOnce(Query mutation, Map<String, ?> variables, String alreadyDone) {
         GraphQl.Result result = graphQl.send(mutation.document, variables);
         if (!result.messages().contains(alreadyDone)) {
-            payload(result);
+            replies.payload(result);
         }
     }
 
@@ -148,20 +141,6 @@ final class LinearApi {
         return http.failure(kind, what);
     }
 
-    /** Linear's {@code message} may name only a kind of error, and leave the reason to the one meant for people. */
-    static String describe(JsonNode error) {
-        String message = error.path("message").asText();
-        String reason = error.at("/extensions/userPresentableMessage").asText("");
-        if (message.contains(reason)) {
-            return message;
-        }
-        return reason.contains(message) ? reason : message + ": " + reason;
-    }
-
-    private static String describe(GraphQl.Result result) {
-        return result.errors().stream().map(LinearApi::describe).distinct().collect(Collectors.joining("; "));
-    }
-
     private GraphQl.Result ask(Query query, Map<String, ?> variables) {
         long start = System.nanoTime();
         try {
@@ -169,80 +148,6 @@ final class LinearApi {
         } catch (ServiceException e) {
             throw System.nanoTime() - start >= timeout.toNanos() ? PageSize.blameSize(e) : e;
         }
-    }
-
-    /** A gateway answers 502 or 504 when it gives up on a slow query. */
-    private static boolean mayBeTooMuch(GraphQl.Result result) {
-        int status = result.response().status();
-        return status == 502
-                || status == 504
-                || TOO_MUCH.matcher(describe(result)).find();
-    }
-
-    private JsonNode payload(GraphQl.Result result) {
-        return data(result)
-                .valueStream()
-                .filter(payload -> payload.path("success").asBoolean())
-                .findFirst()
-                .orElseThrow(() -> failure(Kind.REJECTED, "declined a change and gave no reason"));
-    }
-
-    private JsonNode data(GraphQl.Result result) {
-        if (result.ok()) {
-            return result.data();
-        }
-        Response response = result.response();
-        if (response.status() == 429 || says(result, "RATELIMITED")) {
-            throw response.rateLimited(response.retryAfter().or(() -> untilReset(response)));
-        }
-        if (refusesToken(result)) {
-            throw failure(
-                    Kind.UNAUTHORIZED,
-                    "refused the token. Set board.token to an API key with read and write access. " + describe(result));
-        }
-        throw result.errors().isEmpty() ? notGraphQl(response) : refusal(result);
-    }
-
-    private static boolean refusesToken(GraphQl.Result result) {
-        boolean lacksScope = says(result, "FORBIDDEN") && describe(result).contains("scope");
-        return result.response().status() == 401 || says(result, "AUTHENTICATION_ERROR") || lacksScope;
-    }
-
-    private ServiceException refusal(GraphQl.Result result) {
-        boolean ours = result.response().status() == 400 || REFUSALS.stream().anyMatch(code -> says(result, code));
-        return ours
-                ? failure(Kind.REJECTED, "refused the call: " + describe(result))
-                : result.response().unclear("failed: " + describe(result));
-    }
-
-    private ServiceException notGraphQl(Response response) {
-        if (response.ok()) {
-            return response.unclear("answered with something other than GraphQL");
-        }
-        // A wrong address is no reason to give up a write.
-        return response.status() == 404 || response.status() < 400
-                ? failure(Kind.UNAVAILABLE, "answered " + response.status() + ". Check board.endpoint.")
-                : response.failure();
-    }
-
-    /** Linear may name a reset an hour ahead though it refills continuously, so only a near one is believed. */
-    private Optional<Duration> untilReset(Response response) {
-        return RATE_LIMITS.stream()
-                .map(limit -> "X-RateLimit-" + limit)
-                .filter(limit -> response.header(limit + "-Remaining").equals(Optional.of("0")))
-                .flatMap(limit -> response.header(limit + "-Reset").stream())
-                .filter(millis -> millis.matches("\\d{1,15}"))
-                .map(millis -> Duration.ofMillis(Long.parseLong(millis) - clock.millis()))
-                .max(Comparator.naturalOrder())
-                .filter(wait -> wait.toMillis() > 0 && wait.compareTo(LONGEST_BELIEVABLE_RESET) <= 0);
-    }
-
-    /** Linear gives an error's kind as a {@code code}, or in lower case with spaces as a {@code type}. */
-    private static boolean says(GraphQl.Result result, String code) {
-        return result.errors().stream()
-                .map(error -> error.path("extensions"))
-                .flatMap(extensions -> Stream.of(extensions.path("code"), extensions.path("type")))
-                .anyMatch(kind -> kind.asText().replace(' ', '_').equalsIgnoreCase(code));
     }
 
     /** Some of a connection's nodes, and the cursor of those that follow. */

@@ -13,7 +13,7 @@ final class Marker {
     private static final int DIGITS = 8;
     private static final Pattern ANY = Pattern.compile("Sluice [0-9a-f]{" + DIGITS + "}");
 
-    /** How each comment began before comments were signed. Those are still on people's issues. */
+    /** How the unsigned comments of an older Sluice begin. They are still on people's issues. */
     private static final Pattern UNSIGNED = Pattern.compile("Worker spawned: an agent is planning this ticket\\."
             + "|Sluice needs a person\\. "
             + "|Sluice couldn't finish this ticket\\. "
@@ -47,7 +47,7 @@ final class Marker {
         return "\n\n— " + signature(commentId);
     }
 
-    /** It holds nothing that Linear would rewrite when it normalises Markdown. */
+    /** The signature holds nothing that Linear would rewrite when it normalises Markdown. */
     private static String signature(String commentId) {
         return "Sluice " + Text.cut(commentId, DIGITS, "");
     }

@@ -147,8 +147,7 @@ enum Query {
               commentCreate(input: {id: $id, issueId: $issue, parentId: $thread, body: $body}) { success }
             }"""),
 
-    // Not attachmentLinkGitHubPR or attachmentLinkURL, which can make Linear move the issue along with the pull
-    // request.
+    // Not attachmentLinkGitHubPR or attachmentLinkURL, which can make Linear move the issue with its pull request.
     ATTACH("""
             mutation Attach($issue: String!, $url: String!, $title: String!) {
               attachmentCreate(input: {issueId: $issue, url: $url, title: $title}) { success }

@@ -212,7 +212,7 @@ public final class Machine<S extends Enum<S>, F, E, X> {
         return Deed.labels(chart.deeds(place, true));
     }
 
-    /** The same for leaving it. */
+    /** The names of what is emitted and cancelled on leaving the place, as declared. */
     public List<String> exitEffects(Place<S> place) {
         return Deed.labels(chart.deeds(place, false));
     }

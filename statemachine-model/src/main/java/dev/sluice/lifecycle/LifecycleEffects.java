@@ -1,5 +1,7 @@
 package dev.sluice.lifecycle;
 
+import dev.sluice.workflow.kit.Proposals;
+
 import dev.sluice.fsm.Emit;
 import dev.sluice.fsm.Request;
 import dev.sluice.fsm.Tick;
@@ -37,14 +39,14 @@ final class LifecycleEffects {
 
     static final Emit<LifecycleFacts, Object, Effect> OPEN_PR = PushPart.openPr(facts -> new OpenPr(
             facts.head().orElseThrow(),
-            PushPart.title(facts),
-            PushPart.body(facts, facts.summary()),
+            Proposals.title(facts),
+            Proposals.body(facts, facts.summary()),
             "",
             facts.adopted() && facts.pr().draft(),
             facts.runStartedAt().orElseThrow(),
             facts.earlierPr()));
 
-    /** Also notes that the rework is no longer owed, so it must follow the comment that reports the rework. */
+    /** Rereads the pull request and notes that the rework is no longer owed, so it must follow the comment that reports the rework. */
     static final Emit<LifecycleFacts, Object, Effect> READ_REWORKED_PR = Emit.<LifecycleFacts, Object, Effect>noted(
                     "reread PR",
                     (facts, cause) -> facts.toBuilder().rework(Optional.empty()).build(),
@@ -109,8 +111,8 @@ final class LifecycleEffects {
                         (facts, tick) -> new Merge(
                                 facts.pr().number(),
                                 facts.approved().orElseThrow(),
-                                PushPart.title(facts),
-                                PushPart.body(facts, facts.summary()),
+                                Proposals.title(facts),
+                                Proposals.body(facts, facts.summary()),
                                 tick.at().plus(GATES_LAST),
                                 facts.vetted(),
                                 facts.baseTip()

@@ -113,10 +113,10 @@ public abstract class LifecycleFacts implements TicketFacts<LifecycleFacts> {
     /** The ids of the reviews that have had their rework. */
     public abstract List<String> answeredReviews();
 
-    /** As measured for the current turn to merge. */
+    /** The change's size, as measured for the current turn to merge. */
     public abstract Optional<Size> size();
 
-    /** As read for the current turn to merge. */
+    /** The base's tip, as read for the current turn to merge. */
     public abstract Optional<BaseTip> baseTip();
 
     /** Whether the host's own gates have agreed, in the current turn to merge. */

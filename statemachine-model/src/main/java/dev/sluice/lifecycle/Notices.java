@@ -1,5 +1,7 @@
 package dev.sluice.lifecycle;
 
+import dev.sluice.workflow.kit.Proposals;
+
 import dev.sluice.fsm.Emit;
 import dev.sluice.lifecycle.LifecycleFacts.Raised;
 import dev.sluice.workflow.Brief;
@@ -28,7 +30,7 @@ final class Notices {
             "file follow-up",
             (facts, event) -> facts.toBuilder().followUpFiled(true).build(),
             (facts, event) -> new FileFollowUp(
-                    followUpTitle(PushPart.title(facts)),
+                    followUpTitle(Proposals.title(facts)),
                     Prose.paragraphs(
                             "The review of " + pr(facts) + " found these, and none blocks its merge.",
                             findings(facts, false)),
@@ -96,7 +98,7 @@ final class Notices {
                     case CONFLICT -> " merges the base and resolves its conflicts.";
                     case EDITED -> " follows an edit of the ticket.";
                 };
-        String said = PushPart.inert(facts, facts.reworkSummary().orElse(""));
+        String said = Proposals.inert(facts, facts.reworkSummary().orElse(""));
         boolean sensitive = facts.confirmed().stream()
                 .anyMatch(raised ->
                         raised.mayConcernSecurity() && raised.finding().blocking());
@@ -131,7 +133,7 @@ final class Notices {
     }
 
     private static String findings(LifecycleFacts facts, boolean security) {
-        return PushPart.inert(
+        return Proposals.inert(
                 facts,
                 Prose.list(facts.confirmed().stream()
                         .filter(raised -> raised.mayConcernSecurity() == security)

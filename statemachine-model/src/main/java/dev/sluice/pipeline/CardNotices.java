@@ -1,5 +1,7 @@
 package dev.sluice.pipeline;
 
+import dev.sluice.workflow.kit.Proposals;
+
 import dev.sluice.fsm.Emit;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.CommentOnCard;
@@ -34,7 +36,7 @@ final class CardNotices {
             facts -> leftOpen(
                     facts,
                     "it didn't pass review in " + facts.failedRounds() + " rounds, and is a draft.",
-                    PushPart.inert(facts, Prose.list(facts.findings()))));
+                    Proposals.inert(facts, Prose.list(facts.findings()))));
 
     static final Emit<PipelineFacts, Object, Effect> COMMENT_NO_CHANGE = Emit.onFacts(
             "comment",
@@ -54,7 +56,7 @@ final class CardNotices {
 
     private static Effect leftOpen(PipelineFacts facts, String why, String detail) {
         return new CommentOnCard(
-                "Pull request " + facts.pr().number() + " needs a person: " + PushPart.inert(facts, why) + " " + REVISE,
+                "Pull request " + facts.pr().number() + " needs a person: " + Proposals.inert(facts, why) + " " + REVISE,
                 detail);
     }
 }

@@ -1,5 +1,7 @@
 package dev.sluice.pipeline;
 
+import dev.sluice.workflow.kit.Proposals;
+
 import dev.sluice.fsm.Emit;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.OpenPr;
@@ -46,12 +48,12 @@ final class PipelineEffects {
     /** Whatever led here, a head that didn't pass is proposed only as a draft. */
     private static OpenPr proposal(PipelineFacts facts) {
         return facts.headPassed()
-                ? PushPart.proposal(
+                ? Proposals.of(
                         facts,
                         false,
                         facts.summary(),
                         "An agent reviewed commit " + facts.head().orElseThrow() + " and passed it.")
-                : PushPart.proposal(
+                : Proposals.of(
                         facts,
                         true,
                         "**This change did not pass review** in " + facts.failedRounds() + " rounds.",

@@ -1,4 +1,7 @@
-/** Ready-made jqwik arbitraries for Sluice's own machines. A host that uses them adds {@code net.jqwik:jqwik} itself. */
+/**
+ * The model check of a workflow, and jqwik arbitraries for Sluice's own machines. A host that uses the latter adds
+ * {@code net.jqwik:jqwik} itself.
+ */
 @NullMarked
 package dev.sluice.verify;
 

@@ -353,7 +353,7 @@ public sealed interface Effect {
         }
     }
 
-    /** The same for a pull request's. */
+    /** Reads a pull request's comments, of which this one is the newest. The engine queues this itself. */
     record ReadPrComments(long number, String latest) implements ForForge {
         @Override
         public String summary() {

@@ -51,7 +51,7 @@ public sealed interface Event {
         }
 
         public CardSeen {
-            // The first release stored none.
+            // Journal entries of schema 2 have none.
             recency = Objects.requireNonNullElse(recency, Recency.NEWER);
         }
 
@@ -151,7 +151,7 @@ public sealed interface Event {
         }
     }
 
-    /** It also comes for a job that was stopped, with what that had used and left. */
+    /** A job's result. It also comes for a job that was stopped, with what that had used and left. */
     record JobEnded(Instant at, JobResult result) implements JobReply {
         @Override
         public String summary() {

@@ -6,6 +6,6 @@ package dev.sluice.workflow;
  */
 @FunctionalInterface
 public interface WorkflowProvider {
-    /** It must be pure, and give the same name, states and columns for every policy. */
+    /** The workflow for this policy. It must be pure, and give the same name, states and columns for every policy. */
     Workflow<?, ?> workflow(Policy policy);
 }

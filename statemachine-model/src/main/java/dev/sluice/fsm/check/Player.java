@@ -126,7 +126,7 @@ public final class Player<S extends Enum<S>, F, E, X, W> {
         return step(position, action, decide(position.situation(), action));
     }
 
-    /** It is the situation itself exactly if nothing is left out of that. */
+    /** The key is the situation itself exactly if nothing is left out of that. */
     Object key(SearchPoint<S, F, E, W> position) {
         Situation<S, F, W> now = position.situation();
         Object key = environment.key(now);

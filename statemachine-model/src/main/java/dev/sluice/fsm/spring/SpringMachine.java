@@ -49,7 +49,7 @@ public final class SpringMachine<S extends Enum<S>, F, E, X> implements AutoClos
         return start(machine, facts, InstantSource.system());
     }
 
-    /** The same, with a clock other than the system's. */
+    /** Enters the initial state, with a clock other than the system's. */
     public static <S extends Enum<S>, F, E, X> SpringMachine<S, F, E, X> start(
             Machine<S, F, E, X> machine, F facts, InstantSource clock) {
         var instance = new SpringMachine<>(machine, new Snapshot<>(machine.initial(), facts), clock);
@@ -63,7 +63,7 @@ public final class SpringMachine<S extends Enum<S>, F, E, X> implements AutoClos
         return restore(machine, Objects.requireNonNull(state, "state").name(), facts);
     }
 
-    /** The same, with a clock other than the system's. */
+    /** Starts where an earlier instance left off, with a clock other than the system's. */
     public static <S extends Enum<S>, F, E, X> SpringMachine<S, F, E, X> restore(
             Machine<S, F, E, X> machine, S state, F facts, InstantSource clock) {
         return restore(machine, state.name(), facts, clock);
@@ -79,7 +79,7 @@ public final class SpringMachine<S extends Enum<S>, F, E, X> implements AutoClos
         return restore(machine, state, facts, InstantSource.system());
     }
 
-    /** The same, with a clock other than the system's. */
+    /** Starts from a state's stored name, with a clock other than the system's. */
     public static <S extends Enum<S>, F, E, X> SpringMachine<S, F, E, X> restore(
             Machine<S, F, E, X> machine, String state, F facts, InstantSource clock) {
         return new SpringMachine<>(machine, machine.snapshot(state, facts), clock);

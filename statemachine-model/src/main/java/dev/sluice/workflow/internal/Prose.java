@@ -32,7 +32,7 @@ public final class Prose {
         return inert(text, ownKey, true);
     }
 
-    /** The same for a pull request's description, in which a sign-off or a co-author would be forged into its squash commit. */
+    /** As {@link #inert(String, String)}, for a pull request's description, in which a sign-off or a co-author would be forged into its squash commit. */
     public static String inertDescription(String text, String ownKey) {
         return inert(text, ownKey, false);
     }

@@ -251,7 +251,7 @@ public final class CardPart<S extends Enum<S>, F extends TicketFacts<F>> {
 
     /** A comment on the card. Whatever in it a board or a bot would act on is reworded. */
     public static <F extends TicketFacts<F>> Emit<F, Object, Effect> comment(Function<F, String> text) {
-        return Emit.onFacts("comment", facts -> new CommentOnCard(PushPart.inert(facts, text.apply(facts)), ""));
+        return Emit.onFacts("comment", facts -> new CommentOnCard(Proposals.inert(facts, text.apply(facts)), ""));
     }
 
     /** A comment that is made only once, for a move that Sluice undoes. */

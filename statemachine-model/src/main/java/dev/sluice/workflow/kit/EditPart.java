@@ -31,7 +31,7 @@ public final class EditPart<S extends Enum<S>, F extends TicketFacts<F>> {
     public static final Guard<TicketFacts<?>, Object> EDITED =
             Guard.onFacts("text is newer than the review", TicketFacts::edited);
 
-    /** It holds none of the edit, since the next agent reads it even if the edit is undone. */
+    /** Why the ticket stopped. This quotes none of the edit, since the next agent reads it even if the edit is undone. */
     private static final String STRANGER =
             "Someone without write access edited the ticket after it was queued. Read the edit, which is in a comment on the"
                     + " card, before you start the ticket again.";

@@ -108,7 +108,7 @@ public final class JobPart<S extends Enum<S>, F extends TicketFacts<F>> {
     public RowBuilder<S, F, JobEnded> ended(String name, Set<S> from) {
         return w.row(name, from).onReply(JOB, JobEnded.class).when(CURRENT_JOB)
             .first((facts, ended) -> taking.apply(facts, ended))
-            .last((facts, ended) -> count(facts, ended).withBarred(PushPart.stillBarred(facts, ended)));
+            .last((facts, ended) -> count(facts, ended).withBarred(BarredCommits.stillBarred(facts, ended)));
     }
 
     /** A row on the current job's turning out never to start. */
@@ -256,8 +256,7 @@ public final class JobPart<S extends Enum<S>, F extends TicketFacts<F>> {
         tasks.add(task);
         return Emit.<F, Object, Effect>noted(
                         "start " + task.name(),
-                        // The next job commits what the worktree kept, unless it is a deploy watch, which works
-                        // elsewhere.
+                        // The next job commits what the worktree kept. A deploy watch works elsewhere.
                         (facts, cause) -> facts.withJob(facts.job() + 1)
                                 .withStage(stage)
                                 .withKeepsWorktree(facts.keepsWorktree() && stage.verifiesDeploy()),
@@ -273,8 +272,8 @@ public final class JobPart<S extends Enum<S>, F extends TicketFacts<F>> {
                 .stage(stage)
                 .task(task)
                 .brief(facts.brief().orElseThrow())
-                .history(PushPart.history(facts))
-                .sentBack(stage.changesFiles() && PushPart.wasSentBack(facts))
+                .history(BarredCommits.history(facts))
+                .sentBack(stage.changesFiles() && BarredCommits.wasSentBack(facts))
                 .mergesBase(stage == Stage.DEVELOP && facts.rework().equals(Optional.of(Rework.CONFLICT)))
                 .amends(facts.rework().isPresent())
                 .plan(facts.plan())

@@ -162,7 +162,7 @@ public final class PullRequestPart<S extends Enum<S>, F extends TicketFacts<F>> 
 
     private static OpenPr proposal(TicketFacts<?> facts) {
         boolean draft = facts.approved().isEmpty();
-        return PushPart.proposal(facts, draft, draft ? "**Nobody has reviewed this change.**" : "", facts.summary());
+        return Proposals.of(facts, draft, draft ? "**Nobody has reviewed this change.**" : "", facts.summary());
     }
 
     private static Guard<TicketFacts<?>, PrSeen> found(String name, PullRequest.State state) {

@@ -1,6 +1,8 @@
 package dev.sluice.workflow.kit;
 
 import static dev.sluice.fsm.Guard.not;
+import static dev.sluice.workflow.kit.BarredCommits.AGENT_CAN_MEND;
+import static dev.sluice.workflow.kit.BarredCommits.BARRED;
 import static dev.sluice.workflow.kit.JobResults.*;
 
 import dev.sluice.fsm.Emit;
@@ -50,20 +52,12 @@ public final class PushPart<S extends Enum<S>, F extends TicketFacts<F>> {
             Request.<TicketFacts<?>, Effect>named("push").answeredByAny(PushReply.class);
 
     public static final Guard<TicketFacts<?>, Object> NOT_SENT_BACK =
-            Guard.onFacts("not yet sent back", facts -> !wasSentBack(facts));
+            Guard.onFacts("not yet sent back", facts -> !BarredCommits.wasSentBack(facts));
 
     public static final Guard<TicketFacts<?>, Object> PUSH_REFUSED =
             Guard.onFacts("its push was refused", TicketFacts::pushRefused);
 
     private static final int FORMER_HEADS = 3;
-
-    private static final Guard<Object, JobEnded> BARRED =
-            Guard.of("push is barred", (facts, ended) -> barred(ended).isPresent());
-
-    /** Only a person can allow a protected path, and an agent that asks for a person has nothing more to try. */
-    private static final Guard<Object, JobEnded> AGENT_CAN_MEND = Guard.of(
-            "agent can mend it",
-            (facts, ended) -> ended.result().protectedPaths().isEmpty() && !asksForPerson(ended));
 
     private static final Guard<TicketFacts<?>, Object> COMMIT_HELD =
             Guard.onFacts("a commit is held", facts -> facts.barred().isPresent());
@@ -109,14 +103,14 @@ public final class PushPart<S extends Enum<S>, F extends TicketFacts<F>> {
     /** The row that gives the agent one chance to mend a barred commit. It skips a failed job, whose commit is judged after the retry. */
     public RowBuilder<S, F, JobEnded> sendBack(Set<S> from) {
         return w.jobs.ended("send back", from).when(BARRED, not(FAILED_JOB), AGENT_CAN_MEND, NOT_SENT_BACK, w.jobs.budgetLeft())
-            .last((facts, ended) -> facts.withBarred(barred(ended)));
+            .last((facts, ended) -> facts.withBarred(BarredCommits.of(ended)));
     }
 
     /** Holds any other barred commit for a person. */
     public MachineBuilder<S, F, Event, Effect>.Then<JobEnded> hold(Set<S> from) {
         w.last(() -> w.require(takesApprovals, "pushes.afterApproval(…) must say where a held commit goes once a person approves it"));
-        return w.jobs.ended("hold the commit", from).when(BARRED, not(FAILED_JOB)).last((facts, ended) -> facts.withBarred(barred(ended)))
-            .fails((facts, ended) -> whyHeld(ended));
+        return w.jobs.ended("hold the commit", from).when(BARRED, not(FAILED_JOB)).last((facts, ended) -> facts.withBarred(BarredCommits.of(ended)))
+            .fails((facts, ended) -> BarredCommits.whyHeld(ended));
     }
 
     /** Takes a person's approval. The ticket stays held until that is recorded, so that no push or job can overtake it. */
@@ -137,35 +131,6 @@ public final class PushPart<S extends Enum<S>, F extends TicketFacts<F>> {
     /** Pushes the head, and opens or adopts its pull request. */
     public static <F extends TicketFacts<F>> Emit<F, Object, Effect> openPr(Function<F, OpenPr> proposal) {
         return Emit.<F, Effect>onFacts("push and open PR", proposal).asking(PUSH);
-    }
-
-    /** A pull request for the head that says this of it, and lists the findings unless the forge is public. */
-    public static OpenPr proposal(TicketFacts<?> facts, boolean draft, String... paragraphs) {
-        String findings = facts.findings().isEmpty() ? "" : "Open findings:\n\n" + Prose.list(facts.findings());
-        return new OpenPr(
-                facts.head().orElseThrow(),
-                title(facts),
-                body(facts, Prose.paragraphs(paragraphs)),
-                inert(facts, findings),
-                draft,
-                facts.runStartedAt().orElseThrow(),
-                facts.pullRequest().map(PullRequest::number).orElse(0L));
-    }
-
-    /** For a pull request and its squash commit: {@code T-1: Add a basket}, or {@code feat: add a basket (T-1)}. */
-    public static String title(TicketFacts<?> facts) {
-        Brief brief = facts.brief().orElseThrow();
-        return Titles.of(brief.key(), brief.title());
-    }
-
-    /** It refers to the ticket and closes nothing, since only Sluice says when a ticket is done. */
-    public static String body(TicketFacts<?> facts, String text) {
-        return Prose.paragraphs("Refs " + facts.brief().orElseThrow().key(), inert(facts, text));
-    }
-
-    /** The text, reworded so that no board, forge or bot acts on it. */
-    public static String inert(TicketFacts<?> facts, String text) {
-        return Prose.inertDescription(text, facts.brief().map(Brief::key).orElse(""));
     }
 
     public static Setback refused(Object facts, PrRejected rejected) {
@@ -218,7 +183,7 @@ public final class PushPart<S extends Enum<S>, F extends TicketFacts<F>> {
     /** The author's account of the change. A job that was sent back tells only of the mending, so the earlier one stays. */
     public static String summary(TicketFacts<?> facts, String earlier, JobEnded ended) {
         String said = answer(ended).text();
-        return wasSentBack(facts) && !said.equals(earlier) ? (earlier + "\n\n" + said).strip() : said;
+        return BarredCommits.wasSentBack(facts) && !said.equals(earlier) ? (earlier + "\n\n" + said).strip() : said;
     }
 
     /** Keeps that account as the ticket's own summary. */
@@ -236,63 +201,11 @@ public final class PushPart<S extends Enum<S>, F extends TicketFacts<F>> {
                 .orElse("");
     }
 
-    /** A job that failed may not have got as far as mending what was barred, so the next one is told again. */
-    static Optional<BarredCommit> stillBarred(TicketFacts<?> facts, JobEnded ended) {
-        return facts.barred().filter(earlier -> FAILED_JOB.test(facts, ended) || BARRED.test(facts, ended));
-    }
-
-    /** The next job's history: what last went wrong, and any objections. */
-    static Optional<String> history(TicketFacts<?> facts) {
-        Optional<String> setback = facts.setback().map(Setback::inFull);
-        return !wasSentBack(facts)
-                ? setback
-                : Optional.of(Prose.paragraphs(
-                        setback.orElse(""),
-                        "The change can't be pushed as it is: "
-                                + objections(facts.barred().orElseThrow()) + "."));
-    }
-
-    static boolean wasSentBack(TicketFacts<?> facts) {
-        return facts.barred().filter(barred -> !barred.objections().isEmpty()).isPresent();
-    }
-
-    private static Optional<BarredCommit> barred(JobEnded ended) {
-        JobResult result = ended.result();
-        return result.protectedPaths().isEmpty() && result.objections().isEmpty()
-                ? Optional.empty()
-                : Optional.of(new BarredCommit(result.head(), result.protectedPaths(), result.objections()));
-    }
-
-    private static Setback whyHeld(JobEnded ended) {
-        BarredCommit barred = barred(ended).orElseThrow();
-        List<String> causes = new ArrayList<>();
-        if (!barred.protectedPaths().isEmpty()) {
-            causes.add("the branch changes protected paths: " + String.join(", ", barred.protectedPaths()));
-        }
-        if (!barred.objections().isEmpty()) {
-            causes.add(objections(barred));
-        }
-        String plea = asksForPerson(ended)
-                ? " The agent needs a person"
-                        + JobResults.quotation(answer(ended).text())
-                : "";
-        return Setback.of("Nothing was pushed, because " + String.join("; and ", causes) + "." + plea);
-    }
-
     private static <F extends TicketFacts<F>> F superseded(F facts, Optional<String> replaced, String head) {
         List<String> heads = Stream.concat(facts.formerHeads().stream(), replaced.stream())
                 .filter(commit -> !commit.equals(head))
                 .distinct()
                 .toList();
         return facts.withFormerHeads(heads.subList(Math.max(0, heads.size() - FORMER_HEADS), heads.size()));
-    }
-
-    private static boolean asksForPerson(JobEnded ended) {
-        return verdict(Verdict.NEEDS_HUMAN).test(ended, ended);
-    }
-
-    private static String objections(BarredCommit barred) {
-        return String.join(
-                "; ", barred.objections().stream().map(Objection::summary).toList());
     }
 }

@@ -85,7 +85,7 @@ final class Questions {
 
     /** The lines after the first are quoted, so that an unclosed code fence or HTML comment can't hide what follows. */
     private static String contained(TicketFacts<?> facts, String text) {
-        List<String> lines = PushPart.inert(facts, text)
+        List<String> lines = Proposals.inert(facts, text)
                 .replace("<!--", "<! --")
                 .strip()
                 .lines()

@@ -131,7 +131,7 @@ public final class QueuePart<S extends Enum<S>, F extends TicketFacts<F>> {
     }
     // spotless:on
 
-    /** It holds from the deadline on, whether or not anything has woken the machine. */
+    /** A guard that holds from the rest's deadline on, whether or not anything has woken the machine. */
     public Guard<TicketFacts<?>, Object> rested() {
         Duration longest = longestRest(w.policy);
         return Guard.of(

@@ -163,14 +163,14 @@ public final class RedCiPart<S extends Enum<S>, F extends TicketFacts<F>> {
                         new RerunChecks(facts.pr().number(), facts.pr().head()));
     }
 
-    /** For people: what a ticket waits for while the base's checks are read. */
     /** Says on the card what about the base the ticket waits for. */
     public static <F extends TicketFacts<F>> Emit<F, Object, Effect> explainWait() {
         return CardPart.explain(facts -> "Pull request " + facts.pr().number() + " waits for "
-                + PushPart.inert(facts, waitingFor(facts))
+                + Proposals.inert(facts, waitingFor(facts))
                 + ". To give the failure to the agent now, comment `/sluice revise TEXT`.");
     }
 
+    /** For people: what a ticket waits for while the base's checks are read. */
     static String waitingFor(TicketFacts<?> facts) {
         return (facts.blame() == Blame.BASE
                         ? "the base to be mended, since these checks fail there too: "

@@ -41,7 +41,7 @@ public final class Stories {
         List.of(rows).forEach(row -> told.put(row, new Story(words, false)));
     }
 
-    /** The same for rows that are bookkeeping, which the journal shows only on request. */
+    /** As {@link #tell}, for rows that are bookkeeping, which the journal shows only on request. */
     public void routine(String words, String... rows) {
         List.of(rows).forEach(row -> told.put(row, new Story(words, true)));
     }

@@ -80,7 +80,7 @@ public final class WorkflowBuilder<S extends Enum<S>, F extends TicketFacts<F>> 
         return of(name, initial, PlainFacts.builder().build(), policy);
     }
 
-    /** The same with other facts, as Sluice's own workflows have. */
+    /** Starts a workflow with facts of its own, as Sluice's own workflows have. */
     public static <S extends Enum<S>, F extends TicketFacts<F>> WorkflowBuilder<S, F> of(
             String name, S initial, F facts, Policy policy) {
         var w = new WorkflowBuilder<>(name, initial, facts, policy);

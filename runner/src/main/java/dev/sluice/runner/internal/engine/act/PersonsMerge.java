@@ -1,5 +1,7 @@
 package dev.sluice.runner.internal.engine.act;
 
+import dev.sluice.workflow.kit.Proposals;
+
 import dev.sluice.port.Check;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.ServiceException;
@@ -68,13 +70,13 @@ public record PersonsMerge(ProjectServices project, Database database, TicketRow
         }
         TicketFacts<?> facts = position().facts();
         Wording wording = Wording.of(
-                project.project(), project.records(), facts, ticket.card().key(), PushPart.title(facts));
+                project.project(), project.records(), facts, ticket.card().key(), Proposals.title(facts));
         project.forge()
                 .merge(
                         pr.number(),
                         pr.head(),
                         wording.title(),
-                        wording.squashMessage(PushPart.body(facts, facts.summary())));
+                        wording.squashMessage(Proposals.body(facts, facts.summary())));
         PullRequest after = read(pr.number());
         if (after.state() != PullRequest.State.MERGED) {
             throw ServiceException.rejected("the forge took the request, but doesn't show it as merged yet");
