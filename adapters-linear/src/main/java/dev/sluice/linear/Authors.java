@@ -1,9 +1,8 @@
 package dev.sluice.linear;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.stream.Stream;
 
 /** Says whose words are trusted. An integration may relay anyone's, even when it acts in a member's name. */
@@ -25,13 +24,18 @@ final class Authors {
 
     /** The name of someone other than a member who had a hand in an entry of an issue's history. */
     static Optional<String> strangerIn(JsonNode entry) {
-        List<JsonNode> editors = Stream.concat(Stream.of(entry.path("actor")), entry.path("descriptionUpdatedBy").valueStream())
+        List<JsonNode> editors = Stream.concat(
+                        Stream.of(entry.path("actor")),
+                        entry.path("descriptionUpdatedBy").valueStream())
                 .filter(JsonNode::isObject)
                 .toList();
         if (entry.hasNonNull("botActor") || editors.isEmpty()) {
             return Optional.of(entry.at("/botActor/name").asText("unknown"));
         }
-        return editors.stream().filter(user -> !isMember(user)).findFirst().map(user -> user.path("name").asText());
+        return editors.stream()
+                .filter(user -> !isMember(user))
+                .findFirst()
+                .map(user -> user.path("name").asText());
     }
 
     /** What Linear leaves unsaid counts against the user. */

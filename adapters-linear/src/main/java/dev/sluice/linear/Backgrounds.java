@@ -1,7 +1,5 @@
 package dev.sluice.linear;
 
-import java.time.DateTimeException;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.adapters.internal.Links;
 import dev.sluice.linear.LinearApi.Page;
@@ -11,6 +9,7 @@ import dev.sluice.port.Card;
 import dev.sluice.port.Comment;
 import dev.sluice.port.Listing;
 import dev.sluice.port.RelatedIssue;
+import java.time.DateTimeException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +49,9 @@ record Backgrounds(LinearApi api, Scope scope, Uploads uploads) {
         return plain.cards().stream()
                 .findFirst()
                 .map(card -> Listing.builder()
-                        .addCards(card.toBuilder().strangersEdit(new Edits(api).byStranger(issue)).build())
+                        .addCards(card.toBuilder()
+                                .strangersEdit(new Edits(api).byStranger(issue))
+                                .build())
                         .background(background(card, issue))
                         .build())
                 .orElse(plain);

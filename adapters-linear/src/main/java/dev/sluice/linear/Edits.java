@@ -1,11 +1,11 @@
 package dev.sluice.linear;
 
-import java.util.Comparator;
-import java.time.Instant;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.port.StrangersEdit;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
-import dev.sluice.port.StrangersEdit;
 
 /** Finds in an issue's history the edits of its title or description that no full member made. */
 record Edits(LinearApi api) {
@@ -15,7 +15,8 @@ record Edits(LinearApi api) {
     Optional<StrangersEdit> byStranger(JsonNode issue) {
         var variables = Map.of("id", issue.path("id").asText(), "first", PAGE);
         return api.follow(api.page(issue.path("history")), Query.HISTORY, variables, "/issues/nodes/0/history").stream()
-                .filter(entry -> entry.hasNonNull("toTitle") || entry.path("updatedDescription").asBoolean())
+                .filter(entry -> entry.hasNonNull("toTitle")
+                        || entry.path("updatedDescription").asBoolean())
                 .flatMap(entry -> Authors.strangerIn(entry).map(name -> new StrangersEdit(time(entry), name)).stream())
                 .max(Comparator.comparing(StrangersEdit::at));
     }

@@ -3,7 +3,6 @@ package dev.sluice.linear;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.adapters.internal.GraphQl;
 import dev.sluice.adapters.internal.Http;
-import dev.sluice.adapters.internal.Response;
 import dev.sluice.port.ServiceException;
 import dev.sluice.port.ServiceException.Kind;
 import java.net.URI;
@@ -11,17 +10,12 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Sends queries to Linear, and follows their pages. */
 final class LinearApi {

@@ -1,13 +1,14 @@
 package dev.sluice.linear;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.stream.IntStream;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.sluice.simulators.linear.Person;
-import dev.sluice.port.StrangersEdit;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.port.StrangersEdit;
+import dev.sluice.simulators.linear.Person;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LinearEditsTest extends OnLinear {
     private final String id = linear.add("A task", "Its text", "Todo");

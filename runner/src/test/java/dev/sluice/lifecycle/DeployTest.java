@@ -1,16 +1,15 @@
 package dev.sluice.lifecycle;
 
-import dev.sluice.runner.CardEdit;
-import java.util.List;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.port.Answer;
 import dev.sluice.port.Failure;
 import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
+import dev.sluice.runner.CardEdit;
 import dev.sluice.runner.Verify;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
@@ -122,7 +121,10 @@ class DeployTest extends ShopTest {
         shop.next(Stage.WATCH, Verdict.FAILED, "Still the old release");
         String key = shop.labelled("Add a basket");
         String blocked = shop.cards
-                .add(CardEdit.builder().title("Checkout").blockedBy(List.of(key)).build())
+                .add(CardEdit.builder()
+                        .title("Checkout")
+                        .blockedBy(List.of(key))
+                        .build())
                 .key();
 
         shop.cards.move(key, "Done");

@@ -1,13 +1,12 @@
 package dev.sluice.lifecycle;
 
-import dev.sluice.port.Check;
-import dev.sluice.port.PullRequest;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.port.Answer;
 import dev.sluice.port.Assignment;
+import dev.sluice.port.Check;
 import dev.sluice.port.Failure;
+import dev.sluice.port.PullRequest;
 import dev.sluice.port.ServiceException;
 import dev.sluice.port.Stage;
 import dev.sluice.port.StrangersEdit;

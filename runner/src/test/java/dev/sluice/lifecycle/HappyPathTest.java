@@ -42,7 +42,7 @@ class HappyPathTest extends ShopTest {
         assertThat(shop.board.calls("close")).isOne();
         assertThat(shop.cards.comments(key))
                 .satisfiesExactly(
-                        first -> assertThat(first).startsWith("Worker spawned"),
+                        first -> assertThat(first).startsWith("An agent is planning"),
                         last -> assertThat(last).startsWith("Done").contains(shop.repo.head("main")));
         assertThat(Files.readString(shop.dir.resolve("state/notes/shop/T-1-pr1.md")))
                 .contains("# T-1: Add a basket", "Write one file");

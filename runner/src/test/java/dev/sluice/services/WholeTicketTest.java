@@ -1,8 +1,5 @@
 package dev.sluice.services;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.sluice.simulators.linear.Person;
-
 import static dev.sluice.port.Stage.DEVELOP;
 import static dev.sluice.port.Stage.REVIEW;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +10,7 @@ import dev.sluice.services.Team.On;
 import dev.sluice.services.Team.Who;
 import dev.sluice.simulators.Request;
 import dev.sluice.simulators.linear.LinearSimulator;
+import dev.sluice.simulators.linear.Person;
 import dev.sluice.testing.Puppet;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +18,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -109,12 +108,17 @@ class WholeTicketTest extends OnEachBoard {
 
         assertThat(rig.agent.calls()).isEmpty();
         assertThat(rig.state(key)).isEqualTo(parked);
-        assertThat(team.commentsWith(key, "Add a miner.")).singleElement().asString().contains("guest");
+        assertThat(team.commentsWith(key, "Add a miner."))
+                .singleElement()
+                .asString()
+                .contains("guest");
 
         linear.edit(key, "Add a basket", "Just a basket.");
         team.comment(key, Who.MEMBER, "/sluice reply Go on.");
         team.finish(key);
-        assertThat(rig.agent.lastPrompt(key, DEVELOP)).contains("Just a basket.").doesNotContain("Add a miner.");
+        assertThat(rig.agent.lastPrompt(key, DEVELOP))
+                .contains("Just a basket.")
+                .doesNotContain("Add a miner.");
     }
 
     @Test

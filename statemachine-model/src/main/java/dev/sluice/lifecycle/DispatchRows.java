@@ -83,7 +83,7 @@ final class DispatchRows {
         w.jobs.lastsThrough(Group.of("planner", SPAWNING, PLANNING));
         w.jobs.start(w.next("spawn", SPAWNING), Task.of(Stage.PLAN), LifecycleEffects::plan);
         w.jobs.launched("spawned", SPAWNING)
-            .to(PLANNING).emit(CardPart.comment(facts -> "Worker spawned: an agent is planning this ticket."));
+            .to(PLANNING).emit(CardPart.comment(facts -> "An agent is planning this ticket."));
         w.jobs.aborted("spawn failed", Set.of(SPAWNING)).when(attemptsLeft(policy))
             .moveTo(READY).update(note("The agent couldn't be started.")).start(REST, (facts, aborted) -> aborted.at().plus(policy.deferDelay()));
         w.jobs.aborted("spawn failed too often", Set.of(PREVALIDATING, SPAWNING))

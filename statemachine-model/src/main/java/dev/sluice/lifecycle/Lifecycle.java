@@ -54,8 +54,8 @@ public final class Lifecycle {
 
         // Planning and In progress
         w.jobs.retry(Steps.AT_WORK);
-        WorkerRows.plan(w);
-        WorkerRows.develop(w);
+        WorkRows.plan(w);
+        WorkRows.develop(w);
         PullRequestRows.push(w);
 
         // AI reviewing

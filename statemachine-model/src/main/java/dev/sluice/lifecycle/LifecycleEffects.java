@@ -1,7 +1,5 @@
 package dev.sluice.lifecycle;
 
-import dev.sluice.workflow.kit.Proposals;
-
 import dev.sluice.fsm.Emit;
 import dev.sluice.fsm.Request;
 import dev.sluice.fsm.Tick;
@@ -23,6 +21,7 @@ import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Task;
 import dev.sluice.workflow.kit.JobPart;
+import dev.sluice.workflow.kit.Proposals;
 import dev.sluice.workflow.kit.PullRequestPart;
 import dev.sluice.workflow.kit.PushPart;
 import java.time.Duration;

@@ -1,7 +1,5 @@
 package dev.sluice.lifecycle;
 
-import dev.sluice.workflow.kit.Proposals;
-
 import dev.sluice.fsm.Emit;
 import dev.sluice.lifecycle.LifecycleFacts.Raised;
 import dev.sluice.workflow.Brief;
@@ -16,7 +14,7 @@ import dev.sluice.workflow.Rework;
 import dev.sluice.workflow.internal.Prose;
 import dev.sluice.workflow.internal.Titles;
 import dev.sluice.workflow.kit.PersonPart;
-import dev.sluice.workflow.kit.PushPart;
+import dev.sluice.workflow.kit.Proposals;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;

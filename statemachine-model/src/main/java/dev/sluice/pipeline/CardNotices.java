@@ -1,7 +1,5 @@
 package dev.sluice.pipeline;
 
-import dev.sluice.workflow.kit.Proposals;
-
 import dev.sluice.fsm.Emit;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.CommentOnCard;
@@ -9,7 +7,7 @@ import dev.sluice.workflow.Event.PrRejected;
 import dev.sluice.workflow.internal.Prose;
 import dev.sluice.workflow.kit.CardPart;
 import dev.sluice.workflow.kit.PersonPart;
-import dev.sluice.workflow.kit.PushPart;
+import dev.sluice.workflow.kit.Proposals;
 
 /** What the pipeline says on the card, for people who see nothing else. */
 final class CardNotices {
@@ -56,7 +54,8 @@ final class CardNotices {
 
     private static Effect leftOpen(PipelineFacts facts, String why, String detail) {
         return new CommentOnCard(
-                "Pull request " + facts.pr().number() + " needs a person: " + Proposals.inert(facts, why) + " " + REVISE,
+                "Pull request " + facts.pr().number() + " needs a person: " + Proposals.inert(facts, why) + " "
+                        + REVISE,
                 detail);
     }
 }

@@ -1,7 +1,5 @@
 package dev.sluice.pipeline;
 
-import dev.sluice.workflow.kit.Proposals;
-
 import dev.sluice.fsm.Emit;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.OpenPr;
@@ -9,6 +7,7 @@ import dev.sluice.workflow.Event.PrOpened;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.kit.JobPart;
 import dev.sluice.workflow.kit.PersonPart;
+import dev.sluice.workflow.kit.Proposals;
 import dev.sluice.workflow.kit.PullRequestPart;
 import dev.sluice.workflow.kit.PushPart;
 

@@ -11,7 +11,7 @@ public record Standing(Role role, Optional<Instant> deferredAt) {
     public enum Role {
         NONE,
         WANTS_VETTING,
-        /** It has been selected, and its worker isn't running yet. */
+        /** It has been selected, and its planner isn't running yet. */
         IN_VETTING,
         WANTS_MERGE,
         /** It was brought up to date for its turn to merge, and keeps that while its checks run. */

@@ -1,7 +1,5 @@
 package dev.sluice.simulators.linear;
 
-import java.util.Objects;
-
 import dev.sluice.simulators.Delivery;
 import dev.sluice.simulators.Request;
 import dev.sluice.simulators.Response;
@@ -12,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;

@@ -120,7 +120,8 @@ final class Dependencies {
             return completed;
         }
         Entry ticket = entries.get(index);
-        return ticket.phase() == Phase.FINISHED || (ticket.phase() == Phase.RELEASED && completed && !ticket.proposed());
+        return ticket.phase() == Phase.FINISHED
+                || (ticket.phase() == Phase.RELEASED && completed && !ticket.proposed());
     }
 
     private int[] waitsFor(int index) {

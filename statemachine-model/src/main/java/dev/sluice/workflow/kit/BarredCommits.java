@@ -1,42 +1,19 @@
 package dev.sluice.workflow.kit;
 
-import static dev.sluice.fsm.Guard.not;
 import static dev.sluice.workflow.kit.JobResults.*;
-import dev.sluice.fsm.Emit;
+
 import dev.sluice.fsm.Guard;
-import dev.sluice.fsm.MachineBuilder;
-import dev.sluice.fsm.Request;
-import dev.sluice.port.PullRequest;
 import dev.sluice.port.Verdict;
 import dev.sluice.workflow.BarredCommit;
-import dev.sluice.workflow.Brief;
-import dev.sluice.workflow.Command;
-import dev.sluice.workflow.Effect;
-import dev.sluice.workflow.Effect.ApproveCommit;
-import dev.sluice.workflow.Effect.DropWorktree;
-import dev.sluice.workflow.Effect.LinkPr;
-import dev.sluice.workflow.Effect.OpenPr;
-import dev.sluice.workflow.Event;
-import dev.sluice.workflow.Event.BranchMoved;
-import dev.sluice.workflow.Event.CardConfirmed;
-import dev.sluice.workflow.Event.CommitApproved;
 import dev.sluice.workflow.Event.JobEnded;
-import dev.sluice.workflow.Event.PrOpened;
-import dev.sluice.workflow.Event.PrRejected;
-import dev.sluice.workflow.Event.PushReply;
 import dev.sluice.workflow.JobResult;
 import dev.sluice.workflow.Objection;
 import dev.sluice.workflow.Setback;
 import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.internal.Prose;
-import dev.sluice.workflow.internal.Titles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.BiFunction;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Reads from a job's result what bars its commit, and words that for the agent and for people. */
 final class BarredCommits {

@@ -1,7 +1,5 @@
 package dev.sluice.runner.internal.engine.act;
 
-import dev.sluice.workflow.kit.Proposals;
-
 import dev.sluice.port.Check;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.ServiceException;
@@ -15,7 +13,7 @@ import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.Rows.TicketRow;
 import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.internal.Prose;
-import dev.sluice.workflow.kit.PushPart;
+import dev.sluice.workflow.kit.Proposals;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -1,9 +1,8 @@
 package dev.sluice.runner.internal.engine.report;
 
-import dev.sluice.port.PullRequest;
-
 import dev.sluice.port.Blocker;
 import dev.sluice.port.Progress;
+import dev.sluice.port.PullRequest;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.ProjectState;
 import dev.sluice.runner.internal.engine.state.Ticket;
@@ -74,7 +73,8 @@ final class Blockers {
             return other.facts()
                     .pullRequest()
                     .filter(pr -> pr.state() == PullRequest.State.OPEN)
-                    .map(pr -> "pull request " + pr.number() + " of " + blocker.key() + " is still open: merge or close it");
+                    .map(pr -> "pull request " + pr.number() + " of " + blocker.key()
+                            + " is still open: merge or close it");
         }
         if (other.position().phase() != Phase.RELEASED || blocker.progress() != Progress.OPEN) {
             return Optional.empty();

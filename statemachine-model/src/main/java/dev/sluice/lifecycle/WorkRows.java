@@ -17,7 +17,7 @@ import dev.sluice.workflow.kit.WorkflowBuilder;
 import java.util.Set;
 
 /** Planning and developing. */
-final class WorkerRows {
+final class WorkRows {
     private static final Guard<LifecycleFacts, JobEnded> FRUITLESS = Guard.of(
             "nothing new to push",
             (facts, ended) -> MARKERS_LEFT.test(facts, ended)
@@ -26,7 +26,7 @@ final class WorkerRows {
                             && SAW_HEAD.test(facts, ended)
                             && PushPart.isHead(facts, facts.pr().head())));
 
-    private WorkerRows() {}
+    private WorkRows() {}
 
     // spotless:off
     static void plan(WorkflowBuilder<Step, LifecycleFacts> w) {
