@@ -82,7 +82,9 @@ final class Referee {
 
     /** Whether tickets that wait for this one may start. */
     boolean isOutOfTheWay() {
-        return isFinished() || (RELEASED.contains(state) && Item.progress(item.places.latest()) == Progress.COMPLETED);
+        boolean completed = Item.progress(item.places.latest()) == Progress.COMPLETED;
+        boolean unmerged = item.openPull().isPresent();
+        return isFinished() || (RELEASED.contains(state) && completed && !unmerged);
     }
 
     void personActs() {
