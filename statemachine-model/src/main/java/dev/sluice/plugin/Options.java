@@ -4,7 +4,11 @@ import java.util.Optional;
 
 /** The keys that a configuration sets for one service. Letter case is ignored, and a key with no value counts as absent. */
 public interface Options {
-    /** @throws IllegalArgumentException if the key isn't among the declared ones */
+    /**
+     * The key's value, if the configuration sets one.
+     *
+     * @throws IllegalArgumentException if the key isn't among the declared ones
+     */
     Optional<Option> get(String key);
 
     /** Like {@link #get}, but leaving the key out is the user's mistake. */
