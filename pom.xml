@@ -18,6 +18,7 @@
     <module>simulators</module>
     <module>adapters-linear</module>
     <module>adapters-github</module>
+    <module>adapters-gitea</module>
     <module>model-docs</module>
     <module>runner</module>
   </modules>
@@ -74,6 +75,11 @@
       <dependency>
         <groupId>dev.sluice</groupId>
         <artifactId>adapters-github</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>adapters-gitea</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>adapters-common</artifactId>
-  <description>What the adapters share: HTTP and GraphQL calls, and signature checks. Not part of the API.</description>
+  <description>What the adapters share: HTTP and GraphQL calls, signature checks, and text that Sluice shares with people. Not part of the API.</description>
 
   <properties>
     <module.name>dev.sluice.adapters</module.name>

@@ -40,6 +40,10 @@
     </dependency>
     <dependency>
       <groupId>dev.sluice</groupId>
+      <artifactId>adapters-gitea</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
       <artifactId>model-docs</artifactId>
     </dependency>
     <dependency>

@@ -32,7 +32,7 @@ class ArchitectureTest {
         "dev.sluice.lifecycle..",
         "dev.sluice.verify.."
     };
-    private static final String[] ADAPTERS = {"dev.sluice.adapters..", "dev.sluice.linear..", "dev.sluice.github.."};
+    private static final String[] ADAPTERS = {"dev.sluice.adapters..", "dev.sluice.linear..", "dev.sluice.github..", "dev.sluice.gitea.."};
     private static final String PROXY_PROCESS =
             ".*\\.internal\\.proxy\\.(ProxyMain|ProxyServer|TunnelHandler|PlainHttpHandler|FailureNotices)(\\$.*)?";
 
@@ -249,7 +249,8 @@ class ArchitectureTest {
                         "..internal.remote..",
                         "..internal.local..",
                         "dev.sluice.linear..",
-                        "dev.sluice.github..")
+                        "dev.sluice.github..",
+                        "dev.sluice.gitea..")
                 .check(code);
     }
 

@@ -16,4 +16,7 @@ public interface BoardOptions extends Options {
 
     /** The names of the columns that the project's workflow needs, in order. */
     List<String> columns();
+
+    /** The name of the column of finished work. */
+    String doneColumn();
 }

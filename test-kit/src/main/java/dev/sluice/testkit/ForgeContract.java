@@ -25,7 +25,7 @@ public abstract class ForgeContract {
     /** The forge under test, the same one throughout a test. */
     protected abstract Forge forge();
 
-    /** The bare repository that the forge serves. Its {@link #BASE} holds at least one commit. */
+    /** The bare repository that the forge serves, or a copy that is fetched at each call. Its {@link #BASE} holds at least one commit. */
     protected abstract Path repository();
 
     /** Closes a pull request without merging it, as a person would. */
@@ -34,9 +34,17 @@ public abstract class ForgeContract {
     /** The comments on a pull request, oldest first. */
     protected abstract List<String> comments(long number);
 
+    /** Pushes a branch to which a test has committed, where {@link #repository()} is a copy. */
+    protected void push(String branch) {}
+
+    /** Runs a step that must succeed. A forge that takes in a push some time later repeats the step until it does. */
+    protected void eventually(Runnable step) {
+        step.run();
+    }
+
     @Test
     protected void anOpenedPullRequestIsFoundByNumberAndByBranch() {
-        String head = git().commit(BRANCH, "a.txt", "a\n");
+        String head = commit(BRANCH, "a.txt", "a\n");
 
         PullRequest opened = forge().open(proposal(BRANCH).build());
 
@@ -49,7 +57,7 @@ public abstract class ForgeContract {
                     assertThat(seen.draft()).isFalse();
                     assertThat(seen.mergeCommit()).isEmpty();
                 });
-        assertThat(read(opened).mergeability()).isEqualTo(Mergeability.MERGEABLE);
+        eventually(() -> assertThat(read(opened).mergeability()).isEqualTo(Mergeability.MERGEABLE));
     }
 
     @Test
@@ -102,7 +110,7 @@ public abstract class ForgeContract {
     protected void theHeadFollowsAPush() {
         PullRequest opened = open(BRANCH);
 
-        String pushed = git().commit(BRANCH, "more.txt", "more\n");
+        String pushed = commit(BRANCH, "more.txt", "more\n");
 
         assertThat(read(opened).head()).isEqualTo(pushed);
     }
@@ -120,11 +128,11 @@ public abstract class ForgeContract {
 
     @Test
     protected void aMergeIsOneCommitWithExactlyTheGivenMessage() {
-        git().commit(BRANCH, "first.txt", "first\n");
+        commit(BRANCH, "first.txt", "first\n");
         PullRequest opened = open(BRANCH);
-        String before = git().commit(BASE, "meanwhile.txt", "meanwhile\n");
+        String before = commit(BASE, "meanwhile.txt", "meanwhile\n");
 
-        forge().merge(opened.number(), opened.head(), "Add a basket", "Refs T-1\n\n# Not a comment: naïve");
+        eventually(() -> forge().merge(opened.number(), opened.head(), "Add a basket", "Refs T-1\n\n# Not a comment: naïve"));
 
         PullRequest merged = read(opened);
         assertThat(merged.state()).isEqualTo(State.MERGED);
@@ -138,7 +146,7 @@ public abstract class ForgeContract {
     @Test
     protected void aMergeIsRejectedOnceTheHeadHasMoved() {
         PullRequest reviewed = open(BRANCH);
-        git().commit(BRANCH, "unreviewed.txt", "unreviewed\n");
+        commit(BRANCH, "unreviewed.txt", "unreviewed\n");
         Optional<String> base = git().tip(BASE);
 
         assertRejected(() -> merge(reviewed));
@@ -150,9 +158,9 @@ public abstract class ForgeContract {
     @Test
     protected void aConflictIsReportedAndNotMerged() {
         PullRequest opened = open(BRANCH);
-        String base = git().commit(BASE, "agent-t-1.txt", "something else\n");
+        String base = commit(BASE, "agent-t-1.txt", "something else\n");
 
-        assertThat(read(opened).mergeability()).isEqualTo(Mergeability.CONFLICTING);
+        eventually(() -> assertThat(read(opened).mergeability()).isEqualTo(Mergeability.CONFLICTING));
         assertRejected(() -> merge(opened));
         assertThat(git().tip(BASE)).contains(base);
     }
@@ -160,9 +168,9 @@ public abstract class ForgeContract {
     @Test
     protected void aReusedBranchGetsANewPullRequestBesideItsMergedOne() {
         PullRequest old = open(BRANCH);
-        merge(old);
+        eventually(() -> merge(old));
         forge().deleteBranch(BRANCH, old.head());
-        git().commit(BRANCH, "again.txt", "again\n");
+        commit(BRANCH, "again.txt", "again\n");
 
         PullRequest fresh = forge().open(proposal(BRANCH).build());
 
@@ -176,8 +184,8 @@ public abstract class ForgeContract {
     @Test
     protected void deletingABranchTwiceIsHarmlessAndSparesItsNamesakes() {
         PullRequest opened = open(BRANCH);
-        String namesake = git().commit(BRANCH + "2", "b.txt", "b\n");
-        merge(opened);
+        String namesake = commit(BRANCH + "2", "b.txt", "b\n");
+        eventually(() -> merge(opened));
 
         forge().deleteBranch(BRANCH, opened.head());
         forge().deleteBranch(BRANCH, opened.head());
@@ -189,8 +197,8 @@ public abstract class ForgeContract {
     @Test
     protected void aBranchThatMovedAfterTheMergeIsKept() {
         PullRequest opened = open(BRANCH);
-        merge(opened);
-        String later = git().commit(BRANCH, "later.txt", "later\n");
+        eventually(() -> merge(opened));
+        String later = commit(BRANCH, "later.txt", "later\n");
 
         forge().deleteBranch(BRANCH, opened.head());
 
@@ -250,8 +258,14 @@ public abstract class ForgeContract {
         return new BareRepository(repository());
     }
 
+    private String commit(String branch, String file, String content) {
+        String commit = git().commit(branch, file, content);
+        push(branch);
+        return commit;
+    }
+
     private PullRequest open(String branch) {
-        git().commit(branch, branch.replace('/', '-') + ".txt", "work\n");
+        commit(branch, branch.replace('/', '-') + ".txt", "work\n");
         return forge().open(proposal(branch).build());
     }
 

@@ -4,6 +4,7 @@ import dev.sluice.plugin.BoardOptions;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.internal.config.ServiceOptions.SecretReader;
 import dev.sluice.runner.internal.engine.state.ColumnNames;
+import dev.sluice.workflow.Column;
 import dev.sluice.workflow.Workflow;
 import java.util.List;
 import java.util.Optional;
@@ -65,5 +66,10 @@ final class ProjectBoardOptions extends ServiceOptions implements BoardOptions {
     public List<String> columns() {
         return List.copyOf(
                 ColumnNames.wanted(project, project.declaredWorkflow()).values());
+    }
+
+    @Override
+    public String doneColumn() {
+        return ColumnNames.wanted(project, project.declaredWorkflow()).getOrDefault(Column.DONE, Column.DONE.label());
     }
 }

@@ -1,0 +1,46 @@
+package dev.sluice.gitea;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** What has happened to an issue, oldest first. Edits of its body aren't among that. */
+record Timeline(List<JsonNode> events) {
+    static final Timeline UNREAD = new Timeline(List.of());
+
+    /** Asks for it in one piece. Gitea drops what the token may not see after it has cut the pages, which hides where they end. */
+    static Timeline of(GiteaApi api, long number) {
+        return new Timeline(api.whole("issues/" + number + "/timeline").stream()
+                .sorted(Comparator.comparingLong(event -> event.path("id").asLong()))
+                .toList());
+    }
+
+    Optional<String> latestComment() {
+        return latest("comment", event -> true).map(event -> event.path("id").asText());
+    }
+
+    /** The event that last put this label on. */
+    Optional<JsonNode> added(JsonNode label) {
+        return latest(
+                "label",
+                event -> event.path("body").asText().equals("1") && Labels.id(event.path("label")) == Labels.id(label));
+    }
+
+    /** A number that is higher for a label that was put on later, on any issue. */
+    long order(JsonNode label) {
+        return added(label).map(event -> event.path("id").asLong()).orElse(0L);
+    }
+
+    Optional<Instant> lastLabelled() {
+        return latest("label", event -> true).map(event -> GiteaApi.instant(event.path("created_at")));
+    }
+
+    private Optional<JsonNode> latest(String type, Predicate<JsonNode> wanted) {
+        return events.stream()
+                .filter(event -> event.path("type").asText().equals(type) && wanted.test(event))
+                .reduce((earlier, later) -> later);
+    }
+}

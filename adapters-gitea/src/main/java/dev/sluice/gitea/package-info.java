@@ -1,0 +1,5 @@
+/** Gitea as a forge, and as a board whose columns are labels. */
+@NullMarked
+package dev.sluice.gitea;
+
+import org.jspecify.annotations.NullMarked;
