@@ -12,6 +12,10 @@
   <artifactId>adapters-gitea</artifactId>
   <description>The Gitea board and forge, and their webhook.</description>
 
+  <properties>
+    <module.name>dev.sluice.gitea</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>
