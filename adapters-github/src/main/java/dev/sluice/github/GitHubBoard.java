@@ -1,7 +1,9 @@
 package dev.sluice.github;
 
+import dev.sluice.github.internal.AppNeeds;
+import dev.sluice.github.internal.AppKey;
+import dev.sluice.github.internal.Api;
 import dev.sluice.adapters.internal.CardClaim;
-import dev.sluice.adapters.internal.Http;
 import dev.sluice.github.internal.Account;
 import dev.sluice.github.internal.Attachments;
 import dev.sluice.github.internal.Backgrounds;
@@ -38,9 +40,9 @@ import org.jspecify.annotations.Nullable;
  * repository's issues, with keys such as {@code #12}.
  */
 public final class GitHubBoard implements Board, CardClaim.Holder {
-    private final Set<String> secrets;
+    private final @Nullable String webhookSecret;
     private final CardClaim claim;
-    private final Account account;
+    private final Api api;
     private final Optional<Webhook> webhook;
     private final GitHubGraph graph;
     private final Items items;
@@ -50,16 +52,16 @@ public final class GitHubBoard implements Board, CardClaim.Holder {
     private final Attachments attachments;
 
     private GitHubBoard(Builder builder) {
-        account = Account.of(builder.endpoint, builder.repository, builder.token);
-        secrets = Set.copyOf(List.of(account.token(), Objects.requireNonNullElse(builder.webhookSecret, "")));
-        Http http = account.http(builder.timeout);
-        graph = new GitHubGraph(account, http);
+        Account account = Account.of(builder.endpoint, builder.repository);
         String owner = Objects.requireNonNullElse(builder.owner, account.owner());
+        api = Api.of(account, builder.token, builder.app, AppNeeds.ofBoard(owner), builder.timeout, builder.clock);
+        webhookSecret = builder.webhookSecret;
+        graph = new GitHubGraph(api);
         items = new Items(graph, owner, builder.number, Optional.ofNullable(builder.label));
         webhook = Optional.ofNullable(builder.webhookSecret).map(secret -> WebhookCheck.ofBoard(secret, graph, items));
-        Writers writers = new Writers(graph, new Rest(account, http), Clock.systemUTC());
+        Writers writers = new Writers(graph, new Rest(api), builder.clock);
         discussions = new Discussions(graph, writers);
-        attachments = new Attachments(account, http, graph);
+        attachments = new Attachments(api, graph);
         cards = new Cards(
                 graph, items, new Strangers(graph, writers), new Backgrounds(graph, discussions, writers, attachments));
         issues = new Issues(graph, writers);
@@ -80,7 +82,7 @@ public final class GitHubBoard implements Board, CardClaim.Holder {
 
     @Override
     public Set<String> secrets() {
-        return secrets;
+        return api.secretsWith(webhookSecret);
     }
 
     @Override
@@ -155,7 +157,7 @@ public final class GitHubBoard implements Board, CardClaim.Holder {
 
     @Override
     public Optional<String> quota() {
-        return Optional.of(account.quota());
+        return Optional.of(api.quota());
     }
 
     @Override
@@ -171,16 +173,18 @@ public final class GitHubBoard implements Board, CardClaim.Holder {
 
     @Override
     public List<String> diagnose() {
-        return ProjectDiagnosis.of(items, attachments);
+        return ProjectDiagnosis.of(api.login(), items, attachments);
     }
 
-    /** Builds a board. The number, the repository and the token are required. */
+    /** Builds a board. The number, the repository and either a token or an app are required. */
     public static final class Builder {
         private @Nullable String owner;
         private int number;
         private String repository = "";
         private @Nullable String label;
         private String token = "";
+        private @Nullable AppKey app;
+        private Clock clock = Clock.systemUTC();
         private URI endpoint = Account.GITHUB_COM;
         private Duration timeout = Duration.ofSeconds(30);
         private @Nullable String webhookSecret;
@@ -213,6 +217,24 @@ public final class GitHubBoard implements Board, CardClaim.Holder {
 
         public Builder token(String token) {
             this.token = token;
+            return this;
+        }
+
+        /**
+         * Acts as a GitHub App that is installed on the repository, in place of a token.
+         *
+         * @param id the App ID or the Client ID
+         * @param privateKey the text of the key's {@code .pem} file
+         * @throws IllegalArgumentException if either is malformed
+         */
+        public Builder app(String id, String privateKey) {
+            this.app = new AppKey(id, privateKey);
+            return this;
+        }
+
+        /** The clock by which an app's tokens expire. The default is the system's. */
+        public Builder clock(Clock clock) {
+            this.clock = clock;
             return this;
         }
 

@@ -1,6 +1,8 @@
 package dev.sluice.github;
 
-import dev.sluice.adapters.internal.Http;
+import dev.sluice.github.internal.AppNeeds;
+import dev.sluice.github.internal.AppKey;
+import dev.sluice.github.internal.Api;
 import dev.sluice.github.internal.Account;
 import dev.sluice.github.internal.CheckAccess;
 import dev.sluice.github.internal.CheckOutput;
@@ -27,7 +29,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -35,8 +36,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One GitHub repository's pull requests. Reading up to 100 of them, with their checks and reviews, is one request. */
 public final class GitHubForge implements Forge {
-    private final Set<String> secrets;
-    private final Account account;
+    private final @Nullable String webhookSecret;
+    private final Api api;
     private final Optional<Webhook> webhook;
     private final GitHubGraph graph;
     private final PullReader reader;
@@ -49,19 +50,19 @@ public final class GitHubForge implements Forge {
     private final QueuedMerges queue;
 
     private GitHubForge(Builder builder) {
-        account = Account.of(builder.endpoint, builder.repository, builder.token);
-        secrets = Set.copyOf(List.of(account.token(), Objects.requireNonNullElse(builder.webhookSecret, "")));
-        Http http = account.http(builder.timeout);
-        Rest rest = new Rest(account, http);
-        graph = new GitHubGraph(account, http);
+        Account account = Account.of(builder.endpoint, builder.repository);
+        api = Api.of(account, builder.token, builder.app, AppNeeds.ofForge(), builder.timeout, builder.clock);
+        webhookSecret = builder.webhookSecret;
+        Rest rest = new Rest(api);
+        graph = new GitHubGraph(api);
         webhook = Optional.ofNullable(builder.webhookSecret).map(secret -> WebhookCheck.ofForge(secret, graph));
         rollups = new Rollups(graph);
         queue = new QueuedMerges(graph, rollups);
         reader = new PullReader(graph, rollups, queue);
-        Writers writers = new Writers(graph, rest, Clock.systemUTC());
+        Writers writers = new Writers(graph, rest, builder.clock);
         writer = new PullWriter(rest, graph, reader, writers);
         discussions = new Discussions(graph, writers);
-        checkOutput = new CheckOutput(rollups, rest, http);
+        checkOutput = new CheckOutput(rollups, rest, api.anonymous());
         checkAccess = new CheckAccess(graph, rest);
         reruns = new Reruns(graph, rest, rollups);
     }
@@ -72,7 +73,7 @@ public final class GitHubForge implements Forge {
 
     @Override
     public Set<String> secrets() {
-        return secrets;
+        return api.secretsWith(webhookSecret);
     }
 
     /** Sluice asks this before a run's first job, so a token that can't read checks is refused here, at no cost. */
@@ -114,7 +115,7 @@ public final class GitHubForge implements Forge {
 
     @Override
     public Optional<GitCredentials> gitCredentials() {
-        return Optional.of(new GitCredentials(account.gitHost(), "x-access-token", account.token()));
+        return Optional.of(api.gitCredentials());
     }
 
     @Override
@@ -159,7 +160,7 @@ public final class GitHubForge implements Forge {
 
     @Override
     public Optional<String> quota() {
-        return Optional.of(account.quota());
+        return Optional.of(api.quota());
     }
 
     @Override
@@ -174,23 +175,25 @@ public final class GitHubForge implements Forge {
 
     @Override
     public List<String> diagnose() {
-        return RepositoryDiagnosis.of(graph, checkAccess, Optional.empty());
+        return RepositoryDiagnosis.of(api.login(), graph, checkAccess, Optional.empty());
     }
 
     @Override
     public List<String> diagnose(String base) {
-        return RepositoryDiagnosis.of(graph, checkAccess, Optional.of(base));
+        return RepositoryDiagnosis.of(api.login(), graph, checkAccess, Optional.of(base));
     }
 
     @Override
     public void checkMerging(Optional<String> base) {
-        RepositoryDiagnosis.checkMerging(graph, checkAccess, base);
+        RepositoryDiagnosis.checkMerging(api.login(), graph, checkAccess, base);
     }
 
-    /** Builds a forge. The repository and the token are required. */
+    /** Builds a forge. The repository and either a token or an app are required. */
     public static final class Builder {
         private String repository = "";
         private String token = "";
+        private @Nullable AppKey app;
+        private Clock clock = Clock.systemUTC();
         private URI endpoint = Account.GITHUB_COM;
         private Duration timeout = Duration.ofSeconds(30);
         private @Nullable String webhookSecret;
@@ -205,6 +208,24 @@ public final class GitHubForge implements Forge {
 
         public Builder token(String token) {
             this.token = token;
+            return this;
+        }
+
+        /**
+         * Acts as a GitHub App that is installed on the repository, in place of a token.
+         *
+         * @param id the App ID or the Client ID
+         * @param privateKey the text of the key's {@code .pem} file
+         * @throws IllegalArgumentException if either is malformed
+         */
+        public Builder app(String id, String privateKey) {
+            this.app = new AppKey(id, privateKey);
+            return this;
+        }
+
+        /** The clock by which an app's tokens expire. The default is the system's. */
+        public Builder clock(Clock clock) {
+            this.clock = clock;
             return this;
         }
 

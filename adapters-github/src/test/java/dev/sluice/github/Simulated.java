@@ -1,5 +1,6 @@
 package dev.sluice.github;
 
+import dev.sluice.simulators.github.InstalledApp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
@@ -50,6 +51,14 @@ abstract class Simulated {
                 .repository(GitHubSimulator.REPOSITORY)
                 .token(GitHubSimulator.TOKEN)
                 .endpoint(github.endpoint());
+    }
+
+    GitHubForge.Builder appForge() {
+        return forge(github).token("").app(InstalledApp.ID, InstalledApp.privateKey()).clock(clock);
+    }
+
+    GitHubBoard.Builder appBoard() {
+        return board(github).token("").app(InstalledApp.ID, InstalledApp.privateKey()).clock(clock);
     }
 
     static ServiceException failure(Runnable call) {

@@ -1,16 +1,12 @@
 package dev.sluice.github.internal;
 
-import dev.sluice.adapters.internal.Http;
-import dev.sluice.adapters.internal.Settings;
-import dev.sluice.adapters.internal.Signatures;
 import java.net.URI;
-import java.time.Duration;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Where GitHub is, which repository is meant, and the token to present. */
-public record Account(URI endpoint, String owner, String name, String token) {
+/** Where GitHub is, and which repository is meant. */
+public record Account(URI endpoint, String owner, String name) {
     public static final URI GITHUB_COM = URI.create("https://api.github.com");
 
     private static final Pattern REPOSITORY = Pattern.compile("([\\w.-]+)/([\\w.-]+?)(?:\\.git)?");
@@ -20,14 +16,11 @@ public record Account(URI endpoint, String owner, String name, String token) {
      *
      * @throws IllegalArgumentException naming the setting that is wrong
      */
-    public static Account of(URI endpoint, String repository, String token) {
+    public static Account of(URI endpoint, String repository) {
         Matcher parts = REPOSITORY.matcher(repository.strip());
         if (!parts.matches()) {
             throw new IllegalArgumentException(
                     "the GitHub repository must be written as owner/name, such as acme/shop");
-        }
-        if (token.isBlank()) {
-            throw new IllegalArgumentException("the GitHub token is missing");
         }
         if (!String.valueOf(endpoint.getScheme()).matches("(?i)https?")
                 || endpoint.getHost() == null
@@ -39,16 +32,11 @@ public record Account(URI endpoint, String owner, String name, String token) {
                 .replaceFirst("/+$", "")
                 .replaceFirst("/api/graphql$", "/api/v3")
                 .replaceFirst("/graphql$", "");
-        return new Account(URI.create(rest), parts.group(1), parts.group(2), Settings.token("the GitHub token", token));
+        return new Account(URI.create(rest), parts.group(1), parts.group(2));
     }
 
     public String repository() {
         return owner + "/" + name;
-    }
-
-    /** A client that doesn't present the token yet. GitHub redirects from a renamed repository's old address. */
-    public Http http(Duration timeout) {
-        return Http.to("GitHub").secret(token).timeout(timeout).followingMoves();
     }
 
     public URI graphQl() {
@@ -65,10 +53,6 @@ public record Account(URI endpoint, String owner, String name, String token) {
     URI site() {
         return URI.create(
                 endpoint.getScheme() + "://" + gitHost() + (endpoint.getPort() < 0 ? "" : ":" + endpoint.getPort()));
-    }
-
-    public String quota() {
-        return "github:" + endpoint.getAuthority() + ":" + Signatures.fingerprint(token);
     }
 
     @Override

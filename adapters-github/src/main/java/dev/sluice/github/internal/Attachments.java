@@ -31,17 +31,17 @@ public final class Attachments {
     private final GitHubGraph graph;
     private final FileHosts hosts;
     private final Http anonymous;
-    private final Http withToken;
+    private final Api api;
     private final Map<String, Origin> listed = new Recent<>();
 
     /** Asked once for each list of files, since access changes. */
     private volatile @Nullable Reach reach;
 
-    public Attachments(Account account, Http http, GitHubGraph graph) {
+    public Attachments(Api api, GitHubGraph graph) {
+        this.api = api;
         this.graph = graph;
-        hosts = new FileHosts(account.site(), graph::isNamed);
-        anonymous = http;
-        withToken = http.header("Authorization", "Bearer " + account.token());
+        hosts = new FileHosts(api.account().site(), graph::isNamed);
+        anonymous = api.anonymous();
     }
 
     /** The text of the issue or comment with this id. */
@@ -56,11 +56,11 @@ public final class Attachments {
 
     /** Why some of the repository's own files will be left out, if they will. */
     Optional<String> warning() {
-        return graph.isPublic() || Reach.of(graph).confined()
+        return graph.isPublic() || Reach.of(api, graph).confined()
                 ? Optional.empty()
                 : Optional.of(
                         "The GitHub token may see other private repositories, and GitHub doesn't say which one an image or a"
-                                + " video belongs to, so agents won't get those on cards. Use an account with access to this repository alone.");
+                                + " video belongs to, so agents won't get those on cards. Give its account or app access to this repository alone.");
     }
 
     /** Each file once, in order. */
@@ -106,7 +106,7 @@ public final class Attachments {
         Reach known = reach;
         if (known == null) {
             try {
-                known = Reach.of(graph);
+                known = Reach.of(api, graph);
             } catch (ServiceException failure) {
                 throw isRefusal(failure) ? ServiceException.rejected(String.valueOf(failure.getMessage())) : failure;
             }
@@ -133,7 +133,7 @@ public final class Attachments {
         if (!origin.byWriters()) {
             throw ServiceException.rejected("only someone without write access has linked to it");
         }
-        return fetch(withToken, link, limitBytes);
+        return fetch(api.withToken(), link, limitBytes);
     }
 
     /** The token is used only to learn where the file is stored, since that address names its repository. */
@@ -143,7 +143,7 @@ public final class Attachments {
         }
         List<URI> redirects = new ArrayList<>();
         try {
-            withToken.download(link, limitBytes, noting(redirects));
+            api.withToken().download(link, limitBytes, noting(redirects));
         } catch (ServiceException failure) {
             if (redirects.isEmpty() && !isRefusal(failure)) {
                 throw failure;

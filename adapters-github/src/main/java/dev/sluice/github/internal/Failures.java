@@ -136,13 +136,17 @@ final class Failures {
 
     /** Counted on GitHub's clock, since this machine's may be off. */
     private static Optional<Duration> untilReset(Response response) {
-        Instant now = response.header("Date")
-                .map(date -> ZonedDateTime.parse(date, DateTimeFormatter.RFC_1123_DATE_TIME)
-                        .toInstant())
-                .orElseGet(Instant::now);
+        Instant now = date(response).orElseGet(Instant::now);
         return response.header("X-RateLimit-Reset")
                 .filter(seconds -> quotaSpent(response) && seconds.matches("\\d{1,12}"))
                 .map(seconds -> Duration.ofSeconds(Math.max(0, Long.parseLong(seconds) - now.getEpochSecond()) + 1));
+    }
+
+    /** The time on GitHub's clock. */
+    static Optional<Instant> date(Response response) {
+        return response.header("Date")
+                .map(date -> ZonedDateTime.parse(date, DateTimeFormatter.RFC_1123_DATE_TIME)
+                        .toInstant());
     }
 
     private static boolean quotaSpent(Response response) {

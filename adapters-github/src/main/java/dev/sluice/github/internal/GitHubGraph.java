@@ -20,17 +20,15 @@ import org.jspecify.annotations.Nullable;
 /** GitHub's GraphQL API. A query that declares {@code $owner} and {@code $name} gets the repository's. */
 public final class GitHubGraph {
     private final Account account;
-    private final Http http;
-    private final GraphQl graphQl;
+    private final Api api;
     private volatile @Nullable Boolean isPrivate;
     private volatile String currentName;
     private volatile String id = "";
 
-    public GitHubGraph(Account account, Http http) {
-        this.account = account;
-        this.http = http;
+    public GitHubGraph(Api api) {
+        this.api = api;
+        account = api.account();
         currentName = account.repository();
-        graphQl = new GraphQl(http.header("Authorization", "Bearer " + account.token()), account.graphQl());
     }
 
     /** The data of a reply that has no errors, to the operation of this name. */
@@ -46,7 +44,7 @@ public final class GitHubGraph {
     GraphQl.Result attempt(Document document, Map<String, ?> variables) {
         Map<String, String> repository = Map.of("owner", account.owner(), "name", account.name());
         String text = document.text();
-        return graphQl.send(text, text.contains("$name:") ? GraphQl.with(variables, repository) : variables);
+        return api.graphQl(text, text.contains("$name:") ? GraphQl.with(variables, repository) : variables);
     }
 
     Reply check(GraphQl.Result result) {
@@ -56,7 +54,7 @@ public final class GitHubGraph {
         }
         for (JsonNode error : result.errors()) {
             if (isNotFound(error) && path(error).equals("/repository")) {
-                throw invisible(http, "the repository " + account.repository());
+                throw invisible( "the repository " + account.repository());
             }
             if (Failures.isRateLimit(error) || !result.data().isObject() || !error.has("path")) {
                 throw Failures.of(response, error);
@@ -152,7 +150,7 @@ public final class GitHubGraph {
     }
 
     ServiceException invisible(String what) {
-        return invisible(http, what);
+        return invisible(api.anonymous(), what);
     }
 
     /** GitHub hides what a token may not see, so this is mended like a bad token, and must not pass for a deletion. */

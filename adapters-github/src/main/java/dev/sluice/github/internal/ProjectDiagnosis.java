@@ -22,15 +22,15 @@ public final class ProjectDiagnosis {
 
     private ProjectDiagnosis() {}
 
-    public static List<String> of(Items items, Attachments attachments) {
+    public static List<String> of(Login login, Items items, Attachments attachments) {
+        List<String> warnings = new ArrayList<>(login.warnings());
         JsonNode settings = items.settings();
         JsonNode project = Items.project(settings);
-        if (!project.path("viewerCanUpdate").asBoolean()) {
+        if (!login.isApp() && !project.path("viewerCanUpdate").asBoolean()) {
             throw new ServiceException(
                     Kind.UNAUTHORIZED,
                     "The GitHub token can read the project but not change it. Give its account write access, and the token the project scope.");
         }
-        List<String> warnings = new ArrayList<>();
         if (project.path("closed").asBoolean()) {
             warnings.add("The GitHub project is closed. Reopen it in its settings.");
         }

@@ -15,19 +15,20 @@ public final class RepositoryDiagnosis {
     private RepositoryDiagnosis() {}
 
     /** Without a base, it is the default branch. */
-    public static List<String> of(GitHubGraph graph, CheckAccess checks, Optional<String> base) {
-        return examine(graph, checks, base, bar -> {});
+    public static List<String> of(Login login, GitHubGraph graph, CheckAccess checks, Optional<String> base) {
+        return examine(login, graph, checks, base, bar -> {});
     }
 
     /** Throws {@code REJECTED} for a setting under which no pull request of Sluice's could merge. */
-    public static void checkMerging(GitHubGraph graph, CheckAccess checks, Optional<String> base) {
-        examine(graph, checks, base, bar -> {
+    public static void checkMerging(Login login, GitHubGraph graph, CheckAccess checks, Optional<String> base) {
+        examine(login, graph, checks, base, bar -> {
             throw ServiceException.rejected(bar);
         });
     }
 
     private static List<String> examine(
-            GitHubGraph graph, CheckAccess checks, Optional<String> base, Consumer<String> onBar) {
+            Login login, GitHubGraph graph, CheckAccess checks, Optional<String> base, Consumer<String> onBar) {
+        List<String> warnings = new ArrayList<>(login.warnings());
         GitHubGraph.Reply reply = graph.partial(
                 "RepositorySettings",
                 base.<Map<String, ?>>map(name -> Map.of("branch", name, "ref", "refs/heads/" + name, "named", true))
@@ -40,7 +41,6 @@ public final class RepositoryDiagnosis {
             throw new ServiceException(
                     Kind.UNAUTHORIZED, "The GitHub token's account can't push to " + name + ". Give it write access.");
         }
-        List<String> warnings = new ArrayList<>();
         checks.examine().ifPresent(warnings::add);
         Consumer<String> bar = onBar.andThen(warnings::add);
         boolean queue = repository.path("mergeQueue").isObject();

@@ -3,7 +3,6 @@ package dev.sluice.github.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sluice.adapters.internal.Call;
-import dev.sluice.adapters.internal.Http;
 import dev.sluice.adapters.internal.Response;
 import dev.sluice.port.ServiceException.Kind;
 import java.io.ByteArrayInputStream;
@@ -29,13 +28,11 @@ import org.kohsuke.github.connector.GitHubConnectorResponse;
 public final class Rest {
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    private final Account account;
-    private final Http http;
+    private final Api api;
     private @Nullable GHRepository repository;
 
-    public Rest(Account account, Http http) {
-        this.account = account;
-        this.http = http;
+    public Rest(Api api) {
+        this.api = api;
     }
 
     interface Action<T> {
@@ -56,30 +53,21 @@ public final class Rest {
             }
             throw refusal.failure();
         } catch (IOException | GHException e) {
-            throw http.failure(Kind.TIMED_OUT, "gave a reply that couldn't be read: " + e.getMessage());
+            throw api.anonymous().failure(Kind.TIMED_OUT, "gave a reply that couldn't be read: " + e.getMessage());
         }
     }
 
     /** Calls a path below the repository that github-api has no method for. A redirect to a download is returned. */
     Response direct(String method, String path, @Nullable Object body) {
-        URI uri = URI.create(account.endpoint() + "/repos/" + call(GHRepository::getFullName) + path);
-        return http.send(new Call(
-                method,
-                uri,
-                !method.equals("GET"),
-                body,
-                Map.of(
-                        "Authorization", "Bearer " + account.token(),
-                        "Accept", "application/vnd.github+json",
-                        "X-GitHub-Api-Version", "2022-11-28")));
+        return api.rest(method, "/repos/" + call(GHRepository::getFullName) + path, body);
     }
 
     private GHRepository repository() throws IOException {
         if (repository == null) {
+            Account account = api.account();
             try {
                 repository = new GitHubBuilder()
                         .withEndpoint(account.endpoint().toString())
-                        .withAuthorizationProvider(() -> "Bearer " + account.token())
                         .withConnector(this::send)
                         .withRateLimitHandler(GitHubRateLimitHandler.FAIL)
                         .withAbuseLimitHandler(GitHubAbuseLimitHandler.FAIL)
@@ -87,7 +75,7 @@ public final class Rest {
                         .getRepository(account.repository());
             } catch (Refusal refusal) {
                 throw refusal.status() == 404
-                        ? GitHubGraph.invisible(http, "the repository " + account.repository())
+                        ? GitHubGraph.invisible(api.anonymous(), "the repository " + account.repository())
                         : refusal.failure();
             }
         }
@@ -101,7 +89,7 @@ public final class Rest {
         JsonNode body = request.hasBody() ? JSON.readTree(request.body()) : null;
         URI uri = URI.create(request.url().toString());
         Response response =
-                http.send(new Call(request.method(), uri, !request.method().equals("GET"), body, headers));
+                api.send(new Call(request.method(), uri, !request.method().equals("GET"), body, headers));
         if (!response.ok()) {
             throw new Refusal(response);
         }

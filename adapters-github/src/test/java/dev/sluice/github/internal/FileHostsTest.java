@@ -60,7 +60,7 @@ class FileHostsTest {
     }
 
     private static void check(String endpoint, String address, boolean attachment, boolean token, boolean storage) {
-        Account account = Account.of(URI.create(endpoint), "acme/shop", "token");
+        Account account = Account.of(URI.create(endpoint), "acme/shop");
         FileHosts hosts = new FileHosts(account.site(), account.repository()::equalsIgnoreCase);
         URI link = URI.create(address.replace("ID", "0bec7adc-52c5-432f-bca7-c9a3186649b5"));
 

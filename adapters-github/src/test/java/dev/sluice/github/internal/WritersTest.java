@@ -4,7 +4,6 @@ import static dev.sluice.simulators.github.GitHubSimulator.MAINTAINER;
 import static dev.sluice.simulators.github.GitHubSimulator.STRANGER;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.adapters.internal.Http;
 import dev.sluice.simulators.ManualClock;
 import dev.sluice.simulators.github.GitHubSimulator;
 import java.nio.file.Path;
@@ -18,9 +17,9 @@ class WritersTest {
     void oldTextIsJudgedAgainInTime(@TempDir Path folder) {
         ManualClock clock = new ManualClock();
         try (GitHubSimulator github = GitHubSimulator.in(folder, clock)) {
-            Account account = Account.of(github.endpoint(), GitHubSimulator.REPOSITORY, GitHubSimulator.TOKEN);
-            Http http = account.http(Duration.ofSeconds(30));
-            Writers writers = new Writers(new GitHubGraph(account, http), new Rest(account, http), clock);
+            Account account = Account.of(github.endpoint(), GitHubSimulator.REPOSITORY);
+            Api api = Api.of(account, GitHubSimulator.TOKEN, null, AppNeeds.ofForge(), Duration.ofSeconds(30), clock);
+            Writers writers = new Writers(new GitHubGraph(api), new Rest(api), clock);
             List<Writers.Act> acts =
                     List.of(new Writers.Act(MAINTAINER, clock.instant()), new Writers.Act(STRANGER, clock.instant()));
             writers.among(acts);

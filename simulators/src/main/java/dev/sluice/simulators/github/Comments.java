@@ -69,7 +69,7 @@ final class Comments {
         return object.with("body", body)
                 .lazy("bodyHTML", call -> uploads.html(body))
                 .with("author", login.equals(GitHubSimulator.GHOST) ? null : Graph.actor(login))
-                .with("viewerDidAuthor", login.equals(GitHubSimulator.BOT));
+                .with("viewerDidAuthor", login.equals(hub.viewer));
     }
 
     static Map<String, Object> inRest(Comment comment) {

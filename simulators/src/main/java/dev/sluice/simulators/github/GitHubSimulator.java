@@ -50,6 +50,7 @@ public final class GitHubSimulator extends Simulator {
     private final Ci ci;
     private final QueuedMerges queue;
     private final Uploads uploads;
+    private final InstalledApp app;
     private final RestApi rest;
     private final GraphApi graph;
     private String restPath = "";
@@ -62,6 +63,7 @@ public final class GitHubSimulator extends Simulator {
         hub = new Hub(this, clock, new BareRepository(repository), table(), table(), table());
         checks = new Checks(hub, table(), table());
         uploads = new Uploads(hub, this::address);
+        app = new InstalledApp(hub, clock);
         Comments comments = new Comments(hub, uploads);
         project = new ProjectBoard(hub, comments);
         pulls = new PullRequests(hub, checks, project);
@@ -107,6 +109,11 @@ public final class GitHubSimulator extends Simulator {
 
     public ProjectBoard project() {
         return project;
+    }
+
+    /** The app that Sluice can act as, in place of {@link #BOT}. */
+    public InstalledApp app() {
+        return app;
     }
 
     public RepositorySettings settings() {
@@ -174,13 +181,24 @@ public final class GitHubSimulator extends Simulator {
         if (request.path().startsWith("/logs/")) {
             return rest.log(request);
         }
-        boolean validToken =
-                !revoked && request.header("Authorization").orElse("").matches("(Bearer|token) " + TOKEN);
+        String path = request.path().startsWith(restPath) ? request.path().substring(restPath.length()) : "";
+        if (InstalledApp.serves(path)) {
+            return app.handle(request, path);
+        }
+        String token = request.header("Authorization")
+                .filter(header -> header.matches("(Bearer|token) .*"))
+                .map(header -> header.substring(header.indexOf(' ') + 1))
+                .orElse("");
+        boolean validToken = !revoked && token.equals(TOKEN);
         if (Uploads.serves(request)) {
             return uploads.handle(request, validToken);
         }
-        if (!validToken) {
+        if (!validToken && !app.accepts(token)) {
             return RestApi.message(401, "Bad credentials");
+        }
+        hub.viewer = validToken ? BOT : InstalledApp.LOGIN;
+        if (hub.viewerIsApp() && (path.equals("/user") || (path.contains("/rerun") && !app.mayWrite(token, "actions")))) {
+            return RestApi.message(403, "Resource not accessible by integration");
         }
         if (request.isWrite() && hub.settings.readOnlyToken) {
             String message = Graph.NOT_ACCESSIBLE;
@@ -195,9 +213,12 @@ public final class GitHubSimulator extends Simulator {
         if (!request.header("X-GitHub-Api-Version").equals(Optional.of("2022-11-28"))) {
             return RestApi.message(400, "Only API version 2022-11-28 is simulated");
         }
-        return request.path().startsWith(restPath)
-                ? rest.handle(request, request.path().substring(restPath.length()))
-                : RestApi.message(404, "Not Found");
+        if (path.equals("/rate_limit")) {
+            return Response.json(200, Map.of());
+        }
+        return hub.viewerIsApp() && path.equals("/installation/repositories")
+                ? app.repositories()
+                : rest.handle(request, path);
     }
 
     @Override

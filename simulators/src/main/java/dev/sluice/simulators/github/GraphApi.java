@@ -147,8 +147,8 @@ final class GraphApi {
                 ? hub.settings.otherPrivate
                 : Hub.plus(hub.settings.otherPrivate, GitHubSimulator.REPOSITORY);
         return Graph.object("User")
-                .with("login", GitHubSimulator.BOT)
-                .with("repositories", repositories(seen))
+                .with("login", hub.viewer)
+                .with("repositories", repositories(hub.viewerIsApp() ? List.of() : seen))
                 .build();
     }
 
@@ -215,7 +215,7 @@ final class GraphApi {
                 .with("isPrivate", !hub.settings.isPublic)
                 .with("isArchived", false)
                 .with("squashMergeAllowed", hub.settings.squashAllowed)
-                .with("viewerPermission", hub.settings.readOnlyToken ? "READ" : "WRITE")
+                .with("viewerPermission", hub.viewerIsApp() ? null : hub.settings.readOnlyToken ? "READ" : "WRITE")
                 .lazy(
                         "mergeQueue",
                         call -> hub.settings.hasQueue(call.getArgumentOrDefault("branch", hub.git.defaultBranch()))

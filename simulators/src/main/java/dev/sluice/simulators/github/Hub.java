@@ -32,6 +32,9 @@ final class Hub {
     final List<Delivery> deliveries = new ArrayList<>();
     final RepositorySettings settings = new RepositorySettings();
 
+    /** Whose token the request that is being answered has. */
+    String viewer = GitHubSimulator.BOT;
+
     private final Clock clock;
     private Instant lastStamp = Instant.EPOCH;
     private long lastNumber;
@@ -57,6 +60,10 @@ final class Hub {
         Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
         lastStamp = now.isAfter(lastStamp) ? now : lastStamp.plusMillis(1);
         return lastStamp;
+    }
+
+    boolean viewerIsApp() {
+        return viewer.equals(InstalledApp.LOGIN);
     }
 
     int nextId() {

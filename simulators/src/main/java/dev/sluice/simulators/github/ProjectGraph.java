@@ -99,7 +99,7 @@ final class ProjectGraph {
     }
 
     Map<String, Object> comment(JsonNode input) {
-        board.comment(existingIssue(input, "subjectId"), GitHubSimulator.BOT, limited(input, "body", Hub.MAX_BODY));
+        board.comment(existingIssue(input, "subjectId"), hub.viewer, limited(input, "body", Hub.MAX_BODY));
         return Map.of();
     }
 
@@ -109,7 +109,7 @@ final class ProjectGraph {
             throw Graph.noSuchNode(repository);
         }
         long number = board.file(limited(input, "title", 256), limited(input, "body", Hub.MAX_BODY));
-        board.attribute(number, GitHubSimulator.BOT);
+        board.attribute(number, hub.viewer);
         return Map.of();
     }
 
@@ -117,7 +117,7 @@ final class ProjectGraph {
         return object("ProjectV2")
                 .with("id", PROJECT_ID)
                 .with("closed", false)
-                .with("viewerCanUpdate", !hub.settings.readOnlyToken)
+                .with("viewerCanUpdate", !hub.settings.readOnlyToken && !hub.viewerIsApp())
                 .lazy("fields", call -> Graph.page(call, fields(), field -> field))
                 .connection(
                         "workflows",

@@ -226,7 +226,7 @@ final class RestApi {
         if (body.length() > Hub.MAX_BODY) {
             return invalid("Body is too long (maximum is 65536 characters)");
         }
-        pulls.comment(number, GitHubSimulator.BOT, body);
+        pulls.comment(number, hub.viewer, body);
         return Response.json(201, Map.of("id", hub.nextId(), "body", body));
     }
 
