@@ -15,7 +15,7 @@ public final class GitHubBoardProvider implements BoardProvider {
 
     @Override
     public List<String> keys() {
-        return List.of("owner", "number", "repository", "label", "scope", "token", "endpoint", "webhookSecret");
+        return List.of("owner", "number", "repository", "label", "scope", "token", "app", "endpoint", "webhookSecret");
     }
 
     @Override
@@ -27,8 +27,8 @@ public final class GitHubBoardProvider implements BoardProvider {
                         () -> options.mistake("needs `repository`, as owner/name: the one whose issues are its cards"));
         GitHubBoard.Builder board = GitHubBoard.builder()
                 .repository(repository)
-                .number(options.require("number").count())
-                .token(options.require("token").token());
+                .number(options.require("number").count());
+        LoginKeys.read(options, board::token, board::app);
         options.get("owner").map(Option::text).ifPresent(board::owner);
         options.label().ifPresent(board::label);
         options.get("endpoint").map(Option::url).ifPresent(board::endpoint);

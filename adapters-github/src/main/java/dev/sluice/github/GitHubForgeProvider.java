@@ -15,14 +15,14 @@ public final class GitHubForgeProvider implements ForgeProvider {
 
     @Override
     public List<String> keys() {
-        return List.of("repository", "token", "endpoint", "webhookSecret");
+        return List.of("repository", "token", "app", "endpoint", "webhookSecret");
     }
 
     @Override
     public Forge create(Options options) {
         GitHubForge.Builder forge = GitHubForge.builder()
-                .repository(options.require("repository").text())
-                .token(options.require("token").token());
+                .repository(options.require("repository").text());
+        LoginKeys.read(options, forge::token, forge::app);
         options.get("endpoint").map(Option::url).ifPresent(forge::endpoint);
         options.get("webhookSecret").map(Option::secret).ifPresent(forge::webhookSecret);
         return forge.build();

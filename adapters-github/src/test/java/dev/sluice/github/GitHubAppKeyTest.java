@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** An app's id and key, as people paste them. */
 class GitHubAppKeyTest extends Simulated {
     private static final String KEY = InstalledApp.privateKey();
-    private static final String LINE = KEY.lines().toList().get(9);
+    private static final String LINE = KEY.lines().toList().get(3);
 
     static Stream<Named<String>> pasted() {
         return Stream.of(
