@@ -126,7 +126,7 @@ abstract class AgentLab {
                 List.of());
         Path state = root.resolve("state link");
         clone = new Clone(
-                state, built.repo(), built.base(), built.allProtectedPaths(), Optional.empty(), KnownSecrets.NONE);
+                state, built.repo(), built.base(), built.allProtectedPaths(), Optional::empty, KnownSecrets.NONE);
         jobs = new LocalJobs(
                 built, state, clone, Confiners.of(built, state, clone), Clock.systemUTC(), () -> {}, List.of());
         jobs.start(request, () -> true);

@@ -92,7 +92,7 @@ class ScreenshotTest extends SandboxLab {
                             .build())
                     .build();
             Clone clone =
-                    new Clone(state, project.repo(), project.base(), List.of(), Optional.empty(), KnownSecrets.NONE);
+                    new Clone(state, project.repo(), project.base(), List.of(), Optional::empty, KnownSecrets.NONE);
             LocalJobs jobs = new LocalJobs(
                     project, state, clone, Confiners.of(project, state, clone), Clock.systemUTC(), () -> {}, List.of());
             for (int number = 1; number + 3 < words.length; number++) {

@@ -97,7 +97,7 @@ final class Shop implements AutoCloseable {
         this.cards = new SqliteBoard(database, NAME, repo.url(), columns, "Ready", "Done", clock);
         Path forgeFolder = dir.resolve("forge");
         Clone forgesClone =
-                new Clone(forgeFolder, repo.url(), Optional.of("main"), List.of(), Optional.empty(), KnownSecrets.NONE);
+                new Clone(forgeFolder, repo.url(), Optional.of("main"), List.of(), Optional::empty, KnownSecrets.NONE);
         this.pulls = new SqliteForge(database, NAME, forgeFolder, forgesClone, Optional.empty(), clock);
         this.board = new Tampered<>(Board.class, cards);
         this.forge = new Tampered<>(Forge.class, pulls);

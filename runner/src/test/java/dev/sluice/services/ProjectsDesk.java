@@ -1,5 +1,6 @@
 package dev.sluice.services;
 
+import dev.sluice.simulators.github.InstalledApp;
 import dev.sluice.github.GitHubBoard;
 import dev.sluice.github.GitHubForge;
 import dev.sluice.runner.Project;
@@ -12,23 +13,34 @@ import java.util.List;
 /** A simulated GitHub as both board and forge, reached over HTTP. */
 final class ProjectsDesk implements Desk {
     GitHubSimulator github;
+    private boolean asApp;
+
+    static ProjectsDesk asApp() {
+        ProjectsDesk desk = new ProjectsDesk();
+        desk.asApp = true;
+        return desk;
+    }
 
     @Override
     public void equip(Project.Builder project, Rig rig) {
         github = new GitHubSimulator(rig.repo.folder(), rig.clock);
-        project.forge(GitHubForge.builder()
-                        .repository(GitHubSimulator.REPOSITORY)
-                        .token(GitHubSimulator.TOKEN)
-                        .endpoint(github.endpoint())
-                        .webhookSecret(GitHubSimulator.WEBHOOK_SECRET)
-                        .build())
-                .board(GitHubBoard.builder()
-                        .number(ProjectBoard.NUMBER)
-                        .repository(GitHubSimulator.REPOSITORY)
-                        .token(GitHubSimulator.TOKEN)
-                        .endpoint(github.endpoint())
-                        .webhookSecret(GitHubSimulator.WEBHOOK_SECRET)
-                        .build());
+        GitHubForge.Builder forge = GitHubForge.builder()
+                .repository(GitHubSimulator.REPOSITORY)
+                .endpoint(github.endpoint())
+                .webhookSecret(GitHubSimulator.WEBHOOK_SECRET);
+        GitHubBoard.Builder board = GitHubBoard.builder()
+                .number(ProjectBoard.NUMBER)
+                .repository(GitHubSimulator.REPOSITORY)
+                .endpoint(github.endpoint())
+                .webhookSecret(GitHubSimulator.WEBHOOK_SECRET);
+        if (asApp) {
+            forge.app(InstalledApp.ID, InstalledApp.privateKey()).clock(rig.clock);
+            board.app(InstalledApp.ID, InstalledApp.privateKey()).clock(rig.clock);
+        } else {
+            forge.token(GitHubSimulator.TOKEN);
+            board.token(GitHubSimulator.TOKEN);
+        }
+        project.forge(forge.build()).board(board.build());
     }
 
     @Override

@@ -46,7 +46,10 @@ public interface Forge extends Service {
 
     /**
      * What git should present to the repository over HTTP. Without it, git uses the operator's own credentials. It is
-     * read when Sluice is built, so a token that is renewed later doesn't reach git.
+     * asked each time that git is about to reach a repository over HTTP, and never otherwise, so it may call the service to
+     * renew a token. The login should last 30 minutes more, and its password belongs in {@link #secrets()}.
+     *
+     * @throws ServiceException if there is no login to be had. Git's work then waits, whatever the kind
      */
     default Optional<GitCredentials> gitCredentials() {
         return Optional.empty();

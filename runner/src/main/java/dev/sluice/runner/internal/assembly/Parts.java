@@ -65,7 +65,7 @@ public final class Parts {
                 project.repo(),
                 project.base(),
                 project.protectedPaths(),
-                project.forge().flatMap(Forge::gitCredentials),
+                new ForgeLogin(project.forge(), folder, fence),
                 fence.secrets());
         this.confiner = new Confiner(project, state.root(), folder, clone::lentToJobs);
         Map<Column, String> names = ColumnNames.wanted(project, workflow);

@@ -1,6 +1,5 @@
 package dev.sluice.runner.internal.assembly;
 
-import dev.sluice.port.Forge;
 import dev.sluice.port.Service;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.TemporalExecutor;
@@ -27,14 +26,28 @@ public final class ProjectSecrets implements Supplier<List<Secret>> {
     /** Secrets that may be renewed, and what people are told in their place. */
     private record Provider(String name, Supplier<Set<String>> values) {}
 
-    private record Gathered(List<Set<String>> fromSources, List<Secret> all) {}
+    /** The first two lists have an entry for each source, once they have been asked. */
+    private record Gathered(List<Set<String>> fromSources, List<List<String>> replaced, List<Secret> all) {
+        /** What a source had and no longer has, newest first. */
+        List<String> replacedBy(int source, Set<String> current) {
+            return fromSources.isEmpty()
+                    ? List.of()
+                    : Stream.concat(fromSources.get(source).stream(), replaced.get(source).stream())
+                            .filter(value -> !current.contains(value))
+                            .limit(MOST_REPLACED)
+                            .toList();
+        }
+    }
+
+    /** Every text is searched for each secret, so an hourly token would otherwise slow a long run down without end. */
+    private static final int MOST_REPLACED = 48;
 
     /** By state folder, the secrets of settings that this process has replaced. They may still work, and jobs may hold them. */
     private static final Map<Path, Set<Secret>> RETIRED = new ConcurrentHashMap<>();
 
     private final List<Provider> sources = new ArrayList<>();
     private final List<Secret> fixed = new ArrayList<>();
-    private final AtomicReference<Gathered> last = new AtomicReference<>(new Gathered(List.of(), fixed));
+    private final AtomicReference<Gathered> last = new AtomicReference<>(new Gathered(List.of(), List.of(), fixed));
 
     private ProjectSecrets(List<Project> projects, Path state, Map<String, String> environment) {
         fixed.addAll(RETIRED.getOrDefault(state.toAbsolutePath().normalize(), Set.of()));
@@ -50,9 +63,7 @@ public final class ProjectSecrets implements Supplier<List<Secret>> {
                     .forEach(name -> add(fixed, "$" + name, SecretValues.in(name, environment.getOrDefault(name, ""))));
             project.secrets().forEach(value -> add(fixed, "(a board, forge or chat secret)", SecretValues.of(value)));
             add(fixed, "(the repository's login)", SecretValues.loginsIn(project.repo()));
-            project.forge()
-                    .flatMap(Forge::gitCredentials)
-                    .ifPresent(login -> add(fixed, "(the forge's token)", SecretValues.of(login.password())));
+            sources.add(new Provider("(the forge's token)", () -> ForgeLogin.latest(StateFolder.project(state, project.name()))));
         }
     }
 
@@ -80,18 +91,22 @@ public final class ProjectSecrets implements Supplier<List<Secret>> {
     public List<Secret> get() {
         List<Set<String>> current =
                 sources.stream().map(source -> source.values().get()).toList();
-        return last.updateAndGet(known -> known.fromSources().equals(current) ? known : adding(known, current))
+        return last.updateAndGet(known -> known.fromSources().equals(current) ? known : after(known, current))
                 .all();
     }
 
-    private Gathered adding(Gathered known, List<Set<String>> current) {
-        List<Secret> all = new ArrayList<>(known.all());
+    private Gathered after(Gathered known, List<Set<String>> current) {
+        List<Secret> all = new ArrayList<>(fixed);
+        List<List<String>> replaced = new ArrayList<>();
         for (int i = 0; i < sources.size(); i++) {
             String name = sources.get(i).name();
-            current.get(i).forEach(value -> add(all, name, SecretValues.of(value)));
+            replaced.add(known.replacedBy(i, current.get(i)));
+            Stream.concat(current.get(i).stream(), replaced.get(i).stream())
+                    .forEach(value -> add(all, name, SecretValues.of(value)));
         }
         return new Gathered(
                 current.stream().map(Set::copyOf).toList(),
+                replaced,
                 all.stream().distinct().toList());
     }
 

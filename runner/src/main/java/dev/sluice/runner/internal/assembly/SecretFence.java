@@ -87,7 +87,7 @@ final class SecretFence {
     }
 
     /** A checked exception can't pass a proxy as it is, so it becomes the outage that it would count as. */
-    private Throwable withoutSecrets(Throwable failure) {
+    Throwable withoutSecrets(Throwable failure) {
         StringWriter trace = new StringWriter();
         failure.printStackTrace(new PrintWriter(trace));
         boolean isClean = secrets.redact(trace.toString()).contentEquals(trace.getBuffer());

@@ -1,5 +1,7 @@
 package dev.sluice.runner.internal.assembly;
 
+import java.util.function.Supplier;
+import java.util.Objects;
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.Project;
 import java.lang.reflect.Method;
@@ -42,6 +44,17 @@ final class ServiceLocks {
         awaitTurn(lock);
         try {
             return method.invoke(part, arguments);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Makes a call that doesn't come through the fence. */
+    <T> T inTurn(Object service, Supplier<T> call) {
+        Lock lock = Objects.requireNonNull(locks.get(service));
+        awaitTurn(lock);
+        try {
+            return call.get();
         } finally {
             lock.unlock();
         }

@@ -35,7 +35,7 @@ public final class Clone implements Branches {
             String repo,
             Optional<String> base,
             List<String> protectedPaths,
-            Optional<GitCredentials> credentials,
+            Supplier<Optional<GitCredentials>> credentials,
             KnownSecrets secrets) {
         this(projectFolder, repo, base, protectedPaths, credentials, secrets, Map.of());
     }
@@ -46,7 +46,7 @@ public final class Clone implements Branches {
             String repo,
             Optional<String> base,
             List<String> protectedPaths,
-            Optional<GitCredentials> credentials,
+            Supplier<Optional<GitCredentials>> credentials,
             KnownSecrets secrets,
             Map<String, String> environment) {
         Path folder = projectFolder.toAbsolutePath().normalize();

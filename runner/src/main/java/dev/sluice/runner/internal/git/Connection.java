@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.git;
 
+import java.util.UUID;
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.internal.disk.Disk;
 import java.nio.file.Path;
@@ -21,9 +22,21 @@ record Connection(Store store, RemoteUrl address) {
     private static final Duration BRIEF = Duration.ofMinutes(2);
     private static final String TAGS = "+refs/tags/*:refs/tags/*";
 
-    /** Git that knows the repository as {@code origin}, and has the login for it. */
+    /** Git that knows the repository as {@code origin}, and has the login for it. That may expire, so use it at once. */
     Git git() {
-        Git git = address.reach(store.git()).setting("http.lowSpeedLimit", "1").setting("http.lowSpeedTime", "120");
+        Path refusals = store.folder().resolve("refusals");
+        // A command that is still running only makes its mark again.
+        Disk.children(refusals).forEach(Disk::delete);
+        return withLimits(address.reach(store.git(), refusals.resolve(UUID.randomUUID().toString())));
+    }
+
+    /** The same for a command that stays on this machine, and so mustn't depend on a login. */
+    Git offline() {
+        return withLimits(address.asOrigin(store.git()));
+    }
+
+    private Git withLimits(Git unlimited) {
+        Git git = unlimited.setting("http.lowSpeedLimit", "1").setting("http.lowSpeedTime", "120");
         String ssh = store.operator()
                 .get("core.sshcommand")
                 .orElse("ssh -o BatchMode=yes -o ConnectTimeout=30 -o ServerAliveInterval=30");
@@ -79,6 +92,7 @@ record Connection(Store store, RemoteUrl address) {
 
     GitResult checked(GitResult result) {
         if (result.succeeded()) {
+            address.login().noteAccepted();
             return result;
         }
         String said = " (git said: " + reason(result) + ")";
@@ -86,23 +100,26 @@ record Connection(Store store, RemoteUrl address) {
             throw store.settings()
                     .needsMending(address + " names its objects by SHA-256, which Sluice doesn't support");
         }
-        if (NO_REPOSITORY.matcher(result.error()).find()) {
-            throw store.settings()
-                    .needsMending("can't find a git repository at " + address
-                            + ": check the project's repo, and that your login may see it" + said);
+        boolean hidden = NO_REPOSITORY.matcher(result.error()).find();
+        boolean refused = hidden || NO_LOGIN.matcher(result.error()).find();
+        // A token that was just issued may take some seconds to reach the git server.
+        if (!refused || address.login().noteRefused()) {
+            throw new ServiceException(
+                    ServiceException.Kind.UNAVAILABLE, "can't " + result.command() + " with " + address + said);
         }
-        if (NO_LOGIN.matcher(result.error()).find()) {
-            // A worker only reads, and shouldn't be given more.
-            String right = List.of("fetch", "ls-remote").contains(result.command()) ? "read" : "read and push";
-            throw store.settings()
-                    .needsMending(address + " refused git's login: give the forge's token, or your own git"
-                            + " credentials, the right to " + right + " there" + said);
-        }
-        throw new ServiceException(
-                ServiceException.Kind.UNAVAILABLE, "can't " + result.command() + " with " + address + said);
+        // A worker only reads, and shouldn't be given more.
+        String right = List.of("fetch", "ls-remote").contains(result.command()) ? "read" : "read and push";
+        store.settings().forget();
+        throw Login.failure(
+                ServiceException.Kind.UNAUTHORIZED,
+                hidden
+                        ? "can't find a git repository at " + address
+                                + ": check the project's repo, and that your login may see it" + said
+                        : address + " refused git's login: give the forge's token, or your own git credentials,"
+                                + " the right to " + right + " there" + said);
     }
 
     String reason(GitResult result) {
-        return new GitResult(result.command(), result.exit(), result.output(), address.redact(result.error())).reason();
+        return new GitResult(result.command(), result.exit(), result.output(), address.login().redact(result.error())).reason();
     }
 }

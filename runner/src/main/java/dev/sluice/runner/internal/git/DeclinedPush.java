@@ -36,8 +36,8 @@ final class DeclinedPush {
         if (!status.contains("[remote rejected]") && !unacceptable) {
             return Optional.empty();
         }
-        String summary = connection.address().redact(status.substring(status.indexOf(']') + 1));
-        String said = summary + "\n" + connection.address().redact(push.error());
+        String summary = connection.address().login().redact(status.substring(status.indexOf(']') + 1));
+        String said = summary + "\n" + connection.address().login().redact(push.error());
         String refused = connection.address() + " refused the push to " + branch;
         Matcher workflow = WORKFLOW_BARRED.matcher(said);
         if (workflow.find()) {

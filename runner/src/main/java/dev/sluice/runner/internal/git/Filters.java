@@ -35,7 +35,7 @@ final class Filters {
     private final OperatorConfig operator;
     private final boolean hasLfs;
     private final Set<String> configured;
-    private final String globalAttributes;
+    private final List<String> globalFilters;
 
     /** By blob, since running a filter costs a process for each file. */
     private final Map<String, Plain> plains = new ConcurrentHashMap<>();
@@ -47,7 +47,11 @@ final class Filters {
         this.configured = GitConfig.subsections(
                 operator.matching("filter\\..*\\.(clean|smudge|process)").keySet());
         configured.remove(Lfs.FILTER);
-        this.globalAttributes = configured.isEmpty() ? "" : globalAttributes(store);
+        this.globalFilters = configured.isEmpty() && !hasLfs
+                ? List.of()
+                : Attributes.rules(globalAttributes(store)).stream()
+                        .map(Attributes.Rule::filter)
+                        .toList();
     }
 
     private static String globalAttributes(Store store) {
@@ -63,7 +67,7 @@ final class Filters {
         Set<String> own = new TreeSet<>();
         if (!configured.isEmpty()) {
             store.settings().trusted().ifPresent(base -> own.addAll(Attributes.filtersNamed(store, base)));
-            Attributes.rules(globalAttributes).forEach(rule -> own.add(rule.filter()));
+            own.addAll(globalFilters);
             own.retainAll(configured);
         }
         return own;
@@ -85,8 +89,24 @@ final class Filters {
 
     /** Git that runs the filters. Each is required, since git would otherwise store the plain text when one fails. */
     Git git() {
+        return git(store.connection().offline());
+    }
+
+    /** The same for a checkout from this tree, which has the login if LFS may have content to fetch. */
+    Git gitToCheckOut(String tree) {
+        boolean usesLfs = hasLfs
+                && (Attributes.filtersNamed(store, tree).contains(Lfs.FILTER) || globalFilters.contains(Lfs.FILTER));
+        return usesLfs ? gitToFetch() : git();
+    }
+
+    /** The same with the login, which may expire, so use it at once. */
+    Git gitToFetch() {
+        return git(store.connection().git());
+    }
+
+    private Git git(Git plain) {
         Git git = new Lfs(store)
-                .git()
+                .setUp(plain)
                 .setting("filter.lfs.process", hasLfs ? IN_STORE + "exec git lfs filter-process" : "")
                 .setting("filter.lfs.required", Boolean.toString(hasLfs))
                 .variable("SLUICE_FILTER_FILES", workingCopy().orElse(baseFiles()))
@@ -211,7 +231,7 @@ final class Filters {
                     .flatMap(round -> changedByCleaning(tree, round).stream())
                     .collect(Collectors.toSet());
         } catch (ServiceException e) {
-            if (e.kind() != ServiceException.Kind.UNAUTHORIZED && e.kind() != ServiceException.Kind.REJECTED) {
+            if (!choked(e)) {
                 throw e;
             }
             // The filter choked on one of them.
@@ -221,6 +241,12 @@ final class Filters {
                             .flatMap(file -> bypassed(tree, List.of(file)).stream())
                             .collect(Collectors.toSet());
         }
+    }
+
+    /** Whether a checkout failed for what a file holds, and not for the machine or the login. */
+    static boolean choked(ServiceException failure) {
+        return (failure.kind() == ServiceException.Kind.UNAUTHORIZED || failure.kind() == ServiceException.Kind.REJECTED)
+                && !Login.isAtFault(failure);
     }
 
     private List<TreeEntry> changedByCleaning(String tree, List<TreeEntry> files) {

@@ -39,9 +39,13 @@ record Lfs(Store store) {
         return digits.length() > 15 ? 999_999_999_999_999L : Long.parseLong(digits);
     }
 
-    /** The operator's LFS settings, less any that would let missing content pass. */
-    Git git() {
-        Git git = store.connection().git();
+    private Git git() {
+        return setUp(store.connection().git());
+    }
+
+    /** Adds the operator's LFS settings, less any that would let missing content pass. */
+    Git setUp(Git plain) {
+        Git git = plain;
         for (Map.Entry<String, String> setting :
                 store.operator().matching("lfs\\..*").entrySet()) {
             git = git.setting(setting.getKey(), setting.getValue());

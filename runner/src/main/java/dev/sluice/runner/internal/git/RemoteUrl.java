@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.git;
 
+import java.util.function.Supplier;
 import dev.sluice.port.GitCredentials;
 import dev.sluice.runner.internal.disk.Disk;
 import java.net.URLDecoder;
@@ -17,44 +18,51 @@ final class RemoteUrl {
     private static final Pattern HTTP = Pattern.compile("(?i)(https?://)(?:([^/]*)@)?([^/]*)(.*)");
     private static final Pattern ELSEWHERE = Pattern.compile("[^/]*:.*");
 
-    /** A name this long with no password is a token. */
-    private static final int SHORTEST_TOKEN = 20;
-
-    private static final String HELPER = "!f() { test \"$1\" != get || printf 'username=%s\\npassword=%s\\n'"
-            + " \"$SLUICE_GIT_USER\" \"$SLUICE_GIT_PASSWORD\"; }; f";
+    /** Git-lfs would try a refused login again without end, so the helper marks the refusal and then gives none. */
+    private static final String HELPER = "!f() { case $1 in erase) mkdir -p \"$SLUICE_GIT_REFUSED\";;"
+            + " get) if test -e \"$SLUICE_GIT_REFUSED\"; then echo quit=1; else"
+            + " printf 'username=%s\\npassword=%s\\n' \"$SLUICE_GIT_USER\" \"$SLUICE_GIT_PASSWORD\"; fi;; esac; }; f";
 
     private final String url;
     private final String site;
-    private final Optional<GitCredentials> login;
 
-    /** The forge's login, which may be for another host than this one. */
-    private final Optional<GitCredentials> offered;
+    /** The address without any name in it, which would outrank the login's. */
+    private final String nameless;
+
+    /** The login that submodules are offered, which may be for another host than this one. */
+    private final Supplier<Optional<GitCredentials>> offered;
+
+    private final Login login;
 
     /** Whether the address comes from a repository elsewhere, and so mustn't reach this machine's files. */
     private final boolean foreign;
 
-    private RemoteUrl(String repo, Optional<GitCredentials> offered, boolean foreign) {
-        this.offered = offered;
+    private RemoteUrl(String repo, Supplier<Optional<GitCredentials>> forge, boolean foreign) {
         this.foreign = foreign;
         Matcher http = HTTP.matcher(repo);
         if (http.matches()) {
             String host = http.group(3);
             site = http.group(1).toLowerCase(Locale.ROOT) + host;
-            login = loginIn(Objects.requireNonNullElse(http.group(2), ""), host)
-                    .or(() -> offered.filter(known -> known.host().equalsIgnoreCase(host)
+            nameless = site + http.group(4);
+            Optional<GitCredentials> own = loginIn(Objects.requireNonNullElse(http.group(2), ""), host);
+            offered = () -> own.or(forge);
+            login = new Login(() -> offered.get()
+                    .filter(known -> known.host().equalsIgnoreCase(host)
                             || known.host().equalsIgnoreCase(host.replaceFirst(":\\d+$", ""))));
-            url = login.isPresent() ? site + http.group(4) : repo;
+            url = own.isPresent() ? nameless : repo;
         } else {
             site = "";
-            login = Optional.empty();
+            offered = forge;
+            login = new Login(Optional::empty);
             url = ELSEWHERE.matcher(repo).matches()
                     ? repo
                     : Path.of(repo).toAbsolutePath().normalize().toString();
+            nameless = url;
         }
     }
 
-    static RemoteUrl of(String repo, Optional<GitCredentials> credentials) {
-        return new RemoteUrl(repo, credentials, false);
+    static RemoteUrl of(String repo, Supplier<Optional<GitCredentials>> forge) {
+        return new RemoteUrl(repo, forge, false);
     }
 
     /** A submodule's address. A relative one starts from the origin, if this repository has one, and else from here. */
@@ -65,12 +73,12 @@ final class RemoteUrl {
             start = rest.startsWith("..") ? start.replaceFirst("(?<=[/:])[^/:]+/$", "") : start;
         }
         return new RemoteUrl(
-                rest.equals(declared) ? declared : start + rest, login.or(() -> offered), folder().isEmpty());
+                rest.equals(declared) ? declared : start + rest, offered, folder().isEmpty());
     }
 
     private static Optional<GitCredentials> loginIn(String userInfo, String host) {
         String[] parts = userInfo.split(":", 2);
-        return parts.length == 2 || userInfo.length() >= SHORTEST_TOKEN
+        return parts.length == 2 || userInfo.length() >= Login.SHORTEST_TOKEN
                 ? Optional.of(new GitCredentials(host, decode(parts[0]), parts.length == 2 ? decode(parts[1]) : ""))
                 : Optional.empty();
     }
@@ -80,16 +88,30 @@ final class RemoteUrl {
                 text.replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25"), StandardCharsets.UTF_8);
     }
 
-    /** Git that knows this repository as {@code origin}. */
-    Git reach(Git git) {
-        Git connected = git.setting("remote.origin.url", url).variable("GIT_PROTOCOL_FROM_USER", foreign ? "0" : "1");
+    /** Git that knows this repository as {@code origin}, but not its login. */
+    Git asOrigin(Git git) {
+        return asOrigin(git, url);
+    }
+
+    private Git asOrigin(Git git, String address) {
+        return git.setting("remote.origin.url", address).variable("GIT_PROTOCOL_FROM_USER", foreign ? "0" : "1");
+    }
+
+    /** The same with the login as it is now, for use at once. A refusal leaves an empty folder at the mark. */
+    Git reach(Git git, Path mark) {
         // The empty helper drops the operator's own, which would save the login to disk.
-        return login.map(known -> connected
+        return login.ask()
+                .map(known -> asOrigin(git, nameless)
                         .setting("credential." + site + ".helper", "")
                         .setting("credential." + site + ".helper", HELPER)
+                        .variable("SLUICE_GIT_REFUSED", mark)
                         .variable("SLUICE_GIT_USER", known.user())
                         .variable("SLUICE_GIT_PASSWORD", known.password()))
-                .orElse(connected);
+                .orElseGet(() -> asOrigin(git));
+    }
+
+    Login login() {
+        return login;
     }
 
     /** The repository's folder, if it is on this machine. */
@@ -103,17 +125,6 @@ final class RemoteUrl {
                 .orElse(toString().replaceFirst("^(\\w+://)?([^/]*@)?", "").replace(':', '/'))
                 .replaceFirst("/?(\\.git)?/*$", "")
                 .toLowerCase(Locale.ROOT);
-    }
-
-    /** A server may quote the login in its refusal. */
-    String redact(String text) {
-        return login.map(known -> known.password().length() < known.user().length()
-                                && known.user().length() >= SHORTEST_TOKEN
-                        ? known.user()
-                        : known.password())
-                .filter(secret -> !secret.isEmpty())
-                .map(secret -> text.replace(secret, "***"))
-                .orElse(text);
     }
 
     @Override

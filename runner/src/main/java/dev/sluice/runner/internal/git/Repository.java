@@ -21,7 +21,7 @@ public final class Repository {
 
     /** The same for the usual ways of spelling one repository's address. It holds no login. */
     public static String identify(String repo) {
-        return RemoteUrl.of(repo.strip(), Optional.empty()).identity();
+        return RemoteUrl.of(repo.strip(), Optional::empty).identity();
     }
 
     /** Each branch's tip, without fetching. */

@@ -37,8 +37,9 @@ record ScratchTree(Store store, Path folder, Index index) {
     /** Writes the entries to the folder, through their filters. */
     void checkOut(List<TreeEntry> entries) {
         index.set(entries);
-        store.filters()
-                .checked(index.git()
-                        .feedFields(TreeEntry.rawPaths(entries), "checkout-index", "--force", "-z", "--stdin"));
+        List<String> paths = TreeEntry.rawPaths(entries);
+        Filters filters = store.filters();
+        Index writing = index.filters(paths).containsValue(Lfs.FILTER) ? Index.of(filters.gitToFetch(), index.file(), folder) : index;
+        filters.checked(writing.git().feedFields(paths, "checkout-index", "--force", "-z", "--stdin"));
     }
 }

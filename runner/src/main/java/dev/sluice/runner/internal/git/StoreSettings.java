@@ -65,9 +65,14 @@ final class StoreSettings {
 
     /** A failure that only a person can mend. They may do so in git's settings, which are therefore read again. */
     ServiceException needsMending(String message) {
+        forget();
+        return new ServiceException(ServiceException.Kind.UNAUTHORIZED, message);
+    }
+
+    /** Has git's settings read again. */
+    void forget() {
         operator = null;
         filters = null;
-        return new ServiceException(ServiceException.Kind.UNAUTHORIZED, message);
     }
 
     Filters filters() {
@@ -95,7 +100,7 @@ final class StoreSettings {
         OperatorConfig known = operator;
         if (known == null) {
             RemoteUrl address = store.connection().address();
-            Git unconfigured = address.reach(emptyRepository());
+            Git unconfigured = address.asOrigin(emptyRepository());
             requireRecentGit(unconfigured);
             known = new OperatorConfig(
                     address, unconfigured, address.folder().map(store::gitIn), store.gitIn(folder.resolve("..")));

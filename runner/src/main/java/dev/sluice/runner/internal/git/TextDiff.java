@@ -73,7 +73,7 @@ final class TextDiff {
             });
         } catch (ServiceException e) {
             // What a filter can't read counts as it is stored.
-            if (e.kind() != ServiceException.Kind.UNAUTHORIZED && e.kind() != ServiceException.Kind.REJECTED) {
+            if (!Filters.choked(e)) {
                 throw e;
             }
         }

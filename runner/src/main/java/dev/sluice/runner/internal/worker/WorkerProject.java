@@ -66,7 +66,7 @@ final class WorkerProject {
     /** Git gets no forge's token, even if this process has it, so a worker has only the access that it was given. */
     private OnBase onBase(Optional<String> base) {
         return byBase.computeIfAbsent(base, any -> {
-            Clone clone = new Clone(folder, config.repo(), base, config.protectedPaths(), Optional.empty(), secrets);
+            Clone clone = new Clone(folder, config.repo(), base, config.protectedPaths(), Optional::empty, secrets);
             Confiner confiner = new Confiner(config, state, folder, clone::lentToJobs, hidden);
             Runnable onJobEnd = () -> listeners.forEach(Semaphore::release);
             return new OnBase(

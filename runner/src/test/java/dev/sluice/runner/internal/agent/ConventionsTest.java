@@ -88,7 +88,7 @@ class ConventionsTest {
                 repository.url(),
                 Optional.empty(),
                 List.of(),
-                Optional.empty(),
+                Optional::empty,
                 KnownSecrets.NONE);
         clone.refresh("agent/t-1", Set.of());
         return Conventions.gather(clone.baseFiles(), root, true);

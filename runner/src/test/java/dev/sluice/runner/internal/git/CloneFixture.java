@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.git;
 
+import java.util.function.Supplier;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.port.GitCredentials;
@@ -37,6 +38,10 @@ abstract class CloneFixture {
     }
 
     Clone cloneOf(String url, Optional<String> base, Optional<GitCredentials> credentials) {
+        return cloneAsking(url, base, () -> credentials);
+    }
+
+    Clone cloneAsking(String url, Optional<String> base, Supplier<Optional<GitCredentials>> credentials) {
         return new Clone(
                 project(),
                 url,

@@ -32,7 +32,7 @@ class DiffsTest {
                 repo.url(),
                 Optional.empty(),
                 List.of(),
-                Optional.empty(),
+                Optional::empty,
                 secrets,
                 environment);
         clone.repository().fetch(BRANCH);

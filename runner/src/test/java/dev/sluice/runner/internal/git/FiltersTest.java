@@ -294,7 +294,7 @@ class FiltersTest extends CloneFixture {
                 cloneIsTheRepository ? rich.workingCopy().toString() : rich.url(),
                 Optional.empty(),
                 List.of(),
-                Optional.empty(),
+                Optional::empty,
                 KnownSecrets.NONE,
                 environment());
         clone = own;

@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.git;
 
+import java.util.function.Predicate;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -22,9 +23,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Serves a repository on loopback, through git's own back end, to whoever has the login. */
-final class HttpRepository implements AutoCloseable {
+public final class HttpRepository implements AutoCloseable {
     /** Each login that was presented, as {@code user:password}. */
-    final Set<String> logins = ConcurrentHashMap.newKeySet();
+    public final Set<String> logins = ConcurrentHashMap.newKeySet();
 
     /** The arguments of this process's descendants, as seen during each request. */
     final Set<String> commandLines = ConcurrentHashMap.newKeySet();
@@ -36,11 +37,15 @@ final class HttpRepository implements AutoCloseable {
 
     private final HttpServer server;
     private final Path repository;
-    private final String login;
+    private final Predicate<String> accepted;
 
     HttpRepository(Path repository, String login) throws IOException {
+        this(repository, login::equals);
+    }
+
+    public HttpRepository(Path repository, Predicate<String> accepted) throws IOException {
         this.repository = repository;
-        this.login = login;
+        this.accepted = accepted;
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
             try (exchange) {
@@ -54,7 +59,7 @@ final class HttpRepository implements AutoCloseable {
         return "127.0.0.1:" + server.getAddress().getPort();
     }
 
-    String url() {
+    public String url() {
         return "http://" + host() + "/" + repository.getFileName();
     }
 
@@ -73,7 +78,7 @@ final class HttpRepository implements AutoCloseable {
             exchange.sendResponseHeaders(301, -1);
         } else if (down) {
             exchange.sendResponseHeaders(503, -1);
-        } else if (!presented.equals(Optional.of(login))) {
+        } else if (presented.filter(accepted).isEmpty()) {
             exchange.getResponseHeaders().set("WWW-Authenticate", "Basic realm=\"git\"");
             send(exchange, 401, "text/plain", ("Wrong login " + presented.orElse("")).getBytes(StandardCharsets.UTF_8));
         } else if (readOnly && exchange.getRequestURI().toString().contains("receive-pack")) {

@@ -124,7 +124,7 @@ class LfsTest extends CloneFixture {
         Map<String, String> variables = new HashMap<>(environment());
         variables.put("PATH", path);
         clone = new Clone(
-                project(), repo.url(), Optional.empty(), List.of(), Optional.empty(), KnownSecrets.NONE, variables);
+                project(), repo.url(), Optional.empty(), List.of(), Optional::empty, KnownSecrets.NONE, variables);
 
         assertFails(UNAUTHORIZED, clone::checkAccess).contains("git-lfs isn't installed");
         assertFails(UNAUTHORIZED, this::prepare).contains("git-lfs isn't installed");

@@ -84,7 +84,7 @@ abstract class JobsFixture {
                 built.repo(),
                 built.base(),
                 built.protectedPaths(),
-                Optional.empty(),
+                Optional::empty,
                 ProjectSecrets.of(List.of(built), root, System.getenv()));
         jobs = runner(built, folder, afterJob);
         return jobs;

@@ -216,7 +216,7 @@ class ChecksTest extends ForgeFixture {
                         repo.url(),
                         Optional.of("main"),
                         List.of(),
-                        Optional.empty(),
+                        Optional::empty,
                         KnownSecrets.NONE)
                 .repository();
         String leak = repository.fetch("one").base();

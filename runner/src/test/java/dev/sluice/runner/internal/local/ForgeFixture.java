@@ -47,7 +47,7 @@ abstract class ForgeFixture {
     /** A new instance, which knows only what another process would. */
     SqliteForge forge(String project, Optional<String> check) {
         Clone clone = new Clone(
-                state.project(project), repo.url(), Optional.empty(), List.of(), Optional.empty(), KnownSecrets.NONE);
+                state.project(project), repo.url(), Optional.empty(), List.of(), Optional::empty, KnownSecrets.NONE);
         Optional<String> command = check.map(script -> "scratch=" + temp + "; " + script);
         return new SqliteForge(db, project, state.project(project), clone, command.map(Confiners::unconfined), clock);
     }

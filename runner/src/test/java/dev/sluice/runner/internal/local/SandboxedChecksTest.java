@@ -60,7 +60,7 @@ class SandboxedChecksTest extends ForgeFixture {
         Path folder = state.project("shop");
         Project project =
                 Project.builder().name("shop").repo(repo.url()).sandbox(sandbox).build();
-        Clone clone = new Clone(folder, repo.url(), Optional.empty(), List.of(), Optional.empty(), KnownSecrets.NONE);
+        Clone clone = new Clone(folder, repo.url(), Optional.empty(), List.of(), Optional::empty, KnownSecrets.NONE);
         Confiner confiner = new Confiner(project, state.root(), folder, clone::lentToJobs);
         return new SqliteForge(db, "shop", folder, clone, Optional.of(new CheckCommand(script, confiner)), clock);
     }

@@ -28,7 +28,7 @@ class SqliteForgeContractTest extends ForgeContract {
         StateFolder state = StateFolder.open(temp.resolve("state"));
         db = state.connect();
         Clone clone = new Clone(
-                state.project("shop"), repo.url(), Optional.empty(), List.of(), Optional.empty(), KnownSecrets.NONE);
+                state.project("shop"), repo.url(), Optional.empty(), List.of(), Optional::empty, KnownSecrets.NONE);
         forge = new SqliteForge(db, "shop", state.project("shop"), clone, Optional.empty(), Clock.systemUTC());
     }
 

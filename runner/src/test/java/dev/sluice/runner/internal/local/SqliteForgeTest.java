@@ -71,7 +71,7 @@ class SqliteForgeTest {
 
     private SqliteForge forge(Optional<String> checkCommand, Duration deadline) {
         Clone clone = new Clone(
-                state.project("shop"), repo.url(), Optional.empty(), List.of(), Optional.empty(), KnownSecrets.NONE);
+                state.project("shop"), repo.url(), Optional.empty(), List.of(), Optional::empty, KnownSecrets.NONE);
         return new SqliteForge(
                 db,
                 "shop",
