@@ -169,7 +169,7 @@ public final class Parts {
     }
 
     public Branches branches() {
-        return clone;
+        return clone.branches();
     }
 
     public LocalBoard localBoard() {
@@ -198,7 +198,7 @@ public final class Parts {
                 notes,
                 board(),
                 fence.aroundShared(Forge.class, project.forge().orElseGet(localForge::orElseThrow)),
-                fence.around(Branches.class, clone),
+                fence.around(Branches.class, clone.branches()),
                 fence.around(Jobs.class, jobs),
                 fence.around(JobRecords.class, new FolderRecords(project, folder, clone, jobs)),
                 fleet.map(workers -> workers.capacity(project.name())).orElse(Capacity.UNLIMITED),

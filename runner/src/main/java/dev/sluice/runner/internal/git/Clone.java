@@ -1,17 +1,12 @@
 package dev.sluice.runner.internal.git;
 
 import dev.sluice.port.GitCredentials;
-import dev.sluice.port.ServiceException;
-import dev.sluice.runner.Change;
 import dev.sluice.runner.internal.disk.Locks;
-import dev.sluice.runner.internal.git.Branches.BaseMerge;
 import dev.sluice.runner.internal.git.Worktree.Note;
 import dev.sluice.runner.internal.glob.Globs;
 import dev.sluice.runner.internal.glob.ProtectedPaths;
 import dev.sluice.runner.internal.secret.KnownSecrets;
-import java.io.OutputStream;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,13 +17,12 @@ import java.util.function.Supplier;
  * Sluice's own clone of a project's repository, with a worktree for each ticket's branch. Threads and processes may share
  * it: calls that change one branch take turns, and each first mends what a crash or an agent left.
  */
-public final class Clone implements Branches {
-    private final Globs protectedPaths;
-    private final Locks locks;
+public final class Clone {
     private final Store store;
     private final Remote remote;
     private final Worktrees worktrees;
-    private final Diffs diffs;
+    private final BranchTurns turns;
+    private final Branches branches;
 
     public Clone(
             Path projectFolder,
@@ -50,17 +44,22 @@ public final class Clone implements Branches {
             KnownSecrets secrets,
             Map<String, String> environment) {
         Path folder = projectFolder.toAbsolutePath().normalize();
-        this.protectedPaths = new Globs(ProtectedPaths.with(protectedPaths));
-        this.locks = new Locks(folder.resolve("locks"));
+        Locks locks = new Locks(folder.resolve("locks"));
         this.store = new Store(
                 folder.resolve("clone.git"), RemoteUrl.of(repo.strip(), credentials), locks, secrets, environment);
         this.remote = new Remote(store, base.map(String::strip));
         this.worktrees = new Worktrees(folder, store, remote);
-        this.diffs = new Diffs(store, remote);
+        this.turns = new BranchTurns(store, remote, new Globs(ProtectedPaths.with(protectedPaths)));
+        this.branches = new CloneBranches(store, remote, worktrees, turns, new Diffs(store, remote));
     }
 
     public KnownSecrets secrets() {
         return store.secrets();
+    }
+
+    /** What the engine asks of the repository. The rest here serves jobs. */
+    public Branches branches() {
+        return branches;
     }
 
     /** The repository itself, for the local forge. */
@@ -73,11 +72,6 @@ public final class Clone implements Branches {
         return store.lent();
     }
 
-    @Override
-    public Diffs diffs() {
-        return diffs;
-    }
-
     public PastWork pastWork() {
         return new PastWork(store, remote);
     }
@@ -87,7 +81,7 @@ public final class Clone implements Branches {
     }
 
     public BranchHandover handover(String branch) {
-        return new BranchHandover(store, remote, branch(branch));
+        return new BranchHandover(store, remote, turns.branch(branch));
     }
 
     public Follower follower() {
@@ -96,26 +90,6 @@ public final class Clone implements Branches {
 
     public BranchNames names() {
         return new BranchNames(store, remote);
-    }
-
-    @Override
-    public boolean awaitsFirstPush(String branch) {
-        return new CommonName(store, branch).awaitsFirstPush();
-    }
-
-    @Override
-    public boolean isPersons(String branch) {
-        if (!awaitsFirstPush(branch)) {
-            return false;
-        }
-        store.settings().mend();
-        return new CommonName(store, branch).isPersons(remote.fetch(branch));
-    }
-
-    @Override
-    public String base() {
-        store.settings().mend();
-        return remote.currentBase();
     }
 
     /** The base's name when it was last fetched. */
@@ -128,12 +102,12 @@ public final class Clone implements Branches {
      * {@code mergedHeads}, starts from the base.
      */
     public String refresh(String branch, Set<String> mergedHeads) {
-        return changing(branch, () -> branch(branch).refresh(mergedHeads));
+        return turns.changing(branch, () -> turns.branch(branch).refresh(mergedHeads));
     }
 
     /** Returns a clean worktree at the branch's tip. Of the untracked files, only hooks' stay. */
     public Path checkOut(String branch) {
-        return changing(branch, () -> {
+        return turns.changing(branch, () -> {
             String tip = store.tip(branch);
             worktrees.keepUnkept(branch);
             Worktree worktree = worktrees.of(branch);
@@ -174,7 +148,7 @@ public final class Clone implements Branches {
     /** What would keep the branch from being pushed now. */
     public Barred barred(String branch) {
         store.settings().mend();
-        return branch(branch).barred(store.tip(branch));
+        return turns.branch(branch).barred(store.tip(branch));
     }
 
     /** The base's files as last fetched. */
@@ -196,7 +170,7 @@ public final class Clone implements Branches {
      * of the base. A repeat gives the same answer.
      */
     public Uncommitted commitLeftovers(String branch, String startCommit, String message) {
-        return changing(branch, () -> leftovers(branch).commit(GitNames.commit(startCommit), message));
+        return turns.changing(branch, () -> leftovers(branch).commit(GitNames.commit(startCommit), message));
     }
 
     /** Whether the worktree was made, or made anew, since it was last {@link #noteSetUp set up}. */
@@ -221,13 +195,13 @@ public final class Clone implements Branches {
 
     /** Has all that now differs from the checkout kept for as long as the worktree lasts, and never committed. */
     public void noteHook(String branch, boolean first) {
-        change(branch, () -> worktrees.ensure(branch).noteHook(store.tip(branch), first));
+        turns.change(branch, () -> worktrees.ensure(branch).noteHook(store.tip(branch), first));
     }
 
     /** Puts the branch and its worktree back at a commit. */
     public void discardChanges(String branch, String commit) {
-        change(branch, () -> {
-            store.set(RefKind.TIP, branch, known(commit));
+        turns.change(branch, () -> {
+            store.set(RefKind.TIP, branch, store.known(commit));
             if (worktree(branch).isPresent()) {
                 leftovers(branch).restore(commit);
             }
@@ -236,7 +210,7 @@ public final class Clone implements Branches {
 
     /** Drops every change since {@code startCommit} outside the globs, committed or not. */
     public void keepOnly(String branch, String startCommit, List<String> globs) {
-        change(branch, () -> {
+        turns.change(branch, () -> {
             if (!worktrees.ensure(branch).has(Note.UNKEPT)) {
                 leftovers(branch).keepOnly(GitNames.commit(startCommit), new Globs(globs));
             }
@@ -245,165 +219,20 @@ public final class Clone implements Branches {
 
     /** Merges the base into the worktree without committing, and returns the files with conflicts. */
     public List<String> beginBaseMerge(String branch) {
-        return changing(branch, () -> {
+        return turns.changing(branch, () -> {
             String tip = store.tip(branch);
             String baseTip = remote.baseTip();
             if (store.isAncestor(baseTip, tip)) {
                 return List.of();
             }
-            Store.Merge merge = branch(branch).mergeWith(tip, baseTip);
+            Store.Merge merge = turns.branch(branch).mergeWith(tip, baseTip);
             new OpenMerge(store, worktrees.of(branch))
-                    .begin(tip, baseTip, merge, branch(branch).baseMergeMessage());
+                    .begin(tip, baseTip, merge, turns.branch(branch).baseMergeMessage());
             return merge.conflicts();
         });
     }
 
-    @Override
-    public String publish(String branch, String commit) {
-        return changing(branch, () -> branch(branch).publish(commit));
-    }
-
-    @Override
-    public void approve(String branch, String commit) {
-        change(branch, () -> store.set(RefKind.APPROVED, branch, known(commit)));
-    }
-
-    @Override
-    public BaseMerge mergeBase(String branch, String commit) {
-        return changing(branch, () -> branch(branch).mergeBase(commit));
-    }
-
-    @Override
-    public String fetchBase() {
-        store.settings().mend();
-        return remote.fetch(remote.base()).base();
-    }
-
-    @Override
-    public String forkPoint(String branch, String commit, String baseTip) {
-        store.settings().mend();
-        if (!store.has(GitNames.commit(commit))) {
-            remote.fetch(branch);
-        }
-        // A commit that holds the base's tip and also what was dropped after it must not pass for up to date.
-        Optional<String> fork = remote.isStranded(known(commit))
-                ? store.recall().mergeBases(commit, remote.formerBaseTips()).stream()
-                        .filter(former -> !store.isAncestor(former, baseTip))
-                        .findFirst()
-                : store.forkPoint(baseTip, List.of(commit));
-        return fork.orElse(commit);
-    }
-
-    @Override
-    public List<String> before(String baseCommit, int most) {
-        String commit = GitNames.commit(baseCommit);
-        return store.git().lines("rev-list", "--first-parent", "--skip=1", "--max-count=" + most, commit, "--");
-    }
-
-    @Override
-    public Map<String, String> stranded(Map<String, String> heads) {
-        fetchBase();
-        Map<String, String> reasons = new HashMap<>();
-        if (remote.rewrites().past().isPresent()) {
-            heads.forEach((branch, commit) -> {
-                if (!store.has(GitNames.commit(commit))) {
-                    remote.fetch(branch);
-                }
-                if (store.has(commit) && remote.isStranded(commit)) {
-                    reasons.put(branch, String.valueOf(refusal(branch, commit).getMessage()));
-                }
-            });
-        }
-        return reasons;
-    }
-
-    private ServiceException refusal(String branch, String commit) {
-        return changing(branch, () -> branch(branch).refuseStranded(commit, remote.fetch(branch)));
-    }
-
-    @Override
-    public Change measure(String branch, String commit) {
-        store.settings().mend();
-        Remote.Tips fetched = remote.fetchAfresh(branch);
-        if (remote.isStranded(known(commit))) {
-            throw refusal(branch, commit);
-        }
-        return branch(branch).measure(commit, fetched.base());
-    }
-
-    @Override
-    public void diff(String branch, OutputStream patch) {
-        Optional<String> tip = store.get(RefKind.TIP, branch).or(() -> store.get(RefKind.RETIRED, branch));
-        if (tip.isPresent()) {
-            store.settings().mend();
-            String baseTip = remote.baseTip();
-            String against = store.get(RefKind.PUSHED_AGAINST, branch)
-                    .filter(earlier -> store.get(RefKind.SHARED, branch)
-                            .or(() -> store.get(RefKind.RETIRED, branch))
-                            .equals(tip))
-                    .filter(earlier -> store.isAncestor(tip.get(), baseTip))
-                    .orElse(baseTip);
-            Patch.shown(store, against, remote.rewrites().rejoined(tip.get(), against))
-                    .write(store, patch);
-        }
-    }
-
-    @Override
-    public void dropWorktree(String branch) {
-        locks.run(GitNames.file(branch), () -> worktrees.remove(branch));
-    }
-
-    @Override
-    public void retire(String branch) {
-        change(branch, () -> {
-            worktrees.remove(branch);
-            branch(branch).retire();
-        });
-        store.tidy();
-    }
-
-    @Override
-    public void checkAccess() {
-        store.settings().mend();
-        remote.rehearsePush(remote.fetchAfresh(remote.base()).base());
-        new Rehearsal(store, remote).run();
-    }
-
-    @Override
-    public List<String> warnings() {
-        store.settings().mend();
-        return new Rehearsal(store, remote).warnings();
-    }
-
-    private String known(String commit) {
-        if (!store.has(GitNames.commit(commit))) {
-            throw ServiceException.rejected("there is no commit " + commit);
-        }
-        return commit;
-    }
-
-    private Branch branch(String name) {
-        return new Branch(store, remote, protectedPaths, name);
-    }
-
     private Leftovers leftovers(String branch) {
-        return new Leftovers(store, remote, worktrees.of(branch), branch(branch));
-    }
-
-    private <T> T changing(String branch, Supplier<T> work) {
-        return locks.holding(GitNames.file(branch), () -> {
-            store.settings().mend();
-            if (branch.equals(remote.base())) {
-                throw ServiceException.rejected("a ticket can't work on the base, " + branch);
-            }
-            return work.get();
-        });
-    }
-
-    private void change(String branch, Runnable work) {
-        changing(branch, () -> {
-            work.run();
-            return true;
-        });
+        return new Leftovers(store, remote, worktrees.of(branch), turns.branch(branch));
     }
 }

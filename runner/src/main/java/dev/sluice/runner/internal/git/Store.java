@@ -156,6 +156,14 @@ final class Store {
                 && git.attempt("cat-file", "-e", commit + "^{commit}").succeeded();
     }
 
+    /** The commit, which is rejected unless it is here. */
+    String known(String commit) {
+        if (!has(GitNames.commit(commit))) {
+            throw ServiceException.rejected("there is no commit " + commit);
+        }
+        return commit;
+    }
+
     boolean isAncestor(String ancestor, String commit) {
         return recall.isAncestor(ancestor, commit);
     }

@@ -54,7 +54,7 @@ record Naming(Project project, Clone ownClone, JobFolders folders, Provenance pr
         return !claim.order().stage().verifiesDeploy()
                 && !provenance.isAnothers(claim.card())
                 && !hasStarted(claim)
-                && ownClone.isPersons(branch);
+                && ownClone.branches().isPersons(branch);
     }
 
     /** The clone keeps the work under both names, so a crash before the ticket is stored loses none. */

@@ -145,7 +145,7 @@ record Starter(
             // The agent may read this file, and a secret that the prompt cuts in two would no longer be recognised.
             try (OutputStream file = Files.newOutputStream(patch);
                     OutputStream redacted = new RedactingStream(file, ownClone.secrets())) {
-                ownClone.diff(request.branch(), redacted);
+                ownClone.branches().diff(request.branch(), redacted);
             }
         }
         List<AttachedFile> files = new AttachmentFiles(job).write(request.downloads(), ownClone.secrets());

@@ -92,9 +92,9 @@ record Workspaces(Project project, JobFolders folders, Clone ownClone, Confiner 
                         () -> true))
                 .ifPresent(failure -> warn(branch, failure));
         if (merged) {
-            ownClone.retire(branch);
+            ownClone.branches().retire(branch);
         } else {
-            ownClone.dropWorktree(branch);
+            ownClone.branches().dropWorktree(branch);
         }
         hook.delete();
         Disk.delete(owner(branch).file());

@@ -27,7 +27,7 @@ class BaseTest extends CloneFixture {
         prepare();
 
         assertThat(start).isEqualTo(trunk);
-        assertThat(restarted().base()).isEqualTo("trunk");
+        assertThat(restarted().branches().base()).isEqualTo("trunk");
     }
 
     @Test
@@ -35,8 +35,8 @@ class BaseTest extends CloneFixture {
         String commit = job("touch a");
         repo.git("branch", "-m", "main", "trunk");
 
-        assertThat(clone.publish(BRANCH, commit)).isEqualTo(commit);
-        assertThat(clone.base()).isEqualTo("trunk");
+        assertThat(clone.branches().publish(BRANCH, commit)).isEqualTo(commit);
+        assertThat(clone.branches().base()).isEqualTo("trunk");
     }
 
     @Test
@@ -46,8 +46,8 @@ class BaseTest extends CloneFixture {
         String commit = job("touch a");
         makeDefault("trunk");
 
-        assertFails(REJECTED, () -> clone.measure(BRANCH, commit)).contains("is now trunk");
-        assertFails(REJECTED, () -> clone.publish(BRANCH, commit)).contains("is now trunk");
+        assertFails(REJECTED, () -> clone.branches().measure(BRANCH, commit)).contains("is now trunk");
+        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, commit)).contains("is now trunk");
         assertFails(REJECTED, this::prepare).contains("refs/sluice/set-aside/" + BRANCH);
 
         assertThat(inClone("rev-parse", "refs/sluice/set-aside/" + BRANCH)).isEqualTo(commit);
@@ -68,12 +68,12 @@ class BaseTest extends CloneFixture {
             case "repo" -> clone = cloneOf(temp + "/fork.git", Optional.empty(), Optional.empty());
             default -> {
                 makeDefault("trunk");
-                clone.checkAccess();
+                clone.branches().checkAccess();
                 repo.git("branch", "-m", "trunk", "renamed");
             }
         }
 
-        assertFails(REJECTED, () -> clone.publish(BRANCH, commit)).contains("lacks commits");
+        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, commit)).contains("lacks commits");
         assertFails(REJECTED, this::prepare).contains("set-aside");
         published("touch b");
         assertThat(files()).containsExactly("README.md", "b");
@@ -87,11 +87,11 @@ class BaseTest extends CloneFixture {
 
         repo.git("switch", "-qc", "feature");
         prepare();
-        assertThat(clone.base()).isEqualTo("main");
+        assertThat(clone.branches().base()).isEqualTo("main");
 
         repo.git("branch", "-D", "main");
         prepare();
-        assertThat(clone.base()).isEqualTo("feature");
+        assertThat(clone.branches().base()).isEqualTo("feature");
     }
 
     @Test
@@ -100,7 +100,7 @@ class BaseTest extends CloneFixture {
                 temp,
                 "git init -q --object-format=sha256 new; git -C new -c user.name=A -c user.email=a@b commit -q --allow-empty -m A");
 
-        assertFails(UNAUTHORIZED, cloneOf(temp + "/new", Optional.empty(), Optional.empty())::checkAccess)
+        assertFails(UNAUTHORIZED, cloneOf(temp + "/new", Optional.empty(), Optional.empty()).branches()::checkAccess)
                 .contains("SHA-256");
     }
 }

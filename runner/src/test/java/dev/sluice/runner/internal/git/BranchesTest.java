@@ -30,11 +30,11 @@ class BranchesTest extends CloneFixture {
 
         assertThat(repo.head(BRANCH)).isEqualTo(commit);
         assertThat(repo.files(BRANCH)).containsExactly("a.txt");
-        assertThat(clone.publish(BRANCH, commit)).isEqualTo(commit);
+        assertThat(clone.branches().publish(BRANCH, commit)).isEqualTo(commit);
         assertThat(clone.differsFromBase(BRANCH)).isTrue();
         assertThat(clone.differ(start, commit)).isTrue();
         repo.commit("main", "later.txt", "later\n");
-        assertThat(clone.measure(BRANCH, commit)).isEqualTo(new Branches.Change(2, List.of()));
+        assertThat(clone.branches().measure(BRANCH, commit)).isEqualTo(new Branches.Change(2, List.of()));
         assertThat(diff()).contains("+one", "-# Shop").doesNotContain("later");
     }
 
@@ -53,8 +53,8 @@ class BranchesTest extends CloneFixture {
     void aDroppedWorktreeIsRebuiltFromItsBranch() {
         String commit = job("echo one > a.txt");
         agent("mkdir -p locked/in; chmod 500 locked");
-        clone.dropWorktree(BRANCH);
-        clone.dropWorktree(BRANCH);
+        clone.branches().dropWorktree(BRANCH);
+        clone.branches().dropWorktree(BRANCH);
         assertThat(worktree).doesNotExist();
 
         prepare();
@@ -89,10 +89,10 @@ class BranchesTest extends CloneFixture {
     void aRetiredBranchStillShowsItsChangeAfterATrueMerge() {
         String commit = published("echo one > a.txt");
         repo.git("update-ref", "refs/heads/main", commit);
-        clone.checkAccess();
+        clone.branches().checkAccess();
 
-        clone.retire(BRANCH);
-        clone.retire(BRANCH);
+        clone.branches().retire(BRANCH);
+        clone.branches().retire(BRANCH);
 
         assertThat(clone.worktree(BRANCH)).isEmpty();
         assertThat(diff()).contains("+one");
@@ -105,11 +105,11 @@ class BranchesTest extends CloneFixture {
         String rework = job("echo two > a.txt");
         String theirs = repo.commit(BRANCH, "b.txt", "theirs\n");
 
-        String tip = clone.publish(BRANCH, rework);
+        String tip = clone.branches().publish(BRANCH, rework);
 
         assertThat(tip).isNotIn(rework, theirs);
         assertThat(repo.head(BRANCH)).isEqualTo(theirs);
-        assertThat(clone.publish(BRANCH, tip)).isEqualTo(tip);
+        assertThat(clone.branches().publish(BRANCH, tip)).isEqualTo(tip);
         assertThat(repo.git("rev-list", BRANCH)).contains(rework, theirs);
         assertThat(repo.show(BRANCH, "a.txt")).isEqualTo("two\n");
     }
@@ -120,7 +120,7 @@ class BranchesTest extends CloneFixture {
         prepare();
         agent("echo two > a.txt");
         repo.commit(BRANCH, "b.txt", "theirs\n");
-        clone.publish(BRANCH, first);
+        clone.branches().publish(BRANCH, first);
 
         commit();
 
@@ -144,7 +144,7 @@ class BranchesTest extends CloneFixture {
         String rework = job("echo two > a.txt");
         String theirs = repo.commit(BRANCH, "a.txt", "theirs\n");
 
-        assertFails(REJECTED, () -> clone.publish(BRANCH, rework)).contains("a.txt", "refs/sluice/set-aside/agent/t-1");
+        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, rework)).contains("a.txt", "refs/sluice/set-aside/agent/t-1");
 
         prepare();
         assertThat(start).isEqualTo(theirs).isEqualTo(repo.head(BRANCH));
@@ -156,12 +156,12 @@ class BranchesTest extends CloneFixture {
         String commit = published("echo one > a.txt");
         repo.commit("main", ".github/workflows/ci.yml", "on: push\n");
 
-        Branches.BaseMerge merge = clone.mergeBase(BRANCH, commit);
+        Branches.BaseMerge merge = clone.branches().mergeBase(BRANCH, commit);
         repo.commit("main", "later.txt", "later\n");
 
         assertThat(merge).isEqualTo(new Branches.BaseMerge(true, repo.head(BRANCH), List.of()));
         assertThat(repo.files(BRANCH)).contains("a.txt", ".github/workflows/ci.yml");
-        assertThat(clone.mergeBase(BRANCH, commit)).isEqualTo(merge);
+        assertThat(clone.branches().mergeBase(BRANCH, commit)).isEqualTo(merge);
     }
 
     @Test
@@ -171,7 +171,7 @@ class BranchesTest extends CloneFixture {
         String theirs = repo.git("commit-tree", base + "^{tree}", "-p", commit, "-p", base, "-m", "Merge main");
         repo.git("update-ref", "refs/heads/" + BRANCH, theirs);
 
-        assertThat(clone.mergeBase(BRANCH, commit)).isEqualTo(new Branches.BaseMerge(false, theirs, List.of()));
+        assertThat(clone.branches().mergeBase(BRANCH, commit)).isEqualTo(new Branches.BaseMerge(false, theirs, List.of()));
     }
 
     @Test
@@ -179,7 +179,7 @@ class BranchesTest extends CloneFixture {
         String commit = published("echo ours > README.md");
         repo.commit("main", "README.md", "theirs\n");
 
-        assertThat(clone.mergeBase(BRANCH, commit))
+        assertThat(clone.branches().mergeBase(BRANCH, commit))
                 .isEqualTo(new Branches.BaseMerge(false, commit, List.of("README.md")));
         assertThat(repo.head(BRANCH)).isEqualTo(commit);
     }

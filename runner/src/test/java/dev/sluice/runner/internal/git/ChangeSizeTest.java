@@ -22,7 +22,7 @@ class ChangeSizeTest extends CloneFixture {
     }
 
     private int lines() {
-        return clone.measure(BRANCH, clone.head(BRANCH)).lines();
+        return clone.branches().measure(BRANCH, clone.head(BRANCH)).lines();
     }
 
     /** A script that prints bytes as an image or an archive has them. */
@@ -119,7 +119,7 @@ class ChangeSizeTest extends CloneFixture {
                 "a.bin",
                 "version https://git-lfs.github.com/spec/v1\noid sha256:" + "a".repeat(64) + "\nsize 900000\n");
 
-        assertThat(clone.measure(BRANCH, head).lines()).isBetween(900, 905);
+        assertThat(clone.branches().measure(BRANCH, head).lines()).isBetween(900, 905);
     }
 
     @Test
@@ -182,7 +182,7 @@ class ChangeSizeTest extends CloneFixture {
         prepare();
 
         assertThat(lines()).isEqualTo(500);
-        assertThat(clone.forkPoint(BRANCH, start, clone.fetchBase())).isNotEqualTo(repo.head("main"));
+        assertThat(clone.branches().forkPoint(BRANCH, start, clone.branches().fetchBase())).isNotEqualTo(repo.head("main"));
     }
 
     @Test
@@ -191,7 +191,7 @@ class ChangeSizeTest extends CloneFixture {
         inClone("replace", commit, start);
         shell(project(), "echo " + start + " " + commit + " > clone.git/info/grafts");
 
-        assertThat(clone.forkPoint(BRANCH, commit, start)).isEqualTo(start);
+        assertThat(clone.branches().forkPoint(BRANCH, commit, start)).isEqualTo(start);
         assertThat(lines()).isEqualTo(500);
         assertThat(diff()).contains("+call(500)");
     }
@@ -202,7 +202,7 @@ class ChangeSizeTest extends CloneFixture {
         String commit = job("echo more >> a");
         inFreshClone("main", "mv a sluice.yaml" + PUSH);
 
-        assertThat(clone.measure(BRANCH, commit).protectedPaths()).containsExactly("sluice.yaml");
+        assertThat(clone.branches().measure(BRANCH, commit).protectedPaths()).containsExactly("sluice.yaml");
     }
 
     @ParameterizedTest
@@ -217,7 +217,7 @@ class ChangeSizeTest extends CloneFixture {
         String commit = published("echo ours > README.md; " + script);
         repo.commit("main", "README.md", "theirs\n");
 
-        assertThat(clone.mergeBase(BRANCH, commit).conflicts()).containsExactly("README.md");
+        assertThat(clone.branches().mergeBase(BRANCH, commit).conflicts()).containsExactly("README.md");
     }
 
     @Test
@@ -227,6 +227,6 @@ class ChangeSizeTest extends CloneFixture {
         String commit = published("echo 2 > old/b");
         inFreshClone("main", "mv old new" + PUSH);
 
-        assertThat(clone.mergeBase(BRANCH, commit).merged()).isFalse();
+        assertThat(clone.branches().mergeBase(BRANCH, commit).merged()).isFalse();
     }
 }

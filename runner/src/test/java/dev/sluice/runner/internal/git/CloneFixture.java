@@ -80,7 +80,7 @@ abstract class CloneFixture {
 
     String published(String script) {
         String commit = job(script);
-        assertThat(clone.publish(BRANCH, commit)).isEqualTo(commit);
+        assertThat(clone.branches().publish(BRANCH, commit)).isEqualTo(commit);
         return commit;
     }
 
@@ -149,7 +149,7 @@ abstract class CloneFixture {
 
     String diff() {
         ByteArrayOutputStream patch = new ByteArrayOutputStream();
-        clone.diff(BRANCH, patch);
+        clone.branches().diff(BRANCH, patch);
         return patch.toString(StandardCharsets.UTF_8);
     }
 

@@ -55,7 +55,7 @@ class CredentialsTest extends CloneFixture {
     void withoutATokenTheOperatorsCredentialsAreUsed() throws IOException {
         Files.writeString(temp.resolve("saved"), "http://bot:s3cret%2b%24%28x%29@" + server.host() + "\n");
 
-        cloneOf(server.url(), Optional.empty(), Optional.empty()).checkAccess();
+        cloneOf(server.url(), Optional.empty(), Optional.empty()).branches().checkAccess();
 
         assertThat(server.logins).containsExactly("bot:" + TOKEN);
         assertThat(repo.git("branch", "--format=%(refname:short)")).isEqualTo("main");
@@ -63,11 +63,11 @@ class CredentialsTest extends CloneFixture {
 
     @Test
     void aTokenGoesOnlyToItsOwnHost() throws IOException {
-        assertFails(UNAUTHORIZED, withToken("example.com", TOKEN)::checkAccess);
+        assertFails(UNAUTHORIZED, withToken("example.com", TOKEN).branches()::checkAccess);
         try (HttpRepository elsewhere = new HttpRepository(repo.folder(), "bot:" + TOKEN)) {
             server.movedTo = elsewhere.host();
 
-            assertFails(UNAUTHORIZED, withToken(server.host(), TOKEN)::checkAccess);
+            assertFails(UNAUTHORIZED, withToken(server.host(), TOKEN).branches()::checkAccess);
 
             assertThat(elsewhere.logins).isEmpty();
         }
@@ -76,12 +76,12 @@ class CredentialsTest extends CloneFixture {
 
     @Test
     void aRefusalSaysHowToMendItAndQuotesNoToken() {
-        assertFails(UNAUTHORIZED, withToken(server.host(), "wrong-token")::checkAccess)
+        assertFails(UNAUTHORIZED, withToken(server.host(), "wrong-token").branches()::checkAccess)
                 .contains("right to read there", "Wrong login")
                 .doesNotContain("wrong-token");
-        assertFails(UNAUTHORIZED, withLoginInUrl("bot:wrong-token")::checkAccess)
+        assertFails(UNAUTHORIZED, withLoginInUrl("bot:wrong-token").branches()::checkAccess)
                 .doesNotContain("wrong-token");
-        assertFails(UNAUTHORIZED, withLoginInUrl("wrong-token-as-the-user-name")::checkAccess)
+        assertFails(UNAUTHORIZED, withLoginInUrl("wrong-token-as-the-user-name").branches()::checkAccess)
                 .doesNotContain("wrong-token");
     }
 
@@ -89,13 +89,13 @@ class CredentialsTest extends CloneFixture {
     void aTokenThatCannotPushFailsTheAccessCheck() {
         server.readOnly = true;
 
-        assertFails(UNAUTHORIZED, withToken(server.host(), TOKEN)::checkAccess).contains("right to read and push");
+        assertFails(UNAUTHORIZED, withToken(server.host(), TOKEN).branches()::checkAccess).contains("right to read and push");
     }
 
     @Test
     void aServerThatIsDownIsAnOutage() {
         server.down = true;
 
-        assertFails(UNAVAILABLE, withToken(server.host(), TOKEN)::checkAccess).contains("503");
+        assertFails(UNAVAILABLE, withToken(server.host(), TOKEN).branches()::checkAccess).contains("503");
     }
 }

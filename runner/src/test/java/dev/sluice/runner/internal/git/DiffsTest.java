@@ -40,7 +40,7 @@ class DiffsTest {
     }
 
     private static Optional<Diff> diff(Clone clone, String head, Optional<String> since) {
-        return clone.diffs().of(new Diffs.Head(BRANCH, head, true, Optional.empty()), since);
+        return clone.branches().diffs().of(new Diffs.Head(BRANCH, head, true, Optional.empty()), since);
     }
 
     @Test

@@ -64,13 +64,13 @@ class FiltersTest extends CloneFixture {
 
     @Test
     void withoutTheFilterOtherWorkGoesOnAndItsFilesAreHeld() {
-        clone.checkAccess();
-        assertThat(clone.warnings()).singleElement().asString().contains("the filter crypt");
+        clone.branches().checkAccess();
+        assertThat(clone.branches().warnings()).singleElement().asString().contains("the filter crypt");
         published("touch a");
 
         String commit = job("echo hidden > new.secret");
 
-        assertFails(REJECTED, () -> clone.publish(BRANCH, commit)).contains("new.secret needs the filter crypt");
+        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, commit)).contains("new.secret needs the filter crypt");
     }
 
     @Test
@@ -79,7 +79,7 @@ class FiltersTest extends CloneFixture {
         configure();
         clone = restarted();
 
-        assertFails(REJECTED, () -> clone.publish(BRANCH, commit)).contains("new.secret was stored without its filter");
+        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, commit)).contains("new.secret was stored without its filter");
     }
 
     @Test
@@ -104,7 +104,7 @@ class FiltersTest extends CloneFixture {
     void aFilterThatCannotCheckOutIsRefusedUntilItIsMended() {
         repo.git("config", "filter.crypt.smudge", "echo no key >&2; false");
 
-        assertFails(UNAUTHORIZED, clone::checkAccess).contains("no key");
+        assertFails(UNAUTHORIZED, clone.branches()::checkAccess).contains("no key");
         assertFails(UNAUTHORIZED, this::prepare).contains("a git filter fails");
 
         configure();
@@ -206,7 +206,7 @@ class FiltersTest extends CloneFixture {
         String changed = job("seq 11 20 > db.secret");
         clone = restarted();
 
-        assertThat(clone.publish(BRANCH, changed)).isEqualTo(changed);
+        assertThat(clone.branches().publish(BRANCH, changed)).isEqualTo(changed);
         job("cp db.secret db.txt");
 
         assertThat(barred()).contains("db.txt is a plain copy of db.secret");
@@ -298,7 +298,7 @@ class FiltersTest extends CloneFixture {
                 KnownSecrets.NONE,
                 environment());
         clone = own;
-        own.checkAccess();
+        own.branches().checkAccess();
 
         published("""
                 test "$(cat db.secret logo.bin lib/lib.txt | xargs)" = 'db.secret logo.bin lib.txt'

@@ -219,7 +219,7 @@ class KeptWorkTest extends CloneFixture {
         clone.noteSetUp(BRANCH);
 
         if (removed) {
-            clone.retire(BRANCH);
+            clone.branches().retire(BRANCH);
         }
         job("touch a");
 
@@ -332,7 +332,7 @@ class KeptWorkTest extends CloneFixture {
         String commit = published("touch a; git add a; git commit -qsm One; touch b");
         repo.commit("main", "c", "1\n");
 
-        clone.mergeBase(BRANCH, commit);
+        clone.branches().mergeBase(BRANCH, commit);
 
         assertThat(repo.git("log", "--format=%(trailers:separator=%x2C)", "main.." + BRANCH)
                         .lines())

@@ -47,7 +47,7 @@ class LaterJobsTest extends CloneFixture {
         prepare();
         assertThat(worktree.resolve("modules/m")).hasContent("agent");
 
-        clone.dropWorktree(BRANCH);
+        clone.branches().dropWorktree(BRANCH);
         prepare();
 
         assertThat(worktree.resolve("modules")).doesNotExist();
@@ -72,7 +72,7 @@ class LaterJobsTest extends CloneFixture {
         agent(script);
         clone.discardChanges(BRANCH, start);
 
-        assertThat(clone.publish(BRANCH, clone.head(BRANCH))).isEqualTo(judged);
+        assertThat(clone.branches().publish(BRANCH, clone.head(BRANCH))).isEqualTo(judged);
         job("mkdir -p d; touch d/next");
         assertThat(inClone("diff", "--name-only", judged, BRANCH)).isEqualTo("d/next");
         assertThat(agent("cat a settings.ini")).isEqualTo("1\na=1\nb=1\nc=1\nlocal=1");

@@ -63,7 +63,7 @@ class LentFoldersTest extends CloneFixture {
             """);
 
         assertThat(commit()).isEmpty();
-        clone.publish(BRANCH, clone.head(BRANCH));
+        clone.branches().publish(BRANCH, clone.head(BRANCH));
         assertThat(rich.inFreshClone("git checkout -q " + BRANCH + "; cat new.bin new.secret"))
                 .isEqualTo("new\nhidden");
     }

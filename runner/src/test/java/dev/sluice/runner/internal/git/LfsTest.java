@@ -69,7 +69,7 @@ class LfsTest extends CloneFixture {
     void aSecretInTheContentIsNeitherPushedNorUploaded() {
         String commit = job("echo " + SECRET + " > new.bin");
 
-        assertFails(REJECTED, () -> clone.publish(BRANCH, commit)).contains("new.bin holds the value of $NPM_TOKEN");
+        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, commit)).contains("new.bin holds the value of $NPM_TOKEN");
         published("echo harmless > new.bin");
         assertThat(shell(repo.folder(), "cat lfs/objects/*/*/*"))
                 .contains("harmless")
@@ -84,7 +84,7 @@ class LfsTest extends CloneFixture {
                         unkeptOf(
                                 "echo lost > ../lost; git lfs pointer --file ../lost > new.bin; git cat-file blob HEAD~:logo.bin > old.bin"))
                 .isEqualTo("new.bin is an LFS pointer to content that exists nowhere");
-        clone.publish(BRANCH, clone.head(BRANCH));
+        clone.branches().publish(BRANCH, clone.head(BRANCH));
 
         assertThat(inFreshClone(BRANCH, "cat old.bin")).isEqualTo("logo");
     }
@@ -96,11 +96,11 @@ class LfsTest extends CloneFixture {
         inFreshClone(
                 "main",
                 "git config -f .lfsconfig lfs.url file://" + bases.url() + "; git lfs push --all origin" + PUSH);
-        clone.approve(BRANCH, job("git config -f .lfsconfig lfs.url file://" + agents.url() + "; echo new > new.bin"));
+        clone.branches().approve(BRANCH, job("git config -f .lfsconfig lfs.url file://" + agents.url() + "; echo new > new.bin"));
 
-        clone.publish(BRANCH, clone.head(BRANCH));
+        clone.branches().publish(BRANCH, clone.head(BRANCH));
         Disk.delete(project().resolve("clone.git/lfs"));
-        clone.dropWorktree(BRANCH);
+        clone.branches().dropWorktree(BRANCH);
         prepare();
 
         assertThat(agent("cat logo.bin new.bin")).isEqualTo("logo\nnew");
@@ -113,7 +113,7 @@ class LfsTest extends CloneFixture {
         assertFails(REJECTED, this::prepare).contains("lost.bin");
 
         repo.git("branch", "-f", "main", BRANCH);
-        assertFails(UNAUTHORIZED, clone::checkAccess).contains("lost.bin", "git lfs push --all");
+        assertFails(UNAUTHORIZED, clone.branches()::checkAccess).contains("lost.bin", "git lfs push --all");
         assertFails(UNAUTHORIZED, () -> prepare(clone, "agent/t-2", Set.of())).contains("lost.bin");
     }
 
@@ -126,7 +126,7 @@ class LfsTest extends CloneFixture {
         clone = new Clone(
                 project(), repo.url(), Optional.empty(), List.of(), Optional::empty, KnownSecrets.NONE, variables);
 
-        assertFails(UNAUTHORIZED, clone::checkAccess).contains("git-lfs isn't installed");
+        assertFails(UNAUTHORIZED, clone.branches()::checkAccess).contains("git-lfs isn't installed");
         assertFails(UNAUTHORIZED, this::prepare).contains("git-lfs isn't installed");
     }
 
@@ -138,11 +138,11 @@ class LfsTest extends CloneFixture {
             String commit = job("grep -qx logo logo.bin; echo new > new.bin");
 
             server.lfsDown = true;
-            assertFails(UNAVAILABLE, () -> clone.publish(BRANCH, commit));
+            assertFails(UNAVAILABLE, () -> clone.branches().publish(BRANCH, commit));
             assertThat(repo.hasBranch(BRANCH)).isFalse();
 
             server.lfsDown = false;
-            clone.publish(BRANCH, commit);
+            clone.branches().publish(BRANCH, commit);
             assertThat(inFreshClone(BRANCH, "cat new.bin")).isEqualTo("new");
         }
     }

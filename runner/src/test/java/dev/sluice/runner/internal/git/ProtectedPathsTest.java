@@ -25,7 +25,7 @@ class ProtectedPathsTest extends CloneFixture {
         String commit = job(script);
 
         assertThat(clone.barred(BRANCH).protectedPaths()).containsExactly(path);
-        assertFails(REJECTED, () -> clone.publish(BRANCH, commit)).contains(path);
+        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, commit)).contains(path);
         assertThat(repo.hasBranch(BRANCH)).isFalse();
     }
 
@@ -36,10 +36,10 @@ class ProtectedPathsTest extends CloneFixture {
         repo.commit(BRANCH, "sluice.yaml", "A\nb\nc\nd\ne\n");
         repo.commit("main", "sluice.yaml", "a\nb\nc\nd\nE\n");
 
-        Branches.BaseMerge merge = clone.mergeBase(BRANCH, published("mv README.md moved.md"));
+        Branches.BaseMerge merge = clone.branches().mergeBase(BRANCH, published("mv README.md moved.md"));
 
         assertThat(merge.merged()).isTrue();
-        assertThat(clone.measure(BRANCH, merge.head())).isEqualTo(new Branches.Change(3, List.of("sluice.yaml")));
+        assertThat(clone.branches().measure(BRANCH, merge.head())).isEqualTo(new Branches.Change(3, List.of("sluice.yaml")));
     }
 
     @Test

@@ -43,7 +43,7 @@ class PushCheckTest extends CloneFixture {
         assertThat(clone.barred(BRANCH).objections())
                 .extracting(Objection::kind)
                 .containsExactly(kind);
-        assertFails(REJECTED, () -> clone.publish(BRANCH, commit))
+        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, commit))
                 .contains(reason)
                 .doesNotContain(SECRET);
         assertThat(repo.hasBranch(BRANCH)).isFalse();
@@ -102,29 +102,29 @@ class PushCheckTest extends CloneFixture {
         String commit = inClone("commit-tree", job("touch a") + "^{tree}", "-p", start, "-m", SECRET);
         inClone("update-ref", "refs/heads/" + BRANCH, commit);
 
-        assertFails(REJECTED, () -> clone.publish(BRANCH, commit))
+        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, commit))
                 .contains("has in its message the value of $NPM_TOKEN");
     }
 
     @Test
     void anApprovalPassesThoseFilesAndNoLaterChangeToThem() {
-        clone.approve(BRANCH, job("echo A=1 > .env; echo 1 > sluice.yaml; " + LARGE));
+        clone.branches().approve(BRANCH, job("echo A=1 > .env; echo 1 > sluice.yaml; " + LARGE));
 
         String commit = published("touch a");
-        assertThat(clone.measure(BRANCH, commit).protectedPaths()).isEmpty();
+        assertThat(clone.branches().measure(BRANCH, commit).protectedPaths()).isEmpty();
 
         commit = job("echo 2 > sluice.yaml; echo B=1 > b.env");
         assertThat(barred()).isEqualTo("sluice.yaml is a protected path\nb.env is a new .env file");
-        assertThat(clone.measure(BRANCH, commit).protectedPaths()).containsExactly("sluice.yaml");
+        assertThat(clone.branches().measure(BRANCH, commit).protectedPaths()).containsExactly("sluice.yaml");
     }
 
     @Test
     void noApprovalPassesAKnownSecret() {
         String commit = job("echo " + SECRET + " > .env");
 
-        clone.approve(BRANCH, commit);
+        clone.branches().approve(BRANCH, commit);
 
-        assertFails(REJECTED, () -> clone.publish(BRANCH, commit)).contains("$NPM_TOKEN");
+        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, commit)).contains("$NPM_TOKEN");
     }
 
     @ParameterizedTest
@@ -147,7 +147,7 @@ class PushCheckTest extends CloneFixture {
 
         List<String> expected = Stream.ofNullable(path).toList();
         assertThat(clone.barred(BRANCH).protectedPaths()).isEqualTo(expected);
-        assertThat(clone.measure(BRANCH, commit).protectedPaths()).isEqualTo(expected);
+        assertThat(clone.branches().measure(BRANCH, commit).protectedPaths()).isEqualTo(expected);
     }
 
     @ParameterizedTest
@@ -156,8 +156,8 @@ class PushCheckTest extends CloneFixture {
         job("echo A=unseen > " + file);
         String held = job("echo A= > " + file);
 
-        clone.approve(BRANCH, held);
-        clone.publish(BRANCH, held);
+        clone.branches().approve(BRANCH, held);
+        clone.branches().publish(BRANCH, held);
 
         assertThat(repo.git("log", "-p", BRANCH)).contains("+A=").doesNotContain("unseen");
     }
@@ -181,9 +181,9 @@ class PushCheckTest extends CloneFixture {
     @Test
     void aConflictMarkerThatNoMergeLeftCanBeApproved() {
         String commit = job("echo '<<<<<<< ours' > sample; echo 1 > a");
-        assertFails(REJECTED, () -> clone.publish(BRANCH, commit)).contains("sample has a new conflict marker");
+        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, commit)).contains("sample has a new conflict marker");
 
-        clone.approve(BRANCH, commit);
+        clone.branches().approve(BRANCH, commit);
 
         published("echo more >> sample");
         assertThat(repo.files(BRANCH)).contains("sample", "a");

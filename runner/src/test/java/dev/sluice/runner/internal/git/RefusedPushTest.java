@@ -28,9 +28,9 @@ class RefusedPushTest extends CloneFixture {
         String commit = job("echo 1 > a");
         refuseOnce(words);
 
-        assertFails(UNAVAILABLE, () -> clone.publish(BRANCH, commit)).contains("refused the push");
+        assertFails(UNAVAILABLE, () -> clone.branches().publish(BRANCH, commit)).contains("refused the push");
 
-        assertThat(clone.publish(BRANCH, commit)).isEqualTo(repo.head(BRANCH));
+        assertThat(clone.branches().publish(BRANCH, commit)).isEqualTo(repo.head(BRANCH));
     }
 
     @ParameterizedTest
@@ -45,10 +45,10 @@ class RefusedPushTest extends CloneFixture {
         repo.commit("main", ".github/workflows/ci.yml", "on: push\n");
         refuseOnce(words);
 
-        assertFails(REJECTED, () -> clone.mergeBase(BRANCH, commit))
+        assertFails(REJECTED, () -> clone.branches().mergeBase(BRANCH, commit))
                 .contains(".github/workflows/ci.yml", "only the base", "Workflows permission", "retry the ticket");
 
-        assertThat(clone.mergeBase(BRANCH, commit).merged()).isTrue();
+        assertThat(clone.branches().mergeBase(BRANCH, commit).merged()).isTrue();
         assertThat(repo.files(BRANCH)).contains("a", ".github/workflows/ci.yml");
     }
 }

@@ -81,10 +81,10 @@ class RenewedLoginTest extends CloneFixture {
 
         assertThat(commit()).isEmpty();
         assertThat(diff()).contains("+1");
-        assertFails(reported, () -> clone.publish(BRANCH, clone.head(BRANCH))).contains("no token today");
+        assertFails(reported, () -> clone.branches().publish(BRANCH, clone.head(BRANCH))).contains("no token today");
 
         failure = null;
-        assertThat(clone.publish(BRANCH, clone.head(BRANCH))).isEqualTo(repo.head(BRANCH));
+        assertThat(clone.branches().publish(BRANCH, clone.head(BRANCH))).isEqualTo(repo.head(BRANCH));
     }
 
     @Test
@@ -96,10 +96,10 @@ class RenewedLoginTest extends CloneFixture {
         failure = Kind.REJECTED;
         assertThat(commit()).isEmpty();
         assertFails(UNAUTHORIZED, () -> clone.checkOut(BRANCH));
-        assertFails(UNAUTHORIZED, () -> clone.publish(BRANCH, clone.head(BRANCH)));
+        assertFails(UNAUTHORIZED, () -> clone.branches().publish(BRANCH, clone.head(BRANCH)));
 
         failure = null;
-        clone.publish(BRANCH, clone.head(BRANCH));
+        clone.branches().publish(BRANCH, clone.head(BRANCH));
         assertThat(inFreshClone(BRANCH, "cat new.bin")).isEqualTo("new");
     }
 
@@ -121,11 +121,11 @@ class RenewedLoginTest extends CloneFixture {
 
     @Test
     void aNewTokenThatIsRefusedOnceIsAnOutage() {
-        clone.fetchBase();
+        clone.branches().fetchBase();
         refused = Integer.MAX_VALUE;
 
-        assertFails(UNAVAILABLE, clone::fetchBase).doesNotContain("token-");
-        assertFails(UNAUTHORIZED, clone::fetchBase).doesNotContain("token-");
+        assertFails(UNAVAILABLE, clone.branches()::fetchBase).doesNotContain("token-");
+        assertFails(UNAUTHORIZED, clone.branches()::fetchBase).doesNotContain("token-");
     }
 
     @Test

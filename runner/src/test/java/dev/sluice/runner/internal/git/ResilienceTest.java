@@ -56,8 +56,8 @@ class ResilienceTest extends CloneFixture {
         String commit = job("echo 1 > a");
         inClone("gc", "--quiet", "--prune=now");
 
-        assertThat(clone.publish(BRANCH, commit)).isEqualTo(commit);
-        clone.retire(BRANCH);
+        assertThat(clone.branches().publish(BRANCH, commit)).isEqualTo(commit);
+        clone.branches().retire(BRANCH);
         prepare(commit);
         assertThat(start).isEqualTo(repo.head("main"));
     }
@@ -72,7 +72,7 @@ class ResilienceTest extends CloneFixture {
                     Files.writeString(prepare(own, branch, Set.of()).resolve("f" + n), "work\n");
                     own.commitLeftovers(branch, own.head(branch), "Work");
                     repo.commit("main", "base" + n, "moved\n");
-                    own.publish(branch, own.head(branch));
+                    own.branches().publish(branch, own.head(branch));
                     return repo.git("diff", "--name-only", "main..." + branch);
                 })
                 .toList();
@@ -108,7 +108,7 @@ class ResilienceTest extends CloneFixture {
         clone = restarted();
 
         commit();
-        clone.publish(BRANCH, clone.head(BRANCH));
+        clone.branches().publish(BRANCH, clone.head(BRANCH));
         prepare();
 
         assertThat(diff()).contains("+2");
@@ -213,11 +213,11 @@ class ResilienceTest extends CloneFixture {
     void aMissingRepositoryOrBaseSaysHowToMendIt() {
         repo.git("init", "--quiet", "--bare", "../empty.git");
 
-        assertFails(UNAUTHORIZED, cloneOf(temp + "/none", Optional.empty(), Optional.empty())::checkAccess)
+        assertFails(UNAUTHORIZED, cloneOf(temp + "/none", Optional.empty(), Optional.empty()).branches()::checkAccess)
                 .contains("check the project's repo");
-        assertFails(UNAUTHORIZED, cloneOf(temp + "/empty.git", Optional.empty(), Optional.empty())::checkAccess)
+        assertFails(UNAUTHORIZED, cloneOf(temp + "/empty.git", Optional.empty(), Optional.empty()).branches()::checkAccess)
                 .contains("make a first one");
-        assertFails(UNAUTHORIZED, cloneOf(repo.url(), Optional.of("trunk"), Optional.empty())::checkAccess)
+        assertFails(UNAUTHORIZED, cloneOf(repo.url(), Optional.of("trunk"), Optional.empty()).branches()::checkAccess)
                 .contains("no branch trunk");
     }
 
@@ -228,7 +228,7 @@ class ResilienceTest extends CloneFixture {
                 "mkdir hooks; printf '#!/bin/sh\\necho Frozen today; exit 1\\n' > hooks/pre-receive; chmod +x hooks/*");
         String commit = job("echo 1 > a");
 
-        assertFails(REJECTED, () -> clone.publish(BRANCH, commit)).contains("Frozen today");
+        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, commit)).contains("Frozen today");
     }
 
     @Test
@@ -236,7 +236,7 @@ class ResilienceTest extends CloneFixture {
         repo.git("config", "receive.maxInputSize", "100");
         String commit = job("head -c 10000 /dev/urandom > a");
 
-        assertFails(REJECTED, () -> clone.publish(BRANCH, commit)).contains("exceeds maximum allowed size");
+        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, commit)).contains("exceeds maximum allowed size");
     }
 
     @Test
@@ -244,7 +244,7 @@ class ResilienceTest extends CloneFixture {
         repo.git("branch", "agent", "main");
         String commit = job("echo 1 > a");
 
-        assertFails(REJECTED, () -> clone.publish(BRANCH, commit)).contains("refs/heads/agent");
+        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, commit)).contains("refs/heads/agent");
     }
 
     @Test
@@ -257,8 +257,8 @@ class ResilienceTest extends CloneFixture {
         assertFails(REJECTED, () -> clone.differ("--output=x", start));
         assertFails(REJECTED, () -> clone.differ("1".repeat(40), start));
         assertFails(REJECTED, () -> clone.discardChanges(BRANCH, "1".repeat(40)));
-        assertFails(REJECTED, () -> clone.measure(BRANCH, "1".repeat(40)));
-        assertFails(REJECTED, () -> clone.publish("agent/t-9", start));
+        assertFails(REJECTED, () -> clone.branches().measure(BRANCH, "1".repeat(40)));
+        assertFails(REJECTED, () -> clone.branches().publish("agent/t-9", start));
     }
 
     @Test

@@ -38,7 +38,7 @@ class RewrittenBaseTest extends CloneFixture {
 
     private void assertCarriesOnWith(String... ownFiles) {
         String tip = clone.head(BRANCH);
-        assertThat(clone.publish(BRANCH, tip)).isEqualTo(tip);
+        assertThat(clone.branches().publish(BRANCH, tip)).isEqualTo(tip);
         assertThat(repo.git("rev-list", BRANCH)).doesNotContain(leak);
         assertThat(repo.git("log", "--name-only", "--format=", BRANCH)).doesNotContain("leaked.env");
         assertThat(repo.git("diff", "--name-only", "main..." + BRANCH).lines()).containsExactly(ownFiles);
@@ -51,7 +51,7 @@ class RewrittenBaseTest extends CloneFixture {
         rewrite(how);
         clone = restarted();
 
-        assertThat(clone.publish(BRANCH, commit)).isNotEqualTo(commit);
+        assertThat(clone.branches().publish(BRANCH, commit)).isNotEqualTo(commit);
 
         assertThat(repo.hasBranch(BRANCH)).isFalse();
         assertCarriesOnWith("a");
@@ -62,7 +62,7 @@ class RewrittenBaseTest extends CloneFixture {
     void theNextJobStartsFromTheReplayedWork() {
         prepare();
         rewrite(RESET);
-        clone.fetchBase();
+        clone.branches().fetchBase();
         agent("echo 1 > a");
         commit();
 
@@ -80,9 +80,9 @@ class RewrittenBaseTest extends CloneFixture {
         String head = repo.commit(BRANCH, "b", "theirs\n");
         rewrite(how);
 
-        assertFails(REJECTED, () -> clone.measure(BRANCH, head)).contains("was rewritten", "--delete " + BRANCH);
+        assertFails(REJECTED, () -> clone.branches().measure(BRANCH, head)).contains("was rewritten", "--delete " + BRANCH);
         assertThat(clone.repository().isStranded(head)).isTrue();
-        assertThat(clone.forkPoint(BRANCH, head, clone.fetchBase())).isNotEqualTo(repo.head("main"));
+        assertThat(clone.branches().forkPoint(BRANCH, head, clone.branches().fetchBase())).isNotEqualTo(repo.head("main"));
         repo.git("branch", "-D", BRANCH);
         prepare();
 
@@ -109,7 +109,7 @@ class RewrittenBaseTest extends CloneFixture {
         leak = repo.commit("main", "leaked.env", "KEY=2\n");
         prepare();
         rewrite(RESET);
-        clone.fetchBase();
+        clone.branches().fetchBase();
         agent("git branch old origin/main; echo 2 > b");
 
         commit();
@@ -123,8 +123,8 @@ class RewrittenBaseTest extends CloneFixture {
         rewrite(RESET);
         String advice = "git rebase --onto origin/main " + leak.substring(0, 12);
 
-        assertFails(REJECTED, () -> clone.mergeBase(BRANCH, commit)).contains(advice);
-        assertFails(REJECTED, () -> clone.publish(BRANCH, commit)).contains(advice);
+        assertFails(REJECTED, () -> clone.branches().mergeBase(BRANCH, commit)).contains(advice);
+        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, commit)).contains(advice);
         assertFails(REJECTED, this::prepare).contains(advice);
         assertThat(repo.head(BRANCH)).isEqualTo(commit);
         inFreshClone(BRANCH, advice + "; git push -qf");
@@ -150,10 +150,10 @@ class RewrittenBaseTest extends CloneFixture {
         rewrite(RESET);
         String commit = published("echo 1 > a");
         repo.commit("main", "leaked.env", "KEY=2\n");
-        String merged = clone.mergeBase(BRANCH, commit).head();
+        String merged = clone.branches().mergeBase(BRANCH, commit).head();
         rewrite(AMEND);
 
-        assertFails(REJECTED, () -> clone.mergeBase(BRANCH, merged)).contains("was rewritten");
+        assertFails(REJECTED, () -> clone.branches().mergeBase(BRANCH, merged)).contains("was rewritten");
     }
 
     @Test
@@ -163,7 +163,7 @@ class RewrittenBaseTest extends CloneFixture {
         leak = repo.commit("main", "leaked.env", "KEY=2\n");
         prepare();
         rewrite(RESET);
-        clone.fetchBase();
+        clone.branches().fetchBase();
         agent(MERGE_BASE + "; echo 2 > b");
         commit();
 
@@ -178,7 +178,7 @@ class RewrittenBaseTest extends CloneFixture {
         String commit = job("echo MORE=2 >> leaked.env");
         rewrite(RESET);
 
-        assertFails(REJECTED, () -> clone.publish(BRANCH, commit)).contains("leaked.env", "set-aside/" + BRANCH);
+        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, commit)).contains("leaked.env", "set-aside/" + BRANCH);
         job("echo 1 > a");
 
         assertThat(inClone("rev-parse", "refs/sluice/set-aside/" + BRANCH)).isEqualTo(commit);
@@ -194,7 +194,7 @@ class RewrittenBaseTest extends CloneFixture {
         prepare();
 
         assertCarriesOnWith("README.md");
-        assertThat(clone.mergeBase(BRANCH, start).conflicts()).containsExactly("README.md");
+        assertThat(clone.branches().mergeBase(BRANCH, start).conflicts()).containsExactly("README.md");
     }
 
     @ParameterizedTest
@@ -204,15 +204,15 @@ class RewrittenBaseTest extends CloneFixture {
         rewrite(how);
         repo.commit("main", "later", "1\n");
 
-        assertThat(clone.measure(BRANCH, commit).lines()).isEqualTo(1);
+        assertThat(clone.branches().measure(BRANCH, commit).lines()).isEqualTo(1);
         assertThat(clone.repository().isStranded(commit)).isFalse();
         assertThat(diff()).contains("+MORE=2").doesNotContain("+KEY", "later");
-        Branches.BaseMerge merge = clone.mergeBase(BRANCH, commit);
+        Branches.BaseMerge merge = clone.branches().mergeBase(BRANCH, commit);
 
         assertThat(merge.merged()).isTrue();
         assertThat(repo.git("diff", "--numstat", "main", BRANCH)).isEqualTo("1\t0\tleaked.env");
-        assertThat(clone.measure(BRANCH, merge.head()).lines()).isEqualTo(1);
-        assertThat(clone.forkPoint(BRANCH, merge.head(), repo.head("main"))).isEqualTo(repo.head("main"));
+        assertThat(clone.branches().measure(BRANCH, merge.head()).lines()).isEqualTo(1);
+        assertThat(clone.branches().forkPoint(BRANCH, merge.head(), repo.head("main"))).isEqualTo(repo.head("main"));
     }
 
     @Test
@@ -221,7 +221,7 @@ class RewrittenBaseTest extends CloneFixture {
         rewrite(REWORD);
 
         prepare();
-        clone.publish(BRANCH, start);
+        clone.branches().publish(BRANCH, start);
 
         assertThat(repo.git("rev-parse", BRANCH + "^")).isEqualTo(repo.head("main"));
     }
@@ -231,7 +231,7 @@ class RewrittenBaseTest extends CloneFixture {
         String commit = published("echo 1 > a");
         rewrite(REWORD + "; git rm -q leaked.env; git commit -qm Remove");
 
-        assertFails(REJECTED, () -> clone.measure(BRANCH, commit)).contains("was rewritten");
+        assertFails(REJECTED, () -> clone.branches().measure(BRANCH, commit)).contains("was rewritten");
         assertThat(clone.repository().isStranded(commit)).isTrue();
     }
 
@@ -241,7 +241,7 @@ class RewrittenBaseTest extends CloneFixture {
         String commit = published("echo 1 > a");
         rewrite("git reset -q --hard HEAD^^");
 
-        assertFails(REJECTED, () -> clone.measure(BRANCH, commit)).contains("was rewritten");
+        assertFails(REJECTED, () -> clone.branches().measure(BRANCH, commit)).contains("was rewritten");
     }
 
     @Test
@@ -250,9 +250,9 @@ class RewrittenBaseTest extends CloneFixture {
         rewrite(RESET);
         String apart = repo.commit("other", "b", "1\n");
 
-        assertThat(clone.measure("other", apart).lines()).isEqualTo(1);
+        assertThat(clone.branches().measure("other", apart).lines()).isEqualTo(1);
         repo.git("update-ref", "refs/heads/main", leak);
-        assertThat(clone.measure(BRANCH, holding).lines()).isEqualTo(1);
+        assertThat(clone.branches().measure(BRANCH, holding).lines()).isEqualTo(1);
     }
 
     @Test
@@ -261,14 +261,14 @@ class RewrittenBaseTest extends CloneFixture {
         rewrite(RESET);
         inClone("fetch", "-q", repo.url(), "+main:refs/remotes/origin/main");
 
-        assertFails(REJECTED, () -> restarted().measure(BRANCH, commit)).contains("was rewritten");
+        assertFails(REJECTED, () -> restarted().branches().measure(BRANCH, commit)).contains("was rewritten");
     }
 
     @Test
     void askingCostsNothingWithoutARewriteAndNoMoreAfterMany() {
         String commit = published("echo 1 > a");
         repo.commit("main", "later", "1\n");
-        clone.fetchBase();
+        clone.branches().fetchBase();
         assertThat(processesToAskAbout(commit)).isZero();
 
         dropACommit(0);
@@ -280,9 +280,9 @@ class RewrittenBaseTest extends CloneFixture {
 
     private void dropACommit(int number) {
         repo.commit("main", "dropped", number + "\n");
-        clone.fetchBase();
+        clone.branches().fetchBase();
         repo.git("update-ref", "refs/heads/main", "main^");
-        clone.fetchBase();
+        clone.branches().fetchBase();
     }
 
     private long processesToAskAbout(String commit) {

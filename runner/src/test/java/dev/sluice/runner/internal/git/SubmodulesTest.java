@@ -41,7 +41,7 @@ class SubmodulesTest extends CloneFixture {
 
     @Test
     void submodulesAreCheckedOutRecursivelyFromRelativeAddresses() {
-        clone.checkAccess();
+        clone.branches().checkAccess();
         prepare();
         hook("git submodule update --init --recursive");
 
@@ -127,7 +127,7 @@ class SubmodulesTest extends CloneFixture {
                     repo.url(), Optional.empty(), Optional.of(new GitCredentials(agents.host(), "bot", "made-up")));
             job("git config -f .gitmodules submodule.vendor/lib.url " + agents.url()
                     + "; git -C vendor/lib config core.fsmonitor 'touch " + temp.resolve("ran") + "'");
-            clone.dropWorktree(BRANCH);
+            clone.branches().dropWorktree(BRANCH);
             Disk.delete(project().resolve("clone.git/modules"));
 
             prepare();
@@ -144,7 +144,7 @@ class SubmodulesTest extends CloneFixture {
         String commit = job(GIT + "submodule add -q " + temp.resolve("deep.git") + " extra");
         assertThat(barred()).isEqualTo(".gitmodules is a protected path");
 
-        clone.approve(BRANCH, commit);
+        clone.branches().approve(BRANCH, commit);
         published("touch a");
 
         assertThat(inFreshClone(BRANCH, "cat extra/deep.txt")).isEqualTo("deep");
@@ -255,7 +255,7 @@ class SubmodulesTest extends CloneFixture {
             assertThat(shell(project(), "grep -rl made-up . || true")).isEmpty();
 
             inFreshClone("main", add(lib.url() + " local"));
-            assertFails(UNAUTHORIZED, clone::checkAccess)
+            assertFails(UNAUTHORIZED, clone.branches()::checkAccess)
                     .contains("the submodule local", "transport 'file' not allowed");
         }
     }
@@ -264,7 +264,7 @@ class SubmodulesTest extends CloneFixture {
     void aSubmoduleThatCannotBeFetchedRefusesTheProject() {
         lib.git("update-ref", "refs/heads/main", "main~");
         lib.git("-c", "gc.reflogExpireUnreachable=now", "gc", "-q", "--prune=now");
-        assertFails(UNAUTHORIZED, clone::checkAccess).contains("the submodule vendor/lib", "has no commit " + pinned);
+        assertFails(UNAUTHORIZED, clone.branches()::checkAccess).contains("the submodule vendor/lib", "has no commit " + pinned);
 
         Disk.delete(lib.folder());
         assertFails(UNAUTHORIZED, this::prepare).contains("the submodule vendor/lib", "can't find a git repository");
@@ -279,7 +279,7 @@ class SubmodulesTest extends CloneFixture {
         "https://host/acme/shop, git@other:lib, git@other:lib"
     })
     void addressesResolveAsGitResolvesThem(String parent, String declared, String resolved) {
-        assertThat(RemoteUrl.of(parent, Optional.empty()).ofSubmodule(declared, Optional.empty()))
+        assertThat(RemoteUrl.of(parent, Optional::empty).ofSubmodule(declared, Optional.empty()))
                 .hasToString(resolved);
     }
 }

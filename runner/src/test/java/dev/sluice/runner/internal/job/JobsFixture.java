@@ -196,7 +196,7 @@ abstract class JobsFixture {
 
     /** The files that a push of the result gives the branch. */
     List<String> publishedFiles(JobResult result) {
-        clone.publish(BRANCH, result.head());
+        clone.branches().publish(BRANCH, result.head());
         return repository.files(BRANCH);
     }
 
