@@ -21,7 +21,7 @@ class LauncherIT {
     Path folder;
 
     @Test
-    void buildsOnceThenRunsFromTheCallersFolderUntilASourceChanges() throws Exception {
+    void buildsOnceAfterAKilledBuildThenRunsFromTheCallersFolderUntilASourceChanges() throws Exception {
         Path checkout = folder.resolve("the checkout");
         Path source = Files.createFile(
                 Files.createDirectories(checkout.resolve("runner/src/main")).resolve("Any.java"));
@@ -42,6 +42,8 @@ class LauncherIT {
                 exec '%s/bin/java' "$@"
                 """.formatted(archivings, System.getProperty("java.home")));
 
+        script("mvn", "echo half >runner/target/sluice.jar; kill -9 $(readlink runner/target/launcher.lock)");
+        launch(shop, "sluice cards");
         script("mvn", "echo build output; cp '" + Processes.JAR + "' runner/target/sluice.jar");
         Outcome first = launch(shop, "sluice add \"$(printf 'Caf\\303\\251')\"");
         script("mvn", "echo broken; exit 1");
