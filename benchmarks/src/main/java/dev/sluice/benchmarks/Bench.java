@@ -153,11 +153,6 @@ final class Bench implements AutoCloseable {
         }
     }
 
-    double residentMegabytes(Process process) throws IOException, InterruptedException {
-        time("ps", "-o", "rss=", "-p", Long.toString(process.pid()));
-        return Double.parseDouble(output()) * 1024 / 1e6;
-    }
-
     /** What the latest command has printed. */
     String output() throws IOException {
         return Files.readString(folder.resolve("output"));

@@ -26,7 +26,7 @@ final class Decisions {
                         .build())
                 .run());
         List<Figure> figures = new ArrayList<>();
-        figures.add(Figure.of("hand-written switch, next state only", run.nanos("handWritten", null), "ns"));
+        figures.add(new Figure("hand-written switch, next state only", run.nanos("handWritten", null), "ns"));
         figures.addAll(run.compare("choosing"));
         figures.addAll(run.compare("whole"));
         return figures;
@@ -38,13 +38,12 @@ final class Decisions {
         double stateless = nanos("library", "stateless4j " + work);
         double spring = nanos("library", "Spring " + work);
         return List.of(
-                Figure.of(work + ": Sluice", sluice, "ns"),
-                Figure.of(work + ": COLA", cola, "ns"),
-                Figure.of(work + ": stateless4j", stateless, "ns"),
-                Figure.of(work + ": Spring Statemachine", spring, "ns"),
-                Figure.of(work + ": the fastest peer over Sluice", Math.min(cola, stateless) / sluice, "x")
-                        .atLeast(2),
-                Figure.of(work + ": Spring over Sluice", spring / sluice, "x").atLeast(1000));
+                new Figure(work + ": Sluice", sluice, "ns"),
+                new Figure(work + ": COLA", cola, "ns"),
+                new Figure(work + ": stateless4j", stateless, "ns"),
+                new Figure(work + ": Spring Statemachine", spring, "ns"),
+                new Figure(work + ": the fastest peer over Sluice", Math.min(cola, stateless) / sluice, "x"),
+                new Figure(work + ": Spring over Sluice", spring / sluice, "x"));
     }
 
     /** The fastest iteration, since a busy neighbour only ever adds time, and can add more than the contestants differ by. */

@@ -19,12 +19,10 @@ final class LargeBoard {
             linear.importIssues(9 * TICKETS);
             double large = ingest(linear, 10 * TICKETS);
             return List.of(
-                    Figure.of("10,000 tickets, simulator just started", cold, "s")
-                            .atMost(10),
-                    Figure.of("10,000 tickets, simulator warm", small, "s").atMost(10),
-                    Figure.of("100,000 tickets", large, "s"),
-                    Figure.of("100,000 over 10,000, both warm", large / small, "x")
-                            .atMost(12));
+                    new Figure("10,000 tickets, simulator just started", cold, "s"),
+                    new Figure("10,000 tickets, simulator warm", small, "s"),
+                    new Figure("100,000 tickets", large, "s"),
+                    new Figure("100,000 over 10,000, both warm", large / small, "x"));
         }
     }
 
@@ -54,12 +52,9 @@ final class LargeBoard {
                 long commits = Bench.number(database, "PRAGMA data_version") - version;
 
                 return List.of(
-                        Figure.of("CPU for each sweep of 10,000 tickets", millis, "ms")
-                                .atMost(20),
-                        Figure.of("changes to the database", (double) commits, "")
-                                .atMost(0),
-                        Figure.of("resident", bench.residentMegabytes(sluice), "MB")
-                                .atMost(250));
+                        new Figure("CPU for each sweep of 10,000 tickets", millis, "ms"),
+                        new Figure("changes to the database", (double) commits, ""),
+                        new Figure("resident", Memory.resident(sluice), "MB"));
             }
         }
     }

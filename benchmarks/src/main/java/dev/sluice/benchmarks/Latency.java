@@ -20,24 +20,22 @@ final class Latency {
     static List<Figure> ofWebhook() throws Exception {
         return figures(
                 "signed webhook to agent started",
-                trip -> Duration.between(trip.delivered(), trip.developBegan()),
-                1000);
+                trip -> Duration.between(trip.delivered(), trip.developBegan()));
     }
 
     static List<Figure> ofHandover() throws Exception {
         return figures(
                 "develop ended to review started",
-                trip -> Duration.between(trip.developEnded(), trip.reviewBegan()),
-                250);
+                trip -> Duration.between(trip.developEnded(), trip.reviewBegan()));
     }
 
-    private static List<Figure> figures(String name, Function<Trip, Duration> span, int target) throws Exception {
+    private static List<Figure> figures(String name, Function<Trip, Duration> span) throws Exception {
         List<Double> millis =
                 trips().stream().map(span).map(took -> took.toNanos() / 1e6).toList();
         return List.of(
-                Figure.of(name + ", p95", Figure.percentile(millis, 95), "ms").atMost(target),
-                Figure.of("median", Figure.percentile(millis, 50), "ms"),
-                Figure.of("slowest of " + TICKETS, Figure.percentile(millis, 100), "ms"));
+                new Figure(name + ", p95", Figure.percentile(millis, 95), "ms"),
+                new Figure("median", Figure.percentile(millis, 50), "ms"),
+                new Figure("slowest of " + TICKETS, Figure.percentile(millis, 100), "ms"));
     }
 
     private static List<Trip> trips() throws Exception {

@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 
-/** Runs the named rows, or all of them, and prints each figure beside its target. */
+/** Runs the named rows, or all of them, and prints their figures. */
 public final class Main {
     private interface Measurement {
         List<Figure> take() throws Exception;
@@ -39,6 +39,7 @@ public final class Main {
         rows.put("sandbox", SandboxCost::measure);
         rows.put("ingest", LargeBoard::ingest);
         rows.put("idle", LargeBoard::idle);
+        rows.put("memory", IdleMemory::measure);
         rows.put("requests", Requests::measure);
         rows.put("throughput", Throughput::measure);
         rows.put("merge", MergeCost::measure);

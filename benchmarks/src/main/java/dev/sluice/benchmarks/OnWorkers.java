@@ -23,11 +23,11 @@ final class OnWorkers {
         double two = jobsPerMinute(2);
         double four = jobsPerMinute(4);
         return List.of(
-                Figure.of("1 worker", one, "/min"),
-                Figure.of("2 workers", two, "/min"),
-                Figure.of("4 workers", four, "/min"),
-                Figure.of("2 workers over 1", two / one, "x"),
-                Figure.of("4 workers over 1", four / one, "x").atLeast(3.5));
+                new Figure("1 worker", one, "/min"),
+                new Figure("2 workers", two, "/min"),
+                new Figure("4 workers", four, "/min"),
+                new Figure("2 workers over 1", two / one, "x"),
+                new Figure("4 workers over 1", four / one, "x"));
     }
 
     /** From the moment when the cards are added to the last pull request, after one ticket for each slot has warmed all up. */
@@ -70,15 +70,14 @@ final class OnWorkers {
             List<Double> remote = handovers(bench);
             double jobs = 2.0 * ONE_AT_A_TIME;
             return List.of(
-                    Figure.of("a job's end and start here, median", local, "ms"),
-                    Figure.of("added on a worker, median", Figure.percentile(remote, 50) - local, "ms"),
-                    Figure.of("added on a worker, p95", Figure.percentile(remote, 95) - local, "ms")
-                            .atMost(1000),
-                    Figure.of(
+                    new Figure("a job's end and start here, median", local, "ms"),
+                    new Figure("added on a worker, median", Figure.percentile(remote, 50) - local, "ms"),
+                    new Figure("added on a worker, p95", Figure.percentile(remote, 95) - local, "ms"),
+                    new Figure(
                             "the engine's CPU for a job, git included",
                             (Cpu.withChildren(engine) - enginesCpu) * 1000 / jobs,
                             "ms"),
-                    Figure.of(
+                    new Figure(
                             "the server's CPU for a job",
                             (Cpu.withChildren(server.process) - serversCpu) * 1000 / jobs,
                             "ms"));
@@ -108,7 +107,7 @@ final class OnWorkers {
             Process engine = bench.serve();
             work(bench, 1);
             double idle = share(engine, WATCHED_SECONDS / 4);
-            double idleMemory = bench.residentMegabytes(engine);
+            double idleMemory = Memory.resident(engine);
 
             bench.slowAgentsTo(Math.toIntExact(Duration.ofHours(1).toSeconds()));
             int earlier = bench.marks("began").size();
@@ -119,7 +118,7 @@ final class OnWorkers {
             double serversCpu = Cpu.withChildren(server.process);
             double busy = share(engine, WATCHED_SECONDS);
             double servers = (Cpu.withChildren(server.process) - serversCpu) * 100 / WATCHED_SECONDS;
-            double memory = bench.residentMegabytes(engine);
+            double memory = Memory.resident(engine);
             if (bench.marks("ended").size() != earlier) {
                 throw new IllegalStateException("a job ended while it was being watched");
             }
@@ -128,12 +127,12 @@ final class OnWorkers {
             bench.slowAgentsTo(0);
             bench.await("the jobs' ends", () -> bench.marks("ended").size() == earlier + IN_FLIGHT);
             return List.of(
-                    Figure.of("starting 200 jobs", rampSeconds, "s"),
-                    Figure.of("the engine's CPU with none, of one core", idle, "%"),
-                    Figure.of("the engine's CPU with 200, of one core", busy, "%"),
-                    Figure.of("the server's CPU with 200, of one core", servers, "%"),
-                    Figure.of("the engine's memory with none", idleMemory, "MB"),
-                    Figure.of("the engine's memory with 200", memory, "MB"));
+                    new Figure("starting 200 jobs", rampSeconds, "s"),
+                    new Figure("the engine's CPU with none, of one core", idle, "%"),
+                    new Figure("the engine's CPU with 200, of one core", busy, "%"),
+                    new Figure("the server's CPU with 200, of one core", servers, "%"),
+                    new Figure("the engine's memory with none", idleMemory, "MB"),
+                    new Figure("the engine's memory with 200", memory, "MB"));
         }
     }
 

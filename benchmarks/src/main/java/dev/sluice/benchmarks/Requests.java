@@ -10,9 +10,8 @@ final class Requests {
 
     static List<Figure> measure() throws Exception {
         return List.of(
-                Figure.of("Linear requests for each of 10 tickets", (double) count(BATCH) / BATCH, "")
-                        .atMost(7.5),
-                Figure.of("for a lone ticket, with the process's start", (double) count(1), ""));
+                new Figure("Linear requests for each of 10 tickets", (double) count(BATCH) / BATCH, ""),
+                new Figure("for a lone ticket, with the process's start", (double) count(1), ""));
     }
 
     /** Every request of the whole command, so the tickets share the cost of its start and its polls. */

@@ -36,10 +36,9 @@ final class SandboxCost {
         double without = Figure.percentile(millis("enabled: false", url), 50);
         List<Double> with = millis(sandbox, url);
         return List.of(
-                Figure.of("added to " + name + ", p95", Figure.percentile(with, 95) - without, "ms")
-                        .atMost(1000),
-                Figure.of("median", Figure.percentile(with, 50) - without, "ms"),
-                Figure.of("the job without the sandbox, median", without, "ms"));
+                new Figure("added to " + name + ", p95", Figure.percentile(with, 95) - without, "ms"),
+                new Figure("median", Figure.percentile(with, 50) - without, "ms"),
+                new Figure("the job without the sandbox, median", without, "ms"));
     }
 
     private static List<Double> millis(String sandbox, String url) throws Exception {

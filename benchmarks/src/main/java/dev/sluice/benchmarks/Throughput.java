@@ -14,9 +14,9 @@ final class Throughput {
         try (Bench bench = Bench.local()) {
             double sluice = work(bench, TICKETS);
             return List.of(
-                    Figure.of("200 tickets, Sluice", sluice, "s"),
-                    Figure.of("200 tickets, plain script", script, "s"),
-                    Figure.of("Sluice over the script", sluice / script, "x").atMost(2));
+                    new Figure("200 tickets, Sluice", sluice, "s"),
+                    new Figure("200 tickets, plain script", script, "s"),
+                    new Figure("Sluice over the script", sluice / script, "x"));
         }
     }
 

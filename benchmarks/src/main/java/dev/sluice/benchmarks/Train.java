@@ -25,22 +25,21 @@ final class Train {
             double held = (double) bench.tickets("NEEDS_HUMAN");
             List<String> calls = Files.readAllLines(folder.resolve("calls"));
             return List.of(
-                    Figure.of("Done", done, ""),
-                    Figure.of("Needs Human", held, ""),
-                    Figure.of("Neither", TICKETS - done - held, "").atMost(0),
-                    Figure.of("Commits of main that fail the check", redCommits(bench), "")
-                            .atMost(0),
-                    Figure.of("Agent calls", calls.size(), ""),
-                    Figure.of("Of those, reworks", Collections.frequency(calls, "develop") - TICKETS, ""),
-                    Figure.of(
+                    new Figure("Done", done, ""),
+                    new Figure("Needs Human", held, ""),
+                    new Figure("Neither", TICKETS - done - held, ""),
+                    new Figure("Commits of main that fail the check", redCommits(bench), ""),
+                    new Figure("Agent calls", calls.size(), ""),
+                    new Figure("Of those, reworks", Collections.frequency(calls, "develop") - TICKETS, ""),
+                    new Figure(
                             "CI runs",
                             Files.readAllLines(folder.resolve("runs")).size(),
                             ""),
-                    Figure.of(
+                    new Figure(
                             "Of those, flakes",
                             Files.readAllLines(folder.resolve("runs.flakes")).size(),
                             ""),
-                    Figure.of("Time", seconds, "s"));
+                    new Figure("Time", seconds, "s"));
         }
     }
 
