@@ -188,6 +188,10 @@
           <artifactId>maven-compiler-plugin</artifactId>
           <version>${compiler.version}</version>
           <configuration>
+            <compilerArgs>
+              <!-- Otherwise each shape of concatenation generates classes at its first use, which slows every start. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
             <annotationProcessorPaths>
               <path>
                 <groupId>org.immutables</groupId>
@@ -318,7 +322,7 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <failOnWarning>true</failOnWarning>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>

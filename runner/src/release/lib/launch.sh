@@ -16,9 +16,18 @@ launch() {
   case $cache in *:*) cache= ;; esac
 
   # The JVM reports an archive that doesn't fit on standard output, where results go.
-  flags="-XX:+UseSerialGC -Xshare:auto -Xlog:disable"
-  # Only the model checker repays the optimising compiler, and a first heap that is sized to the machine.
-  [ "${1:-}" = check ] || flags="$flags -XX:TieredStopAtLevel=1 -Xms48m"
+  flags="-XX:+UseSerialGC -Xshare:auto -Xlog:disable -XX:-UsePerfData"
+  # Mapped at its own address, the archive needs no patching, so processes share most of its pages.
+  flags="$flags -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0"
+  # Java 17 generates a class for a method that reflection has called 15 times, which seldom pays.
+  flags="$flags -Dsun.reflect.inflationThreshold=1000"
+  case ${1:-} in
+    # Only the model checker repays the optimising compiler, and a first heap that is sized to the machine.
+    check) ;;
+    # What runs for days starts with a small heap, and hands freed memory back. Java before 17.0.9 lacks that flag.
+    run | worker) flags="$flags -XX:TieredStopAtLevel=1 -Xms16m -XX:+IgnoreUnrecognizedVMOptions -XX:TrimNativeHeapInterval=10000" ;;
+    *) flags="$flags -XX:TieredStopAtLevel=1 -Xms48m" ;;
+  esac
 
   # In cron's locale, Java would lose every character of an argument or path that isn't ASCII.
   case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in
@@ -42,7 +51,14 @@ launch() {
   # The caller's flags are split into words, but are no file patterns.
   set -f
   # shellcheck disable=SC2086
-  exec "$java" $flags ${archive:+"-XX:SharedArchiveFile=$archive"} ${SLUICE_JAVA_OPTS:-} -jar "$jar" "$@"
+  set -- ${SLUICE_JAVA_OPTS:-} -jar "$jar" "$@"
+  if [ -n "$archive" ]; then
+    set -- "-XX:SharedArchiveFile=$archive" "$@"
+    # Otherwise SQLite's driver searches the temporary folder, and unpacks its library there, which a kill leaves behind.
+    [ ! -d "$archive.native" ] || set -- "-Dorg.sqlite.lib.path=$archive.native" "-Dorg.sqlite.tmpdir=$archive.native" "$@"
+  fi
+  # shellcheck disable=SC2086
+  exec "$java" $flags "$@"
 }
 
 require_java_17() {
@@ -59,7 +75,7 @@ claim_archive() {
   (set -C && : >"$archive")
 } 2>/dev/null
 
-# The demo loads what most commands need. The archive gets its name only when it is whole.
+# Flyway is left out, since it runs once and would stay resident. The archive gets its name only when it is whole.
 make_archive() {
   [ ! -t 2 ] || echo "sluice: preparing a quicker start; this takes some seconds, once." >&2
   scratch=$archive.new
@@ -69,12 +85,13 @@ make_archive() {
   copy=$archive.jar
   # shellcheck disable=SC2086
   {
-    rm -rf "$scratch" "$copy" && mkdir "$scratch" && cp -p "$jar" "$copy" &&
-      "$java" $flags -XX:DumpLoadedClassList="$scratch/classes" -jar "$jar" demo &&
+    rm -rf "$archive".* && mkdir "$scratch" && cp -p "$jar" "$copy" &&
+      "$java" $flags -XX:DumpLoadedClassList="$scratch/loaded" -cp "$jar" dev.sluice.runner.internal.cli.Training "$archive.native" &&
+      grep -v flywaydb "$scratch/loaded" >"$scratch/classes" &&
       "$java" -Xshare:dump -XX:TieredStopAtLevel=1 -XX:SharedClassListFile="$scratch/classes" \
         -XX:SharedArchiveFile="$scratch/classes.jsa" -cp "$copy" &&
       ln -sf "$jar" "$copy" && sync "$scratch/classes.jsa" && mv -f "$scratch/classes.jsa" "$archive"
-    [ -s "$archive" ] || rm -f "$copy"
+    [ -s "$archive" ] || rm -rf "$archive".*
     rm -rf "$scratch"
     # The three newest are kept, so that two installations or Javas don't undo each other's.
     # shellcheck disable=SC2012

@@ -6,7 +6,8 @@ import java.util.Locale;
 /** One measured value. */
 record Figure(String name, double value, String unit) {
     String line() {
-        return String.format(Locale.ROOT, "  %-52s %10.2f %s", name, value, unit).stripTrailing();
+        return String.format(Locale.ROOT, "  %-52s %10.2f %s", name, value, unit)
+                .stripTrailing();
     }
 
     /** By nearest rank. */

@@ -19,14 +19,12 @@ final class Latency {
 
     static List<Figure> ofWebhook() throws Exception {
         return figures(
-                "signed webhook to agent started",
-                trip -> Duration.between(trip.delivered(), trip.developBegan()));
+                "signed webhook to agent started", trip -> Duration.between(trip.delivered(), trip.developBegan()));
     }
 
     static List<Figure> ofHandover() throws Exception {
         return figures(
-                "develop ended to review started",
-                trip -> Duration.between(trip.developEnded(), trip.reviewBegan()));
+                "develop ended to review started", trip -> Duration.between(trip.developEnded(), trip.reviewBegan()));
     }
 
     private static List<Figure> figures(String name, Function<Trip, Duration> span) throws Exception {

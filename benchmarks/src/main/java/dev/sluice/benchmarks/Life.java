@@ -50,7 +50,8 @@ final class Life {
     }
 
     private static List<Event> events() {
-        PullRequest open = PullRequest.builder().mergeability(PullRequest.Mergeability.MERGEABLE)
+        PullRequest open = PullRequest.builder()
+                .mergeability(PullRequest.Mergeability.MERGEABLE)
                 .number(1)
                 .state(PullRequest.State.OPEN)
                 .branch("agent/t-1")

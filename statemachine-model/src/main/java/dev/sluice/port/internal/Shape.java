@@ -16,7 +16,7 @@ public record Shape(Method newBuilder, Method build, Map<String, Attribute> attr
         @Override
         protected Optional<Shape> computeValue(Class<?> type) {
             if (Modifier.isAbstract(type.getModifiers())) {
-                return method(type, "builder", candidate -> true).map(newBuilder -> of(type, newBuilder));
+                return method(type.getMethods(), "builder", candidate -> true).map(newBuilder -> of(type, newBuilder));
             }
             return Optional.ofNullable(type.getSuperclass()).flatMap(Shape::of);
         }
@@ -28,7 +28,7 @@ public record Shape(Method newBuilder, Method build, Map<String, Attribute> attr
     }
 
     private static Shape of(Class<?> type, Method newBuilder) {
-        Class<?> builder = newBuilder.getReturnType();
+        Method[] builder = newBuilder.getReturnType().getMethods();
         Map<String, Attribute> attributes = new TreeMap<>();
         for (Method getter : type.getMethods()) {
             if (getter.getParameterCount() == 0 && !getter.isSynthetic()) {
@@ -43,8 +43,8 @@ public record Shape(Method newBuilder, Method build, Map<String, Attribute> attr
         return new Shape(newBuilder, method(builder, "build", candidate -> true).orElseThrow(), attributes);
     }
 
-    private static Optional<Method> method(Class<?> owner, String name, Predicate<Method> fits) {
-        return Stream.of(owner.getMethods())
+    private static Optional<Method> method(Method[] methods, String name, Predicate<Method> fits) {
+        return Stream.of(methods)
                 .filter(method -> method.getName().equals(name) && fits.test(method) && method.trySetAccessible())
                 .findFirst();
     }

@@ -3,8 +3,6 @@ package dev.sluice.runner.internal.cli;
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.UsageException;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -90,15 +88,8 @@ public final class Main {
     }
 
     public static void main(String[] args) {
-        Terminal terminal = new Terminal(
-                System.in,
-                new FileOutputStream(FileDescriptor.out),
-                new FileOutputStream(FileDescriptor.err),
-                Ansi.AUTO.enabled(),
-                System.getenv(),
-                Path.of("").toAbsolutePath(),
-                Signals::onStop);
-        System.exit(run(terminal, args));
+        BareLogback.choose();
+        System.exit(run(Terminal.ofProcess(Path.of("")), args));
     }
 
     static int run(Terminal terminal, String... args) {

@@ -31,6 +31,7 @@ final class RunCommand extends Subcommand {
     @Override
     int execute() throws IOException {
         Path file = locateConfig();
+        HeadStart.begin();
         Revision revision = Revision.load(file, terminal().environment(), Setup.chosenBy(projectName));
         Setup setup = Setup.of(revision.config(), projectName).hiddenIn(terminal());
         if (dryRun) {

@@ -28,6 +28,7 @@ import java.util.stream.Collectors;
 record Setup(Config config, List<Project> projects, boolean isOffline) {
 
     static Setup load(Terminal terminal, Path file, Optional<String> projectName, boolean callsServices) {
+        HeadStart.begin();
         Predicate<String> isChosen = chosenBy(projectName);
         Config config = Config.load(
                 terminal.resolve(file), terminal.environment(), name -> callsServices && isChosen.test(name));

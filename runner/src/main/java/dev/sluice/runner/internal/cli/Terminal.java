@@ -3,6 +3,8 @@ package dev.sluice.runner.internal.cli;
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.runner.internal.secret.RedactingStream;
 import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -11,6 +13,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Consumer;
+import picocli.CommandLine.Help.Ansi;
 
 /** The process's surroundings. Everything printed passes a filter, so that it holds no known secret and no ticket or agent can drive the terminal. */
 final class Terminal {
@@ -68,6 +71,17 @@ final class Terminal {
         this.stopRequests = stopRequests;
     }
 
+    static Terminal ofProcess(Path folder) {
+        return new Terminal(
+                System.in,
+                new FileOutputStream(FileDescriptor.out),
+                new FileOutputStream(FileDescriptor.err),
+                Ansi.AUTO.enabled(),
+                System.getenv(),
+                folder.toAbsolutePath(),
+                Signals::onStop);
+    }
+
     private static RedactingStream filtered(OutputStream stream) {
         return new RedactingStream(new EscapeFilter(new BufferedOutputStream(stream)), KnownSecrets.NONE);
     }
@@ -84,10 +98,6 @@ final class Terminal {
 
     KnownSecrets hidden() {
         return hidden;
-    }
-
-    void hideToo(KnownSecrets.Secret secret) {
-        hide(hidden.and(secret));
     }
 
     /** Whether standard output goes to a terminal, and not to a pipe or a file that may be kept. */

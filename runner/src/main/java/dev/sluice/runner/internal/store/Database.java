@@ -11,10 +11,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jooq.DSLContext;
-import org.jooq.SQLDialect;
-import org.jooq.conf.Settings;
 import org.jooq.exception.DataAccessException;
-import org.jooq.impl.DSL;
 import org.sqlite.SQLiteConfig;
 
 /** One connection, which threads may share. No network call or subprocess belongs inside a transaction. */
@@ -29,7 +26,7 @@ public final class Database implements AutoCloseable {
     private Database(Path file, Connection connection) {
         this.file = file;
         this.connection = connection;
-        this.sql = DSL.using(connection, SQLDialect.SQLITE, new Settings().withExecuteLogging(false));
+        this.sql = Jooq.on(connection);
     }
 
     static Database open(Path file) {

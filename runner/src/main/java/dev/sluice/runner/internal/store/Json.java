@@ -25,6 +25,11 @@ public final class Json {
         return MAPPER.copy();
     }
 
+    /** Looks the type over now, which is most of what its first reading costs. */
+    public static void prepareToRead(Class<?> type) {
+        MAPPER.readerFor(type);
+    }
+
     public static String write(Object value) {
         try {
             return MAPPER.writeValueAsString(value);

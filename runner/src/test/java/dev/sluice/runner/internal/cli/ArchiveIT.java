@@ -67,7 +67,7 @@ class ArchiveIT {
         assertThat(first.finish().ok())
                 .matches("sluice [\\w.-]+ \\(commit (unknown|[0-9a-f]{12,}(, with uncommitted changes)?)\\)\n")
                 .isEqualTo(second.finish().ok());
-        Outcome demo = sh("SLUICE_JAVA_OPTS=-Xlog:class+load:file=loaded sluice demo");
+        Outcome demo = sh("SLUICE_JAVA_OPTS=-Xlog:class+load,library:file=loaded sluice demo");
 
         assertThat(demo.ok()).containsSubsequence("git log", "greet.sh", "farewell.sh");
         assertThat(first.err() + second.err() + demo.err()).isEmpty();
@@ -76,6 +76,11 @@ class ArchiveIT {
                 .singleElement()
                 .asString()
                 .contains("shared objects file");
+        assertThat(Files.readAllLines(home.resolve("loaded")))
+                .filteredOn(line -> line.matches(".*Loaded library .*sqlitejdbc.*"))
+                .singleElement()
+                .asString()
+                .contains(".cache/sluice/");
         assertThat(cached())
                 .filteredOn(file -> file.toString().endsWith(".jsa"))
                 .hasSize(1);

@@ -38,7 +38,7 @@ class LauncherIT {
         shop.configure();
         Path archivings = folder.resolve("archivings");
         script("java", """
-                case "$*" in *-Xshare:dump*) echo tried >>'%s'; exit 1 ;; *DumpLoadedClassList*) exit 0 ;; esac
+                case "$*" in *DumpLoadedClassList*) echo tried >>'%s'; exit 1 ;; esac
                 exec '%s/bin/java' "$@"
                 """.formatted(archivings, System.getProperty("java.home")));
 

@@ -33,7 +33,7 @@ class TerminalTest {
         Terminal terminal = new Terminal(InputStream.nullInputStream(), out, err, false, environment, dir, stop -> {});
         Setup.load(terminal, Path.of("sluice.yaml"), Optional.of("shop"), false);
 
-        terminal.hideToo(new KnownSecrets.Secret("(a later one)", "found-out-later"));
+        terminal.hide(terminal.hidden().and(new KnownSecrets.Secret("(a later one)", "found-out-later")));
 
         terminal.out().print("found-out-later production made-up-");
         terminal.outBytes().write("npm made-up-login made-up".getBytes(UTF_8));

@@ -201,7 +201,8 @@ public final class AgentHolds {
     private Map<Stage, String> subjects(ProjectState project) {
         return subjects.computeIfAbsent(project, any -> {
             Map<Stage, String> byStage = new EnumMap<>(Stage.class);
-            CalledStages.of(project.config).forEach(stage -> byStage.put(stage, subject(project.config, stage)));
+            CalledStages.of(project.config, project.workflow)
+                    .forEach(stage -> byStage.put(stage, subject(project.config, stage)));
             return byStage;
         });
     }
