@@ -32,7 +32,9 @@ class ArchitectureTest {
         "dev.sluice.lifecycle..",
         "dev.sluice.verify.."
     };
-    private static final String[] ADAPTERS = {"dev.sluice.adapters..", "dev.sluice.linear..", "dev.sluice.github..", "dev.sluice.gitea.."};
+    private static final String[] ADAPTERS = {
+        "dev.sluice.adapters..", "dev.sluice.linear..", "dev.sluice.github..", "dev.sluice.gitea.."
+    };
     private static final String PROXY_PROCESS =
             ".*\\.internal\\.proxy\\.(ProxyMain|ProxyServer|TunnelHandler|PlainHttpHandler|FailureNotices)(\\$.*)?";
 

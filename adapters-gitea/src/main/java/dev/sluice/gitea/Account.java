@@ -43,7 +43,8 @@ record Account(URI site, String owner, String name, String token, Optional<Strin
                 parts.group(1),
                 parts.group(2),
                 Settings.token("the Gitea token", token),
-                Optional.ofNullable(webhookSecret).map(secret -> Settings.required("the Gitea webhook secret", secret)));
+                Optional.ofNullable(webhookSecret)
+                        .map(secret -> Settings.required("the Gitea webhook secret", secret)));
     }
 
     String repository() {

@@ -14,7 +14,8 @@ import java.util.stream.Stream;
 
 /** Gathers what an agent is given beside an issue's text. */
 record Backgrounds(GiteaApi api, Comments comments, Dependencies dependencies) {
-    private static final Pattern FILE = Pattern.compile(".*/attachments/(\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12})");
+    private static final Pattern FILE =
+            Pattern.compile(".*/attachments/(\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12})");
 
     Background of(Issue issue, Writers writers) {
         // Only teammates' comments take a place, so that no crowd can push them out.
@@ -25,7 +26,9 @@ record Backgrounds(GiteaApi api, Comments comments, Dependencies dependencies) {
                 teammates.subList(Math.max(0, teammates.size() - Background.MOST_COMMENTS), teammates.size());
         List<Issue> blockers = dependencies.blockers(issue);
         Background.Builder background = Background.builder()
-                .comments(newest.stream().map(comment -> Comments.judged(comment, writers)).toList())
+                .comments(newest.stream()
+                        .map(comment -> Comments.judged(comment, writers))
+                        .toList())
                 .blockers(blockers.stream()
                         .limit(Background.MOST_RELATED)
                         .map(blocker -> related(blocker, writers))
@@ -33,7 +36,8 @@ record Backgrounds(GiteaApi api, Comments comments, Dependencies dependencies) {
                 .attachments(Stream.concat(Stream.of(issue.node()), newest.stream())
                         .flatMap(text -> text.path("assets").valueStream())
                         .map(asset -> new Attachment(
-                                asset.path("name").asText(), "/attachments/" + asset.path("uuid").asText()))
+                                asset.path("name").asText(),
+                                "/attachments/" + asset.path("uuid").asText()))
                         .toList());
         if (newest.size() < teammates.size()) {
             background.addOmissions("older comments");
@@ -57,6 +61,7 @@ record Backgrounds(GiteaApi api, Comments comments, Dependencies dependencies) {
     private RelatedIssue related(Issue other, Writers writers) {
         boolean shown = dependencies.isHere(other) && writers.wrote(other.node());
         Blocker blocker = dependencies.blocker(other);
-        return new RelatedIssue(blocker.key(), shown ? other.title() : "", shown ? other.body() : "", blocker.progress());
+        return new RelatedIssue(
+                blocker.key(), shown ? other.title() : "", shown ? other.body() : "", blocker.progress());
     }
 }

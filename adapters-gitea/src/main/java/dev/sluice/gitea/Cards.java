@@ -37,7 +37,8 @@ record Cards(GiteaApi api, People people, Dependencies dependencies, Optional<St
         long began = System.nanoTime();
         List<Issue> issues = api
                 .listUntil(
-                        "issues?type=issues&" + since.map(time -> "state=all&since=" + time).orElse("state=open"),
+                        "issues?type=issues&"
+                                + since.map(time -> "state=all&since=" + time).orElse("state=open"),
                         issue -> false)
                 .stream()
                 .map(Issue::new)
@@ -47,9 +48,11 @@ record Cards(GiteaApi api, People people, Dependencies dependencies, Optional<St
         Listing listing = listing(issues, this::inScope);
         return Listing.builder()
                 .from(listing)
-                .cursor(listing.unreadable().isEmpty()
-                        ? Optional.of(next.truncatedTo(ChronoUnit.SECONDS).toString())
-                        : since.map(Instant::toString))
+                .cursor(
+                        listing.unreadable().isEmpty()
+                                ? Optional.of(
+                                        next.truncatedTo(ChronoUnit.SECONDS).toString())
+                                : since.map(Instant::toString))
                 .build();
     }
 
@@ -58,7 +61,8 @@ record Cards(GiteaApi api, People people, Dependencies dependencies, Optional<St
     }
 
     Card card(Issue issue, Writers writers) {
-        List<Blocker> blockers = dependencies.blockers(issue).stream().map(dependencies::blocker).toList();
+        List<Blocker> blockers =
+                dependencies.blockers(issue).stream().map(dependencies::blocker).toList();
         boolean waits = blockers.stream().anyMatch(blocker -> blocker.progress() == Progress.OPEN);
         return outline(issue, Timeline.of(api, issue.number()), writers)
                 .blockers(blockers)
@@ -72,7 +76,9 @@ record Cards(GiteaApi api, People people, Dependencies dependencies, Optional<St
         for (Issue issue : issues) {
             try {
                 listing.addCards(
-                        inFull.test(issue) ? card(issue, writers) : outline(issue, Timeline.UNREAD, writers).build());
+                        inFull.test(issue)
+                                ? card(issue, writers)
+                                : outline(issue, Timeline.UNREAD, writers).build());
             } catch (ServiceException failure) {
                 api.requireLocal(failure);
                 listing.putUnreadable(Long.toString(issue.number()), String.valueOf(failure.getMessage()));
@@ -111,7 +117,9 @@ record Cards(GiteaApi api, People people, Dependencies dependencies, Optional<St
             // Gitea doesn't tell who edited a body, or when, so any change may be its author's.
             String author = node.at("/user/login").asText("Ghost") + " or a teammate";
             card.strangersEdit(new StrangersEdit(createdAt, author, 0, Optional.of(issue.digest())))
-                    .editedByStranger(timeline.lastLabelled().filter(issue.updatedAt()::isAfter).isPresent());
+                    .editedByStranger(timeline.lastLabelled()
+                            .filter(issue.updatedAt()::isAfter)
+                            .isPresent());
         }
         return card;
     }

@@ -15,8 +15,9 @@ record Columns(Labels labels) {
                 .flatMap(same -> Labels.column(same.get(0)).stream())
                 .toList();
         if (names.isEmpty()) {
-            throw ServiceException.rejected("Gitea has no columns for " + labels.api().account().repository()
-                    + ". Make an exclusive label for each, named status/ and the column's name, such as status/Todo.");
+            throw ServiceException.rejected(
+                    "Gitea has no columns for " + labels.api().account().repository()
+                            + ". Make an exclusive label for each, named status/ and the column's name, such as status/Todo.");
         }
         return names;
     }
@@ -43,7 +44,8 @@ record Columns(Labels labels) {
         for (List<JsonNode> same : byName().values()) {
             String name = Labels.name(same.get(0));
             if (same.size() > 1) {
-                warnings.add(same.size() + " labels are named " + name + ". They count as one column. Delete all but one.");
+                warnings.add(
+                        same.size() + " labels are named " + name + ". They count as one column. Delete all but one.");
             }
             if (same.stream().anyMatch(label -> !label.path("exclusive").asBoolean())) {
                 warnings.add("The label " + name + " isn't exclusive, so an issue can show two columns."
@@ -57,7 +59,8 @@ record Columns(Labels labels) {
         Map<String, List<JsonNode>> byName = new LinkedHashMap<>();
         for (JsonNode label : labels.defined()) {
             Labels.column(label)
-                    .ifPresent(column -> byName.computeIfAbsent(key(column), any -> new ArrayList<>()).add(label));
+                    .ifPresent(column -> byName.computeIfAbsent(key(column), any -> new ArrayList<>())
+                            .add(label));
         }
         return byName;
     }

@@ -38,8 +38,8 @@ record Comments(GiteaApi api, People people) {
     /** Whether Sluice posted one of these comments or issues with this id. A stranger can type the marker too. */
     static boolean anyPostedAs(UUID id, List<JsonNode> texts, Writers writers) {
         return texts.stream()
-                .anyMatch(text -> Bodies.markOf(text.path("body").asText("")).equals(Optional.of(id))
-                        && writers.wrote(text));
+                .anyMatch(text ->
+                        Bodies.markOf(text.path("body").asText("")).equals(Optional.of(id)) && writers.wrote(text));
     }
 
     /** The token may have changed hands, so any writer's marker counts as Sluice's. */

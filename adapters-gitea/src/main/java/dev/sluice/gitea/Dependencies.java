@@ -30,7 +30,9 @@ record Dependencies(GiteaApi api) {
     }
 
     private List<Issue> related(Issue issue, String how) {
-        List<Issue> related = api.list("issues/" + issue.number() + "/" + how).stream().map(Issue::new).toList();
+        List<Issue> related = api.list("issues/" + issue.number() + "/" + how).stream()
+                .map(Issue::new)
+                .toList();
         // A repository that was renamed is known only by its id, which the issue's own description has.
         api.learnId(issue.node().path("repository"));
         return related;

@@ -97,13 +97,17 @@ final class GiteaApi {
     /** Empty if it doesn't exist, though the repository does. */
     Optional<JsonNode> find(String path) {
         Response response = read(path);
-        return isAbsent(response) ? Optional.empty() : Optional.of(checked(response).json());
+        return isAbsent(response)
+                ? Optional.empty()
+                : Optional.of(checked(response).json());
     }
 
     /** Empty if it doesn't exist, or if the token may not see it. */
     Optional<JsonNode> findIfAllowed(String path) {
         Response response = read(path);
-        return isWithheld(response) ? Optional.empty() : Optional.of(checked(response).json());
+        return isWithheld(response)
+                ? Optional.empty()
+                : Optional.of(checked(response).json());
     }
 
     /** A list that comes in one piece. It is empty if its subject doesn't exist. */
@@ -152,11 +156,13 @@ final class GiteaApi {
     /** A 403 or 404 may be about the token or about the one thing asked for, which only a look at the repository tells. */
     Response checked(Response response) {
         int status = response.status();
-        String message = response.ok() ? "" : response.jsonOrMissing().path("message").asText("");
+        String message =
+                response.ok() ? "" : response.jsonOrMissing().path("message").asText("");
         if (status == 404 || (status == 403 && !message.contains("scope"))) {
             boolean mayWrite = repository().at("/permissions/push").asBoolean();
             throw response.failure(
-                    status == 404 || mayWrite ? Kind.REJECTED : Kind.UNAUTHORIZED, "answered " + status + ": " + message);
+                    status == 404 || mayWrite ? Kind.REJECTED : Kind.UNAUTHORIZED,
+                    "answered " + status + ": " + message);
         }
         return requireSuccess(response);
     }

@@ -44,7 +44,12 @@ public final class GiteaBoard implements Board, CardClaim.Holder {
         labels = new Labels(api);
         columns = new Columns(labels);
         Dependencies dependencies = new Dependencies(api);
-        cards = new Cards(api, people, dependencies, scope, Settings.required("the Gitea board's Done column", builder.doneColumn));
+        cards = new Cards(
+                api,
+                people,
+                dependencies,
+                scope,
+                Settings.required("the Gitea board's Done column", builder.doneColumn));
         comments = new Comments(api, people);
         backgrounds = new Backgrounds(api, comments, dependencies);
         writer = new IssueWriter(api, people);
@@ -80,7 +85,8 @@ public final class GiteaBoard implements Board, CardClaim.Holder {
         Writers writers = people.writers();
         Listing.Builder listing = Listing.builder();
         Issue.find(api, cardId)
-                .ifPresent(issue -> listing.addCards(cards.card(issue, writers)).background(backgrounds.of(issue, writers)));
+                .ifPresent(issue ->
+                        listing.addCards(cards.card(issue, writers)).background(backgrounds.of(issue, writers)));
         return listing.build();
     }
 
@@ -122,7 +128,9 @@ public final class GiteaBoard implements Board, CardClaim.Holder {
     /** Comments, since Gitea's own kind of link would close the issue at the merge. */
     @Override
     public void link(String cardId, PullRequest pullRequest) {
-        pullRequest.url().ifPresent(url -> comment(cardId, UUID.nameUUIDFromBytes(url.getBytes(UTF_8)), "Pull request: " + url));
+        pullRequest
+                .url()
+                .ifPresent(url -> comment(cardId, UUID.nameUUIDFromBytes(url.getBytes(UTF_8)), "Pull request: " + url));
     }
 
     /** Issues have no order, so it gets the label {@code deferred} afresh, and sorts by when that was. */
@@ -165,12 +173,14 @@ public final class GiteaBoard implements Board, CardClaim.Holder {
 
     @Override
     public List<String> diagnose() {
-        JsonNode repository = Diagnosis.requireAccess(api, people, "issues");
+        JsonNode repository = Access.require(api, people, "issues");
         List<String> warnings = new ArrayList<>(columns.warnings());
         scope.filter(name -> labels.defined().stream().noneMatch(label -> Labels.isNamed(label, name)))
-                .ifPresent(name -> warnings.add("Gitea has no label " + name + ", so no issue is in scope. Make it, and put it on those that Sluice may take."));
+                .ifPresent(name -> warnings.add("Gitea has no label " + name
+                        + ", so no issue is in scope. Make it, and put it on those that Sluice may take."));
         if (!repository.at("/internal_tracker/enable_issue_dependencies").asBoolean()) {
-            warnings.add("Dependencies are turned off in " + account.repository() + ", so no issue waits for another. Turn them on in its settings.");
+            warnings.add("Dependencies are turned off in " + account.repository()
+                    + ", so no issue waits for another. Turn them on in its settings.");
         }
         people.writers().blindSpot().ifPresent(warnings::add);
         return warnings;

@@ -1,16 +1,15 @@
 package dev.sluice.gitea;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.port.Check;
 import dev.sluice.port.Comment;
 import dev.sluice.port.Forge;
 import dev.sluice.port.GitCredentials;
 import dev.sluice.port.Proposal;
 import dev.sluice.port.PullRequest;
+import dev.sluice.port.ServiceException;
 import dev.sluice.port.Webhook;
 import java.net.URI;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,7 +47,9 @@ public final class GiteaForge implements Forge {
 
     @Override
     public List<PullRequest> onBranch(String branch) {
-        return pulls.onBranch(branch).stream().map(pull -> pulls.outline(pull).build()).toList();
+        return pulls.onBranch(branch).stream()
+                .map(pull -> pulls.outline(pull).build())
+                .toList();
     }
 
     @Override
@@ -139,19 +140,20 @@ public final class GiteaForge implements Forge {
 
     @Override
     public List<String> diagnose() {
-        return diagnose(api.repository().path("default_branch").asText());
+        return ForgeDiagnosis.of(api, people, Optional.empty()).warnings(people.writers());
     }
 
     @Override
     public List<String> diagnose(String base) {
-        JsonNode repository = Diagnosis.requireAccess(api, people, "pull requests");
-        Diagnosis.requireScope(api, "pulls/0/merge");
-        List<String> warnings = new ArrayList<>(Protection.of(api, repository, base, "").warnings(base));
-        if (!repository.path("allow_squash_merge").asBoolean()) {
-            warnings.add("Squash merges aren't allowed in " + account.repository() + ", and Sluice makes no other kind. Allow them in its settings.");
+        return ForgeDiagnosis.of(api, people, Optional.of(base)).warnings(people.writers());
+    }
+
+    @Override
+    public void checkMerging(Optional<String> base) {
+        List<String> bars = ForgeDiagnosis.of(api, people, base).bars();
+        if (!bars.isEmpty()) {
+            throw ServiceException.rejected(String.join(" ", bars));
         }
-        people.writers().blindSpot().ifPresent(warnings::add);
-        return warnings;
     }
 
     /** Builds a forge. The endpoint, the repository and the token are required. */

@@ -51,7 +51,8 @@ record GiteaWebhook(GiteaApi api, List<String> events) implements Webhook {
     @Override
     public boolean isRelevant(Map<String, String> headers, byte[] body) {
         String event = headers.getOrDefault("x-gitea-event", "");
-        return events.stream().anyMatch(event::startsWith) && api.isOwn(json(signed(body)).path("repository"));
+        return events.stream().anyMatch(event::startsWith)
+                && api.isOwn(json(signed(body)).path("repository"));
     }
 
     /** Where Gitea sends a form, it signs the JSON in the form's field. */
@@ -59,7 +60,8 @@ record GiteaWebhook(GiteaApi api, List<String> events) implements Webhook {
         String text = new String(body, UTF_8);
         try {
             return text.startsWith(FORM_FIELD)
-                    ? URLDecoder.decode(text.substring(FORM_FIELD.length()), UTF_8).getBytes(UTF_8)
+                    ? URLDecoder.decode(text.substring(FORM_FIELD.length()), UTF_8)
+                            .getBytes(UTF_8)
                     : body;
         } catch (IllegalArgumentException malformed) {
             return body;

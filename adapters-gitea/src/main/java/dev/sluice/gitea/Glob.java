@@ -20,7 +20,9 @@ final class Glob {
             braces -= part.equals("}") && braces > 0 ? 1 : 0;
         }
         try {
-            return Pattern.compile(regex.toString(), Pattern.DOTALL).matcher(name).matches();
+            return Pattern.compile(regex.toString(), Pattern.DOTALL)
+                    .matcher(name)
+                    .matches();
         } catch (PatternSyntaxException malformed) {
             return glob.equals(name);
         }

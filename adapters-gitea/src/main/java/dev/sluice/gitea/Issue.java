@@ -28,7 +28,7 @@ record Issue(JsonNode node) {
                 .filter(NUMBER.asMatchPredicate())
                 .flatMap(number -> api.find("issues/" + number).or(() -> {
                     // With issues turned off, each of them would pass for a deleted one.
-                    Diagnosis.requireTurnedOn(api, api.repository(), "issues");
+                    Access.requireTurnedOn(api, api.repository(), "issues");
                     return Optional.empty();
                 }))
                 .map(Issue::new)
@@ -89,7 +89,8 @@ record Issue(JsonNode node) {
     /** Changes with anything that its author can change and that reaches an agent. */
     String digest() {
         return Signatures.digest(title().length() + " " + body().length() + " " + title() + body()
-                + node.path("assets").valueStream()
+                + node.path("assets")
+                        .valueStream()
                         .map(asset -> asset.path("uuid").asText() + asset.path("name"))
                         .toList());
     }

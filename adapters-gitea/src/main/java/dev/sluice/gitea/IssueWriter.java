@@ -17,7 +17,8 @@ record IssueWriter(GiteaApi api, People people) {
         if (!issue.isClosed()) {
             Response response = api.attempt("PATCH", "issues/" + issue.number(), Map.of("state", "closed"));
             if (response.status() == 412) {
-                throw response.failure(Kind.REJECTED, "won't close #" + cardId + " while an issue that it depends on is open");
+                throw response.failure(
+                        Kind.REJECTED, "won't close #" + cardId + " while an issue that it depends on is open");
             }
             api.checked(response);
         }
@@ -27,13 +28,17 @@ record IssueWriter(GiteaApi api, People people) {
     /** The issue gets no label. An earlier try is sought among the newer issues, because Gitea's search index lags. */
     void fileFollowUp(String cardId, UUID id, String title, String body) {
         long parent = Issue.require(api, cardId).number();
-        List<JsonNode> newer =
-                api.listUntil("issues?type=issues&state=all", issue -> issue.path("number").asLong() == parent);
+        List<JsonNode> newer = api.listUntil(
+                "issues?type=issues&state=all", issue -> issue.path("number").asLong() == parent);
         if (!Comments.anyPostedAs(id, newer, people.writers())) {
             api.write(
                     "POST",
                     "issues",
-                    Map.of("title", Titles.fitted(title), "body", Bodies.marked(id, "Follows up #" + parent + ".\n\n" + body)));
+                    Map.of(
+                            "title",
+                            Titles.fitted(title),
+                            "body",
+                            Bodies.marked(id, "Follows up #" + parent + ".\n\n" + body)));
         }
     }
 }

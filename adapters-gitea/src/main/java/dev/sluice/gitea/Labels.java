@@ -18,16 +18,20 @@ record Labels(GiteaApi api) {
         Comparator<JsonNode> byAge = Comparator.comparingLong(Labels::id);
         return Stream.concat(
                         api.list("labels").stream().sorted(byAge),
-                        api.listIfAllowed("/orgs/" + api.account().owner() + "/labels").stream().sorted(byAge))
+                        api.listIfAllowed("/orgs/" + api.account().owner() + "/labels").stream()
+                                .sorted(byAge))
                 .toList();
     }
 
     /** Makes the label if there is none of that name. */
     void add(long number, String name) {
-        add(number, defined().stream()
-                .filter(label -> isNamed(label, name))
-                .findFirst()
-                .orElseGet(() -> api.write("POST", "labels", Map.of("name", name, "color", "#1f6feb")).json()));
+        add(
+                number,
+                defined().stream()
+                        .filter(label -> isNamed(label, name))
+                        .findFirst()
+                        .orElseGet(() -> api.write("POST", "labels", Map.of("name", name, "color", "#1f6feb"))
+                                .json()));
     }
 
     /** Returns the labels that are then on it. Gitea answers a label that it doesn't know with a success. */

@@ -18,9 +18,11 @@ record Protection(JsonNode branch, JsonNode rule, String refusals) {
     static Protection of(GiteaApi api, JsonNode repository, String base, String refusals) {
         JsonNode branch = api.find("branches/" + GiteaApi.escape(base)).orElse(MissingNode.getInstance());
         String name = branch.path("effective_branch_protection_name").asText("");
-        Optional<JsonNode> rule = !name.isEmpty() && repository.at("/permissions/admin").asBoolean()
-                ? api.findIfAllowed("branch_protections/" + GiteaApi.escape(name).replace("/", "%2F"))
-                : Optional.empty();
+        Optional<JsonNode> rule =
+                !name.isEmpty() && repository.at("/permissions/admin").asBoolean()
+                        ? api.findIfAllowed(
+                                "branch_protections/" + GiteaApi.escape(name).replace("/", "%2F"))
+                        : Optional.empty();
         boolean hidden = rule.isEmpty() && branch.path("protected").asBoolean();
         return new Protection(branch, rule.orElse(MissingNode.getInstance()), hidden ? refusals : "");
     }
@@ -45,10 +47,15 @@ record Protection(JsonNode branch, JsonNode rule, String refusals) {
         if (!branch.path("enable_status_check").asBoolean()) {
             return List.of();
         }
-        List<String> named = branch.path("status_check_contexts").valueStream().map(JsonNode::asText).toList();
+        List<String> named = branch.path("status_check_contexts")
+                .valueStream()
+                .map(JsonNode::asText)
+                .toList();
         List<String> unmet = new ArrayList<>();
         for (String pattern : named.isEmpty() ? List.of("*") : named) {
-            List<Check> matching = checks.stream().filter(check -> Glob.matches(pattern, check.name())).toList();
+            List<Check> matching = checks.stream()
+                    .filter(check -> Glob.matches(pattern, check.name()))
+                    .toList();
             if (matching.isEmpty()) {
                 unmet.add("the required check " + pattern + " hasn't reported");
             }
@@ -60,26 +67,6 @@ record Protection(JsonNode branch, JsonNode rule, String refusals) {
             }
         }
         return unmet.stream().distinct().toList();
-    }
-
-    List<String> warnings(String base) {
-        if (branch.isMissingNode()) {
-            return List.of("Gitea has no branch " + base + ". Push it, or set the project's base.");
-        }
-        List<String> warnings = new ArrayList<>();
-        if (!letsSluiceMerge()) {
-            warnings.add("Sluice's account may not merge into " + base + ". If Sluice is to merge, add it to the rule's merge allowlist.");
-        }
-        if (rule.path("require_signed_commits").asBoolean()) {
-            warnings.add(base + " requires signed commits. Have Gitea sign merges, or none can be made.");
-        }
-        if (rule.path("dismiss_stale_approvals").asBoolean() || rule.path("ignore_stale_approvals").asBoolean()) {
-            warnings.add(base + " drops approvals when a pull request changes. Expect to approve again after a rework.");
-        }
-        if (!rule.path("protected_file_patterns").asText("").isBlank()) {
-            warnings.add("Gitea merges nothing into " + base + " that changes its protected files. List them in protectedPaths too.");
-        }
-        return warnings;
     }
 
     private boolean demands(String setting, String refusal) {

@@ -55,9 +55,10 @@ final class PullReader {
     private PullRequest inFull(JsonNode pull, Writers writers, Map<String, Protection> protections) {
         long number = pull.path("number").asLong();
         PullRequest.Builder read = pulls.outline(pull)
-                .latestComment(new Comments(api, people).on(number).stream()
-                        .reduce((earlier, later) -> later)
-                        .map(comment -> comment.path("id").asText()));
+                .latestComment(new Comments(api, people)
+                        .on(number).stream()
+                                .reduce((earlier, later) -> later)
+                                .map(comment -> comment.path("id").asText()));
         if (!Pulls.isOpen(pull) || pull.path("mergeable").asBoolean()) {
             conflicts.forget(number);
         }
@@ -72,7 +73,9 @@ final class PullReader {
             return read.build();
         }
         if (pull.path("draft").asBoolean()) {
-            return read.mergeability(Mergeability.BLOCKED).obstacle("it is a draft").build();
+            return read.mergeability(Mergeability.BLOCKED)
+                    .obstacle("it is a draft")
+                    .build();
         }
         if (!pull.path("mergeable").asBoolean()) {
             return read.mergeability(conflicts.judge(pull, api.now())).build();
@@ -93,6 +96,8 @@ final class PullReader {
         }
         return obstacles.isEmpty()
                 ? read.mergeability(Mergeability.MERGEABLE).build()
-                : read.mergeability(Mergeability.BLOCKED).obstacle(String.join(", and ", obstacles)).build();
+                : read.mergeability(Mergeability.BLOCKED)
+                        .obstacle(String.join(", and ", obstacles))
+                        .build();
     }
 }

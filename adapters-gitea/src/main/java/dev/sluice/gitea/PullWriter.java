@@ -35,17 +35,29 @@ record PullWriter(GiteaApi api, Pulls pulls, PullReader reader) {
         if (!pulls.isCurrent(pull)) {
             throw ServiceException.rejected("Gitea has yet to take in the last push to pull request " + number);
         }
-        Response response = api.attempt("POST", "pulls/" + number + "/merge", Map.of(
-                "Do", "squash",
-                "head_commit_id", head,
-                "MergeTitleField", title,
-                "MergeMessageField", body,
-                "force_merge", false,
-                "delete_branch_after_merge", false));
+        Response response = api.attempt(
+                "POST",
+                "pulls/" + number + "/merge",
+                Map.of(
+                        "Do",
+                        "squash",
+                        "head_commit_id",
+                        head,
+                        "MergeTitleField",
+                        title,
+                        "MergeMessageField",
+                        body,
+                        "force_merge",
+                        false,
+                        "delete_branch_after_merge",
+                        false));
         if (response.status() == 405 || response.status() == 409) {
             String reason = response.jsonOrMissing().path("message").asText("");
             reader.refused(Pulls.base(pull), reason);
-            throw response.failure(Kind.REJECTED, "won't merge pull request " + number + ": " + (reason.isBlank() ? "it conflicts, or has been merged" : reason));
+            throw response.failure(
+                    Kind.REJECTED,
+                    "won't merge pull request " + number + ": "
+                            + (reason.isBlank() ? "it conflicts, or has been merged" : reason));
         }
         api.checked(response);
     }
@@ -53,24 +65,34 @@ record PullWriter(GiteaApi api, Pulls pulls, PullReader reader) {
     /** Gitea can't delete on a condition, so the tip is compared just before. */
     void deleteBranch(String branch, String head) {
         String path = "branches/" + GiteaApi.escape(branch);
-        if (api.find(path).filter(found -> found.at("/commit/id").asText().equals(head)).isPresent()) {
+        if (api.find(path)
+                .filter(found -> found.at("/commit/id").asText().equals(head))
+                .isPresent()) {
             api.write("DELETE", path, null);
         }
     }
 
     private JsonNode create(Proposal proposal) {
         Description description = Description.of(title(proposal), proposal.body());
-        Response response = api.attempt("POST", "pulls", Map.of(
-                "head", proposal.branch(),
-                "base", proposal.base(),
-                "title", Titles.of(description.title(), proposal.draft()),
-                "body", description.body()));
+        Response response = api.attempt(
+                "POST",
+                "pulls",
+                Map.of(
+                        "head", proposal.branch(),
+                        "base", proposal.base(),
+                        "title", Titles.of(description.title(), proposal.draft()),
+                        "body", description.body()));
         if (response.status() == 409) {
-            throw response.failure(Kind.UNAVAILABLE, "has a pull request for " + proposal.branch() + " that it didn't list");
+            pulls.forget();
+            throw response.failure(
+                    Kind.UNAVAILABLE, "has a pull request for " + proposal.branch() + " that it didn't list");
         }
         if (response.status() == 404) {
             api.repository();
-            throw response.failure(Kind.REJECTED, "lacks the branch " + proposal.branch() + " or " + proposal.base() + ", or has pull requests turned off");
+            throw response.failure(
+                    Kind.REJECTED,
+                    "lacks the branch " + proposal.branch() + " or " + proposal.base()
+                            + ", or has pull requests turned off");
         }
         return api.checked(response).json();
     }
@@ -78,11 +100,16 @@ record PullWriter(GiteaApi api, Pulls pulls, PullReader reader) {
     private JsonNode update(JsonNode pull, Proposal proposal) {
         String shownTitle = pull.path("title").asText();
         String shownBody = pull.path("body").asText("");
-        Description next = new Description(Titles.plain(shownTitle), shownBody).updatedTo(title(proposal), proposal.body());
+        Description next =
+                new Description(Titles.plain(shownTitle), shownBody).updatedTo(title(proposal), proposal.body());
         String title = Titles.of(next.title(), proposal.draft());
         return title.equals(shownTitle) && next.body().equals(shownBody)
                 ? pull
-                : api.write("PATCH", "pulls/" + pull.path("number").asLong(), Map.of("title", title, "body", next.body())).json();
+                : api.write(
+                                "PATCH",
+                                "pulls/" + pull.path("number").asLong(),
+                                Map.of("title", title, "body", next.body()))
+                        .json();
     }
 
     private JsonNode require(long number) {

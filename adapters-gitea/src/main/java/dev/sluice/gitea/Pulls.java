@@ -28,15 +28,22 @@ final class Pulls {
     /** Oldest first. */
     List<JsonNode> onBranch(String branch) {
         long known = newest;
-        for (JsonNode pull : api.listUntil("pulls?state=all", pull -> pull.path("number").asLong() == known)) {
+        for (JsonNode pull :
+                api.listUntil("pulls?state=all", pull -> pull.path("number").asLong() == known)) {
             branches.put(pull.path("number").asLong(), branch(pull));
             newest = Math.max(newest, pull.path("number").asLong());
         }
         return branches.entrySet().stream()
                 .filter(entry -> entry.getValue().equals(branch))
                 .flatMap(entry -> find(entry.getKey()).stream())
-                .filter(pull -> branch(pull).equals(branch) && pull.at("/head/repo_id").equals(pull.at("/base/repo_id")))
+                .filter(pull ->
+                        branch(pull).equals(branch) && pull.at("/head/repo_id").equals(pull.at("/base/repo_id")))
                 .toList();
+    }
+
+    /** Has every pull request listed again, as is needed after a person renamed an old one's branch. */
+    void forget() {
+        newest = 0;
     }
 
     /** All but checks, reviews, comments and mergeability. */
@@ -55,7 +62,8 @@ final class Pulls {
                 .createdAt(GiteaApi.instant(pull.path("created_at")))
                 .draft(pull.path("draft").asBoolean())
                 .url(pull.path("html_url").asText())
-                .mergeCommit(Optional.ofNullable(pull.path("merge_commit_sha").textValue()).filter(commit -> merged))
+                .mergeCommit(Optional.ofNullable(pull.path("merge_commit_sha").textValue())
+                        .filter(commit -> merged))
                 .labels(Labels.on(pull).stream().map(Labels::name).distinct().toList())
                 .mergeability(Mergeability.UNKNOWN);
     }

@@ -28,7 +28,10 @@ record Reviews(GiteaApi api, long number, List<JsonNode> all, Writers writers) {
     List<ChangeRequest> changeRequests() {
         return verdicts()
                 .filter(review -> is(review, CHANGES) && isWriters(review))
-                .map(review -> new ChangeRequest(review.path("id").asText(), author(review), review.path("body").asText("")))
+                .map(review -> new ChangeRequest(
+                        review.path("id").asText(),
+                        author(review),
+                        review.path("body").asText("")))
                 .toList();
     }
 
@@ -58,7 +61,8 @@ record Reviews(GiteaApi api, long number, List<JsonNode> all, Writers writers) {
         byPlace.forEach((place, comments) -> {
             String quoted = comments.stream()
                     .filter(comment -> official.contains(comment.at("/user/id").asLong()) || writers.wrote(comment))
-                    .map(comment -> author(comment) + ": " + comment.path("body").asText(""))
+                    .map(comment ->
+                            author(comment) + ": " + comment.path("body").asText(""))
                     .collect(Collectors.joining("\n"));
             if (!quoted.isEmpty() && !comments.get(0).hasNonNull("resolver")) {
                 threads.add(place + "\n" + quoted);
@@ -73,7 +77,8 @@ record Reviews(GiteaApi api, long number, List<JsonNode> all, Writers writers) {
         all.stream()
                 .filter(review -> is(review, APPROVED) || is(review, CHANGES))
                 .forEach(review -> latest.put(review.at("/user/id").asLong(), review));
-        return latest.values().stream().filter(review -> !review.path("dismissed").asBoolean());
+        return latest.values().stream()
+                .filter(review -> !review.path("dismissed").asBoolean());
     }
 
     private List<JsonNode> comments(JsonNode review) {
@@ -102,6 +107,8 @@ record Reviews(GiteaApi api, long number, List<JsonNode> all, Writers writers) {
     private static String place(JsonNode comment) {
         long line = comment.path("position").asLong();
         return comment.path("path").asText()
-                + (line > 0 ? ":" + line : ", old line " + comment.path("original_position").asLong());
+                + (line > 0
+                        ? ":" + line
+                        : ", old line " + comment.path("original_position").asLong());
     }
 }

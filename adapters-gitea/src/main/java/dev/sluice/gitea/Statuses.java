@@ -23,7 +23,9 @@ record Statuses(GiteaApi api) {
                 .filter(status -> state(status) == Check.State.FAILED)
                 .forEach(status -> output.put(
                         name(status),
-                        (status.path("description").asText("") + "\n" + status.path("target_url").asText("")).strip()));
+                        (status.path("description").asText("") + "\n"
+                                        + status.path("target_url").asText(""))
+                                .strip()));
         return output;
     }
 

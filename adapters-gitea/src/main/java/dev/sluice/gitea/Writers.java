@@ -45,9 +45,11 @@ final class Writers {
             steps.add("make it an administrator of the repository");
         }
         teams(true).stream()
-                .filter(team -> !Set.of("admin", "owner").contains(team.path("permission").asText()))
+                .filter(team -> !Set.of("admin", "owner")
+                        .contains(team.path("permission").asText()))
                 .filter(team -> members(team).isEmpty())
-                .forEach(team -> steps.add("add it to the team " + team.path("name").asText()));
+                .forEach(team ->
+                        steps.add("add it to the team " + team.path("name").asText()));
         return steps.isEmpty()
                 ? Optional.empty()
                 : Optional.of("The team " + teams(false).get(0).path("name").asText() + " can't push, and Gitea doesn't"
@@ -61,14 +63,17 @@ final class Writers {
         }
         return teams(false).isEmpty()
                 || teams(true).stream().anyMatch(team -> holds(members(team), user))
-                || api.findIfAllowed("collaborators/" + GiteaApi.escape(user.path("login").asText()) + "/permission")
-                        .filter(access -> CAN_PUSH.contains(access.path("permission").asText()))
+                || api.findIfAllowed("collaborators/"
+                                + GiteaApi.escape(user.path("login").asText()) + "/permission")
+                        .filter(access ->
+                                CAN_PUSH.contains(access.path("permission").asText()))
                         .isPresent();
     }
 
     private List<JsonNode> teams(boolean pushing) {
         return lists.computeIfAbsent("teams", any -> api.teams()).stream()
-                .filter(team -> CAN_PUSH.contains(team.at("/units_map/repo.code").asText()) == pushing)
+                .filter(team ->
+                        CAN_PUSH.contains(team.at("/units_map/repo.code").asText()) == pushing)
                 .toList();
     }
 
@@ -77,6 +82,7 @@ final class Writers {
     }
 
     private static boolean holds(List<JsonNode> users, JsonNode user) {
-        return users.stream().anyMatch(each -> each.path("id").asLong() == user.path("id").asLong());
+        return users.stream()
+                .anyMatch(each -> each.path("id").asLong() == user.path("id").asLong());
     }
 }

@@ -34,7 +34,8 @@ class GiteaBoardContractTest extends BoardContract {
 
     @Override
     protected void setPriority(String cardId, int priority) {
-        String label = "Priority/" + List.of("Critical", "High", "Medium", "Low").get(priority - 1);
+        String label =
+                "Priority/" + List.of("Critical", "High", "Medium", "Low").get(priority - 1);
         repository.defineLabel(label, true);
         repository.label(Long.parseLong(cardId), label);
     }

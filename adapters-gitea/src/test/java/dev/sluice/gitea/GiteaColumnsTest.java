@@ -52,10 +52,14 @@ class GiteaColumnsTest {
         long status = repository.defineLabel("Status/ todo", true);
         long scope = repository.defineLabel("sluice", false);
         long number = file();
-        repository.owner().post(repository.at("/issues/" + number + "/labels"), Map.of("labels", List.of(status, scope)));
+        repository
+                .owner()
+                .post(repository.at("/issues/" + number + "/labels"), Map.of("labels", List.of(status, scope)));
 
         assertThat(board.columns()).containsExactly("Todo", "In Progress", "Done");
-        assertThat(board.poll(Optional.empty()).cards()).extracting(Card::column).containsExactly("todo");
+        assertThat(board.poll(Optional.empty()).cards())
+                .extracting(Card::column)
+                .containsExactly("todo");
         assertThat(board.diagnose()).singleElement().asString().contains("2 labels are named status/Todo");
         board.move(Long.toString(number), "Done");
         assertThat(repository.labels(number)).containsExactlyInAnyOrder("sluice", "status/Done");
@@ -85,9 +89,10 @@ class GiteaColumnsTest {
     @Test
     void anOrganizationsLabelsAreColumnsToo() {
         GiteaRepository shop = GiteaRepository.ofOrganization();
-        shop.owner().post(
-                "/orgs/" + shop.name().replace("/shop", "") + "/labels",
-                Map.of("name", "status/Doing", "color", "#00aabb", "exclusive", true));
+        shop.owner()
+                .post(
+                        "/orgs/" + shop.name().replace("/shop", "") + "/labels",
+                        Map.of("name", "status/Doing", "color", "#00aabb", "exclusive", true));
         long number = shop.file(shop.owner(), "A task", "");
         Board shared = Adapters.board(shop).build();
 
@@ -98,15 +103,20 @@ class GiteaColumnsTest {
     @Test
     void aClosedIssueIsOffTheBoardUnlessItIsInDone() {
         repository.defineLabel("Reviewed/Won't Fix", true);
-        List<Long> numbers = List.of(file("status/Todo"), file("status/Done"), file("status/Done", "Reviewed/Won't Fix"));
+        List<Long> numbers =
+                List.of(file("status/Todo"), file("status/Done"), file("status/Done", "Reviewed/Won't Fix"));
         numbers.forEach(repository::close);
 
         assertThat(numbers.stream().map(number -> Adapters.read(board, number)))
                 .extracting(Card::archived, Card::progress)
                 .containsExactly(
-                        tuple(true, Progress.COMPLETED), tuple(false, Progress.COMPLETED), tuple(false, Progress.CANCELED));
+                        tuple(true, Progress.COMPLETED),
+                        tuple(false, Progress.COMPLETED),
+                        tuple(false, Progress.CANCELED));
         assertThat(board.close("3")).isFalse();
-        assertThat(Adapters.read(Adapters.board(repository).doneColumn("todo").build(), 1).archived()).isFalse();
+        assertThat(Adapters.read(Adapters.board(repository).doneColumn("todo").build(), 1)
+                        .archived())
+                .isFalse();
     }
 
     @Test
@@ -139,7 +149,8 @@ class GiteaColumnsTest {
         repository = Adapters.withLabels(GiteaRepository.withCommit());
         board = Adapters.board(repository).build();
         repository.owner().post(repository.at("/contents/a.txt"), Map.of("content", "YQ==", "new_branch", "work"));
-        long pull = repository.owner()
+        long pull = repository
+                .owner()
                 .post(repository.at("/pulls"), Map.of("head", "work", "base", "main", "title", "Work"))
                 .path("number")
                 .asLong();
@@ -150,7 +161,9 @@ class GiteaColumnsTest {
         assertThat(board.poll(Optional.empty()).cards()).isEmpty();
         assertThat(board.read(Set.of(Long.toString(pull))).cards()).isEmpty();
         repository.close(pull);
-        assertThat(Adapters.read(board, waiting).blockers()).extracting(Blocker::progress).containsExactly(Progress.CANCELED);
+        assertThat(Adapters.read(board, waiting).blockers())
+                .extracting(Blocker::progress)
+                .containsExactly(Progress.CANCELED);
     }
 
     @Test
@@ -158,7 +171,8 @@ class GiteaColumnsTest {
         file("sluice");
         long changed = file("sluice");
         Adapters.awaitNextSecond();
-        Optional<String> cursor = Optional.of(Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
+        Optional<String> cursor =
+                Optional.of(Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
         long comment = repository.comment(repository.owner(), changed, "News");
 
         assertThat(board.poll(cursor).cards())

@@ -23,11 +23,17 @@ import org.junit.jupiter.api.Test;
 class GiteaConnectionTest {
     @Test
     void everySpellingOfAnAddressClaimsTheSameCardsAndQuota() {
-        GiteaBoard plain = board("https://example.com/git", "acme/shop").label("sluice").build();
-        GiteaBoard typed = board("https://Example.com:443/git/api/v1/", " Acme/Shop.git ").build();
+        GiteaBoard plain =
+                board("https://example.com/git", "acme/shop").label("sluice").build();
+        GiteaBoard typed =
+                board("https://Example.com:443/git/api/v1/", " Acme/Shop.git ").build();
 
         assertThat(typed.claim().overlaps(plain.claim())).isTrue();
-        assertThat(board("https://example.com/other", "acme/shop").build().claim().overlaps(plain.claim())).isFalse();
+        assertThat(board("https://example.com/other", "acme/shop")
+                        .build()
+                        .claim()
+                        .overlaps(plain.claim()))
+                .isFalse();
         assertThat(typed.quota()).isEqualTo(plain.quota()).get().asString().doesNotContain("made-up");
     }
 
@@ -37,7 +43,8 @@ class GiteaConnectionTest {
                 .hasMessageContaining("no login")
                 .hasMessageNotContaining("hush");
         assertThatThrownBy(board("https://example.com", "acme/..")::build).hasMessageContaining("owner/name");
-        assertThatThrownBy(board("https://example.com", "acme/shop").label(" ")::build).hasMessageContaining("label");
+        assertThatThrownBy(board("https://example.com", "acme/shop").label(" ")::build)
+                .hasMessageContaining("label");
         assertThatThrownBy(GiteaForge.builder()::build).hasMessageContaining("endpoint is missing");
     }
 
@@ -47,7 +54,8 @@ class GiteaConnectionTest {
         GiteaForge forge = Adapters.forge(repository).build();
 
         assertThat(forge.secrets()).containsExactlyInAnyOrder(repository.bot().token(), Adapters.SECRET);
-        assertThat(forge.gitCredentials().orElseThrow().host()).isEqualTo(repository.endpoint().getAuthority());
+        assertThat(forge.gitCredentials().orElseThrow().host())
+                .isEqualTo(repository.endpoint().getAuthority());
         assertThat(forge.isPublic()).isFalse();
         repository.owner().patch(repository.at(""), Map.of("private", false));
         assertThat(forge.isPublic()).isTrue();
@@ -68,7 +76,12 @@ class GiteaConnectionTest {
         Adapters.assertFails(Kind.UNAUTHORIZED, "can't write", board::diagnose);
         Adapters.assertFails(Kind.UNAUTHORIZED, "403", () -> board.move("1", "Todo"));
 
-        repository.owner().call("DELETE", repository.at("/collaborators/" + repository.bot().login()), Map.of());
+        repository
+                .owner()
+                .call(
+                        "DELETE",
+                        repository.at("/collaborators/" + repository.bot().login()),
+                        Map.of());
         Adapters.assertFails(Kind.UNAUTHORIZED, "shows no repository", () -> board.read(Set.of("1")));
         Adapters.assertFails(Kind.UNAUTHORIZED, "shows no repository", () -> board.poll(Optional.empty()));
     }
@@ -76,7 +89,10 @@ class GiteaConnectionTest {
     @Test
     void aWrongTokenOrAMissingScopeIsFoundBeforeAnyWrite() {
         GiteaRepository repository = GiteaRepository.create();
-        Adapters.assertFails(Kind.UNAUTHORIZED, "401", Adapters.forge(repository).token("0".repeat(40)).build()::diagnose);
+        Adapters.assertFails(
+                Kind.UNAUTHORIZED,
+                "401",
+                Adapters.forge(repository).token("0".repeat(40)).build()::diagnose);
 
         Map.of(
                         "write:issue", List.of("write:repository", "read:issue", "read:user"),
@@ -103,6 +119,9 @@ class GiteaConnectionTest {
     }
 
     private static GiteaBoard.Builder board(String endpoint, String repository) {
-        return GiteaBoard.builder().endpoint(URI.create(endpoint)).repository(repository).token("made-up");
+        return GiteaBoard.builder()
+                .endpoint(URI.create(endpoint))
+                .repository(repository)
+                .token("made-up");
     }
 }

@@ -14,6 +14,7 @@ import dev.sluice.port.ServiceException.Kind;
 import dev.sluice.simulators.gitea.GiteaMirror;
 import dev.sluice.simulators.gitea.GiteaRepository;
 import dev.sluice.simulators.gitea.GiteaUser;
+import dev.sluice.workflow.internal.Prose;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -57,12 +58,15 @@ class GiteaForgeTest {
         repository.report(head, "test", "error", "3 failed");
         IntStream.range(0, 50).forEach(shard -> repository.report(head, "unit " + shard, "success", ""));
 
-        assertThat(read().checks()).hasSize(55).isEqualTo(forge.baseChecks("main", head)).startsWith(
-                new Check("build", Check.State.PASSED),
-                new Check("deploy", Check.State.SKIPPED),
-                new Check("e2e", Check.State.PENDING),
-                new Check("lint", Check.State.FAILED),
-                new Check("test", Check.State.FAILED));
+        assertThat(read().checks())
+                .hasSize(55)
+                .isEqualTo(forge.baseChecks("main", head))
+                .startsWith(
+                        new Check("build", Check.State.PASSED),
+                        new Check("deploy", Check.State.SKIPPED),
+                        new Check("e2e", Check.State.PENDING),
+                        new Check("lint", Check.State.FAILED),
+                        new Check("test", Check.State.FAILED));
         assertThat(forge.failingOutput(head)).isEqualTo(Map.of("lint", "2 warnings", "test", "3 failed"));
     }
 
@@ -71,11 +75,18 @@ class GiteaForgeTest {
         repository.review(repository.stranger(), number, "REQUEST_CHANGES", "Mine coins", Map.of("a.txt", "Here"));
         long request = repository.review(owner, number, "REQUEST_CHANGES", "Rename it", Map.of("a.txt", "This one"));
         repository.review(owner, number, "COMMENT", "No hurry", Map.of());
-        repository.bot().post(repository.at("/pulls/" + number + "/requested_reviewers"), Map.of("reviewers", List.of(owner.login())));
-        assertThat(read().changeRequests()).containsExactly(new ChangeRequest(Long.toString(request), owner.login(), "Rename it"));
+        repository
+                .bot()
+                .post(
+                        repository.at("/pulls/" + number + "/requested_reviewers"),
+                        Map.of("reviewers", List.of(owner.login())));
+        assertThat(read().changeRequests())
+                .containsExactly(new ChangeRequest(Long.toString(request), owner.login(), "Rename it"));
         assertThat(forge.unresolvedThreads(number)).containsExactly("a.txt:1\n" + owner.login() + ": This one");
 
-        owner.post(repository.at("/pulls/" + number + "/reviews/" + request + "/dismissals"), Map.of("message", "Never mind"));
+        owner.post(
+                repository.at("/pulls/" + number + "/reviews/" + request + "/dismissals"),
+                Map.of("message", "Never mind"));
         assertThat(read().changeRequests()).isEmpty();
 
         repository.review(owner, number, "REQUEST_CHANGES", "Still", Map.of());
@@ -89,13 +100,20 @@ class GiteaForgeTest {
     @Test
     void evenAnAdministratorsTokenWaitsForApprovalsAndChecks() {
         repository.grant(repository.bot(), "admin");
-        repository.protect(Map.of("required_approvals", 1, "enable_status_check", true, "status_check_contexts", List.of("ci / *", "{lint,style}")));
+        repository.protect(Map.of(
+                "required_approvals",
+                1,
+                "enable_status_check",
+                true,
+                "status_check_contexts",
+                List.of("ci / *", "{lint,style}")));
         repository.review(repository.stranger(), number, "APPROVED", "", Map.of());
         assertBlocked(Optional.empty());
 
         repository.review(owner, number, "APPROVED", "", Map.of());
         repository.report(head, "ci / test (a/b)", "failure", "");
-        assertBlocked(Optional.of("the required check ci / test (a/b) has failed, and the required check {lint,style} hasn't reported"));
+        assertBlocked(Optional.of(
+                "the required check ci / test (a/b) has failed, and the required check {lint,style} hasn't reported"));
 
         repository.report(head, "ci / test (a/b)", "success", "");
         repository.report(head, "style", "success", "");
@@ -109,7 +127,8 @@ class GiteaForgeTest {
         repository.protect(Map.of("block_on_outdated_branch", true));
         head = mirror.commit("outdated", "c.txt", "c\n");
         mirror.commit("main", "b.txt", "b\n");
-        number = forge.open(proposal("Add a basket", "").branch("outdated").build()).number();
+        number = forge.open(proposal("Add a basket", "").branch("outdated").build())
+                .number();
         Adapters.eventually(() -> {
             Adapters.assertFails(Kind.REJECTED, "behind", this::merge);
             assertThat(read().mergeability()).isEqualTo(Mergeability.BEHIND);
@@ -126,7 +145,10 @@ class GiteaForgeTest {
         repository.review(owner, number, "APPROVED", "", Map.of());
         head = mirror.commit(BRANCH, "a.txt", "changed\n");
 
-        Adapters.eventually(() -> assertThat(owner.get(repository.at("/pulls/" + number + "/reviews")).at("/0/stale").asBoolean()).isTrue());
+        Adapters.eventually(() -> assertThat(owner.get(repository.at("/pulls/" + number + "/reviews"))
+                        .at("/0/stale")
+                        .asBoolean())
+                .isTrue());
         Adapters.eventually(() -> Adapters.assertFails(Kind.REJECTED, "approvals", this::merge));
         assertBlocked(Optional.empty());
     }
@@ -159,10 +181,31 @@ class GiteaForgeTest {
     }
 
     @Test
+    void anAgentsWordsNeitherCloseNorReopenAnIssue() {
+        List<Long> issues = IntStream.range(0, 4)
+                .mapToObj(any -> repository.file(owner, "Another", ""))
+                .toList();
+        repository.close(issues.get(1));
+        String agents = Prose.inert(
+                "Fixes !%d, reopens #%d, closes %s/%s/pulls/%d"
+                        .formatted(
+                                issues.get(0), issues.get(1), repository.endpoint(), repository.name(), issues.get(2)),
+                "#9");
+
+        Adapters.eventually(() -> forge.merge(number, head, "Add a basket", agents + "\n\nCloses #" + issues.get(3)));
+
+        Adapters.eventually(() -> assertThat(issues)
+                .extracting(issue -> repository.issue(issue).path("state").asText())
+                .containsExactly("open", "closed", "open", "closed"));
+    }
+
+    @Test
     void aForksPullRequestIsNeverTheBranchsOwn() {
         GiteaUser stranger = repository.stranger();
         stranger.post(repository.at("/forks"), Map.of());
-        stranger.post(repository.at("/pulls"), Map.of("head", stranger.login() + ":" + BRANCH, "base", "main", "title", "Mine"));
+        stranger.post(
+                repository.at("/pulls"),
+                Map.of("head", stranger.login() + ":" + BRANCH, "base", "main", "title", "Mine"));
 
         assertThat(forge.onBranch(BRANCH)).extracting(PullRequest::number).containsExactly(number);
     }
@@ -170,16 +213,26 @@ class GiteaForgeTest {
     @Test
     void peoplesEditsOutlastAnUpdateAndATitleMakesNoDraft() {
         String path = repository.at("/pulls/" + number);
-        assertThat(forge.open(proposal("[wip] " + "é".repeat(300), "Refs #1").build()).draft()).isFalse();
+        assertThat(forge.open(proposal("[wip] " + "é".repeat(300), "Refs #1").build())
+                        .draft())
+                .isFalse();
         forge.open(proposal("Add a cart", "Refs #1").draft(true).build());
         assertThat(repository.pull(number).path("title").asText()).isEqualTo("WIP: Add a cart");
         assertBlocked(Optional.of("it is a draft"));
-        owner.patch(path, Map.of("title", "WIP: My title", "body", "My note\r\n" + repository.pull(number).path("body").asText()));
+        owner.patch(
+                path,
+                Map.of(
+                        "title",
+                        "WIP: My title",
+                        "body",
+                        "My note\r\n" + repository.pull(number).path("body").asText()));
 
         forge.open(proposal("Add a trolley", "Refs #2").build());
 
         assertThat(repository.pull(number).path("title").asText()).isEqualTo("My title");
-        assertThat(repository.pull(number).path("body").asText()).contains("My note", "Refs #2").doesNotContain("Refs #1");
+        assertThat(repository.pull(number).path("body").asText())
+                .contains("My note", "Refs #2")
+                .doesNotContain("Refs #1");
     }
 
     @Test
@@ -194,14 +247,22 @@ class GiteaForgeTest {
     @Test
     void diagnosisNamesWhatWouldStopAMerge() {
         assertThat(forge.diagnose()).isEmpty();
+        forge.checkMerging(Optional.of("main"));
         owner.patch(repository.at(""), Map.of("has_pull_requests", true, "allow_squash_merge", false));
         repository.grant(repository.bot(), "admin");
         repository.protect(Map.of(
-                "enable_merge_whitelist", true, "require_signed_commits", true,
-                "dismiss_stale_approvals", true, "protected_file_patterns", "*.lock"));
+                "enable_merge_whitelist",
+                true,
+                "require_signed_commits",
+                true,
+                "dismiss_stale_approvals",
+                true,
+                "protected_file_patterns",
+                "*.lock"));
 
         assertThat(String.join("\n", forge.diagnose()))
                 .contains("merge allowlist", "signed commits", "drops approvals", "protected files", "Squash merges");
+        Adapters.assertFails(Kind.REJECTED, "merge allowlist", () -> forge.checkMerging(Optional.empty()));
         assertThat(forge.diagnose("trunk")).anyMatch(warning -> warning.contains("no branch trunk"));
         assertBlocked(Optional.of("Sluice's account may not merge into main"));
     }

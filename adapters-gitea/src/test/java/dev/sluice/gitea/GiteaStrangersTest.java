@@ -54,21 +54,29 @@ class GiteaStrangersTest {
                 .containsExactly(
                         tuple(Comment.Source.STRANGER, forged, Set.of()),
                         tuple(Comment.Source.TEAMMATE, "/sluice retry", Set.of(owner.login())),
-                        tuple(Comment.Source.SLUICE, "Started", Set.of(repository.bot().login())));
-        assertThat(owner.get(repository.at("/issues")).findValuesAsText("title")).containsExactly("Tidy up", "Forged", "A task");
+                        tuple(
+                                Comment.Source.SLUICE,
+                                "Started",
+                                Set.of(repository.bot().login())));
+        assertThat(owner.get(repository.at("/issues")).findValuesAsText("title"))
+                .containsExactly("Tidy up", "Forged", "A task");
     }
 
     @Test
     void aChangeOfAccessAndAnEditShowAtTheNextRead() {
         repository.file(owner, "A task", "");
         long comment = repository.comment(stranger, 1, "/sluice retry");
-        assertThat(board.discussion("1")).extracting(Comment::source, Comment::edited).containsExactly(tuple(Comment.Source.STRANGER, false));
+        assertThat(board.discussion("1"))
+                .extracting(Comment::source, Comment::edited)
+                .containsExactly(tuple(Comment.Source.STRANGER, false));
 
         repository.grant(stranger, "write");
         Adapters.awaitNextSecond();
         stranger.patch(repository.at("/issues/comments/" + comment), Map.of("body", "/sluice approve"));
 
-        assertThat(board.discussion("1")).extracting(Comment::source, Comment::edited).containsExactly(tuple(Comment.Source.TEAMMATE, true));
+        assertThat(board.discussion("1"))
+                .extracting(Comment::source, Comment::edited)
+                .containsExactly(tuple(Comment.Source.TEAMMATE, true));
     }
 
     @Test
@@ -81,7 +89,10 @@ class GiteaStrangersTest {
 
         team("readers", "read", stranger);
         assertThat(teammates()).isEmpty();
-        assertThat(board.diagnose()).singleElement().asString().contains("an administrator", "add it to the team writers");
+        assertThat(board.diagnose())
+                .singleElement()
+                .asString()
+                .contains("an administrator", "add it to the team writers");
 
         repository.grant(repository.bot(), "admin");
         join(writers, repository.bot());
@@ -140,7 +151,8 @@ class GiteaStrangersTest {
         owner.attach(repository.at("/issues/1"), "plan.txt", "the plan");
         owner.attach(repository.at("/issues/comments/" + repository.comment(owner, 1, "See this")), "more.txt", "more");
         repository.grant(stranger, "write");
-        stranger.attach(repository.at("/issues/comments/" + repository.comment(stranger, 1, "And this")), "bait.txt", "bait");
+        stranger.attach(
+                repository.at("/issues/comments/" + repository.comment(stranger, 1, "And this")), "bait.txt", "bait");
         repository.grant(stranger, "read");
 
         Background background = board.readWhole("1").background().orElseThrow();
@@ -152,8 +164,12 @@ class GiteaStrangersTest {
         assertThat(background.attachments())
                 .extracting(Attachment::name, file -> new String(board.download(file, 100), UTF_8))
                 .containsExactly(tuple("plan.txt", "the plan"), tuple("more.txt", "more"));
-        Adapters.assertFails(Kind.REJECTED, "larger than", () -> board.download(background.attachments().get(0), 4));
-        Adapters.assertFails(Kind.REJECTED, "no file", () -> board.download(new Attachment("x", "/attachments/../user"), 4));
+        Adapters.assertFails(
+                Kind.REJECTED,
+                "larger than",
+                () -> board.download(background.attachments().get(0), 4));
+        Adapters.assertFails(
+                Kind.REJECTED, "no file", () -> board.download(new Attachment("x", "/attachments/../user"), 4));
     }
 
     @Test

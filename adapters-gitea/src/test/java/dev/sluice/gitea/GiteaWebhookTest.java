@@ -37,7 +37,8 @@ class GiteaWebhookTest {
         receiver.createContext("/", exchange -> {
             try (exchange) {
                 Map<String, String> headers = new HashMap<>();
-                exchange.getRequestHeaders().forEach((name, values) -> headers.put(name.toLowerCase(Locale.ROOT), values.get(0)));
+                exchange.getRequestHeaders()
+                        .forEach((name, values) -> headers.put(name.toLowerCase(Locale.ROOT), values.get(0)));
                 deliveries.add(new Delivery(headers, exchange.getRequestBody().readAllBytes()));
                 exchange.sendResponseHeaders(200, -1);
             }
@@ -55,20 +56,42 @@ class GiteaWebhookTest {
     @ParameterizedTest
     @ValueSource(strings = {"json", "form"})
     void aDeliveryIsAuthenticOnlyAsSentAndIsNewsOnlyToThoseItConcerns(String form) {
-        Map<String, String> config =
-                Map.of("url", "http://127.0.0.1:" + receiver.getAddress().getPort(), "content_type", form, "secret", Adapters.SECRET);
-        repository.owner().post(
-                repository.at("/hooks"),
-                Map.of("type", "gitea", "active", true, "events", List.of("issues", "status"), "config", config));
+        Map<String, String> config = Map.of(
+                "url",
+                "http://127.0.0.1:" + receiver.getAddress().getPort(),
+                "content_type",
+                form,
+                "secret",
+                Adapters.SECRET);
+        repository
+                .owner()
+                .post(
+                        repository.at("/hooks"),
+                        Map.of(
+                                "type",
+                                "gitea",
+                                "active",
+                                true,
+                                "events",
+                                List.of("issues", "status"),
+                                "config",
+                                config));
         Webhook board = Adapters.board(repository).build().webhook().orElseThrow();
         Webhook forge = Adapters.forge(repository).build().webhook().orElseThrow();
-        Webhook others = Adapters.board(repository).repository("acme/other").build().webhook().orElseThrow();
+        Webhook others = Adapters.board(repository)
+                .repository("acme/other")
+                .build()
+                .webhook()
+                .orElseThrow();
 
         repository.file(repository.owner(), "A + naïve task", "");
         Delivery opened = next();
         assertThat(board.verify(opened.headers, opened.body)).contains(Set.of());
         assertThat(board.verify(Map.of(), opened.body)).isEmpty();
-        assertThat(board.verify(opened.headers, new String(opened.body, UTF_8).replace("task", "tusk").getBytes(UTF_8))).isEmpty();
+        assertThat(board.verify(
+                        opened.headers,
+                        new String(opened.body, UTF_8).replace("task", "tusk").getBytes(UTF_8)))
+                .isEmpty();
         assertThat(Stream.of(board, forge, others).map(hook -> hook.isRelevant(opened.headers, opened.body)))
                 .containsExactly(true, false, false);
 
@@ -77,9 +100,18 @@ class GiteaWebhookTest {
         assertThat(board.verify(deleted.headers, deleted.body)).contains(Set.of("1"));
         assertThat(others.verify(deleted.headers, deleted.body)).contains(Set.of());
 
-        repository.report(repository.owner().get(repository.at("/branches/main")).at("/commit/id").asText(), "ci", "success", "");
+        repository.report(
+                repository
+                        .owner()
+                        .get(repository.at("/branches/main"))
+                        .at("/commit/id")
+                        .asText(),
+                "ci",
+                "success",
+                "");
         Delivery status = next();
-        assertThat(Stream.of(board, forge).map(hook -> hook.isRelevant(status.headers, status.body))).containsExactly(false, true);
+        assertThat(Stream.of(board, forge).map(hook -> hook.isRelevant(status.headers, status.body)))
+                .containsExactly(false, true);
     }
 
     private Delivery next() {

@@ -132,7 +132,8 @@ public abstract class ForgeContract {
         PullRequest opened = open(BRANCH);
         String before = commit(BASE, "meanwhile.txt", "meanwhile\n");
 
-        eventually(() -> forge().merge(opened.number(), opened.head(), "Add a basket", "Refs T-1\n\n# Not a comment: naïve"));
+        eventually(() ->
+                forge().merge(opened.number(), opened.head(), "Add a basket", "Refs T-1\n\n# Not a comment: naïve"));
 
         PullRequest merged = read(opened);
         assertThat(merged.state()).isEqualTo(State.MERGED);

@@ -14,8 +14,7 @@ import java.util.stream.Stream;
  * @param name as owner/name
  */
 public record GiteaRepository(String name, GiteaUser owner, GiteaUser bot) {
-    private static final Map<String, Object> NEW =
-            Map.of("name", "shop", "private", true, "default_branch", "main");
+    private static final Map<String, Object> NEW = Map.of("name", "shop", "private", true, "default_branch", "main");
 
     public static GiteaRepository create() {
         GiteaUser owner = GiteaServer.shared().person("owner");
@@ -38,7 +37,8 @@ public record GiteaRepository(String name, GiteaUser owner, GiteaUser bot) {
     }
 
     private static GiteaRepository made(GiteaUser owner, JsonNode made) {
-        GiteaRepository repository = new GiteaRepository(made.path("full_name").asText(), owner, GiteaServer.shared().bot());
+        GiteaRepository repository = new GiteaRepository(
+                made.path("full_name").asText(), owner, GiteaServer.shared().bot());
         repository.grant(repository.bot, "write");
         return repository;
     }
@@ -72,7 +72,9 @@ public record GiteaRepository(String name, GiteaUser owner, GiteaUser bot) {
     }
 
     public long defineLabel(String label, boolean exclusive) {
-        return owner.post(at("/labels"), Map.of("name", label, "color", "#00aabb", "exclusive", exclusive)).path("id").asLong();
+        return owner.post(at("/labels"), Map.of("name", label, "color", "#00aabb", "exclusive", exclusive))
+                .path("id")
+                .asLong();
     }
 
     public void defineColumns(String... columns) {
@@ -81,7 +83,9 @@ public record GiteaRepository(String name, GiteaUser owner, GiteaUser bot) {
 
     /** Files an issue, and then has the owner label it. */
     public long file(GiteaUser author, String title, String body, String... labels) {
-        long number = author.post(at("/issues"), Map.of("title", title, "body", body)).path("number").asLong();
+        long number = author.post(at("/issues"), Map.of("title", title, "body", body))
+                .path("number")
+                .asLong();
         if (labels.length > 0) {
             label(number, labels);
         }
@@ -93,9 +97,12 @@ public record GiteaRepository(String name, GiteaUser owner, GiteaUser bot) {
     }
 
     public void unlabel(long number, String label) {
-        issue(number).path("labels").valueStream()
+        issue(number)
+                .path("labels")
+                .valueStream()
                 .filter(each -> each.path("name").asText().equals(label))
-                .forEach(each -> owner.call("DELETE", at("/issues/" + number + "/labels/" + each.path("id")), Map.of()));
+                .forEach(
+                        each -> owner.call("DELETE", at("/issues/" + number + "/labels/" + each.path("id")), Map.of()));
     }
 
     public JsonNode issue(long number) {
@@ -112,11 +119,15 @@ public record GiteaRepository(String name, GiteaUser owner, GiteaUser bot) {
 
     public void block(long number, GiteaRepository home, long blocker) {
         String[] parts = home.name.split("/", 2);
-        owner.post(at("/issues/" + number + "/dependencies"), Map.of("owner", parts[0], "repo", parts[1], "index", blocker));
+        owner.post(
+                at("/issues/" + number + "/dependencies"),
+                Map.of("owner", parts[0], "repo", parts[1], "index", blocker));
     }
 
     public long comment(GiteaUser author, long number, String text) {
-        return author.post(at("/issues/" + number + "/comments"), Map.of("body", text)).path("id").asLong();
+        return author.post(at("/issues/" + number + "/comments"), Map.of("body", text))
+                .path("id")
+                .asLong();
     }
 
     public List<String> comments(long number) {
@@ -132,7 +143,9 @@ public record GiteaRepository(String name, GiteaUser owner, GiteaUser bot) {
         List<?> onLines = comments.entrySet().stream()
                 .map(comment -> Map.of("path", comment.getKey(), "body", comment.getValue(), "new_position", 1))
                 .toList();
-        return reviewer.post(at("/pulls/" + number + "/reviews"), Map.of("event", verdict, "body", text, "comments", onLines))
+        return reviewer.post(
+                        at("/pulls/" + number + "/reviews"),
+                        Map.of("event", verdict, "body", text, "comments", onLines))
                 .path("id")
                 .asLong();
     }

@@ -146,8 +146,17 @@ public final class GiteaServer {
 
     public GiteaUser account(String role, List<String> scopes) {
         String login = unique(role);
-        admin.post("/admin/users", Map.of(
-                "username", login, "email", login + "@example.com", "password", PASSWORD, "must_change_password", false));
+        admin.post(
+                "/admin/users",
+                Map.of(
+                        "username",
+                        login,
+                        "email",
+                        login + "@example.com",
+                        "password",
+                        PASSWORD,
+                        "must_change_password",
+                        false));
         return GiteaUser.signIn(endpoint, login, scopes);
     }
 

@@ -20,7 +20,8 @@ import java.util.Map;
 /** Someone with an account on the {@link GiteaServer}, who acts through its API. Any call that is refused throws. */
 public record GiteaUser(URI endpoint, String login, String token) {
     private static final ObjectMapper JSON = new ObjectMapper();
-    private static final HttpClient CLIENT = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final HttpClient CLIENT =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     static GiteaUser signIn(URI endpoint, String login, List<String> scopes) {
         String basic = Base64.getEncoder().encodeToString((login + ":" + GiteaServer.PASSWORD).getBytes(UTF_8));
@@ -34,7 +35,8 @@ public record GiteaUser(URI endpoint, String login, String token) {
 
     static boolean isAnswering(URI endpoint) {
         try {
-            return send(HttpRequest.newBuilder(URI.create(endpoint + "/api/v1/version"))).has("version");
+            return send(HttpRequest.newBuilder(URI.create(endpoint + "/api/v1/version")))
+                    .has("version");
         } catch (UncheckedIOException notYet) {
             return false;
         }
@@ -66,7 +68,8 @@ public record GiteaUser(URI endpoint, String login, String token) {
     }
 
     private HttpRequest.Builder request(String path) {
-        return HttpRequest.newBuilder(URI.create(endpoint + "/api/v1" + path)).header("Authorization", "token " + token);
+        return HttpRequest.newBuilder(URI.create(endpoint + "/api/v1" + path))
+                .header("Authorization", "token " + token);
     }
 
     private static HttpRequest.Builder json(HttpRequest.Builder request, String method, Map<String, ?> body) {

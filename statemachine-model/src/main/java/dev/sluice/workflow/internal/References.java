@@ -6,7 +6,8 @@ import java.util.regex.Pattern;
 
 /** Rewords the references that would close an issue, move another ticket or call a person or a bot. Links stay whole. */
 final class References {
-    private static final String CLOSES = "clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing)";
+    /** Gitea also reopens an issue at a word, and takes {@code !12} for {@code #12}. */
+    private static final String CLOSES = "clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing)|reopen(?:s|ed)?";
 
     /** Linear has more words that finish an issue than GitHub, and others that only move it. */
     private static final String FINISHES = "complet(?:e[sd]?|ing)|implement(?:s|ed|ing)?|linear issue";
@@ -14,14 +15,14 @@ final class References {
     private static final String MOVES = "refs?|references|part of|relate[sd] to|contributes to|towards?";
     private static final String WORD = "(?i)(?<![a-z0-9])(?:(" + CLOSES + ")|(" + FINISHES + ")|" + MOVES + ")";
     private static final String KEY = "\\b[A-Za-z][A-Za-z0-9]{0,9}-\\d++(?![\\w-]|\\.\\w)";
-    private static final String ISSUE = "(?:(?:[\\w.-]{1,100}+/)?[\\w.-]{0,100}+#\\d++\\b|" + KEY + ")";
+    private static final String ISSUE = "(?:(?:[\\w.-]{1,100}+/)?[\\w.-]{0,100}+[#!]\\d++\\b|" + KEY + ")";
 
     private static final Pattern PHRASE =
             Pattern.compile(WORD + "[\\s:*_`\\[(<]{1,20}+" + ISSUE + "(?:(?:[\\s,&`]|and){1,8}" + ISSUE + "){0,100}+");
-    private static final Pattern NUMBER = Pattern.compile("(?i)(?:(#)|\\b(GH)-)(?=\\d)");
+    private static final Pattern NUMBER = Pattern.compile("(?i)(?:([#!])|\\b(GH)-)(?=\\d)");
     private static final Pattern BEFORE_A_LINK = Pattern.compile(
             WORD + "[*_`:]{0,4}\\s++"
-                    + "(?=(?:\\[[^\\]\\n]{1,100}])?[(<]?https?://(?:(linear\\.app/\\S{1,100}/issue/)|\\S{1,200}/(?:issues|pull)/\\d))");
+                    + "(?=(?:\\[[^\\]\\n]{1,100}])?[(<]?https?://(?:(linear\\.app/\\S{1,100}/issue/)|\\S{1,200}/(?:issues|pulls?)/\\d))");
     private static final Pattern ANY_KEY = Pattern.compile(KEY);
 
     /** Names of standards and models, which only look like keys. GitHub's own form is dealt with as an issue. */

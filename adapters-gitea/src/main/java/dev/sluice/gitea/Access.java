@@ -7,15 +7,15 @@ import dev.sluice.port.ServiceException.Kind;
 import java.util.Map;
 
 /** What a board and a forge both need of the repository and the token. */
-final class Diagnosis {
-    private Diagnosis() {}
+final class Access {
+    private Access() {}
 
     /**
      * Returns the repository, if the token's account may write to it.
      *
      * @param part "issues" or "pull requests"
      */
-    static JsonNode requireAccess(GiteaApi api, People people, String part) {
+    static JsonNode require(GiteaApi api, People people, String part) {
         JsonNode repository = api.repository();
         String name = api.account().repository();
         String login = people.self().path("login").asText();
@@ -32,8 +32,10 @@ final class Diagnosis {
     }
 
     static void requireTurnedOn(GiteaApi api, JsonNode repository, String part) {
-        if (!repository.path("has_" + part.replace(' ', '_')).asBoolean() || (part.equals("issues") && repository.hasNonNull("external_tracker"))) {
-            throw refusal("Gitea's repository " + api.account().repository() + " has " + part + " turned off. Turn them on in its settings.");
+        if (!repository.path("has_" + part.replace(' ', '_')).asBoolean()
+                || (part.equals("issues") && repository.hasNonNull("external_tracker"))) {
+            throw refusal("Gitea's repository " + api.account().repository() + " has " + part
+                    + " turned off. Turn them on in its settings.");
         }
     }
 
