@@ -9,6 +9,9 @@ import dev.sluice.port.StrangersEdit;
 import dev.sluice.port.Verdict;
 import dev.sluice.testing.Puppet;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** Edits of a ticket's text, by teammates and by strangers. */
@@ -87,6 +90,29 @@ class EditTest extends PipelineCase {
 
         Tickets.moveBack(rig, key, "Todo");
         assertThat(rig.agent.lastPrompt(key, Stage.DEVELOP)).contains(PLEA);
+    }
+
+    @Test
+    void withNoHistoryOfEditsAnotherDigestIsAStrangersEditEvenAfterARestart() {
+        rig.sluice().pause();
+        String kept = rig.add("Left alone", "Backlog");
+        String edited = rig.add("Reworded", "Backlog");
+        for (String key : List.of(kept, edited)) {
+            board.edit(key, card -> card.strangersEdit(undated("first")));
+            rig.move(key, "Todo");
+        }
+        board.edit(edited, card -> card.body(PLEA).strangersEdit(undated("second")));
+        rig.restart();
+
+        rig.sluice().resume();
+        rig.settle();
+
+        assertThat(rig.state(kept)).isEqualTo("running");
+        assertThat(rig.state(edited)).isEqualTo("failed");
+    }
+
+    private static StrangersEdit undated(String digest) {
+        return new StrangersEdit(Instant.EPOCH, "mallory", 0, Optional.of(digest));
     }
 
     @Test

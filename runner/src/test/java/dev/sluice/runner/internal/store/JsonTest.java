@@ -12,6 +12,7 @@ import dev.sluice.pipeline.Status;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Card;
 import dev.sluice.port.Finding;
+import dev.sluice.port.StrangersEdit;
 import dev.sluice.port.Verdict;
 import dev.sluice.port.internal.Shape;
 import dev.sluice.runner.SluiceException;
@@ -74,6 +75,12 @@ class JsonTest {
                 .startsWith("{\"job_ended\":{\"at\":\"2030-01-07T12:00:00Z\",\"result\":{\"answer\":{")
                 .doesNotContain("dev.sluice", "Immutable");
         assertThat(Json.read(json, Event.class)).isEqualTo(ended);
+    }
+
+    @Test
+    void aStrangersEditThatWasStoredWithNoDigestHasNone() {
+        assertThat(Json.read("{\"at\":\"" + NOON + "\",\"author\":\"mallory\",\"repeats\":1}", StrangersEdit.class))
+                .isEqualTo(new StrangersEdit(NOON, "mallory", 1));
     }
 
     @Test
