@@ -1,5 +1,7 @@
 package dev.sluice.services;
 
+import dev.sluice.port.Verdict;
+import dev.sluice.port.Stage;
 import static dev.sluice.port.Stage.DEVELOP;
 import static dev.sluice.port.Stage.REVIEW;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -85,6 +87,25 @@ class AsGitHubAppTest {
         rig.pass(Duration.ofMinutes(15));
         Rigs.pollUntil(rig, "the pull request is open", () -> rig.state(key).equals("pr_open"));
         assertThat(rig.agent.stages(key)).containsExactly(DEVELOP, REVIEW);
+    }
+
+    @Test
+    void aSuspensionJustBeforeThePreflightEscalatesNoTicket() {
+        Rigs.giveColumns(desk.github, WorkflowType.LIFECYCLE);
+        rig.restart(project -> project.workflow(WorkflowType.LIFECYCLE));
+        rig.agent.always(Stage.PREVALIDATE, work -> {
+            app.suspended(true);
+            return Puppet.says(Verdict.PROCEED).run(work);
+        });
+        String key = rig.add("A task", "Ready");
+        Stream.generate(() -> Duration.ofMinutes(5)).limit(3).forEach(rig::pass);
+        assertThat(rig.where(key)).isEqualTo("preflight/Ready");
+        assertThat(rig.alerts).anyMatch(alert -> alert.contains("suspended"));
+
+        app.suspended(false);
+        rig.pass(Duration.ofMinutes(15));
+
+        Rigs.pollUntil(rig, "it is planned", () -> rig.agent.stages(key).contains(Stage.PLAN));
     }
 
     @Test

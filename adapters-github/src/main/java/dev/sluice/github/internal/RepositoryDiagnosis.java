@@ -19,11 +19,20 @@ public final class RepositoryDiagnosis {
         return examine(login, graph, checks, base, bar -> {});
     }
 
-    /** Throws {@code REJECTED} for a setting under which no pull request of Sluice's could merge. */
+    /**
+     * Throws {@code REJECTED} for a setting under which no pull request of Sluice's could merge. A refusal here would stop
+     * the ticket, so an app that gets no token counts as an outage.
+     */
     public static void checkMerging(Login login, GitHubGraph graph, CheckAccess checks, Optional<String> base) {
-        examine(login, graph, checks, base, bar -> {
-            throw ServiceException.rejected(bar);
-        });
+        try {
+            examine(login, graph, checks, base, bar -> {
+                throw ServiceException.rejected(bar);
+            });
+        } catch (ServiceException e) {
+            throw login.isApp() && e.kind() == Kind.UNAUTHORIZED
+                    ? new ServiceException(Kind.UNAVAILABLE, String.valueOf(e.getMessage()), e)
+                    : e;
+        }
     }
 
     private static List<String> examine(

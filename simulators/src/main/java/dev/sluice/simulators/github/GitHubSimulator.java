@@ -197,9 +197,6 @@ public final class GitHubSimulator extends Simulator {
             return RestApi.message(401, "Bad credentials");
         }
         hub.viewer = validToken ? BOT : InstalledApp.LOGIN;
-        if (hub.viewerIsApp() && (path.equals("/user") || (path.contains("/rerun") && !app.mayWrite(token, "actions")))) {
-            return RestApi.message(403, "Resource not accessible by integration");
-        }
         if (request.isWrite() && hub.settings.readOnlyToken) {
             String message = Graph.NOT_ACCESSIBLE;
             return request.isGraphQl() ? GraphApi.error("FORBIDDEN", message) : RestApi.message(403, message);

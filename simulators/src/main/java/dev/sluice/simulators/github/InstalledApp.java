@@ -41,7 +41,7 @@ public final class InstalledApp {
     /** In a key of 2,048 bits, this much of PKCS#8 comes before the PKCS#1 within it. */
     private static final int PKCS8_HEADER = 26;
 
-    private record Token(Instant known, Instant expires, Map<String, String> permissions) {}
+    private record Token(Instant known, Instant expires) {}
 
     private final Hub hub;
     private final Clock clock;
@@ -94,7 +94,7 @@ public final class InstalledApp {
     }
 
     public void revokeTokens() {
-        change(() -> tokens.replaceAll((value, token) -> new Token(token.known(), Instant.MIN, token.permissions())));
+        change(() -> tokens.replaceAll((value, token) -> new Token(token.known(), Instant.MIN)));
     }
 
     /** Has each later token refused for a while, as it is until it has reached all of GitHub's servers. */
@@ -102,7 +102,7 @@ public final class InstalledApp {
         change(() -> spreading = delay);
     }
 
-    /** Sets a permission to read or write. Tokens keep what they were issued with. */
+    /** Sets a permission to read or write. Permissions are listed, but no call is refused for them. */
     public void grant(String permission, String level) {
         change(() -> permissions.put(permission, level));
     }
@@ -133,13 +133,6 @@ public final class InstalledApp {
     /** Makes the repository's owner a user. */
     public void installOnUser() {
         change(() -> accountType = "User");
-    }
-
-    /** Whether a token was issued with the right to write there. */
-    boolean mayWrite(String token, String permission) {
-        return Optional.ofNullable(tokens.get(token))
-                .filter(known -> "write".equals(known.permissions().get(permission)))
-                .isPresent();
     }
 
     /** Whether the path takes a JWT, and no token. */
@@ -179,7 +172,7 @@ public final class InstalledApp {
         String value = "ghs_" + ID + "_eyJhbGciOiJFUzI1NiJ9." + UUID.randomUUID() + "." + UUID.randomUUID();
         Instant now = clock.instant();
         Instant expires = now.plus(Duration.ofHours(1)).truncatedTo(ChronoUnit.SECONDS);
-        tokens.put(value, new Token(now.plus(spreading), expires, Map.copyOf(permissions)));
+        tokens.put(value, new Token(now.plus(spreading), expires));
         return Response.json(201, Map.of("token", value, "expires_at", expires.toString(), "permissions", permissions));
     }
 
