@@ -1,10 +1,10 @@
 package dev.sluice.github;
 
-import dev.sluice.github.internal.AppNeeds;
-import dev.sluice.github.internal.AppKey;
-import dev.sluice.github.internal.Api;
 import dev.sluice.adapters.internal.CardClaim;
 import dev.sluice.github.internal.Account;
+import dev.sluice.github.internal.Api;
+import dev.sluice.github.internal.AppKey;
+import dev.sluice.github.internal.AppNeeds;
 import dev.sluice.github.internal.Attachments;
 import dev.sluice.github.internal.Backgrounds;
 import dev.sluice.github.internal.Cards;

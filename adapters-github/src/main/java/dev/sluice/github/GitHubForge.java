@@ -1,9 +1,9 @@
 package dev.sluice.github;
 
-import dev.sluice.github.internal.AppNeeds;
-import dev.sluice.github.internal.AppKey;
-import dev.sluice.github.internal.Api;
 import dev.sluice.github.internal.Account;
+import dev.sluice.github.internal.Api;
+import dev.sluice.github.internal.AppKey;
+import dev.sluice.github.internal.AppNeeds;
 import dev.sluice.github.internal.CheckAccess;
 import dev.sluice.github.internal.CheckOutput;
 import dev.sluice.github.internal.Discussions;

@@ -20,8 +20,8 @@ public final class GitHubForgeProvider implements ForgeProvider {
 
     @Override
     public Forge create(Options options) {
-        GitHubForge.Builder forge = GitHubForge.builder()
-                .repository(options.require("repository").text());
+        GitHubForge.Builder forge =
+                GitHubForge.builder().repository(options.require("repository").text());
         LoginKeys.read(options, forge::token, forge::app);
         options.get("endpoint").map(Option::url).ifPresent(forge::endpoint);
         options.get("webhookSecret").map(Option::secret).ifPresent(forge::webhookSecret);

@@ -1,6 +1,5 @@
 package dev.sluice.github;
 
-import dev.sluice.simulators.github.InstalledApp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
@@ -8,6 +7,7 @@ import dev.sluice.port.ServiceException;
 import dev.sluice.simulators.ManualClock;
 import dev.sluice.simulators.OfficialSchema;
 import dev.sluice.simulators.github.GitHubSimulator;
+import dev.sluice.simulators.github.InstalledApp;
 import dev.sluice.simulators.github.ProjectBoard;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
@@ -54,11 +54,17 @@ abstract class Simulated {
     }
 
     GitHubForge.Builder appForge() {
-        return forge(github).token("").app(InstalledApp.ID, InstalledApp.privateKey()).clock(clock);
+        return forge(github)
+                .token("")
+                .app(InstalledApp.ID, InstalledApp.privateKey())
+                .clock(clock);
     }
 
     GitHubBoard.Builder appBoard() {
-        return board(github).token("").app(InstalledApp.ID, InstalledApp.privateKey()).clock(clock);
+        return board(github)
+                .token("")
+                .app(InstalledApp.ID, InstalledApp.privateKey())
+                .clock(clock);
     }
 
     static ServiceException failure(Runnable call) {

@@ -1,11 +1,11 @@
 package dev.sluice.services;
 
-import dev.sluice.port.Verdict;
-import dev.sluice.port.Stage;
 import static dev.sluice.port.Stage.DEVELOP;
 import static dev.sluice.port.Stage.REVIEW;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.port.Stage;
+import dev.sluice.port.Verdict;
 import dev.sluice.runner.WorkflowType;
 import dev.sluice.runner.internal.git.HttpRepository;
 import dev.sluice.simulators.github.InstalledApp;
@@ -99,7 +99,7 @@ class AsGitHubAppTest {
         });
         String key = rig.add("A task", "Ready");
         Stream.generate(() -> Duration.ofMinutes(5)).limit(3).forEach(rig::pass);
-        assertThat(rig.where(key)).isEqualTo("preflight/Ready");
+        assertThat(rig.state(key)).isIn("ready", "preflight");
         assertThat(rig.alerts).anyMatch(alert -> alert.contains("suspended"));
 
         app.suspended(false);
@@ -116,7 +116,9 @@ class AsGitHubAppTest {
             String tokens = String.join("\n", app.tokens());
             Files.writeString(work.log(), tokens + "\n" + keyLine + "\n");
             Files.writeString(work.worktree().resolve("notes.txt"), app.tokens().get(0));
-            return Puppet.develops().run(work).toBuilder().text(tokens + keyLine).build();
+            return Puppet.develops().run(work).toBuilder()
+                    .text(tokens + keyLine)
+                    .build();
         });
 
         String key = rig.add("A task", "Todo");

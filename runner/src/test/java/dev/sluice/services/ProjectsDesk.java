@@ -1,10 +1,10 @@
 package dev.sluice.services;
 
-import dev.sluice.simulators.github.InstalledApp;
 import dev.sluice.github.GitHubBoard;
 import dev.sluice.github.GitHubForge;
 import dev.sluice.runner.Project;
 import dev.sluice.simulators.github.GitHubSimulator;
+import dev.sluice.simulators.github.InstalledApp;
 import dev.sluice.simulators.github.ProjectBoard;
 import dev.sluice.testing.Desk;
 import dev.sluice.testing.Rig;

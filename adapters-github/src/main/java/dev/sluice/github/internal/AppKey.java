@@ -57,7 +57,8 @@ public final class AppKey {
             throw fault("is a key of another kind. Generate one on the app's settings page");
         }
         try {
-            byte[] der = Base64.getDecoder().decode(BREAK.matcher(parts.group(2)).replaceAll(""));
+            byte[] der =
+                    Base64.getDecoder().decode(BREAK.matcher(parts.group(2)).replaceAll(""));
             key = KeyFactory.getInstance("RSA")
                     .generatePrivate(new PKCS8EncodedKeySpec(kind.startsWith("RSA") ? asPkcs8(der) : der));
             // A key with a mistyped character may still parse, but can't sign.
@@ -82,8 +83,8 @@ public final class AppKey {
         long seconds = now.getEpochSecond();
         String issuer = id.startsWith("Iv") ? '"' + id + '"' : id;
         String claims = "{\"iat\":" + (seconds - 60) + ",\"exp\":" + (seconds + 9 * 60) + ",\"iss\":" + issuer + "}";
-        String signed =
-                encode("{\"alg\":\"RS256\",\"typ\":\"JWT\"}".getBytes(US_ASCII)) + "." + encode(claims.getBytes(US_ASCII));
+        String signed = encode("{\"alg\":\"RS256\",\"typ\":\"JWT\"}".getBytes(US_ASCII)) + "."
+                + encode(claims.getBytes(US_ASCII));
         try {
             return signed + "." + encode(sign(signed));
         } catch (GeneralSecurityException e) {

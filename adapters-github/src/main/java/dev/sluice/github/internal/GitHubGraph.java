@@ -54,7 +54,7 @@ public final class GitHubGraph {
         }
         for (JsonNode error : result.errors()) {
             if (isNotFound(error) && path(error).equals("/repository")) {
-                throw invisible( "the repository " + account.repository());
+                throw invisible("the repository " + account.repository());
             }
             if (Failures.isRateLimit(error) || !result.data().isObject() || !error.has("path")) {
                 throw Failures.of(response, error);

@@ -53,7 +53,8 @@ final class Installation {
     /** A token for all that the installation may reach, since submodules and blockers lie in other repositories. */
     Token issueToken(JsonNode installation) {
         Instant asked = clock.instant();
-        Response response = ask("POST", "/app/installations/" + installation.path("id").asLong() + "/access_tokens");
+        Response response =
+                ask("POST", "/app/installations/" + installation.path("id").asLong() + "/access_tokens");
         JsonNode reply = response.json();
         String value = reply.path("token").asText("");
         if (Settings.faultInToken(value).isPresent()) {
@@ -62,7 +63,10 @@ final class Installation {
         try {
             Instant stated = GitHubGraph.instant(reply.path("expires_at")).minus(skew);
             return new Token(
-                    value, reply.path("permissions"), asked, Collections.min(List.of(stated, asked.plus(LONGEST_LIFE))));
+                    value,
+                    reply.path("permissions"),
+                    asked,
+                    Collections.min(List.of(stated, asked.plus(LONGEST_LIFE))));
         } catch (DateTimeParseException e) {
             throw response.unclear("didn't say when the app's token expires");
         }

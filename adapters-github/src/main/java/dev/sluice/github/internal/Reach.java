@@ -1,7 +1,7 @@
 package dev.sluice.github.internal;
 
-import dev.sluice.adapters.internal.Response;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.adapters.internal.Response;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -18,7 +18,9 @@ record Reach(long repository, boolean confined) {
 
     /** An app's bot has no repositories of its own, so GraphQL would show any app as confined. */
     private static Reach ofApp(Api api, GitHubGraph graph) {
-        long ours = graph.send("RepositoryNumber", Map.of()).at("/repository/databaseId").asLong(-1);
+        long ours = graph.send("RepositoryNumber", Map.of())
+                .at("/repository/databaseId")
+                .asLong(-1);
         Response response = api.rest("GET", "/installation/repositories?per_page=100", null);
         if (!response.ok()) {
             throw Failures.of(response);

@@ -35,7 +35,8 @@ public final class InstalledApp {
     /** As REST spells it. GraphQL leaves the suffix out. */
     public static final String LOGIN = "sluice-app[bot]";
 
-    private static final Pattern AS_ITSELF = Pattern.compile("/app/.*|/repos/[^/]+/[^/]+/installation|/repositories/1/installation");
+    private static final Pattern AS_ITSELF =
+            Pattern.compile("/app/.*|/repos/[^/]+/[^/]+/installation|/repositories/1/installation");
     private static final long LONGEST_JWT_SECONDS = 600;
 
     /** In a key of 2,048 bits, this much of PKCS#8 comes before the PKCS#1 within it. */
@@ -150,7 +151,9 @@ public final class InstalledApp {
             return suspended ? message(403, "This installation has been suspended") : issueToken();
         }
         String name = hub.settings.name;
-        if (installed && (call.equalsIgnoreCase("GET /repos/" + name + "/installation") || path.startsWith("/repositories/"))) {
+        if (installed
+                && (call.equalsIgnoreCase("GET /repos/" + name + "/installation")
+                        || path.startsWith("/repositories/"))) {
             Map<String, String> account = Map.of("login", name.substring(0, name.indexOf('/')), "type", accountType);
             return Response.json(200, Map.of("id", installation, "account", account, "permissions", permissions));
         }
@@ -178,7 +181,8 @@ public final class InstalledApp {
 
     private Optional<String> faultIn(String authorization) {
         Optional<JsonNode> verified = claims(authorization)
-                .filter(found -> !keyDeleted && List.of(ID, CLIENT_ID).contains(found.path("iss").asText()));
+                .filter(found -> !keyDeleted
+                        && List.of(ID, CLIENT_ID).contains(found.path("iss").asText()));
         if (verified.isEmpty()) {
             return Optional.of("A JSON web token could not be decoded");
         }
@@ -210,7 +214,10 @@ public final class InstalledApp {
             signature.initVerify(Key.PAIR.getPublic());
             signature.update((parts[0] + "." + parts[1]).getBytes(US_ASCII));
             boolean valid = signature.verify(decoder.decode(parts[2]))
-                    && json.readTree(decoder.decode(parts[0])).path("alg").asText().equals("RS256");
+                    && json.readTree(decoder.decode(parts[0]))
+                            .path("alg")
+                            .asText()
+                            .equals("RS256");
             return valid ? Optional.of(json.readTree(decoder.decode(parts[1]))) : Optional.empty();
         } catch (GeneralSecurityException | IOException | IllegalArgumentException malformed) {
             return Optional.empty();

@@ -63,7 +63,8 @@ public final class ProjectSecrets implements Supplier<List<Secret>> {
                     .forEach(name -> add(fixed, "$" + name, SecretValues.in(name, environment.getOrDefault(name, ""))));
             project.secrets().forEach(value -> add(fixed, "(a board, forge or chat secret)", SecretValues.of(value)));
             add(fixed, "(the repository's login)", SecretValues.loginsIn(project.repo()));
-            sources.add(new Provider("(the forge's token)", () -> ForgeLogin.latest(StateFolder.project(state, project.name()))));
+            sources.add(new Provider(
+                    "(the forge's token)", () -> ForgeLogin.latest(StateFolder.project(state, project.name()))));
         }
     }
 

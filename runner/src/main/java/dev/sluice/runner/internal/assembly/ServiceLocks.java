@@ -1,15 +1,15 @@
 package dev.sluice.runner.internal.assembly;
 
-import java.util.function.Supplier;
-import java.util.Objects;
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.Project;
 import java.lang.reflect.Method;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,12 +1,12 @@
 package dev.sluice.runner.internal.git;
 
-import java.util.UUID;
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.internal.disk.Disk;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -27,7 +27,8 @@ record Connection(Store store, RemoteUrl address) {
         Path refusals = store.folder().resolve("refusals");
         // A command that is still running only makes its mark again.
         Disk.children(refusals).forEach(Disk::delete);
-        return withLimits(address.reach(store.git(), refusals.resolve(UUID.randomUUID().toString())));
+        return withLimits(
+                address.reach(store.git(), refusals.resolve(UUID.randomUUID().toString())));
     }
 
     /** The same for a command that stays on this machine, and so mustn't depend on a login. */
@@ -120,6 +121,11 @@ record Connection(Store store, RemoteUrl address) {
     }
 
     String reason(GitResult result) {
-        return new GitResult(result.command(), result.exit(), result.output(), address.login().redact(result.error())).reason();
+        return new GitResult(
+                        result.command(),
+                        result.exit(),
+                        result.output(),
+                        address.login().redact(result.error()))
+                .reason();
     }
 }

@@ -245,7 +245,8 @@ final class Filters {
 
     /** Whether a checkout failed for what a file holds, and not for the machine or the login. */
     static boolean choked(ServiceException failure) {
-        return (failure.kind() == ServiceException.Kind.UNAUTHORIZED || failure.kind() == ServiceException.Kind.REJECTED)
+        return (failure.kind() == ServiceException.Kind.UNAUTHORIZED
+                        || failure.kind() == ServiceException.Kind.REJECTED)
                 && !Login.isAtFault(failure);
     }
 

@@ -34,7 +34,9 @@ record Rehearsal(Store store, Remote remote) {
         try {
             worktree.reset(commit);
         } catch (ServiceException e) {
-            if (e.kind() != ServiceException.Kind.UNAUTHORIZED || Login.isAtFault(e) || commit.equals(remote.baseTip())) {
+            if (e.kind() != ServiceException.Kind.UNAUTHORIZED
+                    || Login.isAtFault(e)
+                    || commit.equals(remote.baseTip())) {
                 throw e;
             }
             run();

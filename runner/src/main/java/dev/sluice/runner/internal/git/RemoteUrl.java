@@ -1,6 +1,5 @@
 package dev.sluice.runner.internal.git;
 
-import java.util.function.Supplier;
 import dev.sluice.port.GitCredentials;
 import dev.sluice.runner.internal.disk.Disk;
 import java.net.URLDecoder;
@@ -10,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -72,8 +72,7 @@ final class RemoteUrl {
         for (; rest.matches("\\.\\.?/.*"); rest = rest.substring(rest.indexOf('/') + 1)) {
             start = rest.startsWith("..") ? start.replaceFirst("(?<=[/:])[^/:]+/$", "") : start;
         }
-        return new RemoteUrl(
-                rest.equals(declared) ? declared : start + rest, offered, folder().isEmpty());
+        return new RemoteUrl(rest.equals(declared) ? declared : start + rest, offered, folder().isEmpty());
     }
 
     private static Optional<GitCredentials> loginIn(String userInfo, String host) {

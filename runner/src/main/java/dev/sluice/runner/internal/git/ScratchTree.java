@@ -39,7 +39,9 @@ record ScratchTree(Store store, Path folder, Index index) {
         index.set(entries);
         List<String> paths = TreeEntry.rawPaths(entries);
         Filters filters = store.filters();
-        Index writing = index.filters(paths).containsValue(Lfs.FILTER) ? Index.of(filters.gitToFetch(), index.file(), folder) : index;
+        Index writing = index.filters(paths).containsValue(Lfs.FILTER)
+                ? Index.of(filters.gitToFetch(), index.file(), folder)
+                : index;
         filters.checked(writing.git().feedFields(paths, "checkout-index", "--force", "-z", "--stdin"));
     }
 }

@@ -184,7 +184,8 @@ final class Worktree {
             // Git would take a file that it wrote without today's filters for up to date.
             index.git().attempt("read-tree", "--empty").orRefuse();
         }
-        Git checkout = Index.of(store.filters().gitToCheckOut(files), indexFile(), folder).git();
+        Git checkout = Index.of(store.filters().gitToCheckOut(files), indexFile(), folder)
+                .git();
         spared().shelteredFrom(() -> {
             store.filters().checked(checkout.attempt("read-tree", "--reset", "-u", files));
             index.git().attempt("clean", "-ffdq").orRefuse();

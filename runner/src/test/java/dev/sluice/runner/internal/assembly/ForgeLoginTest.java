@@ -7,8 +7,8 @@ import dev.sluice.port.Forge;
 import dev.sluice.port.GitCredentials;
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.Project;
-import dev.sluice.runner.internal.store.StateFolder;
 import dev.sluice.runner.internal.secret.KnownSecrets;
+import dev.sluice.runner.internal.store.StateFolder;
 import dev.sluice.testing.Rig;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
@@ -34,14 +34,15 @@ class ForgeLoginTest {
     @BeforeEach
     void connect(@TempDir Path state) {
         Forge forge = (Forge) Proxy.newProxyInstance(
-                getClass().getClassLoader(), new Class<?>[] {Forge.class}, (self, method, arguments) ->
-                        switch (method.getName()) {
-                            case "gitCredentials" -> renew();
-                            case "diagnose" -> diagnosis.join();
-                            default -> Set.of();
-                        });
-        List<Project> projects =
-                List.of(Project.builder().name("shop").repo("shop.git").forge(forge).build());
+                getClass().getClassLoader(),
+                new Class<?>[] {Forge.class},
+                (self, method, arguments) -> switch (method.getName()) {
+                    case "gitCredentials" -> renew();
+                    case "diagnose" -> diagnosis.join();
+                    default -> Set.of();
+                });
+        List<Project> projects = List.of(
+                Project.builder().name("shop").repo("shop.git").forge(forge).build());
         secrets = ProjectSecrets.of(projects, state, Map.of());
         SecretFence fence = new SecretFence(secrets, new ServiceLocks(projects));
         fenced = fence.around(Forge.class, forge);

@@ -100,7 +100,10 @@ class BaseTest extends CloneFixture {
                 temp,
                 "git init -q --object-format=sha256 new; git -C new -c user.name=A -c user.email=a@b commit -q --allow-empty -m A");
 
-        assertFails(UNAUTHORIZED, cloneOf(temp + "/new", Optional.empty(), Optional.empty()).branches()::checkAccess)
+        assertFails(
+                        UNAUTHORIZED,
+                        cloneOf(temp + "/new", Optional.empty(), Optional.empty())
+                                .branches()::checkAccess)
                 .contains("SHA-256");
     }
 }

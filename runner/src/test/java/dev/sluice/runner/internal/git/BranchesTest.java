@@ -144,7 +144,8 @@ class BranchesTest extends CloneFixture {
         String rework = job("echo two > a.txt");
         String theirs = repo.commit(BRANCH, "a.txt", "theirs\n");
 
-        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, rework)).contains("a.txt", "refs/sluice/set-aside/agent/t-1");
+        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, rework))
+                .contains("a.txt", "refs/sluice/set-aside/agent/t-1");
 
         prepare();
         assertThat(start).isEqualTo(theirs).isEqualTo(repo.head(BRANCH));
@@ -171,7 +172,8 @@ class BranchesTest extends CloneFixture {
         String theirs = repo.git("commit-tree", base + "^{tree}", "-p", commit, "-p", base, "-m", "Merge main");
         repo.git("update-ref", "refs/heads/" + BRANCH, theirs);
 
-        assertThat(clone.branches().mergeBase(BRANCH, commit)).isEqualTo(new Branches.BaseMerge(false, theirs, List.of()));
+        assertThat(clone.branches().mergeBase(BRANCH, commit))
+                .isEqualTo(new Branches.BaseMerge(false, theirs, List.of()));
     }
 
     @Test

@@ -182,7 +182,8 @@ class ChangeSizeTest extends CloneFixture {
         prepare();
 
         assertThat(lines()).isEqualTo(500);
-        assertThat(clone.branches().forkPoint(BRANCH, start, clone.branches().fetchBase())).isNotEqualTo(repo.head("main"));
+        assertThat(clone.branches().forkPoint(BRANCH, start, clone.branches().fetchBase()))
+                .isNotEqualTo(repo.head("main"));
     }
 
     @Test

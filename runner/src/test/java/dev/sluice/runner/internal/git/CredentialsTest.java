@@ -89,13 +89,15 @@ class CredentialsTest extends CloneFixture {
     void aTokenThatCannotPushFailsTheAccessCheck() {
         server.readOnly = true;
 
-        assertFails(UNAUTHORIZED, withToken(server.host(), TOKEN).branches()::checkAccess).contains("right to read and push");
+        assertFails(UNAUTHORIZED, withToken(server.host(), TOKEN).branches()::checkAccess)
+                .contains("right to read and push");
     }
 
     @Test
     void aServerThatIsDownIsAnOutage() {
         server.down = true;
 
-        assertFails(UNAVAILABLE, withToken(server.host(), TOKEN).branches()::checkAccess).contains("503");
+        assertFails(UNAVAILABLE, withToken(server.host(), TOKEN).branches()::checkAccess)
+                .contains("503");
     }
 }

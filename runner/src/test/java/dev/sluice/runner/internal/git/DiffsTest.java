@@ -28,13 +28,7 @@ class DiffsTest {
     private Clone clone(TestRepository repo, Map<String, String> environment) {
         var secrets = new KnownSecrets(() -> List.of(new KnownSecrets.Secret("$KEY", KEY)));
         var clone = new Clone(
-                dir.resolve("project"),
-                repo.url(),
-                Optional.empty(),
-                List.of(),
-                Optional::empty,
-                secrets,
-                environment);
+                dir.resolve("project"), repo.url(), Optional.empty(), List.of(), Optional::empty, secrets, environment);
         clone.repository().fetch(BRANCH);
         return clone;
     }

@@ -70,7 +70,8 @@ class FiltersTest extends CloneFixture {
 
         String commit = job("echo hidden > new.secret");
 
-        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, commit)).contains("new.secret needs the filter crypt");
+        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, commit))
+                .contains("new.secret needs the filter crypt");
     }
 
     @Test
@@ -79,7 +80,8 @@ class FiltersTest extends CloneFixture {
         configure();
         clone = restarted();
 
-        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, commit)).contains("new.secret was stored without its filter");
+        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, commit))
+                .contains("new.secret was stored without its filter");
     }
 
     @Test

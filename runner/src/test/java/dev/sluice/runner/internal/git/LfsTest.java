@@ -69,7 +69,8 @@ class LfsTest extends CloneFixture {
     void aSecretInTheContentIsNeitherPushedNorUploaded() {
         String commit = job("echo " + SECRET + " > new.bin");
 
-        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, commit)).contains("new.bin holds the value of $NPM_TOKEN");
+        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, commit))
+                .contains("new.bin holds the value of $NPM_TOKEN");
         published("echo harmless > new.bin");
         assertThat(shell(repo.folder(), "cat lfs/objects/*/*/*"))
                 .contains("harmless")
@@ -96,7 +97,10 @@ class LfsTest extends CloneFixture {
         inFreshClone(
                 "main",
                 "git config -f .lfsconfig lfs.url file://" + bases.url() + "; git lfs push --all origin" + PUSH);
-        clone.branches().approve(BRANCH, job("git config -f .lfsconfig lfs.url file://" + agents.url() + "; echo new > new.bin"));
+        clone.branches()
+                .approve(
+                        BRANCH,
+                        job("git config -f .lfsconfig lfs.url file://" + agents.url() + "; echo new > new.bin"));
 
         clone.branches().publish(BRANCH, clone.head(BRANCH));
         Disk.delete(project().resolve("clone.git/lfs"));

@@ -39,7 +39,8 @@ class ProtectedPathsTest extends CloneFixture {
         Branches.BaseMerge merge = clone.branches().mergeBase(BRANCH, published("mv README.md moved.md"));
 
         assertThat(merge.merged()).isTrue();
-        assertThat(clone.branches().measure(BRANCH, merge.head())).isEqualTo(new Branches.Change(3, List.of("sluice.yaml")));
+        assertThat(clone.branches().measure(BRANCH, merge.head()))
+                .isEqualTo(new Branches.Change(3, List.of("sluice.yaml")));
     }
 
     @Test

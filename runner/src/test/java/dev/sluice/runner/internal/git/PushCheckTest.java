@@ -181,7 +181,8 @@ class PushCheckTest extends CloneFixture {
     @Test
     void aConflictMarkerThatNoMergeLeftCanBeApproved() {
         String commit = job("echo '<<<<<<< ours' > sample; echo 1 > a");
-        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, commit)).contains("sample has a new conflict marker");
+        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, commit))
+                .contains("sample has a new conflict marker");
 
         clone.branches().approve(BRANCH, commit);
 

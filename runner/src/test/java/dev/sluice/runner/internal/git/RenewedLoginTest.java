@@ -1,6 +1,5 @@
 package dev.sluice.runner.internal.git;
 
-import org.junit.jupiter.api.Timeout;
 import static dev.sluice.port.ServiceException.Kind.UNAUTHORIZED;
 import static dev.sluice.port.ServiceException.Kind.UNAVAILABLE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,6 +16,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -81,7 +81,8 @@ class RenewedLoginTest extends CloneFixture {
 
         assertThat(commit()).isEmpty();
         assertThat(diff()).contains("+1");
-        assertFails(reported, () -> clone.branches().publish(BRANCH, clone.head(BRANCH))).contains("no token today");
+        assertFails(reported, () -> clone.branches().publish(BRANCH, clone.head(BRANCH)))
+                .contains("no token today");
 
         failure = null;
         assertThat(clone.branches().publish(BRANCH, clone.head(BRANCH))).isEqualTo(repo.head(BRANCH));

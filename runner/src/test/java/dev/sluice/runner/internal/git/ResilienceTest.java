@@ -213,11 +213,20 @@ class ResilienceTest extends CloneFixture {
     void aMissingRepositoryOrBaseSaysHowToMendIt() {
         repo.git("init", "--quiet", "--bare", "../empty.git");
 
-        assertFails(UNAUTHORIZED, cloneOf(temp + "/none", Optional.empty(), Optional.empty()).branches()::checkAccess)
+        assertFails(
+                        UNAUTHORIZED,
+                        cloneOf(temp + "/none", Optional.empty(), Optional.empty())
+                                .branches()::checkAccess)
                 .contains("check the project's repo");
-        assertFails(UNAUTHORIZED, cloneOf(temp + "/empty.git", Optional.empty(), Optional.empty()).branches()::checkAccess)
+        assertFails(
+                        UNAUTHORIZED,
+                        cloneOf(temp + "/empty.git", Optional.empty(), Optional.empty())
+                                .branches()::checkAccess)
                 .contains("make a first one");
-        assertFails(UNAUTHORIZED, cloneOf(repo.url(), Optional.of("trunk"), Optional.empty()).branches()::checkAccess)
+        assertFails(
+                        UNAUTHORIZED,
+                        cloneOf(repo.url(), Optional.of("trunk"), Optional.empty())
+                                .branches()::checkAccess)
                 .contains("no branch trunk");
     }
 

@@ -80,9 +80,11 @@ class RewrittenBaseTest extends CloneFixture {
         String head = repo.commit(BRANCH, "b", "theirs\n");
         rewrite(how);
 
-        assertFails(REJECTED, () -> clone.branches().measure(BRANCH, head)).contains("was rewritten", "--delete " + BRANCH);
+        assertFails(REJECTED, () -> clone.branches().measure(BRANCH, head))
+                .contains("was rewritten", "--delete " + BRANCH);
         assertThat(clone.repository().isStranded(head)).isTrue();
-        assertThat(clone.branches().forkPoint(BRANCH, head, clone.branches().fetchBase())).isNotEqualTo(repo.head("main"));
+        assertThat(clone.branches().forkPoint(BRANCH, head, clone.branches().fetchBase()))
+                .isNotEqualTo(repo.head("main"));
         repo.git("branch", "-D", BRANCH);
         prepare();
 
@@ -178,7 +180,8 @@ class RewrittenBaseTest extends CloneFixture {
         String commit = job("echo MORE=2 >> leaked.env");
         rewrite(RESET);
 
-        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, commit)).contains("leaked.env", "set-aside/" + BRANCH);
+        assertFails(REJECTED, () -> clone.branches().publish(BRANCH, commit))
+                .contains("leaked.env", "set-aside/" + BRANCH);
         job("echo 1 > a");
 
         assertThat(inClone("rev-parse", "refs/sluice/set-aside/" + BRANCH)).isEqualTo(commit);
@@ -212,7 +215,8 @@ class RewrittenBaseTest extends CloneFixture {
         assertThat(merge.merged()).isTrue();
         assertThat(repo.git("diff", "--numstat", "main", BRANCH)).isEqualTo("1\t0\tleaked.env");
         assertThat(clone.branches().measure(BRANCH, merge.head()).lines()).isEqualTo(1);
-        assertThat(clone.branches().forkPoint(BRANCH, merge.head(), repo.head("main"))).isEqualTo(repo.head("main"));
+        assertThat(clone.branches().forkPoint(BRANCH, merge.head(), repo.head("main")))
+                .isEqualTo(repo.head("main"));
     }
 
     @Test
@@ -261,7 +265,8 @@ class RewrittenBaseTest extends CloneFixture {
         rewrite(RESET);
         inClone("fetch", "-q", repo.url(), "+main:refs/remotes/origin/main");
 
-        assertFails(REJECTED, () -> restarted().branches().measure(BRANCH, commit)).contains("was rewritten");
+        assertFails(REJECTED, () -> restarted().branches().measure(BRANCH, commit))
+                .contains("was rewritten");
     }
 
     @Test

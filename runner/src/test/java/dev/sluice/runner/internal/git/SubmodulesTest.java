@@ -264,7 +264,8 @@ class SubmodulesTest extends CloneFixture {
     void aSubmoduleThatCannotBeFetchedRefusesTheProject() {
         lib.git("update-ref", "refs/heads/main", "main~");
         lib.git("-c", "gc.reflogExpireUnreachable=now", "gc", "-q", "--prune=now");
-        assertFails(UNAUTHORIZED, clone.branches()::checkAccess).contains("the submodule vendor/lib", "has no commit " + pinned);
+        assertFails(UNAUTHORIZED, clone.branches()::checkAccess)
+                .contains("the submodule vendor/lib", "has no commit " + pinned);
 
         Disk.delete(lib.folder());
         assertFails(UNAUTHORIZED, this::prepare).contains("the submodule vendor/lib", "can't find a git repository");
