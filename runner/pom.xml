@@ -196,6 +196,14 @@
       <optional>true</optional>
     </dependency>
 
+    <!-- Only the bridge to ACP agents needs this. It runs from a jar of its own, so neither sluice.jar nor a host gets it. -->
+    <dependency>
+      <groupId>com.agentclientprotocol</groupId>
+      <artifactId>acp-core</artifactId>
+      <version>0.14.0</version>
+      <scope>provided</scope>
+    </dependency>
+
     <dependency>
       <groupId>dev.sluice</groupId>
       <artifactId>simulators</artifactId>
@@ -336,8 +344,9 @@
             <configuration>
               <outputDirectory>${project.build.directory}</outputDirectory>
               <thirdPartyFilename>libraries.txt</thirdPartyFilename>
-              <excludedGroups>dev\.sluice.*</excludedGroups>
-              <excludedScopes>test,provided</excludedScopes>
+              <!-- Of the provided scope, only the bridge's libraries are shipped. -->
+              <excludedGroups>dev\.sluice.*|org\.immutables|jakarta\.(xml\.bind|activation)</excludedGroups>
+              <excludedScopes>test</excludedScopes>
               <sortArtifactByName>true</sortArtifactByName>
               <force>true</force>
             </configuration>
@@ -374,6 +383,31 @@
                 <addMavenDescriptor>false</addMavenDescriptor>
                 <manifest>
                   <mainClass>dev.sluice.runner.internal.proxy.ProxyMain</mainClass>
+                  <addDefaultEntries>false</addDefaultEntries>
+                </manifest>
+              </archive>
+            </configuration>
+          </execution>
+          <!-- So does the bridge to ACP agents. -->
+          <execution>
+            <id>bridge</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/main/assembly/bridge.xml</descriptor>
+              </descriptors>
+              <outputDirectory>${project.build.outputDirectory}/dev/sluice/runner/internal/agent</outputDirectory>
+              <finalName>bridge</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <outputTimestamp>2020-01-01T00:00:00Z</outputTimestamp>
+              <archive>
+                <addMavenDescriptor>false</addMavenDescriptor>
+                <manifest>
+                  <mainClass>dev.sluice.runner.internal.bridge.BridgeMain</mainClass>
                   <addDefaultEntries>false</addDefaultEntries>
                 </manifest>
               </archive>

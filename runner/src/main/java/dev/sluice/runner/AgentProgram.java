@@ -23,7 +23,9 @@ public abstract class AgentProgram {
         CLAUDE,
         CODEX,
         /** Any program that takes its prompt on standard input and writes its answer to {@code $SLUICE_ANSWER}. */
-        COMMAND
+        COMMAND,
+        /** Any program that speaks the Agent Client Protocol on its standard input and output. */
+        ACP
     }
 
     public static Builder builder() {
@@ -36,7 +38,7 @@ public abstract class AgentProgram {
 
     public abstract Type type();
 
-    /** The program and its leading arguments. If empty, {@code claude} or {@code codex} from the path. */
+    /** The program and its leading arguments. If empty, {@code claude} or {@code codex} from the path; other types need one. */
     public abstract List<String> command();
 
     /** The names of environment variables to pass on, beyond a safe base set. */
@@ -77,8 +79,8 @@ public abstract class AgentProgram {
 
     @Value.Check
     void check() {
-        if (type() == Type.COMMAND && command().isEmpty()) {
-            throw new UsageException("an agent of type command needs a command");
+        if ((type() == Type.COMMAND || type() == Type.ACP) && command().isEmpty()) {
+            throw new UsageException("an agent of type " + type().name().toLowerCase(Locale.ROOT) + " needs a command");
         }
         timeout().ifPresent(time -> Require.that("an agent's timeout", time, Rule.TIME));
         stallTimeout().ifPresent(time -> Require.that("an agent's stallTimeout", time, Rule.TIME));
@@ -92,7 +94,7 @@ public abstract class AgentProgram {
         List<String> known = switch (type()) {
             case CLAUDE -> List.of("low", "medium", "high", "xhigh", "max");
             case CODEX -> List.of("none", "minimal", "low", "medium", "high", "xhigh", "max");
-            case COMMAND -> List.of(word);
+            case COMMAND, ACP -> List.of(word);
         };
         if (!word.matches("[\\w.-]{1,20}")) {
             throw new UsageException("an effort is one short word, such as high");

@@ -29,6 +29,7 @@ final class RealPrograms {
     private static final Path CLAUDE = MODULES.resolve("@anthropic-ai/claude-code-linux-"
             + (System.getProperty("os.arch").equals("aarch64") ? "arm64" : "x64") + "/claude");
     private static final Path CODEX = MODULES.resolve("@openai/codex/bin/codex.js");
+    private static final Path GEMINI = MODULES.resolve("@google/gemini-cli/bundle/gemini.js");
 
     /**
      * Anyone but root becomes root of a user namespace to make the network, and then themselves again, since the programs
@@ -86,7 +87,7 @@ final class RealPrograms {
 
     static void require() throws IOException, InterruptedException {
         Programs.require(
-                Stream.of(CLAUDE, CODEX).allMatch(Files::exists),
+                Stream.of(CLAUDE, CODEX, GEMINI).allMatch(Files::exists),
                 "the agent programs aren't installed. Run: npm ci --prefix .ci/agents --ignore-scripts");
         Programs.require("node", "unshare");
         Programs.require(
@@ -100,7 +101,12 @@ final class RealPrograms {
 
     /** The program itself, for a Sluice that is {@link #isolated}. */
     static Path pinned(AgentProgram.Type type) {
-        return type == AgentProgram.Type.CLAUDE ? CLAUDE : CODEX;
+        return switch (type) {
+            case CLAUDE -> CLAUDE;
+            case CODEX -> CODEX;
+            case ACP -> GEMINI;
+            case COMMAND -> throw new IllegalArgumentException("no command is pinned");
+        };
     }
 
     /** The words that run a command in a network namespace which holds only the model and these further sockets, by port. */

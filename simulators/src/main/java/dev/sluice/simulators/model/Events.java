@@ -1,12 +1,14 @@
 package dev.sluice.simulators.model;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.simulators.Response;
 import java.util.Map;
 
-/** A reply as a stream of server-sent events, which both APIs use. */
+/** A reply as a stream of server-sent events, which all the APIs use. */
 final class Events {
     private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -14,6 +16,14 @@ final class Events {
 
     static String json(Object value) {
         return JSON.valueToTree(value).toString();
+    }
+
+    static JsonNode firstValueIn(String text) {
+        try {
+            return JSON.readTree(text);
+        } catch (JsonProcessingException e) {
+            throw new IllegalArgumentException(e);
+        }
     }
 
     /** An object that fits the schema, with these members. */
@@ -32,6 +42,12 @@ final class Events {
     Events add(String type, Map<String, ?> members) {
         ObjectNode event = JSON.<ObjectNode>valueToTree(members).put("type", type);
         stream.append("event: ").append(type).append("\ndata: ").append(event).append("\n\n");
+        return this;
+    }
+
+    /** An event without a type. */
+    Events add(Map<String, ?> members) {
+        stream.append("data: ").append(json(members)).append("\n\n");
         return this;
     }
 

@@ -31,7 +31,7 @@ public sealed interface Reply {
         return new Tool(name, input);
     }
 
-    /** An error in a form that both APIs use. */
+    /** An error in a form that all the APIs use. */
     static Reply error(int status, String type, String message) {
         return new Refuse(Response.json(
                 status, Map.of("type", "error", "error", Map.of("type", type, "code", type, "message", message))));

@@ -1,5 +1,9 @@
 package dev.sluice.simulators.model;
 
+import java.util.regex.Matcher;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.regex.Pattern;
+
 import dev.sluice.port.Stage;
 import dev.sluice.simulators.Request;
 import dev.sluice.simulators.Response;
@@ -13,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A model behind Anthropic's Messages API and OpenAI's Responses API. Each conversation follows its stage's script from
+ * A model behind Anthropic's Messages API, OpenAI's Responses API and Google's Gemini API. Each conversation follows its stage's script from
  * the start, and past the script's end it gives the stage's first verdict.
  */
 public final class ScriptedModel extends Simulator {
@@ -22,6 +26,8 @@ public final class ScriptedModel extends Simulator {
 
     public static final int OUTPUT_TOKENS = 500;
     public static final int TOKENS = INPUT_TOKENS + OUTPUT_TOKENS;
+
+    private static final Pattern GEMINI = Pattern.compile("/v1beta/models/(.+):streamGenerateContent");
 
     private final Map<Optional<Stage>, List<Reply>> scripts = new HashMap<>();
     private final List<Turn> turns = new ArrayList<>();
@@ -65,10 +71,11 @@ public final class ScriptedModel extends Simulator {
     @Override
     protected Response handle(Request request) {
         boolean anthropic = request.path().equals("/v1/messages");
-        if (!request.method().equals("POST") || !(anthropic || request.path().equals("/v1/responses"))) {
+        Matcher gemini = GEMINI.matcher(request.path());
+        if (!request.method().equals("POST") || !(anthropic || gemini.matches() || request.path().equals("/v1/responses"))) {
             return Response.empty(404);
         }
-        Turn turn = new Turn(request.json());
+        Turn turn = new Turn(gemini.matches() ? ((ObjectNode) request.json()).put("model", gemini.group(1)) : request.json());
         turns.add(turn);
         List<Reply> script = scripts.getOrDefault(turn.stage(), List.of());
         Reply reply = turn.number() < script.size() ? script.get(turn.number()) : new Reply.Answer(Map.of());
@@ -79,6 +86,9 @@ public final class ScriptedModel extends Simulator {
             return hang();
         }
         billed++;
+        if (gemini.matches()) {
+            return new GeminiApi(turn).stream(reply);
+        }
         return anthropic ? new MessagesApi(turn, billed).stream(reply) : new ResponsesApi(turn, billed).stream(reply);
     }
 

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** One request to the model, in either API: the conversation so far. */
+/** One request to the model, in any of the APIs: the conversation so far. */
 public record Turn(JsonNode body) {
     private static final Map<Stage, String> OPENINGS = Map.of(
             Stage.PREVALIDATE, "Decide whether ticket \\S+ is",
@@ -52,23 +52,30 @@ public record Turn(JsonNode body) {
 
     /** What each tool call so far returned. */
     public List<String> results() {
-        return parts().filter(part -> RESULTS.contains(part.path("type").asText()))
-                .map(part -> part.has("output") ? part.path("output") : part.path("content"))
-                .map(result ->
-                        result.isTextual() ? result.asText() : String.join("\n", result.findValuesAsText("text")))
+        return parts().filter(part -> RESULTS.contains(part.path("type").asText()) || part.has("functionResponse"))
+                .map(Turn::result)
                 .toList();
+    }
+
+    private static String result(JsonNode part) {
+        JsonNode response = part.at("/functionResponse/response");
+        if (response.isObject()) {
+            return response.path("output").asText(response.path("error").asText());
+        }
+        JsonNode result = part.has("output") ? part.path("output") : part.path("content");
+        return result.isTextual() ? result.asText() : String.join("\n", result.findValuesAsText("text"));
     }
 
     /** How often the model has spoken in this conversation. */
     int number() {
-        return (int) items().filter(item -> item.path("role").asText().equals("assistant")
+        return (int) items().filter(item -> Set.of("assistant", "model").contains(item.path("role").asText())
                         || item.path("type").asText().equals("function_call"))
                 .count();
     }
 
     private Stream<String> userTexts() {
         return items().filter(item -> item.path("role").asText().equals("user"))
-                .map(item -> item.path("content"))
+                .map(Turn::content)
                 .flatMap(content -> content.isTextual()
                         ? Stream.of(content.asText())
                         : content.valueStream().map(part -> part.path("text").asText()));
@@ -76,10 +83,14 @@ public record Turn(JsonNode body) {
 
     private Stream<JsonNode> parts() {
         return items().flatMap(item ->
-                item.path("content").isArray() ? item.path("content").valueStream() : Stream.of(item));
+                content(item).isArray() ? content(item).valueStream() : Stream.of(item));
+    }
+
+    private static JsonNode content(JsonNode item) {
+        return item.path(item.has("parts") ? "parts" : "content");
     }
 
     private Stream<JsonNode> items() {
-        return (body.has("messages") ? body.path("messages") : body.path("input")).valueStream();
+        return Stream.of("messages", "input", "contents").flatMap(name -> body.path(name).valueStream());
     }
 }

@@ -1,5 +1,7 @@
 package dev.sluice.runner.internal.agent;
 
+import dev.sluice.workflow.Budget;
+
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Diagnosis;
@@ -96,8 +98,24 @@ public final class AgentCheck {
             List<Problem> remarks = login.remarks();
             add(subject, problem);
             remarks.forEach(remark -> add(subject, remark));
+            if (login.program().type() == AgentProgram.Type.ACP) {
+                warnOfEstimates(subject);
+            }
         } catch (UsageException badSettings) {
             add(subject, new Problem(Level.FAILURE, String.valueOf(badSettings.getMessage())));
+        }
+    }
+
+    /** Whether a program reports what it uses shows only once a model has been called. */
+    private void warnOfEstimates(String subject) {
+        Budget budget = project.policy().budget();
+        if (budget.usdPerTicket().isPresent() || budget.usdPerDay().isPresent()) {
+            warn(
+                    subject,
+                    "if it reports no cost, as Gemini CLI doesn't, the budget in dollars is charged $5 a million tokens,"
+                            + " whatever your model costs. A budget in tokens is more exact.");
+        } else if (budget.tokensPerTicket().isPresent() || budget.tokensPerDay().isPresent()) {
+            add(subject, new Problem(Level.OK, "if it reports no tokens, the budget is charged an estimate"));
         }
     }
 

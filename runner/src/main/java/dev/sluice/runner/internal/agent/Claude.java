@@ -41,10 +41,9 @@ final class Claude implements Dialect {
     private static final List<String> NEVER = List.of(
             "EnterWorktree", "ExitWorktree", "Agent(isolation:*)", "AskUserQuestion", "CronCreate", "ScheduleWakeup");
 
-    /** Claude would run a prompt that begins with a slash as one of its commands. */
     @Override
     public String input(String prompt) {
-        return prompt.matches("(?s)[\\s\\p{Z}\\p{Cf}]*/.*") ? "Your task:\n\n" + prompt : prompt;
+        return Dialect.asPlainText(prompt, "/");
     }
 
     @Override

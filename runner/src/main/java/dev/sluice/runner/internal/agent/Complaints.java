@@ -30,7 +30,7 @@ final class Complaints {
                             + "|upgrade to plus: "),
             sign(
                     Failure.AUTH,
-                    "not logged in|invalid.api.key|please run /login|(?:log|sign) in again|token (?:has expired|revoked)"
+                    "not logged in|invalid.api.key|api key not valid|please run /login|(?:log|sign) in again|token (?:has expired|revoked)"
                             + "|missing environment variable|disabled organi[sz]ation|(?:account|workspace)_deactivated"
                             + "|(?:organi[sz]ation|account|workspace|project) (?:has been|is|was) (?:disabled|deactivated|suspended|archived)"
                             + "|deactivated_workspace|must be verified|accept the updated (?:consumer )?terms"),
@@ -39,7 +39,7 @@ final class Complaints {
                     "issue with the selected model|model_not_found|(?:unknown|invalid|unsupported) model"
                             + "|model\\b[^\\n]{0,80} (?:does not exist|is not supported|not found|requires a newer|has been (?:deprecated|retired))"
                             + "|unsupported.(?:value|parameter)|not support the effort|needs an update"
-                            + "|unknown option|unexpected argument|is invalid\\. allowed choices|invalid value '"
+                            + "|unknown (?:option|argument)|unexpected argument|is invalid\\. allowed choices|invalid value '"
                             + "|cannot be used (?:multiple times|with)|unknown configuration field|error loading config"
                             + "|native binary not installed|missing optional dependency"));
 
@@ -49,7 +49,7 @@ final class Complaints {
             sign(
                     Failure.NETWORK,
                     "unable to connect|stream disconnected|connection (?:error|failed|refused)|request timed out"
-                            + "|error sending request|ECONNRESET|ECONNREFUSED|ENOTFOUND"));
+                            + "|error sending request|fetch failed|ECONNRESET|ECONNREFUSED|ENOTFOUND"));
 
     private static final int QUOTED_CHARACTERS = 2000;
 

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  */
 public final class Conventions {
     private static final List<String> NAMES =
-            List.of("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md");
+            List.of("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md");
     private static final String RULES = ".claude/rules";
     private static final String CODEX_SETTINGS = ".codex/config.toml";
 

@@ -1,5 +1,9 @@
 package dev.sluice.runner.internal.agent;
 
+import dev.sluice.runner.internal.sandbox.Confiner;
+import dev.sluice.runner.internal.sandbox.Needs;
+import java.nio.file.Path;
+
 import dev.sluice.port.Answer;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
@@ -16,6 +20,7 @@ public interface Dialect {
             case CLAUDE -> new Claude();
             case CODEX -> new Codex();
             case COMMAND -> new PlainCommand();
+            case ACP -> new Acp();
         };
     }
 
@@ -44,6 +49,11 @@ public interface Dialect {
         return answer.toBuilder().tokens(spend.tokens()).costUsd(spend.usd()).build();
     }
 
+    /** A prompt that begins with one of these marks would be run as one of the program's own commands. */
+    static String asPlainText(String prompt, String marks) {
+        return prompt.matches("(?s)[\\s\\p{Z}\\p{Cf}]*[" + marks + "].*") ? "Your task:\n\n" + prompt : prompt;
+    }
+
     /** The prompt in a form that the program takes for plain text. */
     default String input(String prompt) {
         return prompt;
@@ -54,6 +64,16 @@ public interface Dialect {
      * a {@link dev.sluice.runner.UsageException} if a settings file is malformed.
      */
     Invocation command(AgentProgram agent, AgentCall call);
+
+    /** The command under any program of Sluice's own that runs it. What that program needs is added. */
+    default Invocation hosted(Invocation command, Confiner confiner, Needs.Builder needs) {
+        return command;
+    }
+
+    /** The files and folders of the worktree that the sandbox shows empty, since the program would load them. */
+    default List<Path> blanks(AgentCall call) {
+        return List.of();
+    }
 
     /** An extended regular expression for a last line of output after which the program may be silent and healthy. */
     default Optional<String> busyWords() {

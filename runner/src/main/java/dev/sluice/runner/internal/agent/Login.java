@@ -1,5 +1,9 @@
 package dev.sluice.runner.internal.agent;
 
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.time.Instant;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -29,7 +33,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Asks a built-in agent's program whether it has a login, in the sandbox and environment that its jobs get. No model is called.
+ * Asks an agent's program whether it has a login, in the sandbox and environment that its jobs get. No model is called.
  *
  * @param stage one that calls the program
  */
@@ -71,7 +75,7 @@ record Login(AgentProgram program, Stage stage, Confiner confiner, Map<String, S
         return remarks;
     }
 
-    /** Empty if there is a login, or the program needs none. */
+    /** Empty or of level OK if there is a login, or the program needs none. */
     Optional<Problem> problem() {
         if (program.type() != AgentProgram.Type.COMMAND && confiner.problem().isPresent()) {
             return Optional.of(new Problem(Level.WARNING, "its login can't be checked until the sandbox works"));
@@ -80,7 +84,20 @@ record Login(AgentProgram program, Stage stage, Confiner confiner, Map<String, S
             case CLAUDE -> judge(ask("auth", "status"), ClaudeRoute.KEYS, "Run `claude auth login`");
             case CODEX -> codex();
             case COMMAND -> Optional.empty();
+            case ACP -> Optional.of(session());
         };
+    }
+
+    /** The protocol has no request for a login's status, but a program without one refuses to open a session. */
+    private Problem session() {
+        return run(empty -> Acp.trial(program, stage, empty, PATIENCE), (run, exit) -> {
+            AcpTranscript transcript = AcpTranscript.of(new Ended(stage, run, exit, Instant.now()));
+            return transcript
+                    .readyProgram()
+                    .map(name -> new Problem(
+                            Level.OK, (name.isEmpty() ? "the agent's program" : name) + " opens a session"))
+                    .orElseGet(() -> new Problem(Level.FAILURE, transcript.answer().text()));
+        });
     }
 
     /** Codex's status command knows only a stored login. Its jobs also take a key, or another provider's. */
@@ -175,24 +192,25 @@ record Login(AgentProgram program, Stage stage, Confiner confiner, Map<String, S
         return !environment.getOrDefault(name, "").isBlank();
     }
 
-    /** It runs in an empty folder, so that no repository's settings count. */
     private Said ask(String... arguments) {
         List<String> line = Stream.concat(Dialect.program(program).stream(), Stream.of(arguments))
                 .toList();
+        return run(
+                empty -> Invocation.of(line, empty, PATIENCE).withEnvironment(program.env(), Map.of()),
+                (run, exit) -> new Said(exit, Tail.of(run.stdout(), 1 << 20), run.tail(500)));
+    }
+
+    /** The command runs in an empty folder, so that no repository's settings count. */
+    private <T> T run(Function<Path, Invocation> inFolder, BiFunction<Supervised, Exit, T> read) {
         try {
             Path folder = Files.createTempDirectory("sluice-login");
             Supervised run = new Supervised(folder);
             try {
                 Path empty = Files.createDirectory(folder.resolve("empty"));
                 Needs.Builder needs = confiner.needsOfProgram(Purpose.OPERATE, Dialect.commandLine(program, stage));
-                Invocation command = new ModelAccess(confiner, environment)
-                        .grant(
-                                program,
-                                stage,
-                                Invocation.of(line, empty, PATIENCE).withEnvironment(program.env(), Map.of()),
-                                needs);
-                Exit exit = confiner.run(run, command, needs);
-                return new Said(exit, Tail.of(run.stdout(), 1 << 20), run.tail(500));
+                Invocation hosted = Dialect.of(program.type()).hosted(inFolder.apply(empty), confiner, needs);
+                Invocation command = new ModelAccess(confiner, environment).grant(program, stage, hosted, needs);
+                return read.apply(run, confiner.run(run, command, needs));
             } finally {
                 run.delete();
             }

@@ -36,7 +36,7 @@ enum LoginFiles {
         return switch (type) {
             case CLAUDE -> Optional.of(CLAUDE);
             case CODEX -> Optional.of(CODEX);
-            case COMMAND -> Optional.empty();
+            case COMMAND, ACP -> Optional.empty();
         };
     }
 

@@ -35,8 +35,8 @@ record ModelRoute(
         Predicate<String> otherKeys,
         List<String> leftOut) {
     private static final Pattern BASE_URL =
-            Pattern.compile("(?i)base_url[\"']?\\s*[=:]\\s*[\"']?(https?://[^\\s\"',}]+)");
-    private static final Pattern ENDPOINT_VARIABLE = Pattern.compile("(ANTHROPIC|OPENAI|CODEX)_\\w*BASE_URL");
+            Pattern.compile("(?i)base_?url[\"']?\\s*[=:]\\s*[\"']?(https?://[^\\s\"',}]+)");
+    private static final Pattern ENDPOINT_VARIABLE = Pattern.compile("(ANTHROPIC|OPENAI|CODEX|GOOGLE_GEMINI|GOOGLE_VERTEX)_\\w*BASE_URL");
 
     /** Throws a {@link UsageException} if the operator's settings are malformed, or their endpoint can't be carried. */
     static ModelRoute of(AgentProgram program, Stage stage, Map<String, String> environment) {
@@ -44,6 +44,7 @@ record ModelRoute(
         return switch (program.type()) {
             case CLAUDE -> ClaudeRoute.of(words, program.env(), new Homes(environment));
             case CODEX -> CodexRoute.of(words, program.env(), new Homes(environment));
+            case ACP -> ofAnyProgram(words, program.env(), environment);
             case COMMAND ->
                 new ModelRoute(
                         Map.of(),
@@ -54,6 +55,22 @@ record ModelRoute(
                         name -> false,
                         List.of());
         };
+    }
+
+    /** Sluice knows no such program's settings files, so only variables and arguments say where its model is. */
+    private static ModelRoute ofAnyProgram(List<String> words, List<String> listed, Map<String, String> environment) {
+        List<String> names = environment.keySet().stream()
+                .filter(ENDPOINT_VARIABLE.asMatchPredicate())
+                .sorted()
+                .toList();
+        names.stream()
+                .filter(name -> !listed.contains(name))
+                .forEach(name -> refuseSecretIn(environment.getOrDefault(name, ""), name, "List it in the agent's `env`."));
+        Stream<String> settings = listed.stream().map(name -> environment.getOrDefault(name, ""));
+        List<URI> endpoints = Stream.concat(
+                        inVariables(names, environment), inTexts(Stream.concat(words.stream(), settings)))
+                .toList();
+        return new ModelRoute(Map.of(), names, endpoints, List.of(), false, name -> false, List.of());
     }
 
     /** Whether a job with these variables would have nothing but a login to pay with. */

@@ -79,7 +79,7 @@ public final class OwnLogin {
     private static List<AgentProgram> builtIn(Project project, Stream<Stage> stages) {
         Map<AgentProgram.Type, AgentProgram> byType = new LinkedHashMap<>();
         stages.map(project.agentProgram()::forStage)
-                .filter(program -> project.agent().isEmpty() && program.type() != AgentProgram.Type.COMMAND)
+                .filter(program -> project.agent().isEmpty() && LoginFiles.of(program.type()).isPresent())
                 .forEach(program -> byType.putIfAbsent(program.type(), program));
         return List.copyOf(byType.values());
     }

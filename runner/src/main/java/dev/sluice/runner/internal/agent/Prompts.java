@@ -92,8 +92,9 @@ public final class Prompts {
             return Templates.render(stage.key(), values);
         }
         String prompt = fill("the " + stage.key() + " prompt", file, values);
-        // Codex loads AGENTS.md by itself unless it is kept from that, so a template needn't ask for it.
-        boolean addsConventions = PromptValues.calls(project, stage, AgentProgram.Type.CODEX)
+        // These load AGENTS.md by themselves unless they are kept from that, so a template needn't ask for it.
+        boolean addsConventions = (PromptValues.calls(project, stage, AgentProgram.Type.CODEX)
+                        || PromptValues.calls(project, stage, AgentProgram.Type.ACP))
                 && !prompt.contains(String.valueOf(values.get("conventions")));
         // A reviewer has no other way to learn what changed.
         boolean addsChange = stage.judgesChange() && !prompt.contains(String.valueOf(values.get("diff")));

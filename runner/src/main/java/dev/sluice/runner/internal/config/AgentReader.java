@@ -37,12 +37,15 @@ final class AgentReader {
         }
         Section agent = section(setting);
         AgentProgram.Type type = type(agent.get("type")
-                .map(it -> it.oneOf("claude", "codex", "command"))
+                .map(it -> it.oneOf("claude", "codex", "acp", "command"))
                 .orElse("claude"));
         List<String> command =
                 agent.get("command").map(it -> command(it, secrets)).orElse(List.of());
         if (type == AgentProgram.Type.COMMAND && command.isEmpty()) {
             throw agent.mistake("of type command needs `command`, as in [./agent.sh]");
+        }
+        if (type == AgentProgram.Type.ACP && command.isEmpty()) {
+            throw agent.mistake("of type acp needs `command`, as in [gemini, --acp]");
         }
         AgentProgram.Builder program = AgentProgram.builder().type(type).command(command);
         agent.with("env", it -> program.env(secrets.variableNames(it)));

@@ -179,7 +179,8 @@ record Starter(
         } else {
             AgentProgram program = program(request.order()).orElseThrow();
             Needs.Builder needs = needs(program, call);
-            Invocation command = access.grant(program, request.order().stage(), command(program, call), needs);
+            Invocation hosted = Dialect.of(program.type()).hosted(command(program, call), confiner, needs);
+            Invocation command = access.grant(program, request.order().stage(), hosted, needs);
             job.callee().write(Callee.of(program.type()));
             supervise(job, command, needs);
         }
@@ -190,7 +191,8 @@ record Starter(
         Path worktree = call.assignment().worktree();
         Needs.Builder needs = confiner.needsOfProgram(Purpose.of(stage), Dialect.commandLine(program, stage))
                 .worktree(worktree)
-                .addAllRead(call.filesToRead());
+                .addAllRead(call.filesToRead())
+                .blanks(call.confined() ? Dialect.of(program.type()).blanks(call) : List.of());
         project.verify()
                 .filter(verify -> stage.verifiesDeploy())
                 .ifPresent(verify -> needs.addAllPrograms(confiner.programsIn(verify.command())));

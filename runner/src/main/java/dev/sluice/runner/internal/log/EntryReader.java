@@ -10,6 +10,7 @@ final class EntryReader {
     private final Entries entries;
     private final ClaudeEvents claude;
     private final CodexEvents codex;
+    private final AcpEvents acp;
     private final boolean expectsEvents;
     private boolean sawEvent;
 
@@ -18,6 +19,7 @@ final class EntryReader {
         this.entries = new Entries(secrets);
         this.claude = new ClaudeEvents(entries);
         this.codex = new CodexEvents(entries);
+        this.acp = new AcpEvents(entries);
         this.expectsEvents = expectsEvents;
     }
 
@@ -58,7 +60,7 @@ final class EntryReader {
             return;
         }
         Optional<JsonNode> parsed = expectsEvents ? Events.parse(line) : Optional.empty();
-        if (parsed.filter(event -> claude.add(event) || codex.add(event)).isPresent()) {
+        if (parsed.filter(event -> claude.add(event) || codex.add(event) || acp.add(event)).isPresent()) {
             sawEvent = true;
         } else if (sawEvent && parsed.isPresent()) {
             entries.add(LogEntry.of(Kind.UNKNOWN, "Event", name(parsed.orElseThrow()), line));

@@ -47,6 +47,11 @@ public record Box(Path folder) {
         return folder.resolve("run");
     }
 
+    /** An empty file or folder, to stand in for this one. */
+    Path blankFor(Path path) {
+        return run().resolve(Files.isDirectory(path) ? "blank-folder" : "blank-file");
+    }
+
     /** Moves a plain file that the ended command handed back to the folder that holds its output. */
     public void bringOut(String name) {
         Path file = out().resolve(name);

@@ -1,5 +1,7 @@
 package dev.sluice.runner.internal.sandbox;
 
+import dev.sluice.runner.internal.process.ShippedJar;
+
 import dev.sluice.runner.internal.disk.Disk;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,7 +14,7 @@ import java.util.Objects;
 
 /** Writes the files that a sandbox starts from. A job has its own copies, so an upgrade changes none that is running. */
 final class BoxFiles {
-    private static final String PROXY_JAR = "proxy-%08x.jar".formatted(Arrays.hashCode(resource("proxy.jar")));
+    static final ShippedJar PROXY = new ShippedJar(BoxFiles.class, "proxy");
 
     private BoxFiles() {}
 
@@ -23,6 +25,13 @@ final class BoxFiles {
             Disk.write(box.run().resolve(script), new String(resource(script), StandardCharsets.UTF_8));
         }
         Disk.write(box.run().resolve("passwd"), SandboxUser.ofJobs().passwd(layout.home()));
+        for (Path path : needs.blanks()) {
+            if (Files.isDirectory(path)) {
+                Disk.makeFolder(box.blankFor(path));
+            } else {
+                Disk.write(box.blankFor(path), "");
+            }
+        }
         needs.homeFiles().forEach((name, text) -> {
             if (layout.keeps(name)) {
                 Disk.write(box.home().resolve(name), text);
@@ -33,15 +42,6 @@ final class BoxFiles {
                 Disk.link(box.home().resolve(name), target);
             }
         });
-    }
-
-    /** The proxy's program, named by its content. A host's own class path may lie inside another jar, where Java can't start it. */
-    static Path proxyJar(Path folder) {
-        Path jar = folder.resolve(PROXY_JAR);
-        if (!Files.exists(jar)) {
-            Disk.replace(jar, resource("proxy.jar"));
-        }
-        return jar;
     }
 
     private static byte[] resource(String name) {

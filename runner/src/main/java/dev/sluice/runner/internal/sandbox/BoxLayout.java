@@ -147,6 +147,12 @@ final class BoxLayout {
                 view.replace(place, "--bind", mount.getValue().toString());
             }
         }
+        for (Path blank : needs.blanks().stream().sorted().toList()) {
+            // What lies in a blank folder is gone already.
+            if (view.shows(blank)) {
+                view.replace(blank, "--ro-bind", box.blankFor(blank).toString());
+            }
+        }
         Path start = view.follow(directory);
         if (!view.shows(start)) {
             view.makeFolder(start);

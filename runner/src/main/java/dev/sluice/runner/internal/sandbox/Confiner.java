@@ -1,5 +1,7 @@
 package dev.sluice.runner.internal.sandbox;
 
+import dev.sluice.runner.internal.process.ShippedJar;
+
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.Sandbox;
@@ -169,8 +171,8 @@ public final class Confiner {
         List<String> line = new ArrayList<>(List.of(
                 "/bin/sh",
                 box.run().resolve("outside.sh").toString(),
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                isPrivate() ? BoxFiles.proxyJar(folder).toString() : "",
+                ShippedJar.java().toString(),
+                isPrivate() ? BoxFiles.PROXY.in(folder).toString() : "",
                 reach.toString(),
                 caches.gradle().toString()));
         line.addAll(Bubblewrap.isolation(settings.network()));

@@ -29,6 +29,9 @@ public abstract class Needs {
     /** Files and folders to read. */
     abstract List<Path> read();
 
+    /** Files and folders in the worktree, without links, that are shown empty and can't be written. */
+    abstract List<Path> blanks();
+
     /** Files and folders that may be written, by the path that each gets in the fresh home. */
     abstract Map<String, Path> homeMounts();
 

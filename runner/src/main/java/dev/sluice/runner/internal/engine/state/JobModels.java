@@ -1,5 +1,7 @@
 package dev.sluice.runner.internal.engine.state;
 
+import java.util.Set;
+
 import dev.sluice.port.ModelUse;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
@@ -62,7 +64,7 @@ final class JobModels {
     }
 
     private static String nameOf(AgentProgram program) {
-        List<String> command = program.type() == AgentProgram.Type.COMMAND ? program.command() : List.of();
+        List<String> command = Set.of(AgentProgram.Type.COMMAND, AgentProgram.Type.ACP).contains(program.type()) ? program.command() : List.of();
         return command.stream()
                 .takeWhile(word -> !word.equals("-c"))
                 .map(word -> word.substring(word.lastIndexOf('/') + 1))
