@@ -284,6 +284,37 @@ class ArchitectureTest {
     }
 
     @Test
+    void onlyTheBridgeNeedsItsSdkAndItNeedsOnlyWhatItsJarHolds() {
+        String[] sdk = {"com.agentclientprotocol..", "reactor.."};
+        classes()
+                .that()
+                .resideInAPackage("..internal.bridge..")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(
+                        "..internal.bridge..",
+                        "java..",
+                        sdk[0],
+                        sdk[1],
+                        "com.fasterxml.jackson.core..",
+                        "com.fasterxml.jackson.databind..",
+                        "org.jspecify..")
+                .check(code);
+        noClasses()
+                .that()
+                .resideInAPackage("dev.sluice.runner..")
+                .and()
+                .resideOutsideOfPackage("..internal.bridge..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(sdk)
+                .orShould()
+                .dependOnClassesThat()
+                .haveNameMatching(".*\\.internal\\.bridge\\.(?!Terms|Ending).*")
+                .check(code);
+    }
+
+    @Test
     void everyPackageIsNullMarked() {
         classes()
                 .that()

@@ -1,5 +1,7 @@
 package dev.sluice.agents;
 
+import java.util.Map;
+
 import static dev.sluice.simulators.model.Reply.shell;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -68,6 +70,22 @@ class OnAWorkerTest extends SandboxLab {
         assertThat(sluice("diff", "T-1")).contains("copy.txt").doesNotContain("made-up-stored-key");
         assertThat(TemporalServer.shared().stored().contains("made-up-stored-key"))
                 .isFalse();
+    }
+
+    @Test
+    void geminiReviewsAsOneStagesAgent() throws IOException, InterruptedException {
+        onWorkers("agent: {" + agent(AgentProgram.Type.CLAUDE) + ", stages: {review: {type: acp, command: ['"
+                + RealPrograms.pinned(AgentProgram.Type.ACP) + "', --acp], env: [GEMINI_API_KEY], models: small}}}");
+        model.script(Stage.DEVELOP, shell("echo cart >cart.txt"));
+        model.script(Stage.REVIEW, shell("wc -c cart.txt"));
+        variables.putAll(Map.of("GEMINI_API_KEY", "made-up-gemini-key", "GOOGLE_GEMINI_BASE_URL", MODEL));
+        begin("worker");
+        variables.remove("GEMINI_API_KEY");
+
+        work();
+
+        assertThat(status().get(0).path("state").asText()).isEqualTo("pr_open");
+        assertThat(sluice("logs", "T-1")).contains("$ wc -c cart.txt\n    5 cart.txt", "Answer: pass");
     }
 
     private void onWorkers(String agent) throws IOException {

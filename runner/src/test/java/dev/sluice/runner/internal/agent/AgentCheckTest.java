@@ -1,5 +1,9 @@
 package dev.sluice.runner.internal.agent;
 
+import dev.sluice.workflow.Budget;
+import dev.sluice.workflow.Policy;
+import dev.sluice.runner.internal.bridge.ScriptedAcp;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.port.Stage;
@@ -75,6 +79,27 @@ class AgentCheckTest {
         assertThat(examine(AgentProgram.of(AgentProgram.Type.CLAUDE, "false"), refused, Map.of("HOME", "/nowhere")))
                 .extracting(it -> it.level() + " " + it.message())
                 .containsExactly("WARNING its login can't be checked until the sandbox works");
+    }
+
+    @Test
+    void anAcpProgramIsAskedForASessionAndABudgetInDollarsIsSaidToRestOnAnEstimate(@TempDir Path root) {
+        Project project = Project.builder()
+                .sandbox(Sandbox.disabled())
+                .name("shop")
+                .repo("shop.git")
+                .policy(Policy.builder().budget(Budget.builder().usdPerDay(5).build()).build())
+                .agentProgram(AgentProgram.builder()
+                        .type(AgentProgram.Type.ACP)
+                        .command(ScriptedAcp.command(root, ""))
+                        .build())
+                .build();
+
+        assertThat(AgentCheck.examine(project, new Confiner(project, root, root, List::of), Map.of()))
+                .extracting(it -> it.level() + " " + it.message())
+                .satisfiesExactly(
+                        session -> assertThat(session).isEqualTo("OK scripted 1.0 opens a session"),
+                        budget -> assertThat(budget).startsWith("WARNING").contains("$5 a million tokens"));
+        assertThat(root.resolve("received")).content().doesNotContain("session/prompt");
     }
 
     @Test

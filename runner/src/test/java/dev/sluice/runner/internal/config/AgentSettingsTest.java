@@ -64,6 +64,7 @@ class AgentSettingsTest extends ConfigFixture {
             effort: high                                    | effort must hold keys with values
             stallTimeout: 0s                                | stallTimeout must be longer than 0
             stages: {reveiw: codex}                         | stages.reveiw is an unknown key. Did you mean `review`?
+            stages: {review: {type: acp}}                   | stages.review of type acp needs `command`
             stages: {review: gemini}                        | stages.review must be claude or codex
             stages: {review: {type: command}}               | stages.review of type command needs `command`
             stages: {review: {effort: minimal}}             | stages.review.effort is wrong: claude has no effort
