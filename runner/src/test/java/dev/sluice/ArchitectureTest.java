@@ -310,7 +310,7 @@ class ArchitectureTest {
                 .resideInAnyPackage(sdk)
                 .orShould()
                 .dependOnClassesThat()
-                .haveNameMatching(".*\\.internal\\.bridge\\.(?!Terms|Ending).*")
+                .haveNameMatching(".*\\.internal\\.bridge\\.(?!Terms|Ending|Lines).*")
                 .check(code);
     }
 

@@ -1,5 +1,7 @@
 package dev.sluice.runner.internal.agent;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -60,20 +62,14 @@ final class Acp implements Dialect {
     public Invocation command(AgentProgram agent, AgentCall call) {
         Assignment assignment = call.assignment();
         Path worktree = Folders.real(assignment.worktree());
-        Path job = Folders.real(call.folder());
-        List<Path> given = Stream.of(
-                        Conventions.copies(job),
-                        AttachedFile.folderIn(job),
-                        PromptDiff.pagesIn(job),
-                        PromptDiff.patchIn(job))
-                .filter(Files::exists)
-                .toList();
+        List<Path> given = call.givenFiles();
+        List<String> folders = names(given.stream().filter(Files::isDirectory));
         Terms.Task task = new Terms.Task(
                 assignment.answerSchema(),
-                call.confined() && !blanks(call).isEmpty() ? WorktreeSettings.NOTE : "",
-                AttachedFile.folderIn(job).toString(),
+                call.confined() && WorktreeSettings.areHiddenFrom(call.stage()) ? WorktreeSettings.NOTE : "",
+                AttachedFile.folderIn(call.folder()).toString(),
                 // Outside the sandbox, a program could write to a folder of its workspace.
-                names(given.stream().filter(path -> call.confined() && Files.isDirectory(path))),
+                call.confined() ? folders : List.of(),
                 assignment.remainingTokens().stream().boxed().findFirst().orElse(null),
                 assignment.remainingUsd().stream().boxed().findFirst().orElse(null));
         Terms terms = new Terms(
@@ -84,7 +80,7 @@ final class Acp implements Dialect {
                 agent.args().containsKey(call.stage()),
                 rights(call, worktree, given),
                 task);
-        return call.command(arguments(terms, agent, call.stage()), variables(call.passedNames()))
+        return call.command(arguments(terms, agent, call.stage()), variables(call.passedNames(), folders, call.confined()))
                 .withLastWords(Optional.of(END))
                 .withKeptLines(COUNTS);
     }
@@ -100,7 +96,7 @@ final class Acp implements Dialect {
                 Terms.Rights.NONE,
                 null);
         return Invocation.of(arguments(terms, agent, stage), empty, patience.multipliedBy(3))
-                .withEnvironment(agent.env(), variables(agent.env()));
+                .withEnvironment(agent.env(), variables(agent.env(), List.of(), false));
     }
 
     @Override
@@ -136,7 +132,6 @@ final class Acp implements Dialect {
                 .toList();
     }
 
-    /** Only in the sandbox may a reviewer run the code that it judges. */
     private static Terms.Rights rights(AgentCall call, Path worktree, List<Path> given) {
         Stage stage = call.stage();
         boolean develops = stage.access() == Stage.Access.EDIT;
@@ -146,13 +141,25 @@ final class Acp implements Dialect {
                 call.confined() ? everywhere : names(Stream.concat(Stream.of(worktree), given.stream())),
                 develops && call.confined() ? everywhere : edited,
                 stage.verifiesDeploy() ? List.of("./" + VerifyScript.NAME) : List.of(),
-                develops || (call.confined() && stage.judgesChange()),
+                develops || call.testsTheChange(),
                 develops);
     }
 
-    /** A variable that the operator lists keeps their value. */
-    private static Map<String, String> variables(List<String> listed) {
-        Map<String, String> variables = new HashMap<>(WorktreeSettings.SWITCHES);
+    /**
+     * What makes the programs that Sluice knows ignore the worktree's settings, ask before they act, and read the job's folders.
+     * A variable that the operator lists keeps their value.
+     */
+    private static Map<String, String> variables(List<String> listed, List<String> folders, boolean confined) {
+        Map<String, String> variables = new HashMap<>();
+        variables.put("GEMINI_CLI_TRUST_WORKSPACE", "false");
+        variables.put("GEMINI_CLI_IDE_WORKSPACE_PATH", String.join(":", folders));
+        variables.put("OPENCODE_DISABLE_PROJECT_CONFIG", "true");
+        ObjectNode permissions = JSON.createObjectNode();
+        List.of("edit", "bash", "webfetch", "websearch").forEach(tool -> permissions.put(tool, "ask"));
+        // OpenCode asks to leave the worktree without saying what for. The tool's own request follows.
+        ObjectNode outside = permissions.putObject("external_directory").put("*", confined ? "allow" : "ask");
+        folders.forEach(folder -> outside.put(folder + "/*", "allow"));
+        variables.put("OPENCODE_PERMISSION", permissions.toString());
         listed.forEach(variables::remove);
         return variables;
     }

@@ -1,5 +1,8 @@
 package dev.sluice.runner.internal.agent;
 
+import java.time.Instant;
+import java.time.ZoneId;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sluice.port.Answer;
@@ -18,6 +21,7 @@ import java.util.stream.Stream;
 /** How a call through the bridge ended and what it used, by the bridge's events. */
 final class AcpTranscript {
     private static final int AUTH_REQUIRED = -32000;
+    private static final int TOO_MANY_REQUESTS = 429;
     private static final int QUOTED_BYTES = 2000;
 
     private final Ended call;
@@ -115,6 +119,13 @@ final class AcpTranscript {
     /** Some programs give their model's HTTP status as the code. */
     private Answer error(String message) {
         int code = end.path("code").asInt();
+        Optional<Instant> resetsAt = ResetTimes.mentioned(message, call.lastSpoke(), ZoneId.systemDefault());
+        if (code == TOO_MANY_REQUESTS && resetsAt.isPresent()) {
+            // Google words a minute's limit as others do a spent credit.
+            return Answer.failed(Failure.RATE_LIMIT, Words.cut(message, QUOTED_BYTES)).toBuilder()
+                    .resetsAt(resetsAt)
+                    .build();
+        }
         Optional<Failure> stated = code == AUTH_REQUIRED
                 ? Optional.of(Failure.AUTH)
                 : Complaints.ofStatus(code).filter(status -> code < 600);

@@ -1,5 +1,8 @@
 package dev.sluice.runner.internal.agent;
 
+import java.nio.file.Files;
+import java.util.stream.Stream;
+
 import dev.sluice.port.Assignment;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.internal.git.BaseFiles;
@@ -29,6 +32,23 @@ public record AgentCall(
                 PromptDiff.patchIn(folder),
                 folder.resolve(Codex.SCHEMA),
                 folder.resolve(Claude.EXPORTS));
+    }
+
+    /** The files and folders that the prompt may tell the model to read, if they exist, without links. */
+    List<Path> givenFiles() {
+        Path job = Folders.real(folder);
+        return Stream.of(
+                        Conventions.copies(job),
+                        AttachedFile.folderIn(job),
+                        PromptDiff.pagesIn(job),
+                        PromptDiff.patchIn(job))
+                .filter(Files::exists)
+                .toList();
+    }
+
+    /** Only in the sandbox may a reviewer run the code that it judges. */
+    boolean testsTheChange() {
+        return confined && stage().judgesChange();
     }
 
     Stage stage() {

@@ -109,9 +109,7 @@ final class Claude implements Dialect {
         }
         List<String> flags = new ArrayList<>(plugin.flags());
         // A folder added with --add-dir could be written, and the plugin in it runs a command.
-        Path job = Folders.real(call.folder());
-        Stream.of(Conventions.copies(job), AttachedFile.folderIn(job), PromptDiff.pagesIn(job), PromptDiff.patchIn(job))
-                .filter(Files::exists)
+        call.givenFiles()
                 .forEach(path -> flags.add("--allowedTools=Read(/" + path + (Files.isDirectory(path) ? "/**)" : ")")));
         denied.forEach(rule -> flags.add("--disallowedTools=" + rule));
         flags.addAll(agent.args().getOrDefault(stage, permissions(call, plugin.tools())));
@@ -119,7 +117,7 @@ final class Claude implements Dialect {
     }
 
     private static List<String> permissions(AgentCall call, List<String> more) {
-        if (testsTheChange(call)) {
+        if (call.testsTheChange()) {
             return only("dontAsk", "Bash,Read,Grep,Glob,TaskStop", more, "Bash,Skill");
         }
         return switch (call.stage().access()) {
@@ -137,11 +135,6 @@ final class Claude implements Dialect {
         };
     }
 
-    /** Only in the sandbox may a reviewer run the code that it judges. */
-    private static boolean testsTheChange(AgentCall call) {
-        return call.confined() && call.stage().judgesChange();
-    }
-
     private static List<String> only(String mode, String tools, List<String> more, String allowed) {
         String all = (tools + "," + String.join(",", more)).replaceFirst(",$", "");
         return List.of(
@@ -157,7 +150,7 @@ final class Claude implements Dialect {
                 call.stage().verifiesDeploy() ? deadline : Long.toString(COMMAND_WAIT.toMillis()));
         variables.put("BASH_MAX_TIMEOUT_MS", deadline);
         variables.put("CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS", deadline);
-        if ((call.stage().access() == Stage.Access.EDIT || testsTheChange(call))
+        if ((call.stage().access() == Stage.Access.EDIT || call.testsTheChange())
                 && !settings.exports().isEmpty()) {
             Path script = call.folder().resolve(EXPORTS);
             Disk.replace(script, settings.exports());

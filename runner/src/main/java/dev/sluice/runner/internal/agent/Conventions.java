@@ -72,6 +72,14 @@ public final class Conventions {
         return Folders.real(jobFolder).resolve("base");
     }
 
+    static boolean hasImports(String text) {
+        return imports(text).find();
+    }
+
+    private static Matcher imports(String text) {
+        return IMPORT.matcher(CODE.matcher(text).replaceAll(" "));
+    }
+
     private void addFiles() {
         List<String> paths = base.paths();
         Stream.concat(
@@ -126,7 +134,7 @@ public final class Conventions {
             return;
         }
         into.add("From " + heading + ":\n\n" + Words.cut(content, FILE_CHARACTERS));
-        Matcher mention = IMPORT.matcher(CODE.matcher(content).replaceAll(" "));
+        Matcher mention = imports(content);
         while (depth > 0 && mention.find()) {
             String name = mention.group(1).replace("\\ ", " ").replaceFirst("[.,;:!?)]+$", "");
             String imported = folder(path) + name;

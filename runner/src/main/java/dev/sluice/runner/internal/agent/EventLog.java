@@ -3,6 +3,7 @@ package dev.sluice.runner.internal.agent;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sluice.runner.internal.bridge.Lines;
 import dev.sluice.runner.internal.disk.Disk;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -21,7 +22,6 @@ final class EventLog {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private final Consumer<JsonNode> listener;
-    private final ByteArrayOutputStream line = new ByteArrayOutputStream();
     private boolean skippedLongLine;
 
     private EventLog(Consumer<JsonNode> listener) {
@@ -33,7 +33,7 @@ final class EventLog {
         EventLog log = new EventLog(listener);
         if (Files.isRegularFile(file)) {
             try (InputStream bytes = Files.newInputStream(file)) {
-                log.split(bytes);
+                new Lines(LONGEST_LINE, log::add, start -> log.skippedLongLine = true).read(bytes);
             } catch (IOException e) {
                 throw Disk.failure(e);
             }
@@ -41,38 +41,11 @@ final class EventLog {
         return log.skippedLongLine;
     }
 
-    private void split(InputStream bytes) throws IOException {
-        byte[] block = new byte[1 << 16];
-        for (int length = bytes.read(block); length >= 0; length = bytes.read(block)) {
-            int start = 0;
-            for (int i = 0; i < length; i++) {
-                if (block[i] == '\n') {
-                    append(block, start, i);
-                    endLine();
-                    start = i + 1;
-                }
-            }
-            append(block, start, length);
-        }
-        endLine();
-    }
-
-    private void append(byte[] block, int from, int to) {
-        if (line.size() <= LONGEST_LINE) {
-            line.write(block, from, to - from);
-        }
-    }
-
-    private void endLine() {
-        if (line.size() > LONGEST_LINE) {
-            skippedLongLine = true;
-        } else {
-            parse(line.toString(StandardCharsets.UTF_8).strip()).ifPresent(event -> {
-                skippedLongLine = false;
-                listener.accept(event);
-            });
-        }
-        line.reset();
+    private void add(String line) {
+        parse(line.strip()).ifPresent(event -> {
+            skippedLongLine = false;
+            listener.accept(event);
+        });
     }
 
     private static Optional<JsonNode> parse(String text) {

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 public final class HookVariables {
     private static final Pattern MODEL_KEY = Pattern.compile(
             "(?i).*API_?KEY.*|(ANTHROPIC|CLAUDE|CODEX|OPENAI|AZURE_OPENAI|GEMINI|OPENROUTER|LLM|MODEL|AGENT)_.*"
-                    + "(KEY|TOKEN|SECRET|HEADERS).*|AWS_BEARER_TOKEN_BEDROCK");
+                    + "(KEY|TOKEN|SECRET|HEADERS).*|AWS_BEARER_TOKEN_BEDROCK|OPENCODE_\\w+_CONTENT");
 
     private HookVariables() {}
 

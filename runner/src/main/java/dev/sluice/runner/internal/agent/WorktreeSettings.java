@@ -17,12 +17,6 @@ import java.util.Set;
  * approve tools unasked, and a change could instruct its own reviewer.
  */
 final class WorktreeSettings {
-    /** The variables that make the programs which have one ignore those settings, and ask before they act. */
-    static final Map<String, String> SWITCHES = Map.of(
-            "GEMINI_CLI_TRUST_WORKSPACE", "false",
-            "OPENCODE_DISABLE_PROJECT_CONFIG", "true",
-            "OPENCODE_PERMISSION", "{\"edit\":\"ask\",\"bash\":\"ask\",\"webfetch\":\"ask\",\"websearch\":\"ask\"}");
-
     static final String NOTE = "Settings and instructions for coding agents may look empty in your working directory, and"
             + " git may call them changed or deleted. That is your sandbox's doing, and no part of any change.";
 
@@ -42,9 +36,14 @@ final class WorktreeSettings {
 
     private WorktreeSettings() {}
 
-    /** What the sandbox shows empty. A stage that may do anything gains nothing by them, and may have to edit them. */
+    /** A stage that may do anything gains nothing by the settings, and may have to edit them. */
+    static boolean areHiddenFrom(Stage stage) {
+        return stage.access() != Stage.Access.EDIT;
+    }
+
+    /** What the sandbox shows empty. */
     static List<Path> toBlank(AgentCall call) {
-        if (call.stage().access() == Stage.Access.EDIT) {
+        if (!areHiddenFrom(call.stage())) {
             return List.of();
         }
         Path worktree = Folders.real(call.assignment().worktree());
@@ -82,9 +81,11 @@ final class WorktreeSettings {
         return found;
     }
 
+    /** What a file imports may have changed, though the file hasn't. */
     private static boolean isTheBases(Path file, Path worktree, AgentCall call) {
         return call.base()
                 .text(worktree.relativize(file).toString())
+                .filter(text -> !Conventions.hasImports(text))
                 .filter(text -> file.toFile().length() <= Answers.LIMIT_BYTES
                         && Files.isReadable(file)
                         && Disk.read(file).orElse("").lines().toList().equals(text.lines().toList()))

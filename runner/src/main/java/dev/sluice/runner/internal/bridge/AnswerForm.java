@@ -32,8 +32,9 @@ final class AnswerForm {
 
     /** Repeating the whole call would cost far more than asking again. */
     String reminder() {
-        return "Your last message didn't end with your answer in the required form. Do no more work. Reply with one JSON"
-                + " object and nothing else. Its schema: " + schema;
+        return "You stopped without giving your answer in the required form. Nobody is here to reply, and what was refused"
+                + " stays refused. If your task isn't finished, finish it without that. Then send one JSON object, with"
+                + " nothing before or after it. Its schema: " + schema;
     }
 
     /**

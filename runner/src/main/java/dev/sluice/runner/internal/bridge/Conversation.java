@@ -20,6 +20,7 @@ import java.util.concurrent.TimeUnit;
 final class Conversation {
     private static final String END_TURN = "end_turn";
     private static final long CANCEL_SECONDS = 10;
+    private static final int MOST_REMINDERS = 10;
     private static final int LONGEST_QUOTE = 2000;
 
     private final Terms terms;
@@ -72,9 +73,11 @@ final class Conversation {
         Turn turn = turn(
                 task.note().isEmpty() ? prompt : prompt + "\n\n" + task.note(),
                 session.takesImages() ? Images.in(Path.of(task.attachments())) : List.of());
-        if (turn.stopReason().equals(END_TURN)
-                && form.in(turn.message()).isEmpty()
-                && !listener.overBudget().isDone()) {
+        for (int reminders = 0; reminders < MOST_REMINDERS && lacksAnswer(turn, form); reminders++) {
+            // Some programs end their turn at each refusal, so only that earns a further reminder.
+            if (!listener.takeRefusal() && reminders > 0) {
+                break;
+            }
             printer.print(Printer.event("reminder"));
             turn = turn(form.reminder(), List.of());
         }
@@ -89,6 +92,12 @@ final class Conversation {
         return answer.isPresent()
                 ? Printer.last(Ending.ANSWERED).set("answer", answer.orElseThrow())
                 : Printer.last(Ending.UNANSWERED).put("text", Printer.endOf(turn.message(), LONGEST_QUOTE));
+    }
+
+    private boolean lacksAnswer(Turn turn, AnswerForm form) {
+        return turn.stopReason().equals(END_TURN)
+                && form.in(turn.message()).isEmpty()
+                && !listener.overBudget().isDone();
     }
 
     private Turn turn(String text, List<ContentBlock> more) {

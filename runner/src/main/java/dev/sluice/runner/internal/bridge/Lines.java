@@ -6,36 +6,42 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Consumer;
 
-/** Splits a stream into lines in bounded memory. */
-final class Lines {
-    static final int LONGEST = 16 << 20;
-
+/**
+ * Splits a stream into lines in bounded memory. Empty ones are skipped.
+ *
+ * @param longest in bytes
+ * @param tooLong gets the start of each line that is longer
+ */
+public record Lines(int longest, Consumer<String> whole, Consumer<String> tooLong) {
     private static final int START = 1000;
 
-    private Lines() {}
-
-    /** Reads to the end. Of a line that is too long, {@code tooLong} gets the start. */
-    static void read(InputStream bytes, Consumer<String> whole, Consumer<String> tooLong) throws IOException {
+    /** Reads to the end. */
+    public void read(InputStream bytes) throws IOException {
         ByteArrayOutputStream line = new ByteArrayOutputStream();
         byte[] block = new byte[1 << 16];
         for (int length = bytes.read(block); length >= 0; length = bytes.read(block)) {
             int start = 0;
-            for (int i = 0; i <= length; i++) {
-                if (i == length || block[i] == '\n') {
-                    line.write(block, start, line.size() > LONGEST ? 0 : i - start);
+            for (int i = 0; i < length; i++) {
+                if (block[i] == '\n') {
+                    append(line, block, start, i);
+                    end(line);
                     start = i + 1;
-                    if (i < length) {
-                        pass(line, whole, tooLong);
-                    }
                 }
             }
+            append(line, block, start, length);
         }
-        pass(line, whole, tooLong);
+        end(line);
     }
 
-    private static void pass(ByteArrayOutputStream line, Consumer<String> whole, Consumer<String> tooLong) {
-        if (line.size() > LONGEST) {
-            tooLong.accept(new String(line.toByteArray(), 0, START, StandardCharsets.UTF_8));
+    private void append(ByteArrayOutputStream line, byte[] block, int from, int to) {
+        if (line.size() <= longest) {
+            line.write(block, from, to - from);
+        }
+    }
+
+    private void end(ByteArrayOutputStream line) {
+        if (line.size() > longest) {
+            tooLong.accept(new String(line.toByteArray(), 0, Math.min(START, longest), StandardCharsets.UTF_8));
         } else if (line.size() > 0) {
             whole.accept(line.toString(StandardCharsets.UTF_8));
         }

@@ -24,6 +24,7 @@ final class Listener {
     private final Set<String> refused = new HashSet<>();
     private final CompletableFuture<Void> overBudget = new CompletableFuture<>();
     private String session = "";
+    private boolean hasRefused;
 
     Listener(Permissions permissions, Printer printer, Meter meter) {
         this.permissions = permissions;
@@ -39,6 +40,13 @@ final class Listener {
     /** Completes when the program goes on to another tool with the budget spent. An answer that is under way isn't cut off. */
     CompletableFuture<Void> overBudget() {
         return overBudget;
+    }
+
+    /** Whether a request was refused since the last time that this was asked. */
+    synchronized boolean takeRefusal() {
+        boolean was = hasRefused;
+        hasRefused = false;
+        return was;
     }
 
     synchronized void update(JsonNode notification) {
@@ -61,7 +69,7 @@ final class Listener {
     synchronized RequestPermissionResponse permit(JsonNode request) {
         JsonNode change = request.path("toolCall");
         String id = change.path("toolCallId").asText();
-        // A refusal that shares its id with an earlier one is judged afresh.
+        // A request that shares its id with a refused one is judged afresh.
         refused.remove(id);
         ToolCall call = track(change);
         if (overBudget.isDone()) {
@@ -71,6 +79,7 @@ final class Listener {
         if (allowed.isEmpty()) {
             open.remove(id);
             refused.add(id);
+            hasRefused = true;
             printer.waiting(!open.isEmpty());
             printer.print(call.event(id).put("status", "refused"));
         }

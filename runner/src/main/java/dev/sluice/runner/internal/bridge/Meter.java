@@ -33,6 +33,9 @@ final class Meter {
     /** The context of the request that the model is answering, if the program has given it. */
     private long current;
 
+    /** This turn's requests before the program's first report. */
+    private int unreported;
+
     private long lastContext;
     private boolean isAnswering;
     private boolean isEstimate;
@@ -67,6 +70,11 @@ final class Meter {
 
     /** The model has called a tool, or has ended its turn. */
     synchronized void endRequest() {
+        if (reported == 0) {
+            // A program that reports only as its turn ends had sent no more than that in each request before.
+            reported = unreported * current;
+            unreported += isAnswering ? 1 : 0;
+        }
         reported += current;
         estimated += isAnswering ? estimate() : 0;
         current = 0;
@@ -85,6 +93,7 @@ final class Meter {
         earlierTurns += known > 0 ? known : estimated;
         reported = 0;
         estimated = 0;
+        unreported = 0;
     }
 
     /** Only the program's own figures stop a call. */

@@ -35,7 +35,8 @@ final class Program implements AcpClientTransport {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final AcpJsonMapper MAPPER = new JacksonAcpJsonMapper(JSON);
     private static final Pattern ID = Pattern.compile("\\{[^{]*\"id\" *: *(?:\"([^\"]*)\"|(\\d{1,18}))");
-    private static final String TOO_LONG = "a line of over " + (Lines.LONGEST >> 20) + " MB";
+    private static final int LONGEST_LINE = 16 << 20;
+    private static final String TOO_LONG = "a line of over " + (LONGEST_LINE >> 20) + " MB";
     private static final long GRACE_MILLIS = 2000;
 
     private final Process process;
@@ -64,10 +65,9 @@ final class Program implements AcpClientTransport {
                 message -> handler.apply(Mono.just(message)).subscribe();
         Thread reader = start(() -> {
             try {
-                Lines.read(
-                        process.getInputStream(),
+                new Lines(LONGEST_LINE,
                         line -> parse(line).ifPresentOrElse(receiver, () -> note(line)),
-                        opening -> turnDown(opening, receiver));
+                        opening -> turnDown(opening, receiver)).read(process.getInputStream());
             } finally {
                 gone.complete(null);
             }

@@ -44,6 +44,27 @@ class ModelRouteTest {
     }
 
     @Test
+    void anAcpProgramGetsTheModelsAddressesListedOrNotButNoOtherServerAndNoUnlistedSecret() {
+        AgentProgram program = AgentProgram.builder()
+                .type(AgentProgram.Type.ACP)
+                .addCommand("agent")
+                .addEnv("SHOP_BASE_URL", "SETTINGS")
+                .build();
+        environment.putAll(Map.of(
+                "GOOGLE_GEMINI_BASE_URL", "http://localhost:4000",
+                "SHOP_BASE_URL", "http://localhost:8080",
+                "SETTINGS", "{\"options\": {\"baseURL\": \"http://localhost:5000/v1\"}}"));
+
+        ModelRoute route = ModelRoute.of(program, Stage.DEVELOP, environment);
+
+        assertThat(route.passedNames()).containsExactly("GOOGLE_GEMINI_BASE_URL");
+        assertThat(route.endpoints()).extracting(URI::getPort).containsExactly(4000, 5000);
+        environment.put("GOOGLE_GEMINI_BASE_URL", "http://me:made-up-password@localhost:4000");
+        assertThatThrownBy(() -> ModelRoute.of(program, Stage.DEVELOP, environment))
+                .hasMessageContaining("GOOGLE_GEMINI_BASE_URL holds a secret");
+    }
+
+    @Test
     void claudeGetsOnlyTheListedKindsOfSettingAndVariable() {
         environment.putAll(Map.of(
                 "ANTHROPIC_BASE_URL", "http://overridden.example",

@@ -98,7 +98,7 @@ class BridgeTest {
         Answer answer = call("turn() { " + saying + "; stop end_turn; }");
 
         assertThat(answer.failure()).contains(Failure.SCHEMA_INVALID);
-        assertThat(received("session/prompt")).hasSize(2).last().asString().contains("Do no more work");
+        assertThat(received("session/prompt")).hasSize(2).last().asString().contains("required form");
     }
 
     @ParameterizedTest
@@ -133,8 +133,17 @@ class BridgeTest {
     }
 
     @Test
+    void aProgramThatStopsAtEachRefusalIsToldToGoOnButNotForEver() throws Exception {
+        assertThat(call("turn() { if [ $turns = 4 ]; then verdict done; else ask rm execute; stop end_turn; fi; }")
+                        .verdict())
+                .contains(Verdict.DONE);
+        assertThat(call("turn() { ask rm execute; stop end_turn; }").failure()).contains(Failure.SCHEMA_INVALID);
+        assertThat(received("session/prompt")).hasSize(4 + 11);
+    }
+
+    @Test
     void aRateLimitKeepsItsResetTimeAndCostsNothing() throws Exception {
-        Answer answer = call("turn() { fail 429 'Please retry in 2 hours.'; }");
+        Answer answer = call("turn() { fail 429 'You exceeded your current quota. Please retry in 2 hours.'; }");
 
         assertThat(answer.resetsAt().orElseThrow()).isAfter(Instant.now().plusSeconds(7000));
         assertThat(answer.tokens()).isZero();
@@ -241,6 +250,7 @@ class BridgeTest {
             verdict done ',"usage":{"totalTokens":700}'                                          | 700  | 0.0035
             used 50; used 100; tool t completed; used 300; verdict done                          | 400  | 0.002
             used 100; tool t completed; used 300; verdict done ',"usage":{"totalTokens":300}'    | 400  | 0.002
+            tool t completed; tool u completed; used 300; verdict done ',"usage":{"totalTokens":300}' | 900 | 0.0045
             used 100 ',"cost":{"amount":0.25,"currency":"USD"}'; verdict done                    | 100  | 0.25
             used 100 ',"cost":{"amount":900,"currency":"JPY"}'; verdict done                     | 100  | 0.0005
             used 100; tool t completed; used 300; fail 429 Wait                                  | 400  | 0.002

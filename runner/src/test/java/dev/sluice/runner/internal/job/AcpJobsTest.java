@@ -59,6 +59,7 @@ class AcpJobsTest extends JobsFixture {
         repository.commit("main", "opencode.json", "the base's settings");
         repository.commit("main", ".gitignore", ".gemini\n");
         repository.commit("main", "AGENTS.md", "the base's words\n");
+        repository.commit("main", "CLAUDE.md", "@notes\n");
         project.agentProgram(program("""
                         mkdir .gemini src; echo planted | tee .gemini/settings.json notes >src/AGENTS.md
                         ln -s notes GEMINI.md; answer done
@@ -73,7 +74,7 @@ class AcpJobsTest extends JobsFixture {
         JobResult review = run(Stage.REVIEW);
 
         assertThat(answer(review).verdict()).contains(Verdict.PASS);
-        assertThat(String.join("\n", lines("loaded"))).contains("the base's words").doesNotContain("planted", "settings");
+        assertThat(String.join("\n", lines("loaded"))).contains("the base's words").doesNotContain("planted", "settings", "@notes");
         assertThat(publishedFiles(review)).contains("opencode.json", "src/AGENTS.md");
         assertThat(repository.show(BRANCH, "src/AGENTS.md")).isEqualTo("planted\n");
     }
