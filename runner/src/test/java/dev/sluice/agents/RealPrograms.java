@@ -86,13 +86,18 @@ final class RealPrograms {
     }
 
     static void require() throws IOException, InterruptedException {
-        Programs.require(
-                Stream.of(CLAUDE, CODEX, GEMINI).allMatch(Files::exists),
-                "the agent programs aren't installed. Run: npm ci --prefix .ci/agents --ignore-scripts");
+        Stream.of(CLAUDE, CODEX).forEach(RealPrograms::installed);
         Programs.require("node", "unshare");
         Programs.require(
                 new ProcessBuilder("sh", "-c", ISOLATE + " true").start().waitFor() == 0,
                 "a network namespace can't be made here, or ip (iproute2) is missing");
+    }
+
+    private static Path installed(Path program) {
+        Programs.require(
+                Files.exists(program),
+                "the agent programs aren't installed. Run: npm ci --prefix .ci/agents --ignore-scripts");
+        return program;
     }
 
     Path home() {
@@ -104,7 +109,7 @@ final class RealPrograms {
         return switch (type) {
             case CLAUDE -> CLAUDE;
             case CODEX -> CODEX;
-            case ACP -> GEMINI;
+            case ACP -> installed(GEMINI);
             case COMMAND -> throw new IllegalArgumentException("no command is pinned");
         };
     }
