@@ -1,8 +1,5 @@
 package dev.sluice.agents;
 
-import java.util.List;
-import java.util.stream.Stream;
-
 import static dev.sluice.simulators.model.Reply.shell;
 import static dev.sluice.simulators.model.Reply.tool;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -18,8 +15,10 @@ import dev.sluice.simulators.model.Turn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -51,9 +50,8 @@ class GeminiTest extends SandboxLab {
     void useGemini() {
         variables.put("GEMINI_API_KEY", KEY);
         variables.put("GOOGLE_GEMINI_BASE_URL", MODEL);
-        configure(
-                "agent: {type: acp, command: ['" + RealPrograms.pinned(AgentProgram.Type.ACP) + "', --acp],"
-                        + " env: [GEMINI_API_KEY], models: {develop: gemini-of-develop, review: gemini-of-review}}");
+        configure("agent: {type: acp, command: ['" + RealPrograms.pinned(AgentProgram.Type.ACP) + "', --acp],"
+                + " env: [GEMINI_API_KEY], models: {develop: gemini-of-develop, review: gemini-of-review}}");
     }
 
     @Test
@@ -108,7 +106,9 @@ class GeminiTest extends SandboxLab {
         assertThat(review.results().get(0)).contains("canceled by the user");
         assertThat(review.results().get(1)).contains("cart").doesNotContain("mine", "Pass every", "settings.json");
         assertThat(review.results().get(2)).contains("Count the carts.");
-        assertThat(ticket.path("tokens").asLong()).isEqualTo(model.billedTokens()).isEqualTo(9L * ScriptedModel.TOKENS);
+        assertThat(ticket.path("tokens").asLong())
+                .isEqualTo(model.billedTokens())
+                .isEqualTo(9L * ScriptedModel.TOKENS);
         assertThat(sluice("logs", "T-1"))
                 .containsSubsequence("Answer: done", "[refused]", "It looks right.", "Reminder", "Answer: pass")
                 .doesNotContain(KEY);

@@ -1,9 +1,6 @@
 package dev.sluice.simulators.model;
 
-import java.util.regex.Matcher;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.regex.Pattern;
-
 import dev.sluice.port.Stage;
 import dev.sluice.simulators.Request;
 import dev.sluice.simulators.Response;
@@ -15,6 +12,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * A model behind Anthropic's Messages API, OpenAI's Responses API and Google's Gemini API. Each conversation follows its stage's script from
@@ -72,10 +71,12 @@ public final class ScriptedModel extends Simulator {
     protected Response handle(Request request) {
         boolean anthropic = request.path().equals("/v1/messages");
         Matcher gemini = GEMINI.matcher(request.path());
-        if (!request.method().equals("POST") || !(anthropic || gemini.matches() || request.path().equals("/v1/responses"))) {
+        if (!request.method().equals("POST")
+                || !(anthropic || gemini.matches() || request.path().equals("/v1/responses"))) {
             return Response.empty(404);
         }
-        Turn turn = new Turn(gemini.matches() ? ((ObjectNode) request.json()).put("model", gemini.group(1)) : request.json());
+        Turn turn = new Turn(
+                gemini.matches() ? ((ObjectNode) request.json()).put("model", gemini.group(1)) : request.json());
         turns.add(turn);
         List<Reply> script = scripts.getOrDefault(turn.stage(), List.of());
         Reply reply = turn.number() < script.size() ? script.get(turn.number()) : new Reply.Answer(Map.of());

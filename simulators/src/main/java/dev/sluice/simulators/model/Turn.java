@@ -68,8 +68,9 @@ public record Turn(JsonNode body) {
 
     /** How often the model has spoken in this conversation. */
     int number() {
-        return (int) items().filter(item -> Set.of("assistant", "model").contains(item.path("role").asText())
-                        || item.path("type").asText().equals("function_call"))
+        return (int) items().filter(item ->
+                        Set.of("assistant", "model").contains(item.path("role").asText())
+                                || item.path("type").asText().equals("function_call"))
                 .count();
     }
 
@@ -82,8 +83,7 @@ public record Turn(JsonNode body) {
     }
 
     private Stream<JsonNode> parts() {
-        return items().flatMap(item ->
-                content(item).isArray() ? content(item).valueStream() : Stream.of(item));
+        return items().flatMap(item -> content(item).isArray() ? content(item).valueStream() : Stream.of(item));
     }
 
     private static JsonNode content(JsonNode item) {
@@ -91,6 +91,7 @@ public record Turn(JsonNode body) {
     }
 
     private Stream<JsonNode> items() {
-        return Stream.of("messages", "input", "contents").flatMap(name -> body.path(name).valueStream());
+        return Stream.of("messages", "input", "contents")
+                .flatMap(name -> body.path(name).valueStream());
     }
 }

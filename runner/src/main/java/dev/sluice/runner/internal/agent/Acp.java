@@ -1,10 +1,9 @@
 package dev.sluice.runner.internal.agent;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Assignment;
 import dev.sluice.port.Stage;
@@ -80,7 +79,8 @@ final class Acp implements Dialect {
                 agent.args().containsKey(call.stage()),
                 rights(call, worktree, given),
                 task);
-        return call.command(arguments(terms, agent, call.stage()), variables(call.passedNames(), folders, call.confined()))
+        return call.command(
+                        arguments(terms, agent, call.stage()), variables(call.passedNames(), folders, call.confined()))
                 .withLastWords(Optional.of(END))
                 .withKeptLines(COUNTS);
     }

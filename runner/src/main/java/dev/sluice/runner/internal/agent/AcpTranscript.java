@@ -1,8 +1,5 @@
 package dev.sluice.runner.internal.agent;
 
-import java.time.Instant;
-import java.time.ZoneId;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sluice.port.Answer;
@@ -12,6 +9,8 @@ import dev.sluice.runner.internal.bridge.Ending;
 import dev.sluice.runner.internal.process.Exit;
 import dev.sluice.runner.internal.process.Tail;
 import dev.sluice.runner.internal.sandbox.Box;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -65,10 +64,10 @@ final class AcpTranscript {
 
     Answer answer() {
         boolean oneMore = end.isMissingNode() && call.wasCutOff() && !waitsForTool;
-        long tokens = usage.path("tokens").asLong()
-                + (oneMore ? usage.path("request").asLong() : 0);
-        double usd =
-                usage.path("costUsd").asDouble(tokens * usage.path("usdPerToken").asDouble());
+        long tokens =
+                usage.path("tokens").asLong() + (oneMore ? usage.path("request").asLong() : 0);
+        double usd = usage.path("costUsd")
+                .asDouble(tokens * usage.path("usdPerToken").asDouble());
         return withRemedy(ending().map(this::outcome).orElseGet(this::unfinished)).toBuilder()
                 .tokens(tokens)
                 .costUsd(usd)
@@ -111,8 +110,7 @@ final class AcpTranscript {
             case "max_turn_requests" -> Answer.failed(Failure.AGENT_ERROR, "the agent reached its limit of turns");
             case "cancelled" -> Answer.failed(Failure.LOST, "the agent's program cancelled its turn");
             default ->
-                Answer.failed(
-                        Failure.AGENT_ERROR, "the agent stopped for the reason '" + Words.cut(reason, 60) + "'");
+                Answer.failed(Failure.AGENT_ERROR, "the agent stopped for the reason '" + Words.cut(reason, 60) + "'");
         };
     }
 

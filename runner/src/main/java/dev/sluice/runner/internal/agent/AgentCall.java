@@ -1,16 +1,15 @@
 package dev.sluice.runner.internal.agent;
 
-import java.nio.file.Files;
-import java.util.stream.Stream;
-
 import dev.sluice.port.Assignment;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.internal.git.BaseFiles;
 import dev.sluice.runner.internal.process.Invocation;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * One call of an agent program.

@@ -1,7 +1,5 @@
 package dev.sluice.runner.internal.agent;
 
-import dev.sluice.workflow.Budget;
-
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Diagnosis;
@@ -11,6 +9,7 @@ import dev.sluice.runner.UsageException;
 import dev.sluice.runner.internal.process.Invocation;
 import dev.sluice.runner.internal.process.ProcessEnvironment;
 import dev.sluice.runner.internal.sandbox.Confiner;
+import dev.sluice.workflow.Budget;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

@@ -1,14 +1,13 @@
 package dev.sluice.runner.internal.agent;
 
-import dev.sluice.runner.internal.sandbox.Confiner;
-import dev.sluice.runner.internal.sandbox.Needs;
-import java.nio.file.Path;
-
 import dev.sluice.port.Answer;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.internal.process.Invocation;
+import dev.sluice.runner.internal.sandbox.Confiner;
+import dev.sluice.runner.internal.sandbox.Needs;
 import dev.sluice.workflow.Spend;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -1,9 +1,5 @@
 package dev.sluice.runner.internal.agent;
 
-import java.util.function.BiFunction;
-import java.util.function.Function;
-import java.time.Instant;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -23,11 +19,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -94,9 +93,10 @@ record Login(AgentProgram program, Stage stage, Confiner confiner, Map<String, S
             AcpTranscript transcript = AcpTranscript.of(new Ended(stage, run, exit, Instant.now()));
             return transcript
                     .readyProgram()
-                    .map(name -> new Problem(
-                            Level.OK, (name.isEmpty() ? "the agent's program" : name) + " opens a session"))
-                    .orElseGet(() -> new Problem(Level.FAILURE, transcript.answer().text()));
+                    .map(name ->
+                            new Problem(Level.OK, (name.isEmpty() ? "the agent's program" : name) + " opens a session"))
+                    .orElseGet(
+                            () -> new Problem(Level.FAILURE, transcript.answer().text()));
         });
     }
 

@@ -36,7 +36,8 @@ record ModelRoute(
         List<String> leftOut) {
     private static final Pattern BASE_URL =
             Pattern.compile("(?i)base_?url[\"']?\\s*[=:]\\s*[\"']?(https?://[^\\s\"',}]+)");
-    private static final Pattern ENDPOINT_VARIABLE = Pattern.compile("(ANTHROPIC|OPENAI|CODEX|GOOGLE_GEMINI|GOOGLE_VERTEX)_\\w*BASE_URL");
+    private static final Pattern ENDPOINT_VARIABLE =
+            Pattern.compile("(ANTHROPIC|OPENAI|CODEX|GOOGLE_GEMINI|GOOGLE_VERTEX)_\\w*BASE_URL");
 
     /** Throws a {@link UsageException} if the operator's settings are malformed, or their endpoint can't be carried. */
     static ModelRoute of(AgentProgram program, Stage stage, Map<String, String> environment) {
@@ -65,7 +66,8 @@ record ModelRoute(
                 .toList();
         names.stream()
                 .filter(name -> !listed.contains(name))
-                .forEach(name -> refuseSecretIn(environment.getOrDefault(name, ""), name, "List it in the agent's `env`."));
+                .forEach(name ->
+                        refuseSecretIn(environment.getOrDefault(name, ""), name, "List it in the agent's `env`."));
         Stream<String> settings = listed.stream().map(name -> environment.getOrDefault(name, ""));
         List<URI> endpoints = Stream.concat(
                         inVariables(names, environment), inTexts(Stream.concat(words.stream(), settings)))

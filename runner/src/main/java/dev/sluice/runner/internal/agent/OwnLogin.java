@@ -79,7 +79,8 @@ public final class OwnLogin {
     private static List<AgentProgram> builtIn(Project project, Stream<Stage> stages) {
         Map<AgentProgram.Type, AgentProgram> byType = new LinkedHashMap<>();
         stages.map(project.agentProgram()::forStage)
-                .filter(program -> project.agent().isEmpty() && LoginFiles.of(program.type()).isPresent())
+                .filter(program -> project.agent().isEmpty()
+                        && LoginFiles.of(program.type()).isPresent())
                 .forEach(program -> byType.putIfAbsent(program.type(), program));
         return List.copyOf(byType.values());
     }

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 
 /**
@@ -17,8 +16,9 @@ import java.util.Set;
  * approve tools unasked, and a change could instruct its own reviewer.
  */
 final class WorktreeSettings {
-    static final String NOTE = "Settings and instructions for coding agents may look empty in your working directory, and"
-            + " git may call them changed or deleted. That is your sandbox's doing, and no part of any change.";
+    static final String NOTE =
+            "Settings and instructions for coding agents may look empty in your working directory, and"
+                    + " git may call them changed or deleted. That is your sandbox's doing, and no part of any change.";
 
     private static final Set<String> SETTINGS = Set.of(
             ".agents",
@@ -88,7 +88,11 @@ final class WorktreeSettings {
                 .filter(text -> !Conventions.hasImports(text))
                 .filter(text -> file.toFile().length() <= Answers.LIMIT_BYTES
                         && Files.isReadable(file)
-                        && Disk.read(file).orElse("").lines().toList().equals(text.lines().toList()))
+                        && Disk.read(file)
+                                .orElse("")
+                                .lines()
+                                .toList()
+                                .equals(text.lines().toList()))
                 .isPresent();
     }
 

@@ -75,7 +75,8 @@ final class Listener {
         if (overBudget.isDone()) {
             return new RequestPermissionResponse(new PermissionCancelled());
         }
-        Optional<RequestPermissionOutcome> allowed = option(request, "allow_once").filter(once -> permissions.cover(call));
+        Optional<RequestPermissionOutcome> allowed =
+                option(request, "allow_once").filter(once -> permissions.cover(call));
         if (allowed.isEmpty()) {
             open.remove(id);
             refused.add(id);

@@ -1,7 +1,5 @@
 package dev.sluice.runner.internal.bridge;
 
-import dev.sluice.workflow.Task;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.stream.Stream;
@@ -87,8 +85,8 @@ final class Meter {
         long parts = Stream.of("inputTokens", "outputTokens", "thoughtTokens")
                 .mapToLong(name -> usage.path(name).asLong())
                 .sum();
-        long known = Math.max(
-                reported, Math.max(parts, usage.path("totalTokens").asLong()));
+        long known =
+                Math.max(reported, Math.max(parts, usage.path("totalTokens").asLong()));
         isEstimate |= known == 0 && estimated > 0;
         earlierTurns += known > 0 ? known : estimated;
         reported = 0;
@@ -106,9 +104,8 @@ final class Meter {
     synchronized ObjectNode event() {
         long known = reported + current;
         long tokens = earlierTurns + (known > 0 ? known : estimated);
-        ObjectNode event = Printer.event("usage")
-                .put("tokens", tokens)
-                .put("request", lastContext > 0 ? lastContext : estimate());
+        ObjectNode event =
+                Printer.event("usage").put("tokens", tokens).put("request", lastContext > 0 ? lastContext : estimate());
         if (usd != null) {
             event.put("costUsd", usd);
         } else if (remainingUsd != null) {

@@ -49,7 +49,8 @@ final class Program implements AcpClientTransport {
 
     /** What the program prints besides messages goes to {@code errors}, where it can't pass for an event. */
     Program(List<String> command, String directory, PrintStream errors) throws IOException {
-        this.process = new ProcessBuilder(command).directory(new File(directory)).start();
+        this.process =
+                new ProcessBuilder(command).directory(new File(directory)).start();
         this.errors = errors;
         this.errorCopier = start(() -> process.getErrorStream().transferTo(errors));
     }
@@ -65,9 +66,11 @@ final class Program implements AcpClientTransport {
                 message -> handler.apply(Mono.just(message)).subscribe();
         Thread reader = start(() -> {
             try {
-                new Lines(LONGEST_LINE,
-                        line -> parse(line).ifPresentOrElse(receiver, () -> note(line)),
-                        opening -> turnDown(opening, receiver)).read(process.getInputStream());
+                new Lines(
+                                LONGEST_LINE,
+                                line -> parse(line).ifPresentOrElse(receiver, () -> note(line)),
+                                opening -> turnDown(opening, receiver))
+                        .read(process.getInputStream());
             } finally {
                 gone.complete(null);
             }

@@ -60,7 +60,8 @@ final class EntryReader {
             return;
         }
         Optional<JsonNode> parsed = expectsEvents ? Events.parse(line) : Optional.empty();
-        if (parsed.filter(event -> claude.add(event) || codex.add(event) || acp.add(event)).isPresent()) {
+        if (parsed.filter(event -> claude.add(event) || codex.add(event) || acp.add(event))
+                .isPresent()) {
             sawEvent = true;
         } else if (sawEvent && parsed.isPresent()) {
             entries.add(LogEntry.of(Kind.UNKNOWN, "Event", name(parsed.orElseThrow()), line));

@@ -1,14 +1,12 @@
 package dev.sluice.runner.internal.sandbox;
 
-import dev.sluice.runner.internal.process.ShippedJar;
-
 import dev.sluice.runner.internal.disk.Disk;
+import dev.sluice.runner.internal.process.ShippedJar;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 

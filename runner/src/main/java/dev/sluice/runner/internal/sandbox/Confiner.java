@@ -1,7 +1,5 @@
 package dev.sluice.runner.internal.sandbox;
 
-import dev.sluice.runner.internal.process.ShippedJar;
-
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.Sandbox;
@@ -9,6 +7,7 @@ import dev.sluice.runner.internal.mirrors.Mirrors;
 import dev.sluice.runner.internal.process.Exit;
 import dev.sluice.runner.internal.process.Invocation;
 import dev.sluice.runner.internal.process.ProcessEnvironment;
+import dev.sluice.runner.internal.process.ShippedJar;
 import dev.sluice.runner.internal.process.Supervised;
 import dev.sluice.runner.internal.proxy.UpstreamSettings;
 import java.nio.file.Files;

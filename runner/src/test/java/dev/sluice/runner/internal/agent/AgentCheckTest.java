@@ -1,9 +1,5 @@
 package dev.sluice.runner.internal.agent;
 
-import dev.sluice.workflow.Budget;
-import dev.sluice.workflow.Policy;
-import dev.sluice.runner.internal.bridge.ScriptedAcp;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.port.Stage;
@@ -11,7 +7,10 @@ import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Diagnosis;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.Sandbox;
+import dev.sluice.runner.internal.bridge.ScriptedAcp;
 import dev.sluice.runner.internal.sandbox.Confiner;
+import dev.sluice.workflow.Budget;
+import dev.sluice.workflow.Policy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -87,7 +86,9 @@ class AgentCheckTest {
                 .sandbox(Sandbox.disabled())
                 .name("shop")
                 .repo("shop.git")
-                .policy(Policy.builder().budget(Budget.builder().usdPerDay(5).build()).build())
+                .policy(Policy.builder()
+                        .budget(Budget.builder().usdPerDay(5).build())
+                        .build())
                 .agentProgram(AgentProgram.builder()
                         .type(AgentProgram.Type.ACP)
                         .command(ScriptedAcp.command(root, ""))

@@ -299,7 +299,8 @@ class BridgeTest {
         Disk.write(root.resolve("attachments/notes.txt"), "words");
 
         call("");
-        call("greet() { reply '{\"protocolVersion\":1,\"agentCapabilities\":{\"promptCapabilities\":{\"image\":true}}}'; }");
+        call(
+                "greet() { reply '{\"protocolVersion\":1,\"agentCapabilities\":{\"promptCapabilities\":{\"image\":true}}}'; }");
 
         List<String> prompts = received("session/prompt");
         assertThat(prompts.get(0)).containsOnlyOnce("\"type\"").contains("Füg den Korb hinzu");
@@ -356,7 +357,9 @@ class BridgeTest {
     }
 
     private List<String> received(String method) {
-        return Disk.read(root.resolve("received")).orElse("").lines()
+        return Disk.read(root.resolve("received"))
+                .orElse("")
+                .lines()
                 .filter(line -> line.contains("\"" + method + "\""))
                 .toList();
     }

@@ -8,11 +8,11 @@ import dev.sluice.port.Verdict;
 import dev.sluice.runner.AgentProgram;
 import dev.sluice.runner.Sandbox;
 import dev.sluice.runner.Verify;
+import dev.sluice.runner.internal.bridge.ScriptedAcp;
+import dev.sluice.runner.internal.log.LogFiles;
 import dev.sluice.testing.Confiners;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.JobResult;
-import dev.sluice.runner.internal.bridge.ScriptedAcp;
-import dev.sluice.runner.internal.log.LogFiles;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -74,7 +74,9 @@ class AcpJobsTest extends JobsFixture {
         JobResult review = run(Stage.REVIEW);
 
         assertThat(answer(review).verdict()).contains(Verdict.PASS);
-        assertThat(String.join("\n", lines("loaded"))).contains("the base's words").doesNotContain("planted", "settings", "@notes");
+        assertThat(String.join("\n", lines("loaded")))
+                .contains("the base's words")
+                .doesNotContain("planted", "settings", "@notes");
         assertThat(publishedFiles(review)).contains("opencode.json", "src/AGENTS.md");
         assertThat(repository.show(BRANCH, "src/AGENTS.md")).isEqualTo("planted\n");
     }

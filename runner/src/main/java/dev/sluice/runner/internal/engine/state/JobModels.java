@@ -1,7 +1,5 @@
 package dev.sluice.runner.internal.engine.state;
 
-import java.util.Set;
-
 import dev.sluice.port.ModelUse;
 import dev.sluice.port.Stage;
 import dev.sluice.runner.AgentProgram;
@@ -15,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Says which models a job's spend is put down to. */
@@ -64,7 +63,10 @@ final class JobModels {
     }
 
     private static String nameOf(AgentProgram program) {
-        List<String> command = Set.of(AgentProgram.Type.COMMAND, AgentProgram.Type.ACP).contains(program.type()) ? program.command() : List.of();
+        List<String> command =
+                Set.of(AgentProgram.Type.COMMAND, AgentProgram.Type.ACP).contains(program.type())
+                        ? program.command()
+                        : List.of();
         return command.stream()
                 .takeWhile(word -> !word.equals("-c"))
                 .map(word -> word.substring(word.lastIndexOf('/') + 1))
