@@ -27,6 +27,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>test-kit</artifactId>
+      <version>${sluice.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <version>5.14.5</version>

@@ -3,6 +3,7 @@ package dev.sluice.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.sluice.port.Forge;
 import dev.sluice.port.Proposal;
@@ -22,6 +23,21 @@ public abstract class ForgeContract {
     protected static final String BASE = "main";
     private static final String BRANCH = "agent/t-1";
 
+    /** What a forge may do without. */
+    public enum Extra {
+        /** {@link Forge#merge(long, String, String, String)}, and {@link PullRequest#mergeability()}. */
+        MERGING,
+        /** {@link Forge#deleteBranch}. */
+        DELETING_BRANCHES,
+        /** {@link Forge#addLabel} and {@link Forge#removeLabel}. */
+        LABELS
+    }
+
+    /** The extras that this forge leaves out, whose tests are then skipped. */
+    protected Set<Extra> lacks() {
+        return Set.of();
+    }
+
     /** The forge under test, the same one throughout a test. */
     protected abstract Forge forge();
 
@@ -36,6 +52,17 @@ public abstract class ForgeContract {
 
     /** Pushes a branch to which a test has committed, where {@link #repository()} is a copy. */
     protected void push(String branch) {}
+
+    /** Commits one file, and returns the commit. A double that has no git repository replaces this and {@link #tip}. */
+    protected String commit(String branch, String file, String content) {
+        String commit = git().commit(branch, file, content);
+        push(branch);
+        return commit;
+    }
+
+    protected Optional<String> tip(String branch) {
+        return git().tip(branch);
+    }
 
     /** Runs a step that must succeed. A forge that takes in a push some time later repeats the step until it does. */
     protected void eventually(Runnable step) {
@@ -57,7 +84,15 @@ public abstract class ForgeContract {
                     assertThat(seen.draft()).isFalse();
                     assertThat(seen.mergeCommit()).isEmpty();
                 });
+    }
+
+    @Test
+    protected void aCleanChangeIsSaidToBeMergeable() {
+        needs(Extra.MERGING);
+        PullRequest opened = open(BRANCH);
+
         eventually(() -> assertThat(read(opened).mergeability()).isEqualTo(Mergeability.MERGEABLE));
+        forge().checkMerging(Optional.of(BASE));
     }
 
     @Test
@@ -128,6 +163,7 @@ public abstract class ForgeContract {
 
     @Test
     protected void aMergeIsOneCommitWithExactlyTheGivenMessage() {
+        needs(Extra.MERGING);
         commit(BRANCH, "first.txt", "first\n");
         PullRequest opened = open(BRANCH);
         String before = commit(BASE, "meanwhile.txt", "meanwhile\n");
@@ -138,7 +174,7 @@ public abstract class ForgeContract {
         PullRequest merged = read(opened);
         assertThat(merged.state()).isEqualTo(State.MERGED);
         assertThat(merged.head()).isEqualTo(opened.head());
-        assertThat(merged.mergeCommit()).isEqualTo(git().tip(BASE));
+        assertThat(merged.mergeCommit()).isEqualTo(tip(BASE));
         assertThat(git().run("log", "-1", "--format=%P", BASE)).isEqualTo(before);
         assertThat(git().message(BASE)).isEqualTo("Add a basket\n\nRefs T-1\n\n# Not a comment: naïve");
         assertThat(git().files(BASE)).contains("first.txt", "meanwhile.txt", "agent-t-1.txt");
@@ -148,26 +184,28 @@ public abstract class ForgeContract {
     protected void aMergeIsRejectedOnceTheHeadHasMoved() {
         PullRequest reviewed = open(BRANCH);
         commit(BRANCH, "unreviewed.txt", "unreviewed\n");
-        Optional<String> base = git().tip(BASE);
+        Optional<String> base = tip(BASE);
 
         assertRejected(() -> merge(reviewed));
 
-        assertThat(git().tip(BASE)).isEqualTo(base);
+        assertThat(tip(BASE)).isEqualTo(base);
         assertThat(read(reviewed).state()).isEqualTo(State.OPEN);
     }
 
     @Test
     protected void aConflictIsReportedAndNotMerged() {
+        needs(Extra.MERGING);
         PullRequest opened = open(BRANCH);
         String base = commit(BASE, "agent-t-1.txt", "something else\n");
 
         eventually(() -> assertThat(read(opened).mergeability()).isEqualTo(Mergeability.CONFLICTING));
         assertRejected(() -> merge(opened));
-        assertThat(git().tip(BASE)).contains(base);
+        assertThat(tip(BASE)).contains(base);
     }
 
     @Test
     protected void aReusedBranchGetsANewPullRequestBesideItsMergedOne() {
+        needs(Extra.MERGING, Extra.DELETING_BRANCHES);
         PullRequest old = open(BRANCH);
         eventually(() -> merge(old));
         forge().deleteBranch(BRANCH, old.head());
@@ -184,6 +222,7 @@ public abstract class ForgeContract {
 
     @Test
     protected void deletingABranchTwiceIsHarmlessAndSparesItsNamesakes() {
+        needs(Extra.MERGING, Extra.DELETING_BRANCHES);
         PullRequest opened = open(BRANCH);
         String namesake = commit(BRANCH + "2", "b.txt", "b\n");
         eventually(() -> merge(opened));
@@ -191,19 +230,20 @@ public abstract class ForgeContract {
         forge().deleteBranch(BRANCH, opened.head());
         forge().deleteBranch(BRANCH, opened.head());
 
-        assertThat(git().tip(BRANCH)).isEmpty();
-        assertThat(git().tip(BRANCH + "2")).contains(namesake);
+        assertThat(tip(BRANCH)).isEmpty();
+        assertThat(tip(BRANCH + "2")).contains(namesake);
     }
 
     @Test
     protected void aBranchThatMovedAfterTheMergeIsKept() {
+        needs(Extra.MERGING);
         PullRequest opened = open(BRANCH);
         eventually(() -> merge(opened));
         String later = commit(BRANCH, "later.txt", "later\n");
 
         forge().deleteBranch(BRANCH, opened.head());
 
-        assertThat(git().tip(BRANCH)).contains(later);
+        assertThat(tip(BRANCH)).contains(later);
     }
 
     @Test
@@ -220,6 +260,7 @@ public abstract class ForgeContract {
 
     @Test
     protected void addingAndRemovingALabelCanBeRepeated() {
+        needs(Extra.LABELS);
         PullRequest opened = open(BRANCH);
         forge().addLabel(opened.number(), "keep");
 
@@ -252,17 +293,17 @@ public abstract class ForgeContract {
         assertThat(read(opened).state()).isEqualTo(State.OPEN);
         assertThat(read(opened).mergeQueue()).isEmpty();
         assertThat(read(opened).obstacle()).isEmpty();
-        assertThat(forge().baseChecks(BASE, git().tip(BASE).orElseThrow())).isEmpty();
+        assertThat(forge().baseChecks(BASE, tip(BASE).orElseThrow())).isEmpty();
     }
 
     private BareRepository git() {
         return new BareRepository(repository());
     }
 
-    private String commit(String branch, String file, String content) {
-        String commit = git().commit(branch, file, content);
-        push(branch);
-        return commit;
+    private void needs(Extra... extras) {
+        for (Extra extra : extras) {
+            assumeFalse(lacks().contains(extra), "this forge lacks " + extra);
+        }
     }
 
     private PullRequest open(String branch) {

@@ -51,7 +51,7 @@ public final class BareForge implements Forge {
                         .state(State.OPEN)
                         .branch(proposal.branch())
                         .base(proposal.base())
-                        .head(git.run("rev-parse", "refs/heads/" + proposal.branch()))
+                        .head(tip(proposal.branch()).orElseThrow(() -> ServiceException.rejected("the branch isn't there")))
                         .createdAt(Instant.now())
                         .build());
         return pull.state() == State.OPEN ? save(pull.toBuilder().draft(proposal.draft())) : pull;
@@ -76,6 +76,10 @@ public final class BareForge implements Forge {
         save(pull.toBuilder().state(State.MERGED).mergeCommit(commit));
     }
 
+    public void close(long number) {
+        save(pulls.get(number).toBuilder().state(State.CLOSED));
+    }
+
     public List<String> comments() {
         return List.copyOf(comments.values());
     }
@@ -85,12 +89,16 @@ public final class BareForge implements Forge {
         if (pull.state() != State.OPEN) {
             return pull;
         }
-        Optional<String> head = git.ask("rev-parse", "--verify", "--quiet", "refs/heads/" + pull.branch());
+        Optional<String> head = tip(pull.branch());
         if (head.isEmpty()) {
             return save(pull.toBuilder().state(State.CLOSED));
         }
         boolean clean = mergedTree("refs/heads/" + pull.base().orElseThrow(), head.get()).isPresent();
         return save(pull.toBuilder().head(head.get()).mergeability(clean ? Mergeability.MERGEABLE : Mergeability.CONFLICTING));
+    }
+
+    private Optional<String> tip(String branch) {
+        return git.ask("rev-parse", "--verify", "--quiet", "refs/heads/" + branch);
     }
 
     private Optional<String> mergedTree(String base, String head) {

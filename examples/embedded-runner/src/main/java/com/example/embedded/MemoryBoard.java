@@ -3,6 +3,7 @@ package com.example.embedded;
 import dev.sluice.port.Board;
 import dev.sluice.port.Card;
 import dev.sluice.port.Listing;
+import dev.sluice.port.ServiceException;
 import dev.sluice.port.Webhook;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,9 @@ public final class MemoryBoard implements Board {
 
     @Override
     public Card move(String cardId, String column) {
+        if (!cards.containsKey(cardId) || !columns().contains(column)) {
+            throw ServiceException.rejected("there is no such card or column");
+        }
         return cards.compute(cardId, (id, card) -> card.toBuilder().column(column).build());
     }
 
@@ -53,12 +57,21 @@ public final class MemoryBoard implements Board {
     }
 
     @Override
+    public boolean isPublic() {
+        return false;
+    }
+
+    @Override
     public Set<String> secrets() {
         return Set.of(webhookSecret);
     }
 
     public void add(String key, String title) {
-        cards.put(key, Card.builder().id(key).key(key).title(title).column("Ready").build());
+        add(Card.builder().id(key).key(key).title(title).column("Ready").build());
+    }
+
+    public void add(Card card) {
+        cards.put(card.id(), card);
     }
 
     public String columnOf(String key) {

@@ -242,7 +242,7 @@ final class Audit {
         compare(item, journal, "ask on the card", comments(item, Audit::isQuestion), !item.wasOffTheBoard);
         item.talk.peoples().forEach(comment -> checkOrder(item, journal, comment));
         compare(item, journal, "file a follow-up", item.followUps, !item.wasOffTheBoard);
-        compare(item, journal, "comment on the pull request", item.prComments, true);
+        compare(item, journal, "comment on the pull request", item.prComments.keySet(), true);
         long escalations = journal.stream()
                 // A person may also take the card out of Needs Human, to a column where it can't stay.
                 .filter(entry -> entry.to().equals("needs_human")

@@ -54,7 +54,7 @@ final class Item {
     final List<Pull> pulls = new ArrayList<>();
     final Map<Integer, SimulatedJobs.Job> jobs = new TreeMap<>();
     final Talk talk = new Talk();
-    final Set<UUID> prComments = new HashSet<>();
+    final Map<UUID, String> prComments = new LinkedHashMap<>();
     final Set<UUID> followUps = new HashSet<>();
     final Map<UUID, String> questions = new LinkedHashMap<>();
     final Referee referee;

@@ -25,6 +25,7 @@ final class Pull {
     boolean draft;
     boolean awaitsApproval;
     Instant mergedAt;
+    Optional<String> mergeCommit = Optional.empty();
     boolean deployedWell;
 
     /** The number of its stay in the merge queue, or 0. */
@@ -45,10 +46,6 @@ final class Pull {
 
     boolean isQueued() {
         return queueEntry != 0;
-    }
-
-    String mergeCommit() {
-        return "merge-" + number;
     }
 
     Mergeability mergeability() {
@@ -77,7 +74,7 @@ final class Pull {
                         .head(head.id)
                         .createdAt(createdAt)
                         .draft(draft)
-                        .mergeCommit(Optional.of(mergeCommit()).filter(commit -> state == State.MERGED))
+                        .mergeCommit(mergeCommit)
                         .checks(SimulatedCi.shown(head.ci, head.linted))
                         .mergeQueue(Optional.of(new MergeQueue(isQueued(), Optional.ofNullable(removal)))
                                 .filter(queue -> item.team.hasQueue))

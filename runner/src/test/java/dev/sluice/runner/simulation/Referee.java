@@ -21,7 +21,6 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -236,7 +235,8 @@ final class Referee {
                     .forEach(titles -> titles.remove(job.order.findings().get(0).title()));
         } else if (verdict == Verdict.HEALTHY) {
             item.pulls.stream()
-                    .filter(pull -> job.order.mergeCommit().equals(Optional.of(pull.mergeCommit())))
+                    .filter(pull -> pull.mergeCommit.isPresent()
+                            && job.order.mergeCommit().equals(pull.mergeCommit))
                     .forEach(pull -> pull.deployedWell = true);
         }
     }

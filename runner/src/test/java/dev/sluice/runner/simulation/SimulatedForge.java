@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
@@ -52,6 +53,7 @@ final class SimulatedForge implements Forge {
         pull.state = State.MERGED;
         pull.queueEntry = 0;
         pull.mergedAt = scene.time.stamp();
+        pull.mergeCommit = Optional.of(Base.id(team.base.tip() + 1));
         pull.publish(scene.time);
         team.base.merge(pull.item, pull.head);
         if (mergeMovesCard && pull.item.presence() == Item.Presence.PRESENT) {
@@ -96,14 +98,18 @@ final class SimulatedForge implements Forge {
     public List<PullRequest> read(Set<Long> numbers) {
         return wire.read(() -> {
             Instant time = History.readTime(scene);
-            return numbers.stream().map(number -> pull(number).shown.at(time)).toList();
+            return numbers.stream()
+                    .filter(number -> number <= pulls.size())
+                    .map(number -> pull(number).shown.at(time))
+                    .toList();
         });
     }
 
     @Override
     public void comment(long number, UUID commentId, String text) {
         Item item = pull(number).item;
-        wire.writeOrQueue(item.key, "comment on the PR", () -> {}, () -> item.prComments.add(commentId));
+        wire.writeOrQueue(
+                item.key, "comment on the PR", () -> {}, () -> item.prComments.putIfAbsent(commentId, text) == null);
     }
 
     @Override
