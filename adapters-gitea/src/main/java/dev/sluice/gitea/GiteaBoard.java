@@ -3,7 +3,7 @@ package dev.sluice.gitea;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.adapters.internal.CardClaim;
+import dev.sluice.port.CardClaim;
 import dev.sluice.adapters.internal.Settings;
 import dev.sluice.port.Attachment;
 import dev.sluice.port.Board;
@@ -24,7 +24,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** One Gitea repository's issues, with keys such as {@code #12}. An issue's column is its label {@code status/NAME}. */
-public final class GiteaBoard implements Board, CardClaim.Holder {
+public final class GiteaBoard implements Board {
     private final Account account;
     private final Optional<String> scope;
     private final GiteaApi api;
@@ -59,10 +59,9 @@ public final class GiteaBoard implements Board, CardClaim.Holder {
         return new Builder();
     }
 
-    /** For Sluice's own use. */
     @Override
-    public CardClaim claim() {
-        return new CardClaim(List.of("gitea", account.toString()), scope);
+    public Optional<CardClaim> claim() {
+        return Optional.of(new CardClaim(List.of("gitea", account.toString()), scope));
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.sluice.github;
 
-import dev.sluice.adapters.internal.CardClaim;
+import dev.sluice.port.CardClaim;
 import dev.sluice.github.internal.Account;
 import dev.sluice.github.internal.Api;
 import dev.sluice.github.internal.AppKey;
@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * A GitHub project, of a user or an organization, whose columns are the options of its Status field. Its cards are one
  * repository's issues, with keys such as {@code #12}.
  */
-public final class GitHubBoard implements Board, CardClaim.Holder {
+public final class GitHubBoard implements Board {
     private final @Nullable String webhookSecret;
     private final CardClaim claim;
     private final Api api;
@@ -74,10 +74,9 @@ public final class GitHubBoard implements Board, CardClaim.Holder {
         return new Builder();
     }
 
-    /** For Sluice's own use. */
     @Override
-    public CardClaim claim() {
-        return claim;
+    public Optional<CardClaim> claim() {
+        return Optional.of(claim);
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.sluice.linear;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.adapters.internal.CardClaim;
+import dev.sluice.port.CardClaim;
 import dev.sluice.adapters.internal.GraphQl;
 import dev.sluice.adapters.internal.Settings;
 import dev.sluice.adapters.internal.Signatures;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * Board board = LinearBoard.builder().team("ENG").label("sluice").token(apiKey).build();
  * }</pre>
  */
-public final class LinearBoard implements Board, CardClaim.Holder {
+public final class LinearBoard implements Board {
     private static final int MAX_TEXT = 60_000;
     private static final int MAX_TITLE = 255;
     private static final String DUPLICATE_ID = "conflict on insert";
@@ -67,10 +67,10 @@ public final class LinearBoard implements Board, CardClaim.Holder {
         return secrets;
     }
 
-    /** For Sluice's own use. Two workspaces may have a team of the same name, and only the token tells them apart. */
+    /** Two workspaces may have a team of the same name, and only the token tells them apart. */
     @Override
-    public CardClaim claim() {
-        return new CardClaim(List.of(quota, teamKey), label);
+    public Optional<CardClaim> claim() {
+        return Optional.of(new CardClaim(List.of(quota, teamKey), label));
     }
 
     /** Only a workspace's members can read its issues. */

@@ -11,6 +11,14 @@ public interface Board extends Service {
     List<String> columns();
 
     /**
+     * Which cards this board takes, so that Sluice can refuse a second project that would take them too. It must answer from
+     * memory.
+     */
+    default Optional<CardClaim> claim() {
+        return Optional.empty();
+    }
+
+    /**
      * Lists cards. Without a cursor, that is every card in scope that isn't archived. With one, it is at least every card
      * that changed or was commented on since the listing that gave it, including cards that left the scope; repeats are harmless. A board that
      * returns no cursor is listed in full each time.

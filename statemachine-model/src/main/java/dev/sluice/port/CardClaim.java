@@ -1,4 +1,4 @@
-package dev.sluice.adapters.internal;
+package dev.sluice.port;
 
 import java.util.List;
 import java.util.Locale;
@@ -11,11 +11,6 @@ import java.util.Optional;
  * @param label without one, the whole board is claimed
  */
 public record CardClaim(List<String> board, Optional<String> label) {
-    /** A board that knows its claim without a call. */
-    public interface Holder {
-        CardClaim claim();
-    }
-
     public CardClaim {
         board = board.stream().map(CardClaim::fold).toList();
         label = label.map(CardClaim::fold);

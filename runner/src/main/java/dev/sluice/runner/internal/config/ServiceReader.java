@@ -5,6 +5,7 @@ import dev.sluice.plugin.ChatProvider;
 import dev.sluice.plugin.ForgeProvider;
 import dev.sluice.plugin.ServiceProvider;
 import dev.sluice.port.Board;
+import dev.sluice.port.CardClaim;
 import dev.sluice.port.Chat;
 import dev.sluice.port.Forge;
 import dev.sluice.runner.Project;
@@ -73,11 +74,23 @@ final class ServiceReader {
                                 keys,
                                 basics)));
         if (basics.enabled()) {
-            scopes.claim(board, setting.place()).ifPresent(fault -> {
-                throw setting.mistake(fault);
-            });
+            scopes.claim(board.claim().orElseGet(() -> asWritten(setting)), setting.place())
+                    .ifPresent(fault -> {
+                        throw setting.mistake(fault);
+                    });
         }
         return Optional.of(board);
+    }
+
+    /** A board that names no claim is at least the same as one that is set up in the same words. */
+    private static CardClaim asWritten(Setting board) {
+        return new CardClaim(
+                new Outline(board)
+                        .entries().stream()
+                                .map(entry -> entry.id() + entry.values())
+                                .sorted()
+                                .toList(),
+                Optional.empty());
     }
 
     private void forge(Setting setting, Project.Builder builder) {

@@ -1,7 +1,7 @@
 package dev.sluice.runner.internal.rules;
 
-import dev.sluice.adapters.internal.CardClaim;
 import dev.sluice.port.Board;
+import dev.sluice.port.CardClaim;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -12,15 +12,16 @@ public final class Scopes {
 
     /** Notes an enabled project's board under a name for messages. Returns what is wrong with it, if anything. */
     public Optional<String> claim(Board board, String name) {
-        if (!(board instanceof CardClaim.Holder holder)) {
-            return Optional.empty();
-        }
+        return board.claim().flatMap(claim -> claim(claim, name));
+    }
+
+    public Optional<String> claim(CardClaim claim, String name) {
         Optional<String> fault = claims.entrySet().stream()
-                .filter(earlier -> earlier.getKey().overlaps(holder.claim()))
+                .filter(earlier -> earlier.getKey().overlaps(claim))
                 .map(earlier ->
                         "takes the same cards as " + earlier.getValue() + ". Give each project a label of its own.")
                 .findFirst();
-        claims.putIfAbsent(holder.claim(), name);
+        claims.putIfAbsent(claim, name);
         return fault;
     }
 }

@@ -59,6 +59,16 @@ class ServicePluginsTest extends ConfigFixture {
     }
 
     @Test
+    void twoProjectsMayNotCopyOneBoard() throws IOException {
+        board("return new dev.sluice.testing.MemoryBoard();");
+        String both = "board: {type: help-desk, desk: 7}\n  docs:\n    repo: .\n    board: ";
+
+        assertRefused(
+                both + "{Desk: 7, type: help-desk}", "projects.docs.board takes the same cards as projects.shop.board");
+        assertThat(load(yaml(both + "{type: help-desk, desk: 8}")).projects()).hasSize(2);
+    }
+
+    @Test
     void whatAProviderThrowsLosesItsSecrets() throws IOException {
         board("throw new IllegalStateException(\"can't use \" + options.require(\"login\").secret());");
 
