@@ -95,6 +95,11 @@ record Cards(GiteaApi api, People people, Dependencies dependencies, Optional<St
                 .filter(label -> trusted || !isAuthors(label, issue, timeline, writers))
                 .max(Comparator.comparingLong(timeline::order));
         String column = status.flatMap(Labels::column).orElse(NO_STATUS);
+        // Gitea lets an author reopen an issue that a teammate closed to stop the work.
+        boolean closed = issue.isClosed()
+                || status.flatMap(timeline::reopenerSince)
+                        .filter(user -> !writers.includes(user))
+                        .isPresent();
         Instant createdAt = GiteaApi.instant(node.path("created_at"));
         Card.Builder card = Card.builder()
                 .id(Long.toString(issue.number()))
@@ -112,7 +117,7 @@ record Cards(GiteaApi api, People people, Dependencies dependencies, Optional<St
                 .movedAt(status.flatMap(timeline::added).map(event -> GiteaApi.instant(event.path("created_at"))))
                 .latestComment(timeline.latestComment())
                 .inScope(inScope(issue))
-                .archived(issue.isClosed() && !column.equalsIgnoreCase(done));
+                .archived(closed && !column.equalsIgnoreCase(done));
         if (!trusted) {
             // Gitea doesn't tell who edited a body, or when, so any change may be its author's.
             String author = node.at("/user/login").asText("Ghost") + " or a teammate";

@@ -34,6 +34,12 @@ record Timeline(List<JsonNode> events) {
         return added(label).map(event -> event.path("id").asLong()).orElse(0L);
     }
 
+    /** Who last reopened it, if that was after this label was put on. */
+    Optional<JsonNode> reopenerSince(JsonNode label) {
+        long labelled = order(label);
+        return latest("reopen", event -> event.path("id").asLong() > labelled).map(event -> event.path("user"));
+    }
+
     Optional<Instant> lastLabelled() {
         return latest("label", event -> true).map(event -> GiteaApi.instant(event.path("created_at")));
     }

@@ -211,6 +211,14 @@ class GiteaForgeTest {
     }
 
     @Test
+    void aPullRequestThatWasPushedWithNoBranchIsNoBranchsOwn() {
+        mirror.fetch().run("push", "--quiet", repository.ownersUrl(), BRANCH + ":refs/for/main/issue-2");
+
+        assertThat(repository.pull(number + 1).path("state").asText()).isEqualTo("open");
+        assertThat(forge.onBranch(owner.login() + "/issue-2")).isEmpty();
+    }
+
+    @Test
     void peoplesEditsOutlastAnUpdateAndATitleMakesNoDraft() {
         String path = repository.at("/pulls/" + number);
         assertThat(forge.open(proposal("[wip] " + "é".repeat(300), "Refs #1").build())

@@ -144,6 +144,18 @@ class GiteaStrangersTest {
     }
 
     @Test
+    void aStrangerWhoReopensTheirIssueStartsNoWork() {
+        repository.file(stranger, "A task", "", "sluice", "status/In Progress");
+        repository.close(1);
+
+        stranger.patch(repository.at("/issues/1"), Map.of("state", "open"));
+        assertThat(Adapters.read(board, 1).archived()).isTrue();
+
+        repository.label(1, "status/Todo");
+        assertThat(Adapters.read(board, 1).archived()).isFalse();
+    }
+
+    @Test
     void theBackgroundHoldsOnlyTeammatesWordsAndFiles() {
         repository.file(owner, "A task", "");
         repository.block(1, repository, repository.file(owner, "First this", "Details"));

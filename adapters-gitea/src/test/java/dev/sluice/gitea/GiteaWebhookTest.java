@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.sluice.port.Webhook;
+import dev.sluice.simulators.Delivery;
 import dev.sluice.simulators.gitea.GiteaRepository;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -24,8 +25,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Deliveries that Gitea itself has signed and sent. */
 class GiteaWebhookTest {
-    private record Delivery(Map<String, String> headers, byte[] body) {}
-
     private final List<Delivery> deliveries = new CopyOnWriteArrayList<>();
     private GiteaRepository repository;
     private HttpServer receiver;
@@ -39,7 +38,7 @@ class GiteaWebhookTest {
                 Map<String, String> headers = new HashMap<>();
                 exchange.getRequestHeaders()
                         .forEach((name, values) -> headers.put(name.toLowerCase(Locale.ROOT), values.get(0)));
-                deliveries.add(new Delivery(headers, exchange.getRequestBody().readAllBytes()));
+                deliveries.add(new Delivery(headers, new String(exchange.getRequestBody().readAllBytes(), UTF_8)));
                 exchange.sendResponseHeaders(200, -1);
             }
         });
@@ -86,19 +85,19 @@ class GiteaWebhookTest {
 
         repository.file(repository.owner(), "A + naïve task", "");
         Delivery opened = next();
-        assertThat(board.verify(opened.headers, opened.body)).contains(Set.of());
-        assertThat(board.verify(Map.of(), opened.body)).isEmpty();
+        assertThat(board.verify(opened.headers(), opened.bytes())).contains(Set.of());
+        assertThat(board.verify(Map.of(), opened.bytes())).isEmpty();
         assertThat(board.verify(
-                        opened.headers,
-                        new String(opened.body, UTF_8).replace("task", "tusk").getBytes(UTF_8)))
+                        opened.headers(),
+                        opened.body().replace("task", "tusk").getBytes(UTF_8)))
                 .isEmpty();
-        assertThat(Stream.of(board, forge, others).map(hook -> hook.isRelevant(opened.headers, opened.body)))
+        assertThat(Stream.of(board, forge, others).map(hook -> hook.isRelevant(opened.headers(), opened.bytes())))
                 .containsExactly(true, false, false);
 
         repository.owner().call("DELETE", repository.at("/issues/1"), Map.of());
         Delivery deleted = next();
-        assertThat(board.verify(deleted.headers, deleted.body)).contains(Set.of("1"));
-        assertThat(others.verify(deleted.headers, deleted.body)).contains(Set.of());
+        assertThat(board.verify(deleted.headers(), deleted.bytes())).contains(Set.of("1"));
+        assertThat(others.verify(deleted.headers(), deleted.bytes())).contains(Set.of());
 
         repository.report(
                 repository
@@ -110,7 +109,7 @@ class GiteaWebhookTest {
                 "success",
                 "");
         Delivery status = next();
-        assertThat(Stream.of(board, forge).map(hook -> hook.isRelevant(status.headers, status.body)))
+        assertThat(Stream.of(board, forge).map(hook -> hook.isRelevant(status.headers(), status.bytes())))
                 .containsExactly(false, true);
     }
 

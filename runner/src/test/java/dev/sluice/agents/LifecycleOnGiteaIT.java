@@ -37,7 +37,7 @@ class LifecycleOnGiteaIT extends CommandLineLab {
         GiteaTrial trial = new GiteaTrial(
                 teams,
                 "Ready",
-                "Backlog",
+                
                 "Planning",
                 "In progress",
                 "AI reviewing",

@@ -20,7 +20,7 @@ class PipelineOnGiteaIT extends SandboxLab {
     @Test
     void twoTicketsReachDoneThroughRedCiAReviewAConflictAndARestart(@TempDir Path teams)
             throws IOException, InterruptedException {
-        GiteaTrial trial = new GiteaTrial(teams, "Todo", "Backlog", "In Progress", "In Review", "Done", "Needs Human");
+        GiteaTrial trial = new GiteaTrial(teams, "Todo", "Backlog", "In Progress", "In Review", "Done");
         try (Doorway gitea = new Doorway(trial.repository.endpoint())) {
             sockets.put(trial.repository.endpoint().getPort(), gitea.socket());
             variables.put("CLASSPATH", System.getProperty("sluice.jar"));
