@@ -239,7 +239,8 @@
         <version>3.3.1</version>
         <executions>
           <execution>
-            <phase>verify</phase>
+            <!-- Before the runner lists its libraries, which are no source. -->
+            <phase>pre-integration-test</phase>
             <goals>
               <goal>jar-no-fork</goal>
             </goals>

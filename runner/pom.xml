@@ -342,7 +342,8 @@
               <goal>add-third-party</goal>
             </goals>
             <configuration>
-              <outputDirectory>${project.build.directory}</outputDirectory>
+              <!-- A folder of its own, since the plugin makes it a resource folder. -->
+              <outputDirectory>${project.build.directory}/third-party</outputDirectory>
               <thirdPartyFilename>libraries.txt</thirdPartyFilename>
               <!-- Of the provided scope, only the bridge's libraries are shipped. -->
               <excludedGroups>dev\.sluice.*|org\.immutables|jakarta\.(xml\.bind|activation)</excludedGroups>

@@ -29,7 +29,7 @@
       <fileMode>0644</fileMode>
     </file>
     <file>
-      <source>${project.build.directory}/libraries.txt</source>
+      <source>${project.build.directory}/third-party/libraries.txt</source>
       <outputDirectory>third-party</outputDirectory>
       <fileMode>0644</fileMode>
     </file>
