@@ -24,7 +24,11 @@ public record Api(Account account, Http anonymous, Login login) {
     static final Map<String, String> REST_HEADERS =
             Map.of("Accept", "application/vnd.github+json", "X-GitHub-Api-Version", "2022-11-28");
 
-    /** @throws IllegalArgumentException unless there is either a well-formed token or an app */
+    /**
+     * Makes no call.
+     *
+     * @throws IllegalArgumentException unless there is either a well-formed token or an app
+     */
     public static Api of(
             Account account, String token, @Nullable AppKey app, AppNeeds needs, Duration timeout, Clock clock) {
         if (token.isBlank() == (app == null)) {
