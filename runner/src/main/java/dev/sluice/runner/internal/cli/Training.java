@@ -39,7 +39,7 @@ public final class Training {
         }
         try {
             System.load(library.toString());
-            System.setProperty("org.sqlite.lib.path", library.getParent().toString());
+            System.setProperty("org.sqlite.lib.path", folder.toString());
         } catch (UnsatisfiedLinkError mountedNoexec) {
             Files.delete(library);
             Files.delete(folder);
