@@ -293,6 +293,23 @@ class BridgeTest {
         assertThat(answer.tokens()).isEqualTo(1300);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "tool t in_progress, true",
+        "tool t pending; tool u completed; used 5, true",
+        "tool t in_progress; tool t completed, false",
+        "tool t pending; ask t execute, false"
+    })
+    void silenceIsNoStallOnlyWhileAToolRuns(String turn, boolean waits) throws Exception {
+        call("turn() { " + turn + "; tool last pending; exit; }");
+
+        List<String> events = Files.readAllLines(run.stdout()).stream()
+                .takeWhile(line -> !line.contains("\"last\""))
+                .toList();
+        String busyWords = Dialect.of(AgentProgram.Type.ACP).busyWords().orElseThrow();
+        assertThat(events.get(events.size() - 1).matches(".*" + busyWords)).isEqualTo(waits);
+    }
+
     @Test
     void imagesGoWithThePromptToAProgramThatTakesThem() throws Exception {
         Disk.write(root.resolve("attachments/shot.png"), "abc");
