@@ -24,8 +24,12 @@ launch() {
   case ${1:-} in
     # Only the model checker repays the optimising compiler, and a first heap that is sized to the machine.
     check) ;;
-    # What runs for days starts with a small heap, and hands freed memory back. Java before 17.0.9 lacks that flag.
-    run | worker) flags="$flags -XX:TieredStopAtLevel=1 -Xms16m -XX:+IgnoreUnrecognizedVMOptions -XX:TrimNativeHeapInterval=10000" ;;
+    # What runs for days starts with a small heap, and hands freed memory back. Java before 17.0.9 lacks that flag,
+    # and the first releases that have it call it experimental.
+    run | worker)
+      flags="$flags -XX:TieredStopAtLevel=1 -Xms16m"
+      flags="$flags -XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockExperimentalVMOptions -XX:TrimNativeHeapInterval=10000"
+      ;;
     *) flags="$flags -XX:TieredStopAtLevel=1 -Xms48m" ;;
   esac
 

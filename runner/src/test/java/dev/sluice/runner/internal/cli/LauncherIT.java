@@ -46,6 +46,11 @@ class LauncherIT {
         launch(shop, "sluice cards");
         script("mvn", "echo build output; cp '" + Processes.JAR + "' runner/target/sluice.jar");
         Outcome first = launch(shop, "sluice add \"$(printf 'Caf\\303\\251')\"");
+        // A lock from before a reboot may name a process that is alive.
+        Outcome afterReboot = launch(
+                shop,
+                "lock=$(dirname \"$(readlink -f \"$(command -v sluice)\")\")/runner/target/launcher.lock;"
+                        + " ln -s $$ \"$lock\"; touch -h -t 202001010000 \"$lock\"; sluice cards; exit $?");
         script("mvn", "echo broken; exit 1");
         Outcome second = launch(shop, "sluice cards --json");
         Files.setLastModifiedTime(source, FileTime.from(Instant.now().plusSeconds(60)));
@@ -53,6 +58,7 @@ class LauncherIT {
 
         assertThat(first.ok()).isEqualTo("T-1\n");
         assertThat(first.err()).contains("build output");
+        assertThat(afterReboot.ok()).contains("T-1");
         assertThat(second.json().findValuesAsText("title")).containsExactly("Café");
         assertThat(second.err()).isEmpty();
         assertThat(archivings).hasContent("tried");
