@@ -2,6 +2,7 @@ package com.example.folder;
 
 import dev.sluice.port.Board;
 import dev.sluice.port.Card;
+import dev.sluice.port.CardClaim;
 import dev.sluice.port.Listing;
 import dev.sluice.port.Progress;
 import dev.sluice.port.ServiceException;
@@ -27,16 +28,23 @@ final class FolderBoard implements Board {
     private static final String CARD = ".md";
 
     private final Path root;
+    private final String done;
     private final Optional<Webhook> webhook;
 
-    FolderBoard(Path root, Optional<Webhook> webhook) {
+    FolderBoard(Path root, String done, Optional<Webhook> webhook) {
         this.root = root;
+        this.done = done;
         this.webhook = webhook;
     }
 
     @Override
     public List<String> columns() {
         return list(root).filter(Files::isDirectory).map(FolderBoard::name).toList();
+    }
+
+    @Override
+    public Optional<CardClaim> claim() {
+        return Optional.of(new CardClaim(List.of("folder", root.toString()), Optional.empty()));
     }
 
     @Override
@@ -119,7 +127,7 @@ final class FolderBoard implements Board {
                 .collect(Collectors.groupingBy(FolderBoard::id));
     }
 
-    private static Card card(Path file) throws IOException {
+    private Card card(Path file) throws IOException {
         String[] parts = Files.readString(file).replace("\uFEFF", "").replace("\r\n", "\n").strip().split("\n", 2);
         String column = name(file.getParent());
         return Card.builder()
@@ -128,7 +136,7 @@ final class FolderBoard implements Board {
                 .title(parts[0].replaceFirst("^#+ ", "").strip())
                 .body(parts.length > 1 ? parts[1].strip() : "")
                 .column(column)
-                .progress(column.equalsIgnoreCase("Done") ? Progress.COMPLETED : Progress.OPEN)
+                .progress(column.equalsIgnoreCase(done) ? Progress.COMPLETED : Progress.OPEN)
                 .build();
     }
 

@@ -22,6 +22,7 @@ public final class FolderBoardProvider implements BoardProvider {
     public Board create(BoardOptions options) {
         return new FolderBoard(
                 options.require("path").path(),
+                options.doneColumn(),
                 options.get("webhookToken").map(Option::token).map(TokenWebhook::new));
     }
 }

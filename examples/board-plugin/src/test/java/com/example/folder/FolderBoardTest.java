@@ -31,7 +31,7 @@ class FolderBoardTest extends BoardContract {
         for (String column : List.of(todo(), doing(), done())) {
             Files.createDirectory(root.resolve(column));
         }
-        board = new FolderBoard(root, Optional.empty());
+        board = new FolderBoard(root, done(), Optional.empty());
     }
 
     @Override
