@@ -95,7 +95,7 @@ public abstract class Project {
     @Value.Redacted
     public abstract Set<String> secrets();
 
-    /** Who may approve in a comment, in any letter case: GitHub logins, and the e-mail addresses or ids of Linear's users. */
+    /** Who may approve in a comment, in any letter case: GitHub or Gitea logins, and the e-mail addresses or ids of Linear's users. */
     public abstract List<String> operators();
 
     /** The board's names for the columns that it doesn't call by their usual names. */

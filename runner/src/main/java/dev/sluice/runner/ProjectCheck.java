@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 final class ProjectCheck {
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}._-]{0,63}");
     private static final Rule<String> OPERATOR = new Rule<>(
-            "one GitHub login, or one Linear user's e-mail address or id, as in [octocat, ada@example.com]",
+            "one GitHub or Gitea login, or one Linear user's e-mail address or id, as in [octocat, ada@example.com]",
             Pattern.compile("\\s*@?[^\\s@,;<>/\\p{Cntrl}]{1,254}(@[^\\s@,;<>/\\p{Cntrl}]{1,254})?\\s*")
                     .asMatchPredicate());
     private static final Rule<String> COMMIT_TYPE = new Rule<>(
