@@ -1,6 +1,5 @@
 package dev.sluice.github;
 
-import dev.sluice.port.CardClaim;
 import dev.sluice.github.internal.Account;
 import dev.sluice.github.internal.Api;
 import dev.sluice.github.internal.AppKey;
@@ -20,6 +19,7 @@ import dev.sluice.github.internal.Writers;
 import dev.sluice.port.Attachment;
 import dev.sluice.port.Board;
 import dev.sluice.port.Card;
+import dev.sluice.port.CardClaim;
 import dev.sluice.port.Comment;
 import dev.sluice.port.Listing;
 import dev.sluice.port.PullRequest;

@@ -1,7 +1,6 @@
 package dev.sluice.linear;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.port.CardClaim;
 import dev.sluice.adapters.internal.GraphQl;
 import dev.sluice.adapters.internal.Settings;
 import dev.sluice.adapters.internal.Signatures;
@@ -9,6 +8,7 @@ import dev.sluice.adapters.internal.Text;
 import dev.sluice.port.Attachment;
 import dev.sluice.port.Board;
 import dev.sluice.port.Card;
+import dev.sluice.port.CardClaim;
 import dev.sluice.port.Comment;
 import dev.sluice.port.Listing;
 import dev.sluice.port.Progress;
