@@ -147,7 +147,7 @@ final class GiteaTrial {
         await(what)
                 .atMost(AgentLab.PATIENCE)
                 .pollInSameThread()
-                .pollInterval(Duration.ofMillis(500))
+                .pollInterval(Duration.ofSeconds(1))
                 .until(() -> {
                     for (JsonNode pull : owner.get(repository.at("/pulls"))) {
                         String head = pull.at("/head/sha").asText();

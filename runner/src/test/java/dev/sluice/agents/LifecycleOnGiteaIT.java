@@ -9,9 +9,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The built jar, with the real Gitea as board and forge, and a script as the agent. */
+@Timeout(900)
 class LifecycleOnGiteaIT extends CommandLineLab {
     private static final String AGENT = """
             here=$(dirname "$0")
@@ -53,7 +55,7 @@ class LifecycleOnGiteaIT extends CommandLineLab {
                 "workflow: lifecycle",
                 "agent: {type: command, command: [sh, '" + Files.writeString(root.resolve("agent.sh"), AGENT) + "']}",
                 "board: " + trial.service(", label: sluice"),
-                "forge: " + trial.service("") + "\npoll: 1s");
+                "forge: " + trial.service("") + "\npoll: 2s");
         Path hold = Files.createFile(root.resolve("hold"));
 
         Process first = begin("run");

@@ -13,9 +13,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The built jar, with the real Gitea as board and forge, and the real Claude Code in the sandbox. */
+@Timeout(900)
 class PipelineOnGiteaIT extends SandboxLab {
     @Test
     void twoTicketsReachDoneThroughRedCiAReviewAConflictAndARestart(@TempDir Path teams)
@@ -30,7 +32,7 @@ class PipelineOnGiteaIT extends SandboxLab {
                     trial.repository.url(),
                     "agent: {" + agent(AgentProgram.Type.CLAUDE) + "}",
                     "board: " + trial.service(", label: sluice"),
-                    "forge: " + trial.service("") + "\npoll: 1s");
+                    "forge: " + trial.service("") + "\npoll: 2s");
             model.script(Stage.DEVELOP, Reply.shell(GiteaTrial.WORK + "; env; git config --list"));
 
             sluice("run", "--until-idle");
