@@ -12,6 +12,7 @@ import dev.sluice.port.Proposal;
 import dev.sluice.port.ServiceException.Kind;
 import dev.sluice.simulators.gitea.GiteaRepository;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -49,7 +50,7 @@ class GiteaBehindAProxyTest {
     @BeforeEach
     void listen() throws IOException {
         repository = Adapters.withLabels(GiteaRepository.create());
-        proxy = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        proxy = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         proxy.createContext("/", this::relay);
         proxy.start();
         endpoint = URI.create("http://127.0.0.1:" + proxy.getAddress().getPort() + "/git");

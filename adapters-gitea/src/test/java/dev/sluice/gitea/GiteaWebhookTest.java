@@ -9,6 +9,7 @@ import dev.sluice.port.Webhook;
 import dev.sluice.simulators.Delivery;
 import dev.sluice.simulators.gitea.GiteaRepository;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.HashMap;
@@ -32,7 +33,7 @@ class GiteaWebhookTest {
     @BeforeEach
     void listen() throws IOException {
         repository = GiteaRepository.withCommit();
-        receiver = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        receiver = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         receiver.createContext("/", exchange -> {
             try (exchange) {
                 Map<String, String> headers = new HashMap<>();
