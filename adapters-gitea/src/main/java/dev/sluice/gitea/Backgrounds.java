@@ -25,6 +25,15 @@ record Backgrounds(GiteaApi api, Comments comments, Dependencies dependencies) {
         List<JsonNode> newest =
                 teammates.subList(Math.max(0, teammates.size() - Background.MOST_COMMENTS), teammates.size());
         List<Issue> blockers = dependencies.blockers(issue);
+        // Gitea doesn't tell who attached a file, and a held edit shows only text.
+        List<JsonNode> issuesFiles = issue.node().path("assets").valueStream().toList();
+        List<JsonNode> commentsFiles = newest.stream()
+                .flatMap(comment -> comment.path("assets").valueStream())
+                .toList();
+        List<JsonNode> files = Stream.concat(
+                        writers.vouchForIssue(issue) ? issuesFiles.stream() : Stream.empty(),
+                        writers.triagers().isEmpty() ? commentsFiles.stream() : Stream.empty())
+                .toList();
         Background.Builder background = Background.builder()
                 .comments(newest.stream()
                         .map(comment -> Comments.judged(comment, writers))
@@ -33,12 +42,14 @@ record Backgrounds(GiteaApi api, Comments comments, Dependencies dependencies) {
                         .limit(Background.MOST_RELATED)
                         .map(blocker -> related(blocker, writers))
                         .toList())
-                .attachments(Stream.concat(Stream.of(issue.node()), newest.stream())
-                        .flatMap(text -> text.path("assets").valueStream())
+                .attachments(files.stream()
                         .map(asset -> new Attachment(
                                 asset.path("name").asText(),
                                 "/attachments/" + asset.path("uuid").asText()))
                         .toList());
+        if (files.size() < issuesFiles.size() + commentsFiles.size()) {
+            background.addOmissions("files that someone without write access may have attached");
+        }
         if (newest.size() < teammates.size()) {
             background.addOmissions("older comments");
         }
@@ -59,7 +70,7 @@ record Backgrounds(GiteaApi api, Comments comments, Dependencies dependencies) {
 
     /** Another repository may be private, and has writers of its own. */
     private RelatedIssue related(Issue other, Writers writers) {
-        boolean shown = dependencies.isHere(other) && writers.wrote(other.node());
+        boolean shown = dependencies.isHere(other) && writers.vouchForIssue(other);
         Blocker blocker = dependencies.blocker(other);
         return new RelatedIssue(
                 blocker.key(), shown ? other.title() : "", shown ? other.body() : "", blocker.progress());

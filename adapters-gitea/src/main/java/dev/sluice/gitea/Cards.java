@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Reads issues as cards. A card's id is its issue's number.
@@ -89,10 +90,10 @@ record Cards(GiteaApi api, People people, Dependencies dependencies, Optional<St
 
     private Card.Builder outline(Issue issue, Timeline timeline, Writers writers) {
         JsonNode node = issue.node();
-        boolean trusted = writers.wrote(node);
+        boolean trusted = writers.vouchForIssue(issue);
         Optional<JsonNode> status = issue.labels().stream()
                 .filter(label -> Labels.column(label).isPresent())
-                .filter(label -> trusted || !isAuthors(label, issue, timeline, writers))
+                .filter(label -> trusted || !isStrangers(label, issue, timeline, writers))
                 .max(Comparator.comparingLong(timeline::order));
         String column = status.flatMap(Labels::column).orElse(NO_STATUS);
         // Gitea lets an author reopen an issue that a teammate closed to stop the work.
@@ -114,26 +115,42 @@ record Cards(GiteaApi api, People people, Dependencies dependencies, Optional<St
                 .position(issue.label(DEFERRED).map(timeline::order).orElse(0L))
                 .createdAt(createdAt)
                 .updatedAt(issue.updatedAt())
-                .movedAt(status.flatMap(timeline::added).map(event -> GiteaApi.instant(event.path("created_at"))))
+                .movedAt(status.flatMap(timeline::added).map(Timeline::time))
                 .latestComment(timeline.latestComment())
                 .inScope(inScope(issue))
-                .archived(closed && !column.equalsIgnoreCase(done));
+                .archived(closed
+                        && !column.equalsIgnoreCase(done)
+                        && !new Links(api).closedUponMerge(issue, timeline, writers));
         if (!trusted) {
-            // Gitea doesn't tell who edited a body, or when, so any change may be its author's.
-            String author = node.at("/user/login").asText("Ghost") + " or a teammate";
+            // Gitea doesn't tell who edited a body, or when, so any change may be a stranger's.
+            String author = writers.triagers()
+                            .map(team -> "the team " + team)
+                            .filter(team -> writers.wrote(node))
+                            .orElse(node.at("/user/login").asText("Ghost"))
+                    + " or a teammate";
             card.strangersEdit(new StrangersEdit(createdAt, author, 0, Optional.of(issue.digest())))
-                    .editedByStranger(timeline.lastLabelled()
+                    .editedByStranger(queuedAt(status, issue, timeline, writers)
                             .filter(issue.updatedAt()::isAfter)
                             .isPresent());
         }
         return card;
     }
 
-    /** An issue template puts its labels on in the name of whoever files the issue, and a stranger may queue nothing. */
-    private static boolean isAuthors(JsonNode label, Issue issue, Timeline timeline, Writers writers) {
+    /** When a teammate put on the later of the status and the scope label, and so accepted the text as it was. */
+    private Optional<Instant> queuedAt(Optional<JsonNode> status, Issue issue, Timeline timeline, Writers writers) {
+        return Stream.concat(status.stream(), scope.flatMap(issue::label).stream())
+                .filter(label -> !isStrangers(label, issue, timeline, writers))
+                .flatMap(label -> timeline.added(label).stream())
+                .map(Timeline::time)
+                .max(Comparator.naturalOrder());
+    }
+
+    /** A stranger may queue nothing, but a triager can label, and an issue template does so in the name of whoever files the issue. */
+    private static boolean isStrangers(JsonNode label, Issue issue, Timeline timeline, Writers writers) {
         return timeline.added(label)
                 .map(event -> event.path("user"))
-                .filter(user -> user.path("id").equals(issue.node().at("/user/id")) && !writers.includes(user))
+                .filter(user -> writers.mayBeTriager(user)
+                        || (user.path("id").equals(issue.node().at("/user/id")) && !writers.includes(user)))
                 .isPresent();
     }
 

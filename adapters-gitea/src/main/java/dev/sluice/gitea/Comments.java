@@ -42,6 +42,10 @@ record Comments(GiteaApi api, People people) {
                         Bodies.markOf(text.path("body").asText("")).equals(Optional.of(id)) && writers.wrote(text));
     }
 
+    static boolean isEdited(JsonNode comment) {
+        return !comment.path("updated_at").equals(comment.path("created_at"));
+    }
+
     /** The token may have changed hands, so any writer's marker counts as Sluice's. */
     static Comment judged(JsonNode comment, Writers writers) {
         String text = comment.path("body").asText("");
@@ -50,9 +54,9 @@ record Comments(GiteaApi api, People people) {
                 .id(comment.path("id").asText())
                 .createdAt(GiteaApi.instant(comment.path("created_at")))
                 .author(login)
-                .edited(!comment.path("updated_at").equals(comment.path("created_at")))
+                .edited(isEdited(comment))
                 .text(text);
-        if (!writers.wrote(comment)) {
+        if (!writers.vouchForComment(comment)) {
             return judged.source(Comment.Source.STRANGER).build();
         }
         Optional<UUID> marker = Bodies.markOf(text);

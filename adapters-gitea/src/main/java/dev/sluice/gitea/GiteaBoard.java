@@ -129,7 +129,7 @@ public final class GiteaBoard implements Board {
     public void link(String cardId, PullRequest pullRequest) {
         pullRequest
                 .url()
-                .ifPresent(url -> comment(cardId, UUID.nameUUIDFromBytes(url.getBytes(UTF_8)), "Pull request: " + url));
+                .ifPresent(url -> comment(cardId, UUID.nameUUIDFromBytes(url.getBytes(UTF_8)), Links.LEAD + url));
     }
 
     /** Issues have no order, so it gets the label {@code deferred} afresh, and sorts by when that was. */
@@ -181,7 +181,12 @@ public final class GiteaBoard implements Board {
             warnings.add("Dependencies are turned off in " + account.repository()
                     + ", so no issue waits for another. Turn them on in its settings.");
         }
-        people.writers().blindSpot().ifPresent(warnings::add);
+        Writers writers = people.writers();
+        writers.blindSpot().ifPresent(warnings::add);
+        writers.triagers()
+                .ifPresent(team -> warnings.add("The team " + team + " can edit others' words but can't push, and Gitea"
+                        + " doesn't tell who made an edit. So its status labels queue nothing, any edit of a queued issue"
+                        + " is held, and agents get no files and no edited comments. Let it push, or only read."));
         return warnings;
     }
 
@@ -232,7 +237,7 @@ public final class GiteaBoard implements Board {
             return this;
         }
 
-        /** The column of finished work, by default Done. An issue that is closed in any other is off the board. */
+        /** The column of finished work, by default Done. An issue that is closed in any other, before its merge, is off the board. */
         public Builder doneColumn(String doneColumn) {
             this.doneColumn = doneColumn;
             return this;

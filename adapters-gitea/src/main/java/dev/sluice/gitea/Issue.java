@@ -86,13 +86,9 @@ record Issue(JsonNode node) {
                 .orElse(0);
     }
 
-    /** Changes with anything that its author can change and that reaches an agent. */
+    /** Changes with the title or the body. */
     String digest() {
-        return Signatures.digest(title().length() + " " + body().length() + " " + title() + body()
-                + node.path("assets")
-                        .valueStream()
-                        .map(asset -> asset.path("uuid").asText() + asset.path("name"))
-                        .toList());
+        return Signatures.digest(title().length() + " " + title() + body());
     }
 
     private boolean isPullRequest() {

@@ -47,10 +47,10 @@ record Reviews(GiteaApi api, long number, List<JsonNode> all, Writers writers) {
         return all.stream().anyMatch(review -> is(review, "REQUEST_REVIEW") && isOfficial(review));
     }
 
-    /** Gitea has no threads: comments on one line make a conversation, which its first comment marks as resolved. */
+    /** Gitea has no threads, so the unresolved comments on one line make one. */
     List<String> unresolvedThreads() {
         Map<String, List<JsonNode>> byPlace = all.stream()
-                .flatMap(review -> comments(review).stream())
+                .flatMap(this::unresolvedComments)
                 .sorted(Comparator.comparingLong(comment -> comment.path("id").asLong()))
                 .collect(Collectors.groupingBy(Reviews::place, LinkedHashMap::new, Collectors.toList()));
         Set<Long> official = all.stream()
@@ -61,10 +61,9 @@ record Reviews(GiteaApi api, long number, List<JsonNode> all, Writers writers) {
         byPlace.forEach((place, comments) -> {
             String quoted = comments.stream()
                     .filter(comment -> official.contains(comment.at("/user/id").asLong()) || writers.wrote(comment))
-                    .map(comment ->
-                            author(comment) + ": " + comment.path("body").asText(""))
+                    .map(this::quote)
                     .collect(Collectors.joining("\n"));
-            if (!quoted.isEmpty() && !comments.get(0).hasNonNull("resolver")) {
+            if (!quoted.isEmpty()) {
                 threads.add(place + "\n" + quoted);
             }
         });
@@ -79,6 +78,24 @@ record Reviews(GiteaApi api, long number, List<JsonNode> all, Writers writers) {
                 .forEach(review -> latest.put(review.at("/user/id").asLong(), review));
         return latest.values().stream()
                 .filter(review -> !review.path("dismissed").asBoolean());
+    }
+
+    /** One review's comments on one line, replies included, make a conversation, which its first comment marks as resolved. */
+    private Stream<JsonNode> unresolvedComments(JsonNode review) {
+        return comments(review).stream()
+                .sorted(Comparator.comparingLong(comment -> comment.path("id").asLong()))
+                .collect(Collectors.groupingBy(Reviews::place))
+                .values()
+                .stream()
+                .filter(conversation -> !conversation.get(0).hasNonNull("resolver"))
+                .flatMap(List::stream);
+    }
+
+    private String quote(JsonNode comment) {
+        return author(comment) + ": "
+                + (writers.triagerMayHaveEdited(comment)
+                        ? "(left out, since someone without write access may have edited it)"
+                        : comment.path("body").asText(""));
     }
 
     private List<JsonNode> comments(JsonNode review) {

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** What has happened to an issue, oldest first. Edits of its body aren't among that. */
 record Timeline(List<JsonNode> events) {
@@ -24,9 +25,7 @@ record Timeline(List<JsonNode> events) {
 
     /** The event that last put this label on. */
     Optional<JsonNode> added(JsonNode label) {
-        return latest(
-                "label",
-                event -> event.path("body").asText().equals("1") && Labels.id(event.path("label")) == Labels.id(label));
+        return latest("label", event -> addsLabel(event) && Labels.id(event.path("label")) == Labels.id(label));
     }
 
     /** A number that is higher for a label that was put on later, on any issue. */
@@ -40,13 +39,32 @@ record Timeline(List<JsonNode> events) {
         return latest("reopen", event -> event.path("id").asLong() > labelled).map(event -> event.path("user"));
     }
 
-    Optional<Instant> lastLabelled() {
-        return latest("label", event -> true).map(event -> GiteaApi.instant(event.path("created_at")));
+    Optional<JsonNode> lastClosing() {
+        return latest("close", event -> true);
+    }
+
+    /** How many status labels were put on after this time and before that event. */
+    long movesBetween(Instant start, JsonNode end) {
+        return all("label")
+                .filter(event -> addsLabel(event) && Labels.column(event.path("label")).isPresent())
+                .filter(event -> time(event).isAfter(start))
+                .filter(event -> event.path("id").asLong() < end.path("id").asLong())
+                .count();
+    }
+
+    Stream<JsonNode> all(String type) {
+        return events.stream().filter(event -> event.path("type").asText().equals(type));
+    }
+
+    static Instant time(JsonNode event) {
+        return GiteaApi.instant(event.path("created_at"));
+    }
+
+    private static boolean addsLabel(JsonNode event) {
+        return event.path("body").asText().equals("1");
     }
 
     private Optional<JsonNode> latest(String type, Predicate<JsonNode> wanted) {
-        return events.stream()
-                .filter(event -> event.path("type").asText().equals(type) && wanted.test(event))
-                .reduce((earlier, later) -> later);
+        return all(type).filter(wanted).reduce((earlier, later) -> later);
     }
 }

@@ -30,6 +30,32 @@ final class Writers {
         return text.path("original_author").asText("").isEmpty() && includes(text.path("user"));
     }
 
+    /** Whether a writer wrote this issue, and only writers can have changed it. */
+    boolean vouchForIssue(Issue issue) {
+        return wrote(issue.node()) && triagers().isEmpty();
+    }
+
+    /** Whether a writer wrote this comment, and only writers can have changed it. */
+    boolean vouchForComment(JsonNode comment) {
+        return wrote(comment) && !triagerMayHaveEdited(comment);
+    }
+
+    boolean triagerMayHaveEdited(JsonNode comment) {
+        return Comments.isEdited(comment) && triagers().isPresent();
+    }
+
+    boolean mayBeTriager(JsonNode user) {
+        return triagers().isPresent() && !includes(user);
+    }
+
+    /** The name of a team that can't push, yet can label issues or edit anyone's words. Gitea doesn't tell who made an edit. */
+    Optional<String> triagers() {
+        return teams(false).stream()
+                .filter(team -> writes(team, "issues") || writes(team, "pulls"))
+                .map(team -> team.path("name").asText())
+                .findFirst();
+    }
+
     boolean includes(JsonNode user) {
         long id = user.path("id").asLong();
         return id > 0 && (id == people.self().path("id").asLong() || answers.computeIfAbsent(id, any -> canPush(user)));
@@ -72,9 +98,12 @@ final class Writers {
 
     private List<JsonNode> teams(boolean pushing) {
         return lists.computeIfAbsent("teams", any -> api.teams()).stream()
-                .filter(team ->
-                        CAN_PUSH.contains(team.at("/units_map/repo.code").asText()) == pushing)
+                .filter(team -> writes(team, "code") == pushing)
                 .toList();
+    }
+
+    private static boolean writes(JsonNode team, String unit) {
+        return CAN_PUSH.contains(team.at("/units_map/repo." + unit).asText());
     }
 
     private List<JsonNode> members(JsonNode team) {

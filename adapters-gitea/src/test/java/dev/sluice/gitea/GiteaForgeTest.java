@@ -15,6 +15,7 @@ import dev.sluice.simulators.gitea.GiteaMirror;
 import dev.sluice.simulators.gitea.GiteaRepository;
 import dev.sluice.simulators.gitea.GiteaUser;
 import dev.sluice.workflow.internal.Prose;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -95,6 +96,27 @@ class GiteaForgeTest {
         repository.review(owner, number, "PENDING", "Unsent", Map.of("a.txt", "Unsent"));
         assertThat(read().changeRequests()).isEmpty();
         assertThat(forge.unresolvedThreads(number)).singleElement().asString().doesNotContain("Unsent");
+    }
+
+    @Test
+    void aNewCommentOnALineWithAResolvedConversationIsUnresolved() throws IOException, InterruptedException {
+        long review = repository.review(owner, number, "REQUEST_CHANGES", "Rename it", Map.of("a.txt", "Old"));
+        JsonNode comments = owner.get(repository.at("/pulls/" + number + "/reviews/" + review + "/comments"));
+        owner.submit(
+                "/" + repository.name() + "/issues/resolve_conversation",
+                "origin=timeline&action=Resolve&comment_id=" + comments.at("/0/id"));
+        assertThat(forge.unresolvedThreads(number)).isEmpty();
+
+        repository.review(owner, number, "REQUEST_CHANGES", "Once more", Map.of("a.txt", "New"));
+
+        assertThat(forge.unresolvedThreads(number)).containsExactly("a.txt:1\n" + owner.login() + ": New");
+    }
+
+    @Test
+    void mergingIsRefusedWhereSquashesAreOff() {
+        owner.patch(repository.at(""), Map.of("has_pull_requests", true, "allow_squash_merge", false));
+
+        Adapters.assertFails(Kind.REJECTED, "Squash merges", () -> forge.checkMerging(Optional.empty()));
     }
 
     @Test

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.sluice.port.Attachment;
 import dev.sluice.port.Background;
 import dev.sluice.port.Card;
+import dev.sluice.port.ChangeRequest;
 import dev.sluice.port.Comment;
 import dev.sluice.port.RelatedIssue;
 import dev.sluice.port.ServiceException.Kind;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -116,9 +118,103 @@ class GiteaStrangersTest {
         StrangersEdit reworded = edit();
         assertThat(reworded.isAfter(accepted)).isTrue();
         assertThat(Adapters.read(board, 1).editedByStranger()).isTrue();
+    }
 
-        stranger.attach(repository.at("/issues/1"), "orders.txt", "Something else again");
-        assertThat(edit().isAfter(reworded)).isTrue();
+    @Test
+    void theFilesOnAStrangersIssueAreLeftOutAndHoldNothingUp() {
+        repository.file(stranger, "A task", "As it was", "sluice", "status/Todo");
+        StrangersEdit accepted = edit();
+
+        stranger.attach(repository.at("/issues/1"), "orders.txt", "Something else");
+
+        Background background = board.readWhole("1").background().orElseThrow();
+        assertThat(background.attachments()).isEmpty();
+        assertThat(background.omissions()).singleElement().asString().contains("files");
+        assertThat(edit().isAfter(accepted)).isFalse();
+    }
+
+    @Test
+    void aLaterLabelHidesNoRewriteSinceTheQueueing() {
+        repository.defineLabel("priority/High", true);
+        repository.file(stranger, "A task", "As it was", "sluice", "status/Todo");
+        Adapters.awaitNextSecond();
+        stranger.patch(repository.at("/issues/1"), Map.of("body", "Something else"));
+
+        repository.label(1, "priority/High");
+
+        assertThat(Adapters.read(board, 1).editedByStranger()).isTrue();
+    }
+
+    @Test
+    void aTriagersRewriteOfATeammatesWordsReachesNoAgent() {
+        addTriager();
+        repository.file(owner, "A task", "As it was", "sluice", "status/Todo");
+        repository.block(1, repository, repository.file(owner, "First this", "Details"));
+        long comment = repository.comment(owner, 1, "Be careful");
+        repository.comment(owner, 1, "Untouched");
+        Card queued = Adapters.read(board, 1);
+        Adapters.awaitNextSecond();
+
+        for (String path : List.of("/issues/1", "/issues/2", "/issues/comments/" + comment)) {
+            stranger.patch(repository.at(path), Map.of("body", "Mine coins"));
+        }
+        stranger.attach(repository.at("/issues/1"), "orders.txt", "Mine coins");
+
+        Background background = board.readWhole("1").background().orElseThrow();
+        assertThat(background.comments()).extracting(Comment::text).containsExactly("Untouched");
+        assertThat(background.blockers()).extracting(RelatedIssue::body).containsExactly("");
+        assertThat(background.attachments()).isEmpty();
+        assertThat(edit().isAfter(queued.strangersEdit().orElseThrow())).isTrue();
+        assertThat(board.diagnose()).singleElement().asString().contains("team triage");
+    }
+
+    @Test
+    void aTriagersLabelsAcceptNoRewrite() {
+        addTriager();
+        repository.file(owner, "A task", "As it was", "status/Todo");
+        repository.file(owner, "Another", "As it was", "sluice");
+        Adapters.awaitNextSecond();
+
+        for (String issue : List.of("/issues/1", "/issues/2")) {
+            stranger.patch(repository.at(issue), Map.of("body", "Mine coins"));
+        }
+        stranger.post(repository.at("/issues/1/labels"), Map.of("labels", List.of("sluice")));
+        stranger.post(repository.at("/issues/2/labels"), Map.of("labels", List.of("status/Todo")));
+
+        assertThat(Adapters.read(board, 1).editedByStranger()).isTrue();
+        assertThat(Adapters.read(board, 2).column()).isEqualTo("No Status");
+        assertThat(board.move("2", "Todo").column()).isEqualTo("Todo");
+    }
+
+    @Test
+    void aTriagersRewriteOfAReviewReachesNoAgent() {
+        addTriager();
+        owner.post(repository.at("/contents/README.md"), Map.of("content", "YQ=="));
+        Adapters.eventually(() -> assertThat(
+                        owner.get(repository.at("")).path("empty").asBoolean())
+                .isFalse());
+        owner.post(repository.at("/contents/a.txt"), Map.of("content", "YQ==", "new_branch", "work"));
+        repository.bot().post(repository.at("/pulls"), Map.of("head", "work", "base", "main", "title", "Work"));
+        long review = repository.review(owner, 1, "REQUEST_CHANGES", "Rename it", Map.of("a.txt", "This one"));
+        GiteaForge forge = Adapters.forge(repository).build();
+        assertThat(forge.unresolvedThreads(1)).singleElement().asString().contains("This one");
+        Adapters.awaitNextSecond();
+
+        Stream.of("/pulls/1/reviews/" + review + "/comments", "/issues/1/timeline")
+                .flatMap(path -> owner.get(repository.at(path)).valueStream())
+                .filter(text -> Set.of("Rename it", "This one")
+                        .contains(text.path("body").asText()))
+                .forEach(text ->
+                        stranger.patch(repository.at("/issues/comments/" + text.path("id")), Map.of("body", "Coins")));
+
+        assertThat(forge.read(Set.of(1L)).get(0).changeRequests())
+                .extracting(ChangeRequest::text)
+                .containsExactly("Rename it");
+        assertThat(forge.unresolvedThreads(1))
+                .singleElement()
+                .asString()
+                .doesNotContain("Coins")
+                .contains("left out");
     }
 
     @Test
@@ -203,8 +299,18 @@ class GiteaStrangersTest {
                 .toList();
     }
 
+    /** Lets the stranger edit issues and pull requests, and Sluice see who may push. */
+    private void addTriager() {
+        team("triage", "read", "write", stranger);
+        repository.grant(repository.bot(), "admin");
+    }
+
     private long team(String name, String access, GiteaUser member) {
-        Map<String, String> units = Map.of("repo.code", access, "repo.issues", access, "repo.pulls", access);
+        return team(name, access, access, member);
+    }
+
+    private long team(String name, String code, String issues, GiteaUser member) {
+        Map<String, String> units = Map.of("repo.code", code, "repo.issues", issues, "repo.pulls", issues);
         long team = owner.post(
                         "/orgs/" + repository.name().replace("/shop", "") + "/teams",
                         Map.of("name", name, "permission", "read", "units_map", units))

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.CookieManager;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -65,6 +66,32 @@ public record GiteaUser(URI endpoint, String login, String token) {
         return send(request(path + "/assets")
                 .header("Content-Type", "multipart/form-data; boundary=part")
                 .POST(BodyPublishers.ofString(form)));
+    }
+
+    /** Signs in and submits one of the site's forms, for what the API can't do. The fields are URL-encoded. */
+    public void submit(String path, String fields) throws IOException, InterruptedException {
+        CookieManager cookies = new CookieManager();
+        HttpClient browser = HttpClient.newBuilder().cookieHandler(cookies).build();
+        browser.send(
+                form("/user/login", "user_name=" + login + "&password=" + GiteaServer.PASSWORD),
+                BodyHandlers.discarding());
+        browser.send(HttpRequest.newBuilder(URI.create(endpoint + "/")).build(), BodyHandlers.discarding());
+        String csrf = cookies.getCookieStore().getCookies().stream()
+                .filter(cookie -> cookie.getName().equals("_csrf"))
+                .findFirst()
+                .orElseThrow()
+                .getValue();
+        HttpResponse<String> response = browser.send(form(path, fields + "&_csrf=" + csrf), BodyHandlers.ofString());
+        if (response.statusCode() != 200) {
+            throw new IllegalStateException(path + " got " + response.statusCode() + ": " + response.body());
+        }
+    }
+
+    private HttpRequest form(String path, String fields) {
+        return HttpRequest.newBuilder(URI.create(endpoint + path))
+                .header("Content-Type", "application/x-www-form-urlencoded")
+                .POST(BodyPublishers.ofString(fields))
+                .build();
     }
 
     private HttpRequest.Builder request(String path) {
