@@ -3,11 +3,11 @@ package dev.sluice.gitea;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.port.CardClaim;
 import dev.sluice.adapters.internal.Settings;
 import dev.sluice.port.Attachment;
 import dev.sluice.port.Board;
 import dev.sluice.port.Card;
+import dev.sluice.port.CardClaim;
 import dev.sluice.port.Comment;
 import dev.sluice.port.Listing;
 import dev.sluice.port.PullRequest;

@@ -46,7 +46,8 @@ record Timeline(List<JsonNode> events) {
     /** How many status labels were put on after this time and before that event. */
     long movesBetween(Instant start, JsonNode end) {
         return all("label")
-                .filter(event -> addsLabel(event) && Labels.column(event.path("label")).isPresent())
+                .filter(event ->
+                        addsLabel(event) && Labels.column(event.path("label")).isPresent())
                 .filter(event -> time(event).isAfter(start))
                 .filter(event -> event.path("id").asLong() < end.path("id").asLong())
                 .count();

@@ -28,10 +28,12 @@ class GiteaConnectionTest {
         GiteaBoard typed =
                 board("https://Example.com:443/git/api/v1/", " Acme/Shop.git ").build();
 
-        assertThat(typed.claim().orElseThrow().overlaps(plain.claim().orElseThrow())).isTrue();
+        assertThat(typed.claim().orElseThrow().overlaps(plain.claim().orElseThrow()))
+                .isTrue();
         assertThat(board("https://example.com/other", "acme/shop")
                         .build()
-                        .claim().orElseThrow()
+                        .claim()
+                        .orElseThrow()
                         .overlaps(plain.claim().orElseThrow()))
                 .isFalse();
         assertThat(typed.quota()).isEqualTo(plain.quota()).get().asString().doesNotContain("made-up");

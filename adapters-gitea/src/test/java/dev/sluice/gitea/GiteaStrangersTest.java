@@ -190,9 +190,9 @@ class GiteaStrangersTest {
     void aTriagersRewriteOfAReviewReachesNoAgent() {
         addTriager();
         owner.post(repository.at("/contents/README.md"), Map.of("content", "YQ=="));
-        Adapters.eventually(() -> assertThat(
-                        owner.get(repository.at("")).path("empty").asBoolean())
-                .isFalse());
+        Adapters.eventually(
+                () -> assertThat(owner.get(repository.at("")).path("empty").asBoolean())
+                        .isFalse());
         owner.post(repository.at("/contents/a.txt"), Map.of("content", "YQ==", "new_branch", "work"));
         repository.bot().post(repository.at("/pulls"), Map.of("head", "work", "base", "main", "title", "Work"));
         long review = repository.review(owner, 1, "REQUEST_CHANGES", "Rename it", Map.of("a.txt", "This one"));

@@ -39,7 +39,8 @@ class GiteaWebhookTest {
                 Map<String, String> headers = new HashMap<>();
                 exchange.getRequestHeaders()
                         .forEach((name, values) -> headers.put(name.toLowerCase(Locale.ROOT), values.get(0)));
-                deliveries.add(new Delivery(headers, new String(exchange.getRequestBody().readAllBytes(), UTF_8)));
+                deliveries.add(new Delivery(
+                        headers, new String(exchange.getRequestBody().readAllBytes(), UTF_8)));
                 exchange.sendResponseHeaders(200, -1);
             }
         });
@@ -89,8 +90,7 @@ class GiteaWebhookTest {
         assertThat(board.verify(opened.headers(), opened.bytes())).contains(Set.of());
         assertThat(board.verify(Map.of(), opened.bytes())).isEmpty();
         assertThat(board.verify(
-                        opened.headers(),
-                        opened.body().replace("task", "tusk").getBytes(UTF_8)))
+                        opened.headers(), opened.body().replace("task", "tusk").getBytes(UTF_8)))
                 .isEmpty();
         assertThat(Stream.of(board, forge, others).map(hook -> hook.isRelevant(opened.headers(), opened.bytes())))
                 .containsExactly(true, false, false);

@@ -39,7 +39,6 @@ class LifecycleOnGiteaIT extends CommandLineLab {
         GiteaTrial trial = new GiteaTrial(
                 teams,
                 "Ready",
-                
                 "Planning",
                 "In progress",
                 "AI reviewing",

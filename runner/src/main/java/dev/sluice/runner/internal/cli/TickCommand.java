@@ -57,11 +57,11 @@ final class TickCommand extends Subcommand {
     private List<String> chainedTick(Setup setup) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        // Only the tuning flags: a property could hold a password or name a cache that is gone by then, and a debugger's
+        // Only the tuning flags: a property could hold a password or name a cache that is gone by then, and a
+        // debugger's
         // port is taken.
         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-                .filter(flag -> flag.matches("-X(X:|m|share|log).*")
-                        && !flag.contains("ArchiveClassesAtExit"))
+                .filter(flag -> flag.matches("-X(X:|m|share|log).*") && !flag.contains("ArchiveClassesAtExit"))
                 .forEach(command::add);
         String classPath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
                 .map(entry -> Path.of(entry).toAbsolutePath().toString())

@@ -65,8 +65,14 @@ class SameRulesTest extends ConfigFixture {
                 pipeline("branchPrefix: Origin", "misread", it -> it.branchPrefix("Origin")),
                 pipeline("commitType: feature", "one of build, chore", it -> it.commitType("feature")),
                 pipeline("operators: ada, bob", "one GitHub or Gitea login", it -> it.addOperators("ada, bob")),
-                pipeline("operators: [Ada Lovelace]", "one GitHub or Gitea login", it -> it.addOperators("Ada Lovelace")),
-                pipeline("operators: ['@acme/admins']", "one GitHub or Gitea login", it -> it.addOperators("@acme/admins")),
+                pipeline(
+                        "operators: [Ada Lovelace]",
+                        "one GitHub or Gitea login",
+                        it -> it.addOperators("Ada Lovelace")),
+                pipeline(
+                        "operators: ['@acme/admins']",
+                        "one GitHub or Gitea login",
+                        it -> it.addOperators("@acme/admins")),
                 pipeline("operators: ['@']", "one GitHub or Gitea login", it -> it.addOperators("@")),
                 pipeline("workers: {slots: 0}", "1 or more", it -> it.slots(0)),
                 pipeline("agent: {timeout: 9999d}", "", it -> it.agentTimeout(Duration.ofDays(9999))),
