@@ -87,8 +87,12 @@ final class GiteaTrial {
         repository.review(owner, 3, "APPROVED", "", Map.of());
     }
 
+    /** The owner also has its merge close the issue, before the card is in Done. */
     void approveSecond() {
         runCiUntil("the second ticket is ready", () -> isGreenWith(4, "checkout.txt", "checkout"));
+        owner.patch(
+                repository.at("/pulls/4"),
+                Map.of("body", "Closes #2\n\n" + repository.pull(4).path("body").asText()));
         repository.review(owner, 4, "APPROVED", "", Map.of());
     }
 
