@@ -8,8 +8,9 @@ public final class ProtectedPaths {
     private static final List<String> BUILT_IN = List.of(
             ".github/workflows/**",
             ".github/actions/**",
+            ".{gitea,forgejo}/{workflows,actions}/**",
             ".github/dependabot.{yml,yaml}",
-            "{,.github/,docs/}CODEOWNERS",
+            "{,.github/,.gitea/,.forgejo/,docs/}CODEOWNERS",
             "**/.claude/**",
             ".mcp.json",
             "**/.codex/**",

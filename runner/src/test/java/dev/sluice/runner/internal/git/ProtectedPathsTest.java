@@ -18,6 +18,8 @@ class ProtectedPathsTest extends CloneFixture {
                 "chmod +x sluice.yaml | sluice.yaml",
                 "mkdir src; touch src/sluice.yaml | src/sluice.yaml",
                 "mkdir .Claude; mv README.md .Claude/x | .Claude/x",
+                "mkdir -p .gitea/workflows; touch .gitea/workflows/ci.yml | .gitea/workflows/ci.yml",
+                "mkdir .forgejo; touch .forgejo/CODEOWNERS | .forgejo/CODEOWNERS",
                 "ln -s docs .claude | .claude"
             })
     void noKindOfChangeToAProtectedPathIsPushed(String script, String path) {
