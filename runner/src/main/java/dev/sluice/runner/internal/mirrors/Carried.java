@@ -22,6 +22,9 @@ import java.util.regex.Pattern;
 
 /** Collects what carries over. Each URL and certificate passes through here, and leaves its secrets behind. */
 final class Carried {
+    /** Serves nothing. A tool with no mirror would ask the public registry, where a stranger may own a private name. */
+    static final String NOWHERE = "https://mirror-withheld-by-sluice.invalid";
+
     /** Only a URL's start is filled in from a variable: one further on is likely to be a token. */
     private static final Pattern LEADING_VARIABLE = Pattern.compile("\\$\\{(?:env\\.)?(\\w+)\\??}(.*)");
 
@@ -56,19 +59,19 @@ final class Carried {
         return bytes[0] == 0 ? UTF_16BE : bytes[1] == 0 ? UTF_16LE : UTF_8;
     }
 
-    /** Notes a mirror, and returns its URL if a job may know it. */
+    /** Notes a mirror, and returns its URL if a job may know it. Otherwise {@link #NOWHERE}, unless jobs get the source whole. */
     Optional<String> url(String typed, Origin source) {
         Matcher variable = LEADING_VARIABLE.matcher(typed);
         String text = variable.matches() ? operator.variable(variable.group(1)).orElse("") + variable.group(2) : typed;
         MirrorUrl address = MirrorUrl.parse(text).orElse(null);
         if (address == null) {
             withhold("a mirror whose address isn't a plain HTTP or HTTPS URL", source);
-            return Optional.empty();
+            return inPlaceOfMirror(source);
         }
         if (address.mayHoldToken()) {
             endpoints.add(address.server());
             withhold("the mirror at " + address.server() + ", whose URL seems to hold a token,", source);
-            return Optional.empty();
+            return inPlaceOfMirror(source);
         }
         if (address.hadLogin()) {
             withhold("the login for " + address.server(), source);
@@ -76,6 +79,10 @@ final class Carried {
         String url = address.server() + address.rest();
         endpoints.add(URI.create(url));
         return Optional.of(url);
+    }
+
+    private static Optional<String> inPlaceOfMirror(Origin source) {
+        return source.seen() ? Optional.empty() : Optional.of(NOWHERE);
     }
 
     /** Notes a CA file, and returns its path if it holds certificates and no key. */

@@ -7,6 +7,7 @@ import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -79,11 +80,11 @@ record Maven(Carried carried, Origin source) {
         // A blocked mirror only stops downloads, so its address must not become an endpoint.
         return text(mirror, "blocked").equalsIgnoreCase("true")
                 ? rest + leaf("url", "http://0.0.0.0/")
-                : withUrl(rest, text(mirror, "url"));
+                : withUrl(rest, carried.url(text(mirror, "url"), source));
     }
 
-    private String withUrl(String rest, String url) {
-        return carried.url(url, source).map(plain -> rest + leaf("url", plain)).orElse("");
+    private static String withUrl(String rest, Optional<String> url) {
+        return url.map(plain -> rest + leaf("url", plain)).orElse("");
     }
 
     private String server(Node server) {
@@ -110,7 +111,8 @@ record Maven(Carried carried, Origin source) {
     private String profile(Node profile) {
         Function<Node, String> repository = it -> withUrl(
                 copy(it, "id", "layout") + policy(it, "releases") + policy(it, "snapshots"),
-                withBase(text(it, "url"), profile));
+                // Maven would go on from a dead repository to Central, which checks who owns a name.
+                carried.url(withBase(text(it, "url"), profile), source).filter(url -> !url.equals(Carried.NOWHERE)));
         String repositories = list(profile, "repositories", "repository", repository)
                 + list(profile, "pluginRepositories", "pluginRepository", repository);
         // A profile without repositories stays: Maven warns of an active one that is missing.

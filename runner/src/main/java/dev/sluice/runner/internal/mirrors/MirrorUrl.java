@@ -35,7 +35,7 @@ record MirrorUrl(URI server, String rest, boolean hadLogin) {
         }
     }
 
-    /** Errs towards yes: a wrong yes costs a warning, and a wrong no a secret. */
+    /** Errs towards yes: a wrong yes costs a failed install, and a wrong no a secret. */
     boolean mayHoldToken() {
         return !PLAIN_PATH.matcher(rest).matches()
                 || Arrays.stream(AZURE_PROJECT.matcher(rest).replaceAll("").split("/|%\\d0", -1))

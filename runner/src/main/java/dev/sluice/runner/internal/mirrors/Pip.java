@@ -23,6 +23,11 @@ final class Pip {
     private static final Pattern ENTRY =
             Pattern.compile("(?m)^\\h*\\[(.*)].*|^(\\h*+)(?:--)?([\\w-]+)\\h*[=:](.*(?:\\n(?:\\2\\h.*|\\h*$))*+)");
 
+    private static final String USUAL_FILE = ".config/pip/pip.conf";
+
+    /** pip goes on from an index that fails to the others, so a withheld one takes them all with it. The address names the cause. */
+    private static final String NO_INDEX = "[global]\nno-index = true\nfind-links = " + Carried.NOWHERE + "\n";
+
     private Pip() {}
 
     static void carry(OperatorHome operator, Carried carried) {
@@ -50,6 +55,13 @@ final class Pip {
         }
         // pip reads this file wherever XDG_CONFIG_HOME points.
         carried.file(".pip/pip.conf", allowed(sections, carried));
+        // The refusal takes the place of the operator's file, so that showing that file to jobs lifts it.
+        Origin usual = operator.file(operator.path(USUAL_FILE));
+        sections.values().stream()
+                .flatMap(section -> section.entrySet().stream())
+                .filter(it -> allowed(it.getKey(), it.getValue(), carried).anyMatch(Carried.NOWHERE::equals))
+                .map(it -> it.getValue().source().equals(usual) ? USUAL_FILE : ".pip/pip.conf")
+                .forEach(file -> carried.file(file, NO_INDEX));
     }
 
     private static void parse(

@@ -52,7 +52,10 @@ final class UrlVariables {
                             : carried.url(bare ? "https://" + url : url, setting.source()))
                     .ifPresent(plain -> kept.append(item.group(1)).append(plain).append(item.group(3)));
         });
-        if (!kept.isEmpty()) {
+        if (kept.toString().contains(Carried.NOWHERE)) {
+            // The tool might go on to the next in the list.
+            carried.variable(name, Carried.NOWHERE);
+        } else if (!kept.isEmpty()) {
             carried.variable(name, kept.toString().replaceFirst("[\\s,|]+$", ""));
         }
     }

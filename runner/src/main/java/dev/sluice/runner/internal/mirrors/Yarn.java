@@ -6,23 +6,28 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 
 /** Yarn's own files. Yarn Berry reads neither npm's settings nor the usual proxy variables. */
 final class Yarn {
+    private static final Pattern CLASSIC_REGISTRY =
+            Pattern.compile("(?m)^\"?((?:@[\\w.~-]+:)?registry)\"?[: \t]+(\\S+)");
+    private static final Pattern LOGIN = Pattern.compile("(?m)^[^#\n]*(npmAuthToken|npmAuthIdent)");
+
     private Yarn() {}
 
     static void carry(OperatorHome operator, Carried carried, Map<String, String> npm, OptionalInt proxyPort) {
-        ownRegistry(operator, carried, ".yarnrc", "registry")
-                .ifPresent(url -> carried.file(".yarnrc", "registry \"" + url + "\"\n"));
+        carried.file(".yarnrc", classic(operator, carried));
 
         Map<String, String> settings = new TreeMap<>(npm);
-        ownRegistry(operator, carried, ".yarnrc.yml", "npmRegistryServer")
-                .ifPresent(url -> settings.put("registry", url));
+        settings.putAll(berryRegistries(operator, carried));
         ObjectNode berry = JsonNodeFactory.instance.objectNode();
         settings.forEach((key, value) -> {
             if (key.endsWith("registry")) {
@@ -51,22 +56,45 @@ final class Yarn {
         carried.file(".yarnrc.yml", berry.isEmpty() ? "" : berry.toPrettyString() + "\n");
     }
 
-    private static Optional<String> ownRegistry(OperatorHome operator, Carried carried, String name, String key) {
-        Path file = operator.path(name);
+    private static String classic(OperatorHome operator, Carried carried) {
+        Path file = operator.path(".yarnrc");
+        Origin source = operator.file(file);
+        StringBuilder kept = new StringBuilder();
+        CLASSIC_REGISTRY.matcher(carried.read(file, source)).results().forEach(line -> {
+            String key = line.group(1).startsWith("@") ? '"' + line.group(1) + '"' : line.group(1);
+            carried.url(ToolSetting.unquoted(line.group(2)), source)
+                    .ifPresent(url -> kept.append(key + " \"" + url + "\"\n"));
+        });
+        return kept.toString();
+    }
+
+    /** Under the keys that npm has for them. */
+    private static Map<String, String> berryRegistries(OperatorHome operator, Carried carried) {
+        Path file = operator.path(".yarnrc.yml");
         Origin source = operator.file(file);
         String text = carried.read(file, source);
-        if (Pattern.compile("(?m)^[^#\n]*(npmAuthToken|npmAuthIdent)")
-                .matcher(text)
-                .find()) {
+        if (LOGIN.matcher(text).find()) {
             carried.withhold("the login", source);
         }
-        // A scope's registry isn't carried, but must be within reach once the operator binds the file.
-        Pattern.compile("(?m)^ +npmRegistryServer: +(\\S+)")
-                .matcher(text)
-                .results()
-                .forEach(scoped -> carried.url(ToolSetting.unquoted(scoped.group(1)), source)
-                        .ifPresent(url -> carried.withhold("the registry " + url, source)));
-        Matcher line = Pattern.compile("(?m)^\"?" + key + "\"?[: \t]+(\\S+)").matcher(text);
-        return line.find() ? carried.url(ToolSetting.unquoted(line.group(1)), source) : Optional.empty();
+        Map<String, String> registries = new TreeMap<>();
+        BiConsumer<String, Object> add = (key, settings) -> {
+            if (mapping(settings).get("npmRegistryServer") instanceof String typed) {
+                carried.url(typed, source).ifPresent(url -> registries.put(key, url));
+            }
+        };
+        try {
+            Map<?, ?> top = mapping(new Load(LoadSettings.builder().setAllowDuplicateKeys(true).build()).loadFromString(text));
+            add.accept("registry", top);
+            mapping(top.get("npmScopes")).forEach((name, scope) -> add.accept("@" + name + ":registry", scope));
+        } catch (YamlEngineException e) {
+            // The parser's message may quote the file.
+            carried.unusable(source, "isn't valid YAML");
+            registries.put("registry", Carried.NOWHERE);
+        }
+        return registries;
+    }
+
+    private static Map<?, ?> mapping(@Nullable Object node) {
+        return node instanceof Map<?, ?> map ? map : Map.of();
     }
 }

@@ -28,6 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Each made-up secret holds {@link #SECRET}, which {@link #read} looks for in every result. */
 class MirrorsTest {
     private static final String SECRET = "s3cr3t";
+    private static final String NOWHERE = "https://mirror-withheld-by-sluice.invalid";
     private static final String CERTIFICATE = "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n";
 
     private static final Map<String, String> SETTINGS = Map.of(
@@ -217,9 +218,37 @@ class MirrorsTest {
 
         Mirrors mirrors = read();
 
-        assertThat(mirrors.homeFiles()).isEmpty();
-        assertThat(mirrors.variables()).isEmpty();
+        assertThat(mirrors.homeFiles()).containsOnly(entry(".npmrc", "registry=" + NOWHERE + "\n"));
+        assertThat(mirrors.variables()).containsOnly(entry("UV_INDEX_URL", NOWHERE));
         assertThat(mirrors.warnings()).hasSize(2).allMatch(warning -> warning.endsWith(" to agent.env."));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        ".npmrc, @acme:registry=URL",
+        ".yarnrc, '\"@acme:registry\" \"URL\"'",
+        ".yarnrc.yml, 'npmScopes: {acme: {npmRegistryServer: \"URL\"}}'",
+        ".m2/settings.xml, <settings><mirrors><mirror><url>URL</url></mirror></mirrors></settings>",
+        ".cargo/config.toml, 'source = {crates-io.replace-with = \"a\", a.registry = \"URL\"}'"
+    })
+    void noPublicRegistryTakesThePlaceOfAWithheldMirror(String name, String text) throws IOException {
+        save(name, text.replace("URL", "https://m.example/?token=s3cr3t"));
+
+        assertThat(read().homeFiles().get(name)).contains(NOWHERE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {".pip/pip.conf", ".config/pip/pip.conf"})
+    void aWithheldIndexTakesTheOthersWithIt(String name) throws IOException {
+        save(name, "[install]\nextra-index-url = https://m.example/?token=s3cr3t");
+        environment.put("GOPROXY", "https://m.example/?token=s3cr3t|https://public.example");
+
+        assertThat(read().homeFiles().get(name)).contains("[global]\nno-index = true\n", NOWHERE);
+        assertThat(read().variables()).containsOnly(entry("GOPROXY", NOWHERE));
+
+        environment.put("PIP_EXTRA_INDEX_URL", "https://m.example/?token=s3cr3t");
+        passed.add("PIP_EXTRA_INDEX_URL");
+        assertThat(read().homeFiles()).isEmpty();
     }
 
     @Test
@@ -338,9 +367,9 @@ class MirrorsTest {
         Mirrors mirrors = read();
 
         assertThat(mirrors.homeFiles()).containsEntry(".yarnrc", "registry \"https://one.example\"\n");
-        assertThat(mirrors.homeFiles().get(".yarnrc.yml")).contains("berry.example");
+        assertThat(mirrors.homeFiles().get(".yarnrc.yml")).contains("berry.example", "acme", "scope.example");
         assertThat(mirrors.endpoints()).contains(URI.create("https://scope.example"));
-        assertThat(mirrors.warnings()).hasSize(2);
+        assertThat(mirrors.warnings()).singleElement().asString().startsWith("the login");
     }
 
     @ParameterizedTest
@@ -348,6 +377,7 @@ class MirrorsTest {
         ".m2/settings.xml, <settings><s3cr3t></settings>",
         ".pip/pip.conf, index-url=https://s3cr3t.example",
         ".cargo/config.toml, replace-with = s3cr3t",
+        ".yarnrc.yml, npmScopes: [s3cr3t",
         ".npmrc, cafile=s3cr3t\0.pem"
     })
     void aBrokenFileIsNamedButNotQuoted(String name, String text) throws IOException {
