@@ -17,8 +17,4 @@ public record MergeRules(
         Function<PullRequest, Optional<String>> objection,
         Function<PullRequest, Optional<String>> knownObjection,
         boolean upToDate,
-        UnaryOperator<String> redact) {
-    /** For a forge that serves no tickets. */
-    static final MergeRules CHECK_ONLY =
-            new MergeRules(pr -> Optional.empty(), pr -> Optional.empty(), true, UnaryOperator.identity());
-}
+        UnaryOperator<String> redact) {}

@@ -48,17 +48,6 @@ public final class SqliteForge implements Forge, LocalForge {
     private final MergeRules rules;
     private final Optional<Checks> checks;
 
-    /** A forge that serves no tickets, so that only its check can be against a person's merge. */
-    public SqliteForge(
-            Database db,
-            String project,
-            Path projectFolder,
-            Clone clone,
-            Optional<CheckCommand> checkCommand,
-            Clock clock) {
-        this(db, project, projectFolder, clone, checkCommand, clock, MergeRules.CHECK_ONLY);
-    }
-
     public SqliteForge(
             Database db,
             String project,

@@ -79,7 +79,7 @@ class SqliteForgeTest {
                 clone,
                 checkCommand.map(Confiners::unconfined),
                 Clock.systemUTC(),
-                MergeRules.CHECK_ONLY,
+                Rules.CHECK_ONLY,
                 deadline);
     }
 
