@@ -219,7 +219,6 @@ class ArchitectureTest {
                 .resideInAnyPackage(
                         "picocli..",
                         "io.javalin..",
-                        "org.snakeyaml..",
                         "ch.qos.logback..",
                         "io.micrometer..",
                         "org.commonmark..",
@@ -310,7 +309,7 @@ class ArchitectureTest {
                 .resideInAnyPackage(sdk)
                 .orShould()
                 .dependOnClassesThat()
-                .haveNameMatching(".*\\.internal\\.bridge\\.(?!Terms|Ending|Lines).*")
+                .haveNameMatching(".*\\.internal\\.bridge\\.(?!Terms|Ending|Lines|LenientJson).*")
                 .check(code);
     }
 

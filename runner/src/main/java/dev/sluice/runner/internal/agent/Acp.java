@@ -111,8 +111,20 @@ final class Acp implements Dialect {
     }
 
     @Override
-    public List<Path> blanks(AgentCall call) {
-        return WorktreeSettings.toBlank(call);
+    public void prepareSandbox(AgentCall call, Needs.Builder needs) {
+        needs.blanks(WorktreeSettings.hide(call)).putHomeFiles(".gemini/settings.json", geminiSettings(call));
+    }
+
+    private static String geminiSettings(AgentCall call) {
+        ObjectNode settings = JSON.createObjectNode();
+        // A subagent's requests for approval and its tokens never reach the bridge.
+        settings.withObject("/experimental").put("enableAgents", false);
+        settings.withObject("/tools/shell")
+                .put("inactivityTimeout", call.assignment().timeout().toSeconds());
+        // Gemini won't read a file that .gitignore names, even a tracked one, so a change could hide its code.
+        settings.withObject("/context/fileFiltering")
+                .put("respectGitIgnore", !call.stage().judgesChange());
+        return settings.toString();
     }
 
     @Override

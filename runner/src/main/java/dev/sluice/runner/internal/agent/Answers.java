@@ -1,12 +1,7 @@
 package dev.sluice.runner.internal.agent;
 
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.sluice.port.Answer;
 import dev.sluice.port.Failure;
 import dev.sluice.port.Finding;
@@ -15,6 +10,7 @@ import dev.sluice.port.ModelUse;
 import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
 import dev.sluice.runner.internal.agent.Fields.Invalid;
+import dev.sluice.runner.internal.bridge.LenientJson;
 import dev.sluice.runner.internal.disk.Disk;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -39,13 +35,6 @@ public final class Answers {
             Failure.OVER_BUDGET,
             Failure.AGENT_ERROR);
 
-    /** A shell's echo turns \n into a line break, and its loops leave a last comma. Neither makes an answer ambiguous. */
-    private static final ObjectMapper JSON = JsonMapper.builder()
-            .enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS, JsonReadFeature.ALLOW_TRAILING_COMMA)
-            .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
-            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-            .build();
-
     private static final Pattern FENCED = Pattern.compile("(?is)```(?:json)?(.*)```");
     private static final Pattern LINE = Pattern.compile("[Ll\\[]?([1-9]\\d{0,8})(?!\\d)");
 
@@ -67,7 +56,7 @@ public final class Answers {
                 .strip();
         Matcher fenced = FENCED.matcher(bare);
         try {
-            return withUsage(stage, new Fields("it", JSON.readTree(fenced.matches() ? fenced.group(1) : bare)));
+            return withUsage(stage, new Fields("it", LenientJson.MAPPER.readTree(fenced.matches() ? fenced.group(1) : bare)));
         } catch (JsonProcessingException e) {
             return invalid("it isn't one JSON object (" + Words.cut(e.getOriginalMessage(), 200) + ")");
         } catch (Invalid e) {

@@ -19,8 +19,10 @@ import java.util.stream.Stream;
  * worktree's copies, through which a change could instruct its own reviewer.
  */
 public final class Conventions {
-    private static final List<String> NAMES =
-            List.of("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md");
+    /** The files that some agent program loads as instructions. */
+    static final List<String> NAMES = List.of(
+            "CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md", "QWEN.md", "CONTEXT.md");
+
     private static final String RULES = ".claude/rules";
     private static final String CODEX_SETTINGS = ".codex/config.toml";
 

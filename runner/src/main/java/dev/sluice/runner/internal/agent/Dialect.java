@@ -7,7 +7,6 @@ import dev.sluice.runner.internal.process.Invocation;
 import dev.sluice.runner.internal.sandbox.Confiner;
 import dev.sluice.runner.internal.sandbox.Needs;
 import dev.sluice.workflow.Spend;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -69,10 +68,8 @@ public interface Dialect {
         return command;
     }
 
-    /** The files and folders of the worktree that the sandbox shows empty, since the program would load them. */
-    default List<Path> blanks(AgentCall call) {
-        return List.of();
-    }
+    /** Adds what the sandbox must give to the program or keep from it, where no flag does that. */
+    default void prepareSandbox(AgentCall call, Needs.Builder needs) {}
 
     /** An extended regular expression for a last line of output after which the program may be silent and healthy. */
     default Optional<String> busyWords() {

@@ -17,8 +17,9 @@ import java.util.Set;
  */
 final class WorktreeSettings {
     static final String NOTE =
-            "Settings and instructions for coding agents may look empty in your working directory, and"
-                    + " git may call them changed or deleted. That is your sandbox's doing, and no part of any change.";
+            "Settings, instructions and ignore lists for coding agents may look empty or missing in your working directory,"
+                    + " and git may call them changed or deleted. That is your sandbox's doing, and no part of any change."
+                    + " `git show HEAD:PATH` prints what is committed.";
 
     private static final Set<String> SETTINGS = Set.of(
             ".agents",
@@ -31,8 +32,9 @@ final class WorktreeSettings {
             ".qwen",
             "opencode.json",
             "opencode.jsonc");
-    private static final Set<String> INSTRUCTIONS =
-            Set.of("agents.md", "agents.override.md", "claude.md", "claude.local.md", "gemini.md", "qwen.md");
+
+    /** These make a program's tools skip the files that they name. */
+    private static final Set<String> IGNORE_LISTS = Set.of(".geminiignore", ".ignore", ".rgignore");
 
     private WorktreeSettings() {}
 
@@ -41,8 +43,11 @@ final class WorktreeSettings {
         return stage.access() != Stage.Access.EDIT;
     }
 
-    /** What the sandbox shows empty. */
-    static List<Path> toBlank(AgentCall call) {
+    /**
+     * Returns what the sandbox shows empty. A mount can't cover a link, only its target, which may be the code under review.
+     * So a reviewer's links are deleted, and come back with the next job's checkout.
+     */
+    static List<Path> hide(AgentCall call) {
         if (!areHiddenFrom(call.stage())) {
             return List.of();
         }
@@ -51,9 +56,10 @@ final class WorktreeSettings {
                 .filter(path -> SETTINGS.contains(name(path)))
                 .toList());
         if (call.stage().judgesChange()) {
-            instructions(worktree).stream()
+            steering(worktree).stream()
                     .filter(file -> !isTheBases(file, worktree, call))
                     .forEach(found::add);
+            found.stream().filter(Files::isSymbolicLink).forEach(Disk::delete);
         }
         return found.stream()
                 .filter(Files::exists)
@@ -62,16 +68,14 @@ final class WorktreeSettings {
                 .toList();
     }
 
-    /** Links count, as do the files that git ignores. */
-    private static List<Path> instructions(Path worktree) {
+    /** The instructions and ignore lists. Links count, as do the files that git ignores. */
+    private static List<Path> steering(Path worktree) {
         List<Path> found = new ArrayList<>();
         Deque<Path> left = new ArrayDeque<>(Disk.children(worktree));
         while (!left.isEmpty()) {
             Path path = left.pop();
             if (!Disk.isFolder(path)) {
-                // Letter case is ignored only at the top: docs/agents.md is more likely a page about agents.
-                boolean isPage = !worktree.equals(path.getParent()) && path.endsWith(name(path));
-                if (INSTRUCTIONS.contains(name(path)) && !isPage && Files.isRegularFile(path)) {
+                if (instructs(path, worktree) || IGNORE_LISTS.contains(name(path))) {
                     found.add(path);
                 }
             } else if (!path.endsWith(".git") && !path.endsWith("node_modules") && Files.isReadable(path)) {
@@ -81,19 +85,24 @@ final class WorktreeSettings {
         return found;
     }
 
+    /** Letter case is ignored only at the top: docs/agents.md is more likely a page about agents. */
+    private static boolean instructs(Path path, Path worktree) {
+        boolean isPage = !worktree.equals(path.getParent()) && path.endsWith(name(path));
+        return !isPage && Conventions.NAMES.stream().anyMatch(name(path)::equalsIgnoreCase);
+    }
+
     /** What a file imports may have changed, though the file hasn't. */
     private static boolean isTheBases(Path file, Path worktree, AgentCall call) {
-        return call.base()
-                .text(worktree.relativize(file).toString())
-                .filter(text -> !Conventions.hasImports(text))
-                .filter(text -> file.toFile().length() <= Answers.LIMIT_BYTES
-                        && Files.isReadable(file)
-                        && Disk.read(file)
-                                .orElse("")
-                                .lines()
-                                .toList()
-                                .equals(text.lines().toList()))
-                .isPresent();
+        return Files.isRegularFile(file)
+                && Files.isReadable(file)
+                && Folders.real(file).startsWith(worktree)
+                && file.toFile().length() <= Answers.LIMIT_BYTES
+                && call.base()
+                        .text(worktree.relativize(file).toString())
+                        .filter(text -> IGNORE_LISTS.contains(name(file)) || !Conventions.hasImports(text))
+                        .map(text -> text.lines().toList())
+                        .filter(Disk.read(file).orElse("").lines().toList()::equals)
+                        .isPresent();
     }
 
     private static String name(Path path) {

@@ -1,12 +1,7 @@
 package dev.sluice.runner.internal.bridge;
 
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Locale;
 import java.util.Optional;
@@ -15,11 +10,6 @@ import java.util.regex.Pattern;
 
 /** Finds the answer in a message, since the protocol can't hold a model to a schema. The runner validates it in full. */
 final class AnswerForm {
-    private static final ObjectMapper JSON = JsonMapper.builder()
-            .enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS, JsonReadFeature.ALLOW_TRAILING_COMMA)
-            .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
-            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-            .build();
     private static final Pattern OPENING = Pattern.compile("\\{\\s*+\"");
     private static final Pattern VERDICT = Pattern.compile("(?i)\"verdict\"\\s*+:");
     private static final int MOST_OPENINGS = 100;
@@ -27,7 +17,7 @@ final class AnswerForm {
     private final JsonNode schema;
 
     AnswerForm(String schema) throws JsonProcessingException {
-        this.schema = JSON.readTree(schema);
+        this.schema = LenientJson.MAPPER.readTree(schema);
     }
 
     /** Repeating the whole call would cost far more than asking again. */
@@ -59,7 +49,7 @@ final class AnswerForm {
     }
 
     private ObjectNode inSchema(JsonNode object) {
-        ObjectNode answer = JSON.createObjectNode();
+        ObjectNode answer = LenientJson.MAPPER.createObjectNode();
         object.forEachEntry((key, value) -> {
             if (schema.path("properties").has(loose(key))) {
                 answer.set(answer.has(loose(key)) ? key : loose(key), value);
@@ -70,7 +60,7 @@ final class AnswerForm {
 
     private static Optional<JsonNode> parse(String text) {
         try {
-            return Optional.of(JSON.readTree(text));
+            return Optional.of(LenientJson.MAPPER.readTree(text));
         } catch (JsonProcessingException noObject) {
             return Optional.empty();
         }

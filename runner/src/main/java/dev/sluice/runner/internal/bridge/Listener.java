@@ -81,7 +81,7 @@ final class Listener {
             open.remove(id);
             refused.add(id);
             hasRefused = true;
-            printer.waiting(!open.isEmpty());
+            printer.waiting(isWaiting());
             printer.print(call.event(id).put("status", "refused"));
         }
         return new RequestPermissionResponse(
@@ -120,13 +120,18 @@ final class Listener {
             open.remove(id);
             meter.input(call.size());
         }
-        printer.waiting(!open.isEmpty());
+        printer.waiting(isWaiting());
         if (isNew || call.hasEnded() || !before.equals(List.of(call.kind(), call.command()))) {
             printer.print(call.event(id));
         } else {
             printer.pulse();
         }
         return call;
+    }
+
+    /** A {@code think} tool may be a subagent that waits for an approval which it never asks the bridge for. */
+    private boolean isWaiting() {
+        return open.values().stream().anyMatch(call -> !call.kind().equals("think"));
     }
 
     /** Calls that overlap came from one request. */

@@ -94,10 +94,12 @@ final class Meter {
         unreported = 0;
     }
 
-    /** Only the program's own figures stop a call. */
+    /** Only the program's own figures stop a call: its cost, or else its tokens at the price that they will be charged. */
     synchronized boolean isOverBudget() {
-        return (remainingTokens != null && !isEstimate && earlierTurns + reported + current >= remainingTokens)
-                || (remainingUsd != null && usd != null && usd >= remainingUsd);
+        long tokens = earlierTurns + reported + current;
+        double spent = usd != null ? usd : tokens * USD_PER_TOKEN;
+        return (remainingTokens != null && !isEstimate && tokens >= remainingTokens)
+                || (remainingUsd != null && (usd != null || !isEstimate) && spent >= remainingUsd);
     }
 
     /** The totals so far, and the size of one more request, which may be under way when the call is cut off. */

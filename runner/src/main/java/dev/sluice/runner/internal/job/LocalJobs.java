@@ -4,6 +4,7 @@ import dev.sluice.port.Answer;
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.Diagnosis;
 import dev.sluice.runner.Project;
+import dev.sluice.runner.internal.agent.Caches;
 import dev.sluice.runner.internal.agent.ModelAccess;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.git.Clone;
@@ -57,14 +58,16 @@ public final class LocalJobs implements Jobs {
         this.secrets = clone.secrets();
         this.preflight = new Preflight(project, new Supervised(folder.resolve("preflight")), confiner, secrets);
         this.folders = JobFolders.in(folder);
-        this.workspaces = new Workspaces(project, folders, clone, confiner);
+        Caches caches = new Caches(folders.root().resolveSibling("caches"));
+        this.workspaces = new Workspaces(folders, clone, confiner, new HookRunner(project, clone, confiner, caches));
         this.beginnings = new Beginnings(project, clone);
         this.check = new MachineCheck(project, confiner);
         this.onJobEnd = onJobEnd;
         this.hostAgents = new HostAgents(onJobEnd);
         this.access = new ModelAccess(confiner, System.getenv());
-        this.starter =
-                new Starter(project, clone, confiner, access, workspaces, hostAgents, onJobEnd, List.copyOf(afterJob));
+        AgentLauncher launcher = new AgentLauncher(
+                project, clone, confiner, access, caches, hostAgents, onJobEnd, List.copyOf(afterJob));
+        this.starter = new Starter(project, clone, confiner, workspaces, launcher, onJobEnd);
         this.collector = new Collector(project, clone, confiner, clock, workspaces, hostAgents);
     }
 

@@ -2,40 +2,22 @@ package dev.sluice.runner.internal.job;
 
 import dev.sluice.port.Answer;
 import dev.sluice.port.Stage;
-import dev.sluice.runner.AgentProgram;
-import dev.sluice.runner.Project;
-import dev.sluice.runner.internal.agent.Caches;
-import dev.sluice.runner.internal.agent.Dialect;
-import dev.sluice.runner.internal.agent.Ended;
-import dev.sluice.runner.internal.agent.HookVariables;
 import dev.sluice.runner.internal.disk.Disk;
 import dev.sluice.runner.internal.git.Clone;
 import dev.sluice.runner.internal.job.JobFolder.Start;
-import dev.sluice.runner.internal.process.Exit;
-import dev.sluice.runner.internal.process.Invocation;
 import dev.sluice.runner.internal.process.Supervised;
-import dev.sluice.runner.internal.sandbox.Box;
 import dev.sluice.runner.internal.sandbox.Confiner;
-import dev.sluice.runner.internal.sandbox.Needs;
 import dev.sluice.runner.internal.sandbox.Purpose;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The tickets' worktrees and their hooks. A hook is supervised like a job, so a restart waits for it and doesn't repeat it. */
-record Workspaces(Project project, JobFolders folders, Clone ownClone, Confiner confiner) {
+/** The tickets' worktrees, and when each hook runs in them. */
+record Workspaces(JobFolders folders, Clone ownClone, Confiner confiner, HookRunner hooks) {
     private static final Logger LOG = LoggerFactory.getLogger(Workspaces.class);
-    private static final int QUOTED_BYTES = 2000;
-
-    Caches caches() {
-        return new Caches(folders.root().resolveSibling("caches"));
-    }
 
     /** A reviewer may run what a hook installed, so it gets a new worktree if an author could have changed that. */
     Path checkOut(String branch, Stage stage) {
@@ -63,7 +45,7 @@ record Workspaces(Project project, JobFolders folders, Clone ownClone, Confiner 
     void afterRun(JobFolder job, Start start) {
         if (job.hook(Hook.AFTER_RUN).exit().isEmpty()
                 && ownClone.worktree(job.id().branch()).isPresent()) {
-            run(Hook.AFTER_RUN, job, start, () -> true).ifPresent(failure -> warn(start.ticket(), failure));
+            hooks.run(Hook.AFTER_RUN, job, start, () -> true).ifPresent(failure -> warn(start.ticket(), failure));
         }
     }
 
@@ -83,7 +65,7 @@ record Workspaces(Project project, JobFolders folders, Clone ownClone, Confiner 
         Supervised hook = new Supervised(folders.ofBranch(branch).resolve(Hook.BEFORE_REMOVE.key()));
         String ticket = owner(branch).read().orElse("");
         ownClone.worktree(branch)
-                .flatMap(worktree -> run(
+                .flatMap(worktree -> hooks.run(
                         Hook.BEFORE_REMOVE,
                         hook,
                         Purpose.DEVELOP,
@@ -106,61 +88,11 @@ record Workspaces(Project project, JobFolders folders, Clone ownClone, Confiner 
     }
 
     private Optional<Answer> runAndSpare(Hook hook, JobFolder job, Start start, BooleanSupplier wanted) {
-        Optional<Answer> failure = run(hook, job, start, wanted);
+        Optional<Answer> failure = hooks.run(hook, job, start, wanted);
         if (failure.isEmpty() && job.hook(hook).wasLaunched()) {
             ownClone.noteHook(job.id().branch(), hook == Hook.AFTER_CREATE);
         }
         return failure;
-    }
-
-    private Optional<Answer> run(Hook hook, JobFolder job, Start start, BooleanSupplier wanted) {
-        Map<String, String> variables = Map.of(
-                "SLUICE_TICKET",
-                start.ticket(),
-                "SLUICE_STAGE",
-                start.stage().key(),
-                "SLUICE_TASK",
-                start.task().orElse(start.stage().key()));
-        return run(hook, job.hook(hook), Purpose.of(start.stage()), Path.of(start.directory()), variables, wanted);
-    }
-
-    private Optional<Answer> run(
-            Hook hook,
-            Supervised run,
-            Purpose role,
-            Path worktree,
-            Map<String, String> variables,
-            BooleanSupplier wanted) {
-        return hook.script(project.hooks()).flatMap(script -> {
-            List<String> passed = HookVariables.of(project);
-            Invocation command = Invocation.shell(
-                            script, worktree, project.hooks().timeout())
-                    .withEnvironment(passed, withCaches(variables, passed));
-            Needs needs = confiner.needsOfScript(role, script, worktree).build();
-            Exit exit = run.run(confiner.confine(run, command, needs), wanted);
-            Box box = Box.of(run);
-            box.empty();
-            return exit.succeeded()
-                    ? Optional.empty()
-                    : Optional.of(new FailureReason(run, exit, ownClone.secrets())
-                            .reword(Ended.failure(
-                                    "the " + hook.key() + " hook", exit, box.explain(run.tail(QUOTED_BYTES)))));
-        });
-    }
-
-    /** What a hook installs must be where the agent will look for it. */
-    private Map<String, String> withCaches(Map<String, String> variables, List<String> passed) {
-        boolean authorUsesCaches = Stream.of(Stage.values())
-                .filter(Stage::changesFiles)
-                .anyMatch(stage -> {
-                    AgentProgram author = project.agentProgram().forStage(stage);
-                    return Dialect.of(author.type()).usesCaches(author, stage);
-                });
-        Map<String, String> all = new HashMap<>(variables);
-        if (!confiner.isEnabled() && project.agent().isEmpty() && authorUsesCaches) {
-            all.putAll(caches().open(passed));
-        }
-        return all;
     }
 
     private static void warn(String subject, Answer failure) {

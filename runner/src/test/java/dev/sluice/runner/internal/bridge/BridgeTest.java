@@ -293,15 +293,30 @@ class BridgeTest {
         assertThat(answer.tokens()).isEqualTo(1300);
     }
 
+    @Test
+    void aDollarBudgetStopsAProgramThatReportsOnlyTokens() throws Exception {
+        remainingUsd = 0.005;
+
+        Answer answer = call("turn() { used 600; tool t completed; used 700; tool u pending; timeout 5 head -1 >/dev/null; stop cancelled; }");
+
+        assertThat(answer.failure()).contains(Failure.OVER_BUDGET);
+        assertThat(answer.costUsd()).isCloseTo(0.0065, within(1e-9));
+    }
+
     @ParameterizedTest
     @CsvSource({
         "tool t in_progress, true",
         "tool t pending; tool u completed; used 5, true",
         "tool t in_progress; tool t completed, false",
-        "tool t pending; ask t execute, false"
+        "tool t pending; ask t execute, false",
+        "think t, false",
+        "think t; tool u in_progress, true"
     })
     void silenceIsNoStallOnlyWhileAToolRuns(String turn, boolean waits) throws Exception {
-        call("turn() { " + turn + "; tool last pending; exit; }");
+        call("""
+                think() { update '"sessionUpdate":"tool_call","toolCallId":"'$1'","kind":"think"'; }
+                turn() { %s; tool last pending; exit; }
+                """.formatted(turn));
 
         List<String> events = Files.readAllLines(run.stdout()).stream()
                 .takeWhile(line -> !line.contains("\"last\""))

@@ -61,13 +61,18 @@ class AcpJobsTest extends JobsFixture {
         repository.commit("main", "AGENTS.md", "the base's words\n");
         repository.commit("main", "CLAUDE.md", "@notes\n");
         project.agentProgram(program("""
+                        if [ -e src/Auth.java ]; then touch more; answer done; exit; fi
                         mkdir .gemini src; echo planted | tee .gemini/settings.json notes >src/AGENTS.md
-                        ln -s notes GEMINI.md; answer done
+                        cp notes src/CONTEXT.md; echo planted | tee .geminiignore >src/.ignore
+                        mkdir tests; echo 'real code' >src/Auth.java; echo 'real test' >tests/AuthTest.java
+                        ln -s notes GEMINI.md; ln -s src/Auth.java QWEN.md; ln -s tests .cursor; answer done
                         """)
                 .putStages(
                         Stage.REVIEW,
-                        acp("cat .gemini/* opencode.json *.md src/*.md >\"$T/loaded\"; turn() { verdict pass; }")
-                                .build())
+                        acp("""
+                                cat .gemini/* .cursor/* opencode.json *.md src/*.md .geminiignore src/.ignore >"$T/loaded"
+                                cat src/Auth.java tests/* >"$T/code"; turn() { verdict pass; }
+                                """).build())
                 .build());
         run(Stage.DEVELOP);
 
@@ -76,9 +81,12 @@ class AcpJobsTest extends JobsFixture {
         assertThat(answer(review).verdict()).contains(Verdict.PASS);
         assertThat(String.join("\n", lines("loaded")))
                 .contains("the base's words")
-                .doesNotContain("planted", "settings", "@notes");
-        assertThat(publishedFiles(review)).contains("opencode.json", "src/AGENTS.md");
+                .doesNotContain("planted", "settings", "@notes", "real");
+        assertThat(lines("code")).containsExactly("real code", "real test");
+        assertThat(publishedFiles(review)).contains("opencode.json", "src/AGENTS.md", "QWEN.md", ".cursor");
         assertThat(repository.show(BRANCH, "src/AGENTS.md")).isEqualTo("planted\n");
+
+        assertThat(publishedFiles(run(Stage.DEVELOP))).contains("more", "QWEN.md", ".cursor");
     }
 
     @Test
