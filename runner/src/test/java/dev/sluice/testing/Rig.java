@@ -43,6 +43,7 @@ public final class Rig implements AutoCloseable {
     public final Path state;
 
     private Project project;
+    private List<Project> beside = List.of();
     private Sluice sluice;
 
     public Rig(Path dir, Desk desk, UnaryOperator<Project.Builder> settings) {
@@ -69,7 +70,7 @@ public final class Rig implements AutoCloseable {
 
     /** Builds what this rig runs, for a test that wants a second instance or another project beside it. */
     public Sluice.Builder builder() {
-        return Sluice.builder()
+        Sluice.Builder builder = Sluice.builder()
                 .state(state)
                 .clock(clock)
                 .maxWorkers(16)
@@ -86,6 +87,8 @@ public final class Rig implements AutoCloseable {
                         alerts.add(text);
                     }
                 });
+        beside.forEach(builder::project);
+        return builder;
     }
 
     public Sluice sluice() {
@@ -109,6 +112,12 @@ public final class Rig implements AutoCloseable {
         sluice.close();
         project = change.apply(project.toBuilder()).build();
         sluice = builder().build();
+    }
+
+    /** From now on, the engine runs this project too. */
+    public void restartBeside(Project other) {
+        beside = List.of(other);
+        restart();
     }
 
     /** One sweep. */

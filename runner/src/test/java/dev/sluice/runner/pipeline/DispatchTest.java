@@ -150,6 +150,21 @@ class DispatchTest extends PipelineCase {
     }
 
     @Test
+    void aBlockerArchivedDuringItsRunFreesItsDependentOnlyIfAPersonCompletedIt() {
+        String shelved = Tickets.running(rig);
+        String completed = Tickets.running(rig);
+        String onShelved = blockedBy(shelved);
+        String onCompleted = blockedBy(completed);
+
+        board.edit(shelved, card -> card.archived(true));
+        board.edit(completed, card -> card.archived(true).progress(Progress.COMPLETED));
+        rig.settle();
+
+        assertThat(rig.status(onShelved).waitingFor().orElseThrow()).contains("Sluice no longer works on " + shelved);
+        assertThat(rig.state(onCompleted)).isEqualTo("running");
+    }
+
+    @Test
     void anUnknownBlockerWaitsQuietlyAndACanceledOneAlertsOnce() {
         String onUnknown = blockedBy("ELSEWHERE-1");
         String blocker = rig.add("Never mind", "Backlog");

@@ -9,6 +9,7 @@ import dev.sluice.workflow.internal.Scheduler.Cycle;
 import dev.sluice.workflow.internal.Scheduler.Entry;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,8 +19,15 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Which of one project's tickets wait for which, directly or through cards that are no tickets. */
+/** Which of one board's tickets wait for which, directly or through cards that are no tickets. */
 final class Dependencies {
+    /** A card whose label has changed is a ticket in two projects. Work under way counts first, then work that is finished. */
+    static final Comparator<Entry> DECIDING_FIRST = Comparator.comparing(
+                    (Entry entry) -> entry.phase() == Phase.RELEASED)
+            .thenComparing(entry -> entry.phase() == Phase.FINISHED)
+            .thenComparing(entry -> !entry.proposed())
+            .thenComparing(entry -> !entry.card().inScope());
+
     private final List<Entry> entries;
     private final Map<String, Integer> indexByCard = new HashMap<>();
 
@@ -29,7 +37,7 @@ final class Dependencies {
     Dependencies(List<Entry> entries) {
         this.entries = entries;
         for (int i = 0; i < entries.size(); i++) {
-            indexByCard.put(entries.get(i).card().id(), i);
+            indexByCard.merge(entries.get(i).card().id(), i, this::deciding);
         }
         for (Entry entry : entries) {
             Card card = entry.card();
@@ -41,6 +49,10 @@ final class Dependencies {
                 }
             }
         }
+    }
+
+    private int deciding(int one, int other) {
+        return DECIDING_FIRST.compare(entries.get(one), entries.get(other)) <= 0 ? one : other;
     }
 
     List<Blocker> unsatisfied(Entry entry) {

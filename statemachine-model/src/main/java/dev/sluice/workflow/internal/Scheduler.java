@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The choices that span tickets: order, slots, blockers, cycles and turns to merge. It is pure; its results reach the machines as events. */
 public final class Scheduler {
@@ -47,6 +48,13 @@ public final class Scheduler {
     public record Pool(int slots, Optional<String> hold, List<Entry> entries) {}
 
     /**
+     * The projects that take cards from one board, whose tickets may block each other. A card's id means nothing on another board.
+     *
+     * @param idle the tickets of disabled projects, which only block
+     */
+    public record BoardPools(List<Pool> pools, List<Entry> idle) {}
+
+    /**
      * What should happen now.
      *
      * @param starts the tickets to dispatch, most urgent first
@@ -73,9 +81,9 @@ public final class Scheduler {
 
     private Scheduler() {}
 
-    public static Plan plan(List<Pool> pools, int maxWorkers) {
+    public static Plan plan(List<BoardPools> boards, int maxWorkers) {
         Scheduler scheduler = new Scheduler();
-        scheduler.shareOut(pools.stream().map(scheduler::lineUp).toList(), maxWorkers);
+        scheduler.shareOut(boards.stream().flatMap(scheduler::lineUp).toList(), maxWorkers);
         return scheduler.plan;
     }
 
@@ -108,7 +116,7 @@ public final class Scheduler {
         return new Merges(turn, waits);
     }
 
-    /** The tickets, of one project's, that wait for no blocker and no sub-issue. */
+    /** The tickets, of one board's, that wait for no blocker and no sub-issue. */
     public static Set<Long> unblocked(List<Entry> entries) {
         Dependencies dependencies = new Dependencies(entries);
         return entries.stream()
@@ -117,13 +125,25 @@ public final class Scheduler {
                 .collect(Collectors.toSet());
     }
 
+    /** Of the tickets that projects on one board have for one card, the one by which it is judged as a blocker. */
+    public static Optional<Entry> deciding(Stream<Entry> ofOneCard) {
+        return ofOneCard.min(Dependencies.DECIDING_FIRST);
+    }
+
     private static String mergeOf(Entry entry) {
         return "the merge of " + entry.card().key();
     }
 
-    private Line lineUp(Pool pool) {
-        Dependencies dependencies = new Dependencies(pool.entries());
+    private Stream<Line> lineUp(BoardPools board) {
+        List<Entry> entries = new ArrayList<>();
+        board.pools().forEach(pool -> entries.addAll(pool.entries()));
+        entries.addAll(board.idle());
+        Dependencies dependencies = new Dependencies(entries);
         plan.cycles().addAll(dependencies.cycles());
+        return board.pools().stream().map(pool -> lineUp(pool, dependencies));
+    }
+
+    private Line lineUp(Pool pool, Dependencies dependencies) {
         List<Entry> eligible = new ArrayList<>();
         for (Entry entry : pool.entries()) {
             if (entry.phase() != Phase.QUEUED) {

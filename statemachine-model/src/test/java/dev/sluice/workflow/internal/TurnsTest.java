@@ -38,7 +38,8 @@ class TurnsTest {
     }
 
     private static Scheduler.Plan plan(int slots, Entry... entries) {
-        return Scheduler.plan(List.of(new Scheduler.Pool(slots, Optional.empty(), List.of(entries))), 10);
+        Scheduler.Pool pool = new Scheduler.Pool(slots, Optional.empty(), List.of(entries));
+        return Scheduler.plan(List.of(new Scheduler.BoardPools(List.of(pool), List.of())), 10);
     }
 
     @Test

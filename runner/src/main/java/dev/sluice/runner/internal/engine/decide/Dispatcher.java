@@ -15,6 +15,8 @@ import dev.sluice.workflow.internal.Scheduler.Entry;
 import dev.sluice.workflow.internal.Scheduler.Plan;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +50,10 @@ public final class Dispatcher {
     private final EngineState state;
     private final Decider decider;
     private final Map<ProjectState, ? extends Reader> readers;
+
+    /** By a cycle's members, those read since it was found. Each project reads its own cards, so one read may not have all. */
+    private Map<List<Ticket>, Set<Ticket>> readInCycles = Map.of();
+
     private Set<Long> crowdedOut = Set.of();
     private Instant plannedAt = Instant.EPOCH;
     private Instant nextTimer = Instant.MAX;
@@ -95,7 +101,18 @@ public final class Dispatcher {
                 start(ticket, card);
             }
         }
-        plan.cycles().forEach(cycle -> breakCycle(cycle, fresh, toRead));
+        Map<List<Ticket>, Set<Ticket>> unconfirmed = new HashMap<>();
+        for (Cycle cycle : plan.cycles()) {
+            List<Ticket> members = cycle.members().stream()
+                    .map(entry -> state.ticket(entry.ticket()))
+                    .toList();
+            Set<Ticket> read = new HashSet<>(readInCycles.getOrDefault(members, Set.of()));
+            members.stream().filter(fresh::containsKey).forEach(read::add);
+            if (!breakCycle(members, cycle.untracked(), read, toRead)) {
+                unconfirmed.put(members, read);
+            }
+        }
+        readInCycles = unconfirmed;
         readers.forEach((project, reader) -> reader.confirm(toRead.stream()
                 .filter(ticket -> ticket.project == project)
                 .collect(Collectors.toCollection(LinkedHashSet::new))));
@@ -138,27 +155,27 @@ public final class Dispatcher {
         }
     }
 
-    private void breakCycle(Cycle cycle, Map<Ticket, Card> fresh, Set<Ticket> toRead) {
+    /** Returns false if more of its members must be read first. */
+    private boolean breakCycle(List<Ticket> members, List<String> untracked, Set<Ticket> read, Set<Ticket> toRead) {
         Instant now = state.now();
-        List<Ticket> members = cycle.members().stream()
-                .map(entry -> state.ticket(entry.ticket()))
-                .toList();
         List<String> keys = Stream.concat(
                         members.stream()
                                 .sorted(Comparator.comparingLong(ticket -> ticket.id))
                                 .map(Ticket::key),
-                        cycle.untracked().stream())
+                        untracked.stream())
                 .toList();
         List<Ticket> takers = members.stream()
+                .filter(ticket -> ticket.project.config.enabled())
                 .filter(ticket -> !ticket.isSkipped(now) && ticket.position().takes(new CycleFound(now, keys, true)))
                 .toList();
-        if (takers.stream().allMatch(fresh::containsKey)
-                || takers.stream().filter(fresh::containsKey).count() >= READ_AT_ONCE) {
+        if (read.containsAll(takers) || takers.stream().filter(read::contains).count() >= READ_AT_ONCE) {
             takers.forEach(ticket -> decider.decide(ticket, new CycleFound(now, keys, ticket == takers.get(0))));
-        } else {
-            toRead.addAll(takers);
-            toRead.addAll(members);
+            return true;
         }
+        Stream.concat(takers.stream(), members.stream())
+                .filter(ticket -> !read.contains(ticket))
+                .forEach(toRead::add);
+        return false;
     }
 
     private void setTimer() {

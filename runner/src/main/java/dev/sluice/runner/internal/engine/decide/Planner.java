@@ -2,6 +2,7 @@ package dev.sluice.runner.internal.engine.decide;
 
 import dev.sluice.runner.internal.engine.report.WaitReasons;
 import dev.sluice.runner.internal.engine.service.RetryLater;
+import dev.sluice.runner.internal.engine.state.BoardTickets;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.Position;
 import dev.sluice.runner.internal.engine.state.ProjectState;
@@ -15,12 +16,14 @@ import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.Standing;
 import dev.sluice.workflow.Standing.Role;
 import dev.sluice.workflow.internal.Scheduler;
+import dev.sluice.workflow.internal.Scheduler.BoardPools;
 import dev.sluice.workflow.internal.Scheduler.Entry;
 import dev.sluice.workflow.internal.Scheduler.Plan;
 import dev.sluice.workflow.internal.Scheduler.Pool;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,7 +45,7 @@ public final class Planner {
                 .map(JobRow::ticket)
                 .collect(Collectors.toSet());
         Set<Long> withAnyJob = live.stream().map(JobRow::ticket).collect(Collectors.toSet());
-        List<Pool> pools = new ArrayList<>();
+        Map<BoardTickets, List<Pool>> pools = new LinkedHashMap<>();
         for (ProjectState project : state.enabledProjects()) {
             Optional<String> hold = state.holds
                     .onDispatch(project)
@@ -57,9 +60,12 @@ public final class Planner {
                         || (phase == Phase.AWAITING ? withAgents : withAnyJob).contains(ticket.id);
                 entries.add(ticket.entry(ready, busy, standing(state, ticket)));
             }
-            pools.add(new Pool(project.config.slots(), hold, entries));
+            pools.computeIfAbsent(project.onBoard, any -> new ArrayList<>())
+                    .add(new Pool(project.config.slots(), hold, entries));
         }
-        return Scheduler.plan(pools, state.settings.maxWorkers());
+        List<BoardPools> boards = new ArrayList<>();
+        pools.forEach((board, sharing) -> boards.add(new BoardPools(sharing, board.idle())));
+        return Scheduler.plan(boards, state.settings.maxWorkers());
     }
 
     static Scheduler.Merges merges(EngineState state, ProjectState project) {

@@ -217,7 +217,7 @@ public final class CardEvents {
 
     /** Updates a card's progress on those that wait for it, since a poll doesn't list them when it moves. */
     private void tellDependents(ProjectState project, String blockerId, Progress progress) {
-        for (Ticket dependent : project.blockedBy(blockerId)) {
+        for (Ticket dependent : project.onBoard.blockedBy(blockerId)) {
             Card card = dependent.card();
             // A sub-issue that is gone is no part of its parent any more, which only the parent can show.
             if (progress == Progress.UNKNOWN

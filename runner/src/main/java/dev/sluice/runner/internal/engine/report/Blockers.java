@@ -3,12 +3,10 @@ package dev.sluice.runner.internal.engine.report;
 import dev.sluice.port.Blocker;
 import dev.sluice.port.Progress;
 import dev.sluice.port.PullRequest;
-import dev.sluice.runner.internal.engine.state.EngineState;
-import dev.sluice.runner.internal.engine.state.ProjectState;
+import dev.sluice.runner.internal.engine.state.BoardTickets;
 import dev.sluice.runner.internal.engine.state.Ticket;
 import dev.sluice.runner.internal.engine.state.Wait;
 import dev.sluice.workflow.Phase;
-import dev.sluice.workflow.Standing;
 import dev.sluice.workflow.internal.Scheduler;
 import java.util.List;
 import java.util.Optional;
@@ -16,21 +14,17 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Which of one project's queued tickets wait for others, and whether those will ever finish without a person. */
+/** Which of one board's queued tickets wait for others, and whether those will ever finish without a person. */
 final class Blockers {
-    private final EngineState state;
-    private final ProjectState project;
+    private final BoardTickets board;
     private final Scheduler.Plan plan;
     private final Set<Long> unblocked;
     private final Set<Long> inCycles;
 
-    Blockers(EngineState state, ProjectState project, Scheduler.Plan plan) {
-        this.state = state;
-        this.project = project;
+    Blockers(BoardTickets board, Scheduler.Plan plan) {
+        this.board = board;
         this.plan = plan;
-        this.unblocked = Scheduler.unblocked(project.tickets().stream()
-                .map(ticket -> ticket.entry(false, false, Standing.PLAIN))
-                .toList());
+        this.unblocked = board.unblocked();
         this.inCycles = plan.cycles().stream()
                 .flatMap(cycle -> cycle.members().stream())
                 .map(Scheduler.Entry::ticket)
@@ -60,11 +54,14 @@ final class Blockers {
 
     /** What keeps a blocker from getting out of the way without a person. */
     private Optional<String> deadEnd(Blocker blocker) {
-        Ticket other = project.ticketOf(blocker.id());
+        Ticket other = board.ticketOf(blocker.id()).orElse(null);
         if (other == null) {
-            boolean isPersons = blocker.progress() == Progress.OPEN
-                    && state.projects().stream().allMatch(any -> any.ticketOf(blocker.id()) == null);
-            return isPersons ? Optional.of("Sluice doesn't work on " + blocker.key()) : Optional.empty();
+            return blocker.progress() == Progress.OPEN
+                    ? Optional.of("Sluice doesn't work on " + blocker.key())
+                    : Optional.empty();
+        }
+        if (!other.project.config.enabled() && !isOver(other)) {
+            return Optional.of(blocker.key() + " belongs to the disabled project " + other.project.name());
         }
         if (other.position().phase() == Phase.FAILED) {
             return Optional.of(blocker.key() + " needs a person");
@@ -83,5 +80,10 @@ final class Blockers {
                 other.position().dropped().isPresent()
                         ? "Sluice no longer works on " + blocker.key()
                         : blocker.key() + " is parked");
+    }
+
+    private static boolean isOver(Ticket ticket) {
+        Phase phase = ticket.position().phase();
+        return phase == Phase.FINISHED || phase == Phase.RELEASED;
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.runner.internal.engine.report;
 
+import dev.sluice.runner.internal.engine.state.BoardTickets;
 import dev.sluice.runner.internal.engine.state.EngineState;
 import dev.sluice.runner.internal.engine.state.Holds;
 import dev.sluice.runner.internal.engine.state.Position;
@@ -26,7 +27,7 @@ public final class WaitReasons {
     private final EngineState state;
     private final Scheduler.Plan plan;
     private final Map<Long, String> mergeWaits;
-    private final Map<ProjectState, Blockers> blockers = new HashMap<>();
+    private final Map<BoardTickets, Blockers> blockers = new HashMap<>();
 
     public WaitReasons(EngineState state, Scheduler.Plan plan, Map<Long, String> mergeWaits) {
         this.state = state;
@@ -109,7 +110,7 @@ public final class WaitReasons {
     /** A hold on an agent counts between its trials too, or the ticket would need a person only now and then. */
     private Optional<Wait> inQueue(Ticket ticket) {
         List<Outage> agents = state.holds.agents.of(ticket.project);
-        return blockers.computeIfAbsent(ticket.project, project -> new Blockers(state, project, plan))
+        return blockers.computeIfAbsent(ticket.project.onBoard, board -> new Blockers(board, plan))
                 .of(ticket)
                 .or(() -> state.holds.onDispatch(ticket.project))
                 .or(() -> agents.stream()

@@ -13,8 +13,6 @@ import dev.sluice.workflow.Effect.HoldAgent;
 import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.JobOrder;
 import dev.sluice.workflow.JobResult;
-import dev.sluice.workflow.Standing;
-import dev.sluice.workflow.internal.Scheduler;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Collections;
@@ -70,9 +68,7 @@ public final class AgentHolds {
         if (of(project).stream().noneMatch(AgentHolds::isUnusable)) {
             return ticket -> true;
         }
-        Set<Long> unblocked = Scheduler.unblocked(project.tickets().stream()
-                .map(ticket -> ticket.entry(false, false, Standing.PLAIN))
-                .toList());
+        Set<Long> unblocked = project.onBoard.unblocked();
         NavigableMap<Instant, Set<Ticket>> byWait = project.tickets().stream()
                 .filter(ticket -> unblocked.contains(ticket.id) && ticket.isReady(state.now()))
                 .filter(ticket -> nextStage(ticket)

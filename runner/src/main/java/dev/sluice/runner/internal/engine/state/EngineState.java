@@ -1,6 +1,8 @@
 package dev.sluice.runner.internal.engine.state;
 
+import dev.sluice.port.Board;
 import dev.sluice.port.Card;
+import dev.sluice.port.CardClaim;
 import dev.sluice.runner.internal.engine.service.Outages;
 import dev.sluice.runner.internal.engine.service.ServiceCaller;
 import dev.sluice.runner.internal.engine.service.SteadyClock;
@@ -44,8 +46,12 @@ public final class EngineState {
         this.clock = new SteadyClock(settings.clock());
         this.outages = new Outages(stored.outages(), clock);
         ServiceCaller.Factory callers = new ServiceCaller.Factory(outages, clock);
+        Map<Object, BoardTickets> boards = new HashMap<>();
         for (ProjectServices services : settings.projects()) {
-            projects.put(services.project().name(), new ProjectState(services, stored, writes, callers));
+            BoardTickets onBoard = boards.computeIfAbsent(identify(services.board()), any -> new BoardTickets(this));
+            ProjectState project = new ProjectState(services, onBoard, stored, writes, callers);
+            onBoard.add(project);
+            projects.put(project.name(), project);
         }
         stored.eachTicket(this::load);
         this.outbox = new Outbox(
@@ -140,6 +146,11 @@ public final class EngineState {
 
     public void planned() {
         changed = false;
+    }
+
+    /** A board that names no claim is the same only as itself. */
+    private static Object identify(Board board) {
+        return board.claim().<Object>map(CardClaim::board).orElse(board);
     }
 
     private void load(TicketRow row) {

@@ -43,6 +43,7 @@ public final class ProjectState {
     public final Capacity capacity;
     public final ProjectServices.LocalChecks checks;
     public final ColumnNames columns;
+    public final BoardTickets onBoard;
     public volatile BaseReads base = new BaseReads(Optional.empty());
 
     /** The tickets whose cards must be read by id. */
@@ -53,7 +54,13 @@ public final class ProjectState {
     private final Map<String, Ticket> byCard = new LinkedHashMap<>();
     private final Map<String, Set<Ticket>> byBlocker = new HashMap<>();
 
-    ProjectState(ProjectServices services, Queries stored, PendingWrites writes, ServiceCaller.Factory callers) {
+    ProjectState(
+            ProjectServices services,
+            BoardTickets onBoard,
+            Queries stored,
+            PendingWrites writes,
+            ServiceCaller.Factory callers) {
+        this.onBoard = onBoard;
         this.config = services.project();
         this.workflow = services.workflow();
         this.notes = services.notes();
@@ -92,7 +99,7 @@ public final class ProjectState {
         return byCard.get(cardId);
     }
 
-    public List<Ticket> blockedBy(String cardId) {
+    List<Ticket> blockedBy(String cardId) {
         return List.copyOf(byBlocker.getOrDefault(cardId, Set.of()));
     }
 
