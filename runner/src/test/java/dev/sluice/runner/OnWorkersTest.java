@@ -207,35 +207,72 @@ class OnWorkersTest {
         assertThat(sluice.status("shop", key).waitingFor().orElseThrow()).contains("budget is spent");
     }
 
-    @Test
-    void whatAJobSpentAfterItWasGivenUpReachesBothBudgetsOnceThoughTheEngineRestarts() throws IOException {
+    /** An engine whose one ticket waits for its retry, and the worker that went on with the job and spent $5. */
+    private record GivenUp(Sluice sluice, String key, TestWorker away) {}
+
+    private GivenUp giveUpAJob(Budget.Builder budget) throws IOException {
         String slow = """
                 cat >/dev/null
                 echo "$SLUICE_STAGE" >>"$0/calls"
                 until [ -e "$0/released" ]; do sleep 0.05; done
-                echo '{"verdict": "done", "costUsd": 5, "tokens": 700}' >"$SLUICE_ANSWER"
+                if [ $SLUICE_STAGE = review ]; then verdict=pass; else verdict=done; echo work >>cart.txt; fi
+                echo '{"verdict": "'$verdict'", "costUsd": 5, "tokens": 700}' >"$SLUICE_ANSWER"
                 """;
         project.agentProgram(AgentProgram.of(AgentProgram.Type.COMMAND, "sh", "-c", slow, folder.toString()))
                 .policy(Policy.defaults().toBuilder()
-                        .budget(Budget.builder().usdPerTicket(4).usdPerDay(5).build())
+                        .budget(budget.build())
                         .build());
         temporal.workerTimeout(Duration.ofSeconds(2));
         TestWorker away = worker();
-        Sluice first = engine(clock);
-        String key = add(first);
-        first.start();
+        Sluice sluice = engine(clock);
+        String key = add(sluice);
+        sluice.start();
         Rig.until(() -> !calls().isEmpty());
         away.cutOff();
         opened.add(0, new TestWorker(temporal.build(), folder.resolve("other"), 1, project.build()));
-        awaitState(first, "pending");
+        awaitState(sluice, "pending");
         Files.createFile(folder.resolve("released"));
         Rig.until(() -> away.worker().runningJobs() == 0);
-        away.returnUntilReleased();
-        first.close();
+        return new GivenUp(sluice, key, away);
+    }
+
+    private static void awaitLateSpend(GivenUp job) {
+        job.away().returnUntilReleased();
+        await().atMost(Duration.ofSeconds(30))
+                .untilAsserted(() -> assertThat(
+                                job.sluice().jobs("shop", job.key()).get(0).spend())
+                        .isEqualTo(new Spend(700, 5)));
+    }
+
+    @Test
+    void lateSpendCountsWhileTheTicketIsQueuedButNotForABudgetThatAPersonHasReset() throws IOException {
+        GivenUp job = giveUpAJob(Budget.builder().usdPerTicket(4));
+        Sluice sluice = job.sluice();
+        sluice.pause();
+        sluice.localBoard("shop").move(job.key(), "Backlog");
+        awaitState(sluice, "paused");
+        sluice.localBoard("shop").move(job.key(), "Todo");
+        awaitState(sluice, "pending");
+
+        awaitLateSpend(job);
+        sluice.resume();
+        clock.advance(Duration.ofMinutes(30));
+
+        Rig.until(() -> calls().size() >= 2);
+    }
+
+    @Test
+    void whatAJobSpentAfterItWasGivenUpReachesBothBudgetsOnceThoughTheEngineRestarts() throws IOException {
+        GivenUp job = giveUpAJob(Budget.builder().usdPerTicket(4).usdPerDay(5));
+        String key = job.key();
+        job.away().returnUntilReleased();
+        job.sluice().close();
 
         clock.advance(Duration.ofMinutes(30));
         Sluice second = engine(clock);
         second.start();
+        Rig.until(() -> alerts.stream().anyMatch(alert -> alert.contains("the day's budget is spent")));
+        clock.advance(Duration.ofDays(1));
         await().atMost(Duration.ofSeconds(90))
                 .until(() -> second.status("shop", key).needsPerson());
         second.close();

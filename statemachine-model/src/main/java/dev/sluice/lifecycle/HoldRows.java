@@ -38,7 +38,7 @@ final class HoldRows {
 
     /** Unlike a retry, an approval gives no new budget. */
     private static LifecycleFacts approved(LifecycleFacts facts, Event event) {
-        return RunUpdates.retry(facts, event).withSpent(facts.spent());
+        return RunUpdates.retry(facts, event).withSpent(facts.spent()).withJobsBeforeBudget(facts.jobsBeforeBudget());
     }
 
     /** Takes in the job's commit and its words as if it had passed, so that an approval has only to push it. */

@@ -4,12 +4,12 @@ import dev.sluice.lifecycle.LifecycleFacts.Raised;
 import dev.sluice.port.ChangeRequest;
 import dev.sluice.port.Check;
 import dev.sluice.port.Finding;
+import dev.sluice.workflow.kit.JobPart;
 import dev.sluice.workflow.Event.BaseConflicts;
 import dev.sluice.workflow.Event.Commanded;
 import dev.sluice.workflow.Event.JobEnded;
 import dev.sluice.workflow.Rework;
 import dev.sluice.workflow.Setback;
-import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.kit.JobResults;
 import dev.sluice.workflow.kit.PushPart;
 import java.util.Comparator;
@@ -108,12 +108,11 @@ final class ReviewUpdates {
 
     /** A person asks for work, so the rounds and the budget start again. */
     static LifecycleFacts takeRequests(LifecycleFacts facts, Object cause) {
-        LifecycleFacts.Builder next = owe(facts, Rework.REQUESTED)
+        LifecycleFacts.Builder next = owe(JobPart.newBudget(facts), Rework.REQUESTED)
                 .addAllGuidance(facts.revisions())
                 .revisions(List.of())
                 .failedRounds(0)
-                .retries(0)
-                .spent(Spend.NONE);
+                .retries(0);
         for (ChangeRequest request : unanswered(facts)) {
             next.addAnsweredReviews(request.id())
                     .addGuidance((request.author() + " requested changes. " + request.text()).strip());

@@ -4,12 +4,12 @@ import dev.sluice.fsm.MachineBuilder;
 import dev.sluice.fsm.Tick;
 import dev.sluice.lifecycle.LifecycleFacts.Deploy;
 import dev.sluice.port.PullRequest;
+import dev.sluice.workflow.kit.JobPart;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Event;
 import dev.sluice.workflow.Event.Dispatch;
 import dev.sluice.workflow.Event.JobEnded;
 import dev.sluice.workflow.Policy;
-import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.Triage;
 import dev.sluice.workflow.kit.JobResults;
 import dev.sluice.workflow.kit.PushPart;
@@ -33,7 +33,7 @@ final class RunUpdates {
 
     /** A person wants new work, so no earlier merge or verdict can finish the ticket. Only what people said and what last went wrong are kept. */
     static LifecycleFacts requeue(LifecycleFacts facts) {
-        return lasting(facts)
+        return lasting(JobPart.newBudget(facts))
                 .brief(facts.brief())
                 .guidance(facts.guidance())
                 .addAllGuidance(facts.revisions())
@@ -43,9 +43,8 @@ final class RunUpdates {
 
     /** A person repeats one step. */
     static LifecycleFacts retry(LifecycleFacts facts, Object cause) {
-        return facts.toBuilder()
+        return JobPart.newBudget(facts).toBuilder()
                 .retries(0)
-                .spent(Spend.NONE)
                 .setback(Optional.empty())
                 .barred(Optional.empty())
                 .pushRefused(false)
@@ -77,6 +76,7 @@ final class RunUpdates {
         return requeue(facts).toBuilder()
                 .holdsSlot(true)
                 .spent(facts.spent())
+                .jobsBeforeBudget(facts.jobsBeforeBudget())
                 .attempts(facts.attempts())
                 .runStartedAt(event.at())
                 .earlierPr(facts.pullRequest().map(PullRequest::number).orElse(0L))
@@ -129,6 +129,7 @@ final class RunUpdates {
         return LifecycleFacts.builder()
                 .card(facts.card())
                 .job(facts.job())
+                .jobsBeforeBudget(facts.jobsBeforeBudget())
                 .pastWork(facts.pastWork())
                 .keepsWorktree(facts.keepsWorktree())
                 .resumes(facts.resumes())

@@ -12,7 +12,6 @@ import dev.sluice.workflow.Event.PrOpened;
 import dev.sluice.workflow.Event.PrSeen;
 import dev.sluice.workflow.Rework;
 import dev.sluice.workflow.Setback;
-import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.kit.CardPart;
 import dev.sluice.workflow.kit.JobPart;
 import dev.sluice.workflow.kit.JobResults;
@@ -113,7 +112,7 @@ final class PipelineUpdates {
     }
 
     static PipelineFacts retryPush(PipelineFacts facts, Event event) {
-        return enterAt(approved(facts, event), EntryPoint.PR).withSpent(Spend.NONE);
+        return JobPart.newBudget(enterAt(approved(facts, event), EntryPoint.PR));
     }
 
     static PipelineFacts retryJob(PipelineFacts facts, Event event) {

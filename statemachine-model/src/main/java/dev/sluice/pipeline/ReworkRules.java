@@ -5,6 +5,7 @@ import dev.sluice.fsm.Guard;
 import dev.sluice.port.ChangeRequest;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.PullRequest.Mergeability;
+import dev.sluice.workflow.kit.JobPart;
 import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.Effect;
 import dev.sluice.workflow.Effect.Alert;
@@ -18,7 +19,6 @@ import dev.sluice.workflow.Event.PrRejected;
 import dev.sluice.workflow.Event.PrSeen;
 import dev.sluice.workflow.Rework;
 import dev.sluice.workflow.Setback;
-import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.internal.Prose;
 import dev.sluice.workflow.kit.BasePart;
 import dev.sluice.workflow.kit.JobResults;
@@ -198,9 +198,8 @@ final class ReworkRules {
 
     /** A person has handed the pull request back, and must be told anew if it is left to them again. */
     private static PipelineFacts.Builder asked(PipelineFacts facts, List<String> guidance) {
-        return begin(facts, Rework.REQUESTED)
+        return begin(JobPart.newBudget(facts), Rework.REQUESTED)
                 .guidance(guidance)
-                .spent(Spend.NONE)
                 .handled(handledBut(facts, CAP));
     }
 

@@ -65,6 +65,12 @@ public interface TicketFacts<F extends TicketFacts<F>> {
         return Spend.NONE;
     }
 
+    /** The jobs up to this number were paid from earlier budgets, so what they turn out to have used isn't {@link #spent()}. */
+    @Value.Default
+    default int jobsBeforeBudget() {
+        return 0;
+    }
+
     /** This run's retries after transient failures. */
     @Value.Default
     default int retries() {
@@ -219,6 +225,8 @@ public interface TicketFacts<F extends TicketFacts<F>> {
     F withStage(Stage stage);
 
     F withSpent(Spend spent);
+
+    F withJobsBeforeBudget(int jobs);
 
     F withRetries(int retries);
 

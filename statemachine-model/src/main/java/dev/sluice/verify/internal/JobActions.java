@@ -33,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 
 /** How the running job can end. */
 final class JobActions {
+    /** Stands for any job of the present budget but the current one, since the search tells no job numbers apart. */
+    private static final int ANOTHER_JOB = Integer.MAX_VALUE;
+
     /** The ticket's budget. Jobs cost nothing, or all of it. */
     static final long BUDGET = 1000;
 
@@ -163,7 +166,7 @@ final class JobActions {
             moment.send(
                     BAD_AGENT,
                     "an earlier job turns out to have used up the budget",
-                    new JobEnded(moment.now, StoppedJobs.costly(0, moment.world)),
+                    new JobEnded(moment.now, StoppedJobs.costly(ANOTHER_JOB, moment.world)),
                     moment.world.with(world -> world.budgetSpent = true));
         }
     }

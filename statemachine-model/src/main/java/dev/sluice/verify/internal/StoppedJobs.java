@@ -19,8 +19,10 @@ final class StoppedJobs {
     static void end(ActionList<?, ?> moment, JobOrder order) {
         World after = moment.world.with(world -> world.stopped = null);
         moment.unseen(ENGINE, "ends the stopped job", world -> world.stopped = null);
-        // A ticket that is queued again has a new budget already.
-        if (moment.allows(Trouble.LIMITS) && moment.phase() != Phase.QUEUED) {
+        // A ticket that a person has started again has a new budget already.
+        if (moment.allows(Trouble.LIMITS)
+                && moment.phase() != Phase.QUEUED
+                && order.number() > moment.facts.jobsBeforeBudget()) {
             moment.send(
                     BAD_AGENT,
                     "the stopped job used up the budget",

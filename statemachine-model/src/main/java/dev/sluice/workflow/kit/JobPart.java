@@ -55,6 +55,8 @@ public final class JobPart<S extends Enum<S>, F extends TicketFacts<F>> {
     private static final Guard<TicketFacts<?>, JobEnded> CURRENT_JOB =
             current(ended -> ended.result().number());
 
+    private static final Guard<TicketFacts<?>, JobEnded> OF_THIS_BUDGET =
+            Guard.of("job of this budget", (facts, ended) -> ended.result().number() > facts.jobsBeforeBudget());
     private static final Guard<Object, JobDue> DAY_SPENT =
             Guard.of("the day's budget is spent", (facts, due) -> due.dayIsSpent());
 
@@ -135,10 +137,9 @@ public final class JobPart<S extends Enum<S>, F extends TicketFacts<F>> {
         ended("work not kept", from).when(WORK_UNKEPT)
             .fails((facts, ended) -> Setback.of(unkept(ended))).update((facts, ended) -> facts.withKeepsWorktree(true).withBarred(Optional.empty()));
         w.row("stopped job's work not kept", w.allBut()).on(JobEnded.class).when(not(CURRENT_JOB), WORK_UNKEPT)
-            .stay().update((facts, ended) -> count(facts, ended).withKeepsWorktree(true))
+            .stay().update((facts, ended) -> (OF_THIS_BUDGET.test(facts, ended) ? count(facts, ended) : facts).withKeepsWorktree(true))
             .emit(PersonPart.alert((facts, ended) -> "its job was stopped. " + unkept(ended)));
-        // A ticket that is queued again has a new budget already.
-        w.row("count a stopped job", w.allBut(w.initial)).on(JobEnded.class).when(not(CURRENT_JOB), COST_SOMETHING)
+        w.row("count a stopped job", w.allBut()).on(JobEnded.class).when(not(CURRENT_JOB), COST_SOMETHING, OF_THIS_BUDGET)
             .stay().update(JobPart::count);
     }
 
@@ -219,7 +220,12 @@ public final class JobPart<S extends Enum<S>, F extends TicketFacts<F>> {
 
     /** A person has the job that failed run again, with a new budget and new retries. Its agent is told what went wrong. */
     public static <F extends TicketFacts<F>> F runAgain(F facts, Object cause) {
-        return facts.withRetries(0).withSpent(Spend.NONE);
+        return newBudget(facts).withRetries(0);
+    }
+
+    /** Starts the ticket's budget afresh. No job so far counts for it, even one whose cost is learned later. */
+    public static <F extends TicketFacts<F>> F newBudget(F facts) {
+        return facts.withSpent(Spend.NONE).withJobsBeforeBudget(facts.job());
     }
 
     /** The ticket is held because a job of this stage failed. */

@@ -16,7 +16,6 @@ import dev.sluice.workflow.Event.PrStranded;
 import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.Rework;
 import dev.sluice.workflow.Setback;
-import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.internal.Prose;
 import java.util.List;
@@ -96,7 +95,7 @@ public final class PullRequestPart<S extends Enum<S>, F extends TicketFacts<F>> 
         w.row("PR opened too late", unfinished).on(PrOpened.class)
             .stay().update((facts, opened) -> facts.withPullRequest(opened.pullRequest()));
         w.row("retry the push", w.deadEnd().state()).on(Command.RETRY).when(PushPart.PUSH_REFUSED)
-            .to(opening).update((facts, order) -> facts.withPushRefused(false).withSetback(Optional.empty()).withSpent(Spend.NONE));
+            .to(opening).update((facts, order) -> JobPart.newBudget(facts).withPushRefused(false).withSetback(Optional.empty()));
         for (var row : List.of(seen("merged", Set.of(open)), seen("merged meanwhile", w.statesThat(state -> state.phase() != Phase.FINISHED, open)))) {
             row.when(FOUND_MERGED).moveTo(merged).update(PullRequestPart::merged).emit(retireBranch());
         }

@@ -17,7 +17,6 @@ import dev.sluice.workflow.Event.Dispatch;
 import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.Policy;
 import dev.sluice.workflow.Setback;
-import dev.sluice.workflow.Spend;
 import dev.sluice.workflow.TicketFacts;
 import dev.sluice.workflow.internal.Prose;
 import dev.sluice.workflow.internal.Sentences;
@@ -150,8 +149,8 @@ public final class QueuePart<S extends Enum<S>, F extends TicketFacts<F>> {
 
     /** A person starts the ticket again, so its budget and its counters start again too. */
     public static <F extends TicketFacts<F>> F restart(F facts) {
-        return facts.withRunStartedAt(Optional.empty())
-                .withSpent(Spend.NONE)
+        return JobPart.newBudget(facts)
+                .withRunStartedAt(Optional.empty())
                 .withRetries(0)
                 .withFailedRounds(0)
                 .withLensesDone(0)

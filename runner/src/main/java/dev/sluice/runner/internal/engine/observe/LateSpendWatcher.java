@@ -4,7 +4,6 @@ import dev.sluice.port.Answer;
 import dev.sluice.port.Failure;
 import dev.sluice.runner.internal.engine.decide.Decider;
 import dev.sluice.runner.internal.engine.state.EngineState;
-import dev.sluice.runner.internal.engine.state.Position;
 import dev.sluice.runner.internal.engine.state.ProjectState;
 import dev.sluice.runner.internal.engine.state.Ticket;
 import dev.sluice.runner.internal.job.Capacity.LateSpend;
@@ -14,7 +13,6 @@ import dev.sluice.runner.internal.store.Queries;
 import dev.sluice.runner.internal.store.Rows.JobRow;
 import dev.sluice.workflow.Event.JobEnded;
 import dev.sluice.workflow.JobResult;
-import dev.sluice.workflow.Phase;
 import dev.sluice.workflow.Spend;
 import java.util.HashSet;
 import java.util.Optional;
@@ -41,7 +39,7 @@ public record LateSpendWatcher(EngineState state, Database database, Decider dec
 
     private void take(Ticket ticket, LateSpend late) {
         int number = late.job().number();
-        if (state.jobs.find(ticket.id, number).isPresent() || awaitsDispatch(ticket, late)) {
+        if (state.jobs.find(ticket.id, number).isPresent()) {
             return;
         }
         Optional<JobRow> lacking = Queries.on(database, stored -> stored.jobs(ticket.id)).stream()
@@ -54,14 +52,6 @@ public record LateSpendWatcher(EngineState state, Database database, Decider dec
         // A job that ended in this very turn is stored as ended only in the next.
         lacking.filter(job -> job.endedAt().isPresent())
                 .ifPresent(job -> count(ticket, job, greater(job.spend(), late.spend())));
-    }
-
-    /** A queued ticket's machine may count no earlier job. It hears of this one when it is dispatched, before any launch. */
-    private boolean awaitsDispatch(Ticket ticket, LateSpend late) {
-        Position<?, ?> position = ticket.position();
-        return position.phase() == Phase.QUEUED
-                && position.dropped().isEmpty()
-                && !position.takes(new JobEnded(state.now(), costing(late.job().number(), late.spend())));
     }
 
     private void count(Ticket ticket, JobRow job, Spend total) {
