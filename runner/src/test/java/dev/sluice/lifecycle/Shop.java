@@ -23,8 +23,8 @@ import dev.sluice.runner.TicketStatus;
 import dev.sluice.runner.Transition;
 import dev.sluice.runner.WorkflowType;
 import dev.sluice.runner.internal.git.Clone;
-import dev.sluice.runner.internal.local.SqliteBoard;
 import dev.sluice.runner.internal.local.Rules;
+import dev.sluice.runner.internal.local.SqliteBoard;
 import dev.sluice.runner.internal.local.SqliteForge;
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.runner.internal.store.Database;
@@ -99,7 +99,8 @@ final class Shop implements AutoCloseable {
         Path forgeFolder = dir.resolve("forge");
         Clone forgesClone =
                 new Clone(forgeFolder, repo.url(), Optional.of("main"), List.of(), Optional::empty, KnownSecrets.NONE);
-        this.pulls = new SqliteForge(database, NAME, forgeFolder, forgesClone, Optional.empty(), clock, Rules.CHECK_ONLY);
+        this.pulls =
+                new SqliteForge(database, NAME, forgeFolder, forgesClone, Optional.empty(), clock, Rules.CHECK_ONLY);
         this.board = new Tampered<>(Board.class, cards);
         this.forge = new Tampered<>(Forge.class, pulls);
         this.project = Project.builder()

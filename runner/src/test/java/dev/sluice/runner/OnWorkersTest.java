@@ -219,9 +219,7 @@ class OnWorkersTest {
                 echo '{"verdict": "'$verdict'", "costUsd": 5, "tokens": 700}' >"$SLUICE_ANSWER"
                 """;
         project.agentProgram(AgentProgram.of(AgentProgram.Type.COMMAND, "sh", "-c", slow, folder.toString()))
-                .policy(Policy.defaults().toBuilder()
-                        .budget(budget.build())
-                        .build());
+                .policy(Policy.defaults().toBuilder().budget(budget.build()).build());
         temporal.workerTimeout(Duration.ofSeconds(2));
         TestWorker away = worker();
         Sluice sluice = engine(clock);

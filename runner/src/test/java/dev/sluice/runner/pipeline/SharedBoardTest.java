@@ -1,10 +1,5 @@
 package dev.sluice.runner.pipeline;
 
-import dev.sluice.runner.Project;
-import dev.sluice.runner.Sandbox;
-import dev.sluice.testing.TestRepository;
-import dev.sluice.runner.TicketStatus;
-
 import static dev.sluice.testing.Rig.PROJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,8 +8,12 @@ import dev.sluice.port.Card;
 import dev.sluice.port.CardClaim;
 import dev.sluice.port.Listing;
 import dev.sluice.port.Progress;
+import dev.sluice.runner.Project;
+import dev.sluice.runner.Sandbox;
+import dev.sluice.runner.TicketStatus;
 import dev.sluice.testing.MemoryBoard;
 import dev.sluice.testing.Rig;
+import dev.sluice.testing.TestRepository;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.List;

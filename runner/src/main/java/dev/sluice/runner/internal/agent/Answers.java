@@ -56,7 +56,8 @@ public final class Answers {
                 .strip();
         Matcher fenced = FENCED.matcher(bare);
         try {
-            return withUsage(stage, new Fields("it", LenientJson.MAPPER.readTree(fenced.matches() ? fenced.group(1) : bare)));
+            return withUsage(
+                    stage, new Fields("it", LenientJson.MAPPER.readTree(fenced.matches() ? fenced.group(1) : bare)));
         } catch (JsonProcessingException e) {
             return invalid("it isn't one JSON object (" + Words.cut(e.getOriginalMessage(), 200) + ")");
         } catch (Invalid e) {

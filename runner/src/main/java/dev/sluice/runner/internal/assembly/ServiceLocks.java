@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class ServiceLocks {
     /** These answer from memory, and are asked on threads that mustn't wait for a slow service. */
-    private static final Set<String> AT_ANY_TIME = Set.of("id", "claim", "quota", "secrets", "webhook", "hashCode", "toString");
+    private static final Set<String> AT_ANY_TIME =
+            Set.of("id", "claim", "quota", "secrets", "webhook", "hashCode", "toString");
 
     private final IdentityHashMap<Object, Lock> locks = new IdentityHashMap<>();
 

@@ -49,7 +49,8 @@ final class Npm {
                 .append(value.matches("[^\\s#;\"'\\\\]*") ? value : new TextNode(value).toString())
                 .append('\n'));
         carried.file(".npmrc", text);
-        // Corepack and Yarn Berry read no .npmrc. So one that the operator shows to jobs couldn't undo a withheld address for them.
+        // Corepack and Yarn Berry read no .npmrc. So one that the operator shows to jobs couldn't undo a withheld
+        // address for them.
         kept.values().removeIf(Carried.NOWHERE::equals);
         Optional.ofNullable(kept.get("registry"))
                 .filter(url -> operator.variable("COREPACK_NPM_REGISTRY").isEmpty())

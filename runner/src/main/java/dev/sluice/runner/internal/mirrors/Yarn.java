@@ -83,7 +83,8 @@ final class Yarn {
             }
         };
         try {
-            Map<?, ?> top = mapping(new Load(LoadSettings.builder().setAllowDuplicateKeys(true).build()).loadFromString(text));
+            Map<?, ?> top = mapping(
+                    new Load(LoadSettings.builder().setAllowDuplicateKeys(true).build()).loadFromString(text));
             add.accept("registry", top);
             mapping(top.get("npmScopes")).forEach((name, scope) -> add.accept("@" + name + ":registry", scope));
         } catch (YamlEngineException e) {

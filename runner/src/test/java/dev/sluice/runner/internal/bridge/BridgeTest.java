@@ -297,7 +297,8 @@ class BridgeTest {
     void aDollarBudgetStopsAProgramThatReportsOnlyTokens() throws Exception {
         remainingUsd = 0.005;
 
-        Answer answer = call("turn() { used 600; tool t completed; used 700; tool u pending; timeout 5 head -1 >/dev/null; stop cancelled; }");
+        Answer answer = call(
+                "turn() { used 600; tool t completed; used 700; tool u pending; timeout 5 head -1 >/dev/null; stop cancelled; }");
 
         assertThat(answer.failure()).contains(Failure.OVER_BUDGET);
         assertThat(answer.costUsd()).isCloseTo(0.0065, within(1e-9));

@@ -60,20 +60,17 @@ class AcpJobsTest extends JobsFixture {
         repository.commit("main", ".gitignore", ".gemini\n");
         repository.commit("main", "AGENTS.md", "the base's words\n");
         repository.commit("main", "CLAUDE.md", "@notes\n");
-        project.agentProgram(program("""
+        project.agentProgram(
+                program("""
                         if [ -e src/Auth.java ]; then touch more; answer done; exit; fi
                         mkdir .gemini src; echo planted | tee .gemini/settings.json notes >src/AGENTS.md
                         cp notes src/CONTEXT.md; echo planted | tee .geminiignore >src/.ignore
                         mkdir tests; echo 'real code' >src/Auth.java; echo 'real test' >tests/AuthTest.java
                         ln -s notes GEMINI.md; ln -s src/Auth.java QWEN.md; ln -s tests .cursor; answer done
-                        """)
-                .putStages(
-                        Stage.REVIEW,
-                        acp("""
+                        """).putStages(Stage.REVIEW, acp("""
                                 cat .gemini/* .cursor/* opencode.json *.md src/*.md .geminiignore src/.ignore >"$T/loaded"
                                 cat src/Auth.java tests/* >"$T/code"; turn() { verdict pass; }
-                                """).build())
-                .build());
+                                """).build()).build());
         run(Stage.DEVELOP);
 
         JobResult review = run(Stage.REVIEW);

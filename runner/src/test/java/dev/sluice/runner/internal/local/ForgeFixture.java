@@ -49,7 +49,14 @@ abstract class ForgeFixture {
         Clone clone = new Clone(
                 state.project(project), repo.url(), Optional.empty(), List.of(), Optional::empty, KnownSecrets.NONE);
         Optional<String> command = check.map(script -> "scratch=" + temp + "; " + script);
-        return new SqliteForge(db, project, state.project(project), clone, command.map(Confiners::unconfined), clock, Rules.CHECK_ONLY);
+        return new SqliteForge(
+                db,
+                project,
+                state.project(project),
+                clone,
+                command.map(Confiners::unconfined),
+                clock,
+                Rules.CHECK_ONLY);
     }
 
     PullRequest propose(SqliteForge forge, String branch, String path) {

@@ -62,7 +62,8 @@ class SandboxedChecksTest extends ForgeFixture {
                 Project.builder().name("shop").repo(repo.url()).sandbox(sandbox).build();
         Clone clone = new Clone(folder, repo.url(), Optional.empty(), List.of(), Optional::empty, KnownSecrets.NONE);
         Confiner confiner = new Confiner(project, state.root(), folder, clone::lentToJobs);
-        return new SqliteForge(db, "shop", folder, clone, Optional.of(new CheckCommand(script, confiner)), clock, Rules.CHECK_ONLY);
+        return new SqliteForge(
+                db, "shop", folder, clone, Optional.of(new CheckCommand(script, confiner)), clock, Rules.CHECK_ONLY);
     }
 
     private static void awaitPass(SqliteForge forge, long number) {

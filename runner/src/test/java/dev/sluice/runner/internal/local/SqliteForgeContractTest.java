@@ -29,7 +29,8 @@ class SqliteForgeContractTest extends ForgeContract {
         db = state.connect();
         Clone clone = new Clone(
                 state.project("shop"), repo.url(), Optional.empty(), List.of(), Optional::empty, KnownSecrets.NONE);
-        forge = new SqliteForge(db, "shop", state.project("shop"), clone, Optional.empty(), Clock.systemUTC(), Rules.CHECK_ONLY);
+        forge = new SqliteForge(
+                db, "shop", state.project("shop"), clone, Optional.empty(), Clock.systemUTC(), Rules.CHECK_ONLY);
     }
 
     @AfterEach
