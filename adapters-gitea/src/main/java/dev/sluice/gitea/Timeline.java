@@ -43,12 +43,12 @@ record Timeline(List<JsonNode> events) {
         return latest("close", event -> true);
     }
 
-    /** How many status labels were put on after this time and before that event. */
+    /** How many status labels were put on from this second on, and before that event. */
     long movesBetween(Instant start, JsonNode end) {
         return all("label")
                 .filter(event ->
                         addsLabel(event) && Labels.column(event.path("label")).isPresent())
-                .filter(event -> time(event).isAfter(start))
+                .filter(event -> !time(event).isBefore(start))
                 .filter(event -> event.path("id").asLong() < end.path("id").asLong())
                 .count();
     }

@@ -51,8 +51,8 @@ class GiteaClosingTest {
 
     @Test
     void closingAfterTheMergeStopsOnlyWorkThatWasStartedAgain() {
-        merge();
         Adapters.awaitNextSecond();
+        merge();
         board.move("1", "Deploying");
         author.patch(repository.at("/issues/1"), Map.of("state", "closed"));
         assertThat(Adapters.read(board, 1).archived()).isFalse();

@@ -243,8 +243,7 @@ public final class MemoryBoard extends LocalDesk implements Board {
 
     private Blocker current(Blocker blocker) {
         return cards.containsKey(blocker.id())
-                ? new Blocker(
-                        blocker.id(), blocker.key(), cards.get(blocker.id()).progress())
+                ? new Blocker(blocker.id(), cards.get(blocker.id()).key(), cards.get(blocker.id()).progress())
                 : blocker;
     }
 }

@@ -142,7 +142,16 @@ class SharedBoardTest {
         assertThat(status(dependent).state()).isEqualTo("running");
     }
 
-    private TicketStatus status(String key) {
+    @Test
+void aBlockerThatIsWorkedOnFromAnotherTeamsBoardNeedsNobody() {
+rig.restartBeside(docs.board(labeled(board, "theirs", DOCS)).build());
+String blocker = board.add(PROJECT, "Todo");
+board.edit(blocker, card -> card.key("API-1"));
+
+assertThat(status(blockedBy(blocker)).needsPerson()).isFalse();
+}
+
+private TicketStatus status(String key) {
         return rig.sluice().status(DOCS, key);
     }
 

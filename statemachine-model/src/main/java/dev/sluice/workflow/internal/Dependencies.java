@@ -21,9 +21,9 @@ import java.util.stream.Stream;
 
 /** Which of one board's tickets wait for which, directly or through cards that are no tickets. */
 final class Dependencies {
-    /** A card whose label has changed is a ticket in two projects. Work under way counts first, then work that is finished. */
+    /** A card whose label has changed is a ticket in two projects. Work under way or proposed counts first, then work that is finished. */
     static final Comparator<Entry> DECIDING_FIRST = Comparator.comparing(
-                    (Entry entry) -> entry.phase() == Phase.RELEASED)
+                    (Entry entry) -> entry.phase() == Phase.RELEASED && !entry.proposed())
             .thenComparing(entry -> entry.phase() == Phase.FINISHED)
             .thenComparing(entry -> !entry.proposed())
             .thenComparing(entry -> !entry.card().inScope());

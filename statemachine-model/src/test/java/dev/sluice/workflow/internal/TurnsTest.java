@@ -1,5 +1,7 @@
 package dev.sluice.workflow.internal;
 
+import java.util.stream.Stream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.port.Card;
@@ -17,6 +19,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The scheduler's one-at-a-time queues: vetting and merging. */
 class TurnsTest {
+    @Test
+    void anOpenPullRequestOutranksAnotherProjectsFinishedTicketForTheSameCard() {
+        Card card = entry(1, 0, Role.NONE).card();
+        Entry finished = new Entry(1, card, Phase.FINISHED, false, false, false, Standing.PLAIN);
+        Entry parked = new Entry(2, card, Phase.RELEASED, false, false, true, Standing.PLAIN);
+
+        assertThat(Scheduler.deciding(Stream.of(finished, parked))).contains(parked);
+    }
+
     private static Entry entry(int ticket, int priority, Role role) {
         return entry(ticket, priority, new Standing(role, Optional.empty()));
     }

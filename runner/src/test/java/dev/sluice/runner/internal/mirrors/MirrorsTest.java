@@ -210,7 +210,6 @@ class MirrorsTest {
                 "https://m.example?key=a@s3cr3t",
                 "https://ci:s3cr3t",
                 "ci:s3cr3t@m.example",
-                "file:///opt/s3cr3t",
                 "${TOKEN}"
             })
     void aUrlThatMayHoldASecretIsWithheld(String url) {
@@ -237,9 +236,23 @@ class MirrorsTest {
         assertThat(read().homeFiles().get(name)).contains(NOWHERE);
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {".pip/pip.conf", ".config/pip/pip.conf"})
-    void aWithheldIndexTakesTheOthersWithIt(String name) throws IOException {
+    @Test
+void aFolderIsNoMirrorAndAVariableMayHaveADefault() throws IOException {
+save(".cargo/config.toml", "source = {crates-io.replace-with = \"a\", a.directory = \"vendor\"}");
+save(".pip/pip.conf", "[global]\nextra-index-url = file:///srv/wheels");
+save(".yarnrc.yml", "npmRegistryServer: \"${REGISTRY:-https://usual.example}\"");
+environment.put("GOPROXY", "file:///srv/go,https://public.example");
+
+Mirrors mirrors = read();
+
+assertThat(mirrors.homeFiles()).containsOnlyKeys(".yarnrc.yml");
+assertThat(mirrors.homeFiles().get(".yarnrc.yml")).contains("usual.example");
+assertThat(mirrors.variables()).containsOnly(entry("GOPROXY", "https://public.example"));
+}
+
+@ParameterizedTest
+@ValueSource(strings = {".pip/pip.conf", ".config/pip/pip.conf"})
+void aWithheldIndexTakesTheOthersWithIt(String name) throws IOException {
         save(name, "[install]\nextra-index-url = https://m.example/?token=s3cr3t");
         environment.put("GOPROXY", "https://m.example/?token=s3cr3t|https://public.example");
 
