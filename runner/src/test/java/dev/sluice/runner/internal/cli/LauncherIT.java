@@ -46,11 +46,6 @@ class LauncherIT {
         launch(shop, "sluice cards");
         script("mvn", "echo build output; cp '" + Processes.JAR + "' runner/target/sluice.jar");
         Outcome first = launch(shop, "sluice add \"$(printf 'Caf\\303\\251')\"");
-        // A lock from before a reboot may name a process that is alive.
-        Outcome afterReboot = launch(
-                shop,
-                "lock=$(dirname \"$(readlink -f \"$(command -v sluice)\")\")/runner/target/launcher.lock;"
-                        + " ln -s $$ \"$lock\"; touch -h -t 202001010000 \"$lock\"; sluice cards; exit $?");
         script("mvn", "echo broken; exit 1");
         Outcome second = launch(shop, "sluice cards --json");
         Files.setLastModifiedTime(source, FileTime.from(Instant.now().plusSeconds(60)));
@@ -58,11 +53,18 @@ class LauncherIT {
 
         assertThat(first.ok()).isEqualTo("T-1\n");
         assertThat(first.err()).contains("build output");
-        assertThat(afterReboot.ok()).contains("T-1");
         assertThat(second.json().findValuesAsText("title")).containsExactly("Café");
         assertThat(second.err()).isEmpty();
         assertThat(archivings).hasContent("tried");
         assertThat(third.failed(1)).contains("broken", "the build failed");
+
+        script("mvn", "cp '" + Processes.JAR + "' runner/target/sluice.jar");
+        // A lock from before a reboot may name a process that is alive.
+        Outcome afterReboot = launch(
+                shop,
+                "lock=$(dirname \"$(readlink -f \"$(command -v sluice)\")\")/runner/target/launcher.lock;"
+                        + " ln -s $$ \"$lock\"; touch -h -t 202001010000 \"$lock\"; sluice cards; exit $?");
+        assertThat(afterReboot.ok()).contains("T-1");
     }
 
     private void script(String name, String text) throws IOException {

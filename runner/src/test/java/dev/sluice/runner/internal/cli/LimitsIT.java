@@ -105,7 +105,14 @@ class LimitsIT {
         Works works = new Works(folder, """
                 if [ "$SLUICE_TICKET" = T-1 ]; then dd if=/dev/zero of="$SLUICE_ANSWER" bs=1048576 seek=2048 count=1; exit; fi
                 """);
-        works.configure("webhooks: {port: 0}\n" + SHOP + "    retry: {max: 0}\n");
+        works.configure("webhooks: {port: 0}\n" + SHOP + """
+                    retry: {max: 0}
+                  hooked:
+                    enabled: false
+                    repo: .
+                    board: {type: linear, team: ENG, label: sluice, token: made-up-token, webhookSecret: made-up-secret}
+                    forge: {type: github, repository: acme/shop, token: made-up-token, webhookSecret: made-up-secret}
+                """);
         Files.writeString(folder.resolve("full.md"), "x".repeat(MB));
         Files.writeString(folder.resolve("nearly.md"), "x".repeat(MB - 100));
         works.sluice("add", "Answers with 2 GB").ok();
