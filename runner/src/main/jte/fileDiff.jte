@@ -1,3 +1,4 @@
+@import dev.sluice.runner.internal.display.ReportWords
 @param FileView file
 <div class="lines" data-whole="${file.whole() ? "true" : null}">
   @for(String note : file.notes())
@@ -11,7 +12,7 @@
       <colgroup><col><col><col></colgroup>
       @for(FileView.Stretch stretch : file.stretches())
         @if(stretch.folded())
-          <tbody class="fold"><tr><td colspan="3"><button type="button" disabled="${stretch.lines().isEmpty()}">${ReviewPanel.count(stretch.size(), "unchanged line")}</button></td></tr></tbody>
+          <tbody class="fold"><tr><td colspan="3"><button type="button" disabled="${stretch.lines().isEmpty()}">${ReportWords.count(stretch.size(), "unchanged line")}</button></td></tr></tbody>
         @endif
         <tbody hidden="${stretch.folded()}">
           @for(DiffLine line : stretch.lines())

@@ -1,3 +1,4 @@
+@import dev.sluice.runner.internal.display.ReportWords
 @import dev.sluice.port.Check
 @import dev.sluice.port.PullRequest
 @import dev.sluice.runner.Change
@@ -22,7 +23,7 @@
         No pull request yet. The branch is at <code title="${panel.head().get()}">${Prose.commit(panel.head().get())}</code>
       @endif
       @if(panel.diff().isPresent())
-        · <a href="#changes">${ReviewPanel.count(panel.diff().get().files().size(), "file")}${panel.isSinceReview() ? " since the last review" : panel.showsUnpushed() ? " with the unpushed work" : ""}</a>
+        · <a href="#changes">${ReportWords.count(panel.diff().get().files().size(), "file")}${panel.isSinceReview() ? " since the last review" : panel.showsUnpushed() ? " with the unpushed work" : ""}</a>
       @endif
     </p>
   </header>
@@ -77,7 +78,7 @@
   @if(panel.diff().isPresent() && !panel.diff().get().commits().isEmpty())
     !{var commits = panel.diff().get().commits();}
     <details id="commits" class="part" open="${commits.size() <= 5}">
-      <summary><b>${commits.size() == Diff.MOST_COMMITS ? "The newest " : ""}${ReviewPanel.count(commits.size(), "commit")}${panel.isSinceReview() ? " since the last review" : ""}</b></summary>
+      <summary><b>${commits.size() == Diff.MOST_COMMITS ? "The newest " : ""}${ReportWords.count(commits.size(), "commit")}${panel.isSinceReview() ? " since the last review" : ""}</b></summary>
       <ol>
         @for(Diff.Commit commit : commits)
           !{String[] message = commit.message().split("\r?\n", 2);}

@@ -39,7 +39,6 @@ import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.Inbox;
 import dev.sluice.runner.internal.store.Queries;
 import dev.sluice.runner.internal.store.StateFolder;
-import dev.sluice.runner.internal.store.Texts;
 import dev.sluice.workflow.Command;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -152,7 +151,7 @@ public final class Sluice implements AutoCloseable {
         return driver.settings().projects().stream()
                 .filter(services -> services.project().enabled())
                 .flatMap(services -> Doctor.examine(services, reports()).stream())
-                .map(diagnosis -> Texts.rewrite(diagnosis, setup().secrets()::redact))
+                .map(setup().secrets()::redactAll)
                 .toList();
     }
 
@@ -222,7 +221,7 @@ public final class Sluice implements AutoCloseable {
 
     /** Writes a consistent copy of the database to a new file, whether or not an engine is running. */
     public void backup(Path file) {
-        Backup.write(setup().state(), file);
+        Backup.write(setup().state().root(), file);
     }
 
     /** The ticket's journal, oldest first. */

@@ -243,7 +243,10 @@ public final class MemoryBoard extends LocalDesk implements Board {
 
     private Blocker current(Blocker blocker) {
         return cards.containsKey(blocker.id())
-                ? new Blocker(blocker.id(), cards.get(blocker.id()).key(), cards.get(blocker.id()).progress())
+                ? new Blocker(
+                        blocker.id(),
+                        cards.get(blocker.id()).key(),
+                        cards.get(blocker.id()).progress())
                 : blocker;
     }
 }

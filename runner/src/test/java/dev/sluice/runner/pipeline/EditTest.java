@@ -112,19 +112,19 @@ class EditTest extends PipelineCase {
     }
 
     @Test
-void aFirstDigestOfTextThatIsUnchangedStopsNothing() {
-String key = rig.add("Left alone", "Todo");
+    void aFirstDigestOfTextThatIsUnchangedStopsNothing() {
+        String key = rig.add("Left alone", "Todo");
 
-board.edit(key, card -> card.strangersEdit(undated("first")));
-rig.settle();
-assertThat(rig.state(key)).isEqualTo("running");
+        board.edit(key, card -> card.strangersEdit(undated("first")));
+        rig.settle();
+        assertThat(rig.state(key)).isEqualTo("running");
 
-board.edit(key, card -> card.body(PLEA).strangersEdit(undated("second")));
-rig.settle();
-assertThat(rig.state(key)).isEqualTo("failed");
-}
+        board.edit(key, card -> card.body(PLEA).strangersEdit(undated("second")));
+        rig.settle();
+        assertThat(rig.state(key)).isEqualTo("failed");
+    }
 
-private static StrangersEdit undated(String digest) {
+    private static StrangersEdit undated(String digest) {
         return new StrangersEdit(Instant.EPOCH, "mallory", 0, Optional.of(digest));
     }
 

@@ -143,15 +143,15 @@ class SharedBoardTest {
     }
 
     @Test
-void aBlockerThatIsWorkedOnFromAnotherTeamsBoardNeedsNobody() {
-rig.restartBeside(docs.board(labeled(board, "theirs", DOCS)).build());
-String blocker = board.add(PROJECT, "Todo");
-board.edit(blocker, card -> card.key("API-1"));
+    void aBlockerThatIsWorkedOnFromAnotherTeamsBoardNeedsNobody() {
+        rig.restartBeside(docs.board(labeled(board, "theirs", DOCS)).build());
+        String blocker = board.add(PROJECT, "Todo");
+        board.edit(blocker, card -> card.key("API-1"));
 
-assertThat(status(blockedBy(blocker)).needsPerson()).isFalse();
-}
+        assertThat(status(blockedBy(blocker)).needsPerson()).isFalse();
+    }
 
-private TicketStatus status(String key) {
+    private TicketStatus status(String key) {
         return rig.sluice().status(DOCS, key);
     }
 

@@ -10,7 +10,6 @@ import dev.sluice.runner.internal.job.JobRecords;
 import dev.sluice.runner.internal.job.Jobs;
 import dev.sluice.runner.internal.secret.Fenced;
 import dev.sluice.runner.internal.secret.KnownSecrets;
-import dev.sluice.runner.internal.store.Texts;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.reflect.InvocationTargetException;
@@ -83,7 +82,7 @@ final class SecretFence {
     }
 
     private Object redact(Object value) {
-        return secrets.all().isEmpty() ? value : Texts.rewrite(value, secrets::redact);
+        return secrets.redactAll(value);
     }
 
     /** A checked exception can't pass a proxy as it is, so it becomes the outage that it would count as. */

@@ -3,6 +3,7 @@ package dev.sluice.runner.internal.dashboard;
 import com.github.difflib.DiffUtils;
 import com.github.difflib.patch.AbstractDelta;
 import com.github.difflib.patch.Chunk;
+import dev.sluice.runner.internal.display.ReportWords;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -95,7 +96,7 @@ final class CodeText {
         }
         addVisible(done, end, pieces);
         if (isCut()) {
-            pieces.add(new Piece(ReviewPanel.count(text.length() - end, "more character"), Look.STAND_IN));
+            pieces.add(new Piece(ReportWords.count(text.length() - end, "more character"), Look.STAND_IN));
         }
         return pieces;
     }

@@ -1,6 +1,7 @@
 package dev.sluice.runner.internal.dashboard;
 
 import dev.sluice.runner.Diff;
+import dev.sluice.runner.internal.display.ReportWords;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -34,7 +35,7 @@ record FileView(
                     .filter(DiffLine::isChanged)
                     .count();
             notes.add("Only the first %s are shown. The patch has the other %s."
-                    .formatted(ReviewPanel.count(MOST_LINES, "line"), ReviewPanel.count(left, "changed line")));
+                    .formatted(ReportWords.count(MOST_LINES, "line"), ReportWords.count(left, "changed line")));
         }
         boolean fits = lines.size() <= MOST_LINES;
         List<Stretch> stretches = new ArrayList<>();

@@ -4,7 +4,6 @@ import dev.sluice.port.PullRequest;
 import dev.sluice.port.internal.ValueStyle;
 import dev.sluice.runner.Change;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.immutables.value.Value;
 
@@ -88,10 +87,6 @@ abstract class ReviewPanel {
             return "";
         }
         return unpushed().equals(Optional.of(commit)) ? "not pushed yet" : "not the commit shown";
-    }
-
-    static String count(long count, String noun) {
-        return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
     }
 
     static final class Builder extends ImmutableReviewPanel.Builder {}

@@ -4,6 +4,7 @@ import dev.sluice.port.Finding;
 import dev.sluice.port.Stage;
 import dev.sluice.port.Verdict;
 import dev.sluice.runner.Change.Review;
+import dev.sluice.runner.internal.display.ReportWords;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -40,7 +41,7 @@ record ReviewRounds(List<Round> all) {
         String outcome() {
             long blocking = findings.stream().filter(Raised::blocks).count();
             return blocking > 0
-                    ? ReviewPanel.count(blocking, "blocking finding")
+                    ? ReportWords.count(blocking, "blocking finding")
                     : failed() ? "Failed" : "Nothing blocks";
         }
     }

@@ -2,7 +2,7 @@ package dev.sluice.runner.internal.job;
 
 import dev.sluice.port.Background;
 import dev.sluice.runner.internal.secret.KnownSecrets;
-import dev.sluice.runner.internal.store.Texts;
+import dev.sluice.runner.internal.secret.Texts;
 import dev.sluice.workflow.JobOrder;
 import java.util.List;
 import java.util.Map;

@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 
 /** Hides the known secrets in output, also where escapes or a terminal's codes stand inside one. */
 public final class LogSecrets {
-    private static final String CUT = "…";
+    private static final String CUT = KnownSecrets.CUT;
     private static final Pattern ESCAPE = Pattern.compile("\\\\(?:u(\\p{XDigit}{4})|(.))");
 
     /** An event may quote a command that quotes JSON. */

@@ -1,7 +1,5 @@
 package dev.sluice.runner.internal.mirrors;
 
-import java.util.Objects;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
@@ -16,6 +14,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -30,8 +29,8 @@ final class Carried {
     /** Only a URL's start is filled in from a variable: one further on is likely to be a token. */
     private static final Pattern LEADING_VARIABLE = Pattern.compile("\\$\\{(?:env\\.)?(\\w+)(?:\\?|:?-([^{}]*))?}(.*)");
 
-/** A folder of packages, or none at all. Unlike a registry, it is only left out, since it mostly holds copies of public ones. */
-private static final Pattern FOLDER = Pattern.compile("(?i)(file:|[/.~]).*|");
+    /** A folder of packages, or none at all. Unlike a registry, it is only left out, since it mostly holds copies of public ones. */
+    private static final Pattern FOLDER = Pattern.compile("(?i)(file:|[/.~]).*|");
 
     private final OperatorHome operator;
     private final Map<String, String> files = new TreeMap<>();
@@ -67,11 +66,14 @@ private static final Pattern FOLDER = Pattern.compile("(?i)(file:|[/.~]).*|");
     /** Notes a mirror, and returns its URL if a job may know it. Otherwise {@link #NOWHERE}, unless jobs get the source whole. */
     Optional<String> url(String typed, Origin source) {
         Matcher variable = LEADING_VARIABLE.matcher(typed);
-        String text = variable.matches() ? operator.variable(variable.group(1)).orElse(Objects.requireNonNullElse(variable.group(2), "")) + variable.group(3) : typed;
+        String text = variable.matches()
+                ? operator.variable(variable.group(1)).orElse(Objects.requireNonNullElse(variable.group(2), ""))
+                        + variable.group(3)
+                : typed;
         MirrorUrl address = MirrorUrl.parse(text).orElse(null);
         if (address == null) {
             withhold("a mirror whose address isn't a plain HTTP or HTTPS URL", source);
-return FOLDER.matcher(typed).matches() ? Optional.empty() : inPlaceOfMirror(source);
+            return FOLDER.matcher(typed).matches() ? Optional.empty() : inPlaceOfMirror(source);
         }
         if (address.mayHoldToken()) {
             endpoints.add(address.server());

@@ -4,6 +4,8 @@ import dev.sluice.port.Check;
 import dev.sluice.port.PullRequest;
 import dev.sluice.port.ServiceException;
 import dev.sluice.runner.Change;
+import dev.sluice.runner.Change.Review;
+import dev.sluice.runner.Change.Summary;
 import dev.sluice.runner.Diff;
 import dev.sluice.runner.SluiceException;
 import dev.sluice.runner.internal.engine.state.Position;
@@ -13,7 +15,6 @@ import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.Queries;
 import dev.sluice.runner.internal.store.Rows.TicketRow;
-import dev.sluice.runner.internal.store.Texts;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,10 +37,9 @@ public final class TicketChange implements Change {
                 .facts()
                 .pullRequest()
                 .filter(pr -> pr.state() == PullRequest.State.OPEN || beyond(pr).isEmpty())
-                .map(pr -> Texts.rewrite(pr, secrets::redact));
+                .map(secrets::redactAll);
         Optional<PullRequest> shown = pullRequest;
-        this.work = Texts.rewrite(
-                Queries.on(database, stored -> WorkRecord.read(stored, ticket.id(), shown)), secrets::redact);
+        this.work = secrets.redactAll(Queries.on(database, stored -> WorkRecord.read(stored, ticket.id(), shown)));
     }
 
     private Optional<String> beyond(PullRequest pr) {

@@ -8,6 +8,9 @@ import java.util.stream.Stream;
 
 /** The values that must not leave this machine. Any thread may ask. */
 public final class KnownSecrets {
+    /** Ends text that was cut short, where a secret may stop in the middle. */
+    public static final String CUT = "…";
+
     public static final KnownSecrets NONE = new KnownSecrets(List::of);
 
     /** One way of writing a secret, and what people are told in its place, such as {@code $NPM_TOKEN}. */
@@ -63,5 +66,10 @@ public final class KnownSecrets {
     /** The text with each secret replaced by its name. So is the part of one that a cut, marked with …, has left. */
     public String redact(String text) {
         return Sightings.in(text, all()).replaced();
+    }
+
+    /** The same value, with every text in it redacted. */
+    public <T> T redactAll(T value) {
+        return all().isEmpty() ? value : Texts.rewrite(value, this::redact);
     }
 }

@@ -72,7 +72,7 @@ public final class RedactingStream extends OutputStream {
         String text = held.toString(ISO_8859_1);
         List<Secret> known = bytewise(secrets);
         Unwrapped unwrapped = Unwrapped.of(lastPassed, text);
-        Sightings found = Sightings.in(text, unwrapped, bytewise(Sightings.CUT), known);
+        Sightings found = Sightings.in(text, unwrapped, bytewise(KnownSecrets.CUT), known);
         int gap = everything ? text.length() : found.gapBefore(undecidedFrom(text, unwrapped, known));
         String passed = lastPassed + text.substring(0, gap);
         lastPassed = passed.substring(Math.max(0, passed.length() - Unwrapped.SHORTEST_LINE));
@@ -88,7 +88,7 @@ public final class RedactingStream extends OutputStream {
         String text = new String(output, ISO_8859_1);
         List<Secret> known = bytewise(secrets);
         Unwrapped unwrapped = Unwrapped.of("", text);
-        return Sightings.in(text, unwrapped, bytewise(Sightings.CUT), known)
+        return Sightings.in(text, unwrapped, bytewise(KnownSecrets.CUT), known)
                 .gapBefore(Math.min(position, undecidedFrom(text, unwrapped, known)));
     }
 

@@ -8,7 +8,6 @@ import java.util.function.IntUnaryOperator;
 
 /** The places in a text where secrets stand. */
 final class Sightings {
-    static final String CUT = "…";
 
     /** A shorter piece beside a cut tells next to nothing, and could be there by chance. */
     private static final int SHORTEST_PIECE = 6;
@@ -23,10 +22,10 @@ final class Sightings {
     }
 
     static Sightings in(String text, List<Secret> secrets) {
-        return secrets.isEmpty() ? new Sightings(text) : in(text, Unwrapped.of("", text), CUT, secrets);
+        return secrets.isEmpty() ? new Sightings(text) : in(text, Unwrapped.of("", text), KnownSecrets.CUT, secrets);
     }
 
-    /** {@code cutMark} is {@link #CUT} as this text spells it. */
+    /** {@code cutMark} is {@link KnownSecrets#CUT} as this text spells it. */
     static Sightings in(String text, Unwrapped unwrapped, String cutMark, List<Secret> secrets) {
         Sightings found = new Sightings(text);
         boolean isCut = text.contains(cutMark);

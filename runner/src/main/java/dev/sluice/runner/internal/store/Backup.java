@@ -21,10 +21,6 @@ import org.sqlite.SQLiteConfig;
 public final class Backup {
     private Backup() {}
 
-    public static void write(StateFolder state, Path file) {
-        write(state.root(), file);
-    }
-
     /** The copy gets its name only once it is whole and on the disk. */
     public static void write(Path stateFolder, Path file) {
         Path database = StateFolder.databaseIn(stateFolder);

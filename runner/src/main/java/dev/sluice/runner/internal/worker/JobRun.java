@@ -10,7 +10,6 @@ import dev.sluice.runner.internal.job.LocalJobs;
 import dev.sluice.runner.internal.job.Results;
 import dev.sluice.runner.internal.job.Scrubber;
 import dev.sluice.runner.internal.secret.KnownSecrets;
-import dev.sluice.runner.internal.store.Texts;
 import dev.sluice.runner.internal.wire.Inquiry;
 import dev.sluice.runner.internal.wire.JobEnding;
 import dev.sluice.runner.internal.wire.Parcel;
@@ -149,7 +148,7 @@ record JobRun(HeldJob held, WorkerProject project, String worker) {
                         result.unkept().stream().map(change -> change + " (on worker " + worker + ")"), excess.stream())
                 .map(project.secrets::redact)
                 .toList();
-        Answer answer = Texts.rewrite(result.answer().orElseThrow(), project.secrets::redact);
+        Answer answer = project.secrets.redactAll(result.answer().orElseThrow());
         held.ending()
                 .write(
                         excess.isPresent()

@@ -4,7 +4,6 @@ import dev.sluice.port.ServiceException;
 import dev.sluice.runner.Project;
 import dev.sluice.runner.internal.process.Daemons;
 import dev.sluice.runner.internal.secret.KnownSecrets;
-import dev.sluice.runner.internal.store.Texts;
 import dev.sluice.runner.internal.wire.Inquiry;
 import dev.sluice.runner.internal.wire.StepReply;
 import dev.sluice.runner.internal.wire.WorkerApi;
@@ -136,7 +135,7 @@ public final class Worker implements WorkerApi, AutoCloseable {
         return CompletableFuture.completedFuture(step)
                 .thenComposeAsync(this::take, threads)
                 .exceptionally(failure -> failed(Objects.requireNonNullElse(failure.getCause(), failure)))
-                .thenApply(reply -> Texts.rewrite(reply, secrets::redact));
+                .thenApply(secrets::redactAll);
     }
 
     private CompletableFuture<StepReply> take(WorkerStep step) {

@@ -237,22 +237,22 @@ class MirrorsTest {
     }
 
     @Test
-void aFolderIsNoMirrorAndAVariableMayHaveADefault() throws IOException {
-save(".cargo/config.toml", "source = {crates-io.replace-with = \"a\", a.directory = \"vendor\"}");
-save(".pip/pip.conf", "[global]\nextra-index-url = file:///srv/wheels");
-save(".yarnrc.yml", "npmRegistryServer: \"${REGISTRY:-https://usual.example}\"");
-environment.put("GOPROXY", "file:///srv/go,https://public.example");
+    void aFolderIsNoMirrorAndAVariableMayHaveADefault() throws IOException {
+        save(".cargo/config.toml", "source = {crates-io.replace-with = \"a\", a.directory = \"vendor\"}");
+        save(".pip/pip.conf", "[global]\nextra-index-url = file:///srv/wheels");
+        save(".yarnrc.yml", "npmRegistryServer: \"${REGISTRY:-https://usual.example}\"");
+        environment.put("GOPROXY", "file:///srv/go,https://public.example");
 
-Mirrors mirrors = read();
+        Mirrors mirrors = read();
 
-assertThat(mirrors.homeFiles()).containsOnlyKeys(".yarnrc.yml");
-assertThat(mirrors.homeFiles().get(".yarnrc.yml")).contains("usual.example");
-assertThat(mirrors.variables()).containsOnly(entry("GOPROXY", "https://public.example"));
-}
+        assertThat(mirrors.homeFiles()).containsOnlyKeys(".yarnrc.yml");
+        assertThat(mirrors.homeFiles().get(".yarnrc.yml")).contains("usual.example");
+        assertThat(mirrors.variables()).containsOnly(entry("GOPROXY", "https://public.example"));
+    }
 
-@ParameterizedTest
-@ValueSource(strings = {".pip/pip.conf", ".config/pip/pip.conf"})
-void aWithheldIndexTakesTheOthersWithIt(String name) throws IOException {
+    @ParameterizedTest
+    @ValueSource(strings = {".pip/pip.conf", ".config/pip/pip.conf"})
+    void aWithheldIndexTakesTheOthersWithIt(String name) throws IOException {
         save(name, "[install]\nextra-index-url = https://m.example/?token=s3cr3t");
         environment.put("GOPROXY", "https://m.example/?token=s3cr3t|https://public.example");
 

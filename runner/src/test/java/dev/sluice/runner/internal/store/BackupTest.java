@@ -83,7 +83,7 @@ class BackupTest {
                     Rig.until(() -> commits.get() >= committed);
                     Path copy = copies.resolve(i + ".db");
 
-                    Backup.write(state, copy);
+                    Backup.write(state.root(), copy);
 
                     String pauses = ask(copy, "SELECT count(*) FROM pause");
                     assertThat(Long.parseLong(pauses)).isGreaterThanOrEqualTo(committed);

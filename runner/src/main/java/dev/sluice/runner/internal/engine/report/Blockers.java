@@ -56,7 +56,8 @@ final class Blockers {
     private Optional<String> deadEnd(Blocker blocker) {
         Ticket other = board.ticketOf(blocker.id()).orElse(null);
         if (other == null) {
-            return blocker.progress() == Progress.OPEN && !board.isTicketElsewhere(blocker) ? Optional.of("Sluice doesn't work on " + blocker.key())
+            return blocker.progress() == Progress.OPEN && !board.isTicketElsewhere(blocker)
+                    ? Optional.of("Sluice doesn't work on " + blocker.key())
                     : Optional.empty();
         }
         if (!other.project.config.enabled() && !isOver(other)) {

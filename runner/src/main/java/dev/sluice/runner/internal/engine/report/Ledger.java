@@ -10,7 +10,6 @@ import dev.sluice.runner.internal.store.Database;
 import dev.sluice.runner.internal.store.Queries;
 import dev.sluice.runner.internal.store.Rows.JobRow;
 import dev.sluice.runner.internal.store.Rows.OutboxEntry;
-import dev.sluice.runner.internal.store.Texts;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -58,6 +57,6 @@ public record Ledger(EngineSettings settings, Database database, KnownSecrets se
 
     /** A secret may have been stored before Sluice knew it for one. */
     private <T> T redacted(T value) {
-        return secrets.all().isEmpty() ? value : Texts.rewrite(value, secrets::redact);
+        return secrets.redactAll(value);
     }
 }

@@ -27,7 +27,6 @@ import dev.sluice.runner.internal.store.Queries;
 import dev.sluice.runner.internal.store.Rows.JobRow;
 import dev.sluice.runner.internal.store.Rows.OutboxEntry;
 import dev.sluice.runner.internal.store.Rows.TicketRow;
-import dev.sluice.runner.internal.store.Texts;
 import dev.sluice.workflow.Brief;
 import dev.sluice.workflow.Command;
 import dev.sluice.workflow.Effect.StartJob;
@@ -174,7 +173,7 @@ public final class Reports {
     /** Runs a query and redacts its answer, since a secret may have been stored before Sluice knew it for one. */
     private <T> T shown(Function<Queries, T> query) {
         T answer = Queries.on(database, query);
-        return secrets.all().isEmpty() ? answer : Texts.rewrite(answer, secrets::redact);
+        return secrets.redactAll(answer);
     }
 
     private static TicketRow find(Queries stored, String project, String key) {

@@ -1,7 +1,6 @@
 package dev.sluice.runner.internal.engine.state;
 
 import dev.sluice.port.Blocker;
-
 import dev.sluice.workflow.Standing;
 import dev.sluice.workflow.internal.Scheduler;
 import dev.sluice.workflow.internal.Scheduler.Entry;
@@ -38,11 +37,12 @@ public final class BoardTickets {
      * Whether a project on another board, such as another team's, has this card. An id that only repeats its key, as
      * Gitea's 12 does, means another card there.
      */
-public boolean isTicketElsewhere(Blocker blocker) {
-return !blocker.key().contains(blocker.id()) && state.projects().stream().anyMatch(project -> project.ticketOf(blocker.id()) != null);
-}
+    public boolean isTicketElsewhere(Blocker blocker) {
+        return !blocker.key().contains(blocker.id())
+                && state.projects().stream().anyMatch(project -> project.ticketOf(blocker.id()) != null);
+    }
 
-/** The tickets that name the card as a blocker or a sub-issue. */
+    /** The tickets that name the card as a blocker or a sub-issue. */
     public List<Ticket> blockedBy(String cardId) {
         return enabled.stream()
                 .flatMap(project -> project.blockedBy(cardId).stream())

@@ -86,9 +86,10 @@ public final class CardText {
         Optional<StrangersEdit> accepted = ticket.card().strangersEdit();
         if (accepted.isPresent() && read.strangersEdit().isPresent()) {
             StrangersEdit edit = read.strangersEdit().get();
-// A board may begin to give digests in the middle of a run, which changes no text.
-boolean isFirstDigest = edit.digest().isPresent() && accepted.get().digest().isEmpty();
-return isFirstDigest ? differs(ticket, read) : edit.isAfter(accepted.get());
+            // A board may begin to give digests in the middle of a run, which changes no text.
+            boolean isFirstDigest =
+                    edit.digest().isPresent() && accepted.get().digest().isEmpty();
+            return isFirstDigest ? differs(ticket, read) : edit.isAfter(accepted.get());
         }
 
         // With no earlier edit to compare, one that is older than the ticket's first job can't have changed its text.

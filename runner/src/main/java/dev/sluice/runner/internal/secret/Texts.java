@@ -1,4 +1,4 @@
-package dev.sluice.runner.internal.store;
+package dev.sluice.runner.internal.secret;
 
 import dev.sluice.port.internal.Shape;
 import java.lang.reflect.Constructor;
