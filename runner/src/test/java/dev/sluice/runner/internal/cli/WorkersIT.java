@@ -53,7 +53,7 @@ class WorkersIT {
         shop.awaitState(key, "pr_open");
         Works.awaitLine(
                 cluster.worker("a", 1),
-                "was given up by the engine, so its result is ignored. Its commits are kept as set-aside/");
+                "is released, though the engine hasn't taken its work. Its commits are kept as set-aside/");
 
         assertThat(shop.calls()).containsExactly(key + " develop a", key + " develop b", key + " review b");
         assertThat(shop.repository.files("agent/t-1")).contains("T-1-by-b.txt").doesNotContain("T-1-by-a.txt");
