@@ -88,7 +88,7 @@ class PartitionIT {
             report("retried elsewhere, from the start of a long partition", cut);
             shop.awaitState(second, "pr_open");
             mended = setCable("up");
-            Works.awaitLine(remote, "its result is ignored");
+            Works.awaitLine(remote, "hasn't taken its work");
             report("set the late result aside, from its end", mended);
 
             assertThat(shop.calls())
