@@ -5,7 +5,9 @@ import dev.sluice.runner.internal.log.RawCopy;
 import dev.sluice.runner.internal.secret.KnownSecrets;
 import dev.sluice.runner.internal.secret.RedactingStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -17,6 +19,9 @@ import org.slf4j.LoggerFactory;
 /** Takes the known secrets out of what an ended job and its hooks printed and answered, which is kept for weeks. */
 public final class Scrubber {
     private static final Logger LOG = LoggerFactory.getLogger(Scrubber.class);
+
+    /** More than an answer may hold, so that one which is cut to this is still refused. */
+    private static final int KEPT_OF_AN_ANSWER = 2 << 20;
 
     private Scrubber() {}
 
@@ -34,6 +39,7 @@ public final class Scrubber {
     private static boolean rewrite(Path file, KnownSecrets secrets) {
         Path draft = file.resolveSibling(file.getFileName() + ".scrubbed");
         try {
+            cutRefusedAnswer(file, draft);
             if (copy(file, OutputStream.nullOutputStream(), secrets)) {
                 Files.deleteIfExists(draft);
                 try (OutputStream out = Files.newOutputStream(draft)) {
@@ -45,6 +51,19 @@ public final class Scrubber {
         } catch (IOException e) {
             LOG.warn("{} may still hold a secret: {}", file, e.toString());
             return false;
+        }
+    }
+
+    /** Output is capped as it is printed, but a command's answer can be of any size, and searching gigabytes takes minutes. */
+    private static void cutRefusedAnswer(Path file, Path draft) throws IOException {
+        if (file.endsWith("answer.json") && Files.size(file) > 2L * KEPT_OF_AN_ANSWER) {
+            Files.deleteIfExists(draft);
+            try (InputStream in = Files.newInputStream(file);
+                    OutputStream out = Files.newOutputStream(draft)) {
+                out.write(in.readNBytes(KEPT_OF_AN_ANSWER));
+                out.write(KnownSecrets.CUT.getBytes(StandardCharsets.UTF_8));
+            }
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         }
     }
 
