@@ -61,18 +61,14 @@ final class ServiceReader {
         Setting type = setting.entry(TYPE)
                 .orElseGet(() -> anyKeys(setting, plugins.boards).require(TYPE));
         Optional<BoardProvider> provider = chosen(type, plugins.boards);
+        Section any = anyKeys(setting, plugins.boards);
         if (provider.isEmpty()) {
-            anyKeys(setting, plugins.boards).allowOnly("the local board", List.of(TYPE));
+            any.allowOnly("the local board", List.of(TYPE));
             return Optional.empty();
         }
-        Board board = created(
-                setting,
-                () -> provider.get()
-                        .create(new ProjectBoardOptions(
-                                ownKeys(setting, "board", provider.get(), anyKeys(setting, plugins.boards)),
-                                secrets,
-                                keys,
-                                basics)));
+        Section own = ownKeys(setting, "board", provider.get(), any);
+        Board board =
+                created(setting, () -> provider.get().create(new ProjectBoardOptions(own, secrets, keys, basics)));
         if (basics.enabled()) {
             scopes.claim(board.claim().orElseGet(() -> asWritten(setting)), setting.place())
                     .ifPresent(fault -> {
@@ -105,10 +101,8 @@ final class ServiceReader {
                     "checkCommand", it -> builder.checkCommand(secrets.secrets().argument(it)));
             return;
         }
-        Forge forge = created(
-                setting,
-                () -> provider.get()
-                        .create(new ServiceOptions(ownKeys(setting, "forge", provider.get(), any), secrets)));
+        Section own = ownKeys(setting, "forge", provider.get(), any);
+        Forge forge = created(setting, () -> provider.get().create(new ServiceOptions(own, secrets)));
         builder.forge(forge);
     }
 
