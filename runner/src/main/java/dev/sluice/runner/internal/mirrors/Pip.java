@@ -73,6 +73,8 @@ final class Pip {
                 section = entry.group(1).strip().toLowerCase(Locale.ROOT);
             } else if (section.isEmpty()) {
                 carried.unusable(source, "has a setting before its first [section]");
+                // Doing without the file would send its private names to the public index.
+                carried.file(USUAL_FILE, source.seen() ? "" : NO_INDEX);
                 return;
             } else if (SECTIONS.contains(section)) {
                 sections.computeIfAbsent(section, unused -> new TreeMap<>())

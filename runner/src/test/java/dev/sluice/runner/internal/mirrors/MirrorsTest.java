@@ -237,6 +237,13 @@ class MirrorsTest {
     }
 
     @Test
+    void aMalformedPipFileStopsInstallsAsItWouldOutsideTheSandbox() throws IOException {
+        save(".pip/pip.conf", "index-url = https://m.example/simple");
+
+        assertThat(read().homeFiles().get(".config/pip/pip.conf")).contains("no-index = true", NOWHERE);
+    }
+
+    @Test
     void aFolderIsNoMirrorAndAVariableMayHaveADefault() throws IOException {
         save(".cargo/config.toml", "source = {crates-io.replace-with = \"a\", a.directory = \"vendor\"}");
         save(".pip/pip.conf", "[global]\nextra-index-url = file:///srv/wheels");
