@@ -43,14 +43,15 @@ final class Carried {
         this.operator = operator;
     }
 
-    /** The file's text with plain line ends and no BOM; empty if there is no such file. */
-    String read(Path file, Origin source) {
+    /** The file's text with plain line ends and no BOM, blank if there is no such file. Empty if it is {@link #broken}. */
+    Optional<String> read(Path file, Origin source) {
         try {
             byte[] bytes = Files.isRegularFile(file) ? Files.readAllBytes(file) : new byte[0];
-            return new String(bytes, charset(bytes)).replace("\uFEFF", "").replaceAll("\r\n?", "\n");
+            return Optional.of(
+                    new String(bytes, charset(bytes)).replace("\uFEFF", "").replaceAll("\r\n?", "\n"));
         } catch (IOException e) {
-            unusable(source, "can't be read");
-            return "";
+            broken(source, "can't be read");
+            return Optional.empty();
         }
     }
 
@@ -65,6 +66,9 @@ final class Carried {
 
     /** Notes a mirror, and returns its URL if a job may know it. Otherwise {@link #NOWHERE}, unless jobs get the source whole. */
     Optional<String> url(String typed, Origin source) {
+        if (typed.equals(NOWHERE)) {
+            return inPlaceOfMirror(source);
+        }
         Matcher variable = LEADING_VARIABLE.matcher(typed);
         String text = variable.matches()
                 ? operator.variable(variable.group(1)).orElse(Objects.requireNonNullElse(variable.group(2), ""))
@@ -104,7 +108,9 @@ final class Carried {
         } catch (IOException unreadable) {
             // The warning below covers this too.
         }
-        unusable(source, "names a CA file that is unreadable, has no certificate or has a private key");
+        warn(
+                source,
+                "names a CA file that is unreadable, has no certificate or has a private key, so jobs do without it.");
         return Optional.empty();
     }
 
@@ -121,9 +127,14 @@ final class Carried {
         }
     }
 
-    void unusable(Origin source, String why) {
+    /** Such a file may name a mirror, so the caller sends its tool {@link #NOWHERE}. */
+    void broken(Origin source, String why) {
+        warn(source, why + ", so jobs can't install from a registry.");
+    }
+
+    private void warn(Origin source, String predicate) {
         if (!source.seen()) {
-            warnings.add(source.name() + " " + why + ", so jobs do without it.");
+            warnings.add(source.name() + " " + predicate);
         }
     }
 

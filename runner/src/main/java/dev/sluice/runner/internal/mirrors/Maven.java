@@ -24,6 +24,8 @@ import org.xml.sax.helpers.DefaultHandler;
 
 /** Maven's settings. They are written anew from named elements, so nothing else in the file can come along. */
 record Maven(Carried carried, Origin source) {
+    private static final String NO_REPOSITORY = wrap(
+            "mirrors", wrap("mirror", leaf("id", "withheld") + leaf("mirrorOf", "*") + leaf("url", Carried.NOWHERE)));
 
     static void carry(OperatorHome operator, Carried carried, OptionalInt proxyPort) {
         operator.installation("mvn")
@@ -47,7 +49,13 @@ record Maven(Carried carried, Origin source) {
     }
 
     private String allowed(Path file) {
-        String text = carried.read(file, source).strip();
+        return carried.read(file, source)
+                .map(String::strip)
+                .map(this::allowedIn)
+                .orElse(NO_REPOSITORY);
+    }
+
+    private String allowedIn(String text) {
         if (text.isEmpty()) {
             return "";
         }
@@ -59,8 +67,8 @@ record Maven(Carried carried, Origin source) {
                     + each(root, "activeProfiles", active -> copy(active, "activeProfile"));
         } catch (SAXException | IOException | ParserConfigurationException e) {
             // The parser's message may quote the file.
-            carried.unusable(source, "isn't well-formed XML");
-            return "";
+            carried.broken(source, "isn't well-formed XML");
+            return NO_REPOSITORY;
         }
     }
 

@@ -64,7 +64,7 @@ final class Npm {
     /** Corepack needs this variable from 0.35 on. It isn't set otherwise, since Node 22 then warns at each start. */
     static void proxyCorepack(OperatorHome operator, Carried carried) {
         operator.installation("corepack")
-                .map(corepack -> carried.read(corepack.resolve("package.json"), Origin.SYSTEM))
+                .flatMap(corepack -> carried.read(corepack.resolve("package.json"), Origin.SYSTEM))
                 .filter(RECENT_COREPACK.asPredicate())
                 .ifPresent(recent -> carried.variable("NODE_USE_ENV_PROXY", "1"));
     }
@@ -72,6 +72,7 @@ final class Npm {
     private static Map<String, ToolSetting> parse(Carried carried, Path file, Origin source) {
         Map<String, ToolSetting> settings = new TreeMap<>();
         carried.read(file, source)
+                .orElse("registry=" + Carried.NOWHERE)
                 .lines()
                 .takeWhile(line -> !line.strip().startsWith("["))
                 .map(LINE::matcher)

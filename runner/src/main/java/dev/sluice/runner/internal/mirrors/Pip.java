@@ -66,15 +66,19 @@ final class Pip {
 
     private static void parse(
             Carried carried, Path file, Origin source, Map<String, Map<String, ToolSetting>> sections) {
-        Matcher entry = ENTRY.matcher(carried.read(file, source).replaceAll("(?m)(^|\\h)[#;].*", ""));
+        Optional<String> text = carried.read(file, source);
+        if (text.isEmpty()) {
+            stopInstalls(carried, source);
+            return;
+        }
+        Matcher entry = ENTRY.matcher(text.get().replaceAll("(?m)(^|\\h)[#;].*", ""));
         String section = "";
         while (entry.find()) {
             if (entry.group(1) != null) {
                 section = entry.group(1).strip().toLowerCase(Locale.ROOT);
             } else if (section.isEmpty()) {
-                carried.unusable(source, "has a setting before its first [section]");
-                // Doing without the file would send its private names to the public index.
-                carried.file(USUAL_FILE, source.seen() ? "" : NO_INDEX);
+                carried.broken(source, "has a setting before its first [section]");
+                stopInstalls(carried, source);
                 return;
             } else if (SECTIONS.contains(section)) {
                 sections.computeIfAbsent(section, unused -> new TreeMap<>())
@@ -83,6 +87,10 @@ final class Pip {
                                 new ToolSetting(ToolSetting.unquoted(entry.group(4)), source));
             }
         }
+    }
+
+    private static void stopInstalls(Carried carried, Origin source) {
+        carried.file(USUAL_FILE, source.seen() ? "" : NO_INDEX);
     }
 
     private static String allowed(Map<String, Map<String, ToolSetting>> sections, Carried carried) {

@@ -37,7 +37,8 @@ final class UrlVariables {
     /** What {@code go env -w} saved. */
     private static Optional<ToolSetting> savedGoProxy(OperatorHome operator, Carried carried) {
         Path file = operator.path("XDG_CONFIG_HOME", ".config").resolve("go/env");
-        Matcher line = Pattern.compile("(?m)^GOPROXY=(.+)").matcher(carried.read(file, operator.file(file)));
+        String text = carried.read(file, operator.file(file)).orElse("GOPROXY=" + Carried.NOWHERE);
+        Matcher line = Pattern.compile("(?m)^GOPROXY=(.+)").matcher(text);
         return line.results().findFirst().map(it -> new ToolSetting(it.group(1), operator.named("GOPROXY")));
     }
 

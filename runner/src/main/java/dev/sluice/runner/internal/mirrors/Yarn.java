@@ -60,7 +60,8 @@ final class Yarn {
         Path file = operator.path(".yarnrc");
         Origin source = operator.file(file);
         StringBuilder kept = new StringBuilder();
-        CLASSIC_REGISTRY.matcher(carried.read(file, source)).results().forEach(line -> {
+        String text = carried.read(file, source).orElse("registry " + Carried.NOWHERE);
+        CLASSIC_REGISTRY.matcher(text).results().forEach(line -> {
             String key = line.group(1).startsWith("@") ? '"' + line.group(1) + '"' : line.group(1);
             carried.url(ToolSetting.unquoted(line.group(2)), source)
                     .ifPresent(url -> kept.append(key + " \"" + url + "\"\n"));
@@ -72,7 +73,7 @@ final class Yarn {
     private static Map<String, String> berryRegistries(OperatorHome operator, Carried carried) {
         Path file = operator.path(".yarnrc.yml");
         Origin source = operator.file(file);
-        String text = carried.read(file, source);
+        String text = carried.read(file, source).orElse("npmRegistryServer: " + Carried.NOWHERE);
         if (LOGIN.matcher(text).find()) {
             carried.withhold("the login", source);
         }
@@ -89,7 +90,7 @@ final class Yarn {
             mapping(top.get("npmScopes")).forEach((name, scope) -> add.accept("@" + name + ":registry", scope));
         } catch (YamlEngineException e) {
             // The parser's message may quote the file.
-            carried.unusable(source, "isn't valid YAML");
+            carried.broken(source, "isn't valid YAML");
             registries.put("registry", Carried.NOWHERE);
         }
         return registries;

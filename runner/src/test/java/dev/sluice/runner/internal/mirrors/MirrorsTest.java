@@ -20,6 +20,8 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -236,11 +238,57 @@ class MirrorsTest {
         assertThat(read().homeFiles().get(name)).contains(NOWHERE);
     }
 
-    @Test
-    void aMalformedPipFileStopsInstallsAsItWouldOutsideTheSandbox() throws IOException {
-        save(".pip/pip.conf", "index-url = https://m.example/simple");
+    @ParameterizedTest
+    @CsvSource({
+        ".config/pip/pip.conf, index-url = https://m.example/simple, no-index = true",
+        ".yarnrc.yml, npmScopes: [, npmRegistryServer",
+        ".m2/settings.xml, <settings><mirrors></settings>, <mirrorOf>*</mirrorOf>",
+        ".cargo/config.toml, replace-with = ours, [source.crates-io]"
+    })
+    void aMalformedFileStopsInstallsAsItWouldOutsideTheSandbox(String name, String text, String refusal)
+            throws IOException {
+        save(name, text);
 
-        assertThat(read().homeFiles().get(".config/pip/pip.conf")).contains("no-index = true", NOWHERE);
+        assertThat(read().homeFiles().get(name)).contains(refusal, NOWHERE);
+        assertThat(read().warnings()).singleElement().asString().endsWith("so jobs can't install from a registry.");
+        assertThat(read().endpoints()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                ".npmrc",
+                ".yarnrc",
+                ".yarnrc.yml",
+                ".config/pip/pip.conf",
+                ".m2/settings.xml",
+                ".cargo/config.toml",
+                ".config/go/env"
+            })
+    @EnabledOnOs(OS.LINUX)
+    void anUnreadableFileStopsInstallsSinceItMayNameAMirror(String name) throws IOException {
+        Files.delete(save(name, ""));
+        // Not even root can read this file's first byte.
+        Files.createSymbolicLink(home.resolve(name), Path.of("/proc/self/mem"));
+
+        Mirrors mirrors = read();
+
+        assertThat(mirrors.homeFiles().getOrDefault(name, mirrors.variables().get("GOPROXY")))
+                .contains(NOWHERE);
+        assertThat(mirrors.warnings()).singleElement().asString().startsWith("~/" + name + " can't be read");
+        assertThat(mirrors.endpoints()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "crates-io.replace-with = 'our.mirror', 'our.mirror'.registry = 'URL'",
+                "crates-io.replace-with = 'a', a.replace-with = 'b', b.registry = 'URL'"
+            })
+    void cargosMirrorIsFoundUnderAnyNameAndThroughOthers(String sources) throws IOException {
+        save(".cargo/config.toml", "source = {" + sources.replace("URL", "https://m.example/index") + "}");
+
+        assertThat(read().homeFiles().get(".cargo/config.toml")).contains("index = \"https://m.example/index\"");
     }
 
     @Test
