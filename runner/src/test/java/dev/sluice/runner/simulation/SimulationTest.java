@@ -99,7 +99,7 @@ class SimulationTest {
 
     /** Races that about one seed in ten thousand meets, such as a move whose report overtakes a job's read of the card. */
     @ParameterizedTest
-    @ValueSource(longs = {3825, 8876})
+    @ValueSource(longs = {3825, 3932, 4288, 8876})
     void aRareRaceBreaksNothing(long seed) {
         assertThat(Optional.of(run(seed))
                         .filter(outcome -> outcome.breach().isPresent())

@@ -96,6 +96,12 @@ final class Attempt {
         return ticket == null || !ticket.position().hasWithdrawn(entry);
     }
 
+    /** The same just before a launch. The slot is taken first, so that a withdrawal after a yes can't give it away. */
+    boolean mayLaunch() {
+        state.slots.launchBegan(entry);
+        return isWanted();
+    }
+
     boolean isPaused() {
         return state.paused;
     }

@@ -46,7 +46,7 @@ final class JobHandlers {
         JobRequest request = request(attempt, JobBrief.fetch(attempt, start.order()));
         JobOrder order = request.order();
         if (attempt.isWanted()) {
-            if (!attempt.project.git.call(git -> attempt.project.jobs.start(request, attempt::isWanted))) {
+            if (!attempt.project.git.call(git -> attempt.project.jobs.start(request, attempt::mayLaunch))) {
                 throw RetryLater.forRoom("no worker took the job");
             }
             if (!order.equals(start.order())) {

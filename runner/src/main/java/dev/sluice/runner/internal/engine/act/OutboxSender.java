@@ -234,6 +234,7 @@ public final class OutboxSender {
         underWay.remove(attempt.entry.id());
         if (attempt.entry.effect() instanceof StartJob start) {
             starts.remove(attempt.entry.project());
+            state.slots.launchEnded(attempt.entry);
             state.jobs.find(attempt.entry.ticket(), start.order().number()).ifPresent(state.progress::outdate);
         }
         forgeWatcher(attempt).ifPresent(watcher -> watcher.writeEnded(attempt.entry.ticket()));

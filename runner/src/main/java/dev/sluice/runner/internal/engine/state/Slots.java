@@ -9,10 +9,14 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Which tickets and jobs take up a slot. A deploy watch never does. */
 public final class Slots {
     private final EngineState state;
+
+    /** The ids of the starts that may launch their job at any moment, whatever the last look at it found. */
+    private final Set<Long> launching = ConcurrentHashMap.newKeySet();
 
     Slots(EngineState state) {
         this.state = state;
@@ -46,6 +50,15 @@ public final class Slots {
                 && Collections.frequency(taken, ticket.project) < ticket.project.config.slots();
     }
 
+    /** Keeps a start's slot until its attempt has ended, even if it is withdrawn. It may be called off the loop. */
+    public void launchBegan(OutboxEntry start) {
+        launching.add(start.id());
+    }
+
+    public void launchEnded(OutboxEntry start) {
+        launching.remove(start.id());
+    }
+
     /** The outbox entry that will launch the job, if the job is yet to be launched. */
     public Optional<OutboxEntry> queuedStart(JobRow job) {
         return state.outbox.of(state.ticket(job.ticket()), Destination.JOBS).stream()
@@ -61,6 +74,9 @@ public final class Slots {
         }
         Optional<OutboxEntry> next =
                 state.outbox.of(ticket, Destination.JOBS).stream().findFirst();
+        if (next.map(OutboxEntry::id).filter(launching::contains).isPresent()) {
+            return false;
+        }
         boolean isWithdrawn = next.filter(entry ->
                         entry.effect() instanceof StartJob && ticket.position().hasWithdrawn(entry))
                 .isPresent();
