@@ -58,12 +58,11 @@ final class ServiceReader {
         if (isJustLocal(setting)) {
             return Optional.empty();
         }
-        Setting type = setting.entry(TYPE)
-                .orElseGet(() -> anyKeys(setting, plugins.boards).require(TYPE));
+        List<String> any = anyKeys(plugins.boards);
+        Setting type = setting.entry(TYPE).orElseGet(() -> setting.section(any).require(TYPE));
         Optional<BoardProvider> provider = chosen(type, plugins.boards);
-        Section any = anyKeys(setting, plugins.boards);
         if (provider.isEmpty()) {
-            any.allowOnly("the local board", List.of(TYPE));
+            setting.section(any).allowOnly("the local board", List.of(TYPE));
             return Optional.empty();
         }
         Section own = ownKeys(setting, "board", provider.get(), any);
@@ -94,10 +93,11 @@ final class ServiceReader {
             return;
         }
         Optional<ForgeProvider> provider = setting.entry(TYPE).flatMap(type -> chosen(type, plugins.forges));
-        Section any = anyKeys(setting, plugins.forges, "checkCommand");
+        List<String> any = anyKeys(plugins.forges, "checkCommand");
         if (provider.isEmpty()) {
-            any.allowOnly("the local forge", List.of(TYPE, "checkCommand"));
-            any.with(
+            Section local = setting.section(any);
+            local.allowOnly("the local forge", List.of(TYPE, "checkCommand"));
+            local.with(
                     "checkCommand", it -> builder.checkCommand(secrets.secrets().argument(it)));
             return;
         }
@@ -129,17 +129,21 @@ final class ServiceReader {
     }
 
     /** Knowing every type's keys tells a key of the wrong type from a typing mistake. */
-    private static Section anyKeys(Setting setting, Map<String, ? extends ServiceProvider> providers, String... local) {
+    private static List<String> anyKeys(Map<String, ? extends ServiceProvider> providers, String... local) {
         Set<String> known = new LinkedHashSet<>(List.of(TYPE));
         known.addAll(List.of(local));
         providers.values().forEach(provider -> known.addAll(provider.keys()));
-        return setting.section(List.copyOf(known));
+        return List.copyOf(known);
     }
 
-    private static Section ownKeys(Setting setting, String kind, ServiceProvider provider, Section any) {
+    private static Section ownKeys(Setting setting, String kind, ServiceProvider provider, List<String> any) {
         List<String> own =
                 Stream.concat(Stream.of(TYPE), provider.keys().stream()).toList();
-        any.allowOnly("a " + kind + " of type " + provider.type(), own);
+        // A typing mistake is answered with this type's keys alone.
+        if (setting.entries().stream()
+                .allMatch(entry -> Names.find(entry.name(), any).isPresent())) {
+            setting.section(any).allowOnly("a " + kind + " of type " + provider.type(), own);
+        }
         return setting.section(own);
     }
 

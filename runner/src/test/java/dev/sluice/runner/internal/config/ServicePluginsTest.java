@@ -46,6 +46,7 @@ class ServicePluginsTest extends ConfigFixture {
 
         assertRefused(
                 "board: {type: help-desk, dessk: 7}", "line 5", "board.dessk is an unknown key. Did you mean `desk`?");
+        assertRefused("board: {type: help-desk, teem: ENG}", "The keys here are type, desk");
         assertRefused("board: {type: help-desk, team: ENG}", "board.team doesn't apply to a board of type help-desk");
         assertRefused("board: {type: help-desk, desk: none}", "board.desk must be a whole number");
         assertRefused("board: {type: help-desk}", "board needs `desk`");
