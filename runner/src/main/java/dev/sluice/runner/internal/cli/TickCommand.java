@@ -58,8 +58,7 @@ final class TickCommand extends Subcommand {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         // Only the tuning flags: a property could hold a password or name a cache that is gone by then, and a
-        // debugger's
-        // port is taken.
+        // debugger's port is taken.
         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
                 .filter(flag -> flag.matches("-X(X:|m|share|log).*") && !flag.contains("ArchiveClassesAtExit"))
                 .forEach(command::add);
