@@ -130,8 +130,7 @@ public record JobFolder(JobId id, Path path) {
 
     /** The streams of the hooks that have run and of the agent, in the order of running. The agent's may not exist. */
     public List<Path> logs() {
-        return streams(run ->
-                run.equals(agent()) || run.wasLaunched() || Files.exists(run.stdout()) || Files.exists(run.stderr()));
+        return streams(run -> run.equals(agent()) || hasBegun(run));
     }
 
     /** Every stream that a job can have, by its path within the folder. */
@@ -148,10 +147,22 @@ public record JobFolder(JobId id, Path path) {
     }
 
     private List<Path> streams(Predicate<Supervised> wanted) {
-        return Stream.of(hook(Hook.AFTER_CREATE), hook(Hook.BEFORE_RUN), agent(), hook(Hook.AFTER_RUN))
-                .filter(wanted)
+        return runs().filter(wanted)
                 .flatMap(run -> Stream.of(run.stdout(), run.stderr()))
                 .toList();
+    }
+
+    private Stream<Supervised> runs() {
+        return Stream.of(hook(Hook.AFTER_CREATE), hook(Hook.BEFORE_RUN), agent(), hook(Hook.AFTER_RUN));
+    }
+
+    /** A supervisor claims its folder before it makes the streams, and only the streams come back from a worker. */
+    private static boolean hasBegun(Supervised run) {
+        return run.wasLaunched() || Files.exists(run.stdout()) || Files.exists(run.stderr());
+    }
+
+    boolean wasLaunched() {
+        return runs().anyMatch(JobFolder::hasBegun) || runsInHost() || answer().exists();
     }
 
     /** Whether starting the job again would do nothing. */

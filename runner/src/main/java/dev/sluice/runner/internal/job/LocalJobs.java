@@ -120,8 +120,7 @@ public final class LocalJobs implements Jobs {
 
     @Override
     public boolean wasLaunched(JobId id) {
-        JobFolder job = folder(id);
-        return job.logs().stream().anyMatch(Files::exists) || job.answer().exists();
+        return folder(id).wasLaunched();
     }
 
     @Override

@@ -45,6 +45,16 @@ class HostAgentsTest extends JobsFixture {
     }
 
     @Test
+    void anAgentThatWritesNoLogCountsAsLaunched() {
+        project.agent(this::workForEver);
+        JobRequest request = request(order(Stage.DEVELOP));
+
+        open().start(request, () -> true);
+
+        assertThat(jobs.wasLaunched(request.id())).isTrue();
+    }
+
+    @Test
     void everyPartOfAnAnswerIsStored() {
         Answer limited = Answer.builder()
                 .failure(Failure.RATE_LIMIT)

@@ -7,6 +7,7 @@ import dev.sluice.port.Stage;
 import dev.sluice.workflow.JobResult;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -25,6 +26,36 @@ class LocalJobsTest extends JobsContract {
         Files.delete(jobFolder(request).resolve("4-answer.json"));
         assertThat(open().collect(request.id())).isEqualTo(first);
         assertThat(publishedFiles(first)).contains("a.txt", "b.txt");
+    }
+
+    @Test
+    void aJobCountsAsLaunchedBeforeItsSupervisorHasMadeItsLogs() throws IOException {
+        JobRequest request = request(order(Stage.DEVELOP));
+        open();
+        // The supervisor can't write this file, and waits as it would for a full disk.
+        Path obstacle = Files.createDirectories(jobFolder(request).resolve("result.part"));
+
+        jobs.start(request, () -> true);
+        boolean launched = jobs.wasLaunched(request.id());
+        assertThat(jobs.logs(request.id())).noneMatch(Files::exists);
+        Files.delete(obstacle);
+        finish(request);
+
+        assertThat(launched).isTrue();
+    }
+
+    @Test
+    void aJobCountsAsLaunchedBeforeItsHookHasMadeItsLogs() throws IOException {
+        JobRequest request = request(order(Stage.DEVELOP));
+        open();
+        Path hook = JobFolders.in(projectFolder())
+                .of(request.id())
+                .hook(Hook.BEFORE_RUN)
+                .folder();
+
+        Files.createSymbolicLink(Files.createDirectories(hook).resolve("claim"), Path.of("0 token"));
+
+        assertThat(jobs.wasLaunched(request.id())).isTrue();
     }
 
     @Test
