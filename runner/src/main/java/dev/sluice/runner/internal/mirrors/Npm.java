@@ -40,7 +40,9 @@ final class Npm {
         ToolSetting userConfig = variables.get("userconfig");
         Path file = operator.path(userConfig == null ? ".npmrc" : userConfig.value());
         Map<String, ToolSetting> settings = parse(carried, file, operator.file(file));
-        settings.putAll(variables);
+        // An unreadable file may have sent a scope elsewhere, so no variable lifts its refusal.
+        variables.forEach((key, variable) ->
+                settings.merge(key, variable, (saved, set) -> saved.value().equals(Carried.NOWHERE) ? saved : set));
         Map<String, String> kept = allowed(settings, carried);
 
         StringBuilder text = new StringBuilder();

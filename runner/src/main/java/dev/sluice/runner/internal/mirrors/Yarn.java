@@ -6,6 +6,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
@@ -20,6 +21,9 @@ final class Yarn {
     private static final Pattern CLASSIC_REGISTRY =
             Pattern.compile("(?m)^\"?((?:@[\\w.~-]+:)?registry)\"?[: \t]+(\\S+)");
     private static final Pattern LOGIN = Pattern.compile("(?m)^[^#\n]*(npmAuthToken|npmAuthIdent)");
+
+    /** The address alone wouldn't stop Yarn 1, which prefers npm's registry to its own. */
+    private static final String CLASSIC_REFUSAL = "registry \"" + Carried.NOWHERE + "\"\n--offline true\n";
 
     private Yarn() {}
 
@@ -59,9 +63,12 @@ final class Yarn {
     private static String classic(OperatorHome operator, Carried carried) {
         Path file = operator.path(".yarnrc");
         Origin source = operator.file(file);
+        Optional<String> text = carried.read(file, source);
+        if (text.isEmpty()) {
+            return source.seen() ? "" : CLASSIC_REFUSAL;
+        }
         StringBuilder kept = new StringBuilder();
-        String text = carried.read(file, source).orElse("registry " + Carried.NOWHERE);
-        CLASSIC_REGISTRY.matcher(text).results().forEach(line -> {
+        CLASSIC_REGISTRY.matcher(text.get()).results().forEach(line -> {
             String key = line.group(1).startsWith("@") ? '"' + line.group(1) + '"' : line.group(1);
             carried.url(ToolSetting.unquoted(line.group(2)), source)
                     .ifPresent(url -> kept.append(key + " \"" + url + "\"\n"));

@@ -267,9 +267,7 @@ class MirrorsTest {
             })
     @EnabledOnOs(OS.LINUX)
     void anUnreadableFileStopsInstallsSinceItMayNameAMirror(String name) throws IOException {
-        Files.delete(save(name, ""));
-        // Not even root can read this file's first byte.
-        Files.createSymbolicLink(home.resolve(name), Path.of("/proc/self/mem"));
+        saveUnreadable(name);
 
         Mirrors mirrors = read();
 
@@ -277,6 +275,29 @@ class MirrorsTest {
                 .contains(NOWHERE);
         assertThat(mirrors.warnings()).singleElement().asString().startsWith("~/" + name + " can't be read");
         assertThat(mirrors.endpoints()).isEmpty();
+    }
+
+    /** The file may send a scope elsewhere, whose names the other registry mustn't be asked for. */
+    @ParameterizedTest
+    @CsvSource({
+        ".npmrc, NPM_CONFIG_REGISTRY, registry=" + NOWHERE,
+        ".yarnrc, NPM_CONFIG_REGISTRY, --offline true",
+        ".yarnrc.yml, NPM_CONFIG_REGISTRY, " + NOWHERE,
+        ".config/pip/pip.conf, PIP_INDEX_URL, no-index = true"
+    })
+    @EnabledOnOs(OS.LINUX)
+    void aRegistryFromElsewhereDoesNotMakeUpForAnUnreadableFile(String name, String variable, String refusal)
+            throws IOException {
+        saveUnreadable(name);
+        environment.put(variable, "https://public.example/");
+
+        assertThat(read().homeFiles().get(name)).contains(refusal).doesNotContain("public.example");
+    }
+
+    private void saveUnreadable(String name) throws IOException {
+        Files.delete(save(name, ""));
+        // Not even root can read this file's first byte.
+        Files.createSymbolicLink(home.resolve(name), Path.of("/proc/self/mem"));
     }
 
     @ParameterizedTest
