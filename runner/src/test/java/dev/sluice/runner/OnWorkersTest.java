@@ -260,6 +260,17 @@ class OnWorkersTest {
     }
 
     @Test
+    void lateSpendFollowsATicketThatHasLeftItsBranchToAPerson() throws IOException {
+        project.branchPrefix("feature/");
+        GivenUp job = giveUpAJob(Budget.builder());
+        repository.commit("feature/t-1", "mine.txt", "A person's work\n");
+        clock.advance(Duration.ofMinutes(30));
+        Rig.until(() -> job.sluice().status("shop", job.key()).branch().startsWith("feature/t-1-"));
+
+        awaitLateSpend(job);
+    }
+
+    @Test
     void whatAJobSpentAfterItWasGivenUpReachesBothBudgetsOnceThoughTheEngineRestarts() throws IOException {
         GivenUp job = giveUpAJob(Budget.builder().usdPerTicket(4).usdPerDay(5));
         String key = job.key();

@@ -2,6 +2,7 @@ package dev.sluice.runner.internal.remote;
 
 import dev.sluice.runner.internal.job.JobFolder;
 import dev.sluice.runner.internal.job.JobFolders;
+import dev.sluice.runner.internal.job.JobId;
 import dev.sluice.runner.internal.wire.WorkerReport;
 import java.util.Collection;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 /** What the engine's job folders say of the jobs and worktrees that workers report. */
 final class Placements {
@@ -56,9 +58,18 @@ final class Placements {
     /** The placement that a worker's job is, if it is one. */
     Optional<PlacedJob> find(WorkerReport.Held held) {
         return find(held.token())
-                .or(() -> Optional.ofNullable(projects.get(held.project()))
-                        .flatMap(folders -> PlacedJob.of(held.project(), folders.of(held.job())))
-                        .filter(placed -> placed.token().equals(held.token())));
+                .or(() -> Optional.ofNullable(projects.get(held.project())).flatMap(folders -> stored(folders, held)));
+    }
+
+    /** A ticket that has left its branch to a person has taken its jobs' folders to another. */
+    private static Optional<PlacedJob> stored(JobFolders folders, WorkerReport.Held held) {
+        Function<String, Optional<PlacedJob>> on = branch -> PlacedJob.of(
+                        held.project(), folders.of(new JobId(branch, held.job().number())))
+                .filter(placed -> placed.token().equals(held.token()));
+        return on.apply(held.job().branch())
+                .or(() -> folders.branches().stream()
+                        .flatMap(branch -> on.apply(branch).stream())
+                        .findFirst());
     }
 
     /** Returns the one record of the job that all threads share. */

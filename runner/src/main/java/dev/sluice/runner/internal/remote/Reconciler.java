@@ -1,6 +1,7 @@
 package dev.sluice.runner.internal.remote;
 
 import dev.sluice.runner.internal.job.Capacity;
+import dev.sluice.runner.internal.job.JobId;
 import dev.sluice.runner.internal.wire.Inquiry;
 import dev.sluice.runner.internal.wire.StepReply;
 import dev.sluice.runner.internal.wire.WorkerApi;
@@ -84,7 +85,7 @@ final class Reconciler {
         Optional<PlacedJob> found = placements.find(held);
         if (found.isEmpty() || found.get().isOver()) {
             if (found.filter(placements::willSoonCollect).isEmpty()) {
-                release(held, found.flatMap(placed -> placed.taken().read()).orElse(false));
+                release(held, found);
             }
             return;
         }
@@ -97,13 +98,15 @@ final class Reconciler {
     }
 
     /** A job that still runs is stopped first, since only its end shows what it has used. */
-    private void release(Held held, boolean taken) {
+    private void release(Held held, Optional<PlacedJob> found) {
         if (held.phase() == Phase.RUNNING) {
             send(new WorkerStep.Stop(held.token()));
             return;
         }
+        boolean taken = found.flatMap(placed -> placed.taken().read()).orElse(false);
         if (!taken && !held.spend().equals(Spend.NONE)) {
-            placements.lateSpends.add(new Capacity.LateSpend(held.project(), held.job(), held.spend()));
+            JobId job = found.map(placed -> placed.job.id()).orElse(held.job());
+            placements.lateSpends.add(new Capacity.LateSpend(held.project(), job, held.spend()));
         }
         send(new WorkerStep.Release(held.token(), taken));
     }
