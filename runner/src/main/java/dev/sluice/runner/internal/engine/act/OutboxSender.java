@@ -22,8 +22,6 @@ import dev.sluice.workflow.Effect.StartJob;
 import dev.sluice.workflow.Effect.StopJob;
 import dev.sluice.workflow.Event.MoveTimedOut;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,14 +50,11 @@ public final class OutboxSender {
     private final Notifier notifier;
     private final Map<ProjectState, ProjectWatchers> watchersByProject;
 
-    /** Where each entry that is being carried out goes, by the entry's id. */
-    private final Map<Long, Endpoint> underWay = new HashMap<>();
+    /** The entries that are being carried out, by id. */
+    private final Map<Long, OutboxEntry> underWay = new HashMap<>();
 
     /** By ticket, the cards that moves read in this turn. A job that starts at once needn't read its card again. */
     private final Map<Long, WholeCard> justRead = new HashMap<>();
-
-    /** The project of each entry under way that starts a job. */
-    private final List<String> starts = new ArrayList<>();
 
     public OutboxSender(
             EngineState state,
@@ -137,7 +132,7 @@ public final class OutboxSender {
     }
 
     public boolean isPostingToAChat() {
-        return underWay.values().stream().anyMatch(endpoint -> endpoint.destination() == Destination.CHAT);
+        return underWay.values().stream().anyMatch(entry -> entry.effect().destination() == Destination.CHAT);
     }
 
     public void launch(Predicate<OutboxEntry> allowed) {
@@ -187,7 +182,7 @@ public final class OutboxSender {
     }
 
     private boolean hasRoom(Endpoint endpoint) {
-        return Collections.frequency(underWay.values(), endpoint) < endpoint.limit();
+        return countUnderWay(entry -> Endpoint.of(entry).equals(endpoint)) < endpoint.limit();
     }
 
     private boolean hasSlot(OutboxEntry entry) {
@@ -199,15 +194,19 @@ public final class OutboxSender {
     /** Each start under way may take one of the workers' free slots. */
     private boolean hasWorker(OutboxEntry entry) {
         return !(entry.effect() instanceof StartJob)
-                || Collections.frequency(starts, entry.project())
+                || countUnderWay(other -> other.effect() instanceof StartJob
+                                && other.project().equals(entry.project()))
                         < state.project(entry.project()).capacity.now().free();
+    }
+
+    private long countUnderWay(Predicate<OutboxEntry> counted) {
+        return underWay.values().stream().filter(counted).count();
     }
 
     private void send(OutboxEntry entry) {
         Attempt attempt = new Attempt(entry, state, decider, cardEvents);
-        underWay.put(entry.id(), Endpoint.of(entry));
+        underWay.put(entry.id(), entry);
         if (entry.effect() instanceof StartJob start) {
-            starts.add(entry.project());
             state.holds.agents.launching(attempt.ticket(), start.order());
             Optional.ofNullable(justRead.get(entry.ticket())).ifPresent(attempt::hand);
         }
@@ -233,7 +232,6 @@ public final class OutboxSender {
     private void finish(Attempt attempt, Runnable settle) {
         underWay.remove(attempt.entry.id());
         if (attempt.entry.effect() instanceof StartJob start) {
-            starts.remove(attempt.entry.project());
             state.slots.launchEnded(attempt.entry);
             state.jobs.find(attempt.entry.ticket(), start.order().number()).ifPresent(state.progress::outdate);
         }
