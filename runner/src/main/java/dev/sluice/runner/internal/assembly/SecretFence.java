@@ -70,19 +70,15 @@ final class SecretFence {
     private @Nullable Object call(Object part, Method method, Object[] arguments) throws Throwable {
         for (int i = 0; i < arguments.length; i++) {
             if (!(arguments[i] instanceof String) || POSTS.contains(method.getName())) {
-                arguments[i] = redact(arguments[i]);
+                arguments[i] = secrets.redactAll(arguments[i]);
             }
         }
         try {
             Object result = serviceLocks.invoke(part, method, arguments);
-            return result == null ? null : redact(result);
+            return result == null ? null : secrets.redactAll(result);
         } catch (InvocationTargetException e) {
             throw withoutSecrets(e.getTargetException());
         }
-    }
-
-    private Object redact(Object value) {
-        return secrets.redactAll(value);
     }
 
     /** A checked exception can't pass a proxy as it is, so it becomes the outage that it would count as. */

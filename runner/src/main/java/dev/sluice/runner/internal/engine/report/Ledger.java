@@ -26,14 +26,14 @@ public record Ledger(EngineSettings settings, Database database, KnownSecrets se
                 .toList();
         List<TicketAccount> accounts = Queries.on(database, stored -> accounts(stored, since));
         return new PeriodReport(
-                since, settings.clock().instant(), redacted(accounts), needingPerson, reports.troubles());
+                since, settings.clock().instant(), secrets.redactAll(accounts), needingPerson, reports.troubles());
     }
 
     public List<RaisedAlert> alerts() {
         List<String> projects = settings.projects().stream()
                 .map(services -> services.project().name())
                 .toList();
-        return redacted(Queries.on(database, stored -> stored.alerts(projects)));
+        return secrets.redactAll(Queries.on(database, stored -> stored.alerts(projects)));
     }
 
     /** Like {@code status}, it leaves out projects that are no longer configured. */
@@ -56,7 +56,4 @@ public record Ledger(EngineSettings settings, Database database, KnownSecrets se
     }
 
     /** A secret may have been stored before Sluice knew it for one. */
-    private <T> T redacted(T value) {
-        return secrets.redactAll(value);
-    }
 }
