@@ -31,7 +31,10 @@ final class Bench implements AutoCloseable {
     static final String CLASS_PATH = System.getProperty("java.class.path");
 
     private static final String LAUNCHER = System.getProperty("launcher");
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+
+    /** The longest wait, for the lifecycle's line of 300, takes ten minutes on two slow cores. */
+    private static final Duration PATIENCE = Duration.ofMinutes(30);
+
     private static final int FILES = 50;
 
     private final Path folder = Files.createTempDirectory("sluice-benchmark");
