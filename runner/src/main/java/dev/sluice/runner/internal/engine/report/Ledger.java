@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Totals what was done and spent, from the database alone. */
+/** Totals what was done and spent, from the database alone. That may hold a secret from before Sluice knew it for one. */
 public record Ledger(EngineSettings settings, Database database, KnownSecrets secrets, Reports reports) {
     public Report report(Instant since) {
         List<TicketStatus> needingPerson = reports.status().stream()
@@ -54,6 +54,4 @@ public record Ledger(EngineSettings settings, Database database, KnownSecrets se
                 .ifPresent(accounts::add));
         return accounts;
     }
-
-    /** A secret may have been stored before Sluice knew it for one. */
 }
